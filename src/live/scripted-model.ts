@@ -1,0 +1,74 @@
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+
+export type Item = Record<string, unknown>;
+
+export interface ModelRequest {
+  raw: string;
+  body: { model: string; input: Item[]; tools?: Item[]; reasoning?: { effort?: string } };
+  /** Codex's `x-codex-turn-metadata` header. */
+  meta: { thread_id: string; thread_source?: string; agent_name?: string; sandbox_mode?: string };
+  /** How many requests this thread made before this one. */
+  step: number;
+}
+
+/** Returns what the model says next, or nothing to end the turn. */
+export type Script = (request: ModelRequest) => Item[] | undefined | Promise<Item[] | undefined>;
+
+export const say = (words: string): Item => ({
+  type: 'message',
+  role: 'assistant',
+  content: [{ type: 'output_text', text: words }],
+});
+
+let calls = 0;
+
+export const callTool = (namespace: string, name: string, input: object, id = `call_${calls++}`): Item => ({
+  type: 'function_call',
+  namespace,
+  name,
+  call_id: id,
+  arguments: JSON.stringify(input),
+});
+
+/** A stand-in for the Responses API on loopback, so that the real Codex can run without an account or a network. */
+export async function startScriptedModel(script: Script) {
+  const steps = new Map<string, number>();
+  const server = createServer(async (request, response) => {
+    const header = request.headers['x-codex-turn-metadata'];
+    if (typeof header !== 'string') return void response.writeHead(404).end();
+    const raw = await text(request).catch(() => undefined);
+    if (raw === undefined) return;
+    const meta: ModelRequest['meta'] = JSON.parse(header);
+    const step = steps.get(meta.thread_id) ?? 0;
+    steps.set(meta.thread_id, step + 1);
+    const items = (await script({ raw, body: JSON.parse(raw), meta, step })) ?? [say('Done.')];
+    const id = `response_${calls++}`;
+    const usage = { input_tokens: 100, output_tokens: 10, total_tokens: 110 };
+    const events = [
+      { type: 'response.created', response: { id } },
+      ...items.map((item) => ({ type: 'response.output_item.done', item })),
+      { type: 'response.completed', response: { id, usage } },
+    ];
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
+  });
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const { port } = server.address() as AddressInfo;
+  return {
+    /** Personal-config keys that point Codex here. Without the last two it would call GitHub as it starts. */
+    config: {
+      model_provider: 'scripted',
+      model_providers: {
+        scripted: { name: 'scripted', base_url: `http://127.0.0.1:${port}/v1`, wire_api: 'responses' },
+      },
+      features: { plugins: false },
+      analytics: { enabled: false },
+    },
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}
