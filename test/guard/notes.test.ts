@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { NOTE_PREFIX, readNotes } from '../../src/guard/notes.ts';
+
+const HEAD = `# A reviewer.\n\n${NOTE_PREFIX}kind: reviewer\n  ${NOTE_PREFIX}allow:  npm run test:unit \nname = "a"\n`;
+
+test.each([
+  ['clean', HEAD],
+  ['BOM and CRLF', `\uFEFF${HEAD.replaceAll('\n', '\r\n')}`],
+  ['a note below the first key', `${HEAD}${NOTE_PREFIX}guard: read-only\n`],
+  [
+    'lines that only look like notes',
+    `${NOTE_PREFIX}Guard: x\n${NOTE_PREFIX}wrote this: x\n#${NOTE_PREFIX}a: b\n${HEAD}`,
+  ],
+])('reads the leading notes: %s', (_, text) => {
+  expect(readNotes(text)).toEqual([
+    ['kind', 'reviewer'],
+    ['allow', 'npm run test:unit'],
+  ]);
+});
+
+test('reads a note right after a BOM, and with no final newline', () => {
+  expect(readNotes(`\uFEFF${NOTE_PREFIX}guard: read-only`)).toEqual([['guard', 'read-only']]);
+});
