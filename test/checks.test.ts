@@ -1,0 +1,235 @@
+import { posix } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { findChecks } from '../src/repo/checks/index.ts';
+
+/** Keys are relative to the target folder; `../x` and `../../x` lie between it and the git root. */
+function checks(files) {
+  const read = (path) => files[posix.normalize(path)];
+  const readAbove = (name) => read(`../${name}`) ?? read(`../../${name}`);
+  return findChecks({
+    read,
+    readAbove,
+    exists: (path) => read(path) !== undefined,
+    existsAbove: (name) => readAbove(name) !== undefined,
+  });
+}
+
+const pkg = (scripts, rest = {}) => ({ 'package.json': JSON.stringify({ scripts, ...rest }) });
+const CRATE = '[package]\nname = "a"\n';
+const GO = { 'go.mod': 'module example.com/a\n' };
+const POM = { 'pom.xml': '<project>\n</project>\n' };
+
+/** Every case also runs as Windows editors save it. */
+const cases = (rows) =>
+  test.each(rows)('%s', (_title, files, expected) => {
+    expect(checks(files)).toEqual(expected);
+    const saved = Object.entries(files).map(([name, text]) => [name, `\uFEFF${text.replaceAll('\n', '\r\n')}`]);
+    expect(checks(Object.fromEntries(saved))).toEqual(expected);
+  });
+
+describe('package managers', () => {
+  const both = pkg({ test: 'jest', lint: 'eslint .' });
+  cases([
+    ['npm by default', both, ['npm test', 'npm run lint']],
+    ['pnpm', { ...both, 'pnpm-lock.yaml': '', 'package-lock.json': '' }, ['pnpm test', 'pnpm run lint']],
+    ['yarn', { ...both, 'yarn.lock': '' }, ['yarn test', 'yarn run lint']],
+    ['bun runs the script, not its own runner', { ...both, 'bun.lockb': '' }, ['bun run test', 'bun run lint']],
+    [
+      'the field beats a lock file',
+      { ...pkg({ test: 'jest' }, { packageManager: 'yarn@4.1.0' }), 'package-lock.json': '' },
+      ['yarn test'],
+    ],
+    ['devEngines', pkg({ test: 'jest' }, { devEngines: { packageManager: { name: 'pnpm' } } }), ['pnpm test']],
+    ['an unknown manager is not named', pkg({ test: 'jest' }, { packageManager: 'other@1' }), ['npm test']],
+    ["a workspace's lock file", { ...pkg({ test: 'jest' }), '../../pnpm-lock.yaml': '' }, ['pnpm test']],
+    [
+      "a workspace's field",
+      { ...pkg({ test: 'jest' }), '../package.json': '{"packageManager":"bun@1.2.0"}' },
+      ['bun run test'],
+    ],
+    [
+      'its own lock file first',
+      { ...pkg({ test: 'jest' }), 'package-lock.json': '', '../yarn.lock': '' },
+      ['npm test'],
+    ],
+  ]);
+});
+
+describe('scripts', () => {
+  cases([
+    [
+      'test, lint and types, without the build',
+      pkg({ build: 'vite build', 'type-check': 'tsc', lint: 'biome ci', test: 'vitest run' }),
+      ['npm test', 'npm run lint', 'npm run type-check'],
+    ],
+    ['the build as a last resort', pkg({ build: 'vite build', dev: 'vite' }), ['npm run build']],
+    ["npm's placeholder", pkg({ test: 'echo "Error: no test specified" && exit 1' }), []],
+    ['other scripts that do nothing', pkg({ test: "echo 'none; sorry'", lint: 'true', build: '' }), []],
+    ['`check` is named once', pkg({ check: 'svelte-check' }), ['npm run check']],
+    ['a sibling of a watcher', pkg({ test: 'jest --watch', 'test:ci': 'jest' }), ['npm run test:ci']],
+    ['a sibling of a fixer', pkg({ lint: 'eslint --fix .', 'lint:check': 'eslint .' }), ['npm run lint:check']],
+    ['a sibling of bare vitest', pkg({ test: 'vitest', 'test:run': 'vitest run' }), ['npm run test:run']],
+    ['bare vitest', pkg({ test: 'tsc && vitest' }), ['npm run test -- --run']],
+    ['bare vitest under pnpm', { ...pkg({ test: 'vitest' }), 'pnpm-lock.yaml': '' }, ['pnpm run test --run']],
+    ['a watcher that no flag reaches', pkg({ test: 'vitest && tsc' }), []],
+    ['Create React App', pkg({ test: 'react-scripts test' }), ['npm run test -- --watchAll=false']],
+    ['Angular', pkg({ test: 'ng test' }), ['npm run test -- --watch=false']],
+    ['Vue CLI', pkg({ lint: 'vue-cli-service lint' }), ['npm run lint -- --no-fix']],
+    ['a fixer behind another script', pkg({ lint: 'npm run style', style: 'prettier --write .' }), []],
+    ['a fixer in a hook', pkg({ test: 'jest', pretest: 'eslint --fix .' }), []],
+    ['a fixer behind a pattern', pkg({ lint: 'run-s lint:*', 'lint:a': 'oxlint --fix' }), []],
+    [
+      'a fixer that the pattern leaves out',
+      pkg({ lint: 'run-s lint:*', 'lint:a': 'oxlint', 'lint:a:fix': 'oxlint --fix' }),
+      ['npm run lint'],
+    ],
+    ['scripts that call each other', pkg({ test: 'jest && npm run a', a: 'npm test' }), ['npm test']],
+  ]);
+
+  test.each([
+    'jest --watchAll',
+    'jest -u',
+    'node --test --watch',
+    'mocha -w',
+    'tsc -w',
+    'vitest watch',
+    'vitest run --update',
+    'nodemon --exec mocha',
+    'cypress open',
+    'biome check --write',
+    'prettier -w .',
+    'concurrently "eslint --fix" tsc',
+    'dprint fmt',
+  ])('%s is no check', (script) => expect(checks(pkg({ test: script }))).toEqual([]));
+
+  test.each([
+    'jest --watchAll=false',
+    'jest --watchman -w 2',
+    'npm test -w app',
+    'eslint --fix-dry-run .',
+    'mocha -u tdd',
+    'CI=true react-scripts test',
+    'vitest --run',
+    'cargo fmt --check',
+    'echo "try --fix" && eslint .',
+  ])('%s is a check', (script) => expect(checks(pkg({ test: script }))).toEqual(['npm test']));
+});
+
+describe('Cargo, Go, Gradle and Maven', () => {
+  cases([
+    ['a crate', { 'Cargo.toml': CRATE }, ['cargo test']],
+    ['Clippy where configured', { 'Cargo.toml': CRATE, 'clippy.toml': '' }, ['cargo test', 'cargo clippy']],
+    [
+      'a Cargo workspace',
+      { 'Cargo.toml': '[workspace.lints.clippy]\nall = "deny"\n' },
+      ['cargo test --workspace', 'cargo clippy --workspace'],
+    ],
+    ['a Go module', GO, ['go test ./...', 'go vet ./...']],
+    ['golangci-lint', { ...GO, '.golangci.yml': '' }, ['go test ./...', 'golangci-lint run']],
+    ['Gradle', { 'build.gradle': '' }, ['gradle check']],
+    ["Gradle's wrapper", { 'settings.gradle.kts': '', gradlew: '' }, ['./gradlew check']],
+    ['a Gradle module', { 'build.gradle.kts': '', '../../gradlew': '' }, ['../../gradlew check']],
+    ['Maven', POM, ['mvn test']],
+    ["Maven's wrapper", { ...POM, mvnw: '' }, ['./mvnw test']],
+    ['a wrapper with no build', { gradlew: '', mvnw: '' }, []],
+  ]);
+});
+
+describe('Python', () => {
+  const pyproject = (text) => ({ 'pyproject.toml': text });
+  const pytest = pyproject('[tool.pytest.ini_options]\n');
+  cases([
+    ['no tools', pyproject('[project]\nname = "pytest"\ndependencies = ["ruffle", "mypy-extensions"]\n'), []],
+    ['configured tools', pyproject('[tool.pytest]\n[tool.ruff]\n[tool.mypy]\n'), ['pytest', 'ruff check .', 'mypy .']],
+    [
+      'dependency groups under uv',
+      { ...pyproject('[dependency-groups]\ndev = ["pytest>=8", {include-group = "a"}, "Pyright"]\n'), 'uv.lock': '' },
+      ['uv run pytest', 'uv run pyright'],
+    ],
+    ['Poetry', pyproject('[tool.poetry.group.dev.dependencies]\npytest = "^8"\n'), ['poetry run pytest']],
+    ['PDM', pyproject('[tool.pdm.dev-dependencies]\nlint = ["flake8"]\n'), ['pdm run flake8']],
+    ["PDM's build backend alone", pyproject('[tool.pdm.build]\n[tool.pytest]\n'), ['pytest']],
+    ['Pipenv', { Pipfile: '[dev-packages]\npytest = "*"\n' }, ['pipenv run pytest']],
+    ['a uv workspace', { ...pytest, '../uv.lock': '' }, ['uv run pytest']],
+    ['requirements', { 'requirements-dev.txt': '# mypy\npytest-cov==5\nruff\n' }, ['pytest', 'ruff check .']],
+    ['setup.cfg', { 'setup.cfg': '[tool:pytest]\n[flake8]\n[mypy]\nfiles = src\n' }, ['pytest', 'flake8', 'mypy']],
+    ['Ruff set to fix', { 'ruff.toml': 'fix = true\n' }, ['ruff check --no-fix .']],
+    ['Django', { 'requirements.txt': 'Django>=5\n', 'manage.py': '' }, ['python manage.py test']],
+    ['tox', { 'tox.ini': '[testenv]\ncommands = python -m unittest\n' }, ['tox']],
+  ]);
+});
+
+describe('Make', () => {
+  const make = (text) => ({ Makefile: text });
+  cases([
+    ['targets', make('all:\n\tcc a.c\ntest: all\n\t./t\nlint: ; ./l\n'), ['make test', 'make lint']],
+    ['several targets in a rule', make('lint \\\n test:: ## a=b\n\t./run $@\n'), ['make test', 'make lint']],
+    ['GNU `check`', { GNUmakefile: 'check:\n\t./t\n', Makefile: 'test:\n\t./t\n' }, ['make check']],
+    ['the build as a last resort', make('all: a.out\n'), ['make all']],
+    ['variables', make('test := a\nlint ::= b\ncheck: X = 1\nbuild = a:b\n'), []],
+    ['mentions', make('.PHONY: test\n# lint:\ndefine A\ncheck:\n\t./t\nendef\nhelp:\n\tbuild: x\n'), []],
+    ['a target that only prints', make('test:\n\t@echo none\n'), []],
+    ['a target hidden by a folder', { ...make('test:\n\t./t\n'), test: '' }, []],
+    ['a phony target beside a folder', { ...make('.PHONY: test\ntest:\n\t./t\n'), test: '' }, ['make test']],
+    ['a fixer as a prerequisite', make('lint: fmt\n\t./l\nfmt:\n\tgofmt -w .\n'), []],
+    ['a fixer in a sub-make', make('lint:\n\t$(MAKE) fmt\nfmt:\n\t@black .\n'), []],
+  ]);
+});
+
+describe('mixed repos', () => {
+  cases([
+    [
+      'a target replaces the tool that it wraps',
+      { ...GO, ...pkg({ test: 'jest' }), Makefile: 'test:\n\t$(GO) test -race ./...\n' },
+      ['make test', 'npm test', 'go vet ./...'],
+    ],
+    [
+      'five at most, with the tests of each toolchain',
+      {
+        ...GO,
+        ...pkg({ test: 'jest', lint: 'eslint', typecheck: 'tsc' }),
+        'Cargo.toml': CRATE,
+        'pyproject.toml': '[tool.pytest]\n[tool.ruff]\n',
+      },
+      ['npm test', 'cargo test', 'go test ./...', 'pytest', 'npm run lint'],
+    ],
+    ['a broken manifest beside a sound one', { 'package.json': '{', 'Cargo.toml': CRATE }, ['cargo test']],
+  ]);
+});
+
+describe('bad input', () => {
+  const MANIFESTS = ['package.json', 'Cargo.toml', 'pyproject.toml', 'Pipfile', 'go.mod', 'pom.xml', 'Makefile'];
+
+  test('an empty folder has no checks', () => expect(checks({})).toEqual([]));
+
+  test.each(['', '{', 'null', '[]', '<project>', '[package', 'tool = 1\nproject = []', '{"scripts":{"test":1}}'])(
+    'manifests that hold %j give no command',
+    (text) => expect(checks(Object.fromEntries(MANIFESTS.map((name) => [name, text])))).toEqual([]),
+  );
+
+  test('lock files are never read', () => {
+    const files = { ...pkg({ test: 'jest' }), 'pyproject.toml': '[tool.pytest]' };
+    const asked = [];
+    const read = (name) => asked.push(name) && files[name];
+    findChecks({ read, readAbove: read, exists: () => true, existsAbove: () => true });
+    expect(asked).toContain('package.json');
+    expect(asked.filter((name) => name.includes('lock'))).toEqual([]);
+  });
+
+  test("none of the repo's text reaches a command", () => {
+    const odd = fc.string().map((text) => `${text}§`);
+    const name = fc.tuple(fc.constantFrom('test', 'lint:', 'check-'), odd).map((parts) => parts.join(''));
+    fc.assert(
+      fc.property(fc.dictionary(name, fc.jsonValue()), name, odd, (scripts, target, text) => {
+        const found = checks({
+          ...pkg({ ...scripts, test: `jest ${text}` }, { packageManager: `pnpm@${text}` }),
+          Makefile: `${target}:\n\t${text}\n`,
+          'requirements.txt': `ruff ${text}`,
+        });
+        expect(found).toContain('ruff check .');
+        for (const command of found) expect(command).toMatch(/^[\w :./=-]+$/);
+      }),
+    );
+  });
+});
