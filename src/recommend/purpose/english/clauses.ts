@@ -1,0 +1,82 @@
+import type { Clause, Word } from '../clause.ts';
+import { ALSO_NOUNS } from '../vocabulary/english-actions.ts';
+import { PREPOSITIONS, SUBORDINATORS } from '../vocabulary/english-grammar.ts';
+import { findHead, type Head, openingHead, opensObject, phraseEnd } from './head.ts';
+import { type Segment, splitSegments } from './segments.ts';
+import { englishWords } from './words.ts';
+
+/** The clause that a following segment may continue. */
+interface Open {
+  clause: Clause;
+  head: Head;
+  /** It ends inside an inner clause: "explain how to build". */
+  isNested: boolean;
+}
+
+const CONDITIONS = new Set(['when', 'whenever', 'if', 'after', 'before', 'once', 'given', 'while']);
+
+/**
+ * The head of a segment that follows "and" or a comma. "Review the code and fix it" has a second verb;
+ * "review the config and build scripts" and "explain how to build and deploy" do not.
+ */
+function nextHead({ words, joint }: Segment, { clause, head: first, isNested }: Open): Head | undefined {
+  const head = openingHead(words);
+  if (!head?.isVerb)
+    return first.isVerb || (clause.words.length > first.at && !first.isVerb && isListing(clause))
+      ? undefined
+      : findHead(words);
+  const verb = words[head.at] as Word;
+  const next = words[head.at + 1];
+  const hasObject = next !== undefined && !PREPOSITIONS.has(next.text);
+  if (!first.isVerb) return hasObject || !isListing(clause) ? head : undefined;
+  const agrees = verb.form === clause.verb?.form;
+  if (isNested && joint !== 'comma' && clause.words.some(({ text }) => text === 'to')) return undefined;
+  if (opensObject(next)) return head;
+  if (clause.words.length === 0 || head.at > 0) return agrees || verb.form === 'base' ? head : undefined;
+  if (!agrees && !(verb.form === 'base' && hasObject)) return undefined;
+  if (ALSO_NOUNS.has(verb.base) && head.action !== 'reporter') return undefined;
+  if (verb.form === 's' && !hasObject && head.action !== 'reporter') return undefined;
+  return isNested && head.action !== 'fixer' && !hasObject ? undefined : head;
+}
+
+/** "Review of auth, updates and cleanup" lists what is reviewed. */
+function isListing(clause: Clause): boolean {
+  return clause.words.at(-2)?.text === 'of' || clause.words.at(-3)?.text === 'of';
+}
+
+function toClause({ words, negated, sentence }: Segment, head: Head | undefined): Clause {
+  if (!head) return { words, negated, sentence };
+  const { action, at, isVerb } = head;
+  const object = isVerb ? words[phraseEnd(words, at)] : words[at - 1];
+  return {
+    action,
+    verb: words[at],
+    object: object === words[at] ? undefined : object?.base,
+    words: isVerb ? words.slice(at + 1) : words.filter((_, place) => place !== at),
+    negated,
+    sentence,
+  };
+}
+
+export function englishClauses(text: string): Clause[] {
+  const clauses: Clause[] = [];
+  const segments = splitSegments(englishWords(text));
+  let open: Open | undefined;
+  segments.forEach((segment, at) => {
+    const { joint, negated, words } = segment;
+    if (joint === 'stop' || negated !== open?.clause.negated) open = undefined;
+    // "After each refactor, run the tests" only sets the scene before its comma.
+    const isScene = CONDITIONS.has(words[0]?.text ?? '') && segments[at + 1]?.joint === 'comma';
+    const head = isScene ? undefined : open ? nextHead(segment, open) : findHead(words);
+    const afresh = open && !head && joint === 'then' ? openingHead(words) : head;
+    if (open && !afresh) {
+      for (const word of words) open.clause.words.push(word);
+      return;
+    }
+    const clause = toClause(segment, afresh);
+    clauses.push(clause);
+    const isNested = clause.words.some(({ text }) => SUBORDINATORS.has(text) || text === 'way' || text === 'ways');
+    open = afresh && { clause, head: afresh, isNested };
+  });
+  return clauses;
+}

@@ -1,0 +1,137 @@
+import { mentions, type Word } from '../clause.ts';
+import { type Action, SENSES } from '../vocabulary/actions.ts';
+import { ALSO_NOUNS, CLOSING_VERBS, DEEDS, DOERS, TOOLS, VERBS } from '../vocabulary/english-actions.ts';
+import {
+  DETERMINERS,
+  LEAD_INS,
+  PARTICLES,
+  PREPOSITIONS,
+  PRONOUNS,
+  QUESTIONS,
+  SUBORDINATORS,
+  VERB_MARKERS,
+  YES_NO_OPENERS,
+} from '../vocabulary/english-grammar.ts';
+import { END_STATES, FLAWS, STANDARDS } from '../vocabulary/objects.ts';
+
+/** The word that says what a segment asks for. */
+export interface Head {
+  action: Action;
+  /** Its place in the segment; -1 where the action is implied, as in a question. */
+  at: number;
+  isVerb: boolean;
+}
+
+const isLeadIn = ({ text, base }: Word): boolean =>
+  LEAD_INS.has(base) || (text.endsWith('ly') && !VERBS.has(base) && !text.includes('_'));
+
+const endsPhrase = ({ text }: Word): boolean => PREPOSITIONS.has(text) || SUBORDINATORS.has(text);
+
+export const opensObject = (word: Word | undefined): boolean =>
+  word !== undefined && (DETERMINERS.has(word.text) || PRONOUNS.has(word.text) || QUESTIONS.has(word.text));
+
+/** The place of the last word of the noun phrase that opens at `start`. */
+export function phraseEnd(words: readonly Word[], start: number): number {
+  let end = start;
+  while (end + 1 < words.length && !endsPhrase(words[end + 1] as Word)) end++;
+  return end;
+}
+
+function verbAt(words: readonly Word[], at: number): Head | undefined {
+  const word = words[at];
+  if (!word || word.form === 'ed' || word.form === 'doer') return undefined;
+  // The particle may follow the object: "tear my design apart".
+  const particle = words.slice(at + 2, at + 6).find(({ text }, gap) => {
+    const next = words[at + 3 + gap];
+    return PARTICLES.has(text) && (!next || endsPhrase(next));
+  });
+  const action = (particle && VERBS.get(`${word.base}_${particle.text}`)) ?? VERBS.get(word.base);
+  return action && { action, at, isVerb: true };
+}
+
+const isDoer = (word: Word): boolean => word.form === 'doer' || DOERS.has(word.base);
+
+function nounAt(words: readonly Word[], at: number): Head | undefined {
+  const word = words[at];
+  if (!word || word.form === 'ed') return undefined;
+  const fromVerb = word.form === 'doer' || word.form === 'ing' || CLOSING_VERBS.has(word.base);
+  const action = DOERS.get(word.base) ?? DEEDS.get(word.base) ?? (fromVerb ? VERBS.get(word.base) : undefined);
+  return action && { action, at, isVerb: false };
+}
+
+/** The last action of a noun phrase: "audit log cleanup", "code review helper". */
+function closingNoun(words: readonly Word[], start: number): Head | undefined {
+  let vague: Head | undefined;
+  for (let at = phraseEnd(words, start); at >= start; at--) {
+    const head = nounAt(words, at);
+    // "QA engineer" and "research engineer" are named by their first word.
+    const isVague = head?.action === 'helper' || words[at]?.base === 'engineer';
+    if (isVague) vague ??= head;
+    else if (head && (!vague || vague.action === 'helper' || SENSES[head.action] !== 'edit')) return head;
+  }
+  return vague;
+}
+
+/** "Test writer" and "build failure analysis" only look as if they opened with a verb. */
+function compoundHead(words: readonly Word[], start: number): Head | undefined {
+  const first = words[start] as Word;
+  const end = phraseEnd(words, start);
+  if (end === start || words.slice(start + 1, end + 1).some(opensObject)) return undefined;
+  const head = closingNoun(words, start + 1);
+  const noun = head && words[head.at];
+  if (!noun || first.form === 's') return undefined;
+  if (ALSO_NOUNS.has(first.base)) return noun.form === 'ing' && head.at < end ? undefined : head;
+  const isPerson = isDoer(noun) && !TOOLS.has(noun.text) && head.at === end && noun.text.at(-1) !== 's';
+  return isPerson && CLOSING_VERBS.has(first.base) ? head : undefined;
+}
+
+/** A verb further in: "an agent that fixes bugs", "responsible for writing tests". */
+function markedVerb(words: readonly Word[]): Head | undefined {
+  for (let at = 1; at < words.length; at++) {
+    let before = at - 1;
+    while (before > 0 && at - before < 3 && words[before]?.text.endsWith('ly')) before--;
+    const marker = (words[before] as Word).base;
+    const word = words[at] as Word;
+    if (!VERB_MARKERS.has(marker) || isLeadIn(word)) continue;
+    const needsGerund = PREPOSITIONS.has(marker) && marker !== 'to';
+    const head = needsGerund && word.form !== 'ing' ? undefined : (compoundHead(words, at) ?? verbAt(words, at));
+    if (head) return head;
+  }
+  return undefined;
+}
+
+/** The head of a segment that opens with its verb, after any lead-in. */
+export function openingHead(words: readonly Word[]): Head | undefined {
+  const start = words.findIndex((word) => !isLeadIn(word));
+  const verb = verbAt(words, start);
+  if (verb) return compoundHead(words, start) ?? verb;
+  // Coined verbs of change: "dockerize", "typescriptify".
+  const isCoined = /^.{3,}(?:i[sz]e|ify)$/.test(words[start]?.text ?? '') && opensObject(words[start + 1]);
+  return isCoined ? { action: 'converter', at: start, isVerb: true } : undefined;
+}
+
+function question(words: readonly Word[]): Head | undefined {
+  const opener = words[0]?.text ?? '';
+  if (QUESTIONS.has(opener) && opener !== 'when') return { action: 'investigator', at: -1, isVerb: false };
+  const asksVerdict = YES_NO_OPENERS.has(opener) && words.some(({ base }) => STANDARDS.has(base) || FLAWS.has(base));
+  return asksVerdict ? { action: 'checker', at: -1, isVerb: false } : undefined;
+}
+
+/** The first noun phrase that names an action: "use when a task needs review of a change". */
+function nounHead(words: readonly Word[]): Head | undefined {
+  for (let start = 0; start < words.length; start = phraseEnd(words, start) + 1) {
+    const head = closingNoun(words, start);
+    if (head) return head;
+  }
+  return undefined;
+}
+
+/** The head of a segment that stands on its own. */
+export function findHead(words: readonly Word[]): Head | undefined {
+  const opening = question(words) ?? openingHead(words);
+  // "Do a security review" says more in its object than in its verb.
+  if (opening && (opening.action !== 'helper' || mentions(words, END_STATES))) return opening;
+  const [verb, noun] = [markedVerb(words), nounHead(words)];
+  const inner = verb && noun && noun.at < verb.at && noun.action !== 'helper' ? noun : (verb ?? noun);
+  return inner ?? opening;
+}

@@ -1,0 +1,45 @@
+import type { Clause, Word } from '../clause.ts';
+import { COORDINATED, FINITE, LIGHT_VERB, NEGATED, NOMINAL, NOT_ONLY } from '../vocabulary/japanese-grammar.ts';
+import { japaneseTerms, type Term } from './terms.ts';
+
+/** How an action is used: asked for, forbidden, or only mentioned, as レビュー is in レビューコメントを反映. */
+type Use = 'asked' | 'forbidden' | 'mentioned';
+
+const TAIL_LENGTH = 24;
+
+function useOf(term: Term, tail: string, following: Use): Use {
+  const light = term.isStem ? '' : LIGHT_VERB.exec(tail)?.[0];
+  const ending = tail.slice(light?.length);
+  if (NOT_ONLY.test(ending)) return 'asked';
+  if (NEGATED.test(ending)) return 'forbidden';
+  if ((light !== undefined && FINITE.test(ending)) || NOMINAL.test(tail)) return 'asked';
+  return COORDINATED.test(tail) ? following : 'mentioned';
+}
+
+function sentenceClauses(text: string, sentence: number): Clause[] {
+  const terms = japaneseTerms(text);
+  // Read from the end, where the verb is: in 調査と修正はしない the last action decides for both.
+  const uses: Use[] = [];
+  let following: Use = 'mentioned';
+  for (const term of terms.toReversed()) {
+    const use: Use = term.action ? useOf(term, text.slice(term.end, term.end + TAIL_LENGTH), following) : 'mentioned';
+    uses.push(use);
+    if (term.action) following = use;
+  }
+  const clauses: Clause[] = [];
+  let words: Word[] = [];
+  for (const { action, word } of terms) {
+    const use = uses.pop();
+    if (use === 'mentioned') {
+      if (word) words.push(word);
+      continue;
+    }
+    clauses.push({ action, verb: word, object: words.at(-1)?.base, words, negated: use === 'forbidden', sentence });
+    words = [];
+  }
+  return words.length > 0 ? [...clauses, { words, negated: false, sentence }] : clauses;
+}
+
+export function japaneseClauses(text: string): Clause[] {
+  return text.split(/[。!?\n]+/).flatMap(sentenceClauses);
+}

@@ -1,0 +1,72 @@
+import { plainWord, type Word } from '../clause.ts';
+import { englishWords } from '../english/words.ts';
+import type { Action } from '../vocabulary/actions.ts';
+import { DEEDS, DOERS, VERBS } from '../vocabulary/english-actions.ts';
+import { VERB_STEMS, VERBAL_NOUNS } from '../vocabulary/japanese-actions.ts';
+import { ACTION_TOPICS, GLOSSARY } from '../vocabulary/japanese-glossary.ts';
+import { byWord } from '../vocabulary/lists.ts';
+
+/** A listed word found in Japanese text. */
+export interface Term {
+  start: number;
+  end: number;
+  action?: Action;
+  /** A native verb, which inflects without する. */
+  isStem?: boolean;
+  word?: Word;
+}
+
+const LONGEST_TERM = 11;
+const LATIN = /[a-z0-9][a-z0-9 +'_-]*/y;
+
+const index = () => ({
+  nouns: byWord(VERBAL_NOUNS),
+  stems: byWord(VERB_STEMS),
+  glossary: byWord(GLOSSARY),
+  topics: byWord(ACTION_TOPICS),
+});
+let dictionary: ReturnType<typeof index> | undefined;
+
+const isHiragana = (letter: string): boolean => letter >= 'ぁ' && letter <= 'ん';
+const isKanji = (letter: string): boolean => letter >= '一' && letter <= '鿿';
+
+function termAt(text: string, start: number): Term | undefined {
+  dictionary ??= index();
+  for (let end = Math.min(text.length, start + LONGEST_TERM); end > start; end--) {
+    const written = text.slice(start, end);
+    const english = dictionary.glossary.get(written) ?? dictionary.topics.get(written);
+    const action = dictionary.nouns.get(written);
+    if (english || action) return { start, end, action, word: english ? plainWord(english) : undefined };
+    const stem = dictionary.stems.get(written);
+    if (!stem) continue;
+    // A stem needs its ending (直す, not 直前), and one in kana needs a particle before it to be a word at all.
+    const inflects = isHiragana(text.charAt(end)) || (written.length > 1 && !isKanji(text.charAt(end - 1)));
+    const before = text.charAt(start - 1);
+    const standsAlone = isKanji(written.charAt(0)) || written.length > 2 || 'をはも'.includes(before);
+    if (inflects && standsAlone) return { start, end, action: stem, isStem: true };
+  }
+  return undefined;
+}
+
+/** English inside Japanese. Its last word may be the action: "PRをreviewして". */
+function latinTerms(run: string, start: number): Term[] {
+  const end = start + run.trimEnd().length;
+  return englishWords(run).map((word, at, { length }) => {
+    const action = DOERS.get(word.base) ?? DEEDS.get(word.base) ?? VERBS.get(word.base);
+    return { start, end, word, action: at === length - 1 ? action : undefined };
+  });
+}
+
+/** Finds the listed words by longest match, as Japanese has no spaces to split on. */
+export function japaneseTerms(text: string): Term[] {
+  const terms: Term[] = [];
+  for (let at = 0; at < text.length; ) {
+    LATIN.lastIndex = at;
+    const run = LATIN.exec(text)?.[0];
+    const term = run ? undefined : termAt(text, at);
+    if (run) for (const latin of latinTerms(run, at)) terms.push(latin);
+    if (term) terms.push(term);
+    at = term?.end ?? at + (run?.length ?? 1);
+  }
+  return terms;
+}

@@ -1,0 +1,40 @@
+import type { Kind } from '../kinds.ts';
+import { type Clause, mentions } from './clause.ts';
+import { READ_ONLY } from './vocabulary/english-grammar.ts';
+import { EVERYTHING, FLAWS, SUBMISSIONS } from './vocabulary/objects.ts';
+import { type Vote, voteOf } from './votes.ts';
+
+export interface Decision {
+  kind: Kind;
+  sure: boolean;
+  /** The clause that settled it. */
+  lead?: Clause;
+}
+
+/** A description says what the role is in its first sentence; later ones give context. */
+const LATER_SENTENCE_SHARE = 0.45;
+
+/** "Never edits files" rules a worker out. "Without changing behaviour" and "add a read-only mode" do not. */
+function bansEditing(clause: Clause): boolean {
+  const { action, negated, words } = clause;
+  if (!negated) return mentions(words, READ_ONLY) && voteOf(clause)?.kind !== 'worker';
+  return action === 'editor' && words.every(({ base }) => EVERYTHING.has(base));
+}
+
+export function decideKind(clauses: readonly Clause[]): Decision {
+  const mayEdit = !clauses.some(bansEditing);
+  const asked = clauses.filter(({ negated }) => !negated);
+  let best: (Vote & { lead: Clause }) | undefined;
+  let opening: number | undefined;
+  for (const clause of asked) {
+    const vote = voteOf(clause);
+    if (!vote || (vote.kind === 'worker' && !mayEdit)) continue;
+    opening ??= clause.sentence;
+    const isContext = clause.sentence > opening && clauses.length > 3;
+    const weight = vote.weight * (isContext ? LATER_SENTENCE_SHARE : 1);
+    if (!best || weight > best.weight) best = { kind: vote.kind, weight, lead: clause };
+  }
+  if (best) return { kind: best.kind, sure: true, lead: best.lead };
+  const hintsAtReview = asked.some(({ words }) => mentions(words, FLAWS) || mentions(words, SUBMISSIONS));
+  return { kind: hintsAtReview ? 'reviewer' : 'explorer', sure: false };
+}

@@ -1,0 +1,89 @@
+import { byWord, wordSet } from './lists.ts';
+
+/** What separates two clauses. */
+export type Joint = 'stop' | 'comma' | 'and' | 'or' | 'then';
+
+export const JOINTS = byWord<Joint>({
+  stop: '. ! ? ;',
+  comma: ', ( )',
+  and: 'and & + plus n as_well_as',
+  or: 'or nor /',
+  then: 'then but : - instead afterwards',
+});
+
+export const NEGATIONS = wordSet(`
+  not no never dont doesnt wont cant cannot shouldnt mustnt without avoid instead_of rather_than refrain leave zero
+  nothing`);
+
+/** Words that may stand before a clause's verb. */
+export const LEAD_INS = wordSet(`
+  please pls plz kindly just only also simply mainly mostly always first next finally now maybe basically ideally
+  i we you u it he she they id im want wanna need like would should must will shall can could may gonna to for lets let
+  go try attempt start help me us hey hi ok okay so um uh yo auto re pre mass bulk batch deep quick even ever either
+  not_just not_only dont_just dont_only dont_forget of from at allowed able supposed meant any`);
+
+/** After one of these, a verb says what the subject does: "an agent that fixes bugs". */
+export const VERB_MARKERS = wordSet(`
+  to that who which for should will must can could would please pls just only at in on of is you u it help need`);
+
+export const DETERMINERS = wordSet(
+  'the a an this that these those my our your their its his her all any every each some',
+);
+
+export const PRONOUNS = wordSet('it them em me us you stuff things everything anything whatever what whats');
+
+export const PREPOSITIONS = wordSet(`
+  of in on at for from to into with by about before after across over under through thru against per via during
+  between around within like as than inside outside using based until`);
+
+export const QUESTIONS = wordSet('why where how what whats which who when wheres hows whys');
+
+/** A purpose that opens with one of these asks for a verdict: "is this safe to merge?" */
+export const YES_NO_OPENERS = wordSet('is are does did has');
+
+/** These open a clause inside a clause, whose verbs are not the role's. */
+export const SUBORDINATORS = wordSet(
+  'why where how what which who when whenever that whether if so because before while',
+);
+
+export const PARTICLES = wordSet('up out over down apart off back');
+
+/** Marks that a role must not edit at all. */
+export const READ_ONLY = wordSet('read_only readonly report_only look_only hands_off advisory');
+
+/** Spellings that stand for another word. */
+export const SPELLINGS = byWord({
+  through: 'thru',
+  without: 'wo',
+  check: 'chk chek',
+  review: 'rvw cr',
+  write: 'rite wrote written',
+  make: 'mk',
+  remove: 'rm',
+  implement: 'impl',
+  analyze: 'analyse analysing analyses',
+  catalog: 'catalogue',
+  docs: 'doc documentation',
+  pr: 'prs pull_request mr mrs merge_request',
+  repo: 'repository',
+  database: 'db dbs',
+  dependency: 'dep deps',
+  performance: 'perf',
+  accessibility: 'a11y accessible',
+  vulnerability: 'vuln vulns vulnerable',
+  security: 'sec appsec infosec',
+  auth: 'authentication authorization authn authz',
+  config: 'configuration',
+  infra: 'infrastructure',
+  kubernetes: 'k8s',
+  frontend: 'front_end',
+  backend: 'back_end',
+  codebase: 'code_base',
+  mockup: 'mock_up',
+  screenshot: 'screen_shot',
+  stacktrace: 'stack_trace traceback backtrace',
+  behavior: 'behaviour',
+  license: 'licence',
+  library: 'lib libs',
+  broken: 'broke',
+});

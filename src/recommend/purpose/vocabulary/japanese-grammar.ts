@@ -1,0 +1,29 @@
+// Each pattern is tried on the text that follows an action.
+
+const DOER =
+  '担当者?|係|役割?|者|員|官|人|屋|専門家?|専任|専用|特化|要員|職人|用|サブ|エージェント|ロール|ボット|くん|君|さん|マン|やつ|奴|もの|こと|の|仕事|作業|業務|全般|系|中心|メイン|プロ|支援|補助|代行';
+const POLITE =
+  'を?お願い|を?おねがい|を?頼|を?任せ|を?まかせ|よろしく|が?(?:ほしい|欲しい|必要)|です|に(?:する|使|特化|専念|徹)|ください|下さい';
+const END = `(?:[はをに]?(?:${DOER}))*(?:$|\\s*[、。,.!?;:()\\n]|\\s|だけ|のみ|まで|とか|など|${POLITE})`;
+
+/** する and the verbs that stand in for it, up to the kana that inflects. */
+export const LIGHT_VERB =
+  /^(?:など|等|作業)?(?:だけ|のみ|まで)?[をはも]?(?:一切|絶対に?|全部|すべて)?(?:(?:担当|実施)?(?=し|す|せ|させ|でき)|行な?|おこな|や(?=[らりるっれ])|進め|手伝|かけ|担(?=[ういっ]))/;
+
+/** The action is forbidden or left to others. */
+export const NEGATED =
+  /^(?:[ぁ-ん]{0,7}?(?:ない(?!か|と|箇所|部分)|ず|ません|なくて|いけ[なま]|ちゃ(?:だめ|ダメ)|ては(?:だめ|ダメ))|[るすくう]な(?![ぁ-ん])|[るすくう]?の?(?:では|じゃ)なく|[はもが]?(?:一切|絶対に?)?(?:禁止|厳禁|不要|不可|無し|なし|抜き|ng|ダメ|だめ|以外|対象外)|は(?:別|他|人|自分|私|こちら|親))/;
+
+/** Not a ban, although it looks like one: 調べるだけでなく, 直さなければならない. */
+export const NOT_ONLY = /^[ぁ-ん]{0,3}(?:だけ(?:で|では|じゃ)なく|のみならず|なければ|なきゃ)/;
+
+/** A verb that ends a clause. Past, passive and progressive forms describe something else, and are left out. */
+export const FINITE = new RegExp(
+  `^(?:(?:さ?せ|[しきぎりいみっんえかがらわさ]|[かがらわさ]せ)?(?:[てで](?!い[るたな]|る|た|あ[るっ])|たり|だり|つつ|ながら|ます|ましょ|たい|たら|た(?:上|うえ|後|あと))|(?:す|させ|でき|せ)?[るすくぐうむ](?:が|けど|けれど|ため(?!の)|よう|と(?!き|こ)|${END})|[しきぎりいみ](?=[、,\\s])|[せけれろめ](?:$|[。!]))`,
+);
+
+/** A verb or verbal noun that names the role: ログ調査係, バグ探し. */
+export const NOMINAL = new RegExp(`^[しきりいみ]?${END}`);
+
+/** Joins an action to the next one: 調査と修正. */
+export const COORDINATED = /^[しき]?(?:と|や|・|&|\/|\+|および|及び|から|→|兼)/;

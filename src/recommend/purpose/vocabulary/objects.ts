@@ -1,0 +1,58 @@
+import { wordSet } from './lists.ts';
+
+/** Looking for these is judging. */
+export const FLAWS = wordSet(`
+  bug issue problem flaw defect mistake regression vulnerability exploit hole weakness risk risky smell antipattern
+  anti_pattern violation inconsistency typo gap injection xss csrf ssrf idor leak secret credential race deadlock
+  edge_case corner_case missing unsafe insecure wrong bad sloppy incorrect breaking security correctness quality
+  compliance readability maintainability accessibility nit pitfall footgun oversight omission mismatch contradiction
+  hardcoded cve off_by_one n+1 untested dangerous misconfiguration drift`);
+
+/** The flaws that are a known trouble to explain when there is just one: "find the bug". */
+export const TROUBLES = wordSet('bug issue problem regression leak race deadlock defect');
+
+/** Work that is handed in to be judged. */
+export const SUBMISSIONS = wordSet('pr diff patch change changeset submission deliverable work draft staged');
+
+/** What work is held against. */
+export const STANDARDS = wordSet(`
+  against match meet follow comply conform satisfy criteria convention guideline rule standard policy checklist correct
+  correctly properly pass safe ok ready valid accurate consistent consistency good`);
+
+/** Asking after these is finding out. */
+export const INQUIRIES = wordSet(`
+  why cause root_cause reason origin culprit usage caller definition known web internet online github stackoverflow
+  history log stacktrace option alternative library framework vendor feasibility tradeoff trade_off latest upstream
+  status impact tracker ticket jira approach existing structure`);
+
+/** Things to write that are a reply and not a file. */
+export const REPLIES = wordSet(`
+  summary report plan overview list map explanation analysis recommendation suggestion finding answer digest recap
+  breakdown outline estimate comparison inventory timeline proposal roadmap strategy idea brief briefing tldr rundown
+  context picture understanding hypothesis option advice info information detail table stats todo`);
+
+/** Things to give that are a judgement. */
+export const VERDICTS = wordSet(`
+  review feedback verdict critique opinion assessment audit score grade rating approval criticism improvement
+  pass fail`);
+
+/** Running these verifies. */
+export const CHECKS = wordSet(`
+  test suite lint linter check typecheck type_check ci e2e build benchmark smoke_test pytest jest vitest playwright
+  cypress eslint tsc mypy clippy rspec spec scanner scan audit coverage lighthouse axe semgrep qa`);
+
+/** Running or handling these changes files. */
+export const CHORES = wordSet(`
+  formatter prettier black gofmt rustfmt codemod codegen migration generator autofix fix plan task ticket conflict
+  feature refactor upgrade update bump implementation boilerplate change edit todo chore rename comment feedback`);
+
+/** The state that something is to be brought into or kept in: "get CI green". */
+export const END_STATES = wordSet(`
+  green pass working up_to_date updated current fresh sync compile happy clean tidy done fixed merged consistent faster
+  running building line down`);
+
+/** What is pulled out or put in order by editing. */
+export const CODE_PARTS = wordSet('into import helper component hook module method class constant logic folder util');
+
+/** A ban on editing these is a ban on editing. */
+export const EVERYTHING = wordSet('anything file any a the thing nothing itself yourself at all ever make please');

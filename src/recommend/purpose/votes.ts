@@ -1,0 +1,98 @@
+import type { Kind } from '../kinds.ts';
+import { type Clause, mentions, type Word } from './clause.ts';
+import { SENSES, type Sense } from './vocabulary/actions.ts';
+import { QUESTIONS } from './vocabulary/english-grammar.ts';
+import {
+  CHECKS,
+  CHORES,
+  CODE_PARTS,
+  END_STATES,
+  FLAWS,
+  INQUIRIES,
+  REPLIES,
+  STANDARDS,
+  SUBMISSIONS,
+  TROUBLES,
+  VERDICTS,
+} from './vocabulary/objects.ts';
+import { CAUSES } from './vocabulary/topics.ts';
+
+/** What one clause says about the kind, and how firmly. */
+export interface Vote {
+  kind: Kind;
+  weight: number;
+}
+
+// A role that edits at all is a worker, and one that reads in order to judge is a reviewer.
+const EDITS: Vote = { kind: 'worker', weight: 4 };
+const JUDGES: Vote = { kind: 'reviewer', weight: 3 };
+const DIAGNOSES: Vote = { kind: 'explorer', weight: 3 };
+const CHECKS_UP: Vote = { kind: 'reviewer', weight: 2 };
+const LEARNS: Vote = { kind: 'explorer', weight: 2 };
+const TELLS: Vote = { kind: 'explorer', weight: 1 };
+
+const SINGLING_OUT = new Set(['the', 'this', 'that', 'a']);
+const CONDITIONS = new Set(['that', 'if', 'whether']);
+
+/** "Find bugs" judges the code, while "find the bug" explains a known trouble. */
+function namesFlaws(words: readonly Word[]): boolean {
+  return words.some(({ base, form }, at) => {
+    const isOneTrouble = TROUBLES.has(base) && form === 'base';
+    const isKnown = isOneTrouble && words.slice(Math.max(0, at - 2), at).some(({ text }) => SINGLING_OUT.has(text));
+    return FLAWS.has(base) && !isKnown;
+  });
+}
+
+const asksQuestion = ({ words }: Clause): boolean => QUESTIONS.has(words[0]?.text ?? '');
+
+function seeking({ words }: Clause, otherwise: Vote): Vote {
+  if (mentions(words, CAUSES)) return DIAGNOSES;
+  if (mentions(words, INQUIRIES) || words[0]?.text === 'where' || words[0]?.text === 'how') return otherwise;
+  return namesFlaws(words) ? JUDGES : otherwise;
+}
+
+function checking(clause: Clause): Vote {
+  const { words } = clause;
+  if (mentions(words, CAUSES)) return DIAGNOSES;
+  if (namesFlaws(words) || mentions(words, STANDARDS)) return JUDGES;
+  const findsOut = asksQuestion(clause) || (mentions(words, INQUIRIES) && !mentions(words, CONDITIONS));
+  return findsOut && !mentions(words, SUBMISSIONS) ? LEARNS : CHECKS_UP;
+}
+
+function delivering({ object = '' }: Clause): Vote | undefined {
+  if (VERDICTS.has(object)) return JUDGES;
+  return REPLIES.has(object) ? TELLS : undefined;
+}
+
+const VOTERS: Record<Sense, (clause: Clause) => Vote | undefined> = {
+  edit: () => EDITS,
+  judge: () => JUDGES,
+  diagnose: () => DIAGNOSES,
+  learn: () => LEARNS,
+  produce: (clause) => delivering(clause) ?? EDITS,
+  seek: (clause) => seeking(clause, LEARNS),
+  check: checking,
+  study(clause) {
+    const isHandedIn = mentions(clause.words, SUBMISSIONS) && !asksQuestion(clause);
+    return seeking(clause, isHandedIn ? { ...CHECKS_UP, weight: 0.5 } : TELLS);
+  },
+  tell(clause) {
+    if (clause.action === 'summarizer' || clause.action === 'explainer') return TELLS;
+    const givesVerdict = mentions(clause.words, VERDICTS) || mentions(clause.words, STANDARDS);
+    const vote = seeking(clause, givesVerdict ? CHECKS_UP : TELLS);
+    return vote === JUDGES ? CHECKS_UP : vote;
+  },
+  run({ words, object = '' }) {
+    if (CHORES.has(object)) return EDITS;
+    if (mentions(words, CHECKS)) return JUDGES;
+    return mentions(words, CHORES) ? EDITS : undefined;
+  },
+  extract: ({ words }) => (mentions(words, CODE_PARTS) && !mentions(words, INQUIRIES) ? EDITS : TELLS),
+  compare: ({ words }) => (mentions(words, STANDARDS) && !mentions(words, INQUIRIES) ? CHECKS_UP : LEARNS),
+  handle: (clause) =>
+    mentions(clause.words, END_STATES) || mentions(clause.words, CHORES) ? EDITS : delivering(clause),
+};
+
+export function voteOf(clause: Clause): Vote | undefined {
+  return clause.action && VOTERS[SENSES[clause.action]](clause);
+}
