@@ -101,6 +101,8 @@ describe('scripts', () => {
     'prettier -w .',
     'concurrently "eslint --fix" tsc',
     'dprint fmt',
+    'oxlint && oxfmt',
+    'playwright test --ui',
   ])('%s is no check', (script) => expect(checks(pkg({ test: script }))).toEqual([]));
 
   test.each([
@@ -109,6 +111,8 @@ describe('scripts', () => {
     'npm test -w app',
     'eslint --fix-dry-run .',
     'mocha -u tdd',
+    'mocha --ui qunit',
+    'oxfmt --list-different',
     'CI=true react-scripts test',
     'vitest --run',
     'cargo fmt --check',
