@@ -1,0 +1,70 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+import type { Change } from '../disk/draft.ts';
+import { errorCode, FileProblem } from '../errors.ts';
+import { checksum } from '../text/checksum.ts';
+
+/** One write, with all that is needed to take it back. */
+export interface UndoRecord {
+  version: 1;
+  /** The `.codex` folder that the command worked on. */
+  target: string;
+  command: string;
+  /** Names the temporary files of this write. */
+  token: string;
+  changes: Change[];
+  createdFolders: string[];
+  /** Folders that go if the write leaves them empty, deepest first, with the modes that they had. */
+  emptiedFolders: { path: string; mode: number }[];
+}
+
+/** Outside every repo, since a record holds whole configs, and configs hold tokens. */
+export function stateFolder(): string {
+  const chosen = process.env.XDG_STATE_HOME || (process.platform === 'win32' ? process.env.LOCALAPPDATA : undefined);
+  return join(chosen && isAbsolute(chosen) ? chosen : join(homedir(), '.local', 'state'), 'create-codex-agents');
+}
+
+/** Holds the record of a write while it is under way. */
+export const pendingFile = (): string => join(stateFolder(), 'pending.json');
+
+/** Oldest first. */
+export function recordFiles(): string[] {
+  try {
+    const names = readdirSync(stateFolder()).filter((name) => /^undo-\d+-\w+\.json$/.test(name));
+    return names.sort().map((name) => join(stateFolder(), name));
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return [];
+    throw error;
+  }
+}
+
+export const isRecordOf = (target: string, file: string): boolean => file.endsWith(`-${checksum(target)}.json`);
+
+export function nextRecordFile(target: string): string {
+  const last = Number(/undo-(\d+)-\w+\.json$/.exec(recordFiles().at(-1) ?? '')?.[1] ?? 0);
+  return join(stateFolder(), `undo-${String(last + 1).padStart(10, '0')}-${checksum(target)}.json`);
+}
+
+export function readRecord(file: string): UndoRecord {
+  const text = readFileSync(file, 'utf8');
+  let record: Partial<UndoRecord> | undefined;
+  try {
+    record = JSON.parse(text);
+  } catch {
+    // Reported below. The parser's own message would quote the record.
+  }
+  if (record?.version === 1 && Array.isArray(record.changes)) return record as UndoRecord;
+  if (Number(record?.version) > 1) {
+    throw new FileProblem(file, 'A newer create-codex-agents wrote this undo record.', 'Use the newest release.');
+  }
+  throw new FileProblem(file, 'This undo record is damaged.', 'Delete it to go on.');
+}
+
+export function lastRecord(target: string): { file: string; record: UndoRecord } | undefined {
+  for (const file of recordFiles().reverse()) {
+    const record = isRecordOf(target, file) ? readRecord(file) : undefined;
+    if (record?.target === target) return { file, record };
+  }
+  return undefined;
+}

@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { isFile, listIfPossible, readIfPossible } from '../disk/files.ts';
+import { foldersDown } from './place.ts';
+import type { Setup } from './setup.ts';
+import { integerAt, stringsAt } from './toml.ts';
+
+export const DEFAULT_DOC_BYTES = 32_768;
+export const OVERRIDE = 'AGENTS.override.md';
+const FOLDERS_TO_SEARCH = 400;
+const NOT_SOURCE = /^(?:node_modules|target|dist|build|vendor|venv|__pycache__)$/;
+
+/** The names that Codex tries in each folder, first to last. */
+function instructionNames({ config, place }: Setup): string[] {
+  const fallbacks = place.scope === 'project' ? (stringsAt(config, 'project_doc_fallback_filenames') ?? []) : [];
+  return [OVERRIDE, 'AGENTS.md', ...fallbacks.map((name) => name.trim()).filter(Boolean)];
+}
+
+/** The instruction files that exist in a folder. Codex reads the first alone. */
+export function instructionFiles(setup: Setup, folder = setup.place.target): string[] {
+  const { files, place } = setup;
+  const present = instructionNames(setup)
+    .map((name) => join(folder, name))
+    .filter((file) => isFile(files, file));
+  const isIgnored = (file: string) =>
+    place.scope === 'personal' && file.endsWith(OVERRIDE) && !readIfPossible(files, file)?.trim();
+  return [...new Set(present)].filter((file) => !isIgnored(file));
+}
+
+export const docByteLimit = ({ config }: Setup): number =>
+  integerAt(config, 'project_doc_max_bytes') ?? DEFAULT_DOC_BYTES;
+
+/** The project's files that Codex reads when started in `folder`, with the bytes used up to the end of each. */
+export function instructionChain(setup: Setup, folder: string): { file: string; upTo: number }[] {
+  let upTo = 0;
+  return foldersDown(setup.place.root, folder).flatMap((above) => {
+    const [file] = instructionFiles(setup, above);
+    upTo += file ? (setup.files.locate(file).size ?? 0) : 0;
+    return file ? [{ file, upTo }] : [];
+  });
+}
+
+/** Folders below the target with instructions of their own, which share its byte limit. Nearest first, and bounded. */
+export function nestedInstructionFolders(setup: Setup): string[] {
+  const names = instructionNames(setup);
+  const queue = [setup.place.target];
+  const found: string[] = [];
+  for (const folder of queue) {
+    const entries = listIfPossible(setup.files, folder);
+    if (entries.some((name) => names.includes(name))) found.push(folder);
+    // Looking at every file would cost more than the rest of the command, and folders seldom have a dot.
+    for (const name of entries.filter((entry) => !entry.includes('.') && !NOT_SOURCE.test(entry))) {
+      if (queue.length >= FOLDERS_TO_SEARCH) break;
+      const { type, link } = setup.files.locate(join(folder, name));
+      if (type === 'folder' && link === undefined) queue.push(join(folder, name));
+    }
+  }
+  return found;
+}

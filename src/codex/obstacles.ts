@@ -1,0 +1,94 @@
+import { isFile } from '../disk/files.ts';
+import { type Catalog, findModel, lacksEffort, traitsOf } from './catalog.ts';
+import { type Layer, layerOf, OLD_THREADS_KEY, THREADS_KEY } from './layers.ts';
+import { configPath } from './place.ts';
+import { resolveParent, resolveUnpinned } from './resolve.ts';
+import { keyFault } from './role-file.ts';
+import { checkConfigKeys } from './schema.ts';
+import type { Setup } from './setup.ts';
+import { integerAt, type KeyPath, stringAt, valueAt } from './toml.ts';
+
+/** Something in a config that keeps every role from running. */
+export interface Obstacle {
+  file: string;
+  key?: KeyPath;
+  line?: number;
+  reason: string;
+  remedy: string;
+  allowed?: string[];
+}
+
+/** Where a key of the merged config is written, and under which name. */
+function written(layers: Layer[], key: KeyPath): Pick<Obstacle, 'file' | 'key'> {
+  const layer = layerOf(layers, ...key) ?? (layers.at(-1) as Layer);
+  const isAlias = key[1] === THREADS_KEY && valueAt(layer.config, ...key) === undefined;
+  return { file: layer.file, key: isAlias ? ['agents', OLD_THREADS_KEY] : key };
+}
+
+/** What stops Codex from starting. It judges the merged config, so a higher layer can cover a lower one's mistake. */
+export function startObstacles({ layers, config, folderProblems, files, place }: Setup): Obstacle[] {
+  const obstacles: Obstacle[] = [...layers.flatMap((layer) => layer.problem ?? []), ...folderProblems].map(
+    ({ file, line, reason, remedy }) => ({ file, line, reason, remedy }),
+  );
+  for (const problem of checkConfigKeys(config, 'personal')) {
+    if (problem.problem === 'unknown') continue;
+    const { file, key = [] } = written(layers, problem.path);
+    const { reason, remedy, allowed } = keyFault({ ...problem, path: [...key] });
+    obstacles.push({ file, key, reason, remedy, allowed });
+  }
+  if (integerAt(config, 'agents', THREADS_KEY) === 0) {
+    const remedy = 'Set 1 or more; `enabled = false` is what switches subagents off.';
+    obstacles.push({ ...written(layers, ['agents', THREADS_KEY]), reason: 'The thread limit is 0.', remedy });
+  }
+  if (stringAt(config, 'profile') !== undefined) {
+    const remedy = 'Move the profile to NAME.config.toml and start Codex with --profile NAME.';
+    obstacles.push({ ...written(layers, ['profile']), reason: '`profile` is no longer supported.', remedy });
+  }
+  for (const key of ['model_instructions_file', 'model_catalog_json']) {
+    const path = stringAt(config, key);
+    const layer = layerOf(layers, key);
+    if (path === undefined || !layer || isFile(files, configPath(path, layer.folder, place.home))) continue;
+    const remedy = "Give the path from the config's own folder.";
+    obstacles.push({ file: layer.file, key: [key], reason: `\`${key}\` does not point to a file.`, remedy });
+  }
+  return obstacles;
+}
+
+/** The key that takes the subagent tools away from the parent's model, if one does. */
+export function switchedOff(setup: Setup, catalog: Catalog): Obstacle | undefined {
+  const { config, layers } = setup;
+  const off = (key: KeyPath, remedy = 'Remove it to get them back.') => ({
+    ...written(layers, key),
+    reason: `\`${key.join('.')}\` switches subagents off.`,
+    remedy,
+  });
+  const forced = valueAt(config, 'features', 'multi_agent_v2');
+  if (forced === true || valueAt(config, 'features', 'multi_agent_v2', 'enabled') === true) return undefined;
+  const enabled = valueAt(config, 'agents', 'enabled');
+  if (enabled === false) return off(['agents', 'enabled']);
+  if (traitsOf(catalog, resolveParent(setup, catalog).model)?.currentTools) return undefined;
+
+  if ((integerAt(config, 'agents', 'max_depth') ?? 1) < 1) return off(['agents', 'max_depth']);
+  const flag = ['features', valueAt(config, 'features', 'multi_agent') === undefined ? 'collab' : 'multi_agent'];
+  const rank = (key: KeyPath) => layers.indexOf(layerOf(layers, ...key) as Layer);
+  const isOverruled = enabled === true && rank(['agents', 'enabled']) > rank(flag);
+  return valueAt(config, ...flag) === false && !isOverruled ? off(flag) : undefined;
+}
+
+/** A bad `[agents]` default fails every spawn, even of roles that pin their own model. */
+export function brokenDefault(setup: Setup, catalog: Catalog): Obstacle | undefined {
+  const { model, effort, modelFrom, effortFrom } = resolveUnpinned(setup, catalog);
+  if (modelFrom === 'agents default' && !findModel(catalog, model)) {
+    return {
+      ...written(setup.layers, ['agents', 'default_subagent_model']),
+      reason: `\`default_subagent_model\` is "${model}", which is not in Codex's catalog.`,
+      remedy: 'Run `update`, or remove the key.',
+    };
+  }
+  if (effortFrom !== 'agents default' || !lacksEffort(catalog, model, effort)) return undefined;
+  return {
+    ...written(setup.layers, ['agents', 'default_subagent_reasoning_effort']),
+    reason: `\`default_subagent_reasoning_effort\` is "${effort}", which ${model} lacks.`,
+    remedy: `Use one of ${traitsOf(catalog, model)?.efforts.join(', ')}.`,
+  };
+}

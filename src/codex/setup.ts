@@ -1,0 +1,29 @@
+import { Disk, type Files } from '../disk/files.ts';
+import { type Layer, mergeLayers, readLayers, type Trust, trustOf } from './layers.ts';
+import { findPlace, type Place } from './place.ts';
+import { type LoadedRoles, loadRoles } from './roles.ts';
+import type { TomlTable } from './toml.ts';
+
+/** What Codex finds in one place, supposing that the project is trusted. */
+export interface Setup extends LoadedRoles {
+  place: Place;
+  files: Files;
+  layers: Layer[];
+  /** Every layer's config, merged. */
+  config: TomlTable;
+  trust: Trust;
+}
+
+export function readSetup(files: Files, place: Place): Setup {
+  const layers = readLayers(files, place);
+  const trust = place.scope === 'personal' ? 'trusted' : trustOf(files, place, layers, place.target);
+  return { place, files, layers, config: mergeLayers(layers), trust, ...loadRoles(files, layers, place.home) };
+}
+
+export function openSetup(options: { cwd?: string; global?: boolean }): Setup {
+  const disk = new Disk();
+  return readSetup(disk, findPlace(disk, options));
+}
+
+/** Whether this is the layer that the command writes to. */
+export const isTarget = ({ place }: Setup, layer: Layer): boolean => layer.folder === place.codexFolder;

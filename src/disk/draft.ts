@@ -1,0 +1,93 @@
+import { basename, dirname } from 'node:path';
+import { type Entry, type Files, notAFolder, unreadable } from './files.ts';
+
+/** A new file has no mode of its own: the user's umask decides. */
+export type FileState = { text: string; mode?: number; executable?: boolean } | { link: string };
+
+export interface Change {
+  /** Where the bytes go, with links resolved. */
+  path: string;
+  /** The name by which it was reached. */
+  via: string;
+  before: FileState | null;
+  after: FileState | null;
+}
+
+export const textOf = (state: FileState | null): string | undefined =>
+  state && 'text' in state ? state.text : undefined;
+
+export function isSameContent(a: FileState | null, b: FileState | null): boolean {
+  if (!a || !b) return a === b;
+  return 'link' in a ? 'link' in b && a.link === b.link : a.text === textOf(b);
+}
+
+/** What is at this very name: a link is not followed. */
+export function stateAt(files: Files, path: string): FileState | null {
+  const { link, mode } = files.locate(path);
+  if (link !== undefined) return { link };
+  const text = files.read(path);
+  return text === undefined ? null : { text, mode };
+}
+
+/** The disk with a plan's edits laid over it. Reading it back shows what Codex would find afterwards. */
+export class Draft implements Files {
+  private readonly edits = new Map<string, Change>();
+  private readonly added = new Map<string, Set<string>>();
+
+  constructor(private readonly disk: Files) {}
+
+  locate(path: string): Entry {
+    const entry = this.disk.locate(path);
+    const edit = this.edits.get(entry.at) ?? this.edits.get(entry.real);
+    if (!edit) return entry.type === 'missing' && this.added.has(entry.real) ? { ...entry, type: 'folder' } : entry;
+    const place = edit.path === entry.at ? { at: entry.at, real: entry.at } : entry;
+    const text = textOf(edit.after);
+    if (text === undefined) return { ...place, type: 'missing' };
+    return { ...place, type: 'file', size: Buffer.byteLength(text) };
+  }
+
+  read(path: string): string | undefined {
+    const edit = this.edits.get(this.locate(path).real);
+    return edit ? textOf(edit.after) : this.disk.read(path);
+  }
+
+  list(folder: string): string[] {
+    const names = this.disk.list(folder);
+    const added = this.added.get(this.disk.locate(folder).real);
+    return added ? [...new Set([...names, ...added])].sort() : names;
+  }
+
+  /** Writes through a link, as an editor would. */
+  write(path: string, text: string, options: { executable?: boolean } = {}): void {
+    const { real } = this.locate(path);
+    const before = this.original(path, real);
+    if (!before) this.makeRoomFor(real);
+    const mode = before && 'mode' in before ? before.mode : undefined;
+    this.edits.set(real, { path: real, via: path, before, after: { text, mode, ...options } });
+  }
+
+  /** Removes a link itself, never its target. */
+  remove(path: string): void {
+    const { at } = this.locate(path);
+    this.edits.set(at, { path: at, via: path, before: this.original(path, at), after: null });
+  }
+
+  changes(): Change[] {
+    return [...this.edits.values()].filter(({ before, after }) => !isSameContent(before, after));
+  }
+
+  private original(via: string, path: string): FileState | null {
+    const { type, at } = this.disk.locate(via);
+    if (type === 'loop' && path === at) throw unreadable(via, type);
+    return stateAt(this.disk, path);
+  }
+
+  private makeRoomFor(path: string): void {
+    const folder = dirname(path);
+    const { type } = this.disk.locate(folder);
+    if (type === 'file' || type === 'special') throw notAFolder(folder);
+    if (type === 'loop') throw unreadable(folder, type);
+    this.added.set(folder, (this.added.get(folder) ?? new Set()).add(basename(path)));
+    if (type === 'missing') this.makeRoomFor(folder);
+  }
+}

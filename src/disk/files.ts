@@ -1,0 +1,127 @@
+import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { attempt, errorCode, Failure, FileProblem } from '../errors.ts';
+import { MAX_FILE_BYTES } from '../limits.ts';
+import { showPath } from '../text/paths.ts';
+
+export interface Entry {
+  /** What is there once links are followed. `special` is a pipe, a socket or a device. */
+  type: 'missing' | 'file' | 'folder' | 'special' | 'loop' | 'denied';
+  /** Where the name itself lives, with links above it resolved. */
+  at: string;
+  /** Where its bytes live, or would. */
+  real: string;
+  link?: string;
+  mode?: number;
+  size?: number;
+}
+
+/** A view of the file system: the disk as it is, or as a plan would leave it. */
+export interface Files {
+  locate(path: string): Entry;
+  /** Nothing for a missing file. The text has its BOM, if any, so that writing it back gives the same bytes. */
+  read(path: string): string | undefined;
+  /** Sorted names; none for a missing folder. */
+  list(folder: string): string[];
+}
+
+const UNREADABLE = {
+  folder: ['This is a folder, where a file is expected.', 'Rename or remove it.'],
+  special: ['This is a pipe or a device, not a regular file.', 'Rename or remove it.'],
+  loop: ['This link leads back to itself.', 'Mend or remove the link.'],
+  denied: ['It cannot be read: permission denied.', 'Check its permissions and those of its folder.'],
+} as const;
+
+export const unreadable = (path: string, type: keyof typeof UNREADABLE): FileProblem =>
+  new FileProblem(path, UNREADABLE[type][0], UNREADABLE[type][1]);
+
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+function describe(stats: Stats): Pick<Entry, 'type' | 'mode' | 'size'> {
+  const type = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'special';
+  return { type, mode: stats.mode & 0o7777, size: stats.size };
+}
+
+/** Reads each thing once, so that a whole command sees one state of the disk. */
+export class Disk implements Files {
+  private readonly entries = new Map<string, Entry>();
+  private readonly texts = new Map<string, string>();
+
+  locate(path: string): Entry {
+    let entry = this.entries.get(path);
+    if (!entry) {
+      // A dangling link can still lead back to itself, and finds this entry when it does.
+      this.entries.set(path, { type: 'loop', at: path, real: path });
+      entry = this.inspect(path);
+      this.entries.set(path, entry);
+    }
+    return entry;
+  }
+
+  private inspect(path: string): Entry {
+    const parent = dirname(path);
+    const at = parent === path ? path : join(this.locate(parent).real, basename(path));
+    let link: string | undefined;
+    try {
+      const stats = lstatSync(at, { throwIfNoEntry: false });
+      if (!stats) return { type: 'missing', at, real: at };
+      if (!stats.isSymbolicLink()) return { ...describe(stats), at, real: at };
+      link = readlinkSync(at);
+      const target = statSync(at, { throwIfNoEntry: false });
+      if (target) return { ...describe(target), at, link, real: realpathSync.native(at) };
+      return { type: 'missing', at, link, real: this.locate(resolve(dirname(at), link)).real };
+    } catch (error) {
+      const code = errorCode(error);
+      const type = code === 'ELOOP' ? 'loop' : code === 'EACCES' || code === 'EPERM' ? 'denied' : 'missing';
+      return { type, at, real: at, link };
+    }
+  }
+
+  read(path: string): string | undefined {
+    const { type, real, size = 0 } = this.locate(path);
+    if (type === 'missing') return undefined;
+    if (type !== 'file') throw unreadable(path, type);
+    if (size > MAX_FILE_BYTES) throw new Failure(`${showPath(path)} is over the limit of 8 MB. Shorten or move it.`);
+    let text = this.texts.get(real);
+    if (text === undefined) {
+      try {
+        text = utf8.decode(readFileSync(real));
+      } catch (error) {
+        if (errorCode(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw unreadable(path, 'denied');
+        throw new FileProblem(path, 'It is not UTF-8 text.', 'Save it as UTF-8.');
+      }
+      this.texts.set(real, text);
+    }
+    return text;
+  }
+
+  list(folder: string): string[] {
+    const { type, real } = this.locate(folder);
+    if (type === 'missing') return [];
+    if (type === 'loop') throw unreadable(folder, type);
+    if (type === 'file' || type === 'special') throw notAFolder(folder);
+    try {
+      return readdirSync(real).sort();
+    } catch {
+      throw unreadable(folder, 'denied');
+    }
+  }
+}
+
+export const notAFolder = (path: string): FileProblem =>
+  new FileProblem(path, 'This is a file, where a folder is expected.', 'Rename or remove it.');
+
+export const isFile = (files: Files, path: string): boolean => files.locate(path).type === 'file';
+export const isFolder = (files: Files, path: string): boolean => files.locate(path).type === 'folder';
+
+/** For files that only give hints: one that cannot be read is as good as absent. */
+export function readIfPossible(files: Files, path: string): string | undefined {
+  if ((files.locate(path).size ?? 0) > MAX_FILE_BYTES) return undefined;
+  const text = attempt(() => files.read(path));
+  return text instanceof FileProblem ? undefined : text;
+}
+
+export function listIfPossible(files: Files, folder: string): string[] {
+  const names = attempt(() => files.list(folder));
+  return names instanceof FileProblem ? [] : names;
+}

@@ -1,0 +1,139 @@
+import type { KeyPath } from '../codex/toml.ts';
+import { tomlKey } from '../text/encode.ts';
+import { lineEnd, lineStart, type Splice, withBlankLineAbove } from './lines.ts';
+import { type Header, type Outline, type Pair, type Part, statementOf } from './toml-outline.ts';
+
+/** Text that ends in a line break, with its outline. Splices are written with `\n`. */
+export interface Source {
+  text: string;
+  outline: Outline;
+}
+
+export interface NewValue {
+  path: KeyPath;
+  /** As TOML. */
+  value: string;
+  /** A comment line to put above it. */
+  comment?: string;
+  /** A comment for the table's header, should it need a new one. */
+  headerComment?: string;
+}
+
+const insert = (at: number, text: string): Splice => ({ start: at, end: at, text });
+const dotted = (path: KeyPath): string => path.map((key) => tomlKey(String(key))).join('.');
+const indentAt = (text: string, at: number): string => /^[ \t]*/.exec(text.slice(lineStart(text, at), at))?.[0] ?? '';
+
+function commentAbove({ text }: Source, pair: Pair, comment: string | undefined): Splice[] {
+  const [start] = statementOf(pair).range;
+  return comment ? [insert(lineStart(text, start), `${indentAt(text, start)}${comment}\n`)] : [];
+}
+
+/** Below comments that speak of the whole file, such as `#:schema`, but above those that belong to the first table. */
+function topOfFile({ text, outline }: Source): number {
+  let top = outline.headers[0] ? lineStart(text, outline.headers[0].range[0]) : text.length;
+  while (top > 0 && outline.headers[0]) {
+    const above = lineStart(text, top - 1);
+    if (!/^\s*#(?!:)/.test(text.slice(above, top))) return withBlankLineAbove(text, top);
+    top = above;
+  }
+  return top;
+}
+
+function addInline(source: Source, table: Pair, { path, value, comment }: NewValue): Splice[] {
+  const pair = `${dotted(path.slice(table.path.length))} = ${value}`;
+  const last = table.members?.at(-1);
+  const splice = last ? insert(last.range[1], `, ${pair}`) : insert(table.value[0] + 1, pair);
+  return [...commentAbove(source, table, comment), splice];
+}
+
+/** Sets a key in whichever spelling the file already uses for its table. */
+export function setSplices(source: Source, edit: NewValue): Splice[] {
+  const { text, outline } = source;
+  const { path, value, comment, headerComment } = edit;
+  const existing = outline.at(path);
+  if (existing?.type === 'pair') {
+    return [
+      ...commentAbove(source, existing, comment),
+      { start: existing.value[0], end: existing.value[1], text: value },
+    ];
+  }
+  const lines = (depth: number, indent = '') =>
+    `${comment ? `${indent}${comment}\n` : ''}${indent}${dotted(path.slice(depth))} = ${value}\n`;
+  const after = (part: Part, depth: number) => [
+    insert(lineEnd(text, part.range[1]), lines(depth, indentAt(text, part.range[0]))),
+  ];
+
+  const table = path.slice(0, -1);
+  if (table.length === 0) {
+    const last = outline.root.at(-1);
+    return last ? after(last, 0) : [insert(topOfFile(source), lines(0))];
+  }
+  const holder = outline.at(table);
+  if (holder?.type === 'header') return after(holder.members.at(-1) ?? holder, table.length);
+  for (let length = table.length; length > 0; length--) {
+    const around = outline.at(path.slice(0, length));
+    if (around?.type === 'pair') return addInline(source, around, edit);
+  }
+  const sibling = outline.under(table).findLast((part) => part.type === 'pair');
+  if (sibling) return after(sibling, sibling.depth);
+  const header = `[${dotted(table)}]${headerComment ? ` ${headerComment}` : ''}`;
+  return [insert(text.length, `\n${header}\n${lines(table.length)}`)];
+}
+
+const wholeLines = (text: string, { range }: Part) => ({
+  start: lineStart(text, range[0]),
+  end: lineEnd(text, range[1]),
+});
+
+const withMembers = (part: Part): Part[] => (part.type === 'header' ? [part, ...part.members] : [part]);
+
+/** The text between two members is one comma, with space and comments around it. */
+function commaAfter(text: string, pair: Pair): number | undefined {
+  const gap = /(?:\s|#[^\n]*\n)*,/y;
+  gap.lastIndex = pair.range[1];
+  return gap.test(text) ? gap.lastIndex - 1 : undefined;
+}
+
+function removeInline(text: string, pair: Pair, siblings: Pair[]): Splice[] {
+  const [start, end] = pair.range;
+  const own = commaAfter(text, pair);
+  if (own === end) return [{ start, end: own + (text[own + 1] === ' ' ? 2 : 1), text: '' }];
+  const previous = siblings[siblings.indexOf(pair) - 1];
+  const comma = own ?? (previous && commaAfter(text, previous));
+  if (comma === undefined) return [{ start, end, text: '' }];
+  if (text.slice(comma, start) === ', ') return [{ start: comma, end, text: '' }];
+  return [
+    { start: comma, end: comma + 1, text: '' },
+    { start, end, text: '' },
+  ];
+}
+
+function removeTable(text: string, header: Header): Splice[] {
+  const [head, ...rest] = withMembers(header).map((part) => ({ ...wholeLines(text, part), text: '' }));
+  if (!head) return [];
+  const { end } = rest.at(-1) ?? head;
+  const leavesGap = end === text.length || /^\r?\n/.test(text.slice(end, end + 2));
+  return [{ ...head, start: leavesGap ? withBlankLineAbove(text, head.start) : head.start }, ...rest];
+}
+
+/** Takes out a part's own lines. Comments on other lines stay, since they may speak of what follows. */
+export function removeSplices({ text }: Source, part: Part): Splice[] {
+  if (part.type === 'header') return removeTable(text, part);
+  if (part.holder) return removeInline(text, part, part.holder.members ?? []);
+  return [{ ...wholeLines(text, part), text: '' }];
+}
+
+const asComment = (lines: string): string =>
+  lines.replace(/[^\n]*\n/g, (line) => (line.trim() ? `# ${line}` : `#${line}`));
+
+export function commentSplices(source: Source, part: Part): Splice[] {
+  const { text } = source;
+  if (part.type === 'pair' && part.holder) {
+    const kept = asComment(`${dotted(part.path)} = ${text.slice(...part.value)}\n`).trimEnd();
+    return [...commentAbove(source, part, kept), ...removeSplices(source, part)];
+  }
+  return withMembers(part).map((own) => {
+    const { start, end } = wholeLines(text, own);
+    return { start, end, text: asComment(text.slice(start, end)) };
+  });
+}

@@ -1,0 +1,4 @@
+export const MAX_FILE_BYTES = 8 * 1024 * 1024;
+export const MAX_ROLES = 10_000;
+/** For tables within tables and folders within folders alike. */
+export const MAX_DEPTH = 64;

@@ -1,0 +1,55 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import ignore from 'ignore';
+import { configPath, foldersDown, gitFolders, type Place } from '../codex/place.ts';
+import { type Files, isFile, readIfPossible } from '../disk/files.ts';
+import { isInside, withSlashes } from '../text/paths.ts';
+
+function personalExcludes(files: Files, home: string, gitFolder: string): string {
+  const xdg = join(process.env.XDG_CONFIG_HOME || join(home, '.config'), 'git');
+  const configs = [join(gitFolder, 'config'), join(home, '.gitconfig'), join(xdg, 'config')];
+  const named = configs
+    .map((file) => /^[ \t]*excludesfile[ \t]*=[ \t]*"?([^"\r\n]+)/im.exec(readIfPossible(files, file) ?? '')?.[1])
+    .find(Boolean);
+  return named ? configPath(named.trim(), dirname(gitFolder), home) : join(xdg, 'ignore');
+}
+
+/** The paths that git would leave out of a commit. Git is not started: a repo's own git config can name programs to run. */
+export function ignoredByGit(files: Files, { gitRoot, home }: Place, paths: string[]): string[] {
+  if (!gitRoot) return [];
+  const git = gitFolders(files, gitRoot);
+  const shared = [personalExcludes(files, home, git.common), join(git.common, 'info', 'exclude')];
+  const rules = new Map<string, ignore.Ignore | undefined>();
+  const rulesIn = (file: string) => {
+    if (!rules.has(file)) {
+      const text = readIfPossible(files, file);
+      rules.set(file, text ? ignore({ ignorecase: false }).add(text) : undefined);
+    }
+    return rules.get(file);
+  };
+  /** The nearest file with an opinion decides. */
+  const isExcluded = (path: string, suffix: string): boolean => {
+    const own = foldersDown(gitRoot, dirname(path)).map((folder) => [join(folder, '.gitignore'), folder] as const);
+    for (const [file, base] of [...shared.map((file) => [file, gitRoot] as const), ...own].reverse()) {
+      const verdict = rulesIn(file)?.test(withSlashes(relative(base, path)) + suffix);
+      if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
+    }
+    return false;
+  };
+  const excluded = paths.filter(
+    (path) =>
+      isInside(gitRoot, path) &&
+      (isExcluded(path, '') ||
+        foldersDown(gitRoot, dirname(path))
+          .slice(1)
+          .some((folder) => isExcluded(folder, '/'))),
+  );
+  const index = join(git.own, 'index');
+  if (excluded.length === 0 || !isFile(files, index)) return excluded;
+  // A tracked file is committed whatever the rules say. The index holds each path between its length and a NUL.
+  const tracked = readFileSync(index);
+  return excluded.filter((path) => {
+    const name = Buffer.from(withSlashes(relative(gitRoot, path)));
+    return !tracked.includes(Buffer.concat([Buffer.of(name.length & 0xff), name, Buffer.of(0)]));
+  });
+}

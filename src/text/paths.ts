@@ -1,0 +1,15 @@
+import { homedir } from 'node:os';
+import { relative, sep } from 'node:path';
+
+export const withSlashes = (path: string): string => path.replaceAll(sep, '/');
+
+/** Both paths are absolute and normalised. A folder counts as inside itself. */
+export const isInside = (folder: string, path: string): boolean =>
+  path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+
+/** A path as people want to read it: from `base` where it lies below, else from the home folder. */
+export function showPath(path: string, base = process.cwd()): string {
+  if (path !== base && isInside(base, path)) return withSlashes(relative(base, path));
+  const home = homedir();
+  return path !== home && isInside(home, path) ? `~/${withSlashes(relative(home, path))}` : path;
+}
