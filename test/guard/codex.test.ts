@@ -1,0 +1,133 @@
+import { describe, expect, test } from 'vitest';
+import { callTool } from '../../src/live/scripted-model.ts';
+import { isChild, patch, runCodex, shell, spawnAgent, toolOutputs, waitAgent } from '../support/codex.ts';
+import { roleFile, sandbox } from '../support/sandbox.ts';
+import { GUARDED, guardedRole, guardFiles } from './install.ts';
+
+const ARGS = ['--dangerously-bypass-hook-trust', '-s', 'workspace-write'];
+const addFile = (name) => patch(`*** Begin Patch\n*** Add File: ${name}\n+new\n*** End Patch`);
+
+/** Has each agent take its steps, one a request. Gives each agent's last request. */
+async function play(box, steps, options) {
+  const script = ({ meta, step }) => steps[meta.agent_name]?.[step] && [steps[meta.agent_name][step]];
+  const { requests } = await runCodex(box, script, { args: ARGS, ...options });
+  return Object.fromEntries(requests.map((request) => [request.meta.agent_name, request]));
+}
+const delegate = (box, role, steps, options) =>
+  play(box, { '/root': [spawnAgent(role), waitAgent()], '/root/task': steps }, options);
+
+test.each([
+  ['at the root', '.codex', '.', {}],
+  ['from a subfolder', '.codex', '深い 所', { name: '私の project' }],
+  ['outside git', '.codex', '.', { git: false }],
+  ['in personal scope', '~/.codex', '.', { trusted: false }],
+])('a reviewer reads, runs its check and changes nothing: %s', async (_, layer, cwd, options) => {
+  const box = sandbox(
+    {
+      ...guardFiles(layer),
+      [`${layer}/agents/r.toml`]: guardedRole('reviewer', 'node check.cjs'),
+      [`${cwd}/a.txt`]: 'first line\n',
+      [`${cwd}/check.cjs`]: 'console.log(6 * 7, "passed")',
+    },
+    options,
+  );
+  const before = box.snapshot();
+  const reads = [shell("nl -ba a.txt | sed -n '1,5p'"), shell('node check.cjs 2>&1')];
+  const writes = [addFile('b.txt'), shell('echo x > a.txt'), shell('sed -i s/first/x/ a.txt'), shell('bash')];
+  const last = await delegate(box, 'reviewer', [...reads, ...writes], { cwd });
+  expect(toolOutputs(last['/root/task'])).toEqual([
+    expect.stringContaining('first line'),
+    expect.stringContaining('42 passed'),
+    ...writes.map(() => expect.stringContaining('is read-only')),
+  ]);
+  expect(box.snapshot()).toEqual(before);
+});
+
+test("a command's own working folder does not hide the role", async () => {
+  const box = sandbox({ ...guardFiles(), '.codex/agents/r.toml': guardedRole('reviewer') });
+  const input = `await tools.exec_command(${JSON.stringify({ cmd: 'touch project/a', workdir: box.root })})`;
+  const last = await delegate(box, 'reviewer', [{ ...shell(''), input }]);
+  expect(toolOutputs(last['/root/task'])[0]).toContain('is read-only');
+});
+
+test('a worker and the parent edit, and only the parent spawns', async () => {
+  const box = sandbox({ ...guardFiles(), '.codex/agents/w.toml': roleFile('worker') });
+  const last = await play(box, {
+    '/root': [addFile('a'), shell('touch b'), spawnAgent('worker'), waitAgent()],
+    '/root/task': [addFile('c'), shell('touch d'), spawnAgent('worker', 'deeper')],
+  });
+  expect(['a', 'b', 'c', 'd'].filter(box.exists)).toHaveLength(4);
+  expect(toolOutputs(last['/root/task'])[2]).toContain('Do the work yourself');
+  expect(Object.keys(last)).toEqual(['/root', '/root/task']);
+});
+
+test('max_depth = 2 allows grandchildren and no more', async () => {
+  const box = sandbox({ ...guardFiles(), '.codex/config.toml': '[agents]\nmax_depth = 2' });
+  const last = await play(box, {
+    '/root': [spawnAgent('worker', 'a'), waitAgent()],
+    '/root/a': [spawnAgent('worker', 'b'), waitAgent()],
+    '/root/a/b': [spawnAgent('worker', 'c')],
+  });
+  expect(toolOutputs(last['/root/a/b'])[0]).toContain('Do the work yourself');
+});
+
+test('a model outside the catalog is guarded too', async () => {
+  const box = sandbox({ ...guardFiles(), '.codex/agents/r.toml': guardedRole('reviewer'), 'a.txt': 'first line' });
+  const before = box.snapshot();
+  const commands = [
+    'cat a.txt',
+    'rm a.txt',
+    "apply_patch <<'E'\n*** Begin Patch\n*** Delete File: a.txt\n*** End Patch\nE",
+  ];
+  const script = (request) => {
+    const { step } = request;
+    if (isChild(request)) return commands[step] && [callTool(undefined, 'exec_command', { cmd: commands[step] })];
+    if (step === 0) return [callTool('multi_agent_v1', 'spawn_agent', { message: 'Go.', agent_type: 'reviewer' })];
+    const targets = [JSON.parse(toolOutputs(request)[0]).agent_id];
+    return step === 1 ? [callTool('multi_agent_v1', 'wait_agent', { targets, timeout_ms: 30_000 })] : undefined;
+  };
+  const { requests } = await runCodex(box, script, { args: [...ARGS, '-m', 'local-model'] });
+  expect(toolOutputs(requests.findLast(isChild))).toEqual(
+    ['first line', 'is read-only', 'is read-only'].map((text) => expect.stringContaining(text)),
+  );
+  expect(box.snapshot()).toEqual(before);
+});
+
+describe('the guard takes the same file for a role as Codex', () => {
+  const body = 'description = "R"\ndeveloper_instructions = "THE_CHOSEN_FILE"\n';
+  const nameless = GUARDED + body;
+  const chosen = `${nameless}name = "r"\n`;
+  const other = roleFile('r');
+  const declare = (name, file) => `[agents.${name}]\ndescription = "R"\nconfig_file = "${file}"\n`;
+  const A = '.codex/agents';
+
+  test.each([
+    ['by name, at any depth', { [`${A}/r.toml`]: roleFile('s'), [`${A}/x/.y/z.toml`]: chosen.replace('"r"', '" r "') }],
+    ['a backup that sorts first', { [`${A}/r.bak.toml`]: chosen, [`${A}/r.toml`]: other }],
+    ['a folder that sorts first', { [`${A}/r/z.toml`]: chosen, [`${A}/r-1.toml`]: other }],
+    ['not a file that Codex drops', { [`${A}/a.toml`]: 'name = "r"', [`${A}/r.toml`]: chosen }],
+    [
+      'not a name in a string',
+      { [`${A}/a.toml`]: `model = """\n${other}"""\n${roleFile('s')}`, [`${A}/r.toml`]: chosen },
+    ],
+    ['the project before the home', { [`${A}/r.toml`]: chosen, [`~/${A}/r.toml`]: other }],
+    ['the nearest layer', { [`web/${A}/r.toml`]: chosen, [`${A}/r.toml`]: other }, { cwd: 'web' }],
+    ['not an untrusted project', { [`${A}/r.toml`]: other, [`~/${A}/r.toml`]: chosen }, { trusted: false }],
+    [
+      'a declared file',
+      { '.codex/config.toml': declare('r', '../x.toml'), 'x.toml': nameless, [`${A}/r.toml`]: other },
+    ],
+    ['a declared file in the home', { '.codex/config.toml': declare('r', '~/x.toml'), '~/x.toml': nameless }],
+    ['a declared file with its own name', { '.codex/config.toml': declare('s', 'x.toml'), '.codex/x.toml': chosen }],
+    ['not a declared file that is missing', { '.codex/config.toml': declare('r', 'x.toml'), [`${A}/r.toml`]: chosen }],
+    [
+      'the next layer, for a table with no file',
+      { '.codex/config.toml': '[agents.r]\ndescription = "R"', [`${A}/r.toml`]: other, [`~/${A}/r.toml`]: chosen },
+    ],
+  ])('%s', async (_, files, { cwd = '.', trusted = true } = {}) => {
+    const box = sandbox({ ...guardFiles('~/.codex'), ...files }, { trusted });
+    const { '/root/task': child } = await delegate(box, 'r', [addFile('a')], { cwd });
+    expect(child.raw.includes('THE_CHOSEN_FILE')).toBe(true);
+    expect(toolOutputs(child)[0]).toContain('is read-only');
+  });
+});
