@@ -9,6 +9,8 @@ import {
   END_STATES,
   FLAWS,
   INQUIRIES,
+  KNOWLEDGE,
+  OUTCOMES,
   REPLIES,
   STANDARDS,
   SUBMISSIONS,
@@ -45,6 +47,12 @@ function namesFlaws(words: readonly Word[]): boolean {
 
 const asksQuestion = ({ words }: Clause): boolean => QUESTIONS.has(words[0]?.text ?? '');
 
+/** "Split the feature into tasks" and "turn logs into a summary" change no file. */
+function endsAsReply(words: readonly Word[]): boolean {
+  const result = words.at(-1)?.base ?? '';
+  return words.some(({ text }) => text === 'into') && (KNOWLEDGE.has(result) || REPLIES.has(result));
+}
+
 function seeking({ words }: Clause, otherwise: Vote): Vote {
   if (mentions(words, CAUSES)) return DIAGNOSES;
   if (mentions(words, INQUIRIES) || words[0]?.text === 'where' || words[0]?.text === 'how') return otherwise;
@@ -59,13 +67,15 @@ function checking(clause: Clause): Vote {
   return findsOut && !mentions(words, SUBMISSIONS) ? LEARNS : CHECKS_UP;
 }
 
-function delivering({ object = '' }: Clause): Vote | undefined {
-  if (VERDICTS.has(object)) return JUDGES;
+function delivering({ object = '', words }: Clause): Vote | undefined {
+  if (VERDICTS.has(object) || (object === 'comment' && mentions(words, SUBMISSIONS))) return JUDGES;
   return REPLIES.has(object) ? TELLS : undefined;
 }
 
 const VOTERS: Record<Sense, (clause: Clause) => Vote | undefined> = {
-  edit: () => EDITS,
+  edit: ({ words }) => (endsAsReply(words) ? LEARNS : EDITS),
+  organize: ({ words }) =>
+    mentions(words, KNOWLEDGE) || mentions(words, REPLIES) || mentions(words, INQUIRIES) ? TELLS : EDITS,
   judge: () => JUDGES,
   diagnose: () => DIAGNOSES,
   learn: () => LEARNS,
@@ -78,7 +88,8 @@ const VOTERS: Record<Sense, (clause: Clause) => Vote | undefined> = {
   },
   tell(clause) {
     if (clause.action === 'summarizer' || clause.action === 'explainer') return TELLS;
-    const givesVerdict = mentions(clause.words, VERDICTS) || mentions(clause.words, STANDARDS);
+    const givesVerdict =
+      delivering(clause) === JUDGES || mentions(clause.words, OUTCOMES) || mentions(clause.words, STANDARDS);
     const vote = seeking(clause, givesVerdict ? CHECKS_UP : TELLS);
     return vote === JUDGES ? CHECKS_UP : vote;
   },

@@ -1,4 +1,5 @@
 import type { Clause, Word } from '../clause.ts';
+import { SENSES } from '../vocabulary/actions.ts';
 import { ALSO_NOUNS } from '../vocabulary/english-actions.ts';
 import { PREPOSITIONS, SUBORDINATORS } from '../vocabulary/english-grammar.ts';
 import { findHead, type Head, openingHead, opensObject, phraseEnd } from './head.ts';
@@ -11,6 +12,8 @@ interface Open {
   head: Head;
   /** It ends inside an inner clause: "explain how to build". */
   isNested: boolean;
+  /** Something follows its head. */
+  hasObject: boolean;
 }
 
 const CONDITIONS = new Set(['when', 'whenever', 'if', 'after', 'before', 'once', 'given', 'while']);
@@ -19,29 +22,23 @@ const CONDITIONS = new Set(['when', 'whenever', 'if', 'after', 'before', 'once',
  * The head of a segment that follows "and" or a comma. "Review the code and fix it" has a second verb;
  * "review the config and build scripts" and "explain how to build and deploy" do not.
  */
-function nextHead({ words, joint }: Segment, { clause, head: first, isNested }: Open): Head | undefined {
+function nextHead({ words, joint }: Segment, { clause, head: first, isNested, hasObject }: Open): Head | undefined {
   const head = openingHead(words);
-  if (!head?.isVerb)
-    return first.isVerb || (clause.words.length > first.at && !first.isVerb && isListing(clause))
-      ? undefined
-      : findHead(words);
+  // Nouns join only nouns that have no object yet: "analysis and cleanup", but not "review of tests and cleanup".
+  const joinsNoun = !first.isVerb && !hasObject;
+  if (!head?.isVerb) return joinsNoun || (first.isVerb && !hasObject) ? findHead(words) : undefined;
+  if (joinsNoun) return head;
   const verb = words[head.at] as Word;
   const next = words[head.at + 1];
-  const hasObject = next !== undefined && !PREPOSITIONS.has(next.text);
-  if (!first.isVerb) return hasObject || !isListing(clause) ? head : undefined;
-  const agrees = verb.form === clause.verb?.form;
-  if (isNested && joint !== 'comma' && clause.words.some(({ text }) => text === 'to')) return undefined;
-  if (opensObject(next)) return head;
-  if (clause.words.length === 0 || head.at > 0) return agrees || verb.form === 'base' ? head : undefined;
-  if (!agrees && !(verb.form === 'base' && hasObject)) return undefined;
-  if (ALSO_NOUNS.has(verb.base) && head.action !== 'reporter') return undefined;
-  if (verb.form === 's' && !hasObject && head.action !== 'reporter') return undefined;
-  return isNested && head.action !== 'fixer' && !hasObject ? undefined : head;
-}
-
-/** "Review of auth, updates and cleanup" lists what is reviewed. */
-function isListing(clause: Clause): boolean {
-  return clause.words.at(-2)?.text === 'of' || clause.words.at(-3)?.text === 'of';
+  const edits = SENSES[head.action] === 'edit' || SENSES[head.action] === 'produce';
+  if (isNested && edits && joint !== 'comma' && clause.words.some(({ text }) => text === 'to')) return undefined;
+  if (opensObject(next) || (head.at > 0 && verb.form === 'base')) return head;
+  const takesObject = next !== undefined && !PREPOSITIONS.has(next.text);
+  const agrees = first.isVerb ? verb.form === clause.verb?.form : takesObject;
+  if (!agrees && !(verb.form === 'base' && takesObject)) return undefined;
+  if (!hasObject || !edits) return head;
+  if (ALSO_NOUNS.has(verb.base)) return undefined;
+  return takesObject || (verb.form === 'base' && (!isNested || head.action === 'fixer')) ? head : undefined;
 }
 
 function toClause({ words, negated, sentence }: Segment, head: Head | undefined): Clause {
@@ -68,7 +65,7 @@ export function englishClauses(text: string): Clause[] {
     // "After each refactor, run the tests" only sets the scene before its comma.
     const isScene = CONDITIONS.has(words[0]?.text ?? '') && segments[at + 1]?.joint === 'comma';
     const head = isScene ? undefined : open ? nextHead(segment, open) : findHead(words);
-    const afresh = open && !head && joint === 'then' ? openingHead(words) : head;
+    const afresh = open && !head && joint === 'turn' ? openingHead(words) : head;
     if (open && !afresh) {
       for (const word of words) open.clause.words.push(word);
       return;
@@ -76,7 +73,7 @@ export function englishClauses(text: string): Clause[] {
     const clause = toClause(segment, afresh);
     clauses.push(clause);
     const isNested = clause.words.some(({ text }) => SUBORDINATORS.has(text) || text === 'way' || text === 'ways');
-    open = afresh && { clause, head: afresh, isNested };
+    open = afresh && { clause, head: afresh, isNested, hasObject: afresh.at < words.length - 1 };
   });
   return clauses;
 }

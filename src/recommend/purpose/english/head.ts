@@ -43,7 +43,7 @@ function verbAt(words: readonly Word[], at: number): Head | undefined {
   // The particle may follow the object: "tear my design apart".
   const particle = words.slice(at + 2, at + 6).find(({ text }, gap) => {
     const next = words[at + 3 + gap];
-    return PARTICLES.has(text) && (!next || endsPhrase(next));
+    return text === 'into' || (PARTICLES.has(text) && (!next || endsPhrase(next)));
   });
   const action = (particle && VERBS.get(`${word.base}_${particle.text}`)) ?? VERBS.get(word.base);
   return action && { action, at, isVerb: true };
@@ -62,7 +62,10 @@ function nounAt(words: readonly Word[], at: number): Head | undefined {
 /** The last action of a noun phrase: "audit log cleanup", "code review helper". */
 function closingNoun(words: readonly Word[], start: number): Head | undefined {
   let vague: Head | undefined;
-  for (let at = phraseEnd(words, start); at >= start; at--) {
+  const phrase = words.slice(start, phraseEnd(words, start) + 1);
+  // Whatever follows a person describes them: "reviewer covering schema changes".
+  const person = phrase.findLastIndex((word) => isDoer(word) && !TOOLS.has(word.text) && word.text.at(-1) !== 's');
+  for (let at = start + (person < 0 ? phrase.length - 1 : person); at >= start; at--) {
     const head = nounAt(words, at);
     // "QA engineer" and "research engineer" are named by their first word.
     const isVague = head?.action === 'helper' || words[at]?.base === 'engineer';
@@ -103,6 +106,9 @@ function markedVerb(words: readonly Word[]): Head | undefined {
 /** The head of a segment that opens with its verb, after any lead-in. */
 export function openingHead(words: readonly Word[]): Head | undefined {
   const start = words.findIndex((word) => !isLeadIn(word));
+  const [only] = words;
+  // "Tests" is a topic.
+  if (words.length === 1 && only?.form === 's' && ALSO_NOUNS.has(only.base)) return undefined;
   const verb = verbAt(words, start);
   if (verb) return compoundHead(words, start) ?? verb;
   // Coined verbs of change: "dockerize", "typescriptify".

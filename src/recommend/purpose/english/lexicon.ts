@@ -7,9 +7,23 @@ import { FAILURES, FOCUS_HINTS, FOCUS_WORDS, HARD, MECHANICAL, SYSTEMS, VISUAL }
 
 /** Every listed word and phrase. Actions come first, so that a typo is taken for one before anything else. */
 export const KNOWN: ReadonlySet<string> = new Set(
-  [VERBS, DEEDS, DOERS, FOCUS_WORDS, FOCUS_HINTS, FAILURES, HARD, MECHANICAL, SYSTEMS, VISUAL, SUBJECTS, VAGUE_SUBJECTS]
-    .concat(Object.values(objects), Object.values(grammar), EMPTY_WORDS)
-    .flatMap((list) => [...list.keys()]),
+  [
+    VERBS,
+    DEEDS,
+    DOERS,
+    FOCUS_WORDS,
+    FOCUS_HINTS,
+    FAILURES,
+    HARD,
+    MECHANICAL,
+    SYSTEMS,
+    VISUAL,
+    SUBJECTS,
+    VAGUE_SUBJECTS,
+    EMPTY_WORDS,
+    ...Object.values(objects),
+    ...Object.values(grammar),
+  ].flatMap((list) => [...list.keys()]),
 );
 
 export const PHRASE_OPENERS: ReadonlySet<string> = new Set([...KNOWN].join(' ').match(/(?<= )[^ _]+(?=_)/g));

@@ -51,11 +51,11 @@ export function splitSegments(words: readonly Word[]): Segment[] {
     if (joint) open(joint);
     else if (NEGATIONS.has(word.base) && forbids(word, current.words, words.slice(at + 1, at + 4))) {
       if (AUXILIARIES.has(current.words.at(-1)?.text ?? '')) current.words.pop();
-      open('then');
+      open('turn');
       current.negated = true;
     } else {
       // "Don't edit just explain" has lost its comma.
-      if (current.negated && (word.text === 'just' || word.text === 'only')) open('then');
+      if (current.negated && (word.text === 'just' || word.text === 'only')) open('turn');
       current.words.push(word);
     }
   });

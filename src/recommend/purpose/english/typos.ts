@@ -23,8 +23,7 @@ function swaps(text: string): string[] {
 
 function isLikelySlip(typed: string, meant: string): boolean {
   if (typed.length < meant.length || meant.length >= DISTINCTIVE_LENGTH) return true;
-  let at = 0;
-  while (typed[at] === meant[at]) at++;
+  const at = [...typed].findIndex((letter, place) => letter !== meant[place]);
   const stray = typed.charAt(at);
   const near = (key: string) => KEY_ROWS.some((row) => row.includes(stray + key) || row.includes(key + stray));
   if (typed.length > meant.length) return stray === typed[at - 1] || stray === 'e' || near(typed.charAt(at - 1));
@@ -43,7 +42,7 @@ function nearest(typed: string, listed: readonly string[], edits: number): strin
 export function mendTypo(text: string): Word | undefined {
   if (!/^[a-z]{3,20}$/.test(text)) return undefined;
   const readings: Word[] = [{ text, base: text, form: 'base' }, ...stems(text)];
-  if (readings.some(({ base }) => LOOKALIKES.has(base))) return undefined;
+  if (readings.some(({ base }) => LOOKALIKES.has(base) || KNOWN.has(base))) return undefined;
   for (const swapped of swaps(text)) {
     const word = lookUp(swapped);
     if (word) return word;

@@ -16,6 +16,7 @@ export type Sense =
   | 'check'
   | 'run'
   | 'extract'
+  | 'organize'
   | 'compare'
   | 'handle';
 
@@ -72,6 +73,7 @@ export const SENSES = {
   reporter: 'tell',
   advisor: 'tell',
   extractor: 'extract',
+  organizer: 'organize',
   comparer: 'compare',
   helper: 'handle',
 } as const satisfies Record<string, Sense>;

@@ -15,7 +15,8 @@ export const VERBS = byWord<Action>({
     append prepend shorten expand copyedit rework redo overwrite set switch resize crop compress redact`,
   updater: 'update upgrade bump refresh sync synchronize pin downgrade regenerate renew rotate backport rebase',
   refactorer: `refactor restructure reorganize simplify split break_up decouple dedupe deduplicate consolidate inline
-    modularize untangle move relocate unify flatten rearchitect overhaul revamp modernize factor_out decompose`,
+    modularize untangle move relocate unify flatten rearchitect overhaul revamp modernize factor_out decompose
+    break_into`,
   cleaner: `clean clean_up cleanup tidy delete remove prune purge strip drop trim rip_out get_rid nuke kill yeet
     declutter deprecate retire uninstall wipe scrub pay_down weed_out clear`,
   migrator: 'migrate port transition',
@@ -37,8 +38,8 @@ export const VERBS = byWord<Action>({
   auditor: 'audit pentest pen_test penetration_test red_team threat_model attack',
   verifier: `verify validate confirm ensure make_sure double_check sanity_check cross_check fact_check spot_check
     certify prove`,
-  tester:
-    'test retest smoke_test stress_test fuzz qa lint typecheck type_check try_to_break try_breaking click_through',
+  tester: `test retest smoke_test stress_test fuzz qa lint typecheck type_check try_to_break try_breaking
+    click_through break`,
   critic: `critique criticize roast nitpick nit_pick challenge poke_hole tear_apart rip_apart pick_apart tear_into
     scrutinize grill push_back devils_advocate second_guess complain yell nag shred argue find_fault`,
   proofreader: 'proofread proof_read spellcheck spell_check',
@@ -68,9 +69,10 @@ export const VERBS = byWord<Action>({
   explainer: 'explain describe answer teach clarify walk_through eli5 demystify',
   reporter: 'report tell show return say give provide note notify alert let_know output share cite leave_comment',
   advisor: 'suggest recommend propose advise',
-  extractor: 'extract pull pull_out grab sort organize',
+  extractor: 'extract pull pull_out grab',
   comparer: 'compare contrast weigh',
   helper: 'handle manage own take_care deal_with tackle do perform conduct keep get bring look_after take',
+  organizer: 'sort organize arrange',
 });
 
 /** Actions that are named by a noun: "log analysis". */

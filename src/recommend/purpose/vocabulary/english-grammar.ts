@@ -1,14 +1,14 @@
 import { byWord, wordSet } from './lists.ts';
 
 /** What separates two clauses. */
-export type Joint = 'stop' | 'comma' | 'and' | 'or' | 'then';
+export type Joint = 'stop' | 'comma' | 'and' | 'or' | 'turn';
 
 export const JOINTS = byWord<Joint>({
   stop: '. ! ? ;',
   comma: ', ( )',
   and: 'and & + plus n as_well_as',
   or: 'or nor /',
-  then: 'then but : - instead afterwards',
+  turn: 'then but : - instead afterwards',
 });
 
 export const NEGATIONS = wordSet(`

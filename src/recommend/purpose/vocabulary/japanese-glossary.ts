@@ -23,7 +23,7 @@ export const GLOSSARY: Record<string, string> = {
   omission: '漏れ 抜け 見落とし 不足',
   contradiction: '矛盾 不整合 食い違',
   violation: '違反',
-  regression: 'デグレ リグレッション 回帰',
+  regression: 'デグレ リグレッション 回帰 悪化 劣化',
   risk: 'リスク 危険 危な',
   breaking: '破壊的',
   edge_case: 'エッジケース 境界値',
@@ -170,6 +170,10 @@ export const GLOSSARY: Record<string, string> = {
   legacy: 'レガシー',
   i18n: '多言語 国際化',
   read_only: '読み取り専用 読取専用 リードオンリー 読み込み専用',
+  change: '変化',
+  priority: '優先度 優先順位',
+  score: '点数 スコア',
+  current: '最新の状態 最新状態',
 };
 
 /** The English word for an action that is only a topic: the テスト of テストを書く. */
@@ -179,7 +183,7 @@ export const ACTION_TOPICS: Record<string, string> = {
   feedback: '指摘 フィードバック',
   audit: '監査',
   security: '脆弱性診断 セキュリティ診断 ペネトレーションテスト ペンテスト',
-  check: 'チェック 検査',
+  check: 'チェック 検査 確認 検証',
   change: '変更',
   fix: '修正',
   implementation: '実装',
@@ -201,4 +205,9 @@ export const ACTION_TOPICS: Record<string, string> = {
   notification: '通知',
   warning: '警告',
   replace: '置換',
+  critique: 'ツッコミ ダメ出し 批評 批判',
+  analysis: '分析 解析',
+  explanation: '説明 解説',
+  suggestion: '提案',
+  assessment: '評価',
 };

@@ -29,12 +29,18 @@ export const INQUIRIES = wordSet(`
 export const REPLIES = wordSet(`
   summary report plan overview list map explanation analysis recommendation suggestion finding answer digest recap
   breakdown outline estimate comparison inventory timeline proposal roadmap strategy idea brief briefing tldr rundown
-  context picture understanding hypothesis option advice info information detail table stats todo`);
+  context picture understanding hypothesis option advice info information detail stats priority diagram note`);
 
 /** Things to give that are a judgement. */
 export const VERDICTS = wordSet(`
-  review feedback verdict critique opinion assessment audit score grade rating approval criticism improvement
-  pass fail`);
+  review feedback verdict critique opinion assessment audit score grade rating approval criticism improvement`);
+
+/** A reply that speaks of these is a verdict. */
+export const OUTCOMES = wordSet('pass verdict opinion feedback approve reject improvement');
+
+/** Things that are put in order in the mind, not on disk. */
+export const KNOWLEDGE = wordSet(`
+  task subtask step ticket milestone requirement spec issue problem result point thought`);
 
 /** Running these verifies. */
 export const CHECKS = wordSet(`
