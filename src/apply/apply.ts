@@ -8,6 +8,7 @@ import { isInside, showPath } from '../text/paths.ts';
 import { removeIfThere, withLock } from './lock.ts';
 import {
   isRecordOf,
+  lastRecordFile,
   nextRecordFile,
   pendingFile,
   readRecord,
@@ -28,6 +29,8 @@ export interface Write {
   command: string;
   place: Place;
   changes: Change[];
+  /** `lastRecordFile` from before the plan was made. */
+  lastSeen: string | undefined;
   /** The record that this write takes back. It is spent, and no new one is kept. */
   undoes?: { file: string; record: UndoRecord };
 }
@@ -105,7 +108,10 @@ function rollBackPending(): UndoRecord | undefined {
 }
 
 function writeAll(write: Write): void {
-  rollBackPending();
+  const wasPending = rollBackPending();
+  if (wasPending?.target === write.place.codexFolder || lastRecordFile(write.place.codexFolder) !== write.lastSeen) {
+    throw new StalePlan('Another command changed this set-up in the meantime. Nothing was written: run this again.');
+  }
   const disk = new Disk();
   for (const change of write.changes) {
     if (!holds(disk, change.path, change.before)) {

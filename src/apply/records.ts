@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import type { Change } from '../disk/draft.ts';
-import { errorCode, FileProblem } from '../errors.ts';
+import { FileProblem } from '../errors.ts';
 import { checksum } from '../text/checksum.ts';
 
 /** One write, with all that is needed to take it back. */
@@ -33,13 +33,17 @@ export function recordFiles(): string[] {
   try {
     const names = readdirSync(stateFolder()).filter((name) => /^undo-\d+-\w+\.json$/.test(name));
     return names.sort().map((name) => join(stateFolder(), name));
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') return [];
-    throw error;
+  } catch {
+    // No folder yet. One that cannot be used is reported by the write that needs it.
+    return [];
   }
 }
 
 export const isRecordOf = (target: string, file: string): boolean => file.endsWith(`-${checksum(target)}.json`);
+
+/** Changes whenever a command writes to this target. */
+export const lastRecordFile = (target: string): string | undefined =>
+  recordFiles().findLast((file) => isRecordOf(target, file));
 
 export function nextRecordFile(target: string): string {
   const last = Number(/undo-(\d+)-\w+\.json$/.exec(recordFiles().at(-1) ?? '')?.[1] ?? 0);

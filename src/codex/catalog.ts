@@ -38,7 +38,7 @@ function configuredModels({ files, layers, config, place }: Setup): Model[] | un
 }
 
 /** Gives a promise only where Codex itself must be asked, so that a wizard can show its first prompt meanwhile. */
-export function findCodex(setup: Setup): Codex | Promise<Codex> {
+export function findCodex(setup: Setup, { mayAsk = true } = {}): Codex | Promise<Codex> {
   const { files, place, config } = setup;
   const install = findInstall(files, place);
   const cacheFile = join(place.codexHome, 'models_cache.json');
@@ -57,7 +57,7 @@ export function findCodex(setup: Setup): Codex | Promise<Codex> {
   // A cache older than the program was written by another release.
   const isCacheCurrent = cache && statSync(cacheFile).mtimeMs >= statSync(install.file).ctimeMs;
   const version = install.version ?? (isCacheCurrent ? cache.clientVersion : undefined);
-  if (version && (configured || cache)) return found(version);
+  if (!mayAsk || (version && (configured || cache))) return found(version);
   if (version === snapshot.codexVersion) return found(version, snapshot.models);
 
   return import('./process.ts').then(async ({ askCodex }) => {

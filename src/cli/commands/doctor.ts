@@ -1,0 +1,42 @@
+import { type Codex, findCodex } from '../../codex/catalog.ts';
+import { openSetup, type Setup } from '../../codex/setup.ts';
+import { examine } from '../../doctor/examine.ts';
+import type { Finding } from '../../doctor/finding.ts';
+import type { Call } from '../command-table.ts';
+import { findingJson, renderFindings } from '../findings.ts';
+import { screenWidth } from '../layout.ts';
+import type { Flags } from '../options.ts';
+import { print, printJson } from '../output.ts';
+import { roleJson } from '../report.ts';
+import { offeredRoles } from '../role-list.ts';
+
+/** Trust is personal, so a CI machine never has it. */
+const fails = ({ severity, rule }: Finding, strict = false): boolean =>
+  severity === 'error' || (strict && severity === 'warning' && rule !== 'trust-missing');
+
+export async function diagnose(setup: Setup, codex: Codex, flags: Flags) {
+  const findings = await examine(setup, codex);
+  const roles = offeredRoles(setup, codex.catalog);
+  const { place } = setup;
+  return {
+    text: flags.json
+      ? ''
+      : renderFindings(place, findings, { roles: roles.length, codex, offersFix: !flags.fix }, screenWidth()),
+    json: {
+      roles: roles.map((role) => roleJson(place, role)),
+      findings: findings.map((own) => findingJson(place, own)),
+    },
+    mayMend: findings.some((finding) => finding.mayMend),
+    exitCode: findings.some((finding) => fails(finding, flags.strict)) ? 1 : 0,
+  };
+}
+
+export async function run(call: Call): Promise<number> {
+  const { flags } = call;
+  if (flags.fix) return (await import('../fix-job.ts')).runFix(call);
+  const setup = openSetup(flags);
+  const { text, json, exitCode } = await diagnose(setup, await findCodex(setup), flags);
+  if (flags.json) printJson(json);
+  else print(text);
+  return exitCode;
+}

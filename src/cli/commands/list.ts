@@ -1,0 +1,36 @@
+import { type Codex, findCodex } from '../../codex/catalog.ts';
+import { startObstacles, switchedOff } from '../../codex/obstacles.ts';
+import { openSetup, type Setup } from '../../codex/setup.ts';
+import { count } from '../../text/words.ts';
+import type { Call } from '../command-table.ts';
+import { screenWidth } from '../layout.ts';
+import type { Flags } from '../options.ts';
+import { print, printJson } from '../output.ts';
+import { noticeList, paragraphs, pathIn, roleJson, trustAdvice } from '../report.ts';
+import { offeredRoles, offeredTable } from '../role-list.ts';
+
+export function list(setup: Setup, { catalog }: Codex, flags: Flags): number {
+  const { place, definitions, trust } = setup;
+  const roles = offeredRoles(setup, catalog);
+  const [stopper] = startObstacles(setup);
+  const obstacle = stopper ?? switchedOff(setup, catalog);
+  const dropped = definitions.filter(({ faults }) => faults.length > 0).length;
+  const notices = [
+    obstacle &&
+      `Codex ${stopper ? 'does not start' : 'offers no roles'} here. ${pathIn(place, obstacle.file)}${obstacle.line ? `:${obstacle.line}` : ''}: ${obstacle.reason} ${obstacle.remedy}`,
+    dropped > 0 && `Codex drops ${count(dropped, 'role definition')}. \`doctor\` says why.`,
+    roles.some(({ scope }) => scope === 'project') && trustAdvice(setup),
+  ].filter((notice) => typeof notice === 'string');
+
+  if (flags.json) printJson({ roles: roles.map((role) => roleJson(place, role)), trust, notices });
+  else {
+    const none = obstacle ? [] : ['No custom roles here. `init` sets up a team, and `add` one role.'];
+    print(paragraphs(roles.length > 0 ? offeredTable(roles, screenWidth()) : none, noticeList(notices, screenWidth())));
+  }
+  return 0;
+}
+
+export async function run({ flags }: Call): Promise<number> {
+  const setup = openSetup(flags);
+  return list(setup, await findCodex(setup), flags);
+}

@@ -1,0 +1,57 @@
+import { structuredPatch } from 'diff';
+import type { Place } from '../codex/place.ts';
+import { type Change, type FileState, textOf } from '../disk/draft.ts';
+import { isUnedited } from '../edit/stamp.ts';
+import { printable } from '../text/encode.ts';
+import { inline, paint } from './layout.ts';
+import { redact } from './redact.ts';
+import { pathIn } from './report.ts';
+
+/** Finding the shortest diff is quadratic. Past this many changed lines, the whole file is shown as replaced. */
+const MOST_EDITS = 1500;
+
+const contentOf = (state: FileState | null): string =>
+  state && 'link' in state ? `link to ${state.link}\n` : (state?.text ?? '');
+const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/));
+
+function shownLines(state: FileState | null, { via, path }: Change, isNew: boolean): string[] {
+  const text = textOf(state);
+  const isSafe = text === undefined || (isNew && isUnedited(text));
+  return linesOf(isSafe ? contentOf(state) : redact(text, via, path));
+}
+
+function diffOf(change: Change, place: Place): string[] {
+  const { before, after } = change;
+  const [old, fresh] = [shownLines(before, change, false), shownLines(after, change, before === null)];
+  const whole = {
+    oldStart: 1,
+    oldLines: old.length,
+    newStart: 1,
+    newLines: fresh.length,
+    lines: [...old.map(() => '-'), ...fresh.map(() => '+')],
+  };
+  const options = { context: 2, maxEditLength: MOST_EDITS };
+  const patch =
+    before && after ? structuredPatch('', '', contentOf(before), contentOf(after), '', '', options) : undefined;
+  const name = inline(pathIn(place, change.path));
+  const lines = [
+    paint('bold', `--- ${before ? name : '/dev/null'}`),
+    paint('bold', `+++ ${after ? name : '/dev/null'}`),
+  ];
+  for (const { oldStart, oldLines, newStart, newLines, lines: marks } of patch?.hunks ?? [whole]) {
+    lines.push(paint('cyan', `@@ -${oldLines && oldStart},${oldLines} +${newLines && newStart},${newLines} @@`));
+    let [oldAt, newAt] = [oldStart - 1, newStart - 1];
+    for (const [mark] of marks) {
+      if (mark === '-') lines.push(paint('red', `-${printable(old[oldAt++] ?? '')}`));
+      if (mark === '+') lines.push(paint('green', `+${printable(fresh[newAt++] ?? '')}`));
+      if (mark !== ' ') continue;
+      lines.push(` ${printable(fresh[newAt++] ?? '')}`);
+      oldAt++;
+    }
+  }
+  return lines;
+}
+
+/** A unified diff for people to read. Values that may be secret are hidden, so it is not one to feed to `patch`. */
+export const renderDiff = (changes: Change[], place: Place): string =>
+  changes.map((change) => diffOf(change, place).join('\n')).join('\n\n');

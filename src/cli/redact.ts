@@ -1,0 +1,65 @@
+import { basename } from 'node:path';
+import { GUARD_FILE } from '../codex/hooks.ts';
+import { type KeyPath, parseToml } from '../codex/toml.ts';
+import { applySplices, type Splice } from '../edit/lines.ts';
+import { isOurComment } from '../edit/settings.ts';
+import { outlineToml, type Pair } from '../edit/toml-outline.ts';
+import { attempt, FileProblem } from '../errors.ts';
+import { NOTE_PREFIX } from '../guard/notes.ts';
+
+// Configs hold tokens, in values and in comments. These keep every line where it is, so a diff can print them instead.
+
+const HIDDEN = '…';
+const SHOWN = /^(?:name|model|model_reasoning_effort|project_doc_max_bytes)$/;
+const SHOWN_IN_AGENTS =
+  /^(?:enabled|max_\w*threads\w*|max_depth|default_subagent_(?:model|reasoning_effort)|interrupt_message|job_max_runtime_seconds|model|model_reasoning_effort)$/;
+const SHOWN_IN_ROLE_TABLE = /^(?:description|config_file|nickname_candidates|model|model_reasoning_effort)$/;
+const SHOWN_IN_ROLE =
+  /^(?:description|\w*instructions|\w*prompt|nickname_candidates|model_(?:verbosity|reasoning_summary)|\w*effort|personality|sandbox_mode)$/;
+
+function isShown([first, second, third]: KeyPath, isRole: boolean): boolean {
+  if (isRole && SHOWN_IN_ROLE.test(String(first))) return true;
+  if (first !== 'agents') return second === undefined && SHOWN.test(String(first));
+  return third === undefined ? SHOWN_IN_AGENTS.test(String(second)) : SHOWN_IN_ROLE_TABLE.test(String(third));
+}
+
+const hide = (text: string): string => text.replace(/[^\r\n]+/g, HIDDEN);
+
+/** A commented-out key keeps its name, so that the diff of a repair still shows what went where. */
+function hideComment(comment: string): string {
+  if (isOurComment(comment) || comment.startsWith(NOTE_PREFIX) || /^#\s*(?:\[\[?[\w.-]{1,40}\]\]?)?\s*$/.test(comment))
+    return comment;
+  return `${/^#\s*[a-z_.$"-]{1,40} = /.exec(comment)?.[0] ?? '# '}${HIDDEN}`;
+}
+
+function redactToml(text: string, isRole: boolean): string {
+  if (attempt(() => parseToml(text, '')) instanceof FileProblem) return hide(text);
+  const { root, headers, comments } = outlineToml(text);
+  const hidden = (pair: Pair): Splice[] => {
+    if (pair.members) return pair.members.flatMap(hidden);
+    const [start, end] = pair.value;
+    return isShown(pair.path, isRole) ? [] : [{ start, end, text: hide(text.slice(start, end)) }];
+  };
+  const values = [...root, ...headers.flatMap(({ members }) => members)].flatMap(hidden);
+  let next = 0;
+  const outsideValues = comments.filter(([start]) => {
+    while ((values[next]?.end ?? Number.POSITIVE_INFINITY) <= start) next++;
+    return start < (values[next]?.start ?? Number.POSITIVE_INFINITY);
+  });
+  const notes = outsideValues.map(([start, end]) => ({ start, end, text: hideComment(text.slice(start, end)) }));
+  return applySplices(text, [...values, ...notes]);
+}
+
+/** A hook's command line can hold a token too. */
+function redactJson(text: string): string {
+  return text.replace(/("(?:matcher|type)"\s*:\s*)?"[^"\\\n]*(?:\\.[^"\\\n]*)*"(\s*:)?/g, (whole, shownKey, colon) =>
+    shownKey || colon || whole.includes(GUARD_FILE) ? whole : `"${HIDDEN}"`,
+  );
+}
+
+/** `names` are the name by which the file was reached and its real one: either can tell what it is. */
+export function redact(text: string, ...names: string[]): string {
+  if (names.some((name) => name.endsWith('.json'))) return redactJson(text);
+  if (names.every((name) => /\.(?:md|sh|cjs|txt)$/i.test(name)) || /\.md$/i.test(names[0] ?? '')) return text;
+  return redactToml(text, !names.some((name) => basename(name) === 'config.toml'));
+}

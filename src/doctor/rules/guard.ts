@@ -1,0 +1,31 @@
+import { sourceOf } from '../../codex/roles.ts';
+import { isTarget } from '../../codex/setup.ts';
+import { guardStatus, hooksFileOf } from '../../plan/guard-state.ts';
+import { isGuarded } from '../../plan/role-notes.ts';
+import type { Rules } from '../finding.ts';
+
+/** The guard is the user's choice, so none of this fails a run. */
+export const guardRules: Rules = function* (setup) {
+  const status = guardStatus(setup);
+  const guarded = setup.roles.find((role) => isTarget(setup, role.layer) && isGuarded(role));
+  if (status === 'missing' && guarded) {
+    yield {
+      rule: 'guard-missing',
+      severity: 'info',
+      file: sourceOf(guarded),
+      line: 1,
+      message: 'The guard is not installed, so only their instructions keep read-only roles from writing.',
+      remedy: `\`update ${guarded.name} --guard\` installs it.`,
+    };
+  }
+  if (status === 'unapproved') {
+    yield {
+      rule: 'guard-unapproved',
+      severity: 'info',
+      file: hooksFileOf(setup.place),
+      line: 1,
+      message: 'The guard is not approved yet, and does nothing until it is.',
+      remedy: 'Read it, then approve it with /hooks in Codex.',
+    };
+  }
+};

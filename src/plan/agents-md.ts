@@ -1,0 +1,63 @@
+import { basename, join } from 'node:path';
+import rulesTemplate from '../../templates/repo-rules.md.hbs';
+import { instructionFiles } from '../codex/instructions.ts';
+import { listIfPossible } from '../disk/files.ts';
+import { keepingShape, withEnding } from '../edit/lines.ts';
+import { findRegion, marked, putRegion } from '../edit/regions.ts';
+import { codeSpan } from '../text/encode.ts';
+import { showPath } from '../text/paths.ts';
+import type { Answers } from './answers.ts';
+import { fitDocLimit } from './doc-limit.ts';
+import { type Planning, soFar } from './plan.ts';
+import { renderBlock } from './region-text.ts';
+
+const RULES_HEADING = '## Repo rules\n\n';
+
+/** The file that Codex reads here. A new AGENTS.md would hide a fallback, and be hidden by an override. */
+function instructionFile({ setup }: Planning): string {
+  return instructionFiles(setup)[0] ?? join(setup.place.target, 'AGENTS.md');
+}
+
+/** Rules go above our block and outside it: they are the user's from then on. */
+export function planRules(planning: Planning, { protect = [], language }: Answers): void {
+  if (protect.length === 0 && language === undefined) return;
+  const file = instructionFile(planning);
+  const text = planning.draft.read(file) ?? '';
+  const present = new Set(text.split(/\r?\n/));
+  const rules = rulesTemplate({ protect: [...new Set(protect)].map(codeSpan), language }).split('\n');
+  const missing = rules.flatMap((rule) => (rule && !present.has(rule) ? `${rule}\n` : [])).join('');
+  if (missing === '') return;
+  const edited = keepingShape(text, (lines, ending) => {
+    const heading = withEnding(RULES_HEADING, ending);
+    const region = findRegion(lines, file);
+    const section = lines.search(/^## Repo rules\r?\n\r?\n- /m);
+    const splice = (at: number, added: string) => lines.slice(0, at) + withEnding(added, ending) + lines.slice(at);
+    if (section >= 0 && !(region && section > region.start && section < region.end)) {
+      return splice(lines.indexOf('\n- ', section) + 1, missing);
+    }
+    return region
+      ? splice(region.start, `${heading}${missing}\n`)
+      : splice(lines.length, `${lines && '\n'}${heading}${missing}`);
+  });
+  planning.draft.write(file, edited);
+  fitDocLimit(planning, { isBlockNew: true });
+}
+
+export function planBlock(planning: Planning): void {
+  const { setup, draft, notices } = planning;
+  const file = instructionFile(planning);
+  const text = draft.read(file);
+  if (text !== undefined && findRegion(text, file)) return;
+  const body = renderBlock(soFar(planning));
+  draft.write(file, text === undefined ? marked(body) : putRegion(text, body, file));
+  fitDocLimit(planning, { isBlockNew: true });
+
+  if (basename(file) !== 'AGENTS.md')
+    notices.add(`Codex reads ${showPath(file)} in place of AGENTS.md here, so the block goes there.`);
+  const lookalike = listIfPossible(setup.files, setup.place.target).find((name) => name.toLowerCase() === 'agents.md');
+  if (text === undefined && lookalike && lookalike !== 'AGENTS.md') {
+    notices.add(
+      `Codex does not read ${lookalike}, as letter case counts. Move its text into AGENTS.md: macOS and Windows cannot hold both.`,
+    );
+  }
+}

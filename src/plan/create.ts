@@ -1,0 +1,48 @@
+import { instructionFiles } from '../codex/instructions.ts';
+import { attempt, FileProblem } from '../errors.ts';
+import { planBlock, planRules } from './agents-md.ts';
+import type { Answers } from './answers.ts';
+import { checksOf } from './checks.ts';
+import { planConfig } from './config.ts';
+import { hasOurFiles } from './footprint.ts';
+import { installGuard } from './guard.ts';
+import type { Planning } from './plan.ts';
+import { requireProject, requireReadableConfigs } from './preconditions.ts';
+import { refreshRegions } from './regions.ts';
+import { addRole } from './role-files.ts';
+import type { RoleSummary } from './role-notes.ts';
+import { specifyRoles } from './role-spec.ts';
+import { planSkill } from './skill.ts';
+
+/** Codex reads an AGENTS.md that is not UTF-8 as best it can, so that one is no reason to refuse a role. */
+function canTakeBlock({ setup, notices }: Planning): boolean {
+  const [file] = instructionFiles(setup);
+  const problem = file && attempt(() => setup.files.read(file));
+  if (problem instanceof FileProblem) notices.add(`${problem.message} Then run \`init\` to add the delegation block.`);
+  return !(problem instanceof FileProblem);
+}
+
+/** `init` writes whatever is missing. `add` does so only with our first role, so what the user declined stays out. */
+export function planCreate(planning: Planning, answers: Answers): RoleSummary[] {
+  const { setup, codex, notices } = planning;
+  requireProject(setup);
+  requireReadableConfigs(setup);
+  const isInit = answers.command === 'init';
+  const bringsAll = isInit || !hasOurFiles(setup);
+  const checks = checksOf(setup);
+  const specs = specifyRoles(setup, codex.catalog, answers);
+  const roles = specs.flatMap((spec) => addRole(planning, spec, checks, isInit ? 'keep' : 'stop'));
+  if (answers.budget === undefined && codex.catalog.foreignProvider && roles.some((role) => !role.model)) {
+    notices.add(
+      `Your model provider is "${codex.catalog.foreignProvider}", so no model is pinned. Use --model or --budget to pin one.`,
+    );
+  }
+
+  if (bringsAll) planConfig(planning, answers);
+  if (bringsAll && answers.skill) planSkill(planning, answers.skillName, checks);
+  planRules(planning, answers);
+  if (bringsAll && answers.agentsMd && (isInit || canTakeBlock(planning))) planBlock(planning);
+  refreshRegions(planning);
+  if (isInit && answers.guard) installGuard(planning);
+  return roles;
+}

@@ -1,0 +1,72 @@
+import { relative, sep } from 'node:path';
+import type { Codex } from '../codex/catalog.ts';
+import { readSetup, type Setup } from '../codex/setup.ts';
+import { type Change, Draft } from '../disk/draft.ts';
+import { Failure } from '../errors.ts';
+import { isInside, showPath } from '../text/paths.ts';
+import type { RoleSummary } from './role-notes.ts';
+
+/** All that a command will do, as a value. The preview, the diff, the JSON, the write and its undo come from it. */
+export interface Plan {
+  changes: Change[];
+  roles: RoleSummary[];
+  notices: string[];
+  /** The set-up as the changes leave it. */
+  after: Setup;
+}
+
+/** Questions that `--yes` does not answer. Only `--force` does, or a yes to that very question. */
+export class Consents {
+  private readonly answers = new Map<string, boolean>();
+  readonly open = new Set<string>();
+
+  constructor(private readonly force: boolean) {}
+
+  allows(question: string): boolean {
+    if (this.force) return true;
+    if (!this.answers.has(question)) this.open.add(question);
+    return this.answers.get(question) ?? false;
+  }
+
+  answer(question: string, yes: boolean): void {
+    this.answers.set(question, yes);
+    this.open.delete(question);
+  }
+
+  get anyGiven(): boolean {
+    return this.force || [...this.answers.values()].includes(true);
+  }
+}
+
+export interface Planning {
+  setup: Setup;
+  codex: Codex;
+  draft: Draft;
+  consents: Consents;
+  notices: Set<string>;
+}
+
+export type Steps = (planning: Planning) => RoleSummary[];
+
+/** The set-up with the edits so far. */
+export const soFar = ({ draft, setup }: Planning): Setup => readSetup(draft, setup.place);
+
+/** A cloned repo must not aim our writes elsewhere. Git's own folder counts as elsewhere: it can name programs to run. */
+function checkStaysInside({ setup: { place }, consents }: Planning, changes: Change[]): void {
+  if (place.scope === 'personal') return;
+  for (const { path, via } of changes) {
+    const inGit = relative(place.root, path).toLowerCase().split(sep).includes('.git');
+    if (isInside(place.root, path) && !inGit) continue;
+    const fact = `${showPath(via)} ${path === via ? 'is' : `leads to ${showPath(path)},`} outside the project's files.`;
+    if (!consents.allows(`${fact} Write there?`))
+      throw new Failure(`${fact} Nothing was written. Use --force to write there.`);
+  }
+}
+
+export function makePlan(setup: Setup, codex: Codex, consents: Consents, steps: Steps): Plan {
+  const planning = { setup, codex, consents, draft: new Draft(setup.files), notices: new Set<string>() };
+  const roles = steps(planning);
+  const changes = planning.draft.changes();
+  checkStaysInside(planning, changes);
+  return { changes, roles, notices: [...planning.notices], after: changes.length > 0 ? soFar(planning) : setup };
+}

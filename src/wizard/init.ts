@@ -1,0 +1,39 @@
+import { answersFrom } from '../cli/answer-flags.ts';
+import { roleTable } from '../cli/report.ts';
+import type { RoleRequest } from '../plan/answers.ts';
+import { readRequest, specifyRoles } from '../plan/role-spec.ts';
+import { defaultBudget } from '../recommend/models.ts';
+import { askExtras } from './extras.ts';
+import { finish } from './finish.ts';
+import { askBudget } from './model-questions.ts';
+import { innerWidth, pick, show, warn } from './prompts.ts';
+import { changeField, fieldChoices, settleKind } from './role-questions.ts';
+import type { Session } from './session.ts';
+
+/** `team` is nothing where flags have chosen the roles. */
+export async function runInit(session: Session, team: RoleRequest[] | undefined): Promise<number> {
+  const { setup, call } = session;
+  const given = answersFrom(call);
+  const roles: RoleRequest[] = [];
+  for (const request of team ?? given.roles) roles.push(await settleKind(request));
+  const { catalog } = await session.codex();
+  if (given.budget === undefined && roles.length > 0) {
+    const budget = await askBudget(catalog, roles.map(readRequest), setup.place.scope === 'project');
+    if (budget !== defaultBudget(catalog)) given.budget = budget;
+  }
+  const answers = await askExtras({ ...given, roles }, catalog);
+
+  for (;;) {
+    const specs = specifyRoles(setup, catalog, answers);
+    if (specs.length === 0) return finish(session, answers, specs);
+    show(roleTable(specs, innerWidth()), 'The team');
+    warn([...new Set(specs.flatMap(({ notices }) => notices))]);
+    const rows = specs.map(({ name }, index) => ({ value: String(index), label: `Change ${name}` }));
+    const row = Number(await pick('Create these roles?', [{ value: 'accept', label: 'Looks good' }, ...rows]));
+    const [request, spec] = [roles[row], specs[row]];
+    if (!request || !spec) return finish(session, answers, specs);
+    const field = await pick(spec.name, fieldChoices(spec));
+    const siblings = specs.filter((other) => other !== spec).map(({ name }) => name);
+    roles[row] = await changeField(field, request, spec, { setup, catalog, siblings });
+  }
+}
