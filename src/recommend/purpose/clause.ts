@@ -29,4 +29,4 @@ export interface Clause {
 export const plainWord = (text: string): Word => ({ text, base: text, form: 'base' });
 
 export const mentions = (words: readonly Word[], vocabulary: ReadonlySet<string>): boolean =>
-  words.some((word) => vocabulary.has(word.base));
+  words.some((word) => vocabulary.has(word.base) || vocabulary.has(word.text));

@@ -1,7 +1,9 @@
 import type { Kind } from '../kinds.ts';
 import { type Clause, mentions } from './clause.ts';
+import { SENSES } from './vocabulary/actions.ts';
+import { ALSO_NOUNS, VERBS } from './vocabulary/english-actions.ts';
 import { READ_ONLY } from './vocabulary/english-grammar.ts';
-import { EVERYTHING, FLAWS, SUBMISSIONS } from './vocabulary/objects.ts';
+import { ARTEFACTS, EVERYTHING, FLAWS, SUBMISSIONS } from './vocabulary/objects.ts';
 import { type Vote, voteOf } from './votes.ts';
 
 export interface Decision {
@@ -21,6 +23,13 @@ function bansEditing(clause: Clause): boolean {
   return action === 'editor' && words.every(({ base }) => EVERYTHING.has(base));
 }
 
+/** An unmistakable verb of change counts in any sentence. */
+const editsOutright = ({ action, verb, object, words }: Clause): boolean =>
+  action !== undefined &&
+  (SENSES[action] === 'edit' || (SENSES[action] === 'produce' && ARTEFACTS.has(object ?? ''))) &&
+  words.length > 0 &&
+  (!verb || (VERBS.has(verb.base) && verb.form !== 'ing' && !ALSO_NOUNS.has(verb.base)));
+
 export function decideKind(clauses: readonly Clause[]): Decision {
   const mayEdit = !clauses.some(bansEditing);
   const asked = clauses.filter(({ negated }) => !negated);
@@ -30,7 +39,7 @@ export function decideKind(clauses: readonly Clause[]): Decision {
     const vote = voteOf(clause);
     if (!vote || (vote.kind === 'worker' && !mayEdit)) continue;
     opening ??= clause.sentence;
-    const isContext = clause.sentence > opening && clauses.length > 3;
+    const isContext = clause.sentence > opening && !editsOutright(clause);
     const weight = vote.weight * (isContext ? LATER_SENTENCE_SHARE : 1);
     if (!best || weight > best.weight) best = { kind: vote.kind, weight, lead: clause };
   }

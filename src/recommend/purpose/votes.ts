@@ -1,8 +1,10 @@
 import type { Kind } from '../kinds.ts';
 import { type Clause, mentions, type Word } from './clause.ts';
 import { SENSES, type Sense } from './vocabulary/actions.ts';
+import { TOPIC_DEEDS } from './vocabulary/english-actions.ts';
 import { QUESTIONS } from './vocabulary/english-grammar.ts';
 import {
+  CALLS,
   CHECKS,
   CHORES,
   CODE_PARTS,
@@ -12,6 +14,7 @@ import {
   KNOWLEDGE,
   OUTCOMES,
   REPLIES,
+  SOUNDNESS,
   STANDARDS,
   SUBMISSIONS,
   TROUBLES,
@@ -31,17 +34,20 @@ const JUDGES: Vote = { kind: 'reviewer', weight: 3 };
 const DIAGNOSES: Vote = { kind: 'explorer', weight: 3 };
 const CHECKS_UP: Vote = { kind: 'reviewer', weight: 2 };
 const LEARNS: Vote = { kind: 'explorer', weight: 2 };
+const MAY_EDIT: Vote = { kind: 'worker', weight: 1.5 };
 const TELLS: Vote = { kind: 'explorer', weight: 1 };
+
+const MAY_JUDGE: Vote = { kind: 'reviewer', weight: 0.5 };
 
 const SINGLING_OUT = new Set(['the', 'this', 'that', 'a']);
 const CONDITIONS = new Set(['that', 'if', 'whether']);
 
 /** "Find bugs" judges the code, while "find the bug" explains a known trouble. */
 function namesFlaws(words: readonly Word[]): boolean {
-  return words.some(({ base, form }, at) => {
+  return words.some(({ text, base, form }, at) => {
     const isOneTrouble = TROUBLES.has(base) && form === 'base';
     const isKnown = isOneTrouble && words.slice(Math.max(0, at - 2), at).some(({ text }) => SINGLING_OUT.has(text));
-    return FLAWS.has(base) && !isKnown;
+    return (FLAWS.has(base) || FLAWS.has(text)) && !isKnown;
   });
 }
 
@@ -49,8 +55,9 @@ const asksQuestion = ({ words }: Clause): boolean => QUESTIONS.has(words[0]?.tex
 
 /** "Split the feature into tasks" and "turn logs into a summary" change no file. */
 function endsAsReply(words: readonly Word[]): boolean {
-  const result = words.at(-1)?.base ?? '';
-  return words.some(({ text }) => text === 'into') && (KNOWLEDGE.has(result) || REPLIES.has(result));
+  const into = words.findIndex(({ text }) => text === 'into');
+  const result = into < 0 ? [] : words.slice(into + 1, into + 5);
+  return mentions(result, KNOWLEDGE) || mentions(result, REPLIES);
 }
 
 function seeking({ words }: Clause, otherwise: Vote): Vote {
@@ -62,34 +69,46 @@ function seeking({ words }: Clause, otherwise: Vote): Vote {
 function checking(clause: Clause): Vote {
   const { words } = clause;
   if (mentions(words, CAUSES)) return DIAGNOSES;
-  if (namesFlaws(words) || mentions(words, STANDARDS)) return JUDGES;
+  if (namesFlaws(words) || mentions(words, STANDARDS) || mentions(words, SOUNDNESS)) return JUDGES;
   const findsOut = asksQuestion(clause) || (mentions(words, INQUIRIES) && !mentions(words, CONDITIONS));
   return findsOut && !mentions(words, SUBMISSIONS) ? LEARNS : CHECKS_UP;
 }
 
 function delivering({ object = '', words }: Clause): Vote | undefined {
-  if (VERDICTS.has(object) || (object === 'comment' && mentions(words, SUBMISSIONS))) return JUDGES;
+  if (
+    VERDICTS.has(object) ||
+    words.some(({ base }) => base === 'verdict') ||
+    (object === 'comment' && mentions(words, SUBMISSIONS))
+  )
+    return JUDGES;
   return REPLIES.has(object) ? TELLS : undefined;
 }
 
 const VOTERS: Record<Sense, (clause: Clause) => Vote | undefined> = {
-  edit: ({ words }) => (endsAsReply(words) ? LEARNS : EDITS),
+  edit({ verb, words }) {
+    if (endsAsReply(words)) return LEARNS;
+    return verb && TOPIC_DEEDS.has(verb.base) ? MAY_EDIT : EDITS;
+  },
   organize: ({ words }) =>
     mentions(words, KNOWLEDGE) || mentions(words, REPLIES) || mentions(words, INQUIRIES) ? TELLS : EDITS,
   judge: () => JUDGES,
   diagnose: () => DIAGNOSES,
   learn: () => LEARNS,
-  produce: (clause) => delivering(clause) ?? EDITS,
+  produce: (clause) => delivering(clause) ?? (asksQuestion(clause) && clause.words[0]?.text !== 'what' ? TELLS : EDITS),
   seek: (clause) => seeking(clause, LEARNS),
   check: checking,
   study(clause) {
-    const isHandedIn = mentions(clause.words, SUBMISSIONS) && !asksQuestion(clause);
-    return seeking(clause, isHandedIn ? { ...CHECKS_UP, weight: 0.5 } : TELLS);
+    const { words } = clause;
+    if (asksQuestion(clause) || mentions(words, INQUIRIES)) return seeking(clause, TELLS);
+    if (mentions(words, SOUNDNESS)) return CHECKS_UP;
+    return seeking(clause, mentions(words, SUBMISSIONS) ? MAY_JUDGE : TELLS);
   },
   tell(clause) {
-    if (clause.action === 'summarizer' || clause.action === 'explainer') return TELLS;
+    // Merging duplicates is the one summing-up that edits.
+    if (clause.action === 'summarizer') return clause.words[0]?.base === 'duplicate' ? EDITS : TELLS;
+    if (clause.action === 'explainer') return TELLS;
     const givesVerdict =
-      delivering(clause) === JUDGES || mentions(clause.words, OUTCOMES) || mentions(clause.words, STANDARDS);
+      delivering(clause) === JUDGES || mentions(clause.words, OUTCOMES) || mentions(clause.words, SOUNDNESS);
     const vote = seeking(clause, givesVerdict ? CHECKS_UP : TELLS);
     return vote === JUDGES ? CHECKS_UP : vote;
   },
@@ -99,9 +118,11 @@ const VOTERS: Record<Sense, (clause: Clause) => Vote | undefined> = {
     return mentions(words, CHORES) ? EDITS : undefined;
   },
   extract: ({ words }) => (mentions(words, CODE_PARTS) && !mentions(words, INQUIRIES) ? EDITS : TELLS),
-  compare: ({ words }) => (mentions(words, STANDARDS) && !mentions(words, INQUIRIES) ? CHECKS_UP : LEARNS),
+  compare: ({ words }) =>
+    (mentions(words, STANDARDS) || mentions(words, SOUNDNESS)) && !mentions(words, INQUIRIES) ? CHECKS_UP : LEARNS,
   handle: (clause) =>
     mentions(clause.words, END_STATES) || mentions(clause.words, CHORES) ? EDITS : delivering(clause),
+  respond: ({ words }) => (mentions(words, CALLS) ? undefined : EDITS),
 };
 
 export function voteOf(clause: Clause): Vote | undefined {

@@ -1,7 +1,7 @@
-import type { Clause, Word } from '../clause.ts';
+import { type Clause, mentions, type Word } from '../clause.ts';
 import { SENSES } from '../vocabulary/actions.ts';
 import { ALSO_NOUNS } from '../vocabulary/english-actions.ts';
-import { PREPOSITIONS, SUBORDINATORS } from '../vocabulary/english-grammar.ts';
+import { OCCASIONS, PREPOSITIONS, SUBORDINATORS } from '../vocabulary/english-grammar.ts';
 import { findHead, type Head, openingHead, opensObject, phraseEnd } from './head.ts';
 import { type Segment, splitSegments } from './segments.ts';
 import { englishWords } from './words.ts';
@@ -16,7 +16,7 @@ interface Open {
   hasObject: boolean;
 }
 
-const CONDITIONS = new Set(['when', 'whenever', 'if', 'after', 'before', 'once', 'given', 'while']);
+const CONDITIONS = new Set(['when', 'whenever', 'if', 'given', ...OCCASIONS]);
 
 /**
  * The head of a segment that follows "and" or a comma. "Review the code and fix it" has a second verb;
@@ -34,9 +34,11 @@ function nextHead({ words, joint }: Segment, { clause, head: first, isNested, ha
   if (isNested && edits && joint !== 'comma' && clause.words.some(({ text }) => text === 'to')) return undefined;
   if (opensObject(next) || (head.at > 0 && verb.form === 'base')) return head;
   const takesObject = next !== undefined && !PREPOSITIONS.has(next.text);
-  const agrees = first.isVerb ? verb.form === clause.verb?.form : takesObject;
-  if (!agrees && !(verb.form === 'base' && takesObject)) return undefined;
-  if (!hasObject || !edits) return head;
+  const agrees = first.isVerb ? verb.form === clause.verb?.form : verb.form === 's' && takesObject;
+  const isImperative =
+    verb.form === 'base' && takesObject && (first.isVerb ? clause.verb?.form !== 's' : clause.words.length < 5);
+  if (!agrees && !isImperative) return undefined;
+  if (!hasObject || !(edits || head.action === 'tester')) return head;
   if (ALSO_NOUNS.has(verb.base)) return undefined;
   return takesObject || (verb.form === 'base' && (!isNested || head.action === 'fixer')) ? head : undefined;
 }
@@ -44,11 +46,13 @@ function nextHead({ words, joint }: Segment, { clause, head: first, isNested, ha
 function toClause({ words, negated, sentence }: Segment, head: Head | undefined): Clause {
   if (!head) return { words, negated, sentence };
   const { action, at, isVerb } = head;
-  const object = isVerb ? words[phraseEnd(words, at)] : words[at - 1];
+  const object = isVerb
+    ? words.slice(at + 1, phraseEnd(words, at) + 1).findLast(({ form }) => form !== 'ed')
+    : words[at - 1];
   return {
     action,
     verb: words[at],
-    object: object === words[at] ? undefined : object?.base,
+    object: object?.base,
     words: isVerb ? words.slice(at + 1) : words.filter((_, place) => place !== at),
     negated,
     sentence,
@@ -63,7 +67,10 @@ export function englishClauses(text: string): Clause[] {
     const { joint, negated, words } = segment;
     if (joint === 'stop' || negated !== open?.clause.negated) open = undefined;
     // "After each refactor, run the tests" only sets the scene before its comma.
-    const isScene = CONDITIONS.has(words[0]?.text ?? '') && segments[at + 1]?.joint === 'comma';
+    let isScene = CONDITIONS.has(words[0]?.text ?? '') && segments[at + 1]?.joint === 'comma';
+    // "After writing or changing code" goes on setting it.
+    isScene ||=
+      !open && joint !== 'stop' && words[0]?.form === 'ing' && mentions(clauses.at(-1)?.words ?? [], OCCASIONS);
     const head = isScene ? undefined : open ? nextHead(segment, open) : findHead(words);
     const afresh = open && !head && joint === 'turn' ? openingHead(words) : head;
     if (open && !afresh) {

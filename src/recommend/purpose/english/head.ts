@@ -4,6 +4,7 @@ import { ALSO_NOUNS, CLOSING_VERBS, DEEDS, DOERS, TOOLS, VERBS } from '../vocabu
 import {
   DETERMINERS,
   LEAD_INS,
+  OCCASIONS,
   PARTICLES,
   PREPOSITIONS,
   PRONOUNS,
@@ -12,7 +13,8 @@ import {
   VERB_MARKERS,
   YES_NO_OPENERS,
 } from '../vocabulary/english-grammar.ts';
-import { END_STATES, FLAWS, STANDARDS } from '../vocabulary/objects.ts';
+import { ARTEFACTS, CHORES, END_STATES, FLAWS, SOUNDNESS } from '../vocabulary/objects.ts';
+import { KNOWN } from './lexicon.ts';
 
 /** The word that says what a segment asks for. */
 export interface Head {
@@ -25,7 +27,8 @@ export interface Head {
 const isLeadIn = ({ text, base }: Word): boolean =>
   LEAD_INS.has(base) || (text.endsWith('ly') && !VERBS.has(base) && !text.includes('_'));
 
-const endsPhrase = ({ text }: Word): boolean => PREPOSITIONS.has(text) || SUBORDINATORS.has(text);
+const endsPhrase = ({ text }: Word): boolean =>
+  PREPOSITIONS.has(text) || SUBORDINATORS.has(text) || OCCASIONS.has(text);
 
 export const opensObject = (word: Word | undefined): boolean =>
   word !== undefined && (DETERMINERS.has(word.text) || PRONOUNS.has(word.text) || QUESTIONS.has(word.text));
@@ -51,9 +54,12 @@ function verbAt(words: readonly Word[], at: number): Head | undefined {
 
 const isDoer = (word: Word): boolean => word.form === 'doer' || DOERS.has(word.base);
 
+const isPerson = (word: Word): boolean => isDoer(word) && !TOOLS.has(word.text) && !word.text.endsWith('ers');
+
 function nounAt(words: readonly Word[], at: number): Head | undefined {
   const word = words[at];
-  if (!word || word.form === 'ed') return undefined;
+  // In "cover the parser" the noun is an object, not a name for the role.
+  if (!word || word.form === 'ed' || (at > 1 && words[at - 1]?.text === 'the' && isDoer(word))) return undefined;
   const fromVerb = word.form === 'doer' || word.form === 'ing' || CLOSING_VERBS.has(word.base);
   const action = DOERS.get(word.base) ?? DEEDS.get(word.base) ?? (fromVerb ? VERBS.get(word.base) : undefined);
   return action && { action, at, isVerb: false };
@@ -64,9 +70,12 @@ function closingNoun(words: readonly Word[], start: number): Head | undefined {
   let vague: Head | undefined;
   const phrase = words.slice(start, phraseEnd(words, start) + 1);
   // Whatever follows a person describes them: "reviewer covering schema changes".
-  const person = phrase.findLastIndex((word) => isDoer(word) && !TOOLS.has(word.text) && word.text.at(-1) !== 's');
+  const person = phrase.findLastIndex((word) => isPerson(word));
   for (let at = start + (person < 0 ? phrase.length - 1 : person); at >= start; at--) {
-    const head = nounAt(words, at);
+    // A gerund with an object describes what came before it: "review covering the schema".
+    const describes =
+      at > start && words[at]?.form === 'ing' && at < start + phrase.length - 1 && nounAt(words, at - 1);
+    const head = describes ? undefined : nounAt(words, at);
     // "QA engineer" and "research engineer" are named by their first word.
     const isVague = head?.action === 'helper' || words[at]?.base === 'engineer';
     if (isVague) vague ??= head;
@@ -84,8 +93,7 @@ function compoundHead(words: readonly Word[], start: number): Head | undefined {
   const noun = head && words[head.at];
   if (!noun || first.form === 's') return undefined;
   if (ALSO_NOUNS.has(first.base)) return noun.form === 'ing' && head.at < end ? undefined : head;
-  const isPerson = isDoer(noun) && !TOOLS.has(noun.text) && head.at === end && noun.text.at(-1) !== 's';
-  return isPerson && CLOSING_VERBS.has(first.base) ? head : undefined;
+  return isPerson(noun) && head.at === end && CLOSING_VERBS.has(first.base) ? head : undefined;
 }
 
 /** A verb further in: "an agent that fixes bugs", "responsible for writing tests". */
@@ -106,9 +114,7 @@ function markedVerb(words: readonly Word[]): Head | undefined {
 /** The head of a segment that opens with its verb, after any lead-in. */
 export function openingHead(words: readonly Word[]): Head | undefined {
   const start = words.findIndex((word) => !isLeadIn(word));
-  const [only] = words;
-  // "Tests" is a topic.
-  if (words.length === 1 && only?.form === 's' && ALSO_NOUNS.has(only.base)) return undefined;
+
   const verb = verbAt(words, start);
   if (verb) return compoundHead(words, start) ?? verb;
   // Coined verbs of change: "dockerize", "typescriptify".
@@ -116,28 +122,48 @@ export function openingHead(words: readonly Word[]): Head | undefined {
   return isCoined ? { action: 'converter', at: start, isVerb: true } : undefined;
 }
 
+/** Verbs of reading and judging are few and listed. An unlisted one that is done to a piece of code changes it. */
+function unlistedVerb(words: readonly Word[]): Head | undefined {
+  const at = words.findIndex((word) => !isLeadIn(word));
+  const [verb, next] = words.slice(at, at + 2);
+  if (!verb || KNOWN.has(verb.base) || !['the', 'all', 'our', 'my', 'out', 'up'].includes(next?.text ?? ''))
+    return undefined;
+  return ARTEFACTS.has(words[phraseEnd(words, at)]?.base ?? '') ? { action: 'editor', at, isVerb: true } : undefined;
+}
+
 function question(words: readonly Word[]): Head | undefined {
-  const opener = words[0]?.text ?? '';
-  if (QUESTIONS.has(opener) && opener !== 'when') return { action: 'investigator', at: -1, isVerb: false };
-  const asksVerdict = YES_NO_OPENERS.has(opener) && words.some(({ base }) => STANDARDS.has(base) || FLAWS.has(base));
-  return asksVerdict ? { action: 'checker', at: -1, isVerb: false } : undefined;
+  const [opener = '', subject = ''] = words.slice(0, 2).map(({ text }) => text);
+  const implied = (action: Action): Head => ({ action, at: -1, isVerb: false });
+  if (QUESTIONS.has(opener) && opener !== 'when') return implied('investigator');
+  if (!YES_NO_OPENERS.has(opener)) return undefined;
+  if (subject === 'there' || subject === 'we') return implied('finder');
+  const asksVerdict = ['this', 'it', 'my'].includes(subject) || mentions(words, SOUNDNESS) || mentions(words, FLAWS);
+  return asksVerdict ? implied('checker') : undefined;
 }
 
 /** The first noun phrase that names an action: "use when a task needs review of a change". */
 function nounHead(words: readonly Word[]): Head | undefined {
   for (let start = 0; start < words.length; start = phraseEnd(words, start) + 1) {
-    const head = closingNoun(words, start);
+    const head = OCCASIONS.has(words[start]?.text ?? '') ? undefined : closingNoun(words, start);
     if (head) return head;
   }
   return undefined;
 }
 
+const isChore = (words: readonly Word[], { at }: Head): boolean =>
+  words[at]?.base === 'handle' && CHORES.has(words[phraseEnd(words, at)]?.base ?? '');
+
 /** The head of a segment that stands on its own. */
 export function findHead(words: readonly Word[]): Head | undefined {
+  // "Tests" is a topic.
+  if (words.length === 1 && words[0]?.form === 's' && ALSO_NOUNS.has(words[0].base)) return undefined;
   const opening = question(words) ?? openingHead(words);
   // "Do a security review" says more in its object than in its verb.
-  if (opening && (opening.action !== 'helper' || mentions(words, END_STATES))) return opening;
+  if (opening && (opening.action !== 'helper' || mentions(words, END_STATES) || isChore(words, opening)))
+    return opening;
   const [verb, noun] = [markedVerb(words), nounHead(words)];
-  const inner = verb && noun && noun.at < verb.at && noun.action !== 'helper' ? noun : (verb ?? noun);
-  return inner ?? opening;
+  if (!verb || !noun) return verb ?? (opening ? undefined : unlistedVerb(words)) ?? noun ?? opening;
+  // "A reviewer who fixes things" edits; "a reviewer for building plans" does not.
+  const isRelative = ['that', 'who'].includes(words[verb.at - 1]?.text ?? '') && SENSES[verb.action] === 'edit';
+  return noun.at < verb.at && noun.action !== 'helper' && !isRelative ? noun : verb;
 }

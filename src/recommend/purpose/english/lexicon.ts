@@ -1,32 +1,49 @@
-import type { Form, Word } from '../clause.ts';
+import { type Form, plainWord, type Word } from '../clause.ts';
 import { DEEDS, DOERS, VERBS } from '../vocabulary/english-actions.ts';
 import * as grammar from '../vocabulary/english-grammar.ts';
 import * as objects from '../vocabulary/objects.ts';
 import { EMPTY_WORDS, SUBJECTS, VAGUE_SUBJECTS } from '../vocabulary/subjects.ts';
 import { FAILURES, FOCUS_HINTS, FOCUS_WORDS, HARD, MECHANICAL, SYSTEMS, VISUAL } from '../vocabulary/topics.ts';
 
-/** Every listed word and phrase. Actions come first, so that a typo is taken for one before anything else. */
+const keysOf = (lists: readonly (ReadonlySet<string> | ReadonlyMap<string, string>)[]): string[] =>
+  ([] as string[]).concat(...lists.map((list) => [...list.keys()]));
+
+/** The words that are worth mending a typo for. Actions come first, as they matter most. */
+export const TELLING: readonly string[] = keysOf([
+  VERBS,
+  DEEDS,
+  FOCUS_WORDS,
+  FAILURES,
+  HARD,
+  VISUAL,
+  objects.FLAWS,
+  objects.REPLIES,
+  SUBJECTS,
+  VAGUE_SUBJECTS,
+]);
+
+/** Every listed word and phrase. */
 export const KNOWN: ReadonlySet<string> = new Set(
-  [
-    VERBS,
-    DEEDS,
-    DOERS,
-    FOCUS_WORDS,
-    FOCUS_HINTS,
-    FAILURES,
-    HARD,
-    MECHANICAL,
-    SYSTEMS,
-    VISUAL,
-    SUBJECTS,
-    VAGUE_SUBJECTS,
-    EMPTY_WORDS,
-    ...Object.values(objects),
-    ...Object.values(grammar),
-  ].flatMap((list) => [...list.keys()]),
+  TELLING.concat(
+    keysOf([
+      DOERS,
+      FOCUS_HINTS,
+      MECHANICAL,
+      SYSTEMS,
+      EMPTY_WORDS,
+      ...Object.values(objects),
+      ...Object.values(grammar),
+    ]),
+  ),
 );
 
-export const PHRASE_OPENERS: ReadonlySet<string> = new Set([...KNOWN].join(' ').match(/(?<= )[^ _]+(?=_)/g));
+/** The words that phrases are made of. */
+export const PHRASE_PARTS: ReadonlySet<string> = new Set(
+  [...KNOWN]
+    .filter((word) => word.includes('_'))
+    .join('_')
+    .split('_'),
+);
 
 /** An ending, what it may have replaced, and the form that it makes. */
 const ENDINGS: readonly (readonly [string, readonly string[], Form])[] = [
@@ -42,7 +59,7 @@ const ENDINGS: readonly (readonly [string, readonly string[], Form])[] = [
   ['ers', ['e', ''], 'doer'],
 ];
 
-const isListed = (base: string): boolean => KNOWN.has(base) || PHRASE_OPENERS.has(base);
+const isListed = (base: string): boolean => KNOWN.has(base) || PHRASE_PARTS.has(base);
 
 /** The ways to take an ending off a word, whether or not they leave a real one. */
 export function stems(text: string): Word[] {
@@ -58,8 +75,12 @@ export function stems(text: string): Word[] {
 
 /** The listed word that `text` is a form of. */
 export function lookUp(text: string): Word | undefined {
-  if (isListed(text)) return { text, base: text, form: 'base' };
+  // "Finding" and "building" are listed in their own right, and are verbs as well.
+  const gerund = text.endsWith('ing') && stems(text).find(({ base }) => VERBS.has(base));
+  if (gerund) return gerund;
+  if (KNOWN.has(text)) return plainWord(text);
   const word = stems(text).find(({ base, form }) => (form === 'doer' ? VERBS.has(base) : isListed(base)));
+  if (!word && PHRASE_PARTS.has(text)) return plainWord(text);
   if (word) return word;
   const american = text.replace(/(?<=...[iy])s(?=e[sdr]?$|ing$|ation$)/, 'z');
   return american === text ? undefined : lookUp(american);

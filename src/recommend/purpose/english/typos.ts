@@ -1,59 +1,67 @@
 import { distance } from 'fastest-levenshtein';
-import type { Word } from '../clause.ts';
+import { plainWord, type Word } from '../clause.ts';
 import { LOOKALIKES } from '../vocabulary/lookalikes.ts';
-import { KNOWN, lookUp, PHRASE_OPENERS, stems } from './lexicon.ts';
+import { KNOWN, lookUp, stems, TELLING } from './lexicon.ts';
 
-const KEY_ROWS = ['qwertyuiop', 'asdfghjkl', 'zxcvbnm'];
-const SOUND_ALIKES = ['aeiouy', 'scz', 'ck'];
-/** From this length on, a word one edit away from a listed one is rarely another word. */
-const DISTINCTIVE_LENGTH = 6;
-const TWO_SLIPS_LENGTH = 9;
+const KEY_ROWS = 'qwertyuiop asdfghjkl zxcvbnm';
+const VOWELS = 'aeiouy';
+/** Shorter words are one edit away from too many others. */
+const SHORTEST = 4;
+const TWO_SLIPS_LENGTH = 8;
 
-let spelledOut: string | undefined;
+const areNeighbours = (one: string, other: string): boolean =>
+  KEY_ROWS.includes(one + other) || KEY_ROWS.includes(other + one);
 
-/** The listed words with the same first letter, which people seldom get wrong. */
-function candidates(initial: string): string[] {
-  spelledOut ??= ` ${[...KNOWN, ...PHRASE_OPENERS].join(' ')} `;
-  return spelledOut.match(new RegExp(`(?<= )${initial}[a-z]{2,}(?= )`, 'g')) ?? [];
-}
+/** What is left of a word that is spelled by ear: "acessability" and "accessibility" agree. */
+const consonants = (word: string): string => word.replace(/[aeiouy]|(.)(?=\1)/g, '');
 
-function swaps(text: string): string[] {
-  return Array.from(text.slice(1), (letter, at) => text.slice(0, at) + letter + text.charAt(at) + text.slice(at + 2));
-}
-
-function isLikelySlip(typed: string, meant: string): boolean {
-  if (typed.length < meant.length || meant.length >= DISTINCTIVE_LENGTH) return true;
+/** One edit that fingers make: a letter dropped, a key hit twice, or the key next to it. */
+function isSlip(typed: string, meant: string): boolean {
+  if (typed.length < meant.length) return true;
   const at = [...typed].findIndex((letter, place) => letter !== meant[place]);
   const stray = typed.charAt(at);
-  const near = (key: string) => KEY_ROWS.some((row) => row.includes(stray + key) || row.includes(key + stray));
-  if (typed.length > meant.length) return stray === typed[at - 1] || stray === 'e' || near(typed.charAt(at - 1));
-  const key = meant.charAt(at);
-  return near(key) || SOUND_ALIKES.some((group) => group.includes(stray) && group.includes(key));
-}
-
-function nearest(typed: string, listed: readonly string[], edits: number): string | undefined {
-  return listed.find(
-    (meant) =>
-      Math.abs(meant.length - typed.length) <= edits && distance(typed, meant) <= edits && isLikelySlip(typed, meant),
-  );
-}
-
-/** The listed word that an unlisted one is a slip of the fingers for. */
-export function mendTypo(text: string): Word | undefined {
-  if (!/^[a-z]{3,20}$/.test(text)) return undefined;
-  const readings: Word[] = [{ text, base: text, form: 'base' }, ...stems(text)];
-  if (readings.some(({ base }) => LOOKALIKES.has(base) || KNOWN.has(base))) return undefined;
-  for (const swapped of swaps(text)) {
-    const word = lookUp(swapped);
-    if (word) return word;
+  if (typed.length === meant.length) {
+    return areNeighbours(stray, meant.charAt(at)) || (VOWELS.includes(stray) && VOWELS.includes(meant.charAt(at)));
   }
-  const listed = candidates(text.charAt(0));
-  for (const edits of [1, 2]) {
-    for (const { base, form } of readings) {
-      if (base.length < (edits === 2 ? TWO_SLIPS_LENGTH : form === 'base' ? 4 : 5)) continue;
-      const meant = nearest(base, listed, edits);
-      if (meant) return { text: meant, base: meant, form };
-    }
+  const beside = [...(typed.charAt(at - 1) + typed.charAt(at + 1))];
+  return VOWELS.includes(stray) || beside.some((key) => key === stray || areNeighbours(key, stray));
+}
+
+function isMisspelling(typed: string, meant: string): boolean {
+  if (Math.abs(typed.length - meant.length) > 2) return false;
+  const edits = distance(typed, meant);
+  if (edits === 1) return isSlip(typed, meant);
+  return edits === 2 && meant.length >= TWO_SLIPS_LENGTH && consonants(typed) === consonants(meant);
+}
+
+/** Levenshtein distance counts two swapped letters as two edits, although it is the commonest slip. */
+function unswapped(text: string): Word | undefined {
+  for (let at = 1; at < text.length; at++) {
+    const word = lookUp(text.slice(0, at - 1) + text.charAt(at) + text.charAt(at - 1) + text.slice(at + 1));
+    if (word && word.base.length > 2) return word;
+  }
+  return undefined;
+}
+
+/** "Reviewr" and "fixin". */
+function withWholeEnding(text: string): Word | undefined {
+  const whole = text.endsWith('r') ? `${text.slice(0, -1)}er` : text.replace(/(?:in|ng|ig)$/, 'ing');
+  return text.length > SHORTEST ? lookUp(whole) : undefined;
+}
+
+/** The listed word that an unlisted one is a typo for. */
+export function mendTypo(text: string): Word | undefined {
+  if (text.length < 3 || text.length > 20) return undefined;
+  const readings = [plainWord(text), ...stems(text)];
+  if (readings.some(({ base }) => LOOKALIKES.has(base) || KNOWN.has(base))) return undefined;
+  const mended = unswapped(text) ?? withWholeEnding(text);
+  if (mended) return mended;
+  // People seldom get the first letter wrong.
+  const candidates = TELLING.filter((word) => word[0] === text[0] && word.length >= SHORTEST);
+  for (const { base, form } of readings) {
+    if (form === 'ed' || base.length < (form === 'base' ? SHORTEST : SHORTEST + 1)) continue;
+    const meant = candidates.find((candidate) => isMisspelling(base, candidate));
+    if (meant) return { text: meant, base: meant, form };
   }
   return undefined;
 }

@@ -1,5 +1,13 @@
-import type { Clause, Word } from '../clause.ts';
-import { COORDINATED, FINITE, LIGHT_VERB, NEGATED, NOMINAL, NOT_ONLY } from '../vocabulary/japanese-grammar.ts';
+import { type Clause, plainWord, type Word } from '../clause.ts';
+import {
+  AFTER_OBJECT,
+  COORDINATED,
+  FINITE,
+  LIGHT_VERB,
+  NEGATED,
+  NOMINAL,
+  NOT_ONLY,
+} from '../vocabulary/japanese-grammar.ts';
 import { japaneseTerms, type Term } from './terms.ts';
 
 /** How an action is used: asked for, forbidden, or only mentioned, as レビュー is in レビューコメントを反映. */
@@ -28,12 +36,14 @@ function sentenceClauses(text: string, sentence: number): Clause[] {
   }
   const clauses: Clause[] = [];
   let words: Word[] = [];
-  for (const { action, word } of terms) {
+  for (const { action, word, start } of terms) {
     const use = uses.pop();
     if (use === 'mentioned') {
       if (word) words.push(word);
       continue;
     }
+    // An object that the glossary lacks still narrows a ban: 本体は触らない.
+    if (words.length === 0 && AFTER_OBJECT.test(text.slice(Math.max(0, start - 3), start))) words.push(plainWord('it'));
     clauses.push({ action, verb: word, object: words.at(-1)?.base, words, negated: use === 'forbidden', sentence });
     words = [];
   }

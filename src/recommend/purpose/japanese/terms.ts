@@ -36,13 +36,17 @@ function termAt(text: string, start: number): Term | undefined {
     const written = text.slice(start, end);
     const english = dictionary.glossary.get(written) ?? dictionary.topics.get(written);
     const action = dictionary.nouns.get(written);
-    if (english || action) return { start, end, action, word: english ? plainWord(english) : undefined };
     const stem = dictionary.stems.get(written);
+    // 置き換え is a noun in 置き換えを and a verb in 置き換える.
+    if (action && written.endsWith('え') && 'るてたなずま'.includes(text.charAt(end) || ' '))
+      return { start, end, action, isStem: true };
+    if (english || action) return { start, end, action, word: english ? plainWord(english) : undefined };
     if (!stem) continue;
     // A stem needs its ending (直す, not 直前), and one in kana needs a particle before it to be a word at all.
     const inflects = isHiragana(text.charAt(end)) || (written.length > 1 && !isKanji(text.charAt(end - 1)));
     const before = text.charAt(start - 1);
-    const standsAlone = isKanji(written.charAt(0)) || written.length > 2 || 'をはも'.includes(before);
+    const standsAlone =
+      isKanji(written.charAt(0)) || written.length > 2 || 'をはも'.includes(before) || !isHiragana(before);
     if (inflects && standsAlone) return { start, end, action: stem, isStem: true };
   }
   return undefined;

@@ -18,6 +18,7 @@ export type Sense =
   | 'extract'
   | 'organize'
   | 'compare'
+  | 'respond'
   | 'handle';
 
 /** The actions that both languages map onto. Each is called after its doer, which ends a suggested name. */
@@ -75,6 +76,7 @@ export const SENSES = {
   extractor: 'extract',
   organizer: 'organize',
   comparer: 'compare',
+  handler: 'respond',
   helper: 'handle',
 } as const satisfies Record<string, Sense>;
 

@@ -5,28 +5,36 @@ import { byWord, wordSet } from './lists.ts';
 export const VERBS = byWord<Action>({
   fixer: `fix repair mend patch resolve solve correct address squash unbreak remediate mitigate hotfix bugfix autofix
     deflake stabilize silence suppress plug eliminate smash crush sort_out iron_out knock_out work_around unblock
-    act_on revert roll_back restore heal rectify satisfy appease`,
+    act_on revert roll_back restore heal rectify satisfy appease stop prevent unstick straighten_out knock_off
+    burn_down work_through clear_up shore_up cure rescue revive salvage undo quiet mute`,
   implementer: `implement add apply integrate wire hook_up set_up setup configure install enable disable introduce
     insert extend finish complete flesh_out fill fill_in fill_out put stub mock instrument incorporate carry_out
     provision connect embed inject expose wrap seed backfill populate initialize register adopt define hack_on
-    whip_up crank_out churn_out bang_out spin_up throw_together automate cache encrypt paginate animate`,
+    whip_up crank_out churn_out bang_out spin_up throw_together automate cache encrypt paginate animate cover adapt
+    equip attach bolt_on tack_on plumb stand_up roll_out lay_out stitch slap sprinkle throw_in drop_in plug_in
+    accommodate realize materialize bundle mount sanitize escape throttle debounce memoize parallelize vectorize
+    containerize dockerize lazy_load switch_on turn_on turn_off finish_off wrap_up follow_through grind`,
   developer: 'develop code program prototype script style restyle redesign work_on pair_program',
   editor: `edit modify change alter touch tweak adjust revise amend rewrite reword rephrase replace swap substitute
-    append prepend shorten expand copyedit rework redo overwrite set switch resize crop compress redact`,
+    append prepend shorten expand copyedit rework redo overwrite set switch resize crop compress redact flip toggle
+    override reshape recolor retheme rearrange reposition center punch_up tinker fiddle tailor customize`,
   updater: 'update upgrade bump refresh sync synchronize pin downgrade regenerate renew rotate backport rebase',
   refactorer: `refactor restructure reorganize simplify split break_up decouple dedupe deduplicate consolidate inline
     modularize untangle move relocate unify flatten rearchitect overhaul revamp modernize factor_out decompose
-    break_into`,
+    break_into hoist lift encapsulate abstract centralize combine collapse streamline carve_out dry_up unbundle
+    reshuffle`,
   cleaner: `clean clean_up cleanup tidy delete remove prune purge strip drop trim rip_out get_rid nuke kill yeet
-    declutter deprecate retire uninstall wipe scrub pay_down weed_out clear`,
+    declutter deprecate retire uninstall wipe scrub pay_down weed_out clear yank axe ditch zap scrap erase gut sunset
+    toss chop tear_out throw_out throw_away phase_out cull`,
   migrator: 'migrate port transition',
   converter: 'convert transform turn transpile',
   optimizer: 'optimize speed_up tune accelerate shrink reduce cut slim lower minify shave',
-  improver: 'improve enhance polish harden strengthen tighten boost increase raise secure beef_up lock_down spruce_up',
+  improver: `improve enhance polish harden strengthen tighten boost increase raise secure beef_up lock_down spruce_up
+    freshen revitalize fortify bulletproof future_proof level_up`,
   formatter: 'format reformat prettify indent align normalize standardize reorder alphabetize',
   renamer: 'rename',
   translator: 'translate localize internationalize',
-  documenter: 'document annotate',
+  documenter: 'document annotate comment',
   maintainer: 'maintain',
   releaser: 'release deploy publish ship commit merge push package',
   writer: 'write draft author compose write_up',
@@ -34,26 +42,33 @@ export const VERBS = byWord<Action>({
   generator: 'generate produce prepare',
   reviewer: `review look_over go_over approve reject sign_off judge grade rate score vet gatekeep flag catch spot
     point_out call_out comment_on second_opinion second_pair second_set fresh_eyes fresh_pair extra_pair eyeball
-    enforce police guard gate block warn inspect once_over weigh_in rubber_stamp greenlight veto`,
+    enforce police guard gate block warn inspect once_over weigh_in rubber_stamp greenlight veto leave_comment
+    pore_over referee adjudicate arbitrate moderate oversee supervise hold keep_honest pass_judgment sniff_test
+    gut_check request_change`,
   auditor: 'audit pentest pen_test penetration_test red_team threat_model attack',
   verifier: `verify validate confirm ensure make_sure double_check sanity_check cross_check fact_check spot_check
-    certify prove`,
+    certify prove attest substantiate corroborate triple_check`,
   tester: `test retest smoke_test stress_test fuzz qa lint typecheck type_check try_to_break try_breaking
-    click_through break`,
+    click_through break try_out exercise dogfood kick_tire load_test play_test`,
   critic: `critique criticize roast nitpick nit_pick challenge poke_hole tear_apart rip_apart pick_apart tear_into
-    scrutinize grill push_back devils_advocate second_guess complain yell nag shred argue find_fault`,
+    scrutinize grill push_back devils_advocate second_guess complain yell nag shred argue find_fault pick_hole
+    grumble rant trash dispute refute disprove falsify berate play_devils_advocate pressure_test`,
   proofreader: 'proofread proof_read spellcheck spell_check',
   checker: 'check recheck see_if see_whether',
   evaluator: 'evaluate assess',
   runner: 'run execute rerun launch kick_off',
   diagnoser: 'diagnose debug troubleshoot root_cause bisect reproduce repro narrow_down pin_down get_to_bottom isolate',
-  explorer: `explore figure_out find_out work_out understand learn discover poke_around look_around snoop browse navigate
-    scout survey get_up_to_speed bring_up_to_speed catch_up onboard familiarize reverse_engineer make_sense spelunk
-    wander get_familiar suss_out orient scope_out check_out`,
-  researcher: 'research look_up google read_up study gather collect fetch retrieve consult crawl scrape query',
-  mapper: 'map chart diagram visualize inventory catalog',
+  explorer: `explore figure_out find_out work_out understand learn discover poke_around look_around snoop browse
+    navigate scout survey get_up_to_speed bring_up_to_speed catch_up onboard familiarize reverse_engineer make_sense
+    spelunk wander get_familiar suss_out orient scope_out check_out know grok poke_at poke_through root_around
+    rummage nose_around trawl scour roam fathom decipher unravel reconnoiter get_feel get_sense wrap_head dissect
+    deconstruct piece_together`,
+  researcher: `research look_up google read_up study gather collect fetch retrieve consult crawl scrape query harvest
+    shop_around`,
+  mapper: 'map chart diagram visualize inventory catalog map_out',
   tracer: 'trace track track_down follow chase',
-  planner: 'plan outline break_down scope estimate brainstorm think prioritize strategize sketch decide choose come_up',
+  planner: `plan outline break_down scope estimate brainstorm think prioritize strategize sketch decide choose
+    come_up forecast predict spec_out plan_out size_up`,
   designer: 'design architect',
   triager: 'triage classify categorize group cluster label rank correlate',
   profiler: 'profile measure benchmark',
@@ -64,20 +79,22 @@ export const VERBS = byWord<Action>({
   lister: 'list enumerate highlight',
   watcher: 'watch monitor tail keep_eye observe look_out',
   analyzer: 'analyze examine parse interpret',
-  reader: 'read skim look take_look have_look go_through view see peek glance',
-  summarizer: 'summarize sum_up recap digest condense distill tldr boil_down synthesize brief',
+  reader: 'read skim look take_look have_look go_through view see peek glance look_through read_through peruse absorb',
+  summarizer: `summarize sum_up recap digest condense distill tldr boil_down synthesize brief paraphrase recount
+    abridge`,
   explainer: 'explain describe answer teach clarify walk_through eli5 demystify',
-  reporter: 'report tell show return say give provide note notify alert let_know output share cite leave_comment',
-  advisor: 'suggest recommend propose advise',
+  reporter: 'report tell show return say give provide note notify alert let_know output share cite deliver point',
+  advisor: 'suggest recommend propose advise rubber_duck discuss talk_through talk chat ideate coach',
   extractor: 'extract pull pull_out grab',
   comparer: 'compare contrast weigh',
-  helper: 'handle manage own take_care deal_with tackle do perform conduct keep get bring look_after take',
+  helper: 'handle manage own do perform conduct keep get bring look_after take',
   organizer: 'sort organize arrange',
+  handler: 'deal_with tackle take_care support',
 });
 
 /** Actions that are named by a noun: "log analysis". */
 export const DEEDS = byWord<Action>({
-  fixer: 'resolution correction remediation mitigation',
+  fixer: 'resolution correction remediation mitigation stabilization',
   implementer: 'implementation integration installation automation addition',
   developer: 'development engineering grunt_work',
   editor: 'modification replacement adjustment',
@@ -86,7 +103,7 @@ export const DEEDS = byWord<Action>({
   migrator: 'migration',
   converter: 'conversion',
   optimizer: 'optimization speedup reduction',
-  improver: 'improvement enhancement',
+  improver: 'improvement enhancement facelift makeover',
   translator: 'translation localization',
   maintainer: 'maintenance upkeep',
   releaser: 'deployment',
@@ -113,16 +130,21 @@ export const DEEDS = byWord<Action>({
   comparer: 'comparison',
 });
 
+/** Deeds that are as often the topic of another one: "migration or rollback review". */
+export const TOPIC_DEEDS = wordSet(
+  'migration deployment integration automation conversion translation localization resolution',
+);
+
 /** Doers that no rule derives from a verb. */
 export const DOERS = byWord<Action>({
-  developer: 'dev engineer worker implementor code_monkey hacker contributor',
+  developer: 'dev engineer worker implementor code_monkey hacker contributor coder grunt workhorse wrangler',
   fixer: 'mechanic plumber handyman exterminator slayer',
   cleaner: 'janitor gardener',
   writer: 'scribe',
   reviewer: 'cop referee watchdog sentinel guardian bouncer stickler',
   critic: 'critic skeptic pedant adversary',
   diagnoser: 'detective sleuth doctor diagnostician',
-  explorer: 'guide archaeologist',
+  explorer: 'archaeologist tour_guide codebase_guide repo_guide code_guide',
   researcher: 'librarian historian',
   mapper: 'cartographer',
   planner: 'strategist',
@@ -135,19 +157,21 @@ export const ALSO_NOUNS = wordSet(`
   build test code design release package style format change script program port commit merge push deploy cache mock
   stub seed patch prototype document transition lint type_check benchmark profile query search report plan map trace
   chart diagram catalog inventory group cluster label rate score flag block gate guard attack alert output note view
-  scope list count draft author sync switch set drop pin clear complete correct secure lower inline contrast architect
-  return share surface tail launch setup install hotfix bugfix qa ship register brief root_cause own smoke_test`);
+  scope list count draft author sync switch set drop pin clear complete correct secure lower inline contrast
+  architect return share surface tail launch setup install hotfix bugfix qa ship register brief root_cause own
+  smoke_test comment support bundle center toggle cover override stop roll_back roll_out`);
 
 /** Verbs that can also close a noun phrase as its action: "security audit", "dependency updates". */
 export const CLOSING_VERBS = wordSet(`
   fix bugfix hotfix repair edit tweak rewrite update upgrade bump sync refactor cleanup clean_up rename polish setup
-  set_up redesign overhaul review audit check scan critique pentest qa sanity_check double_check spot_check fact_check
-  second_opinion second_pair second_set fresh_eyes fresh_pair extra_pair devils_advocate once_over sign_off gate guard
-  judge police proofread spellcheck spell_check type_check red_team threat_model research search triage scout survey map
-  plan architect author digest recap tldr hunt dive monitor watch report trace count inventory root_cause repro debug
-  sweep roast nitpick estimate run lint change patch list design`);
+  set_up redesign overhaul review audit check scan critique pentest qa sanity_check double_check spot_check
+  fact_check second_opinion second_pair second_set fresh_eyes fresh_pair extra_pair devils_advocate once_over
+  sign_off gate guard judge police proofread spellcheck spell_check type_check red_team threat_model research search
+  triage scout survey map plan architect author digest recap tldr hunt dive monitor watch report trace count
+  inventory root_cause repro debug sweep roast nitpick estimate run lint change patch list design rubber_duck work_on`);
 
 /** Doers that are as often a piece of software, so they do not displace an opening verb: "test the formatter". */
 export const TOOLS = wordSet(`
   generator formatter builder converter editor parser linter runner handler manager scanner reader viewer browser
-  tracker wrapper counter debugger profiler installer validator mapper crawler scraper worker provider helper`);
+  tracker wrapper counter debugger profiler installer validator mapper crawler scraper worker provider helper owner
+  maker caller logger compiler trigger filter loader`);

@@ -17,10 +17,10 @@ export const NEGATIONS = wordSet(`
 
 /** Words that may stand before a clause's verb. */
 export const LEAD_INS = wordSet(`
-  please pls plz kindly just only also simply mainly mostly always first next finally now maybe basically ideally
-  i we you u it he she they id im want wanna need like would should must will shall can could may gonna to for lets let
+  please pls plz kindly just only also simply mainly mostly always first next finally now maybe basically ideally i
+  we you u it he she they id im want wanna need like would should must will shall can could may gonna to for lets let
   go try attempt start help me us hey hi ok okay so um uh yo auto re pre mass bulk batch deep quick even ever either
-  not_just not_only dont_just dont_only dont_forget of from at allowed able supposed meant any`);
+  not_just not_only dont_just dont_only dont_forget of from at allowed able supposed meant any actually really ill`);
 
 /** After one of these, a verb says what the subject does: "an agent that fixes bugs". */
 export const VERB_MARKERS = wordSet(`
@@ -46,7 +46,10 @@ export const SUBORDINATORS = wordSet(
   'why where how what which who when whenever that whether if so because before while',
 );
 
-export const PARTICLES = wordSet('up out over down apart off back');
+/** These say when a role is used, not what it does: "after writing code". */
+export const OCCASIONS = wordSet('after before once while during ahead prior');
+
+export const PARTICLES = wordSet('up out over down apart off back honest');
 
 /** Marks that a role must not edit at all. */
 export const READ_ONLY = wordSet('read_only readonly report_only look_only hands_off advisory');
@@ -86,4 +89,7 @@ export const SPELLINGS = byWord({
   license: 'licence',
   library: 'lib libs',
   broken: 'broke',
+  fix: 'fx fic fux fixx',
+  add: 'ad addd',
+  run: 'rn',
 });

@@ -17,7 +17,7 @@ export const GLOSSARY: Record<string, string> = {
   timeout: 'タイムアウト',
   flaky: '不安定 フレーキー',
   bug: 'バグ 不具合',
-  problem: '問題 懸念 欠陥 不備 欠点 弱点',
+  problem: '問題 懸念 欠陥 不備 欠点 弱点 気になる 怪しい 悪い まずい イケてない',
   mistake: 'ミス 間違 誤り おかし',
   typo: '誤字 脱字 タイポ 表記ゆれ 表記揺れ',
   omission: '漏れ 抜け 見落とし 不足',
@@ -37,12 +37,12 @@ export const GLOSSARY: Record<string, string> = {
   deliverable: '成果物',
   convention: '規約 ルール ガイドライン 基準',
   match: '通り どおり 沿っ 一致 合って 満た 準拠 整合',
-  correct: '正し 妥当 適切 大丈夫',
+  correct: '正し 妥当 適切 大丈夫 十分 足りて 良し悪し 問題な 問題がな 正常 正確 ちゃんと きちんと',
   quality: '品質',
   readability: '可読性',
   maintainability: '保守性',
-  improvement: '改善点',
-  opinion: '意見 感想',
+  improvement: '改善点 改善すべき 直すべき',
+  opinion: '感想',
   verdict: '合否 可否',
   spec: '仕様 仕様書',
   requirement: '要件',
@@ -174,6 +174,9 @@ export const GLOSSARY: Record<string, string> = {
   priority: '優先度 優先順位',
   score: '点数 スコア',
   current: '最新の状態 最新状態',
+  reproduction: '再現手順 再現条件 再現方法',
+  question: '問い合わせ 問合せ 疑問',
+  pass: '通るか 通って',
 };
 
 /** The English word for an action that is only a topic: the テスト of テストを書く. */
@@ -210,4 +213,8 @@ export const ACTION_TOPICS: Record<string, string> = {
   explanation: '説明 解説',
   suggestion: '提案',
   assessment: '評価',
+  breakdown: '分解',
+  question: '質問',
+  opinion: '意見',
+  approval: '承認',
 };

@@ -8,7 +8,7 @@ const END = `(?:[はをに]?(?:${DOER}))*(?:$|ところまで|とこまで|\\s*[
 
 /** する and the verbs that stand in for it, up to the kana that inflects. */
 export const LIGHT_VERB =
-  /^(?:など|等|作業)?(?:だけ|のみ|まで)?[をはも]?(?:一切|絶対に?|全部|すべて)?(?:(?:担当|実施)?(?=し|す|せ|させ|でき)|行な?|おこな|や(?=[らりるっれ])|進め|手伝|かけ|担(?=[ういっ]))/;
+  /^(?:など|等|作業)?(?:だけ|のみ|まで)?[をはも]?(?:一切|絶対に?|全部|すべて)?(?:(?:担当|実施)?(?=し|す|せ|させ|でき)|行な?|おこな|や(?=[らりるっれ])|進め|手伝|助け|かけ|担(?=[ういっ]))/;
 
 /** The action is forbidden or left to others. */
 export const NEGATED =
@@ -27,3 +27,6 @@ export const NOMINAL = new RegExp(`^[しきりいみ]?${END}`);
 
 /** Joins an action to the next one: 調査と修正. */
 export const COORDINATED = /^[しき]?(?:と|や|・|&|\/|\+|および|及び|から|→|兼)/;
+
+/** Tried on the text before an action: a noun and its particle. */
+export const AFTER_OBJECT = /[^ぁ-ん、]に?[はをも]$/;

@@ -44,9 +44,9 @@ export const ACTION_FOCUSES: Partial<Record<Action, Focus>> = {
 
 export const FAILURES = wordSet(`
   fail failure error crash broken break bug exception flaky hang timeout panic segfault outage red wrong stacktrace
-  regression incident leak deadlock die 500 500s oom freeze stuck`);
+  regression incident leak deadlock die 500 500s oom freeze stuck went_wrong`);
 
-export const CAUSES = wordSet('why cause root_cause reason culprit');
+export const CAUSES = wordSet('why cause root_cause reason culprit went_wrong go_wrong');
 
 export const HARD = wordSet(`
   security vulnerability exploit injection xss csrf ssrf idor owasp pentest pen_test penetration_test threat
