@@ -1,13 +1,13 @@
-import { Denial, deny } from './denial.ts';
+import { Denial, deny, UNKNOWN } from './denial.ts';
 import { attempt } from './disk.ts';
 import { denyArgument, mustRead, Options } from './options.ts';
 import { powerShellCommands } from './powershell.ts';
-import { checkEnvironment, checkVariable, READERS, RULES } from './programs.ts';
+import { checkEnvironment, checkVariable, FOUND, READERS, RULES } from './programs.ts';
 import { shellCommands } from './shell.ts';
 
 const MAX_LENGTH = 50_000;
 const VERSION_QUERY =
-  /^(?:(?:node|npm|pnpm|yarn|bun|deno|python3?|pip|uv|ruby|java|cargo|rustc|gcc|make|bash) --version|(?:node|npm) -v|go version)$/;
+  /^(?:(?:node|npm|pnpm|yarn|bun|deno|python3?|pip|uv|ruby|java|cargo|rustc|gcc|make|bash) --version|(?:node|npm) -v|python3? -V)$/;
 const REWRITES =
   /^(?:-[uw]|--?(?:fix(?!-dry-run|ture)|write|update|snapshot-update|apply|in-?place|auto-?(?:correct|fix)|bless|output-?file).*|--output(?:=.*)?|-\0.*)$/is;
 
@@ -50,6 +50,10 @@ function checkCommand(words: string[], prefixes: string[][]): void {
     const [script = ''] = options.operands;
     if (args.length === 2 && args[0] === '-n' && !script.startsWith('+')) return;
     mustRead(options.has('-c'), words);
+    if (script.replaceAll(FOUND, '').includes(UNKNOWN))
+      deny('the script is known only when it runs. Use single quotes');
+    // A plain sh may take these for commands of their own.
+    if (/^(?:da)?sh$/.test(name) && /(?<!\$)\(\(|\[\[ |&>/.test(script)) deny('this script needs bash, not sh');
     shellCommands(script).forEach(run);
   } else if (/^(?:pwsh|powershell)$/i.test(name)) {
     const [flag = '', ...script] = args.slice(

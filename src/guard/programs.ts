@@ -7,7 +7,7 @@ import { awk, sed } from './sed-awk.ts';
 export const READERS = list(`cat head tail nl wc ls grep egrep fgrep zgrep zcat bzcat xzcat jq cut tr paste column comm
   cmp diff join fold fmt expand unexpand rev tac od hexdump strings stat du df pwd cd pushd popd dirname basename
   realpath readlink echo true false : test [ seq expr sleep which whereis type whoami id uname nproc printenv locale
-  ps pgrep md5 md5sum shasum sha1sum sha256sum sha512sum cksum nm readelf objdump zipinfo exit break continue wait
+  ps pgrep lsof md5 md5sum shasum sha1sum sha256sum sha512sum cksum nm readelf objdump zipinfo exit break continue wait
   shopt unset`);
 
 const HARMLESS_SETTING =
@@ -54,6 +54,9 @@ const form =
   (args) =>
     mustRead(pattern.test(args.join(' ')), [name, ...args]);
 
+/** A name that find, fd or xargs fills in. */
+export const FOUND = `${UNKNOWN}{}`;
+
 const find: Rule = (args, run) => {
   const rest = [...args];
   for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
@@ -61,7 +64,7 @@ const find: Rule = (args, run) => {
     if (/^-(?:i?(?:name|path|regex)|printf|[acm](?:time|min)|size)$/.test(arg)) rest.shift();
     if (arg !== '-exec' && arg !== '-execdir') continue;
     const end = rest.findIndex((word, at) => word === ';' || (word === '+' && rest[at - 1] === '{}'));
-    run(rest.splice(0, end < 0 ? rest.length : end).map((word) => word.replaceAll('{}', UNKNOWN)));
+    run(rest.splice(0, end < 0 ? rest.length : end).map((word) => word.replaceAll('{}', FOUND)));
   }
 };
 
@@ -71,14 +74,14 @@ const fd: Rule = (args, run) => {
   new Options(own, '-e -t -E -d').without('-x -X --exec --exec-batch');
   if (at < 0) return;
   if (args.includes(';')) denyArgument(';');
-  run([...args.slice(at + 1).map((word) => word.replace(/\{[/.]*\}/g, UNKNOWN)), UNKNOWN]);
+  run([...args.slice(at + 1).map((word) => word.replace(/\{[/.]*\}/g, FOUND)), UNKNOWN]);
 };
 
 const xargs: Rule = (args, run) => {
   const valued = '-I -n -L -P -d -a -s --max-args --max-procs --delimiter';
-  const options = new Options(args, valued, true).only(`${valued} -0 -r -t --null --no-run-if-empty`);
-  const marker = options.values('-I').pop();
-  const words = options.operands.map((word) => (marker ? word.replaceAll(marker, UNKNOWN) : word));
+  const options = new Options(args, valued, true).only(`${valued} -i -0 -r -t --null --no-run-if-empty`);
+  const marker = options.has('-i') ? '{}' : options.values('-I').pop();
+  const words = options.operands.map((word) => (marker ? word.replaceAll(marker, FOUND) : word));
   if (words.length > 0) run([...words, UNKNOWN]);
 };
 
@@ -105,6 +108,7 @@ export const RULES: Record<string, Rule> = {
   sort: unless('-o --output --compress-program', '-k -t -S -T'),
   tree: unless('-o -R'),
   file: unless('-C --compile'),
+  iconv: unless('-o --output', '-f -t'),
   base64: unless('-o --output'),
   yq: unless('-i -s --inplace --in-place --split-exp --split-exp-file', '-o -p'),
   xxd: form('xxd', /^(?:-(?:[cgls] ?-?\d\w*|ps?|[biu])(?: |$))*[^\s\0]*$/),
@@ -112,6 +116,7 @@ export const RULES: Record<string, Rule> = {
   tee: form('tee', /^(?:\/dev\/(?:null|stderr))?$/),
   unzip: form('unzip', /^-(?:[lpt]|Z1?)(?: [^-\s]\S*)+$/),
   npm: form('npm', /^(?:(?:ls|list|explain|view|pkg get)(?: |$)|(?:run|root|prefix)$)/),
+  go: form('go', /^(?:version|(?:list|doc|env)(?: -(?:m|json|all|deps)| [^-\s]\S*)*)$/),
   pip: form('pip', /^(?:list|freeze|show(?: [\w][\w.-]*)+)$/),
   set: form('set', /^(?:[-+][eufx]*(?:o (?:pipefail|errexit|nounset))? ?)*$/),
   printf: ([first = '']) => first.startsWith('-v') && denyArgument(first),

@@ -5,7 +5,7 @@ import { Options, type Rule } from './options.ts';
 /** Only commands that select and print: no `w`, `W` or `e`, as a command or as a flag of `s`. */
 export const sed: Rule = (args) => {
   const options = new Options(args, '-e --expression').only(
-    '-e -n -E -r -s -u -z --expression --quiet --silent --regexp-extended --separate --null-data --posix --version',
+    '-e -n -E -r -s -u -z --expression --quiet --silent --regexp-extended --separate --null-data --posix --help --version',
   );
   // On macOS the first operand is the script even if -e comes later.
   const leading = new Options(args, '-e --expression', true);
@@ -51,7 +51,11 @@ export const awk: Rule = (args) => {
   const code = program.replace(AWK_TEXT, ' 0 ').replace(/(?:\\|[,?:]|&&|\|\|)\s*\n/g, ' ');
   let bare = code;
   for (let before = ''; before !== bare; ) [before, bare] = [bare, bare.replace(/\([^()]*\)/g, ' ')];
-  if (/system|["@]|(?<!\|)\|(?!\|)/.test(code) || /print[^;{}\n]*>/.test(bare) || code.trim().startsWith(UNKNOWN)) {
+  if (
+    /system\s*\(|["@]|(?<!\|)\|(?!\|)/.test(code) ||
+    /print[^;{}\n]*>/.test(bare) ||
+    code.trim().startsWith(UNKNOWN)
+  ) {
     deny('this awk program may write or start a program. Print without `>`, `|` or system()');
   }
 };

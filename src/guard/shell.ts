@@ -1,7 +1,7 @@
 import { Cursor } from './cursor.ts';
 import { deny, UNKNOWN } from './denial.ts';
 
-const KEYWORD = /(?:if|then|elif|else|fi|while|until|do|done|[!{}])(?=[\s;&|()<>]|$)/y;
+const KEYWORD = /(?:if|then|elif|else|fi|while|until|do|done|esac|[!{}])(?=[\s;&|()<>]|$)/y;
 const LOOKS_LIKE_OPTION = /(?:^|\s)-/;
 
 interface HereDocument {
@@ -42,7 +42,10 @@ class ShellReader extends Cursor {
       this.take(/(?:[ \t]|\\\n)*(?:#[^\n]*)?/y);
       if (nested ? this.take(/\)/y) : this.done) break;
       if (this.readRedirection(documents)) redirected = true;
-      else if (this.take(/[;&|]/y)) endCommand();
+      else if (this.take(/;;/y)) {
+        endCommand();
+        this.readCasePattern();
+      } else if (this.take(/[;&|]/y)) endCommand();
       else if (this.take(/\n/y)) {
         endCommand();
         for (const document of documents.splice(0)) this.readHereDocument(document);
@@ -50,7 +53,11 @@ class ShellReader extends Cursor {
       else if (this.take(/(?:for *)?\(\(/y)) this.readArithmetic();
       else if (this.take(/\(/y)) this.readList(true);
       else if (this.take(/\[\[ /y)) while (!this.take(/[ &|()]*(?<= )\]\]/y)) this.readTestOperand();
-      else if (!this.take(KEYWORD)) words.push(this.readWord());
+      else if (this.take(/case +/y)) {
+        this.readWord();
+        this.need(/ +in(?=\s)/y);
+        this.readCasePattern();
+      } else if (!this.take(KEYWORD)) words.push(this.readWord());
     }
     if (documents.length > 0) this.giveUp();
     endCommand();
@@ -60,6 +67,15 @@ class ShellReader extends Cursor {
   readTestOperand(): void {
     this.take(/[ &|()]*/y);
     this.readWord();
+  }
+
+  readCasePattern(): void {
+    if (this.take(/\s*esac(?=[\s;&|)]|$)/y)) return;
+    do {
+      this.take(/\s*/y);
+      this.readWord();
+    } while (this.take(/ *\|/y));
+    this.need(/ *\)/y);
   }
 
   readRedirection(documents: HereDocument[]): boolean {
@@ -102,8 +118,8 @@ class ShellReader extends Cursor {
       while (!this.take(/[ \t\n]*\)/y)) word += this.take(/[ \t\n]*/y) + this.readWord();
     }
     if (name) this.noteVariable(name, word.slice(word.indexOf('=') + 1));
-    // Braces can yield an option: {-i,-n}
-    return /^\0\{(?:.*,)?-/s.test(word) ? `-${word}` : word;
+    // Braces or an empty variable can yield an option: {-i,-n} or $empty-i
+    return /^\0+(?:\{(?:.*,)?)?-/s.test(word) ? `-${word}` : word;
   }
 
   readWordPart(): string | undefined {
@@ -116,7 +132,9 @@ class ShellReader extends Cursor {
       while (!this.take(/"/y)) text += this.readQuotedPart();
       return text;
     }
-    const part = this.take(/'[^']*'|\$'(?:[^'\\]|\\.)*'|\\.|[*?]|\[(?=[^\s\]]+\])|\{(?=[^\s}]*(?:,|\.\.))/sy);
+    const part = this.take(
+      /'[^']*'|\$'(?:[^'\\]|\\.)*'|\\.|[*?]|\[(?=[^\s\]]{1,99}\])|\{(?=[^\s}]{0,200}(?:,|\.\.))/sy,
+    );
     if (part.startsWith("'")) return part.slice(1, -1);
     if (part.startsWith('$')) return part.slice(2, -1).replace(/\\(?:x[\da-f]{1,2}|[0-7]{1,3}|.)/gis, decodeEscape);
     if (part.startsWith('\\')) return part.slice(1).replace('\n', '');
@@ -147,7 +165,7 @@ class ShellReader extends Cursor {
     let rest = '';
     while (braced && !this.take(/\}/y)) {
       // Shells disagree on what quotes mean in here.
-      rest += this.readExpansion() || this.need(/\\[^\n]|[^'"\\{(`]/y);
+      rest += this.readExpansion() || this.need(/\\[^\n]|"[\w./$]*"|[^'"\\{(`]/y);
     }
     const fallback = /^:?[-=+](.*)/s.exec(rest)?.[1] ?? '';
     return this.optionVariables.has(name) || LOOKS_LIKE_OPTION.test(fallback) ? `-${UNKNOWN}` : UNKNOWN;
@@ -155,7 +173,7 @@ class ShellReader extends Cursor {
 
   readArithmetic(): void {
     for (let depth = 0; depth >= 0; ) {
-      const part = this.readExpansion() || this.need(/[^'"\\#]/y);
+      const part = this.readExpansion() || this.need(/[\w \t+*/%<>=!?:,;&|()$-]/y);
       if (part === '(') depth++;
       if (part === ')') depth--;
     }

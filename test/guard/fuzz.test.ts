@@ -21,7 +21,7 @@ const nesting = fc.array(
     (command) => `if true; then ${command}\nfi`,
     (command) => `for item in a b; do ${command}\ndone`,
     (command) => `bash -lc ${singleQuoted(command)}`,
-    (command) => `timeout 5 sh -c ${doubleQuoted(command)}`,
+    (command) => `timeout 5 bash -c ${doubleQuoted(command)}`,
     (command) => `cat <<'END'\n'"(\nEND\n${command}`,
   ),
   { maxLength: 4 },
