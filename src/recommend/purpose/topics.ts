@@ -12,35 +12,45 @@ import {
   HARD,
   MECHANICAL,
   MECHANICAL_ACTIONS,
+  PROBING_ACTIONS,
   SYSTEMS,
   VISUAL,
 } from './vocabulary/topics.ts';
 
 const MOST_FOCUSES = 2;
+/** The score of an action or a security word, which outranks one mention of another topic. */
+const STRONG = 1.5;
 
 const allWords = (clauses: readonly Clause[]): Word[] =>
   clauses.flatMap(({ verb, words }) => (verb ? [verb, ...words] : words));
 
 /** Whether the role is to explain a failure. `clauses` are the ones that are asked for. */
-export function isDiagnosis(clauses: readonly Clause[], { kind, lead }: Decision): boolean {
+function isDiagnosis(clauses: readonly Clause[], { kind, lead }: Decision): boolean {
   if (clauses.some(({ action }) => action === 'diagnoser')) return true;
   const words = allWords(clauses);
-  const hasFailure = mentions(words, FAILURES);
-  if (mentions(words, CAUSES)) return hasFailure || words.some(({ base }) => base !== 'why' && CAUSES.has(base));
-  if (!hasFailure || kind !== 'explorer' || !lead?.action) return false;
-  return ['seek', 'study'].includes(SENSES[lead.action])
-    ? lead.action !== 'lister'
-    : ['explainer', 'explorer', 'tracer'].includes(lead.action);
+  // "Why" alone may ask about a design.
+  if (mentions(words, CAUSES))
+    return mentions(words, FAILURES) || words.some(({ base }) => base !== 'why' && CAUSES.has(base));
+  return (
+    kind === 'explorer' &&
+    lead !== undefined &&
+    PROBING_ACTIONS.has(lead.action ?? '') &&
+    mentions(lead.words, FAILURES)
+  );
 }
 
 export function findFocuses(clauses: readonly Clause[], decision: Decision): Focus[] {
   const scores = new Map<Focus, number>();
   const add = (focus: Focus | undefined, score: number) => focus && scores.set(focus, (scores.get(focus) ?? 0) + score);
   if (isDiagnosis(clauses, decision)) add('diagnosis', Number.POSITIVE_INFINITY);
-  for (const { action } of clauses) add(action && ACTION_FOCUSES[action], 1.5);
+  // Splitting a feature into tasks is no refactoring.
+  for (const { action } of clauses) {
+    if (action && (SENSES[action] !== 'edit' || decision.kind === 'worker')) add(ACTION_FOCUSES[action], STRONG);
+  }
   const words = allWords(clauses);
-  for (const { base } of words) add(FOCUS_WORDS.get(base), FOCUS_WORDS.get(base) === 'security' ? 1.5 : 1);
-  if (scores.size === 0) add(words.map(({ base }) => FOCUS_HINTS.get(base)).find(Boolean), 1);
+  for (const { base } of words) add(FOCUS_WORDS.get(base), FOCUS_WORDS.get(base) === 'security' ? STRONG : 1);
+  const topics = clauses.flatMap((clause) => clause.words);
+  if (scores.size === 0) add(topics.map(({ base }) => FOCUS_HINTS.get(base)).find(Boolean), 1);
   return [...scores]
     .sort(([, one], [, other]) => other - one)
     .slice(0, MOST_FOCUSES)
@@ -54,6 +64,8 @@ export function findDepth(clauses: readonly Clause[], decision: Decision): Depth
   if (mentions(words, VISUAL) && !mentions(words, CONTAINERS)) return 'visual';
   const { lead } = decision;
   if (!lead?.action || diagnoses) return 'normal';
+  // Listing problems takes judgement, although listing does not.
+  if (decision.kind === 'reviewer' && MECHANICAL_ACTIONS.has(lead.action)) return 'normal';
   // Extracting a component is a refactoring, not a copy job.
   if (lead.action === 'extractor' && decision.kind === 'worker' && !mentions(words, MECHANICAL)) return 'normal';
   return MECHANICAL_ACTIONS.has(lead.action) || mentions(allWords([lead]), MECHANICAL) ? 'mechanical' : 'normal';

@@ -40,6 +40,7 @@ const TELLS: Vote = { kind: 'explorer', weight: 1 };
 const MAY_JUDGE: Vote = { kind: 'reviewer', weight: 0.5 };
 
 const SINGLING_OUT = new Set(['the', 'this', 'that', 'a']);
+const LOCATING = new Set(['where', 'how', 'which', 'who', 'when']);
 const CONDITIONS = new Set(['that', 'if', 'whether']);
 
 /** "Find bugs" judges the code, while "find the bug" explains a known trouble. */
@@ -62,7 +63,7 @@ function endsAsReply(words: readonly Word[]): boolean {
 
 function seeking({ words }: Clause, otherwise: Vote): Vote {
   if (mentions(words, CAUSES)) return DIAGNOSES;
-  if (mentions(words, INQUIRIES) || words[0]?.text === 'where' || words[0]?.text === 'how') return otherwise;
+  if (mentions(words, INQUIRIES) || LOCATING.has(words[0]?.text ?? '')) return otherwise;
   return namesFlaws(words) ? JUDGES : otherwise;
 }
 
@@ -70,7 +71,7 @@ function checking(clause: Clause): Vote {
   const { words } = clause;
   if (mentions(words, CAUSES)) return DIAGNOSES;
   if (namesFlaws(words) || mentions(words, STANDARDS) || mentions(words, SOUNDNESS)) return JUDGES;
-  const findsOut = asksQuestion(clause) || (mentions(words, INQUIRIES) && !mentions(words, CONDITIONS));
+  const findsOut = asksQuestion(clause) || (mentions(words, INQUIRIES) && !mentions(words.slice(0, 2), CONDITIONS));
   return findsOut && !mentions(words, SUBMISSIONS) ? LEARNS : CHECKS_UP;
 }
 
@@ -81,7 +82,8 @@ function delivering({ object = '', words }: Clause): Vote | undefined {
     (object === 'comment' && mentions(words, SUBMISSIONS))
   )
     return JUDGES;
-  return REPLIES.has(object) ? TELLS : undefined;
+  const isWriteUp = object === 'document' && mentions(words, REPLIES);
+  return REPLIES.has(object) || isWriteUp ? TELLS : undefined;
 }
 
 const VOTERS: Record<Sense, (clause: Clause) => Vote | undefined> = {
@@ -120,8 +122,11 @@ const VOTERS: Record<Sense, (clause: Clause) => Vote | undefined> = {
   extract: ({ words }) => (mentions(words, CODE_PARTS) && !mentions(words, INQUIRIES) ? EDITS : TELLS),
   compare: ({ words }) =>
     (mentions(words, STANDARDS) || mentions(words, SOUNDNESS)) && !mentions(words, INQUIRIES) ? CHECKS_UP : LEARNS,
-  handle: (clause) =>
-    mentions(clause.words, END_STATES) || mentions(clause.words, CHORES) ? EDITS : delivering(clause),
+  handle: (clause) => {
+    const delivered = delivering(clause);
+    if (delivered === TELLS || (delivered && clause.verb?.base !== 'handle')) return delivered;
+    return mentions(clause.words, END_STATES) || mentions(clause.words, CHORES) ? EDITS : undefined;
+  },
   respond: ({ words }) => (mentions(words, CALLS) ? undefined : EDITS),
 };
 

@@ -1,14 +1,16 @@
 import { mentions, type Word } from '../clause.ts';
 import { type Action, SENSES } from '../vocabulary/actions.ts';
-import { ALSO_NOUNS, CLOSING_VERBS, DEEDS, DOERS, TOOLS, VERBS } from '../vocabulary/english-actions.ts';
+import { ALSO_NOUNS, BARE_TOPICS, CLOSING_VERBS, DEEDS, DOERS, TOOLS, VERBS } from '../vocabulary/english-actions.ts';
 import {
   DETERMINERS,
   LEAD_INS,
+  NEGATIONS,
   OCCASIONS,
   PARTICLES,
   PREPOSITIONS,
   PRONOUNS,
   QUESTIONS,
+  ROLE_WORDS,
   SUBORDINATORS,
   VERB_MARKERS,
   YES_NO_OPENERS,
@@ -60,6 +62,13 @@ function nounAt(words: readonly Word[], at: number): Head | undefined {
   const word = words[at];
   // In "cover the parser" the noun is an object, not a name for the role.
   if (!word || word.form === 'ed' || (at > 1 && words[at - 1]?.text === 'the' && isDoer(word))) return undefined;
+  const before = words[at - 1]?.text ?? '';
+  // "Frontend work" is a job; "my work" and "doesn't work" are not.
+  if (
+    word.base === 'work' &&
+    (word.form !== 'base' || [DETERMINERS, LEAD_INS, NEGATIONS].some((list) => list.has(before)))
+  )
+    return undefined;
   const fromVerb = word.form === 'doer' || word.form === 'ing' || CLOSING_VERBS.has(word.base);
   const action = DOERS.get(word.base) ?? DEEDS.get(word.base) ?? (fromVerb ? VERBS.get(word.base) : undefined);
   return action && { action, at, isVerb: false };
@@ -92,8 +101,9 @@ function compoundHead(words: readonly Word[], start: number): Head | undefined {
   const head = closingNoun(words, start + 1);
   const noun = head && words[head.at];
   if (!noun || first.form === 's') return undefined;
-  if (ALSO_NOUNS.has(first.base)) return noun.form === 'ing' && head.at < end ? undefined : head;
-  return isPerson(noun) && head.at === end && CLOSING_VERBS.has(first.base) ? head : undefined;
+  if (!words.slice(head.at + 1, end + 1).every((word) => ROLE_WORDS.has(word.text) || isDoer(word))) return undefined;
+  if (ALSO_NOUNS.has(first.base)) return head;
+  return isPerson(noun) && CLOSING_VERBS.has(first.base) ? head : undefined;
 }
 
 /** A verb further in: "an agent that fixes bugs", "responsible for writing tests". */
@@ -103,6 +113,9 @@ function markedVerb(words: readonly Word[]): Head | undefined {
     while (before > 0 && at - before < 3 && words[before]?.text.endsWith('ly')) before--;
     const marker = (words[before] as Word).base;
     const word = words[at] as Word;
+    // A wish in the passive: "needs to be updated", "want it checked".
+    const wished = word.form === 'ed' && (marker === 'be' || marker === 'it') ? VERBS.get(word.base) : undefined;
+    if (wished) return { action: wished, at, isVerb: true };
     if (!VERB_MARKERS.has(marker) || isLeadIn(word)) continue;
     const needsGerund = PREPOSITIONS.has(marker) && marker !== 'to';
     const head = needsGerund && word.form !== 'ing' ? undefined : (compoundHead(words, at) ?? verbAt(words, at));
@@ -144,7 +157,9 @@ function question(words: readonly Word[]): Head | undefined {
 /** The first noun phrase that names an action: "use when a task needs review of a change". */
 function nounHead(words: readonly Word[]): Head | undefined {
   for (let start = 0; start < words.length; start = phraseEnd(words, start) + 1) {
-    const head = OCCASIONS.has(words[start]?.text ?? '') ? undefined : closingNoun(words, start);
+    const opener = words[start]?.text ?? '';
+    const isAside = OCCASIONS.has(opener) || (QUESTIONS.has(opener) && opener !== 'when');
+    const head = isAside ? undefined : closingNoun(words, start);
     if (head) return head;
   }
   return undefined;
@@ -155,8 +170,7 @@ const isChore = (words: readonly Word[], { at }: Head): boolean =>
 
 /** The head of a segment that stands on its own. */
 export function findHead(words: readonly Word[]): Head | undefined {
-  // "Tests" is a topic.
-  if (words.length === 1 && words[0]?.form === 's' && ALSO_NOUNS.has(words[0].base)) return undefined;
+  if (words.length === 1 && BARE_TOPICS.has(words[0]?.text ?? '')) return undefined;
   const opening = question(words) ?? openingHead(words);
   // "Do a security review" says more in its object than in its verb.
   if (opening && (opening.action !== 'helper' || mentions(words, END_STATES) || isChore(words, opening)))

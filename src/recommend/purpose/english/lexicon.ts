@@ -1,8 +1,8 @@
 import { type Form, plainWord, type Word } from '../clause.ts';
 import { DEEDS, DOERS, VERBS } from '../vocabulary/english-actions.ts';
-import * as grammar from '../vocabulary/english-grammar.ts';
+import { FUNCTION_WORDS, SPELLINGS } from '../vocabulary/english-grammar.ts';
+import { EMPTY_WORDS, SUBJECTS, VAGUE_SUBJECTS } from '../vocabulary/naming.ts';
 import * as objects from '../vocabulary/objects.ts';
-import { EMPTY_WORDS, SUBJECTS, VAGUE_SUBJECTS } from '../vocabulary/subjects.ts';
 import { FAILURES, FOCUS_HINTS, FOCUS_WORDS, HARD, MECHANICAL, SYSTEMS, VISUAL } from '../vocabulary/topics.ts';
 
 const keysOf = (lists: readonly (ReadonlySet<string> | ReadonlyMap<string, string>)[]): string[] =>
@@ -32,7 +32,8 @@ export const KNOWN: ReadonlySet<string> = new Set(
       SYSTEMS,
       EMPTY_WORDS,
       ...Object.values(objects),
-      ...Object.values(grammar),
+      ...FUNCTION_WORDS,
+      SPELLINGS,
     ]),
   ),
 );

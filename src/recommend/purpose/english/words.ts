@@ -33,7 +33,12 @@ function longestPhrase(first: Word, following: readonly Word[]): { phrase: Word;
 
 /** Splits normalised text into words, phrases and marks. */
 export function englishWords(text: string): Word[] {
-  const plain = text.replaceAll("'", '').replaceAll('w/o', 'without').replaceAll('tl;dr', 'tldr').replaceAll('\n', ';');
+  const plain = text
+    .replaceAll("'", '')
+    .replaceAll('w/o', 'without')
+    .replaceAll('tl;dr', 'tldr')
+    .replace(/\b(de|un)-/g, '$1')
+    .replaceAll('\n', ';');
   const singles = (plain.match(TOKEN) ?? []).map((token, at) =>
     respell(lookUp(token) ?? (at < TYPED_WORDS ? mendTypo(token) : undefined) ?? plainWord(token)),
   );

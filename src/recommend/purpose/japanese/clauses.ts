@@ -1,13 +1,18 @@
-import { type Clause, plainWord, type Word } from '../clause.ts';
+import { type Clause, mentions, plainWord, type Word } from '../clause.ts';
+import type { Action } from '../vocabulary/actions.ts';
+import { QUESTIONS } from '../vocabulary/english-grammar.ts';
 import {
   AFTER_OBJECT,
+  ASKS,
   COORDINATED,
   FINITE,
   LIGHT_VERB,
   NEGATED,
   NOMINAL,
   NOT_ONLY,
+  UNLISTED_VERB,
 } from '../vocabulary/japanese-grammar.ts';
+import { ARTEFACTS, FLAWS, SOUNDNESS } from '../vocabulary/objects.ts';
 import { japaneseTerms, type Term } from './terms.ts';
 
 /** How an action is used: asked for, forbidden, or only mentioned, as レビュー is in レビューコメントを反映. */
@@ -24,6 +29,13 @@ function useOf(term: Term, tail: string, following: Use): Use {
   return COORDINATED.test(tail) ? following : 'mentioned';
 }
 
+/** A bare question asks for an answer or a verdict, and an unlisted verb done to a piece of code changes it. */
+function impliedAction(ending: string, words: readonly Word[]): Action | undefined {
+  if (mentions(words, QUESTIONS)) return 'investigator';
+  if (ASKS.test(ending)) return mentions(words, SOUNDNESS) || mentions(words, FLAWS) ? 'checker' : undefined;
+  return UNLISTED_VERB.test(ending) && mentions(words, ARTEFACTS) ? 'editor' : undefined;
+}
+
 function sentenceClauses(text: string, sentence: number): Clause[] {
   const terms = japaneseTerms(text);
   // Read from the end, where the verb is: in 調査と修正はしない the last action decides for both.
@@ -36,10 +48,15 @@ function sentenceClauses(text: string, sentence: number): Clause[] {
   }
   const clauses: Clause[] = [];
   let words: Word[] = [];
-  for (const { action, word, start } of terms) {
+  let previousEnd = 0;
+  for (const { action, word, start, end } of terms) {
     const use = uses.pop();
     if (use === 'mentioned') {
-      if (word) words.push(word);
+      if (!word) continue;
+      // Only words that touch form a compound: 監査ログ, but not テストの抜け.
+      if (words.length > 0 && start > previousEnd) words.push(plainWord('of'));
+      words.push(word);
+      previousEnd = end;
       continue;
     }
     // An object that the glossary lacks still narrows a ban: 本体は触らない.
@@ -47,7 +64,9 @@ function sentenceClauses(text: string, sentence: number): Clause[] {
     clauses.push({ action, verb: word, object: words.at(-1)?.base, words, negated: use === 'forbidden', sentence });
     words = [];
   }
-  return words.length > 0 ? [...clauses, { words, negated: false, sentence }] : clauses;
+  if (words.length === 0) return clauses;
+  const action = clauses.length === 0 ? impliedAction(text.slice(-TAIL_LENGTH), words) : undefined;
+  return [...clauses, { action, words, negated: false, sentence }];
 }
 
 export function japaneseClauses(text: string): Clause[] {

@@ -38,7 +38,7 @@ function termAt(text: string, start: number): Term | undefined {
     const action = dictionary.nouns.get(written);
     const stem = dictionary.stems.get(written);
     // 置き換え is a noun in 置き換えを and a verb in 置き換える.
-    if (action && written.endsWith('え') && 'るてたなずま'.includes(text.charAt(end) || ' '))
+    if (action && /[えしけ]$/.test(written) && 'るてたずま'.includes(text.charAt(end) || ' '))
       return { start, end, action, isStem: true };
     if (english || action) return { start, end, action, word: english ? plainWord(english) : undefined };
     if (!stem) continue;

@@ -6,7 +6,8 @@ export const VERBS = byWord<Action>({
   fixer: `fix repair mend patch resolve solve correct address squash unbreak remediate mitigate hotfix bugfix autofix
     deflake stabilize silence suppress plug eliminate smash crush sort_out iron_out knock_out work_around unblock
     act_on revert roll_back restore heal rectify satisfy appease stop prevent unstick straighten_out knock_off
-    burn_down work_through clear_up shore_up cure rescue revive salvage undo quiet mute`,
+    burn_down work_through clear_up shore_up cure rescue revive salvage undo quiet mute fixup churn_through
+    plow_through`,
   implementer: `implement add apply integrate wire hook_up set_up setup configure install enable disable introduce
     insert extend finish complete flesh_out fill fill_in fill_out put stub mock instrument incorporate carry_out
     provision connect embed inject expose wrap seed backfill populate initialize register adopt define hack_on
@@ -47,12 +48,12 @@ export const VERBS = byWord<Action>({
     gut_check request_change`,
   auditor: 'audit pentest pen_test penetration_test red_team threat_model attack',
   verifier: `verify validate confirm ensure make_sure double_check sanity_check cross_check fact_check spot_check
-    certify prove attest substantiate corroborate triple_check`,
-  tester: `test retest smoke_test stress_test fuzz qa lint typecheck type_check try_to_break try_breaking
-    click_through break try_out exercise dogfood kick_tire load_test play_test`,
+    certify prove attest substantiate corroborate triple_check lint typecheck type_check`,
+  tester: `test retest smoke_test stress_test fuzz qa try_to_break try_breaking click_through break try_out exercise
+    dogfood kick_tire load_test play_test`,
   critic: `critique criticize roast nitpick nit_pick challenge poke_hole tear_apart rip_apart pick_apart tear_into
     scrutinize grill push_back devils_advocate second_guess complain yell nag shred argue find_fault pick_hole
-    grumble rant trash dispute refute disprove falsify berate play_devils_advocate pressure_test`,
+    grumble rant trash dispute refute disprove falsify berate play_devils_advocate pressure_test shoot_down`,
   proofreader: 'proofread proof_read spellcheck spell_check',
   checker: 'check recheck see_if see_whether',
   evaluator: 'evaluate assess',
@@ -78,11 +79,11 @@ export const VERBS = byWord<Action>({
   investigator: 'investigate dig look_into dive delve',
   lister: 'list enumerate highlight',
   watcher: 'watch monitor tail keep_eye observe look_out',
-  analyzer: 'analyze examine parse interpret',
+  analyzer: 'analyze examine parse interpret crunch',
   reader: 'read skim look take_look have_look go_through view see peek glance look_through read_through peruse absorb',
   summarizer: `summarize sum_up recap digest condense distill tldr boil_down synthesize brief paraphrase recount
     abridge`,
-  explainer: 'explain describe answer teach clarify walk_through eli5 demystify',
+  explainer: 'explain describe answer teach clarify walk_through eli5 demystify decode demangle',
   reporter: 'report tell show return say give provide note notify alert let_know output share cite deliver point',
   advisor: 'suggest recommend propose advise rubber_duck discuss talk_through talk chat ideate coach',
   extractor: 'extract pull pull_out grab',
@@ -96,7 +97,7 @@ export const VERBS = byWord<Action>({
 export const DEEDS = byWord<Action>({
   fixer: 'resolution correction remediation mitigation stabilization',
   implementer: 'implementation integration installation automation addition',
-  developer: 'development engineering grunt_work',
+  developer: 'development engineering grunt_work work',
   editor: 'modification replacement adjustment',
   refactorer: 'simplification modernization deduplication reorganization',
   cleaner: 'removal deletion housekeeping chore',
@@ -114,16 +115,16 @@ export const DEEDS = byWord<Action>({
   critic: 'criticism',
   evaluator: 'evaluation assessment',
   runner: 'execution',
-  diagnoser: 'diagnosis diagnostics rca postmortem post_mortem forensics reproduction',
+  diagnoser: 'diagnosis diagnostics rca postmortem post_mortem forensics reproduction isolation',
   explorer: 'exploration discovery recon reconnaissance archaeology navigation tour orientation',
-  researcher: 'lookup retrieval',
-  planner: 'breakdown estimation strategy roadmap',
+  researcher: 'lookup retrieval collection',
+  planner: 'breakdown estimation strategy roadmap clarification decomposition prioritization',
   triager: 'classification',
   profiler: 'measurement',
-  finder: 'detection',
+  finder: 'detection identification',
   investigator: 'investigation',
-  analyzer: 'analysis',
-  summarizer: 'summary summarization overview',
+  analyzer: 'analysis interpretation',
+  summarizer: 'summary summarization overview synthesis',
   explainer: 'explanation walkthrough question q&a',
   advisor: 'advice recommendation suggestion proposal guidance',
   extractor: 'extraction',
@@ -132,7 +133,9 @@ export const DEEDS = byWord<Action>({
 
 /** Deeds that are as often the topic of another one: "migration or rollback review". */
 export const TOPIC_DEEDS = wordSet(
-  'migration deployment integration automation conversion translation localization resolution',
+  `
+  migration deployment integration automation conversion translation localization resolution work engineering
+  roll_out roll_back`,
 );
 
 /** Doers that no rule derives from a verb. */
@@ -175,3 +178,8 @@ export const TOOLS = wordSet(`
   generator formatter builder converter editor parser linter runner handler manager scanner reader viewer browser
   tracker wrapper counter debugger profiler installer validator mapper crawler scraper worker provider helper owner
   maker caller logger compiler trigger filter loader`);
+
+/** On their own these name a topic and ask for nothing. */
+export const BARE_TOPICS = wordSet(
+  'code tests build builds release releases deploys scripts styles cache packages commits documents comments work support',
+);

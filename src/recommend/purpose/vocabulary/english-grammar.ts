@@ -92,4 +92,26 @@ export const SPELLINGS = byWord({
   fix: 'fx fic fux fixx',
   add: 'ad addd',
   run: 'rn',
+  what: 'wat wut',
 });
+
+/** Words for the role itself, which may trail its action: "code review bot". */
+export const ROLE_WORDS = wordSet(
+  'agent subagent role bot assistant specialist expert person guy helper crew duty only',
+);
+
+export const FUNCTION_WORDS = [
+  JOINTS,
+  NEGATIONS,
+  LEAD_INS,
+  DETERMINERS,
+  PRONOUNS,
+  PREPOSITIONS,
+  QUESTIONS,
+  YES_NO_OPENERS,
+  SUBORDINATORS,
+  OCCASIONS,
+  PARTICLES,
+  READ_ONLY,
+  ROLE_WORDS,
+];

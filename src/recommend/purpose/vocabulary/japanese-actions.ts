@@ -10,7 +10,7 @@ export const VERBAL_NOUNS: Partial<Record<Action, string>> = {
     '開発 コーディング プログラミング 製造 試作 エンジニア プログラマー プログラマ ワーカー コーダー 実作業 スタイリング',
   editor: `編集 変更 改変 置換 置き換え 書き換え 書換 差し替え 調整 リライト 改訂 加筆 書き込み 推敲 清書 入れ替え
     切り替え 差替 改定 手入れ`,
-  updater: '更新 アップデート アップグレード バージョンアップ 最新化 同期 リベース',
+  updater: '更新 アップデート アップグレード バージョンアップ 最新化 同期 リベース 追従 追随',
   refactorer: 'リファクタリング リファクタ 共通化 分割 分離 簡素化 簡略化 再構成 移動 統一 切り出し 刷新',
   cleaner: '削除 除去 掃除 クリーンアップ 撤去 廃止 整頓 片付け お掃除 清掃 断捨離 クリーニング 排除 一掃',
   migrator: '移行 移植 マイグレーション リプレイス リプレース',
@@ -73,7 +73,7 @@ export const VERBAL_NOUNS: Partial<Record<Action, string>> = {
  * 直前 is not.
  */
 export const VERB_STEMS: Partial<Record<Action, string>> = {
-  fixer: '直 なお 治 潰 つぶ 通るように 動くように グリーンに 緑に 塞 黙らせ 解い 片付け 片づけ 防',
+  fixer: '直 なお 治 潰 つぶ 通るように 動くように グリーンに 緑に 塞 黙らせ 解い 片付け 片づけ 防 通',
   implementer: `足 加え 組み込 取り込 埋め 増や 仕上げ 組 実現 仕込 立ち上げ 繋 つな るように 生や 載せ 盛り込 差し込
     当て 持たせ 対応させ すように くように`,
   editor: `変え 書き直 書きなお 作り直 書き替え 触 さわ いじ 弄 手を入れ 手を加え 手を動か 手を出 書き込 書き足
@@ -87,13 +87,13 @@ export const VERB_STEMS: Partial<Record<Action, string>> = {
   translator: '訳 日本語に 英語に',
   writer: '書 起こ かい',
   builder: '作 つく 入れ 付け つけ',
-  reviewer: '見直 弾 見逃さ 取り締ま 差し戻 止め 見極め 見抜 目を光らせ 咎め',
-  verifier: '確かめ たしかめ',
+  reviewer: '見直 弾 見逃さ 取り締ま 差し戻 止め 見極め 見抜 目を光らせ 咎め 見てもら みてもら',
+  verifier: '確かめ たしかめ 裏を取 裏をと 照らし合わせ 照らし合',
   tester: '試',
   critic: '突っ込 つっこ 叩 疑 突',
   runner: '走らせ 回 流 動か かけ 掛け',
   diagnoser: '突き止め つきとめ 絞り込',
-  explorer: '読み解 知り 掴 つか 明らかに はっきり 見て回 読み漁 洗 知 調べ上げ 紐解 ひも解 ひもと',
+  explorer: '読み解 知り 掴 つか 明らかに はっきり 見て回 読み漁 洗 知 調べ上げ 紐解 ひも解 ひもと 振り返',
   researcher: '集め ググ 漁',
   tracer: '追 辿 たど 追いかけ 遡',
   planner: '考え 立て 練 見積も',
@@ -108,7 +108,8 @@ export const VERB_STEMS: Partial<Record<Action, string>> = {
   reporter: '伝え 知らせ 返 出 教え おしえ',
   extractor: '抜き出 拾 取り出 並べ 抜',
   comparer: '比べ 見比べ',
-  helper: '保 こな 通',
+  helper: '保 こな',
   mapper: '図に',
   evaluator: '決め',
+  handler: 'ことをや',
 };

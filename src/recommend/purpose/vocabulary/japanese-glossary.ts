@@ -17,8 +17,9 @@ export const GLOSSARY: Record<string, string> = {
   timeout: 'タイムアウト',
   flaky: '不安定 フレーキー',
   bug: 'バグ 不具合',
-  problem: '問題 懸念 欠陥 不備 欠点 弱点 気になる 怪しい 悪い まずい イケてない',
-  mistake: 'ミス 間違 誤り おかし',
+  problem: `問題 懸念 欠陥 不備 欠点 弱点 気になる 怪しい 悪い まずい イケてない ダメな だめな 良くない よくない 微妙
+    変な 難点 崩れ 甘い`,
+  mistake: 'ミス 間違 誤り おかし 誤訳 誤用 不正 粗',
   typo: '誤字 脱字 タイポ 表記ゆれ 表記揺れ',
   omission: '漏れ 抜け 見落とし 不足',
   contradiction: '矛盾 不整合 食い違',
@@ -60,7 +61,7 @@ export const GLOSSARY: Record<string, string> = {
   usage: '使われ 使用箇所 利用箇所 呼び出し 呼ばれ',
   structure: '構造 構成',
   status: '状況 現状 状態',
-  history: '履歴 経緯',
+  history: '履歴 経緯 変更履歴',
   known: '既知 事例',
   latest: '最新',
   web: 'ウェブ ネット',
@@ -89,7 +90,7 @@ export const GLOSSARY: Record<string, string> = {
   stacktrace: 'スタックトレース',
   alert: 'アラート',
   docs: 'ドキュメント 文書 資料 マニュアル 手順書 説明書 リファレンス 文章',
-  changelog: '変更履歴 チェンジログ',
+  changelog: 'チェンジログ',
   release_note: 'リリースノート',
   duplicate: '重複',
   dead_code: 'デッドコード',
@@ -152,7 +153,7 @@ export const GLOSSARY: Record<string, string> = {
   config: '設定ファイル 設定値',
   script: 'スクリプト',
   conflict: 'コンフリクト',
-  task: 'タスク',
+  task: 'タスク やること',
   ticket: 'チケット イシュー',
   backend: 'バックエンド',
   server: 'サーバー サーバ',
@@ -177,6 +178,9 @@ export const GLOSSARY: Record<string, string> = {
   reproduction: '再現手順 再現条件 再現方法',
   question: '問い合わせ 問合せ 疑問',
   pass: '通るか 通って',
+  mismatch: 'ズレ ずれ 乖離 齟齬 差異 不一致',
+  critique: 'ケチ 文句 難癖',
+  timeline: '時系列',
 };
 
 /** The English word for an action that is only a topic: the テスト of テストを書く. */

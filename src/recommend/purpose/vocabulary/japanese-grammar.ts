@@ -1,7 +1,7 @@
 // Each pattern is tried on the text that follows an action.
 
 const DOER =
-  '担当者?|係|役割?|者|員|官|人|屋|専門家?|専任|専用|特化|要員|職人|用|サブ|エージェント|ロール|ボット|くん|君|さん|マン|やつ|奴|もの|こと|の|仕事|作業|業務|全般|系|中心|メイン|プロ|支援|補助|代行';
+  'の?(?:担当者?|実施|依頼)|係|役割?|者|員|官|人|屋|専門家?|専任|専用|特化|要員|職人|用|サブ|エージェント|ロール|ボット|くん|君|さん|マン|やつ|奴|もの|こと|の|仕事|作業|業務|全般|系|中心|メイン|プロ|支援|補助|代行';
 const POLITE =
   'を?お願い|を?おねがい|を?頼|を?任せ|を?まかせ|よろしく|が?(?:ほしい|欲しい|必要)|です|に(?:する|使|特化|専念|徹)|ください|下さい';
 const END = `(?:[はをに]?(?:${DOER}))*(?:$|ところまで|とこまで|\\s*[、。,.!?;:()\\n]|\\s|だけ|のみ|まで|とか|など|${POLITE})`;
@@ -30,3 +30,7 @@ export const COORDINATED = /^[しき]?(?:と|や|・|&|\/|\+|および|及び|�
 
 /** Tried on the text before an action: a noun and its particle. */
 export const AFTER_OBJECT = /[^ぁ-ん、]に?[はをも]$/;
+
+/** Tried on the end of a sentence that names no listed action. */
+export const ASKS = /(?:か|かな|の|かどうか)$/;
+export const UNLISTED_VERB = /(?:を[一-鿿ァ-ー]+[ぁ-ん]{0,4}[るすくむうて]|させ(?:る|て|たい))(?:ほしい|ください)?$/;

@@ -1,13 +1,16 @@
 /** Vocabulary is written as plain text: entries are separated by white space, and `_` joins the words of a phrase. */
-export const wordList = (text: string): string[] => text.trim().split(/\s+/);
+const wordList = (text: string): string[] => text.trim().split(/\s+/);
 
 export const wordSet = (text: string): ReadonlySet<string> => new Set(wordList(text));
 
 /** Turns `{ label: 'some words' }` into a map from each word to its label. */
 export function byWord<Label extends string>(table: Partial<Record<Label, string>>): ReadonlyMap<string, Label> {
   const labels = new Map<string, Label>();
-  for (const [label, text] of Object.entries(table) as [Label, string][]) {
-    for (const word of wordList(text)) labels.set(word, label);
+  for (const label in table) {
+    // This runs at start-up, unoptimised, where forEach is faster than for-of.
+    wordList(table[label] ?? '').forEach((word) => {
+      labels.set(word, label);
+    });
   }
   return labels;
 }

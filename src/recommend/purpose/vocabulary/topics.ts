@@ -10,7 +10,7 @@ export const FOCUS_WORDS = byWord<Focus>({
     untested smoke_test fuzz`,
   performance: `performance slow slowness slowdown sluggish latency fast faster speed speed_up speedup optimize
     optimization bottleneck profile benchmark throughput memory cpu n+1 bundle_size hot_path hotspot lighthouse`,
-  logs: 'log triage stacktrace alert incident sentry datadog splunk telemetry on_call oncall',
+  logs: 'log triage stacktrace alert incident sentry datadog splunk telemetry on_call oncall logging logger',
   docs: `docs document readme changelog docstring jsdoc javadoc tutorial manual wiki release_note research web paper
     article adr rfc proofread prose online internet`,
   refactoring: `refactor restructure reorganize simplify dedupe deduplicate duplicate duplication decouple dead_code
@@ -27,9 +27,9 @@ export const FOCUS_WORDS = byWord<Focus>({
 export const FOCUS_HINTS = byWord<Focus>({
   security: 'auth',
   data: 'migration table',
-  ui: 'page form style',
+  ui: 'page form',
   infrastructure: 'pipeline workflow',
-  docs: 'library guide comment',
+  docs: 'library guide',
 });
 
 export const ACTION_FOCUSES: Partial<Record<Action, Focus>> = {
@@ -44,7 +44,10 @@ export const ACTION_FOCUSES: Partial<Record<Action, Focus>> = {
 
 export const FAILURES = wordSet(`
   fail failure error crash broken break bug exception flaky hang timeout panic segfault outage red wrong stacktrace
-  regression incident leak deadlock die 500 500s oom freeze stuck went_wrong`);
+  regression incident leak deadlock die 500 500s oom freeze stuck went_wrong bug_report time_out error_message`);
+
+/** Doing one of these to a failure is diagnosing it. Counting or summarising failures is not. */
+export const PROBING_ACTIONS = wordSet('finder investigator analyzer reader explainer explorer tracer');
 
 export const CAUSES = wordSet('why cause root_cause reason culprit went_wrong go_wrong');
 

@@ -1,0 +1,78 @@
+import type { Focus, Kind } from '../../kinds.ts';
+import { byWord, wordSet } from './lists.ts';
+
+/** Words that would say nothing in a name. */
+export const EMPTY_WORDS = wordSet(`
+  sub someone somebody something thing task job use used proactively purpose be been being am was were have had do
+  there here theres one two few many much more most other else own same such very really too again still yet well way
+  lot bit kind sort part place new old small big large long short tiny huge little simple easy hard good bad better
+  best harsh strict brutal honest thorough careful senior junior main whole entire full current recent latest
+  existing relevant related specific given common general minor major final possible potential likely real actual
+  proper right wrong missing slow fast faster broken flaky stale outdated unused known clear concise happy green red
+  ready safe risky last nightly daily weekly open tricky subtle complex issue problem flow logic system module
+  service file folder function area detail result output work project app application cause root_cause reason fail
+  failure happen come look mean exist live get got hole condition suite case point line time side top end done made
+  sure weird ugly messy away together up_to_date third party yesterday today tomorrow incoming boring giant found eye
+  usage impact omission cryptic unfamiliar obvious everywhere anywhere ago first every hardcoded deprecated breaking
+  whether break picky nothing none smaller bigger larger shorter clearer simpler nicer similar independent complete
+  half involve shared unsafe uncovered info information practice example value quickly carefully flaw`);
+
+/** Subjects that are used only where there is no better one. */
+export const VAGUE_SUBJECTS = wordSet(`
+  code codebase repo change diff source feature error bug implementation legacy mistake question comment quality
+  best_practice`);
+
+/** The angle that a review is named after, wherever it stands in the purpose. */
+export const ANGLES = byWord({
+  security: 'security vulnerability injection xss csrf owasp exploit',
+  performance: 'performance bottleneck latency n+1',
+  accessibility: 'accessibility wcag aria screen_reader',
+  concurrency: 'concurrency race deadlock thread_safety',
+  architecture: 'architecture architectural',
+});
+
+/** Subjects that keep a final s. */
+export const PLURAL_SUBJECTS = wordSet(
+  'docs kubernetes postgres rails aws devops analytics metrics jenkins ios js ts news',
+);
+
+export const FOCUS_SUBJECTS: Record<Focus, string> = {
+  security: 'security',
+  tests: 'test',
+  performance: 'performance',
+  diagnosis: 'error',
+  logs: 'log',
+  docs: 'docs',
+  refactoring: 'code',
+  data: 'data',
+  ui: 'ui',
+  infrastructure: 'infra',
+};
+
+/** The ends of names that fit any role of a kind. */
+export const KIND_DOERS: Record<Kind, readonly [string, string]> = {
+  explorer: ['explorer', 'researcher'],
+  worker: ['worker', 'developer'],
+  reviewer: ['reviewer', 'checker'],
+};
+
+/** Common subjects that belong to no focus, listed so that their typos are mended before they reach a name. */
+export const SUBJECTS = wordSet(`
+  payment billing checkout invoice login session user account order notification email endpoint api backend server
+  client typescript javascript python rust golang java kotlin swift version type translation message unit integration
+  monorepo directory requirement specification interface variable warning naming logging caching routing styling
+  convention pr onboarding rate_limit best_practice error_handling error_message`);
+
+/** The actions that a role of each kind is named after. Any other would mislead, as `summary_writer` does. */
+export const DOER_NAMES: Record<Kind, ReadonlySet<string>> = {
+  explorer: wordSet(`
+    diagnoser researcher mapper tracer planner designer triager profiler counter finder scanner investigator lister
+    watcher analyzer reader summarizer explainer advisor extractor`),
+  worker: wordSet(`
+    fixer implementer developer editor updater refactorer cleaner migrator converter optimizer improver formatter
+    renamer translator documenter maintainer releaser writer builder generator extractor organizer`),
+  reviewer: wordSet('auditor verifier tester critic proofreader checker evaluator runner scanner'),
+};
+
+/** Whoever adds these is a writer. */
+export const WRITTEN = wordSet('test docs docstring comment jsdoc readme changelog');
