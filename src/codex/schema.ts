@@ -1,24 +1,54 @@
-import type { TomlTable } from 'smol-toml';
-import data from './data/config-schema.json';
+import json from './data/config-schema.json';
+import { checkTable, type KeyProblem } from './schema-check.ts';
+import type { Schema } from './schema-shape.ts';
+import { startupProblems } from './schema-startup.ts';
+import { isTable, type TomlTable } from './toml.ts';
 
-export interface KeyProblem {
-  path: (string | number)[];
-  problem: 'unknown' | 'invalid';
-  expected?: string;
-  allowed?: string[];
-}
+export type { KeyProblem };
 
-export const SCHEMA_VERSION: string = data.codexVersion;
-export const PROJECT_IGNORED_KEYS: readonly string[] = data.projectIgnored;
-export const FEATURES: readonly string[] = data.features;
+const schema = json as Schema;
 
-const unknownKeys = (keys: string[]): KeyProblem[] =>
-  keys.filter((key) => !data.keys.includes(key)).map((key) => ({ path: [key], problem: 'unknown' }));
+/** The Codex release that the data describes. `npm run refresh` moves it on. */
+export const SCHEMA_VERSION: string = schema.codexVersion;
+/** Top-level keys that Codex ignores in a project's config. */
+export const PROJECT_IGNORED_KEYS: readonly string[] = schema.projectIgnored;
+export const FEATURES: readonly string[] = schema.features;
 
+/** In a config, though not in a role, the current name silently wins over the old one. */
+const RENAMED_KEYS = [
+  ['agents', 'max_threads', 'max_concurrent_threads_per_session'],
+  ['memories', 'no_memories_if_mcp_or_web_search', 'disable_on_external_context'],
+] as const;
+
+let roleFields: Schema['role'] | undefined;
+
+/** Each problem makes Codex drop the role. */
 export function checkRoleKeys(table: TomlTable): KeyProblem[] {
-  return unknownKeys(Object.keys(table).filter((key) => !['name', 'description', 'nickname_candidates'].includes(key)));
+  roleFields ??= { ...schema.config, ...schema.role };
+  return checkTable(table, roleFields, schema.shapes);
 }
 
+/**
+ * `invalid` stops Codex from starting; `unknown` is a top-level key that it ignores.
+ * Codex judges the merged layers, so pass those as `personal` to predict a start.
+ */
 export function checkConfigKeys(table: TomlTable, scope: 'personal' | 'project'): KeyProblem[] {
-  return unknownKeys(Object.keys(table).filter((key) => scope === 'personal' || !PROJECT_IGNORED_KEYS.includes(key)));
+  const entries = Object.entries(table).filter(([key]) => scope === 'personal' || !PROJECT_IGNORED_KEYS.includes(key));
+  const config = Object.fromEntries(entries);
+  for (const [section, old, current] of RENAMED_KEYS) {
+    const values = config[section];
+    if (!isTable(values) || !(current in values)) continue;
+    const { [old]: _, ...kept } = values;
+    config[section] = kept;
+  }
+  const problems = checkTable(config, schema.config, schema.shapes).map(asConfigProblem);
+  return problems.some(({ problem }) => problem === 'invalid')
+    ? problems
+    : [...problems, ...startupProblems(config, schema.providers)];
 }
+
+/** Below the top level, a key that Codex refuses is as fatal as a wrong value. */
+const asConfigProblem = (found: KeyProblem): KeyProblem =>
+  found.problem === 'unknown' && found.path.length > 1
+    ? { path: found.path, problem: 'invalid', expected: 'left out, as Codex does not know it' }
+    : found;
