@@ -8,7 +8,13 @@ export interface ModelRequest {
   raw: string;
   body: { model: string; input: Item[]; tools?: Item[]; reasoning?: { effort?: string } };
   /** Codex's `x-codex-turn-metadata` header. */
-  meta: { thread_id: string; thread_source?: string; agent_name?: string; sandbox_mode?: string };
+  meta: {
+    thread_id: string;
+    thread_source?: string;
+    agent_name?: string;
+    sandbox_mode?: string;
+    reasoning_effort?: string;
+  };
   /** How many requests this thread made before this one. */
   step: number;
 }
@@ -24,7 +30,7 @@ export const say = (words: string): Item => ({
 
 let calls = 0;
 
-export const callTool = (namespace: string, name: string, input: object, id = `call_${calls++}`): Item => ({
+export const callTool = (namespace: string | undefined, name: string, input: object, id = `call_${calls++}`): Item => ({
   type: 'function_call',
   namespace,
   name,
@@ -56,12 +62,14 @@ export async function startScriptedModel(script: Script) {
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
   const { port } = server.address() as AddressInfo;
+  const origin = `http://127.0.0.1:${port}`;
   return {
+    origin,
     /** Personal-config keys that point Codex here. Without the last two it would call GitHub as it starts. */
     config: {
       model_provider: 'scripted',
       model_providers: {
-        scripted: { name: 'scripted', base_url: `http://127.0.0.1:${port}/v1`, wire_api: 'responses' },
+        scripted: { name: 'scripted', base_url: `${origin}/v1`, wire_api: 'responses' },
       },
       features: { plugins: false },
       analytics: { enabled: false },

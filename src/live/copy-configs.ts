@@ -1,0 +1,96 @@
+import { join } from 'node:path';
+import { type Layer, OLD_THREADS_KEY, THREADS_KEY } from '../codex/layers.ts';
+import { parseCatalog } from '../codex/models.ts';
+import { configPath } from '../codex/place.ts';
+import type { Setup } from '../codex/setup.ts';
+import { isTable, mergeTables, stringAt, type TomlTable, type TomlValue, tableAt, valueAt } from '../codex/toml.ts';
+import { readIfPossible } from '../disk/files.ts';
+import { projectFolders, ROOT_MARKER } from './copy-context.ts';
+import { toToml } from './copy-roles.ts';
+import { type Mirror, writeWithFolders } from './mirror.ts';
+import { CONFIG_KEYS, keepOnly, ROLE_TABLE_KEYS } from './safe-keys.ts';
+
+export interface ConfigOptions {
+  /** Keys for the personal config that point Codex at the scripted model. */
+  provider: TomlTable;
+  /** A catalog file for Codex to use in place of its built-in one. */
+  catalog: string | undefined;
+  /** Set where roles will be spawned: how many at once, whatever the set-up's own limit. */
+  threads?: number;
+}
+
+const mapValues = (table: TomlTable, change: (value: TomlValue, key: string) => TomlValue): TomlTable =>
+  Object.fromEntries(Object.entries(table).map(([key, value]) => [key, change(value, key)]));
+
+/** Leaves a path as it is written where that leads to the copy, so that it is Codex who resolves it. */
+function repoint(pointer: string, layer: Layer, { place }: Setup, mirror: Mirror): string {
+  const target = mirror.targetOf(configPath(pointer, layer.folder, place.home));
+  return configPath(pointer, mirror.placeOf(layer.folder), mirror.placeOf(place.home)) === target ? pointer : target;
+}
+
+function copyOfLayer(layer: Layer, setup: Setup, mirror: Mirror, threads: number | undefined): TomlTable {
+  const config = keepOnly(CONFIG_KEYS, layer.config);
+  const catalog = stringAt(config, 'model_catalog_json');
+  if (catalog !== undefined) {
+    const file = configPath(catalog, layer.folder, setup.place.home);
+    const text = readIfPossible(setup.files, file);
+    config.model_catalog_json = mirror.targetOf(file);
+    if (text !== undefined && parseCatalog(text)) writeWithFolders(config.model_catalog_json, text);
+    else if (text !== undefined) writeWithFolders(config.model_catalog_json, '{}');
+  }
+  if (!isTable(config.agents)) return config;
+  config.agents = mapValues(config.agents, (value, key) => {
+    if (threads && (key === THREADS_KEY || key === OLD_THREADS_KEY)) return BigInt(threads);
+    if (!isTable(value)) return value;
+    const table = threads ? keepOnly(ROLE_TABLE_KEYS, value) : value;
+    const pointer = stringAt(table, 'config_file');
+    return pointer === undefined ? table : { ...table, config_file: repoint(pointer, layer, setup, mirror) };
+  });
+  return config;
+}
+
+/** Codex reads the machine-wide config where it is, so what that would start is switched off from above. */
+function quietSettings({ layers }: Setup): TomlTable {
+  const system = layers.find((layer) => layer.scope === 'system')?.config ?? {};
+  return {
+    approval_policy: 'never',
+    sandbox_mode: 'read-only',
+    cli_auth_credentials_store: 'file',
+    notify: [],
+    mcp_servers: mapValues(tableAt(system, 'mcp_servers'), () => ({ enabled: false })),
+    otel: { exporter: 'none', trace_exporter: 'none', metrics_exporter: 'none' },
+    features: { apps: false, hooks: false, memories: false, shell_snapshot: false },
+  };
+}
+
+function personalSettings(setup: Setup, mirror: Mirror, { provider, catalog }: ConfigOptions): TomlTable {
+  const trusted = projectFolders(setup, mirror).map((folder) => [folder, { trust_level: 'trusted' }]);
+  return {
+    ...mergeTables(quietSettings(setup), provider),
+    ...(catalog !== undefined && { model_catalog_json: catalog }),
+    project_root_markers: [ROOT_MARKER],
+    projects: Object.fromEntries(trusted),
+  };
+}
+
+function withThreads(config: TomlTable, threads: number): TomlTable {
+  const limit = { [THREADS_KEY]: BigInt(threads) };
+  const hasOldKey = valueAt(config, 'agents', OLD_THREADS_KEY) !== undefined;
+  const hasOwnLimit = valueAt(config, 'features', 'multi_agent_v2', THREADS_KEY) !== undefined;
+  return mergeTables(config, {
+    ...(!hasOldKey && { agents: limit }),
+    // This one counts the parent too.
+    ...(hasOwnLimit && { features: { multi_agent_v2: { [THREADS_KEY]: BigInt(threads + 1) } } }),
+  });
+}
+
+/** Writes each layer's config with only what bears on roles. */
+export function copyConfigs(setup: Setup, mirror: Mirror, options: ConfigOptions): void {
+  const { threads } = options;
+  for (const layer of setup.layers.filter(({ scope }) => scope !== 'system')) {
+    let config = copyOfLayer(layer, setup, mirror, threads);
+    if (layer.scope === 'personal') config = mergeTables(config, personalSettings(setup, mirror, options));
+    if (threads) config = withThreads(config, threads);
+    writeWithFolders(join(mirror.placeOf(layer.folder), 'config.toml'), toToml(config));
+  }
+}

@@ -1,0 +1,104 @@
+import type { Codex } from '../codex/catalog.ts';
+import { startObstacles } from '../codex/obstacles.ts';
+import { withScratchFolder } from '../codex/process.ts';
+import { BUILT_IN_ROLES } from '../codex/roles.ts';
+import type { Setup } from '../codex/setup.ts';
+import { Failure } from '../errors.ts';
+import { showPath } from '../text/paths.ts';
+import { copyContext } from './copy-context.ts';
+import { copyRoles, disarmRoles } from './copy-roles.ts';
+import { interruptibly } from './interrupt.ts';
+import { messageCleaner } from './messages.ts';
+import { Mirror } from './mirror.ts';
+import { customRolesIn } from './offer.ts';
+import { CONFIG_KEYS } from './safe-keys.ts';
+import type { ModelRequest } from './scripted-model.ts';
+import { type LiveRole, notSpawned, spawnScript } from './spawn.ts';
+import { survey } from './survey.ts';
+import { runTurn, type Trial } from './turn.ts';
+
+export type { LiveRole };
+
+export interface LiveOptions {
+  progress?(done: number, total: number): void;
+  /** Sees each request that Codex makes. The first is the parent's, with the set-up as it is written. */
+  observe?(request: ModelRequest): void;
+}
+
+export interface LiveResult {
+  roles: LiveRole[];
+  warnings: string[];
+}
+
+/** A Codex process keeps every child in memory until it ends. */
+const ROLES_PER_TURN = 100;
+
+/** The copy leaves most of a config out, and would start where the real set-up does not. */
+function refuseHiddenObstacles(setup: Setup): void {
+  const obstacle = startObstacles(setup).find(
+    ({ key }) => key?.[0] === 'features' || !CONFIG_KEYS.includes(`${key?.[0]}`),
+  );
+  if (!obstacle) return;
+  const { file, line, reason, remedy } = obstacle;
+  throw new Failure(`Codex does not start here. ${showPath(file)}${line ? `:${line}` : ''}: ${reason} ${remedy}`);
+}
+
+async function tryRoles(trial: Trial, codex: Codex, { progress }: LiveOptions): Promise<LiveResult> {
+  const { setup, mirror } = trial;
+  const copies = copyRoles(setup, mirror);
+  copyContext(setup, mirror);
+  const tables = [
+    ...setup.layers.map(({ config }) => config),
+    ...copies.flatMap(({ settings }) => (settings ? [settings] : [])),
+  ];
+  const clean = messageCleaner(mirror, tables);
+
+  const { tool, catalog, failure, warnings: raw } = await survey(trial, codex);
+  if (failure) throw new Failure(`Codex does not start here. ${clean(failure)}`);
+  const warnings = [...new Set(raw.map(clean))];
+  const expected = new Map(setup.roles.map((role) => [role.name, role]));
+  const offered = tool ? customRolesIn(tool, setup.definitions) : new Set<string>();
+  const names = [...new Set([...expected.keys(), ...offered])].sort();
+
+  const results = new Map<string, LiveRole>();
+  const report = (role: LiveRole) => {
+    results.set(role.name, role.error ? { ...role, error: clean(role.error) } : role);
+    progress?.(results.size, names.length);
+  };
+  progress?.(0, names.length);
+  for (const name of names.filter((own) => !offered.has(own))) {
+    const file = expected.get(name)?.file;
+    const warning = file && raw.find((own) => own.includes(mirror.targetOf(file)));
+    if (!tool) report(notSpawned(name, 'Codex gives its model no subagent tools here.'));
+    else if (warning) report(notSpawned(name, warning));
+    // A spawn would work, but with the built-in role.
+    else if (BUILT_IN_ROLES.includes(name)) report(notSpawned(name, 'Codex offers its built-in role instead.'));
+  }
+
+  disarmRoles(copies, raw);
+  const waiting = names.filter((name) => !results.has(name));
+  while (tool && waiting.length > 0) {
+    const batch = waiting.splice(0, ROLES_PER_TURN);
+    const turn = await runTurn(trial, { catalog, threads: batch.length }, spawnScript(tool, batch, report));
+    const unheard = batch.filter((name) => !results.has(name));
+    if (turn.failure && unheard.length > 0) throw new Failure(`Codex stopped during the check. ${clean(turn.failure)}`);
+    for (const name of unheard) report(notSpawned(name, 'Codex accepted the spawn, but never ran it.'));
+  }
+  return { roles: names.flatMap((name) => results.get(name) ?? []), warnings };
+}
+
+/**
+ * Asks the installed Codex itself, in a throw-away copy of the set-up and against a scripted model. A first turn loads
+ * the role files as they are and spawns nothing. Later turns spawn from files cut down to their harmless keys.
+ */
+export async function spawnEveryRole(setup: Setup, codex: Codex, options: LiveOptions = {}): Promise<LiveResult> {
+  const { install } = codex;
+  if (!install) throw new Failure('There is no Codex on PATH to ask. Install it with `npm install -g @openai/codex`.');
+  refuseHiddenObstacles(setup);
+  return interruptibly((signal) =>
+    withScratchFolder((folder) => {
+      const trial = { setup, install, mirror: new Mirror(folder, setup), signal, observe: options.observe };
+      return tryRoles(trial, codex, options);
+    }),
+  );
+}

@@ -1,0 +1,114 @@
+import type { Install } from '../codex/install.ts';
+import { pathOutsideProject } from '../codex/install.ts';
+import { startCodex } from '../codex/process.ts';
+import type { Setup } from '../codex/setup.ts';
+import { type ConfigOptions, copyConfigs } from './copy-configs.ts';
+import { projectFolders } from './copy-context.ts';
+import type { Mirror } from './mirror.ts';
+import { type ModelRequest, type Script, startScriptedModel } from './scripted-model.ts';
+
+const SILENCE_MS = 60_000;
+/** What a program needs to start at all, and what a version manager's shim needs to find it. */
+const INHERITED =
+  /^(?:SystemRoot|windir|ComSpec|PATHEXT|LANG|(?:VOLTA|ASDF|MISE|NODENV)_\w*(?:HOME|DIR|ROOT|VERSION))$/i;
+
+export interface Trial {
+  setup: Setup;
+  install: Install;
+  mirror: Mirror;
+  signal: AbortSignal;
+  observe: ((request: ModelRequest) => void) | undefined;
+}
+
+export interface Turn {
+  /** In Codex's own words, which may quote a config. */
+  warnings: string[];
+  /** Why the turn did not come to its end, in Codex's own words too. */
+  failure: string | undefined;
+}
+
+function environment({ setup: { place }, mirror }: Trial, proxy: string): Record<string, string | undefined> {
+  const home = mirror.placeOf(place.home);
+  return {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+    PATH: pathOutsideProject(place),
+    HOME: home,
+    USERPROFILE: home,
+    CODEX_HOME: mirror.placeOf(place.codexHome),
+    ...Object.fromEntries(['TMPDIR', 'TEMP', 'TMP'].map((name) => [name, mirror.folder])),
+    GIT_CEILING_DIRECTORIES: mirror.folder,
+    // Should a later Codex call out for a reason of its own, the call ends at our server, which passes nothing on.
+    ...Object.fromEntries(['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY'].map((name) => [name, proxy])),
+    NO_PROXY: '127.0.0.1',
+  };
+}
+
+interface Event {
+  type?: string;
+  item?: { type?: string; message?: string };
+  error?: { message?: string };
+}
+
+function readEvents(stdout: string): Event[] {
+  return stdout.split('\n').flatMap((line) => {
+    try {
+      return JSON.parse(line) ?? [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** One `codex exec` turn in the copy. */
+export async function runTurn(trial: Trial, options: Omit<ConfigOptions, 'provider'>, script: Script): Promise<Turn> {
+  const { setup, install, mirror, signal, observe } = trial;
+  signal.throwIfAborted();
+  const stop = new AbortController();
+  const silence = setTimeout(() => stop.abort(), SILENCE_MS);
+  const thrown: unknown[] = [];
+  let requests = 0;
+  const model = await startScriptedModel(async (request) => {
+    requests++;
+    silence.refresh();
+    try {
+      observe?.(request);
+      return await script(request);
+    } catch (error) {
+      thrown.push(error);
+      return void stop.abort();
+    }
+  });
+  const cancel = () => stop.abort();
+  signal.addEventListener('abort', cancel);
+  try {
+    signal.throwIfAborted();
+    copyConfigs(setup, mirror, { ...options, provider: model.config });
+    const codex = startCodex(install, ['exec', '--json', '--skip-git-repo-check', '--ephemeral', 'Check the roles.'], {
+      cwd: projectFolders(setup, mirror).at(-1),
+      env: environment(trial, model.origin),
+      extendEnv: false,
+      stdin: 'ignore',
+      cancelSignal: stop.signal,
+      forceKillAfterDelay: 2000,
+    });
+    // A wrapper script's child can outlive it and hold the pipes open.
+    codex.once('exit', () => stop.signal.aborted && codex.stdout.destroy() && codex.stderr.destroy());
+    const { stdout, stderr, failed, isCanceled, exitCode, code, signal: killer } = await codex;
+    signal.throwIfAborted();
+    if (thrown.length > 0) throw thrown[0];
+
+    const events = readEvents(stdout);
+    const warnings = [...new Set(events.flatMap(({ item }) => (item?.type === 'error' && item.message) || []))];
+    if (!failed && requests > 0) return { warnings, failure: undefined };
+    const failure = isCanceled
+      ? `It was silent for ${SILENCE_MS / 1000} seconds.`
+      : (events.find(({ type }) => type === 'turn.failed')?.error?.message ??
+        /^\w*error\b[\s\S]*?(?=\n\s+at |$(?![\s\S]))/im.exec(stderr)?.[0] ??
+        `${install.file} ended with ${killer ?? code ?? `exit code ${exitCode}`} and gave no reason.`);
+    return { warnings, failure };
+  } finally {
+    signal.removeEventListener('abort', cancel);
+    clearTimeout(silence);
+    model.close();
+  }
+}
