@@ -6,7 +6,8 @@ import { isTable, type TomlTable } from './toml.ts';
 
 export type { KeyProblem };
 
-const schema = json as Schema;
+// The refresh script writes it from a Schema. TypeScript infers too narrow a type for lists of unlike objects.
+const schema = json as unknown as Schema;
 
 /** The Codex release that the data describes. `npm run refresh` moves it on. */
 export const SCHEMA_VERSION: string = schema.codexVersion;
