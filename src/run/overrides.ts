@@ -1,0 +1,31 @@
+import { quoted } from '../text/encode.ts';
+
+export type Value = string | boolean | Value[] | { [key: string]: Value };
+
+/** Config values for one start of Codex, by dotted key. They beat every config file. */
+export type Overrides = Record<string, Value | undefined>;
+
+/** A `codex.cmd` passes its arguments through cmd.exe twice, so nothing that means something there stays as it is. */
+const tomlString = (text: string): string =>
+  `"${quoted(text)
+    .slice(1, -1)
+    .replace(/\\.|[&|<>^%!]/g, (found) =>
+      found.length === 2 && found !== '\\"' ? found : `\\u00${found.charCodeAt(found.length - 1).toString(16)}`,
+    )}"`;
+
+function toml(value: Value): string {
+  if (typeof value === 'string') return tomlString(value);
+  if (typeof value === 'boolean') return String(value);
+  if (Array.isArray(value)) return `[${value.map(toml).join(',')}]`;
+  const pairs = Object.entries(value).map(([key, own]) => `${tomlString(key)}=${toml(own)}`);
+  return `{${pairs.join(',')}}`;
+}
+
+export const overrideArgs = (overrides: Overrides): string[] =>
+  Object.entries(overrides).flatMap(([key, value]) => (value === undefined ? [] : ['-c', `${key}=${toml(value)}`]));
+
+/** Linux takes 128 kB in one argument, Windows 32 kB in all of them, and cmd.exe 8 kB. The others need room too. */
+export function fitsInArgument(text: string, program: string, platform: string = process.platform): boolean {
+  const most = platform !== 'win32' ? 120_000 : /\.cmd$/i.test(program) ? 3000 : 24_000;
+  return text.length <= most && Buffer.byteLength(toml(text)) <= most;
+}

@@ -1,0 +1,72 @@
+import { accessSync, constants } from 'node:fs';
+import type { Codex } from '../codex/catalog.ts';
+import { type Install, isUnsupported, OLDEST_SUPPORTED, pathOutsideProject } from '../codex/install.ts';
+import { mergeLayers } from '../codex/layers.ts';
+import type { Place } from '../codex/place.ts';
+import { startCodex } from '../codex/process.ts';
+import type { Setup } from '../codex/setup.ts';
+import { stringAt, type TomlTable, tableAt } from '../codex/toml.ts';
+import { errorCode, Failure } from '../errors.ts';
+import { showPath } from '../text/paths.ts';
+import { INSIDE_RUN, loadedLayers } from './confinement.ts';
+import { blockedBySandbox, notSignedIn } from './failures.ts';
+import { endOnAbort, OWN_GROUP } from './stop.ts';
+
+const INSTALL = '`npm install -g @openai/codex`';
+
+export function refuseNesting(): void {
+  if (!process.env[INSIDE_RUN]) return;
+  throw new Failure('A role cannot be run from inside another run. Do the task yourself, or hand it back.');
+}
+
+/** Without a network Codex would retry for minutes, and without its home it does not start. */
+export function requireNoParentSandbox({ codexHome }: Place): void {
+  if (process.env.CODEX_SANDBOX_NETWORK_DISABLED) throw blockedBySandbox('it has no network');
+  try {
+    accessSync(codexHome, constants.W_OK);
+  } catch (error) {
+    const cause = `${showPath(codexHome)} cannot be written`;
+    if (errorCode(error) === 'EACCES') throw new Failure(`Codex cannot start: ${cause}. Check its permissions.`);
+    if (errorCode(error) !== 'ENOENT') throw blockedBySandbox(cause);
+  }
+}
+
+export function requireInstall({ install, version }: Codex): Install {
+  if (!install) {
+    throw new Failure(`There is no Codex on PATH (a copy inside the project is not used). Install it with ${INSTALL}.`);
+  }
+  if (!isUnsupported(version)) return install;
+  throw new Failure(`Codex ${version} is too old: this needs ${OLDEST_SUPPORTED} or later. Update it with ${INSTALL}.`);
+}
+
+/** Whether requests depend on what `codex login` stored. Where in doubt, the provider's first answer tells. */
+function needsLogin(config: TomlTable): boolean {
+  if (process.env.CODEX_API_KEY || process.env.CODEX_ACCESS_TOKEN) return false;
+  const name = stringAt(config, 'model_provider') ?? 'openai';
+  if (name === 'openai') return !('openai_base_url' in config);
+  const provider = tableAt(config, 'model_providers', name);
+  return provider.requires_openai_auth === true && !('env_key' in provider || 'experimental_bearer_token' in provider);
+}
+
+/** Where and with what Codex starts. It runs `git` and more outside its sandbox, so PATH holds nothing of the repo. */
+export const startOptions = (place: Place) => ({
+  ...OWN_GROUP,
+  cwd: place.here,
+  env: {
+    PATH: pathOutsideProject(place),
+    [INSIDE_RUN]: '1',
+    // A relative one would mean another folder under --cwd.
+    ...(process.env.CODEX_HOME && { CODEX_HOME: place.codexHome }),
+    // Windows would look for a program in the working folder first.
+    NoDefaultCurrentDirectoryInExePath: '1',
+  },
+});
+
+/** Asked offline: `codex exec` itself finds out only from the provider, after many attempts. */
+export async function requireSignIn(setup: Setup, install: Install, signal: AbortSignal): Promise<void> {
+  if (!needsLogin(mergeLayers(loadedLayers(setup)))) return;
+  const status = startCodex(install, ['login', 'status'], { ...startOptions(setup.place), stdin: 'ignore' });
+  const { failed, stderr } = await endOnAbort(status, signal);
+  signal.throwIfAborted();
+  if (failed && /^(?:Not logged in|Error checking login status)/m.test(stderr)) throw notSignedIn();
+}

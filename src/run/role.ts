@@ -1,0 +1,89 @@
+import { dirname } from 'node:path';
+import { type Catalog, lacksEffort, traitsOf } from '../codex/catalog.ts';
+import { configPath } from '../codex/place.ts';
+import { type Resolved, resolveRole, resolveUnpinned } from '../codex/resolve.ts';
+import { BUILT_IN_ROLES, type Role, sourceOf } from '../codex/roles.ts';
+import type { Setup } from '../codex/setup.ts';
+import { isTable, stringAt, valueAt } from '../codex/toml.ts';
+import { Failure } from '../errors.ts';
+import { ROLE_FEATURES } from '../plan/answers.ts';
+import { intendedName } from '../plan/role-names.ts';
+import { shellWord } from '../text/encode.ts';
+import { showPath } from '../text/paths.ts';
+import { didYouMean, listed, someOf } from '../text/words.ts';
+import type { Overrides, Value } from './overrides.ts';
+
+const STYLE_KEYS = ['model_reasoning_summary', 'model_verbosity', 'personality'];
+const SWITCHES = [
+  ...ROLE_FEATURES.map((feature) => `features.${feature}`),
+  'skills.bundled.enabled',
+  'skills.include_instructions',
+];
+
+/** Why Codex drops a definition of this name, if it drops one. */
+export function dropNotice({ definitions }: Setup, name: string): string | undefined {
+  const dropped = definitions.findLast((definition) => definition.faults[0] && intendedName(definition) === name);
+  const fault = dropped?.faults[0];
+  if (!fault) return undefined;
+  return `Codex drops ${showPath(sourceOf(dropped))}${fault.line ? `:${fault.line}` : ''}: ${fault.reason} ${fault.remedy}`;
+}
+
+export function findRole(setup: Setup, name: string): Role {
+  const role = setup.roles.find((own) => own.name === name);
+  if (role) return role;
+  const dropped = dropNotice(setup, name);
+  if (dropped) throw new Failure(dropped);
+  const problem = setup.layers.find((layer) => layer.problem)?.problem ?? setup.folderProblems[0];
+  if (problem) throw problem;
+  if (BUILT_IN_ROLES.includes(name)) {
+    throw new Failure(`${name} is built into Codex, and only custom roles can be run. \`init\` or \`add\` makes one.`);
+  }
+  const names = setup.roles.map((own) => own.name);
+  const hint = didYouMean(name, names) || (names.length > 0 ? ` There is ${someOf(names)}.` : ' `add` makes one.');
+  throw new Failure(`There is no role named "${name}" here.${hint}`);
+}
+
+/** The command that changes what this role pins. */
+export const updateCommand = ({ name, layer }: Role, flag: string): string =>
+  `\`update ${shellWord(name)}${layer.scope === 'personal' ? ' --global' : ''} ${flag}\``;
+
+/** The model and effort that a spawn would get. A spawn fails on an effort that the model lacks, and so does this. */
+export function resolveRun(setup: Setup, catalog: Catalog, role: Role): Resolved {
+  const resolved = resolveRole(role.settings, resolveUnpinned(setup, catalog));
+  const { model, effort, effortFrom } = resolved;
+  if (!lacksEffort(catalog, model, effort)) return resolved;
+  const efforts = listed(traitsOf(catalog, model)?.efforts ?? [], 'or');
+  throw new Failure(
+    `${model} has no effort "${effort}", which ${role.name} ${effortFrom === 'role' ? 'pins' : 'inherits'}. Choose ${efforts} with ${updateCommand(role, '--effort E')}.`,
+  );
+}
+
+function disabledSkills(role: Role, home: string): Value[] {
+  const entries = valueAt(role.settings, 'skills', 'config');
+  return (Array.isArray(entries) ? entries : []).flatMap((entry) => {
+    if (!isTable(entry) || entry.enabled !== false) return [];
+    const [name, path] = [stringAt(entry, 'name'), stringAt(entry, 'path')];
+    return {
+      ...(name !== undefined && { name }),
+      ...(path !== undefined && { path: configPath(path, dirname(sourceOf(role)), home) }),
+      enabled: false,
+    };
+  });
+}
+
+/** The settings that a spawn takes from a role, but for its instructions. No other key of the file gets through. */
+export function roleOverrides({ place }: Setup, role: Role, resolved: Resolved): Overrides {
+  const { settings } = role;
+  // Where nobody chose a model, Codex knows its default better than our catalog does.
+  const isChosen = resolved.modelFrom !== 'Codex default';
+  const skills = disabledSkills(role, place.home);
+  return {
+    model: isChosen ? resolved.model : undefined,
+    model_reasoning_effort: isChosen || resolved.effortFrom !== 'Codex default' ? resolved.effort : undefined,
+    ...Object.fromEntries(STYLE_KEYS.map((key) => [key, stringAt(settings, key)])),
+    ...Object.fromEntries(
+      SWITCHES.filter((key) => valueAt(settings, ...key.split('.')) === false).map((key) => [key, false]),
+    ),
+    'skills.config': skills.length > 0 ? skills : undefined,
+  };
+}

@@ -1,0 +1,74 @@
+import type { Install } from '../codex/install.ts';
+import { startCodex } from '../codex/process.ts';
+import type { Setup } from '../codex/setup.ts';
+import { Failure } from '../errors.ts';
+import { confinementArgs, type Sandbox } from './confinement.ts';
+import { type Listener, plainError, Transcript } from './events.ts';
+import { lastingFailure, processFailure } from './failures.ts';
+import { overrideArgs } from './overrides.ts';
+import { startOptions } from './preflight.ts';
+import { endOnAbort } from './stop.ts';
+
+/** Codex's own limit on one message. */
+const LONGEST_PROMPT = 1024 * 1024;
+
+export interface Turn extends Listener {
+  install: Install;
+  version: string | undefined;
+  sandbox: Sandbox;
+  /** Further arguments of `codex exec`. */
+  args: string[];
+  prompt: string;
+  /** What to do when the provider refuses the model. */
+  modelAdvice: string;
+  signal: AbortSignal;
+}
+
+export interface Outcome {
+  report: string;
+  tokens: number;
+  thread: string | undefined;
+}
+
+/** One confined `codex exec` in `setup.place.here`. Whatever keeps it from ending with a report is a `Failure`. */
+export async function runTurn(setup: Setup, turn: Turn): Promise<Outcome> {
+  const { install, version, sandbox, prompt } = turn;
+  if (prompt.length > LONGEST_PROMPT) {
+    throw new Failure("The instructions and the task are over Codex's limit of 1,048,576 characters. Shorten them.");
+  }
+  turn.signal.throwIfAborted();
+  const stop = new AbortController();
+  const passOn = () => stop.abort(turn.signal.reason);
+  turn.signal.addEventListener('abort', passOn);
+
+  const transcript = new Transcript(turn, setup.place.here);
+  // biome-ignore lint/correctness/useYield: execa splits lines for a generator, and nothing is to be kept
+  function* follow(line: unknown) {
+    if (stop.signal.aborted) return;
+    const before = transcript.error;
+    transcript.read(String(line));
+    const { error } = transcript;
+    if (error === undefined || error === before) return;
+    const failure = lastingFailure(error, turn.modelAdvice);
+    if (failure) stop.abort(failure);
+    else if (error.startsWith('Reconnecting')) transcript.tell(`! ${plainError(error)}`);
+  }
+
+  const args = [
+    ...['exec', '--json', '--skip-git-repo-check'],
+    ...turn.args,
+    // Offline, Codex would wait for ever, and nobody may be watching.
+    ...overrideArgs({ 'features.unbounded_connection_retries': false }),
+    ...confinementArgs(setup, version, sandbox),
+    '-',
+  ];
+  const codex = startCodex(install, args, { ...startOptions(setup.place), input: prompt, stdout: follow });
+  const ending = await endOnAbort(codex, stop.signal);
+  turn.signal.removeEventListener('abort', passOn);
+  stop.signal.throwIfAborted();
+
+  const { isComplete, report, error, tokens, thread } = transcript;
+  if (!isComplete) throw error ? new Failure(`Codex failed: ${plainError(error)}`) : processFailure(setup, ending);
+  if (report === undefined) throw new Failure('Codex finished without a report.');
+  return { report, tokens, thread };
+}
