@@ -2,7 +2,7 @@ import type { Kind } from '../kinds.ts';
 import { type Clause, mentions, type Word } from './clause.ts';
 import { SENSES, type Sense } from './vocabulary/actions.ts';
 import { TOPIC_DEEDS } from './vocabulary/english-actions.ts';
-import { QUESTIONS } from './vocabulary/english-grammar.ts';
+import { CLAIMS, LOCATING, QUESTIONS, SINGLING_OUT } from './vocabulary/english-grammar.ts';
 import {
   CALLS,
   CHECKS,
@@ -13,6 +13,7 @@ import {
   INQUIRIES,
   KNOWLEDGE,
   OUTCOMES,
+  POSSIBILITIES,
   REPLIES,
   SOUNDNESS,
   STANDARDS,
@@ -20,7 +21,7 @@ import {
   TROUBLES,
   VERDICTS,
 } from './vocabulary/objects.ts';
-import { CAUSES } from './vocabulary/topics.ts';
+import { CAUSES, FAILURES } from './vocabulary/topics.ts';
 
 /** What one clause says about the kind, and how firmly. */
 export interface Vote {
@@ -36,12 +37,7 @@ const CHECKS_UP: Vote = { kind: 'reviewer', weight: 2 };
 const LEARNS: Vote = { kind: 'explorer', weight: 2 };
 const MAY_EDIT: Vote = { kind: 'worker', weight: 1.5 };
 const TELLS: Vote = { kind: 'explorer', weight: 1 };
-
 const MAY_JUDGE: Vote = { kind: 'reviewer', weight: 0.5 };
-
-const SINGLING_OUT = new Set(['the', 'this', 'that', 'a']);
-const LOCATING = new Set(['where', 'how', 'which', 'who', 'when']);
-const CONDITIONS = new Set(['that', 'if', 'whether']);
 
 /** "Find bugs" judges the code, while "find the bug" explains a known trouble. */
 function namesFlaws(words: readonly Word[]): boolean {
@@ -61,29 +57,60 @@ function endsAsReply(words: readonly Word[]): boolean {
   return mentions(result, KNOWLEDGE) || mentions(result, REPLIES);
 }
 
-function seeking({ words }: Clause, otherwise: Vote): Vote {
+function seeking({ action, words }: Clause, otherwise: Vote): Vote {
   if (mentions(words, CAUSES)) return DIAGNOSES;
   if (mentions(words, INQUIRIES) || LOCATING.has(words[0]?.text ?? '')) return otherwise;
-  return namesFlaws(words) ? JUDGES : otherwise;
+  // A failure that may happen, or that sits in handed-in work, is a flaw.
+  const foresees = mentions(words, FAILURES) && (mentions(words, POSSIBILITIES) || mentions(words, SUBMISSIONS));
+  return namesFlaws(words) || (foresees && action !== 'investigator') ? JUDGES : otherwise;
 }
 
 function checking(clause: Clause): Vote {
   const { words } = clause;
   if (mentions(words, CAUSES)) return DIAGNOSES;
   if (namesFlaws(words) || mentions(words, STANDARDS) || mentions(words, SOUNDNESS)) return JUDGES;
-  const findsOut = asksQuestion(clause) || (mentions(words, INQUIRIES) && !mentions(words.slice(0, 2), CONDITIONS));
+  const findsOut = asksQuestion(clause) || (mentions(words, INQUIRIES) && !mentions(words.slice(0, 2), CLAIMS));
   return findsOut && !mentions(words, SUBMISSIONS) ? LEARNS : CHECKS_UP;
 }
 
+/** The vote of an action whose object is a verdict or a reply, and not a file. */
 function delivering({ object = '', words }: Clause): Vote | undefined {
-  if (
-    VERDICTS.has(object) ||
-    words.some(({ base }) => base === 'verdict') ||
-    (object === 'comment' && mentions(words, SUBMISSIONS))
-  )
-    return JUDGES;
+  const commentsOnWork = object === 'comment' && mentions(words, SUBMISSIONS);
+  if (VERDICTS.has(object) || commentsOnWork || words.some(({ base }) => base === 'verdict')) return JUDGES;
   const isWriteUp = object === 'document' && mentions(words, REPLIES);
   return REPLIES.has(object) || isWriteUp ? TELLS : undefined;
+}
+
+function studying(clause: Clause): Vote {
+  const { words } = clause;
+  if (asksQuestion(clause) || mentions(words, INQUIRIES)) return seeking(clause, TELLS);
+  if (mentions(words, SOUNDNESS)) return CHECKS_UP;
+  return seeking(clause, mentions(words, SUBMISSIONS) ? MAY_JUDGE : TELLS);
+}
+
+function telling(clause: Clause): Vote {
+  const { action, words } = clause;
+  // Japanese uses one verb, まとめる, for summing up and for merging duplicates.
+  if (action === 'summarizer') return words[0]?.base === 'duplicate' ? EDITS : TELLS;
+  if (action === 'explainer') return TELLS;
+  const givesVerdict = delivering(clause) === JUDGES || mentions(words, OUTCOMES) || mentions(words, SOUNDNESS);
+  const testsClaim = words.slice(0, 2).some(({ text }) => text === 'if' || text === 'whether');
+  const vote = seeking(clause, givesVerdict || testsClaim ? CHECKS_UP : TELLS);
+  return vote === JUDGES ? CHECKS_UP : vote;
+}
+
+function running({ words, object = '' }: Clause): Vote | undefined {
+  if (mentions(words, CHECKS) && !CHORES.has(object)) return JUDGES;
+  return mentions(words, CHORES) ? EDITS : undefined;
+}
+
+function handling(clause: Clause): Vote | undefined {
+  const { verb, words } = clause;
+  const delivered = delivering(clause);
+  // To get feedback is to judge; to handle it is to edit.
+  if (delivered === TELLS || (delivered && verb?.base !== 'handle')) return delivered;
+  if (mentions(words, END_STATES) || mentions(words, CHORES)) return EDITS;
+  return words[0]?.text === 'me' ? TELLS : undefined;
 }
 
 const VOTERS: Record<Sense, (clause: Clause) => Vote | undefined> = {
@@ -91,43 +118,22 @@ const VOTERS: Record<Sense, (clause: Clause) => Vote | undefined> = {
     if (endsAsReply(words)) return LEARNS;
     return verb && TOPIC_DEEDS.has(verb.base) ? MAY_EDIT : EDITS;
   },
-  organize: ({ words }) =>
-    mentions(words, KNOWLEDGE) || mentions(words, REPLIES) || mentions(words, INQUIRIES) ? TELLS : EDITS,
-  judge: () => JUDGES,
+  judge: ({ words }) => (words.some(({ text }) => text === 'why') ? DIAGNOSES : JUDGES),
   diagnose: () => DIAGNOSES,
   learn: () => LEARNS,
-  produce: (clause) => delivering(clause) ?? (asksQuestion(clause) && clause.words[0]?.text !== 'what' ? TELLS : EDITS),
+  tell: telling,
+  // "Write up how it works" is a reply; "build what I describe" is not.
+  produce: (clause) => delivering(clause) ?? (LOCATING.has(clause.words[0]?.text ?? '') ? TELLS : EDITS),
   seek: (clause) => seeking(clause, LEARNS),
+  study: studying,
   check: checking,
-  study(clause) {
-    const { words } = clause;
-    if (asksQuestion(clause) || mentions(words, INQUIRIES)) return seeking(clause, TELLS);
-    if (mentions(words, SOUNDNESS)) return CHECKS_UP;
-    return seeking(clause, mentions(words, SUBMISSIONS) ? MAY_JUDGE : TELLS);
-  },
-  tell(clause) {
-    // Merging duplicates is the one summing-up that edits.
-    if (clause.action === 'summarizer') return clause.words[0]?.base === 'duplicate' ? EDITS : TELLS;
-    if (clause.action === 'explainer') return TELLS;
-    const givesVerdict =
-      delivering(clause) === JUDGES || mentions(clause.words, OUTCOMES) || mentions(clause.words, SOUNDNESS);
-    const vote = seeking(clause, givesVerdict ? CHECKS_UP : TELLS);
-    return vote === JUDGES ? CHECKS_UP : vote;
-  },
-  run({ words, object = '' }) {
-    if (CHORES.has(object)) return EDITS;
-    if (mentions(words, CHECKS)) return JUDGES;
-    return mentions(words, CHORES) ? EDITS : undefined;
-  },
+  run: running,
   extract: ({ words }) => (mentions(words, CODE_PARTS) && !mentions(words, INQUIRIES) ? EDITS : TELLS),
+  organize: ({ words }) => ([KNOWLEDGE, REPLIES, INQUIRIES].some((list) => mentions(words, list)) ? TELLS : EDITS),
   compare: ({ words }) =>
     (mentions(words, STANDARDS) || mentions(words, SOUNDNESS)) && !mentions(words, INQUIRIES) ? CHECKS_UP : LEARNS,
-  handle: (clause) => {
-    const delivered = delivering(clause);
-    if (delivered === TELLS || (delivered && clause.verb?.base !== 'handle')) return delivered;
-    return mentions(clause.words, END_STATES) || mentions(clause.words, CHORES) ? EDITS : undefined;
-  },
   respond: ({ words }) => (mentions(words, CALLS) ? undefined : EDITS),
+  handle: handling,
 };
 
 export function voteOf(clause: Clause): Vote | undefined {

@@ -1,86 +1,91 @@
 import { type Clause, mentions, type Word } from '../clause.ts';
 import { SENSES } from '../vocabulary/actions.ts';
-import { ALSO_NOUNS } from '../vocabulary/english-actions.ts';
-import { OCCASIONS, PREPOSITIONS, SUBORDINATORS } from '../vocabulary/english-grammar.ts';
-import { findHead, type Head, openingHead, opensObject, phraseEnd } from './head.ts';
+import { ALSO_NOUNS, BARE_TOPICS } from '../vocabulary/english-actions.ts';
+import { OCCASIONS, PREPOSITIONS, PROVISOS, SUBORDINATORS } from '../vocabulary/english-grammar.ts';
+import { findHead } from './head.ts';
+import { type Head, objectOf, opensObject } from './phrases.ts';
 import { type Segment, splitSegments } from './segments.ts';
+import { openingHead } from './verbs.ts';
 import { englishWords } from './words.ts';
 
-/** The clause that a following segment may continue. */
-interface Open {
+/** A clause that the next segment may continue. */
+interface OpenClause {
   clause: Clause;
-  head: Head;
-  /** It ends inside an inner clause: "explain how to build". */
-  isNested: boolean;
-  /** Something follows its head. */
+  isVerbal: boolean;
   hasObject: boolean;
+  /** It ends inside an inner clause: "check that it parses". */
+  isNested: boolean;
+  /** That inner clause is an infinitive: "explain how to build". */
+  isInfinitive: boolean;
 }
 
-const CONDITIONS = new Set(['when', 'whenever', 'if', 'given', ...OCCASIONS]);
+/** After a noun phrase longer than this, "and" more likely goes on with a list than gives an order. */
+const SHORT_PHRASE = 4;
+
+/** "Reviews code and fixes bugs" has two verbs of one form; "review bug reports and fixes" has a verb and a noun. */
+function agrees(verb: Word, takesObject: boolean, { clause, isVerbal }: OpenClause): boolean {
+  if (isVerbal && verb.form === clause.verb?.form) return true;
+  if (!takesObject) return false;
+  if (isVerbal) return verb.form === 'base' && clause.verb?.form !== 's';
+  return verb.form === 's' || (verb.form === 'base' && clause.words.length <= SHORT_PHRASE);
+}
 
 /**
  * The head of a segment that follows "and" or a comma. "Review the code and fix it" has a second verb;
  * "review the config and build scripts" and "explain how to build and deploy" do not.
  */
-function nextHead({ words, joint }: Segment, { clause, head: first, isNested, hasObject }: Open): Head | undefined {
+function nextHead({ words, joint }: Segment, open: OpenClause): Head | undefined {
   const head = openingHead(words);
-  // Nouns join only nouns that have no object yet: "analysis and cleanup", but not "review of tests and cleanup".
-  const joinsNoun = !first.isVerb && !hasObject;
-  if (!head?.isVerb) return joinsNoun || (first.isVerb && !hasObject) ? findHead(words) : undefined;
-  if (joinsNoun) return head;
-  const verb = words[head.at] as Word;
-  const next = words[head.at + 1];
+  // Anything joins a head without an object: "analysis and cleanup", but not "review of tests and cleanup".
+  if (!open.hasObject) return head ?? findHead(words);
+  if (joint === 'turn') return head;
+  if (!head?.isVerb) return undefined;
+  const [verb, next] = words.slice(head.at, head.at + 2) as [Word, Word?];
   const edits = SENSES[head.action] === 'edit' || SENSES[head.action] === 'produce';
-  if (isNested && edits && joint !== 'comma' && clause.words.some(({ text }) => text === 'to')) return undefined;
+  if (open.isInfinitive && joint !== 'comma' && (edits || head.action === 'tester')) return undefined;
   if (opensObject(next) || (head.at > 0 && verb.form === 'base')) return head;
   const takesObject = next !== undefined && !PREPOSITIONS.has(next.text);
-  const agrees = first.isVerb ? verb.form === clause.verb?.form : verb.form === 's' && takesObject;
-  const isImperative =
-    verb.form === 'base' && takesObject && (first.isVerb ? clause.verb?.form !== 's' : clause.words.length < 5);
-  if (!agrees && !isImperative) return undefined;
-  if (!hasObject || !(edits || head.action === 'tester')) return head;
+  if (!agrees(verb, takesObject, open)) return undefined;
+  if (!edits && SENSES[head.action] !== 'judge') return head;
   if (ALSO_NOUNS.has(verb.base)) return undefined;
-  return takesObject || (verb.form === 'base' && (!isNested || head.action === 'fixer')) ? head : undefined;
+  return takesObject || (verb.form === 'base' && (!open.isNested || head.action === 'fixer')) ? head : undefined;
 }
 
-function toClause({ words, negated, sentence }: Segment, head: Head | undefined): Clause {
-  if (!head) return { words, negated, sentence };
-  const { action, at, isVerb } = head;
-  const object = isVerb
-    ? words.slice(at + 1, phraseEnd(words, at) + 1).findLast(({ form }) => form !== 'ed')
-    : words[at - 1];
+/** "If it fails, …" and "after writing or changing code" say when the role is used, not what it does. */
+function setsScene({ words: [first], joint }: Segment, before?: Segment, after?: Segment): boolean {
+  if (!first) return false;
+  if (OCCASIONS.has(first.text) || PROVISOS.has(first.text)) return after?.joint === 'comma';
+  return first.form === 'ing' && (joint === 'or' || joint === 'and') && mentions(before?.words ?? [], OCCASIONS);
+}
+
+function openClause({ words, negated, sentence }: Segment, { action, at, isVerb }: Head): OpenClause {
+  const rest = isVerb ? words.slice(at + 1) : words.filter((_, place) => place !== at);
+  const object = isVerb ? objectOf(words, at) : words[at - 1]?.base;
+  const isNested = rest.some(({ base }) => SUBORDINATORS.has(base) || base === 'way');
   return {
-    action,
-    verb: words[at],
-    object: object?.base,
-    words: isVerb ? words.slice(at + 1) : words.filter((_, place) => place !== at),
-    negated,
-    sentence,
+    clause: { action, verb: words[at], object, words: rest, negated, sentence },
+    isVerbal: isVerb,
+    hasObject: at < words.length - 1,
+    isNested,
+    isInfinitive: isNested && rest.some(({ text }) => text === 'to'),
   };
 }
 
 export function englishClauses(text: string): Clause[] {
+  const typed = englishWords(text);
+  if (typed.length === 1 && BARE_TOPICS.has(typed[0]?.text ?? ''))
+    return [{ words: typed, negated: false, sentence: 0 }];
   const clauses: Clause[] = [];
-  const segments = splitSegments(englishWords(text));
-  let open: Open | undefined;
+  const segments = splitSegments(typed);
+  let open: OpenClause | undefined;
   segments.forEach((segment, at) => {
-    const { joint, negated, words } = segment;
+    const { joint, negated, sentence, words } = segment;
     if (joint === 'stop' || negated !== open?.clause.negated) open = undefined;
-    // "After each refactor, run the tests" only sets the scene before its comma.
-    let isScene = CONDITIONS.has(words[0]?.text ?? '') && segments[at + 1]?.joint === 'comma';
-    // "After writing or changing code" goes on setting it.
-    isScene ||=
-      !open && joint !== 'stop' && words[0]?.form === 'ing' && mentions(clauses.at(-1)?.words ?? [], OCCASIONS);
+    const isScene = setsScene(segment, segments[at - 1], segments[at + 1]);
     const head = isScene ? undefined : open ? nextHead(segment, open) : findHead(words);
-    const afresh = open && !head && joint === 'turn' ? openingHead(words) : head;
-    if (open && !afresh) {
-      for (const word of words) open.clause.words.push(word);
-      return;
-    }
-    const clause = toClause(segment, afresh);
-    clauses.push(clause);
-    const isNested = clause.words.some(({ text }) => SUBORDINATORS.has(text) || text === 'way' || text === 'ways');
-    open = afresh && { clause, head: afresh, isNested, hasObject: afresh.at < words.length - 1 };
+    if (head) open = openClause(segment, head);
+    if (head || !open) clauses.push(open?.clause ?? { words, negated, sentence });
+    else for (const word of words) open.clause.words.push(word);
   });
   return clauses;
 }

@@ -1,7 +1,14 @@
 import type { Word } from '../clause.ts';
 import { SENSES } from '../vocabulary/actions.ts';
 import { DEEDS, VERBS } from '../vocabulary/english-actions.ts';
-import { JOINTS, type Joint, LEAD_INS, NEGATIONS } from '../vocabulary/english-grammar.ts';
+import {
+  AUXILIARIES,
+  JOINTS,
+  type Joint,
+  LEAD_INS,
+  NEGATIONS,
+  OPENING_NEGATIONS,
+} from '../vocabulary/english-grammar.ts';
 
 /** The words between two joints. It may be a clause, or just the next item of a list. */
 export interface Segment {
@@ -11,12 +18,9 @@ export interface Segment {
   sentence: number;
 }
 
-const AUXILIARIES = new Set(['do', 'does', 'is', 'are']);
-const ALWAYS_OPENING = new Set(['without', 'never', 'instead_of', 'rather_than']);
-
 /** Whether a negation is about the role. In "find tests that do not pass" it is not. */
 function forbids(negation: Word, before: readonly Word[], after: readonly Word[]): boolean {
-  if (ALWAYS_OPENING.has(negation.base)) return true;
+  if (OPENING_NEGATIONS.has(negation.base)) return true;
   if (before.length < 5 && before.every(({ text }) => LEAD_INS.has(text) || AUXILIARIES.has(text))) return true;
   if (before.slice(-2).some(({ text }) => text === 'that' || text === 'which')) return false;
   const next = after.find(({ text }) => !LEAD_INS.has(text));

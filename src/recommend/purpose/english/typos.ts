@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { plainWord, type Word } from '../clause.ts';
+import { VERBS } from '../vocabulary/english-actions.ts';
 import { LOOKALIKES } from '../vocabulary/lookalikes.ts';
 import { KNOWN, lookUp, stems, TELLING } from './lexicon.ts';
 
@@ -34,10 +35,11 @@ function isMisspelling(typed: string, meant: string): boolean {
   return edits === 2 && meant.length >= TWO_SLIPS_LENGTH && consonants(typed) === consonants(meant);
 }
 
-/** Levenshtein distance counts two swapped letters as two edits, although it is the commonest slip. */
-function unswapped(text: string): Word | undefined {
+/** Undoes two swapped letters, which Levenshtein distance counts as two edits, or a doubled one, in any listed word. */
+function unfumbled(text: string): Word | undefined {
   for (let at = 1; at < text.length; at++) {
-    const word = lookUp(text.slice(0, at - 1) + text.charAt(at) + text.charAt(at - 1) + text.slice(at + 1));
+    const [one, other] = [text.charAt(at - 1), text.charAt(at)];
+    const word = lookUp(text.slice(0, at - 1) + (one === other ? one : other + one) + text.slice(at + 1));
     if (word && word.base.length > 2) return word;
   }
   return undefined;
@@ -50,16 +52,21 @@ function withWholeEnding(text: string): Word | undefined {
 }
 
 /** The listed word that an unlisted one is a typo for. */
-export function mendTypo(text: string): Word | undefined {
+export function mendTypo(text: string, opensPurpose: boolean): Word | undefined {
   if (text.length < 3 || text.length > 20) return undefined;
   const readings = [plainWord(text), ...stems(text)];
   if (readings.some(({ base }) => LOOKALIKES.has(base) || KNOWN.has(base))) return undefined;
-  const mended = unswapped(text) ?? withWholeEnding(text);
+  const mended = unfumbled(text) ?? withWholeEnding(text);
   if (mended) return mended;
   // People seldom get the first letter wrong.
   const candidates = TELLING.filter((word) => word[0] === text[0] && word.length >= SHORTEST);
+  // Three letters are mostly an acronym, but a purpose mostly opens with a verb: "mke it faster".
+  if (text.length < SHORTEST) {
+    const verb = opensPurpose && candidates.find((word) => VERBS.has(word) && distance(text, word) === 1);
+    return verb ? plainWord(verb) : undefined;
+  }
   for (const { base, form } of readings) {
-    if (form === 'ed' || base.length < (form === 'base' ? SHORTEST : SHORTEST + 1)) continue;
+    if (form === 'ed' || (form !== 'base' && base.length <= SHORTEST)) continue;
     const meant = candidates.find((candidate) => isMisspelling(base, candidate));
     if (meant) return { text: meant, base: meant, form };
   }

@@ -39,8 +39,13 @@ export function englishWords(text: string): Word[] {
     .replaceAll('tl;dr', 'tldr')
     .replace(/\b(de|un)-/g, '$1')
     .replaceAll('\n', ';');
-  const singles = (plain.match(TOKEN) ?? []).map((token, at) =>
-    respell(lookUp(token) ?? (at < TYPED_WORDS ? mendTypo(token) : undefined) ?? plainWord(token)),
+  const tokens = plain.match(TOKEN) ?? [];
+  const singles = tokens.map((token, at) =>
+    respell(
+      lookUp(token) ??
+        (at < TYPED_WORDS ? mendTypo(token, at === 0 && tokens.length > 1) : undefined) ??
+        plainWord(token),
+    ),
   );
   const words: Word[] = [];
   for (let at = 0; at < singles.length; ) {

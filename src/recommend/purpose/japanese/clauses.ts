@@ -20,13 +20,26 @@ type Use = 'asked' | 'forbidden' | 'mentioned';
 
 const TAIL_LENGTH = 24;
 
-function useOf(term: Term, tail: string, following: Use): Use {
+/** `following` is the next action, to which this one may be joined. */
+function useOf(term: Term, text: string, following: { start: number; use: Use }): Use {
+  const tail = text.slice(term.end, term.end + TAIL_LENGTH);
   const light = term.isStem ? '' : LIGHT_VERB.exec(tail)?.[0];
   const ending = tail.slice(light?.length);
   if (NOT_ONLY.test(ending)) return 'asked';
   if (NEGATED.test(ending)) return 'forbidden';
   if ((light !== undefined && FINITE.test(ending)) || NOMINAL.test(tail)) return 'asked';
-  return COORDINATED.test(tail) ? following : 'mentioned';
+  return COORDINATED.test(tail.slice(0, following.start - term.end)) ? following.use : 'mentioned';
+}
+
+/** Reads from the end, where the verb is: in 調査と修正はしない the last action decides for both. */
+function usesOf(terms: readonly Term[], text: string): Use[] {
+  let following = { start: text.length, use: 'mentioned' as Use };
+  const uses = terms.toReversed().map((term) => {
+    if (!term.action) return 'mentioned';
+    following = { start: term.start, use: useOf(term, text, following) };
+    return following.use;
+  });
+  return uses.reverse();
 }
 
 /** A bare question asks for an answer or a verdict, and an unlisted verb done to a piece of code changes it. */
@@ -38,19 +51,12 @@ function impliedAction(ending: string, words: readonly Word[]): Action | undefin
 
 function sentenceClauses(text: string, sentence: number): Clause[] {
   const terms = japaneseTerms(text);
-  // Read from the end, where the verb is: in 調査と修正はしない the last action decides for both.
-  const uses: Use[] = [];
-  let following: Use = 'mentioned';
-  for (const term of terms.toReversed()) {
-    const use: Use = term.action ? useOf(term, text.slice(term.end, term.end + TAIL_LENGTH), following) : 'mentioned';
-    uses.push(use);
-    if (term.action) following = use;
-  }
+  const uses = usesOf(terms, text);
   const clauses: Clause[] = [];
   let words: Word[] = [];
   let previousEnd = 0;
-  for (const { action, word, start, end } of terms) {
-    const use = uses.pop();
+  for (const [at, { action, word, start, end }] of terms.entries()) {
+    const use = uses[at];
     if (use === 'mentioned') {
       if (!word) continue;
       // Only words that touch form a compound: 監査ログ, but not テストの抜け.

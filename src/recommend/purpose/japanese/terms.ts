@@ -57,7 +57,13 @@ function latinTerms(run: string, start: number): Term[] {
   const end = start + run.trimEnd().length;
   return englishWords(run).map((word, at, { length }) => {
     const action = DOERS.get(word.base) ?? DEEDS.get(word.base) ?? VERBS.get(word.base);
-    return { start, end, word, action: at === length - 1 ? action : undefined };
+    // In Japanese an issue is always a ticket.
+    return {
+      start,
+      end,
+      word: word.base === 'issue' ? plainWord('ticket') : word,
+      action: at === length - 1 ? action : undefined,
+    };
   });
 }
 

@@ -14,7 +14,7 @@ export const VERBS = byWord<Action>({
     whip_up crank_out churn_out bang_out spin_up throw_together automate cache encrypt paginate animate cover adapt
     equip attach bolt_on tack_on plumb stand_up roll_out lay_out stitch slap sprinkle throw_in drop_in plug_in
     accommodate realize materialize bundle mount sanitize escape throttle debounce memoize parallelize vectorize
-    containerize dockerize lazy_load switch_on turn_on turn_off finish_off wrap_up follow_through grind`,
+    containerize dockerize lazy_load switch_on turn_on turn_off finish_off wrap_up follow_through grind index`,
   developer: 'develop code program prototype script style restyle redesign work_on pair_program',
   editor: `edit modify change alter touch tweak adjust revise amend rewrite reword rephrase replace swap substitute
     append prepend shorten expand copyedit rework redo overwrite set switch resize crop compress redact flip toggle
@@ -50,10 +50,11 @@ export const VERBS = byWord<Action>({
   verifier: `verify validate confirm ensure make_sure double_check sanity_check cross_check fact_check spot_check
     certify prove attest substantiate corroborate triple_check lint typecheck type_check`,
   tester: `test retest smoke_test stress_test fuzz qa try_to_break try_breaking click_through break try_out exercise
-    dogfood kick_tire load_test play_test`,
+    dogfood kick_tire load_test play_test poke_at`,
   critic: `critique criticize roast nitpick nit_pick challenge poke_hole tear_apart rip_apart pick_apart tear_into
     scrutinize grill push_back devils_advocate second_guess complain yell nag shred argue find_fault pick_hole
-    grumble rant trash dispute refute disprove falsify berate play_devils_advocate pressure_test shoot_down`,
+    grumble rant trash dispute refute disprove falsify berate play_devils_advocate pressure_test shoot_down be_harsh
+    be_brutal be_critical be_picky be_strict be_tough be_mean be_ruthless be_skeptical be_pedantic be_honest`,
   proofreader: 'proofread proof_read spellcheck spell_check',
   checker: 'check recheck see_if see_whether',
   evaluator: 'evaluate assess',
@@ -61,9 +62,9 @@ export const VERBS = byWord<Action>({
   diagnoser: 'diagnose debug troubleshoot root_cause bisect reproduce repro narrow_down pin_down get_to_bottom isolate',
   explorer: `explore figure_out find_out work_out understand learn discover poke_around look_around snoop browse
     navigate scout survey get_up_to_speed bring_up_to_speed catch_up onboard familiarize reverse_engineer make_sense
-    spelunk wander get_familiar suss_out orient scope_out check_out know grok poke_at poke_through root_around
-    rummage nose_around trawl scour roam fathom decipher unravel reconnoiter get_feel get_sense wrap_head dissect
-    deconstruct piece_together`,
+    spelunk wander get_familiar suss_out orient scope_out check_out know grok poke_through root_around rummage
+    nose_around trawl scour roam fathom decipher unravel reconnoiter get_feel get_sense wrap_head dissect deconstruct
+    piece_together`,
   researcher: `research look_up google read_up study gather collect fetch retrieve consult crawl scrape query harvest
     shop_around`,
   mapper: 'map chart diagram visualize inventory catalog map_out',
@@ -78,7 +79,7 @@ export const VERBS = byWord<Action>({
   scanner: 'scan sweep comb sift probe',
   investigator: 'investigate dig look_into dive delve',
   lister: 'list enumerate highlight',
-  watcher: 'watch monitor tail keep_eye observe look_out',
+  watcher: 'watch monitor tail keep_eye observe look_out keep_track keep_tab',
   analyzer: 'analyze examine parse interpret crunch',
   reader: 'read skim look take_look have_look go_through view see peek glance look_through read_through peruse absorb',
   summarizer: `summarize sum_up recap digest condense distill tldr boil_down synthesize brief paraphrase recount
@@ -159,10 +160,13 @@ export const DOERS = byWord<Action>({
 export const ALSO_NOUNS = wordSet(`
   build test code design release package style format change script program port commit merge push deploy cache mock
   stub seed patch prototype document transition lint type_check benchmark profile query search report plan map trace
-  chart diagram catalog inventory group cluster label rate score flag block gate guard attack alert output note view
-  scope list count draft author sync switch set drop pin clear complete correct secure lower inline contrast
-  architect return share surface tail launch setup install hotfix bugfix qa ship register brief root_cause own
-  smoke_test comment support bundle center toggle cover override stop roll_back roll_out`);
+  chart diagram catalog inventory group cluster label rate score block gate guard attack alert output note view scope
+  list count draft author sync switch set drop pin clear complete correct secure lower inline contrast architect
+  return share surface tail launch setup install hotfix bugfix qa ship register brief root_cause own smoke_test
+  comment support bundle center toggle cover override stop roll_back roll_out index`);
+
+/** Of those, the ones that are a noun whenever another action follows: "code review buddy". */
+export const MOSTLY_NOUNS = wordSet('code design release package style commit script change program');
 
 /** Verbs that can also close a noun phrase as its action: "security audit", "dependency updates". */
 export const CLOSING_VERBS = wordSet(`
@@ -181,5 +185,7 @@ export const TOOLS = wordSet(`
 
 /** On their own these name a topic and ask for nothing. */
 export const BARE_TOPICS = wordSet(
-  'code tests build builds release releases deploys scripts styles cache packages commits documents comments work support',
+  `
+  code tests build builds release releases deploys scripts styles cache packages commits documents comments work
+  support index`,
 );

@@ -15,6 +15,11 @@ export const NEGATIONS = wordSet(`
   not no never dont doesnt wont cant cannot shouldnt mustnt without avoid instead_of rather_than refrain leave zero
   nothing`);
 
+/** The negations that open a clause of their own wherever they stand. */
+export const OPENING_NEGATIONS = wordSet('without never instead_of rather_than');
+
+export const AUXILIARIES = wordSet('do does is are');
+
 /** Words that may stand before a clause's verb. */
 export const LEAD_INS = wordSet(`
   please pls plz kindly just only also simply mainly mostly always first next finally now maybe basically ideally i
@@ -48,6 +53,16 @@ export const SUBORDINATORS = wordSet(
 
 /** These say when a role is used, not what it does: "after writing code". */
 export const OCCASIONS = wordSet('after before once while during ahead prior');
+
+export const PROVISOS = wordSet('when whenever if given');
+
+/** These open a claim to be tested: "check that", "tell me whether". */
+export const CLAIMS = wordSet('that if whether');
+
+/** Questions whose answer is a place or a fact, whatever else they mention. */
+export const LOCATING = wordSet('where how which who when');
+
+export const SINGLING_OUT = wordSet('the this that a');
 
 export const PARTICLES = wordSet('up out over down apart off back honest');
 
@@ -97,7 +112,7 @@ export const SPELLINGS = byWord({
 
 /** Words for the role itself, which may trail its action: "code review bot". */
 export const ROLE_WORDS = wordSet(
-  'agent subagent role bot assistant specialist expert person guy helper crew duty only',
+  'agent subagent role bot assistant specialist expert person guy helper crew duty only buddy partner',
 );
 
 export const FUNCTION_WORDS = [

@@ -45,7 +45,7 @@ export const VERBAL_NOUNS: Partial<Record<Action, string>> = {
   mapper: 'マッピング 可視化 図解 棚卸し 棚卸 見える化 図示 俯瞰',
   tracer: '追跡 トレース',
   planner: `計画 立案 検討 見積もり 見積り 見積 プランニング プランナー 壁打ち ブレスト 分解 策定 考察 要件定義 企画
-    構想 思案 予測 推測 推定`,
+    構想 思案 予測 推測 推定 タスクに分け タスク分割 タスクに分割 タスク化`,
   designer: '設計 アーキテクト',
   triager: 'トリアージ 分類 仕分け 優先順位付け',
   profiler: '計測 測定 プロファイリング',
@@ -60,7 +60,7 @@ export const VERBAL_NOUNS: Partial<Record<Action, string>> = {
   summarizer: '要約 サマリー サマリ 要点整理 要旨 まとめ役',
   explainer: '説明 解説 回答 質問 言語化',
   reporter: '報告 レポート 共有 提示 通知',
-  advisor: '提案 助言 アドバイス 相談 アドバイザー 相談相手 相談役 提言',
+  advisor: '提案 助言 アドバイス 相談 アドバイザー 相談相手 相談役 提言 壁打ち相手',
   extractor: '抽出 抜粋',
   comparer: '比較',
   helper: '管理',
@@ -73,7 +73,7 @@ export const VERBAL_NOUNS: Partial<Record<Action, string>> = {
  * 直前 is not.
  */
 export const VERB_STEMS: Partial<Record<Action, string>> = {
-  fixer: '直 なお 治 潰 つぶ 通るように 動くように グリーンに 緑に 塞 黙らせ 解い 片付け 片づけ 防 通',
+  fixer: '直 なお 治 潰 つぶ 通るように 動くように グリーンに 緑に 塞 黙らせ 解い 片付け 片づけ 防 通 ないように',
   implementer: `足 加え 組み込 取り込 埋め 増や 仕上げ 組 実現 仕込 立ち上げ 繋 つな るように 生や 載せ 盛り込 差し込
     当て 持たせ 対応させ すように くように`,
   editor: `変え 書き直 書きなお 作り直 書き替え 触 さわ いじ 弄 手を入れ 手を加え 手を動か 手を出 書き込 書き足
@@ -94,7 +94,7 @@ export const VERB_STEMS: Partial<Record<Action, string>> = {
   runner: '走らせ 回 流 動か かけ 掛け',
   diagnoser: '突き止め つきとめ 絞り込',
   explorer: '読み解 知り 掴 つか 明らかに はっきり 見て回 読み漁 洗 知 調べ上げ 紐解 ひも解 ひもと 振り返',
-  researcher: '集め ググ 漁',
+  researcher: '集め ググ 漁 あつめ',
   tracer: '追 辿 たど 追いかけ 遡',
   planner: '考え 立て 練 見積も',
   counter: '数え 測',

@@ -135,7 +135,7 @@ export const GLOSSARY: Record<string, string> = {
   codebase: 'コードベース',
   repo: 'リポジトリ レポジトリ',
   file: 'ファイル',
-  anything: '何も なにも 一切',
+  anything: '何も なにも 一切 なんでも 何でも',
   behavior: '挙動 動作 振る舞い',
   feature: '機能',
   function: '関数',
@@ -181,6 +181,11 @@ export const GLOSSARY: Record<string, string> = {
   mismatch: 'ズレ ずれ 乖離 齟齬 差異 不一致',
   critique: 'ケチ 文句 難癖',
   timeline: '時系列',
+  harsh: '厳し 辛口 批判的',
+  official: '公式',
+  other: '他の ほかの 以外の 関係ない 無関係',
+  hypothesis: '見当 仮説',
+  flow: '流れ フロー',
 };
 
 /** The English word for an action that is only a topic: the テスト of テストを書く. */

@@ -12,4 +12,5 @@ export const LOOKALIKES = wordSet(`
   stripe stud suck tack tale talk tall tape thank theater thin three throughout tide till tired toll tone trail treat
   trick truck tube unite unity unlock validity visa warm warp whose witch wonder worn resolver reactive redux react
   nest next rail scala swagger slack stage trigger prompt mode mocha chai remix vite tenant plugin login begin admin
-  origin`);
+  origin car cli ide jar mac pod sap tab tag tap war win bud sit fit cell chip delivery ease fish held knew left quit
+  quite room slip subset week young cheat dice grid mate paint rent routine overseas danger`);

@@ -15,12 +15,12 @@ export const EMPTY_WORDS = wordSet(`
   sure weird ugly messy away together up_to_date third party yesterday today tomorrow incoming boring giant found eye
   usage impact omission cryptic unfamiliar obvious everywhere anywhere ago first every hardcoded deprecated breaking
   whether break picky nothing none smaller bigger larger shorter clearer simpler nicer similar independent complete
-  half involve shared unsafe uncovered info information practice example value quickly carefully flaw`);
+  half involve shared unsafe uncovered info information practice example value quickly carefully flaw step_by_step`);
 
 /** Subjects that are used only where there is no better one. */
 export const VAGUE_SUBJECTS = wordSet(`
   code codebase repo change diff source feature error bug implementation legacy mistake question comment quality
-  best_practice`);
+  best_practice integration`);
 
 /** The angle that a review is named after, wherever it stands in the purpose. */
 export const ANGLES = byWord({
@@ -59,9 +59,9 @@ export const KIND_DOERS: Record<Kind, readonly [string, string]> = {
 /** Common subjects that belong to no focus, listed so that their typos are mended before they reach a name. */
 export const SUBJECTS = wordSet(`
   payment billing checkout invoice login session user account order notification email endpoint api backend server
-  client typescript javascript python rust golang java kotlin swift version type translation message unit integration
-  monorepo directory requirement specification interface variable warning naming logging caching routing styling
-  convention pr onboarding rate_limit best_practice error_handling error_message`);
+  client typescript javascript python rust golang java kotlin swift version type translation message unit monorepo
+  directory requirement specification interface variable warning naming logging caching routing styling convention pr
+  onboarding rate_limit best_practice error_handling error_message`);
 
 /** The actions that a role of each kind is named after. Any other would mislead, as `summary_writer` does. */
 export const DOER_NAMES: Record<Kind, ReadonlySet<string>> = {

@@ -6,12 +6,14 @@ export const FLAWS = wordSet(`
   anti_pattern violation inconsistency typo gap injection xss csrf ssrf idor leak secret credential race deadlock
   edge_case corner_case missing unsafe insecure wrong bad sloppy incorrect breaking security correctness quality
   compliance readability maintainability accessibility nit pitfall footgun oversight omission mismatch contradiction
-  hardcoded cve off_by_one n+1 untested dangerous misconfiguration drift missed forgot overlooked sketchy fishy
-  suspicious smelly shortcut concern blocker silent swallowed weak bloat overengineering duplication bypass
-  over_engineered overengineered overkill`);
+  cve off_by_one n+1 untested dangerous misconfiguration drift missed forgot overlooked sketchy fishy suspicious
+  smelly shortcut concern blocker silent swallowed weak bloat overengineering duplication bypass over_engineered
+  overengineered overkill`);
 
 /** The flaws that are a known trouble to explain when there is just one: "find the bug". */
 export const TROUBLES = wordSet('bug issue problem regression leak race deadlock defect');
+
+export const POSSIBILITIES = wordSet('could might potential possible logic');
 
 /** Work that is handed in to be judged. */
 export const SUBMISSIONS = wordSet('pr diff patch change changeset submission deliverable work draft staged reasoning');
@@ -23,7 +25,7 @@ export const STANDARDS = wordSet(`
 /** Asking whether work is one of these asks for a verdict. */
 export const SOUNDNESS = wordSet(`
   correct correctly properly pass safe ok okay ready valid accurate consistent good match meet comply conform satisfy
-  enough sufficient mergeable acceptable sane legit actually`);
+  enough sufficient mergeable acceptable sane legit actually harsh critically`);
 
 /** Dealing with these need not change a file. */
 export const CALLS = wordSet('question incident alert inquiry user customer log');
@@ -32,14 +34,14 @@ export const CALLS = wordSet('question incident alert inquiry user customer log'
 export const ARTEFACTS = wordSet(`
   function method class component test flag import type endpoint css style config variable helper hook handler route
   query schema table button form page ui layout dependency warning string constant script fixture parser call comment
-  bundle index field column dialog modal`);
+  bundle index field column dialog modal constructor`);
 
 /** Asking after these is finding out. */
 export const INQUIRIES = wordSet(`
   why cause root_cause reason origin culprit usage caller definition known web internet online github stackoverflow
   history log stacktrace option alternative library framework vendor feasibility tradeoff trade_off latest upstream
   status impact tracker ticket jira approach existing structure reproduction repro dump slack npm pypi google
-  bug_report open_issue`);
+  bug_report open_issue official syntax`);
 
 /** Things to write that are a reply and not a file. */
 export const REPLIES = wordSet(`
@@ -59,7 +61,7 @@ export const OUTCOMES = wordSet('pass verdict opinion feedback approve reject im
 /** Things that are put in order in the mind, not on disk. */
 export const KNOWLEDGE = wordSet(`
   task subtask step ticket milestone requirement spec issue problem result point thought plain_english plain_language
-  plain_word incident`);
+  plain_word incident flow`);
 
 /** Running these verifies. */
 export const CHECKS = wordSet(`
@@ -70,12 +72,13 @@ export const CHECKS = wordSet(`
 export const CHORES = wordSet(`
   formatter prettier black gofmt rustfmt codemod codegen migration generator autofix fix plan task ticket conflict
   feature refactor upgrade update bump implementation boilerplate change edit todo chore rename comment feedback
-  warning refactoring coding css styling dependency frontend backend cleanup`);
+  warning refactoring coding css styling dependency frontend backend cleanup error exception edge_case`);
 
 /** The state that something is to be brought into or kept in: "get CI green". */
 export const END_STATES = wordSet(`
   green pass working up_to_date updated current fresh sync compile happy clean tidy done fixed merged consistent
-  faster running building line down upto_date synced aligned ready shipped compiling passing under stop off onto up`);
+  faster running building line down upto_date synced aligned ready shipped compiling passing under stop off onto up
+  mergeable`);
 
 /** What is pulled out or put in order by editing. */
 export const CODE_PARTS = wordSet('into import helper component hook module method class constant logic folder util');

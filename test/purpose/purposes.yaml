@@ -1,0 +1,205 @@
+# Model-labelled purposes that the reader was developed on. They guard against regressions and measure nothing.
+explorer:
+  - find the bug but don't fix it
+  - summarise yesterday's error logs
+  - explain this legacy code to a newcomer
+  - trace a request from the router to the db
+  - plan the migration, no code changes
+  - look up api docs
+  - codebase Q&A
+  - compare redis and memcached for our use
+  - explain how to build and deploy the service
+  - collect context before we start coding
+  - an agent that answers questions about our schema
+  - check the logs for what happened last night
+  - profile the api and find the bottleneck
+  - come up with an implementation plan
+  - ログ調査係
+  - ライブラリの比較検討
+  - 影響範囲の洗い出し
+  - 変更履歴を追いかける
+  - TODOの数を数える
+  - 決済処理の流れを教えて
+  - タスクを分解して計画を立てる
+  - 依存関係を一覧にする
+  - 既存実装の調査、編集禁止
+  - whats going on in this repo
+  - tl;dr long github threads
+  - where's the code that sends emails
+  - do some digging on the outage
+  - draw a diagram of the modules
+  - look at the crash dump and say what went wrong
+  - learn the codebase
+  - work out why ci is red
+  - how many endpoints do we have
+  - コードベースの案内役
+  - 似た実装がないか探す
+  - 修正するために必要な情報を集める
+  - どのファイルを直せばいいか教えて
+  - 処理フローを図にする
+  - 未使用の関数をリストアップ
+  - figure out how the scheduler picks jobs
+  - research alternatives to webpack
+  - serch for similar bugs in the tracker
+  - write a step by step plan
+  - compile a list of external services we call
+  - check the official docs for the right syntax
+  - 決済まわりの実装を調査
+  - 修正方針を検討する
+  - 障害調査
+  - エラーの内容を解析して教えて
+  - work out where the extra requests come from
+  - why do builds take so long
+  - reads the error and suggests next steps
+  - api docs researcher
+  - search stack overflow
+  - キャッシュの仕組みを解説して
+  - 設計の壁打ち相手
+  - コードの歴史を調べる人
+  - Read-only scout that locates the files, symbols and tests relevant to a change and returns paths with line numbers.
+  - Fast, cheap agent for searching the repository and answering narrow questions about where things live.
+  - "External reference lookup: library APIs, version differences, migration guides."
+worker:
+  - test writer
+  - add pagination to the users endpoint
+  - impelment the spec
+  - frontend dev
+  - turn figma mockups into react components
+  - resolve merge conflicts
+  - db migrations author
+  - build the search page
+  - wirte docstrings
+  - review comment fixer
+  - run prettier on everything
+  - set up github actions
+  - swap moment for dayjs
+  - implement the plan from the explorer
+  - テストを書く
+  - READMEを最新の状態に保つ
+  - 使ってないコードを消す
+  - 依存パッケージのアップデート
+  - 既存のテストは変更せずに機能を追加
+  - JSをTypeScript化する
+  - 変数名をわかりやすくする
+  - フロントエンド開発
+  - 誤字をなおす
+  - knock out small tickets
+  - cover the parser with tests
+  - fx lint warnings
+  - i18n string extraction into locale files
+  - check for outdated packages and upgrade them
+  - comment the tricky functions
+  - commit and push my work
+  - follow the plan and build it
+  - add a read-only mode to the editor
+  - 雑にプロトタイプ作る
+  - 型をつける
+  - 落ちてるテストをなんとかする
+  - Dockerfileのメンテ
+  - ダークモード対応
+  - テストのカバレッジを上げたい
+  - write tests for the review service
+  - refactor the checker
+  - rewrite the parser in rust
+  - documents public functions
+  - split components into separate files
+  - migration writer
+  - レビュー機能を実装する
+  - 画面にボタンを追加
+  - 仕様に合わせて書き換える
+  - テストを通るように直して
+  - PythonからGoに移植
+  - fix whatever is red
+  - delete unused assets
+  - find slow queries and optimize them
+  - fixing bugs
+  - schema migrations and backfills
+  - テストを補強する
+  - 不要なログを消す
+  - Dockerfileを作成
+  - Use when a task needs Rust expertise for ownership-heavy code, async runtime behavior, or performance-sensitive implementation.
+  - Diagnoses failing tests, finds the root cause, and applies a minimal fix.
+  - Keeps documentation in sync with code. Reviews recent commits and updates the affected pages.
+reviewer:
+  - review my PRs
+  - check the diff for bugs, don't fix them
+  - verify the fix actually works
+  - is this safe to merge?
+  - test coverage review
+  - find vulnerabilities
+  - gatekeeper before merge
+  - try to break the new endpoint
+  - judge which solution is better
+  - tell me if my tests are any good
+  - review the config and build scripts
+  - read the patch and point out mistakes
+  - never edits, only reviews
+  - code critic
+  - コードレビュー
+  - テストを実行して結果を報告
+  - 差分を見て問題点を挙げる
+  - 命名規約違反を見つける
+  - 辛口レビュアー
+  - 品質チェック
+  - 設計にツッコミを入れる
+  - リファクタ後の確認
+  - 他のエージェントが書いたコードを採点
+  - tear my pr to shreds
+  - chekc the tests pass
+  - security guy who checks every endpoint
+  - style police
+  - acceptance testing
+  - write a code review
+  - give the diff a once over
+  - threat model new features
+  - tell me what i missed
+  - PRを見てコメントする
+  - リリース前の最終チェック
+  - 受け入れテスト担当
+  - コードの良し悪しを判断
+  - ＰＲレビュー
+  - コードを読んで改善点を提案
+  - review the fix
+  - audit third party scripts
+  - checks test quality
+  - qa the new feature
+  - assess maintainability
+  - verify the refactor kept behaviour
+  - プルリクをレビュー
+  - 変更に問題がないかチェックして
+  - 誤字がないか見て
+  - 性能劣化がないか検証
+  - リリース可否の判断
+  - review before i open the pr
+  - spec compliance reviewer
+  - check the worker followed instructions
+  - proofreader
+  - final check before deploy
+  - コードを厳しくチェック
+  - 実装の粗探し
+  - リリース判定
+  - PR reviewer focused on correctness, security, behavior regressions, and missing tests.
+  - Read-only agent that examines diffs for data loss, race conditions, and unsafe migrations.
+  - Final sign-off before merge. Reads the whole diff, reruns checks, and approves or requests changes.
+unclear:
+  - database
+  - stuff
+  - データベース
+  - revisar el código
+  - general assistant
+  - お手伝い
+  - проверить код
+  - security
+  - backend
+  - misc
+  - ログ
+  - 코드 리뷰
+  - the api
+  - performance
+  - "???"
+  - テスト関連
+  - cloud
+  - do whatever
+  - インフラ
+  - écrire des tests
+  - my helper
