@@ -17,6 +17,8 @@ test.each(Object.entries(labelled))('the labelled %s purposes are read as such',
 describe('small differences decide the kind', () => {
   test.each([
     ['find the leak and fix it', 'worker', "find the leak but don't fix it", 'explorer'],
+    ["i'll need someone to fix it", 'worker', "find the cause, i'll fix it", 'explorer'],
+    ['修正が必要', 'worker', '修正が必要な箇所を探す', 'explorer'],
     ['find bugs', 'reviewer', 'find the bug', 'explorer'],
     ['write tests', 'worker', 'write a test plan', 'explorer'],
     ['build search page', 'worker', 'build log analysis', 'explorer'],

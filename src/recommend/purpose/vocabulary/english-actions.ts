@@ -45,7 +45,7 @@ export const VERBS = byWord<Action>({
     point_out call_out comment_on second_opinion second_pair second_set fresh_eyes fresh_pair extra_pair eyeball
     enforce police guard gate block warn inspect once_over weigh_in rubber_stamp greenlight veto leave_comment
     pore_over referee adjudicate arbitrate moderate oversee supervise hold keep_honest pass_judgment sniff_test
-    gut_check request_change`,
+    gut_check request_change second_look`,
   auditor: 'audit pentest pen_test penetration_test red_team threat_model attack',
   verifier: `verify validate confirm ensure make_sure double_check sanity_check cross_check fact_check spot_check
     certify prove attest substantiate corroborate triple_check lint typecheck type_check`,

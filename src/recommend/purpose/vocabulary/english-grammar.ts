@@ -11,9 +11,10 @@ export const JOINTS = byWord<Joint>({
   turn: 'then but : - instead afterwards',
 });
 
+/** "I'll" is one too: what the user will do, the role will not. */
 export const NEGATIONS = wordSet(`
   not no never dont doesnt wont cant cannot shouldnt mustnt without avoid instead_of rather_than refrain leave zero
-  nothing`);
+  nothing ill`);
 
 /** The negations that open a clause of their own wherever they stand. */
 export const OPENING_NEGATIONS = wordSet('without never instead_of rather_than');
@@ -25,7 +26,8 @@ export const LEAD_INS = wordSet(`
   please pls plz kindly just only also simply mainly mostly always first next finally now maybe basically ideally i
   we you u it he she they id im want wanna need like would should must will shall can could may gonna to for lets let
   go try attempt start help me us hey hi ok okay so um uh yo auto re pre mass bulk batch deep quick even ever either
-  not_just not_only dont_just dont_only dont_forget of from at allowed able supposed meant any actually really ill`);
+  not_just not_only dont_just dont_only dont_forget of from at allowed able supposed meant any actually really
+  ill_need ill_want ill_use`);
 
 /** After one of these, a verb says what the subject does: "an agent that fixes bugs". */
 export const VERB_MARKERS = wordSet(`
