@@ -5,7 +5,7 @@ import type { Change } from '../disk/draft.ts';
 import { Disk } from '../disk/files.ts';
 import { errorCode, Failure } from '../errors.ts';
 import { isInside, showPath } from '../text/paths.ts';
-import { removeIfThere, withLock } from './lock.ts';
+import { removeIfThere, tidy, withLock } from './lock.ts';
 import {
   isRecordOf,
   lastRecordFile,
@@ -150,8 +150,7 @@ function writeAll(write: Write): void {
     }
     throw explain(error, current);
   }
-  if (write.undoes) removeIfThere(write.undoes.file);
-  trimRecords(record.target);
+  tidy(() => (write.undoes ? fs.unlinkSync(write.undoes.file) : trimRecords(record.target)));
 }
 
 function locked<T>(work: () => T): T {

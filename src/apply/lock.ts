@@ -35,6 +35,15 @@ export function removeIfThere(file: string): void {
   }
 }
 
+/** For clearing up after a write has been decided, when a failure here must not pass for a failure of the write. */
+export function tidy(clearUp: () => void): void {
+  try {
+    clearUp();
+  } catch {
+    // The next write clears what is left.
+  }
+}
+
 /** Each process files a claim and backs off if it sees another, so clearing a dead one's claim cannot race. */
 export function withLock<T>(work: () => T): T {
   const folder = stateFolder();
@@ -52,7 +61,7 @@ export function withLock<T>(work: () => T): T {
         );
       }
     } finally {
-      removeIfThere(claim);
+      tidy(() => unlinkSync(claim));
     }
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 30);
   }

@@ -27,8 +27,8 @@ async function findLines({ files }: Setup, findings: Finding[]): Promise<void> {
 }
 
 /** Worst first. */
-export async function examine(setup: Setup, codex: Codex): Promise<Finding[]> {
-  const findings = RULES.flatMap((rules) => [...rules(setup, codex)]);
+export async function examine(setup: Setup, codex: Codex, further: Finding[] = []): Promise<Finding[]> {
+  const findings = RULES.flatMap((rules) => [...rules(setup, codex)]).concat(further);
   await findLines(setup, findings);
   return SEVERITIES.flatMap((severity) => findings.filter((finding) => finding.severity === severity));
 }

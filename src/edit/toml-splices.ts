@@ -96,16 +96,13 @@ function commaAfter(text: string, pair: Pair): number | undefined {
 
 function removeInline(text: string, pair: Pair, siblings: Pair[]): Splice[] {
   const [start, end] = pair.range;
-  const own = commaAfter(text, pair);
-  if (own === end) return [{ start, end: own + (text[own + 1] === ' ' ? 2 : 1), text: '' }];
   const previous = siblings[siblings.indexOf(pair) - 1];
-  const comma = own ?? (previous && commaAfter(text, previous));
-  if (comma === undefined) return [{ start, end, text: '' }];
-  if (text.slice(comma, start) === ', ') return [{ start: comma, end, text: '' }];
-  return [
-    { start: comma, end: comma + 1, text: '' },
-    { start, end, text: '' },
-  ];
+  const commaBefore = previous && commaAfter(text, previous);
+  if (commaBefore !== undefined && text.slice(commaBefore, start) === ', ')
+    return [{ start: commaBefore, end, text: '' }];
+  const comma = commaAfter(text, pair) ?? commaBefore;
+  if (comma === end) return [{ start, end: end + (text[end + 1] === ' ' ? 2 : 1), text: '' }];
+  return [{ start, end, text: '' }, ...(comma === undefined ? [] : [{ start: comma, end: comma + 1, text: '' }])];
 }
 
 function removeTable(text: string, header: Header): Splice[] {

@@ -38,12 +38,14 @@ function editRound(text: string, ending: string, edits: TomlEdit[]): [string, To
     const isInline = part?.type === 'pair' && (part.holder !== undefined || !exact);
     const isInsertion = edit.action === 'set' && !exact;
     const area = JSON.stringify(isInline ? edit.path.slice(0, 1) : edit.path.slice(0, -1));
-    if (reshaped.has(area) || (waiting.length > 0 && isInsertion)) {
+    const own = splicesFor(source, edit);
+    // Whatever is appended to the file would fall under a header that another edit appends.
+    const areas = own.splices.some(({ start }) => start === text.length) ? [area, 'end'] : [area];
+    if (areas.some((key) => reshaped.has(key)) || (waiting.length > 0 && isInsertion)) {
       waiting.push(edit);
       continue;
     }
-    const own = splicesFor(source, edit);
-    if (isInsertion || (isInline && edit.action !== 'set')) reshaped.add(area);
+    if (isInsertion || (isInline && edit.action !== 'set')) for (const key of areas) reshaped.add(key);
     splices.push(...own.splices.map((splice) => ({ ...splice, text: withEnding(splice.text, ending) })));
     if (own.isPartial) waiting.push(edit);
   }

@@ -1,10 +1,15 @@
 import guardScript from 'virtual:guard-script';
-import { guardHookEntry } from '../codex/hooks.ts';
+import { guardHookEntry, type HookEntry } from '../codex/hooks.ts';
+import { parseToml } from '../codex/toml.ts';
 import { appendJson, removeJson } from '../edit/json.ts';
-import { withEnding } from '../edit/lines.ts';
+import { keepingShape, withEnding } from '../edit/lines.ts';
 import { BLANK_STAMP, isUnedited, stamped } from '../edit/stamp.ts';
+import { editToml } from '../edit/toml.ts';
+import { attempt, FileProblem } from '../errors.ts';
+import { quoted } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
-import { findGuardEntry, guardFileOf, hooksFileOf } from './guard-state.ts';
+import { configFileOf } from './config.ts';
+import { findGuardEntry, guardFileOf, hooksFileOf, hooksInConfig } from './guard-state.ts';
 import type { Planning } from './plan.ts';
 
 const HOOK_LIST = ['hooks', 'PreToolUse'];
@@ -21,25 +26,45 @@ export function writeGuardScript({ setup, draft, consents, notices }: Planning):
   else notices.add(`${edited}, so it is kept. Replace it with \`update --force\`.`);
 }
 
+/** Codex warns at every start where one layer has hooks in both its config and a hooks.json. */
+function appendToConfig(planning: Planning, { matcher = '', hooks }: HookEntry): boolean {
+  const file = configFileOf(planning);
+  const pairs = (hook: object) => Object.entries(hook).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
+  const handlers = hooks.map((hook) => `{ ${pairs(hook).join(', ')} }`).join(', ');
+  const table = `\n[[${HOOK_LIST.join('.')}]]\nmatcher = ${quoted(matcher)}\nhooks = [${handlers}]\n`;
+  const edited = keepingShape(planning.draft.read(file) ?? '', (lines, ending) => lines + withEnding(table, ending));
+  // A list that is written inline cannot be added to with a header.
+  if (attempt(() => parseToml(edited, file)) instanceof FileProblem) return false;
+  planning.draft.write(file, edited);
+  return true;
+}
+
 export function installGuard(planning: Planning): void {
   const { setup, draft } = planning;
   writeGuardScript(planning);
-  if (findGuardEntry(draft, setup.place)) return;
+  if (findGuardEntry(setup)) return;
   const file = hooksFileOf(setup.place);
   const entry = guardHookEntry(setup.place.scope);
   const text = draft.read(file);
+  if (text === undefined && Object.keys(hooksInConfig(setup)).length > 0 && appendToConfig(planning, entry)) return;
   const fresh = `${JSON.stringify({ hooks: { PreToolUse: [entry] } }, null, 2)}\n`;
   // Last in the list: Codex keeps the user's approvals by position.
   draft.write(file, text?.trim() ? appendJson(text, file, HOOK_LIST, entry) : fresh);
 }
 
-export function removeGuardEntry({ setup, draft }: Planning): void {
-  const found = findGuardEntry(draft, setup.place);
+export function removeGuardEntry({ setup, draft, notices }: Planning): void {
+  const found = findGuardEntry(setup);
   if (!found) return;
-  const file = hooksFileOf(setup.place);
+  const { file } = found;
+  const text = draft.read(file) ?? '';
   const path = [...HOOK_LIST, found.group, ...(found.entry.hooks.length > 1 ? ['hooks', found.handler] : [])];
-  const rest = removeJson(draft.read(file) ?? '', file, path);
+  const rest =
+    file === hooksFileOf(setup.place)
+      ? removeJson(text, file, path)
+      : editToml(text, [{ action: 'remove', path }], file);
   if (rest !== undefined) draft.write(file, rest);
   else if (draft.locate(file).link === undefined) draft.remove(file);
   else draft.write(file, '{}\n');
+  if (!found.isLast)
+    notices.add('Your hooks below the guard move up a place, so Codex will ask you to approve them again.');
 }

@@ -16,6 +16,9 @@ const PURPOSE_IN_DESCRIPTION = 200;
 
 const flags = (names: readonly string[]) => Object.fromEntries(names.map((name) => [name, true]));
 
+const asSentence = (text: string): string =>
+  /[.!?。！？…]$/.test(text) ? text : text + (/[ぁ-ヿ一-鿿]$/.test(text) ? '。' : '.');
+
 export function renderRole(spec: RoleSpec, repoChecks: Checks): string {
   const { kind, depth, purpose, focuses, drafted } = spec;
   const activities = purpose ? activitiesOf(purpose) : [];
@@ -29,18 +32,18 @@ export function renderRole(spec: RoleSpec, repoChecks: Checks): string {
     activity: flags(activities),
     diagnosing: kind === 'explorer' && focuses.includes('diagnosis'),
   };
-  const approach = approachTemplate(context);
+  const approach = approachTemplate(context).split('\n').filter(Boolean);
   const instructions = instructionsTemplate({
     ...context,
     ...(runsChecks && repoChecks),
     purpose,
     approach,
     checklists: checklistsTemplate(context),
-    specialist: focuses.length > 0 || approach !== '',
+    specialist: focuses.length > 0 || approach.length > 0,
     language: spec.language,
     drafted: drafted?.instructions,
   });
-  const brief = purpose && shorten(oneLine(purpose), PURPOSE_IN_DESCRIPTION).replace(/[^.!?。！？…]$/u, '$&.');
+  const brief = purpose && asSentence(shorten(oneLine(purpose), PURPOSE_IN_DESCRIPTION));
   const allowed = new Set([...(runsChecks ? repoChecks.commands : []), ...(spec.allow ?? [])]);
   const settings = {
     model: spec.model,

@@ -1,6 +1,6 @@
 import { sourceOf } from '../../codex/roles.ts';
 import { isTarget } from '../../codex/setup.ts';
-import { guardStatus, hooksFileOf } from '../../plan/guard-state.ts';
+import { findGuardEntry, guardStatus, hooksFileOf } from '../../plan/guard-state.ts';
 import { isGuarded } from '../../plan/role-notes.ts';
 import type { Rules } from '../finding.ts';
 
@@ -18,14 +18,17 @@ export const guardRules: Rules = function* (setup) {
       remedy: `\`update ${guarded.name} --guard\` installs it.`,
     };
   }
-  if (status === 'unapproved') {
+  if (status === 'unapproved' || status === 'off') {
+    const isOff = status === 'off';
     yield {
-      rule: 'guard-unapproved',
+      rule: `guard-${status}`,
       severity: 'info',
-      file: hooksFileOf(setup.place),
+      file: findGuardEntry(setup)?.file ?? hooksFileOf(setup.place),
       line: 1,
-      message: 'The guard is not approved yet, and does nothing until it is.',
-      remedy: 'Read it, then approve it with /hooks in Codex.',
+      message: isOff
+        ? '`features.hooks` is false, so the guard does nothing.'
+        : 'The guard is not approved yet, and does nothing until it is.',
+      remedy: isOff ? 'Remove that key from your config.' : 'Read it, then approve it with /hooks in Codex.',
     };
   }
 };

@@ -26,6 +26,18 @@ function dropped(definition: Definition, { rule, reason, remedy, key, line }: Fa
     const pointer = "Point the table's `config_file` at this file, or remove the table.";
     return { ...finding, ...nameAt(definition), detail, ...(isTable && { remedy: pointer, mayMend: true }) };
   }
+  if (rule === 'missing-key' && key?.[0] === 'developer_instructions' && 'instructions' in definition.settings) {
+    const message =
+      'The text is under `instructions`, but a role needs `developer_instructions`. Codex drops the role.';
+    return {
+      ...finding,
+      file: sourceOf(definition),
+      key: ['instructions'],
+      message,
+      remedy: 'Move it there.',
+      mayMend: true,
+    };
+  }
   const path = key && faultsInTable ? ['agents', declaredAs, ...key] : key;
   return {
     ...finding,

@@ -1,0 +1,151 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { CONFIG, isWindows, must, refused, role, SKILL } from '../support/fixtures.ts';
+import { roleFile, sandbox } from '../support/sandbox.ts';
+
+const THEIRS = {
+  [CONFIG]: "model = 'gpt-6-sol' # mine\n\n[agents]\nenabled = true\n",
+  'AGENTS.md': '# Ours\r\n\r\ntext',
+  [role('mine')]: roleFile('mine', 'model = "gpt-5.4"\n'),
+  '.codex/hooks.json': '{\n\t"hooks": {\n\t\t"Stop": []\n\t}\n}',
+};
+const ADD = ['add', 'scribe', '--purpose', 'write docs'];
+
+describe('remove', () => {
+  test('takes back an add, to the byte, even one that had to raise the size limit', async () => {
+    const box = sandbox(THEIRS);
+    await must(box, 'init');
+    box.edit('AGENTS.md', (text) => `${'x'.repeat(32_764 - Buffer.byteLength(text))}\r\n${text}`);
+    const before = box.snapshot();
+    await must(box, ...ADD);
+    expect(box.toml(CONFIG).project_doc_max_bytes).toBeGreaterThan(32_768);
+    await must(box, 'remove', 'scribe');
+    expect(box.snapshot()).toEqual(before);
+  });
+
+  test.each([[{}], [THEIRS], [{ [CONFIG]: '', 'AGENTS.md': '' }], [{ 'AGENTS.md': 'x'.repeat(40_000) }]])(
+    '--all takes back an init, to the byte: %#',
+    async (files) => {
+      const box = sandbox(files);
+      const before = box.snapshot();
+      await must(box, 'init', '--parent-model', 'gpt-6.2-sol', '--default-model', 'gpt-6-luna');
+      await must(box, ...ADD);
+      await must(box, 'update', 'scribe', 'worker', '--budget', 'quality');
+      await must(box, 'update', 'reviewer', '--no-guard');
+      await must(box, 'remove', '--all');
+      expect(box.snapshot()).toEqual(before);
+    },
+  );
+
+  test('--all keeps what has been edited, until --force', async () => {
+    const box = sandbox();
+    await must(box, 'init', '--protect', 'vendor/');
+    for (const file of [role('worker'), SKILL]) box.edit(file, (text) => `${text}# mine\n`);
+    expect((await must(box, 'remove', '--all')).notices).toHaveLength(2);
+    expect([role('worker'), SKILL, role('explorer')].map(box.exists)).toEqual([true, true, false]);
+    expect(box.read(SKILL)).not.toContain('`explorer`');
+    await must(box, 'remove', '--all', '--force');
+    expect(Object.keys(box.snapshot())).toEqual(['AGENTS.md']);
+    expect(box.read('AGENTS.md')).toBe('## Repo rules\n\n- Never change `vendor/`.\n');
+  });
+
+  test('takes a forgotten twin too, but not a file that another role uses', async () => {
+    const table = (name) => `[agents.${name}]\ndescription = "d"\nconfig_file = "shared.toml"\n`;
+    const box = sandbox({
+      [role('a')]: roleFile('a'),
+      [role('.bak/a')]: roleFile('a'),
+      [CONFIG]: table('b') + table('c'),
+      '.codex/shared.toml': '',
+    });
+    await must(box, 'remove', 'a', 'b');
+    expect((await box.json(['list'])).roles.map(({ name }) => name)).toEqual(['c']);
+  });
+
+  test('a personal role needs --global', () =>
+    refused(sandbox({ [`~/${role('a')}`]: roleFile('a') }), ['remove', 'a'], /--global/));
+});
+
+describe('undo', () => {
+  test.skipIf(isWindows)('steps back through every command, with bytes, modes and links', async () => {
+    const box = sandbox({
+      ...THEIRS,
+      'l.toml': roleFile('l'),
+      [role('l')]: { link: '../../l.toml' },
+      [role('old/x')]: roleFile('x', 'color = 1'),
+    });
+    fs.chmodSync(box.path(role('mine')), 0o640);
+    fs.chmodSync(box.path('.codex/agents/old'), 0o700);
+    const states = [];
+    for (const args of [
+      ['init'],
+      ADD,
+      ['update'],
+      ['doctor', '--fix'],
+      ['remove', 'mine', 'l', 'x'],
+      ['remove', '--all'],
+    ]) {
+      states.push(box.snapshot());
+      expect((await box.json([...args, '--yes'])).changes).not.toEqual([]);
+    }
+    for (const state of states.reverse()) {
+      await must(box, 'undo');
+      expect(box.snapshot()).toEqual(state);
+    }
+    expect(fs.statSync(box.path('.codex/agents/old')).mode & 0o777).toBe(0o700);
+    await refused(box, ['undo'], /no change to undo/);
+  });
+
+  test('refuses where a file has been edited, and --force can itself be undone', async () => {
+    const box = sandbox();
+    await must(box, 'init');
+    box.edit('AGENTS.md', (text) => `${text}mine\n`);
+    const edited = box.snapshot();
+    await refused(box, ['undo'], /AGENTS\.md has been edited/);
+    await must(box, 'undo', '--force');
+    expect(box.snapshot()).toEqual({});
+    await must(box, 'undo');
+    expect(box.snapshot()).toEqual(edited);
+  });
+
+  test('its records are outside the repo, private, and few', async () => {
+    const box = sandbox({ [role('a')]: roleFile('a') });
+    for (let turn = 0; turn < 22; turn++) await must(box, 'update', '--effort', turn % 2 ? 'low' : 'high');
+    const folder = join(box.root, 'state', 'create-codex-agents');
+    const records = fs.readdirSync(folder).map((name) => join(folder, name));
+    expect(records).toHaveLength(20);
+    if (!isWindows) for (const path of [folder, ...records]) expect(fs.statSync(path).mode & 0o077).toBe(0);
+    fs.writeFileSync(records.at(-1), '{"version": 2}');
+    await refused(box, ['undo'], /newer create-codex-agents/);
+  });
+});
+
+test('no value but names, models, efforts and paths is printed from a config', async () => {
+  const secrets =
+    '[mcp_servers.s] # SECRET\ncommand = "c"\nargs = [\n  "SECRET", # SECRET\n]\nenv = { A = "SECRET", model = "SECRET" }\n# old = "SECRET"\n';
+  const box = sandbox({
+    [CONFIG]: `chatgpt_base_url = "https://SECRET"\nweb_search = "SECRET"\n[agents]\ntoken = "SECRET"\n${secrets}`,
+    [role('a')]: roleFile('a', `model = "gpt-5.4"\napi_key = """\nSECRET\n"""\n${secrets}`),
+    [role('b')]: 'token = "SECRET',
+    '.codex/hooks.json': '{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"x SECRET"}]}]}}',
+  });
+  let output = '';
+  for (const args of [
+    ['list'],
+    ['doctor'],
+    ['init', '--parent-effort', 'low'],
+    ['doctor', '--fix'],
+    ['update'],
+    ['remove', 'a', 'b'],
+    ['undo'],
+    ['remove', '--all'],
+  ]) {
+    for (const mode of ['list', 'doctor'].includes(args.join())
+      ? [[], ['--json']]
+      : [['--dry-run'], ['--dry-run', '--json'], ['--yes']]) {
+      output += (await box.cli([...args, ...mode], { all: true })).all;
+    }
+  }
+  expect(output).toMatch(/\+# token = …[\s\S]*-model = "gpt-5.4"/);
+  expect(output).not.toContain('SECRET');
+});
