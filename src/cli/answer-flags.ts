@@ -95,8 +95,13 @@ export function callFrom(answers: Answers, { cwd, global, force }: Flags): Call 
     yes: true,
   };
   if (command === 'add') {
-    const { name, purpose, kind, focuses, nicknames, disableSkills, drafted: _drafted, ...settings } = roles[0] ?? {};
-    const renamed = { focus: focusList(focuses), nickname: nicknames, 'disable-skill': disableSkills };
+    const { name, purpose, kind, focuses, nicknames, disableSkills, drafted, ...settings } = roles[0] ?? {};
+    const renamed = {
+      focus: focusList(focuses),
+      nickname: nicknames,
+      'disable-skill': disableSkills,
+      draft: drafted !== undefined,
+    };
     return {
       command,
       args: name === undefined ? [] : [name],

@@ -20,7 +20,7 @@ const READING = ['cwd', 'global', 'json'] as const;
 const WRITING = ['yes', 'dry-run', 'force', ...READING] as const;
 const ANY = Number.POSITIVE_INFINITY;
 
-export type CommandName = 'init' | 'add' | 'list' | 'doctor' | 'update' | 'remove' | 'undo';
+export type CommandName = 'init' | 'add' | 'list' | 'doctor' | 'update' | 'remove' | 'undo' | 'run' | 'history';
 
 // biome-ignore format: a table
 export const COMMANDS: Record<CommandName, Command> = {
@@ -36,7 +36,7 @@ export const COMMANDS: Record<CommandName, Command> = {
     args: '[NAME]', mostArgs: 1, summary: 'Add one role, from its purpose',
     options: [
       'purpose', 'kind', 'focus', 'budget', 'model', 'effort', 'verbosity', 'summary', 'personality', 'nickname',
-      'disable', 'disable-skill', 'allow', 'language', 'no-skill', 'no-agents-md', ...WRITING,
+      'disable', 'disable-skill', 'allow', 'language', 'draft', 'no-skill', 'no-agents-md', ...WRITING,
     ],
     load: () => import('./commands/add.ts'),
   },
@@ -47,7 +47,7 @@ export const COMMANDS: Record<CommandName, Command> = {
   },
   doctor: {
     args: '', mostArgs: 0, summary: 'Find what Codex drops, ignores or fails on',
-    options: ['fix', 'strict', ...WRITING],
+    options: ['fix', 'live', 'strict', ...WRITING],
     load: () => import('./commands/doctor.ts'),
   },
   update: {
@@ -64,5 +64,15 @@ export const COMMANDS: Record<CommandName, Command> = {
     args: '', mostArgs: 0, summary: 'Put back the exact bytes from before the last change',
     options: WRITING,
     load: () => import('./commands/undo.ts'),
+  },
+  run: {
+    args: 'ROLE [TASK]', mostArgs: ANY, summary: 'Run a role as a sandboxed Codex process of its own',
+    options: ['write', 'timeout', 'verbose', ...READING],
+    load: () => import('./commands/run.ts'),
+  },
+  history: {
+    args: '', mostArgs: 0, summary: 'Show which roles ran, on which model, for how many tokens',
+    options: ['since', ...READING],
+    load: () => import('./commands/history.ts'),
   },
 };

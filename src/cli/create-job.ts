@@ -7,14 +7,20 @@ import { paint, screenWidth, wrap } from './layout.ts';
 import { nextSteps, warningsAbout } from './next-steps.ts';
 import { codexLine, paragraphs, trustAdvice } from './report.ts';
 
-/** `known` is what the wizard has found out and shown already. */
-export function createJob(answers: Answers, known?: Codex): Job {
-  let codex = known;
+/** What has been found out before the plan. */
+interface Known {
+  codex?: Codex;
+  isCodexShown?: boolean;
+  notices?: string[];
+}
+
+export function createJob(answers: Answers, known: Known = {}): Job {
+  let { codex } = known;
   return {
     async plan(setup, consents) {
       codex ??= await findCodex(setup);
       const plan = makePlan(setup, codex, consents, (planning) => planCreate(planning, answers));
-      return { ...plan, notices: [...plan.notices, ...warningsAbout(plan, codex)] };
+      return { ...plan, notices: [...(known.notices ?? []), ...plan.notices, ...warningsAbout(plan, codex)] };
     },
     conclude(plan, isWritten) {
       if (!codex) return { text: '' };
@@ -24,7 +30,7 @@ export function createJob(answers: Answers, known?: Codex): Job {
       const trust = trustAdvice(plan.after);
       return {
         text: paragraphs(
-          known ? [] : wrap(codexLine(codex), width),
+          known.isCodexShown ? [] : wrap(codexLine(codex), width),
           !isDone && trust ? wrap(trust, width, '! ') : [],
           steps.length > 0 ? [paint('bold', 'Next'), ...steps] : [],
         ),

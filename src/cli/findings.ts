@@ -32,7 +32,7 @@ function renderGroup(place: Place, group: Finding[], width: number): string[] {
 export function renderFindings(
   place: Place,
   findings: Finding[],
-  { roles, codex, offersFix }: { roles: number; codex: Codex; offersFix: boolean },
+  { roles, codex, offersFix, live }: { roles: number; codex: Codex; offersFix: boolean; live: string[] },
   width: number,
 ): string {
   const groups = new Map<string, Finding[]>();
@@ -46,7 +46,7 @@ export function renderFindings(
   const verdict =
     errors + warnings === 0 ? 'No problems found.' : `${count(errors, 'error')}, ${count(warnings, 'warning')}.`;
   const once = findings.some(({ rule }) => rule.startsWith('trust-')) ? ' once the project is trusted' : '';
-  return paragraphs(...[...groups.values()].map((group) => renderGroup(place, group, width)), [
+  return paragraphs(...[...groups.values()].map((group) => renderGroup(place, group, width)), live, [
     paint('bold', `${verdict} Codex loads ${count(roles, 'custom role')}${once}.`),
     ...(offersFix && findings.some(({ mayMend }) => mayMend)
       ? ['`doctor --fix` mends those that have one right answer, and shows the diff.']

@@ -1,4 +1,5 @@
 import { type Codex, findCodex } from '../codex/catalog.ts';
+import { openSetup } from '../codex/setup.ts';
 import { planRepairs } from '../doctor/repairs/index.ts';
 import { makePlan } from '../plan/plan.ts';
 import type { Call } from './command-table.ts';
@@ -8,17 +9,17 @@ import type { Flags } from './options.ts';
 
 export function fixJob(flags: Flags, known?: Codex): Job {
   let codex = known;
-  let remaining: Awaited<ReturnType<typeof diagnose>>;
   return {
     showsDiff: true,
     async plan(setup, consents) {
       codex ??= await findCodex(setup);
-      const plan = makePlan(setup, codex, consents, planRepairs);
-      // A dry run mends nothing, so it reports, and fails on, what is there now.
-      remaining = await diagnose(flags['dry-run'] ? setup : plan.after, codex, { ...flags, fix: true });
-      return plan;
+      return makePlan(setup, codex, consents, planRepairs);
     },
-    conclude: () => remaining,
+    /** A dry run mends nothing, so it reports, and fails on, what is there now. */
+    async conclude({ after }, isWritten) {
+      const setup = isWritten && !flags.live ? after : openSetup(flags);
+      return diagnose(setup, codex ?? (await findCodex(setup)), { ...flags, fix: true });
+    },
   };
 }
 

@@ -15,13 +15,19 @@ import { changeList, changesJson, noticeList, paragraphs, roleJson, roleTable } 
 
 const TRIES = 10;
 
+interface Conclusion {
+  text: string;
+  json?: object;
+  exitCode?: number;
+}
+
 /** What a writing command adds to the one way through: plan, preview, apply. */
 export interface Job {
   plan(setup: Setup, consents: Consents): Promise<Plan & Pick<Write, 'undoes'>>;
   /** Shows the diff without being asked. */
   showsDiff?: boolean;
   /** What to say in the end. It also runs when there was nothing to write, and in a dry run. */
-  conclude?(plan: Plan, isWritten: boolean): { text: string; json?: object; exitCode?: number };
+  conclude?(plan: Plan, isWritten: boolean): Conclusion | Promise<Conclusion>;
 }
 
 /** Reads the set-up afresh. Its `write` refuses a plan that the disk has moved away from since. */
@@ -52,7 +58,7 @@ async function report(call: Call, job: Job, plan: Plan): Promise<number> {
   const { changes, roles, notices, after } = plan;
   const { place } = after;
   const isDry = call.flags['dry-run'] ?? false;
-  const end = job.conclude?.(plan, !isDry);
+  const end = await job.conclude?.(plan, !isDry);
   if (call.flags.json) {
     const summary = { roles: roles.map((role) => roleJson(place, role)), changes: changesJson(place, changes) };
     printJson({ ...summary, notices, ...end?.json });

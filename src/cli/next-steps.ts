@@ -5,7 +5,7 @@ import type { Plan } from '../plan/plan.ts';
 import type { RoleSummary } from '../plan/role-notes.ts';
 import { ignoredByGit } from '../repo/ignored.ts';
 import { showPath } from '../text/paths.ts';
-import { count, listed, oneLine, shorten, someOf } from '../text/words.ts';
+import { count, oneLine, shorten, someOf } from '../text/words.ts';
 import { inline, paint, wrap } from './layout.ts';
 import { APPROVE_GUARD, pathIn, trustAdvice } from './report.ts';
 
@@ -25,6 +25,8 @@ export function warningsAbout({ after, changes }: Plan, { catalog }: Codex): str
     warnings.push(
       `Codex drops ${count(dropped, 'role')} that ${dropped > 1 ? 'were' : 'was'} here before. \`doctor\` says why.`,
     );
+  if (guardStatus(after) === 'off')
+    warnings.push('`features.hooks` is false in your config, so the guard does nothing.');
   const written = changes.flatMap(({ path, after: state }) => (state ? path : []));
   const ignored =
     place.scope === 'project' ? ignoredByGit(files, place, written).map((path) => pathIn(place, path)) : [];
@@ -44,11 +46,11 @@ function firstPrompt(roles: RoleSummary[], purpose: string | undefined): string 
     (kind) => roles.find((role) => role.kind === kind)?.name,
   );
   const parts = [
-    explorer && `${explorer} find ${worker ? 'a small bug' : 'how this repo is tested'}`,
-    worker && `${worker} fix ${explorer ? 'it' : 'one small bug'}`,
-    reviewer && `${reviewer} check ${worker ? 'the fix' : 'the last commit'}`,
+    explorer && `${explorer} finds ${worker ? 'a bug' : 'how this repo is tested'}`,
+    worker && `${worker} fixes ${explorer ? 'it' : 'one small bug'}`,
+    reviewer && `${reviewer} checks ${worker ? 'it' : 'the last commit'}`,
   ];
-  return `Use subagents: have ${listed(parts.filter((part) => part !== undefined))}.`;
+  return `Use subagents: ${parts.filter(Boolean).join(', ')}.`;
 }
 
 export function nextSteps({ after, roles }: Plan, codex: Codex, purpose: string | undefined, width: number): string[] {

@@ -23,6 +23,8 @@ function isShown([first, second, third]: KeyPath, isRole: boolean): boolean {
   return third === undefined ? SHOWN_IN_AGENTS.test(String(second)) : SHOWN_IN_ROLE_TABLE.test(String(third));
 }
 
+const isOurHook = (value: string): boolean => value.includes(GUARD_FILE) && value.split(/\bcommand\s*=/).length <= 2;
+
 const hide = (text: string): string => text.replace(/[^\r\n]+/g, HIDDEN);
 
 /** A commented-out key keeps its name, so that the diff of a repair still shows what went where. */
@@ -38,7 +40,9 @@ function redactToml(text: string, isRole: boolean): string {
   const hidden = (pair: Pair): Splice[] => {
     if (pair.members) return pair.members.flatMap(hidden);
     const [start, end] = pair.value;
-    return isShown(pair.path, isRole) ? [] : [{ start, end, text: hide(text.slice(start, end)) }];
+    return isShown(pair.path, isRole) || isOurHook(text.slice(start, end))
+      ? []
+      : [{ start, end, text: hide(text.slice(start, end)) }];
   };
   const values = [...root, ...headers.flatMap(({ members }) => members)].flatMap(hidden);
   let next = 0;

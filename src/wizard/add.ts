@@ -40,13 +40,18 @@ export async function runAdd(session: Session, purpose: string): Promise<number>
     const spec = specifyRoles(setup, catalog, answers)[0] as RoleSpec;
     show(card(spec), 'Recommended');
     warn(spec.notices);
-    const choice = await pick<Field | 'accept' | 'budget' | 'settings'>('Create this role?', [
+    const choice = await pick<Field | 'accept' | 'budget' | 'settings' | 'draft'>('Create this role?', [
       { value: 'accept', label: 'Looks good' },
       ...fieldChoices(spec),
       { value: 'budget', label: 'Change the budget' },
       { value: 'settings', label: 'More settings', hint: 'language, verbosity, nicknames, what to switch off' },
+      { value: 'draft', label: 'Let Codex draft its text', hint: 'reads the repo, and spends tokens' },
     ]);
-    if (choice === 'accept') return finish(session, answers, [spec]);
+    // The draft is for one kind, so it comes once that is settled.
+    if (choice === 'draft' || (choice === 'accept' && session.call.flags.draft)) {
+      answers.roles = [{ ...request, drafted: await (await import('./draft.ts')).askDraft(session, spec) }];
+    }
+    if (choice === 'accept' || choice === 'draft') return finish(session, answers, [spec]);
     if (choice === 'settings') request = await askSettings(request, setup);
     else if (choice === 'budget') {
       answers.budget = await askBudget(catalog, [spec], setup.place.scope === 'project', answers.budget);

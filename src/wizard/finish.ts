@@ -7,8 +7,12 @@ import type { Session } from './session.ts';
 
 /** From here on the wizard and the flags go the same way. */
 export async function finish({ call, codex }: Session, answers: Answers, specs: RoleSpec[]): Promise<number> {
-  return review({ ...call, command: answers.command }, createJob(answers, await codex()), {
-    shown: specs.flatMap(({ notices }) => notices),
-    again: (force) => callFrom(answers, { ...call.flags, force }),
-  });
+  return review(
+    { ...call, command: answers.command },
+    createJob(answers, { codex: await codex(), isCodexShown: true }),
+    {
+      shown: specs.flatMap(({ notices }) => notices),
+      again: (force) => callFrom(answers, { ...call.flags, force }),
+    },
+  );
 }

@@ -87,4 +87,7 @@ export function warn(notices: string[]): void {
   for (const notice of notices) clack.log.warn(wrap(notice, innerWidth()).join('\n'));
 }
 
-export const { intro, outro, spinner } = clack;
+/** One more line below the last, with no gap. */
+export const note = (line: string): void => clack.log.message(line, { spacing: 0 });
+
+export { intro, outro } from '@clack/prompts';

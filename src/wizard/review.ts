@@ -76,7 +76,7 @@ export async function review(call: Call, job: Job, { shown, again }: Options = {
           ? 'Dry run: nothing was written.'
           : `Done: ${count(changes.length, 'file')} changed.`,
     );
-    const end = job.conclude?.(plan, !isDry);
+    const end = await job.conclude?.(plan, !isDry);
     if (end?.text) print(`${end.text}\n`);
     if (again && changes.length > 0)
       print(`${paint('dim', 'The same run as one command:')}\n${formatCall(again(consents.anyGiven))}\n`);

@@ -15,16 +15,17 @@ const fails = ({ severity, rule }: Finding, strict = false): boolean =>
   severity === 'error' || (strict && severity === 'warning' && rule !== 'trust-missing');
 
 export async function diagnose(setup: Setup, codex: Codex, flags: Flags) {
-  const findings = await examine(setup, codex);
   const roles = offeredRoles(setup, codex.catalog);
+  const live = flags.live ? await (await import('../live.ts')).checkLive(setup, codex, roles) : undefined;
+  const findings = await examine(setup, codex, live?.findings);
   const { place } = setup;
+  const summary = { roles: roles.length, codex, offersFix: !flags.fix, live: live?.lines ?? [] };
   return {
-    text: flags.json
-      ? ''
-      : renderFindings(place, findings, { roles: roles.length, codex, offersFix: !flags.fix }, screenWidth()),
+    text: flags.json ? '' : renderFindings(place, findings, summary, screenWidth()),
     json: {
       roles: roles.map((role) => roleJson(place, role)),
       findings: findings.map((own) => findingJson(place, own)),
+      ...(live && { live: live.roles }),
     },
     mayMend: findings.some((finding) => finding.mayMend),
     exitCode: findings.some((finding) => fails(finding, flags.strict)) ? 1 : 0,

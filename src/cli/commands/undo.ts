@@ -19,7 +19,8 @@ export const undoJob: Job = {
 
 export async function run(call: Call): Promise<number> {
   // Rolling back a write that was killed is the undo that the user came for.
-  if (begin(call).interrupted) {
+  const { interrupted } = begin(call);
+  if (interrupted && interrupted.command !== 'undo') {
     if (call.flags.json) printJson({ roles: [], changes: [], notices: ['An interrupted write has been rolled back.'] });
     else print('The files are as they were before it.');
     return 0;
