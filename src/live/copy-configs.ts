@@ -35,8 +35,8 @@ function copyOfLayer(layer: Layer, setup: Setup, mirror: Mirror, threads: number
     const file = configPath(catalog, layer.folder, setup.place.home);
     const text = readIfPossible(setup.files, file);
     config.model_catalog_json = mirror.targetOf(file);
-    if (text !== undefined && parseCatalog(text)) writeWithFolders(config.model_catalog_json, text);
-    else if (text !== undefined) writeWithFolders(config.model_catalog_json, '{}');
+    // The key can name any file, auth.json included.
+    if (text !== undefined) writeWithFolders(config.model_catalog_json, parseCatalog(text) ? text : '{}');
   }
   if (!isTable(config.agents)) return config;
   config.agents = mapValues(config.agents, (value, key) => {
@@ -59,7 +59,14 @@ function quietSettings({ layers }: Setup): TomlTable {
     notify: [],
     mcp_servers: mapValues(tableAt(system, 'mcp_servers'), () => ({ enabled: false })),
     otel: { exporter: 'none', trace_exporter: 'none', metrics_exporter: 'none' },
-    features: { apps: false, hooks: false, memories: false, shell_snapshot: false },
+    // With unbounded retries, a Codex that outlived a killed check would wait for the scripted model for ever.
+    features: {
+      apps: false,
+      hooks: false,
+      memories: false,
+      shell_snapshot: false,
+      unbounded_connection_retries: false,
+    },
   };
 }
 

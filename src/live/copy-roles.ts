@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { stringify } from 'smol-toml';
 import { configPath } from '../codex/place.ts';
+import { trimmed } from '../codex/role-file.ts';
 import type { Setup } from '../codex/setup.ts';
 import { parseToml, stringAt, type TomlTable, tableAt } from '../codex/toml.ts';
 import { isRoleFileName, walkAgents } from '../codex/walk.ts';
@@ -9,8 +10,6 @@ import { isFile, readIfPossible } from '../disk/files.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { type Mirror, writeWithFolders } from './mirror.ts';
 import { keepOnly, ROLE_KEYS } from './safe-keys.ts';
-
-const NOT_TOML = 'not TOML\n';
 
 export const toToml = (table: TomlTable): string => stringify(table, { numbersAsFloat: true });
 
@@ -21,21 +20,33 @@ export interface RoleCopy {
   place: string;
   /** Nothing where we cannot parse it. */
   settings: TomlTable | undefined;
+  /** The names of the roles that it may define. */
+  claims: string[];
 }
 
-function declaredFiles({ layers, place }: Setup): string[] {
-  return layers.flatMap(({ scope, config, folder }) =>
-    Object.keys(scope === 'system' ? {} : tableAt(config, 'agents')).flatMap((name) => {
-      const pointer = stringAt(config, 'agents', name, 'config_file');
-      return pointer === undefined ? [] : configPath(pointer, folder, place.home);
-    }),
+/** Each file that could be a role, with the keys of the tables that declare it. */
+function roleFiles({ files, layers, place }: Setup, mirror: Mirror): Map<string, string[]> {
+  const found = mirror.agentsFolders.flatMap((folder) => walkAgents(files, folder));
+  const keys = new Map<string, string[]>(
+    found.filter((path) => isRoleFileName(basename(path))).map((path) => [path, []]),
   );
+  for (const { config, folder } of layers.filter(({ scope }) => scope !== 'system')) {
+    for (const key of Object.keys(tableAt(config, 'agents'))) {
+      const pointer = stringAt(config, 'agents', key, 'config_file');
+      if (pointer === undefined) continue;
+      const path = configPath(pointer, folder, place.home);
+      keys.set(path, [...(keys.get(path) ?? []), key]);
+    }
+  }
+  return keys;
 }
 
 function copyBytes(from: string, to: string): void {
   try {
     writeWithFolders(to, readFileSync(from));
   } catch {
+    // What we may not read, Codex may not read in the copy.
+    rmSync(to, { force: true });
     writeWithFolders(to, '', 0);
   }
 }
@@ -43,9 +54,7 @@ function copyBytes(from: string, to: string): void {
 /** Copies every role file byte for byte, for Codex to judge. Loading a role runs nothing, but spawning one might. */
 export function copyRoles(setup: Setup, mirror: Mirror): RoleCopy[] {
   const { files } = setup;
-  const found = mirror.agentsFolders.flatMap((folder) => walkAgents(files, folder));
-  const paths = new Set([...found.filter((path) => isRoleFileName(basename(path))), ...declaredFiles(setup)]);
-  return [...paths].flatMap((path) => {
+  return [...roleFiles(setup, mirror)].flatMap(([path, keys]) => {
     const place = mirror.leadTo(path);
     if (!isFile(files, path)) return [];
     const { real } = files.locate(path);
@@ -54,16 +63,22 @@ export function copyRoles(setup: Setup, mirror: Mirror): RoleCopy[] {
     const settings = parsed instanceof FileProblem ? undefined : parsed;
     // A link can lead to anything, auth.json included.
     if (settings || real.endsWith('.toml')) copyBytes(real, place);
-    else writeWithFolders(place, NOT_TOML);
-    return { named: mirror.targetOf(path), place, settings };
+    else writeWithFolders(place, 'not TOML\n');
+    const name = settings && trimmed(stringAt(settings, 'name'));
+    return { named: mirror.targetOf(path), place, settings, claims: name ? [name] : keys };
   });
 }
 
-/** Cuts each copy down to the keys that are safe to spawn with. One that Codex refused must not load for that. */
-export function disarmRoles(copies: RoleCopy[], warnings: string[]): void {
-  for (const { named, place, settings } of copies) {
-    const isRefused = warnings.some((warning) => warning.includes(`${named}: `));
-    rmSync(place, { force: true });
-    writeWithFolders(place, settings && !isRefused ? toToml(keepOnly(ROLE_KEYS, settings)) : NOT_TOML);
+/**
+ * Leaves only the files that claim one of these names, cut down to the keys that are safe to spawn with. Codex reads
+ * every role file again for each child, so leaving them all would make the time grow with the square of their number.
+ */
+export function keepForSpawning(copies: RoleCopy[], wanted: string[], warnings: string[]): void {
+  for (const { place } of copies) rmSync(place, { force: true });
+  for (const { named, place, settings, claims } of copies) {
+    if (!settings || !claims.some((name) => wanted.includes(name))) continue;
+    // A file that Codex refused could load once the key at fault is gone.
+    if (warnings.some((warning) => warning.includes(`${named}: `))) continue;
+    writeWithFolders(place, toToml(keepOnly(ROLE_KEYS, settings)));
   }
 }

@@ -6,7 +6,7 @@ import type { Setup } from '../codex/setup.ts';
 import { Failure } from '../errors.ts';
 import { showPath } from '../text/paths.ts';
 import { copyContext } from './copy-context.ts';
-import { copyRoles, disarmRoles } from './copy-roles.ts';
+import { copyRoles, keepForSpawning } from './copy-roles.ts';
 import { interruptibly } from './interrupt.ts';
 import { messageCleaner } from './messages.ts';
 import { Mirror } from './mirror.ts';
@@ -31,7 +31,8 @@ export interface LiveResult {
 }
 
 /** A Codex process keeps every child in memory until it ends. */
-const ROLES_PER_TURN = 100;
+const ROLES_PER_TURN = 50;
+const NOT_TRIED = 'Codex loads it, but its file could not be made safe to spawn from, so it was not tried.';
 
 /** The copy leaves most of a config out, and would start where the real set-up does not. */
 function refuseHiddenObstacles(setup: Setup): void {
@@ -54,7 +55,11 @@ async function tryRoles(trial: Trial, codex: Codex, { progress }: LiveOptions): 
   const clean = messageCleaner(mirror, tables);
 
   const { tool, catalog, failure, warnings: raw } = await survey(trial, codex);
-  if (failure) throw new Failure(`Codex does not start here. ${clean(failure)}`);
+  if (failure) {
+    // Codex seldom says which config it means.
+    const [suspect] = startObstacles(setup);
+    throw new Failure(`Codex does not start here. ${clean(failure)}${suspect ? ` (${showPath(suspect.file)})` : ''}`);
+  }
   const warnings = [...new Set(raw.map(clean))];
   const expected = new Map(setup.roles.map((role) => [role.name, role]));
   const offered = tool ? customRolesIn(tool, setup.definitions) : new Set<string>();
@@ -62,7 +67,8 @@ async function tryRoles(trial: Trial, codex: Codex, { progress }: LiveOptions): 
 
   const results = new Map<string, LiveRole>();
   const report = (role: LiveRole) => {
-    results.set(role.name, role.error ? { ...role, error: clean(role.error) } : role);
+    const isOursToBlame = offered.has(role.name) && role.error?.startsWith('unknown agent_type');
+    results.set(role.name, role.error ? { ...role, error: isOursToBlame ? NOT_TRIED : clean(role.error) } : role);
     progress?.(results.size, names.length);
   };
   progress?.(0, names.length);
@@ -75,10 +81,10 @@ async function tryRoles(trial: Trial, codex: Codex, { progress }: LiveOptions): 
     else if (BUILT_IN_ROLES.includes(name)) report(notSpawned(name, 'Codex offers its built-in role instead.'));
   }
 
-  disarmRoles(copies, raw);
   const waiting = names.filter((name) => !results.has(name));
   while (tool && waiting.length > 0) {
     const batch = waiting.splice(0, ROLES_PER_TURN);
+    keepForSpawning(copies, batch, raw);
     const turn = await runTurn(trial, { catalog, threads: batch.length }, spawnScript(tool, batch, report));
     const unheard = batch.filter((name) => !results.has(name));
     if (turn.failure && unheard.length > 0) throw new Failure(`Codex stopped during the check. ${clean(turn.failure)}`);

@@ -45,7 +45,10 @@ export function surveyScript(found: (tool: SpawnTool) => void): Script {
 
 /** The custom roles in the listing. A built-in name counts only where it comes with a description of the user's. */
 export function customRolesIn({ listing }: SpawnTool, definitions: Definition[]): Set<string> {
-  const names = [...listing.matchAll(/(?:^Available roles:|^\})\n([^\n]+): \{$/gm)].map(([, name]) => name as string);
+  // A description with lines of its own can look like further entries.
+  const multiline = definitions.flatMap(({ description }) => (description?.includes(': {\n') ? description : []));
+  const entries = multiline.reduce((rest, description) => rest.replace(`{\n${description}\n`, '{\n'), listing);
+  const names = [...entries.matchAll(/(?:^Available roles:|^\})\n([^\n]+): \{$/gm)].map(([, name]) => name as string);
   const isCustom = (name: string) =>
     definitions.some((own) => own.name === name && listing.includes(`\n${name}: {\n${own.description}\n`));
   return new Set(names.filter((name) => !BUILT_IN_ROLES.includes(name) || isCustom(name)));
