@@ -10,7 +10,7 @@ export type Sandbox = 'read-only' | 'workspace-write';
 /** Set for Codex and for every command that it runs, so that we know when we are started from inside. */
 export const INSIDE_RUN = 'CREATE_CODEX_AGENTS_RUN';
 
-const LAST_TO_SAVE_TRUST = '0.162.1';
+const FIRST_TO_LEAVE_TRUST = '0.169.0';
 const POLICY = 'shell_environment_policy';
 
 /** The layers that the started Codex reads: unlike a `Setup`, it minds trust and knows no `--global`. */
@@ -42,7 +42,7 @@ export function wouldSaveTrust(
   version: string | undefined,
   sandbox: Sandbox,
 ): boolean {
-  if (sandbox === 'read-only' || (version !== undefined && isOlder(LAST_TO_SAVE_TRUST, version))) return false;
+  if (sandbox === 'read-only' || (version !== undefined && !isOlder(version, FIRST_TO_LEAVE_TRUST))) return false;
   return trustOf(files, place, layers, place.here) === 'unset';
 }
 

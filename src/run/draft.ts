@@ -1,14 +1,11 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import draftTemplate from '../../templates/draft.hbs';
 import type { Codex } from '../codex/catalog.ts';
-import { withScratchFolder } from '../codex/process.ts';
 import type { Setup } from '../codex/setup.ts';
-import { Failure } from '../errors.ts';
 import type { RoleSpec } from '../plan/role-spec.ts';
 import { printable } from '../text/encode.ts';
 import { DRAFT_SCHEMA, type Drafted, readDraft } from './draft-reply.ts';
 import { refuseNesting, requireInstall, requireNoParentSandbox, requireSignIn } from './preflight.ts';
+import { withScratchFile } from './scratch.ts';
 import { untilStopped } from './stop.ts';
 import { runTurn } from './turn.ts';
 
@@ -35,10 +32,8 @@ export async function draftRole(
 
   const { report } = await untilStopped(TIME_LIMIT, async (signal) => {
     await requireSignIn(atTarget, install, signal);
-    return withScratchFolder((folder) => {
-      const schema = join(folder, 'draft.schema.json');
-      writeFileSync(schema, JSON.stringify(DRAFT_SCHEMA));
-      return runTurn(atTarget, {
+    return withScratchFile('draft.schema.json', JSON.stringify(DRAFT_SCHEMA), (schema) =>
+      runTurn(atTarget, {
         install,
         version: codex.version,
         sandbox: 'read-only',
@@ -48,12 +43,8 @@ export async function draftRole(
         signal,
         // Under a schema, the model's remarks on the way are JSON too.
         progress: (line) => line.startsWith('{') || progress(printable(line)),
-      });
-    });
-  }).catch((error: NodeJS.ErrnoException) => {
-    throw error.syscall
-      ? new Failure(`The draft needs a temporary folder that can be written (${error.code}).`)
-      : error;
+      }),
+    );
   });
   return readDraft(report);
 }

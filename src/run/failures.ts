@@ -23,6 +23,7 @@ export function lastingFailure(error: string, modelAdvice: string): Failure | un
       "Codex is not signed in, or the provider refused its credentials. Run `codex login`, or check your provider's API key.",
     );
   }
+  if (/\bstatus:? (?:429|5\d\d)\b/.test(error)) return undefined;
   const said = plainError(error.replace(/^Reconnecting\S* \S+ \((.*)\)$/s, '$1'));
   if (!/\bmodel/i.test(said) || !REFUSAL.test(said)) return undefined;
   return new Failure(`The provider refused the model: "${said}" ${modelAdvice}`);

@@ -1,9 +1,8 @@
-import { fstatSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { fstatSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
-import { withScratchFolder } from '../codex/process.ts';
 import { Failure } from '../errors.ts';
 import { MAX_FILE_BYTES } from '../limits.ts';
+import { withScratchFile } from './scratch.ts';
 
 const PATIENCE_SECONDS = 3;
 /** More would crowd the model's context, and Codex refuses a message of over 1 MB. */
@@ -60,9 +59,7 @@ export function withFittedInput<T>(
 ): Promise<T> {
   if (Buffer.byteLength(input) <= MOST_BYTES_IN_PROMPT) return use(input);
   progress('! stdin is long, so the role gets its start, its end and a temporary file with all of it.');
-  return withScratchFolder((folder) => {
-    const file = join(folder, 'stdin.txt');
-    writeFileSync(file, input);
+  return withScratchFile('stdin.txt', input, (file) => {
     const gap = `[The middle is left out. The whole input is in ${file}: search it.]`;
     return use([input.slice(0, KEPT.start), gap, input.slice(-KEPT.end)].join('\n\n'));
   });

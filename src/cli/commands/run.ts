@@ -11,6 +11,7 @@ import { dropNotice, findRole, resolveRun, roleOverrides, updateCommand } from '
 import { type TimeLimit, untilStopped } from '../../run/stop.ts';
 import { runTurn } from '../../run/turn.ts';
 import { printable } from '../../text/encode.ts';
+import { shorten } from '../../text/words.ts';
 import type { Call } from '../command-table.ts';
 import { inline } from '../layout.ts';
 import { print, printAside, printJson } from '../output.ts';
@@ -20,7 +21,7 @@ import { pathIn, roleJson } from '../report.ts';
 const MOST_SECONDS = 2_000_000;
 
 const noTask = () => new UsageError('Give the task as an argument, or pipe it in: run ROLE "what to do".');
-const progress = (line: string): void => printAside(inline(line));
+const progress = (line: string): void => printAside(inline(shorten(line, 400)));
 
 function timeLimit(given: string | undefined): TimeLimit | undefined {
   if (given === undefined) return undefined;
@@ -70,7 +71,7 @@ export async function run({ args: [name, ...words], flags }: Call): Promise<numb
         sandbox,
         args: overrideArgs({ ...overrides, developer_instructions: instructions }),
         prompt,
-        modelAdvice: `Give ${name} another than ${resolved.model} with ${updateCommand(role, '--model M')}.`,
+        modelAdvice: `Give ${name} another with ${updateCommand(role, '--model M')}.`,
         signal,
         progress,
         reasoning: flags.verbose ? printAside : undefined,
