@@ -364,7 +364,7 @@ describe.skipIf(process.platform === 'win32')('stopping', () => {
       '~/exit.cjs': "process.on('SIGUSR2', () => process.exit())",
     };
     const box = project(files);
-    let cli;
+    let cli = null;
     const exitMeanwhile = () => new Promise(() => cli.kill('SIGUSR2'));
     await withModel(box, exitMeanwhile, async () => {
       cli = box.cli(['run', 'scout', 'Go.'], { nodeArgs: ['--require', box.path('~/exit.cjs')] });
