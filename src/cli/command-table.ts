@@ -11,6 +11,8 @@ export interface Command {
   args: string;
   mostArgs: number;
   summary: string;
+  /** A further paragraph for its own help. */
+  note?: string;
   options: readonly OptionName[];
   /** Each command is a chunk of its own, so that a run loads no other. `run` gives the exit code. */
   load(): Promise<{ run(call: Call): Promise<number> }>;
@@ -67,6 +69,7 @@ export const COMMANDS: Record<CommandName, Command> = {
   },
   run: {
     args: 'ROLE [TASK]', mostArgs: ANY, summary: 'Run a role as a sandboxed Codex process of its own',
+    note: 'Piped input is added to TASK. With a TASK, input that is silent for 3 seconds\nis left out, unless TASK ends with a lone -.',
     options: ['write', 'timeout', 'verbose', ...READING],
     load: () => import('./commands/run.ts'),
   },

@@ -26,8 +26,8 @@ function optionRows(names: readonly OptionName[]): string {
 
 export function helpFor(name: CommandName | undefined): string {
   if (name) {
-    const { args, summary, options } = COMMANDS[name];
-    return `${summary}.\n\nUsage: ${PROGRAM} ${name} ${args && `${args} `}[options]\n\n${optionRows(options)}`;
+    const { args, summary, options, note } = COMMANDS[name];
+    return `${summary}.\n\nUsage: ${PROGRAM} ${name} ${args && `${args} `}[options]\n\n${optionRows(options)}${note ? `\n\n${note}` : ''}`;
   }
   return `Set up subagents for OpenAI Codex, and keep them working.
 

@@ -1,0 +1,61 @@
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import pty from '@lydell/node-pty';
+import xterm from '@xterm/headless';
+import { makeHome, makeRepo } from './bench/places.ts';
+
+// Draws docs/wizard.svg from the real wizard, run in a pseudo-terminal.
+
+const [COLUMNS, ROWS, CELL, LINE, MARGIN] = [80, 30, 8.4, 18, 16];
+const COLOURS = ['#484f58', '#ff7b72', '#3fb950', '#d29922', '#58a6ff', '#bc8cff', '#39c5cf', '#e6edf3', '#6e7681'];
+const KEYS = ['find out why the build fails, but do not fix it', '\r'];
+
+async function capture(folder: string): Promise<xterm.IBuffer> {
+  const env = makeHome(folder, 'cached');
+  const cwd = join(env.HOME ?? '', 'shop');
+  makeRepo(cwd);
+  const size = { cols: COLUMNS, rows: ROWS };
+  const screen = new xterm.Terminal({ ...size, allowProposedApi: true });
+  const args = [resolve('bin/create-codex-agents.cjs'), 'add'];
+  const wizard = pty.spawn(process.execPath, args, { ...size, cwd, env: { ...env, TERM: 'xterm-256color' } });
+  const listener = wizard.onData((data) => screen.write(data));
+  for (const keys of [...KEYS, '']) {
+    await setTimeout(1000);
+    wizard.write(keys);
+  }
+  listener.dispose();
+  wizard.kill();
+  return screen.buffer.active;
+}
+
+function drawLine(line: xterm.IBufferLine, y: number): string {
+  const runs: { style: string; x: number; text: string }[] = [];
+  for (let x = 0; x < line.translateToString(true).length; x++) {
+    const cell = line.getCell(x);
+    const style = `fill="${COLOURS[cell?.isFgPalette() ? cell.getFgColor() : 7]}"${cell?.isDim() ? ' opacity=".6"' : ''}`;
+    if (runs.at(-1)?.style !== style) runs.push({ style, x, text: '' });
+    (runs.at(-1) as { text: string }).text += (cell?.getChars() || ' ').replace('&', '&amp;').replace('<', '&lt;');
+  }
+  const at = (x: number) => `x="${(MARGIN + x * CELL).toFixed(1)}" y="${MARGIN + (y + 1) * LINE - 4}"`;
+  return runs.flatMap(({ style, x, text }) => (text.trim() ? `<text ${at(x)} ${style}>${text}</text>` : [])).join('');
+}
+
+const folder = realpathSync(mkdtempSync(join(tmpdir(), 'picture-')));
+try {
+  const buffer = await capture(folder);
+  const lines = Array.from({ length: buffer.baseY + buffer.cursorY }, (_, y) => buffer.getLine(y) ?? []).flat();
+  const [width, height] = [COLUMNS * CELL + 2 * MARGIN, lines.length * LINE + 2 * MARGIN];
+  writeFileSync(
+    'docs/wizard.svg',
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="14" xml:space="preserve">
+<title>The wizard recommends a role for a typed purpose</title>
+<rect width="100%" height="100%" rx="8" fill="#0d1117"/>
+${lines.map(drawLine).join('\n')}
+</svg>
+`,
+  );
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}

@@ -1,0 +1,38 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { publint } from 'publint';
+import { expect, test } from 'vitest';
+import { isWindows, role } from './support/fixtures.ts';
+import { sandbox } from './support/sandbox.ts';
+
+test.skipIf(isWindows)(
+  'the packed package is one package under 1 MB, with its licences, and does its job',
+  async () => {
+    const box = sandbox();
+    const prefix = join(box.root, 'prefix');
+    await execa('npm', ['pack', '--pack-destination', box.root]);
+    const tarball = join(
+      box.root,
+      fs.readdirSync(box.root).find((name) => name.endsWith('.tgz')),
+    );
+    await execa('npm', ['install', '--global', '--offline', '--prefix', prefix, tarball]);
+
+    const installed = join(prefix, 'lib/node_modules/create-codex-agents');
+    const files = fs.readdirSync(installed, { recursive: true });
+    expect(files).not.toContain('node_modules');
+    expect(files.reduce((bytes, file) => bytes + fs.statSync(join(installed, file)).size, 0)).toBeLessThan(1e6);
+    const licences = fs.readFileSync(join(installed, 'dist/THIRD-PARTY-LICENSES.md'), 'utf8');
+    for (const name of ['@clack/prompts', 'smol-toml', 'handlebars', 'execa'])
+      expect(licences).toContain(`## ${name} `);
+    expect((await publint({ pkgDir: installed, pack: false, level: 'warning' })).messages).toEqual([]);
+
+    await execa(join(prefix, 'bin/create-codex-agents'), ['--yes'], {
+      cwd: box.project,
+      env: box.env,
+      extendEnv: false,
+    });
+    expect(box.toml(role('worker')).name).toBe('worker');
+  },
+  120_000,
+);
