@@ -59,6 +59,13 @@ function readEvents(stdout: string): Event[] {
   });
 }
 
+/** The error among Codex's routine warnings, without a stack trace. A shim or a loader words its own in any way. */
+function complaintIn(stderr: string): string | undefined {
+  const start = stderr.search(/^\w*error\b/im);
+  if (start >= 0) return stderr.slice(start).split(/\n\s+at /)[0];
+  return stderr.split('\n').findLast((line) => line.trim() && !/^(?:WARNING|Reading additional input)/.test(line));
+}
+
 /** One `codex exec` turn in the copy. */
 export async function runTurn(trial: Trial, options: Omit<ConfigOptions, 'provider'>, script: Script): Promise<Turn> {
   const { setup, install, mirror, signal, observe } = trial;
@@ -103,7 +110,7 @@ export async function runTurn(trial: Trial, options: Omit<ConfigOptions, 'provid
     const failure = isCanceled
       ? `It was silent for ${SILENCE_MS / 1000} seconds.`
       : (events.find(({ type }) => type === 'turn.failed')?.error?.message ??
-        /^\w*error\b[\s\S]*?(?=\n\s+at |$(?![\s\S]))/im.exec(stderr)?.[0] ??
+        complaintIn(stderr) ??
         `${install.file} ended with ${killer ?? code ?? `exit code ${exitCode}`} and gave no reason.`);
     return { warnings, failure };
   } finally {
