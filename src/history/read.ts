@@ -1,0 +1,76 @@
+import { basename } from 'node:path';
+import { COMPRESSED, peekThread, readRecord, type ThreadStart } from '../codex/logs.ts';
+import { errorCode } from '../errors.ts';
+import { LineSplitter } from './lines.ts';
+import { findLogs, NeedsNewerNode, readLog } from './log-files.ts';
+import { type Run, Tally } from './tally.ts';
+
+export interface Filter {
+  /** In milliseconds since 1970. */
+  since: number;
+  includes(folder: string): boolean;
+}
+
+export interface History {
+  /** Oldest first. */
+  runs: Run[];
+  /** Main threads that pass the filter. */
+  sessions: number;
+  logs: number;
+  unreadable: number;
+  /** Logs that Codex compressed and this Node cannot unpack. */
+  compressed: number;
+}
+
+async function addLog(history: History, file: string, { since, includes }: Filter, seen: Set<string>): Promise<void> {
+  let thread: ThreadStart | undefined;
+  let tally: Tally | undefined;
+  let [isFirstChunk, isFirstLine] = [true, true];
+
+  const start = (own: ThreadStart): void => {
+    thread = own;
+    if (!includes(own.folder)) return;
+    // A log can be in the archive as well, after a restored backup or while Codex moves it.
+    const name = basename(file, COMPRESSED);
+    if (seen.has(name)) return;
+    seen.add(name);
+    if (own.kind === 'main') history.sessions++;
+    if (own.kind === 'subagent') tally = new Tally(own, since);
+  };
+  const lines = new LineSplitter((bytes, from, to) => {
+    const record = readRecord(bytes, from, to);
+    if (record?.type !== 'thread') record && tally?.add(record);
+    // In a fork's log, the parent's first record follows its own.
+    else if (!thread && (isFirstLine || file.includes(record.thread.id))) start(record.thread);
+    else if (thread?.id === record.thread.id) thread.ownFrom ??= record.thread.ownFrom;
+    isFirstLine = false;
+  });
+
+  try {
+    await readLog(file, since, (chunk) => {
+      const peeked = isFirstChunk && peekThread(chunk);
+      isFirstChunk = false;
+      if (peeked) start(peeked);
+      if (tally || !thread) lines.push(chunk);
+      return Boolean(tally || !thread);
+    });
+    lines.flush();
+  } catch (error) {
+    if (error instanceof NeedsNewerNode) history.compressed++;
+    else if (errorCode(error) === undefined) throw error;
+    // Codex may have archived it since the folder was listed.
+    else if (errorCode(error) !== 'ENOENT') history.unreadable++;
+  }
+  for (const run of tally?.finish() ?? []) history.runs.push(run);
+}
+
+export async function readHistory(codexHome: string, filter: Filter): Promise<History> {
+  const history: History = { runs: [], sessions: 0, logs: 0, unreadable: 0, compressed: 0 };
+  const seen = new Set<string>();
+  for (const file of findLogs(codexHome, () => history.unreadable++)) {
+    history.logs++;
+    await addLog(history, file, filter, seen);
+  }
+  history.runs.sort((a, b) => a.at - b.at || (a.id < b.id ? -1 : 1));
+  return history;
+}
