@@ -4,10 +4,10 @@ import { withScratchFolder } from '../codex/process.ts';
 import { BUILT_IN_ROLES } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { Failure } from '../errors.ts';
+import { untilStopped } from '../run/stop.ts';
 import { showPath } from '../text/paths.ts';
 import { copyContext } from './copy-context.ts';
 import { copyRoles, keepForSpawning } from './copy-roles.ts';
-import { interruptibly } from './interrupt.ts';
 import { messageCleaner } from './messages.ts';
 import { Mirror } from './mirror.ts';
 import { customRolesIn } from './offer.ts';
@@ -101,7 +101,7 @@ export async function spawnEveryRole(setup: Setup, codex: Codex, options: LiveOp
   const { install } = codex;
   if (!install) throw new Failure('There is no Codex on PATH to ask. Install it with `npm install -g @openai/codex`.');
   refuseHiddenObstacles(setup);
-  return interruptibly((signal) =>
+  return untilStopped(undefined, (signal) =>
     withScratchFolder((folder) => {
       const trial = { setup, install, mirror: new Mirror(folder, setup), signal, observe: options.observe };
       return tryRoles(trial, codex, options);
