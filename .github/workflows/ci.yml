@@ -38,7 +38,7 @@ jobs:
   newest-codex:
     if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -46,8 +46,9 @@ jobs:
           node-version: '24'
       - name: Let Codex's sandbox create user namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - run: npm ci && npm install --no-save @openai/codex@latest
+      - run: npm ci && npm install --save-dev --save-exact @openai/codex@latest
+      - run: npm run refresh
       - run: npm test
-      - name: Show whether Codex's keys or models have changed
+      - name: Fail if Codex's keys or models have changed
         if: ${{ !cancelled() }}
-        run: npm run refresh && git diff --exit-code -I '"(date|codexVersion)":' src/codex/data
+        run: git diff --exit-code -I '"(date|codexVersion)":' src/codex/data

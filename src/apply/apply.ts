@@ -1,4 +1,4 @@
-import fs from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, renameSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { ancestors, type Place } from '../codex/place.ts';
 import type { Change } from '../disk/draft.ts';
@@ -57,7 +57,7 @@ function checkWritable(disk: Disk, { path, before }: Change): void {
   // A rename would replace a read-only file without a murmur.
   for (const needed of before && 'text' in before ? [folder, path] : [folder]) {
     try {
-      fs.accessSync(needed, fs.constants.W_OK);
+      accessSync(needed, constants.W_OK);
     } catch (error) {
       throw explain(error, needed);
     }
@@ -93,17 +93,17 @@ function describe(disk: Disk, { command, place, changes, undoes }: Write): UndoR
 function trimRecords(target: string): void {
   let [own, bytes] = [0, 0];
   for (const [index, file] of recordFiles().reverse().entries()) {
-    bytes += fs.statSync(file).size;
+    bytes += statSync(file).size;
     const isSurplus = isRecordOf(target, file) && ++own > RECORDS_PER_TARGET;
-    if (index > 0 && (isSurplus || index >= RECORDS_IN_ALL || bytes > RECORD_BYTES_IN_ALL)) fs.unlinkSync(file);
+    if (index > 0 && (isSurplus || index >= RECORDS_IN_ALL || bytes > RECORD_BYTES_IN_ALL)) unlinkSync(file);
   }
 }
 
 function rollBackPending(): UndoRecord | undefined {
-  if (!fs.existsSync(pendingFile())) return undefined;
+  if (!existsSync(pendingFile())) return undefined;
   const record = readRecord(pendingFile());
   rollBack(record);
-  fs.unlinkSync(pendingFile());
+  unlinkSync(pendingFile());
   return record;
 }
 
@@ -125,10 +125,10 @@ function writeAll(write: Write): void {
   try {
     // Once the record is safely down, the user's bytes survive even a power cut.
     const flush = write.changes.some(({ before }) => before);
-    fs.writeFileSync(unfinished, JSON.stringify(record), { mode: 0o600, flush });
-    fs.renameSync(unfinished, pendingFile());
+    writeFileSync(unfinished, JSON.stringify(record), { mode: 0o600, flush });
+    renameSync(unfinished, pendingFile());
     const modes = new Map(write.undoes?.record.emptiedFolders.map(({ path, mode }) => [path, mode]));
-    for (current of record.createdFolders) fs.mkdirSync(current, { mode: modes.get(current) });
+    for (current of record.createdFolders) mkdirSync(current, { mode: modes.get(current) });
     for (const [index, { path, after }] of write.changes.entries()) {
       current = path;
       if (after) stage(stagedPath(record, path, index), path, after);
@@ -139,8 +139,8 @@ function writeAll(write: Write): void {
     }
     removeEmptyFolders(record.emptiedFolders.map(({ path }) => path));
     current = stateFolder();
-    if (write.undoes) fs.unlinkSync(pendingFile());
-    else fs.renameSync(pendingFile(), nextRecordFile(record.target));
+    if (write.undoes) unlinkSync(pendingFile());
+    else renameSync(pendingFile(), nextRecordFile(record.target));
   } catch (error) {
     try {
       removeIfThere(unfinished);
@@ -150,7 +150,7 @@ function writeAll(write: Write): void {
     }
     throw explain(error, current);
   }
-  tidy(() => (write.undoes ? fs.unlinkSync(write.undoes.file) : trimRecords(record.target)));
+  tidy(() => (write.undoes ? unlinkSync(write.undoes.file) : trimRecords(record.target)));
 }
 
 function locked<T>(work: () => T): T {
@@ -167,5 +167,4 @@ export function apply(write: Write): void {
 }
 
 /** Takes back a write that was killed half way, and says which it was. */
-export const recover = (): UndoRecord | undefined =>
-  fs.existsSync(pendingFile()) ? locked(rollBackPending) : undefined;
+export const recover = (): UndoRecord | undefined => (existsSync(pendingFile()) ? locked(rollBackPending) : undefined);

@@ -1,4 +1,14 @@
-import fs from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  lstatSync,
+  mkdirSync,
+  renameSync,
+  rmdirSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Change, type FileState, isSameContent, stateAt } from '../disk/draft.ts';
 import { Disk } from '../disk/files.ts';
@@ -17,26 +27,26 @@ export function holds(disk: Disk, path: string, state: FileState | null): boolea
 
 export function stage(staged: string, path: string, state: FileState): void {
   if ('link' in state) {
-    fs.symlinkSync(state.link, staged);
+    symlinkSync(state.link, staged);
     return;
   }
-  fs.writeFileSync(staged, state.text, { flag: 'wx', mode: state.mode ?? (state.executable ? 0o777 : 0o666) });
+  writeFileSync(staged, state.text, { flag: 'wx', mode: state.mode ?? (state.executable ? 0o777 : 0o666) });
   if (state.mode === undefined) return;
   // Under sudo, the user's file must not become root's.
-  const owner = process.getuid?.() === 0 ? fs.lstatSync(path, { throwIfNoEntry: false }) : undefined;
-  if (owner && owner.uid !== 0) fs.chownSync(staged, owner.uid, owner.gid);
-  fs.chmodSync(staged, state.mode);
+  const owner = process.getuid?.() === 0 ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
+  if (owner && owner.uid !== 0) chownSync(staged, owner.uid, owner.gid);
+  chmodSync(staged, state.mode);
 }
 
 export function commit(staged: string, { path, after }: Pick<Change, 'path' | 'after'>): void {
-  if (after) fs.renameSync(staged, path);
-  else fs.unlinkSync(path);
+  if (after) renameSync(staged, path);
+  else unlinkSync(path);
 }
 
 export function removeEmptyFolders(folders: string[]): void {
   for (const folder of folders) {
     try {
-      fs.rmdirSync(folder);
+      rmdirSync(folder);
     } catch {
       // It holds something of the user's, or is gone already.
     }
@@ -46,7 +56,7 @@ export function removeEmptyFolders(folders: string[]): void {
 /** Takes back as much of a write as happened. A file that has been edited since is left as it is. */
 export function rollBack(record: UndoRecord): void {
   const disk = new Disk();
-  for (const { path, mode } of record.emptiedFolders.toReversed()) fs.mkdirSync(path, { recursive: true, mode });
+  for (const { path, mode } of record.emptiedFolders.toReversed()) mkdirSync(path, { recursive: true, mode });
   const isStaged = (staged: string) => disk.locate(staged).type !== 'missing' || disk.locate(staged).link !== undefined;
   // First, so that a full disk has room again for the old contents.
   for (const [index, { path }] of record.changes.entries()) {

@@ -1,7 +1,6 @@
 import { styleText } from 'node:util';
-import stringWidth from 'fast-string-width';
-import { wrapAnsi } from 'fast-wrap-ansi';
 import { printable } from '../text/encode.ts';
+import { screen } from './output.ts';
 
 export type Style = Parameters<typeof styleText>[0];
 
@@ -9,13 +8,32 @@ const GAP = 2;
 const NARROWEST_COLUMN = 24;
 const WIDEST_COLUMN = 40;
 
-export const paint = (style: Style, text: string): string => (process.stdout.isTTY ? styleText(style, text) : text);
+export const paint = (style: Style, text: string): string => (screen ? styleText(style, text) : text);
 
 /** Piped output is not wrapped, so that one fact stays on one line. */
-export const screenWidth = (): number =>
-  process.stdout.isTTY ? Math.min(process.stdout.columns || 80, 110) : Number.POSITIVE_INFINITY;
+export const screenWidth = (): number => (screen ? Math.min(screen.columns || 80, 110) : Number.POSITIVE_INFINITY);
 
-const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
+/** The library builds Unicode tables as it loads, which takes longer than most commands do. */
+const widthOf = (text: string): number =>
+  /^[ -~…→×]*$/.test(text)
+    ? text.length
+    : (require('fast-string-width') as typeof import('fast-string-width')).default(text);
+
+function breakLines(text: string, room: number): string[] {
+  const lines: string[] = [];
+  let [line, used] = ['', 0];
+  // Japanese has no spaces, and may break anywhere. So may a word that is too long for any line.
+  const words = text.match(/ *(?:[!-\u2fff]+|[^ ])/gu) ?? [];
+  for (const word of words.flatMap((own) => (widthOf(own) > room ? [...own] : own))) {
+    if (used + widthOf(word) <= room) line += word;
+    else {
+      lines.push(line);
+      [line, used] = [word.trimStart(), widthOf(word.trimStart()) - widthOf(word)];
+    }
+    used += widthOf(word);
+  }
+  return [...lines, line];
+}
 
 /** Anyone's text, made safe to print, on one line. */
 export const inline = (text: string): string => printable(text).replace(/[\n\t]/g, ' ');
@@ -24,8 +42,7 @@ export const inline = (text: string): string => printable(text).replace(/[\n\t]/
 export function wrap(text: string, width: number, prefix = ''): string[] {
   const safe = inline(text);
   const room = Math.max(width - prefix.length, 10);
-  const lines =
-    safe.length * 2 <= room || widthOf(safe) <= room ? [safe] : wrapAnsi(safe, room, { hard: true }).split('\n');
+  const lines = safe.length * 2 <= room ? [safe] : breakLines(safe, room);
   return lines.map((line, index) => (index === 0 ? prefix : ' '.repeat(prefix.length)) + line);
 }
 

@@ -1,5 +1,5 @@
 import { version } from '../../package.json' with { type: 'json' };
-import { Cancelled, errorCode, Failure } from '../errors.ts';
+import { Cancelled, Failure } from '../errors.ts';
 import { parseCall } from './arguments.ts';
 import { COMMANDS } from './command-table.ts';
 import { helpFor } from './help.ts';
@@ -25,11 +25,6 @@ function report(error: unknown, asJson: boolean): number {
   else if (message) printAside(error instanceof Cancelled ? message : `Error: ${message}`);
   return isExpected ? error.exitCode : 1;
 }
-
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error) => {
-  if (errorCode(error) !== 'EPIPE') throw error;
-});
 
 const argv = process.argv.slice(2);
 dispatch(argv)

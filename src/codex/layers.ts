@@ -33,9 +33,16 @@ function effectiveConfig(config: TomlTable, scope: Layer['scope']): TomlTable {
   return effective;
 }
 
+// A plan reads the layers again after its edits.
+const parsed = new Map<string, TomlTable>();
+
 function readLayer(files: Files, scope: Layer['scope'], folder: string): Layer {
   const file = join(folder, 'config.toml');
-  const config = attempt(() => parseToml(files.read(file) ?? '', file));
+  const config = attempt(() => {
+    const text = files.read(file) ?? '';
+    if (!parsed.has(text)) parsed.set(text, parseToml(text, file));
+    return parsed.get(text) as TomlTable;
+  });
   if (config instanceof FileProblem) return { scope, folder, file, config: {}, effective: {}, problem: config };
   return { scope, folder, file, config, effective: effectiveConfig(config, scope) };
 }

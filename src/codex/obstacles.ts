@@ -44,7 +44,7 @@ export function startObstacles({ layers, config, folderProblems, files, place }:
     const remedy = 'Move the profile to NAME.config.toml and start Codex with --profile NAME.';
     obstacles.push({ ...written(layers, ['profile']), reason: '`profile` is no longer supported.', remedy });
   }
-  for (const key of ['model_instructions_file', 'model_catalog_json']) {
+  for (const key of ['model_instructions_file', 'model_catalog_json', 'experimental_compact_prompt_file']) {
     const path = stringAt(config, key);
     const layer = layerOf(layers, key);
     if (path === undefined || !layer || isFile(files, configPath(path, layer.folder, place.home))) continue;
@@ -85,9 +85,15 @@ export function brokenDefault(setup: Setup, catalog: Catalog): Obstacle | undefi
       remedy: 'Run `update`, or remove the key.',
     };
   }
-  if (effortFrom !== 'agents default' || !lacksEffort(catalog, model, effort)) return undefined;
+  if (effortFrom !== 'agents default') return undefined;
+  const at = written(setup.layers, ['agents', 'default_subagent_reasoning_effort']);
+  if (!traitsOf(catalog, model)) {
+    const reason = `\`default_subagent_reasoning_effort\` is set, but Codex knows no efforts of "${model}".`;
+    return { ...at, reason, remedy: 'Remove the key, and pin the effort in each role.' };
+  }
+  if (!lacksEffort(catalog, model, effort)) return undefined;
   return {
-    ...written(setup.layers, ['agents', 'default_subagent_reasoning_effort']),
+    ...at,
     reason: `\`default_subagent_reasoning_effort\` is "${effort}", which ${model} lacks.`,
     remedy: `Use one of ${traitsOf(catalog, model)?.efforts.join(', ')}.`,
   };

@@ -34,6 +34,9 @@ export class Draft implements Files {
   private readonly edits = new Map<string, Change>();
   private readonly added = new Map<string, Set<string>>();
 
+  /** The name of each file written or removed, in order. */
+  readonly touched: string[] = [];
+
   constructor(private readonly disk: Files) {}
 
   locate(path: string): Entry {
@@ -63,12 +66,14 @@ export class Draft implements Files {
     const before = this.original(path, real);
     if (!before) this.makeRoomFor(real);
     const mode = before && 'mode' in before ? before.mode : undefined;
+    this.touched.push(path);
     this.edits.set(real, { path: real, via: path, before, after: { text, mode, ...options } });
   }
 
   /** Removes a link itself, never its target. */
   remove(path: string): void {
     const { at } = this.locate(path);
+    this.touched.push(path);
     this.edits.set(at, { path: at, via: path, before: this.original(path, at), after: null });
   }
 

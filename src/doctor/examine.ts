@@ -1,6 +1,5 @@
 import type { Codex } from '../codex/catalog.ts';
 import type { Setup } from '../codex/setup.ts';
-import type { Outline } from '../edit/toml-outline.ts';
 import { type Finding, SEVERITIES } from './finding.ts';
 import { configRules } from './rules/config.ts';
 import { guardRules } from './rules/guard.ts';
@@ -18,11 +17,9 @@ async function findLines({ files }: Setup, findings: Finding[]): Promise<void> {
   const keyed = findings.filter(({ key, line }) => key && line === undefined);
   if (keyed.length === 0) return;
   const { nearestPart, outlineToml } = await import('../edit/toml-outline.ts');
-  let open: { file: string; outline: Outline } | undefined;
   for (const finding of keyed.sort((a, b) => (a.file < b.file ? -1 : 1))) {
     const { file, key = [] } = finding;
-    if (open?.file !== file) open = { file, outline: outlineToml(files.read(file) ?? '') };
-    finding.line = nearestPart(open.outline, key)?.line ?? 1;
+    finding.line = nearestPart(outlineToml(files.read(file) ?? ''), key)?.line ?? 1;
   }
 }
 

@@ -36,11 +36,16 @@ export interface SettingNote {
 }
 
 export function readSettingNotes(text: string): SettingNote[] {
-  if (!text.includes('# create-codex-agents set ')) return [];
-  return outlineToml(text).comments.flatMap((range) => {
-    const [, setting = '', value = '', was] = NOTE.exec(text.slice(...range)) ?? [];
-    return Object.hasOwn(SETTINGS, setting) ? [{ setting: setting as Setting, value, was, at: range[0] }] : [];
-  });
+  return [...text.matchAll(/^[ \t\uFEFF]*(# create-codex-agents set .*)/gm)].flatMap(
+    ({ 0: line, 1: comment = '', index }) => {
+      const [, setting = '', value = '', was] = NOTE.exec(comment) ?? [];
+      const at = index + line.length - comment.length;
+      // Only a multi-line string can hold a line that looks like a comment.
+      const isComment =
+        !/"""|'''/.test(text.slice(0, at)) || outlineToml(text).comments.some(([start]) => start === at);
+      return isComment && Object.hasOwn(SETTINGS, setting) ? [{ setting: setting as Setting, value, was, at }] : [];
+    },
+  );
 }
 
 /** The user's own name for the thread limit is kept: Codex chokes on both in one file. */
@@ -58,10 +63,9 @@ function encode(value: unknown): string | undefined {
 function withoutNote(text: string, setting: Setting): string {
   return keepingShape(text, (lines) => {
     const notes = readSettingNotes(lines).filter((note) => note.setting === setting);
-    const own = notes.filter(({ at }) => lines.slice(lineStart(lines, at), at).trim() === '');
     return applySplices(
       lines,
-      own.map(({ at }) => ({ start: lineStart(lines, at), end: lineEnd(lines, at), text: '' })),
+      notes.map(({ at }) => ({ start: lineStart(lines, at), end: lineEnd(lines, at), text: '' })),
     );
   });
 }
@@ -91,7 +95,7 @@ export function putSetting(
   const isOurs = note !== undefined && note.value === current;
   if (options.isRepair && !isOurs) return editToml(text, [{ action: 'set', path, value }], file);
 
-  const pair = outlineToml(text).at(path);
+  const pair = isOurs || current === undefined ? undefined : outlineToml(text).at(path);
   const spelling = pair?.type === 'pair' ? text.slice(...pair.value) : '';
   const was = isOurs ? note.was : new RegExp(`^(?:${VALUE})$`).test(spelling) ? spelling : current;
   const comment = `# create-codex-agents set ${setting} to ${value}${was ? ` (was ${was})` : ''}`;
@@ -129,7 +133,7 @@ function withoutOurHeader(text: string): string {
 export function withoutSettings(text: string, file: string): string | undefined {
   if (!text.includes('create-codex-agents')) return text;
   const unset = readSettingNotes(text).reduce((edited, { setting }) => unsetSetting(edited, file, setting), text);
-  const bare = withoutOurHeader(unset);
+  const bare = unset.includes(TABLE_NOTE) ? withoutOurHeader(unset) : unset;
   if (bare.trim() === FILE_NOTE) return undefined;
   return keepingShape(bare, (lines) => (lines.startsWith(FILE_NOTE) ? lines.slice(lineEnd(lines, 0)) : lines));
 }

@@ -43,8 +43,7 @@ export interface Outline {
 
 const id = (path: KeyPath): string => JSON.stringify(path);
 
-/** Where each table and key stands in valid TOML. Offsets count a BOM, if there is one. */
-export function outlineToml(text: string): Outline {
+function buildOutline(text: string): Outline {
   const program = parseTOML(text.replace(/^\uFEFF/, ' '), { tomlVersion: '1.1' });
   const exact = new Map<string, Part>();
   const below = new Map<string, Part[]>();
@@ -94,6 +93,15 @@ export function outlineToml(text: string): Outline {
     at: (path) => exact.get(id(path)),
     under: (path) => below.get(id(path)) ?? [],
   };
+}
+
+let last: { text: string; outline: Outline } | undefined;
+
+/** Where each table and key stands in valid TOML. Offsets count a BOM, if there is one. */
+export function outlineToml(text: string): Outline {
+  // The steps of one edit ask about the same text again and again.
+  if (last?.text !== text) last = { text, outline: buildOutline(text) };
+  return last.outline;
 }
 
 /** The pair that stands on lines of its own and holds this one. */

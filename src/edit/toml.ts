@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
-import { isTable, type KeyPath, parseToml, type TomlTable, valueAt } from '../codex/toml.ts';
+import { type KeyPath, parseToml, type TomlTable, valueAt } from '../codex/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { tomlKey } from '../text/encode.ts';
 import { applySplices, keepingShape, type Splice, withEnding } from './lines.ts';
@@ -55,15 +54,20 @@ function editRound(text: string, ending: string, edits: TomlEdit[]): [string, To
 const GONE = Symbol('gone');
 
 /** A table that loses its last key may vanish or stay, depending on its spelling. Either is the same to Codex. */
-function comparable(value: unknown): unknown {
+function canonical(value: unknown): string {
+  if (value === GONE) return '';
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (value instanceof Date) return value.toISOString();
+  if (typeof value !== 'object' || value === null) return `${typeof value} ${value}`;
   if (Array.isArray(value)) {
-    const items = value.filter((item) => item !== GONE).map(comparable);
-    return items.length === 0 && value.length > 0 ? undefined : items;
+    const kept = value.filter((item) => item !== GONE);
+    return kept.length === 0 && value.length > 0 ? '' : `[${kept.map((item) => canonical(item) || '{}').join()}]`;
   }
-  if (!isTable(value)) return value === GONE ? undefined : value;
-  const entries = Object.entries(value).map(([key, item]) => [key, comparable(item)] as const);
-  const kept = entries.filter(([, item]) => item !== undefined);
-  return kept.length > 0 ? new Map(kept.sort(([a], [b]) => (a < b ? -1 : 1))) : undefined;
+  const entries = Object.entries(value).flatMap(([key, item]) => {
+    const own = canonical(item);
+    return own ? `${JSON.stringify(key)}:${own}` : [];
+  });
+  return entries.length > 0 ? `{${entries.sort().join()}}` : '';
 }
 
 function applyToValues(table: TomlTable, edit: TomlEdit, ending: string): void {
@@ -104,7 +108,7 @@ export function editToml(text: string, edits: TomlEdit[], file: string): string 
       if (actual instanceof FileProblem) throw refuse();
     }
     for (const edit of edits) applyToValues(expected, edit, ending);
-    if (!isDeepStrictEqual(comparable(actual), comparable(expected))) throw refuse();
+    if (canonical(actual) !== canonical(expected)) throw refuse();
     return edited;
   });
 }

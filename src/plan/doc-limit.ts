@@ -24,9 +24,7 @@ export function fitDocLimit(planning: Planning, { isBlockNew = false } = {}): vo
   const after = { ...setup, files: draft };
   const file = configFileOf(planning);
   const config = draft.read(file) ?? '';
-  const raised = config.includes('doc-bytes')
-    ? readSettingNotes(config).find((note) => note.setting === 'doc-bytes')
-    : undefined;
+  const raised = readSettingNotes(config).find((note) => note.setting === 'doc-bytes');
   const needed = bytesNeeded(after, isBlockNew || raised !== undefined);
   // A personal limit does nothing for teammates.
   const shared = setup.layers.map(

@@ -1,4 +1,4 @@
-import { relative, sep } from 'node:path';
+import { sep } from 'node:path';
 import type { Codex } from '../codex/catalog.ts';
 import { readSetup, type Setup } from '../codex/setup.ts';
 import { type Change, Draft } from '../disk/draft.ts';
@@ -48,14 +48,22 @@ export interface Planning {
 
 export type Steps = (planning: Planning) => RoleSummary[];
 
-/** The set-up with the edits so far. */
-export const soFar = ({ draft, setup }: Planning): Setup => readSetup(draft, setup.place);
+const loaded = new WeakMap<Draft, { setup: Setup; edits: number }>();
+
+/** The set-up with the edits so far. The roles are loaded again only after an edit that can bear on them. */
+export function soFar({ draft, setup }: Planning): Setup {
+  const last = loaded.get(draft) ?? { setup: { ...setup, files: draft }, edits: 0 };
+  const isCurrent = draft.touched.slice(last.edits).every((file) => /\.(?:md|sh|cjs|json)$/.test(file));
+  const current = isCurrent ? last.setup : readSetup(draft, setup.place);
+  loaded.set(draft, { setup: current, edits: draft.touched.length });
+  return current;
+}
 
 /** A cloned repo must not aim our writes elsewhere. Git's own folder counts as elsewhere: it can name programs to run. */
 function checkStaysInside({ setup: { place }, consents }: Planning, changes: Change[]): void {
   if (place.scope === 'personal') return;
   for (const { path, via } of changes) {
-    const inGit = relative(place.root, path).toLowerCase().split(sep).includes('.git');
+    const inGit = path.slice(place.root.length).toLowerCase().split(sep).includes('.git');
     if (isInside(place.root, path) && !inGit) continue;
     const fact = `${showPath(via)} ${path === via ? 'is' : `leads to ${showPath(path)},`} outside the project's files.`;
     if (!consents.allows(`${fact} Write there?`))

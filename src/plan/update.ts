@@ -45,7 +45,7 @@ interface Move {
 function readRole(role: Definition) {
   const kind = kindOf(role);
   if (kind) return { kind, depth: depthOf(role) };
-  return readPurpose(`${intendedName(role).replace(/[_-]/g, ' ')}. ${role.description?.slice(0, 300) ?? ''}`);
+  return readPurpose(`${intendedName(role).replace(/[_-]/g, ' ')}. ${role.description?.slice(0, 200) ?? ''}`);
 }
 
 /** Nothing where the role's model cannot be placed and no other was asked for. */

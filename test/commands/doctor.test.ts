@@ -51,6 +51,14 @@ test.each([
     { ...a('model = "gpt-6-luna"'), [CONFIG]: 'model_reasoning_effort = "ultra"' },
   ],
   ['error default-fails', `${CONFIG}:1`, { [CONFIG]: 'agents.default_subagent_model = "gpt-5.4"' }],
+  [
+    'error default-fails',
+    `${CONFIG}:1`,
+    {
+      [CONFIG]: 'agents.default_subagent_reasoning_effort = "low"',
+      '~/.codex/config.toml': 'model_provider = "ollama"\nmodel = "local"\n',
+    },
+  ],
   ['warning instructions-hidden', 'AGENTS.md:1', { 'AGENTS.override.md': '' }],
   ['warning instructions-cut', 'AGENTS.md:3277', { 'AGENTS.md': '123456789\n'.repeat(3300) }],
   ['warning markers-broken', 'AGENTS.md:1', { 'AGENTS.md': '<!-- create-codex-agents:end -->\n' }],
@@ -69,7 +77,8 @@ test.each([
 ])('%s at %s', async (expected, place, files) => {
   const box = sandbox({ ...ASKS, ...files });
   const { findings, exitCode } = await box.json(['doctor']);
-  expect(findings.map(({ severity, rule }) => `${severity} ${rule}`)).toEqual([expected]);
+  const named = findings.map(({ severity, rule }) => `${severity} ${rule}`);
+  expect(named.filter((own) => own !== 'info model-unknown')).toEqual([expected]);
   expect(`${findings[0].file}:${findings[0].line}`.replaceAll('\\', '/').slice(-place.length)).toBe(place);
   expect(exitCode).toBe(expected.startsWith('error') ? 1 : 0);
 });
