@@ -5,6 +5,5 @@ if (major < 20 || (major === 20 && minor < 19)) {
   console.error(`create-codex-agents needs Node 20.19 or later. This is Node ${process.versions.node}.`);
   process.exitCode = 1;
 } else {
-  require('node:module').enableCompileCache?.();
-  require('../dist/main.cjs');
+  require('../dist/launch.cjs');
 }

@@ -29,7 +29,7 @@ async function draft(box, options = {}) {
   for (const [name, value] of Object.entries(box.env)) vi.stubEnv(name, value);
   const setup = openSetup({ cwd: box.project, ...options });
   const codex = await findCodex(setup);
-  const [spec] = specifyRoles(setup, codex.catalog, { roles: [{ purpose: 'review the <billing> code' }] });
+  const [spec] = await specifyRoles(setup, codex.catalog, { roles: [{ purpose: 'review the <billing> code' }] });
   const lines = [];
   const drafted = await draftRole(setup, codex, spec, (line) => lines.push(line)).catch((error) => error);
   return { drafted, lines, role: () => parse(renderRole({ ...spec, drafted }, checksOf(setup))) };

@@ -2,10 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'rolldown';
+import { BLANK_STAMP, stamped } from '../../src/edit/stamp.ts';
 
 const ID = 'virtual:guard-script';
 
-const HEAD = `// The subagent guard. Codex runs it before each shell command, patch and spawn.
+const HEAD = `// ${BLANK_STAMP}
+// The subagent guard. Codex runs it before each shell command, patch and spawn.
 //
 // - The main agent is never hindered.
 // - A subagent may not start more agents, unless agents.max_depth in config.toml is above 1.
@@ -17,6 +19,7 @@ const HEAD = `// The subagent guard. Codex runs it before each shell command, pa
 //
 // It reads role files, config.toml and the start of the subagent's log. It writes no file, starts no program and
 // uses no network. To follow it, start at the end.
+/* eslint-disable */
 'use strict';
 `;
 
@@ -57,6 +60,6 @@ export function guard(): Plugin {
   return {
     name: 'guard',
     resolveId: (id) => (id === ID ? `\0${ID}` : null),
-    load: async (id) => (id === `\0${ID}` ? `export default ${JSON.stringify(await buildGuard())};` : null),
+    load: async (id) => (id === `\0${ID}` ? `export default ${JSON.stringify(stamped(await buildGuard()))};` : null),
   };
 }

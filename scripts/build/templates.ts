@@ -8,8 +8,14 @@ export function templates(): Plugin {
     name: 'templates',
     load(id) {
       if (!id.endsWith('.hbs')) return null;
-      const spec = Handlebars.precompile(readFileSync(id, 'utf8'), { noEscape: true, knownHelpersOnly: true });
-      return `import Handlebars from 'handlebars/runtime.js';\nexport default Handlebars.template(${spec});`;
+      const spec = Handlebars.precompile(readFileSync(id, 'utf8'), {
+        noEscape: true,
+        knownHelpersOnly: true,
+        assumeObjects: true,
+      });
+      // Places in the template serve only error messages.
+      const code = String(spec).replace(/,"loc":\{"start":\{[^}]*\},"end":\{[^}]*\}\}/g, '');
+      return `import Handlebars from 'handlebars/runtime.js';\nexport default Handlebars.template(${code});`;
     },
   };
 }

@@ -2,6 +2,7 @@ import { type Codex, findCodex } from '../codex/catalog.ts';
 import type { Answers } from '../plan/answers.ts';
 import { planCreate } from '../plan/create.ts';
 import { makePlan } from '../plan/plan.ts';
+import { specifyRoles } from '../plan/role-spec.ts';
 import type { Job } from './job.ts';
 import { paint, screenWidth, wrap } from './layout.ts';
 import { nextSteps, warningsAbout } from './next-steps.ts';
@@ -19,7 +20,8 @@ export function createJob(answers: Answers, known: Known = {}): Job {
   return {
     async plan(setup, consents) {
       codex ??= await findCodex(setup);
-      const plan = makePlan(setup, codex, consents, (planning) => planCreate(planning, answers));
+      const specs = await specifyRoles(setup, codex.catalog, answers);
+      const plan = makePlan(setup, codex, consents, (planning) => planCreate(planning, answers, specs));
       return { ...plan, notices: [...(known.notices ?? []), ...plan.notices, ...warningsAbout(plan, codex)] };
     },
     conclude(plan, isWritten) {

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { attempt, errorCode, Failure, FileProblem } from '../errors.ts';
@@ -34,8 +35,6 @@ const UNREADABLE = {
 
 export const unreadable = (path: string, type: keyof typeof UNREADABLE): FileProblem =>
   new FileProblem(path, UNREADABLE[type][0], UNREADABLE[type][1]);
-
-const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 function describe(stats: Stats): Pick<Entry, 'type' | 'mode' | 'size'> {
   const type = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'special';
@@ -84,12 +83,14 @@ export class Disk implements Files {
     if (size > MAX_FILE_BYTES) throw new Failure(`${showPath(path)} is over the limit of 8 MB. Shorten or move it.`);
     let text = this.texts.get(real);
     if (text === undefined) {
+      let bytes: Buffer;
       try {
-        text = utf8.decode(readFileSync(real));
-      } catch (error) {
-        if (errorCode(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw unreadable(path, 'denied');
-        throw new FileProblem(path, 'It is not UTF-8 text.', 'Save it as UTF-8.');
+        bytes = readFileSync(real);
+      } catch {
+        throw unreadable(path, 'denied');
       }
+      if (!isUtf8(bytes)) throw new FileProblem(path, 'It is not UTF-8 text.', 'Save it as UTF-8.');
+      text = bytes.toString();
       this.texts.set(real, text);
     }
     return text;

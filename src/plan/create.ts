@@ -11,7 +11,7 @@ import { requireProject, requireReadableConfigs } from './preconditions.ts';
 import { refreshRegions } from './regions.ts';
 import { addRole } from './role-files.ts';
 import type { RoleSummary } from './role-notes.ts';
-import { specifyRoles } from './role-spec.ts';
+import type { RoleSpec } from './role-spec.ts';
 import { planSkill } from './skill.ts';
 
 /** Codex reads an AGENTS.md that is not UTF-8 as best it can, so that one is no reason to refuse a role. */
@@ -23,14 +23,13 @@ function canTakeBlock({ setup, notices }: Planning): boolean {
 }
 
 /** `init` writes whatever is missing. `add` does so only with our first role, so what the user declined stays out. */
-export function planCreate(planning: Planning, answers: Answers): RoleSummary[] {
+export function planCreate(planning: Planning, answers: Answers, specs: RoleSpec[]): RoleSummary[] {
   const { setup, codex, notices } = planning;
   requireProject(setup);
   requireReadableConfigs(setup);
   const isInit = answers.command === 'init';
   const bringsAll = isInit || !hasOurFiles(setup);
   const checks = checksOf(setup);
-  const specs = specifyRoles(setup, codex.catalog, answers);
   const roles = specs.flatMap((spec) => addRole(planning, spec, checks, isInit ? 'keep' : 'stop'));
   if (answers.budget === undefined && codex.catalog.foreignProvider && roles.some((role) => !role.model)) {
     notices.add(

@@ -3,7 +3,7 @@ import { guardHookEntry, type HookEntry } from '../codex/hooks.ts';
 import { parseToml } from '../codex/toml.ts';
 import { appendJson, removeJson } from '../edit/json.ts';
 import { keepingShape, withEnding } from '../edit/lines.ts';
-import { BLANK_STAMP, isUnedited, stamped } from '../edit/stamp.ts';
+import { isUnedited } from '../edit/stamp.ts';
 import { editToml } from '../edit/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { quoted } from '../text/encode.ts';
@@ -17,12 +17,11 @@ const HOOK_LIST = ['hooks', 'PreToolUse'];
 /** Writes the script, or brings an unedited one up to date. */
 export function writeGuardScript({ setup, draft, consents, notices }: Planning): void {
   const file = guardFileOf(setup.place);
-  const script = stamped(`// ${BLANK_STAMP}\n${guardScript}`);
   const present = draft.read(file);
-  if (present !== undefined && withEnding(present, '\n') === script) return;
+  if (present !== undefined && withEnding(present, '\n') === guardScript) return;
   const edited = `${showPath(file)} has been edited by hand`;
   if (present === undefined || isUnedited(present) || consents.allows(`${edited}. Replace it?`))
-    draft.write(file, script);
+    draft.write(file, guardScript);
   else notices.add(`${edited}, so it is kept. Replace it with \`update --force\`.`);
 }
 

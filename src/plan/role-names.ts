@@ -7,12 +7,15 @@ import { showPath } from '../text/paths.ts';
 import { didYouMean } from '../text/words.ts';
 import { kindOf, type RoleSummary } from './role-notes.ts';
 
+/** As a literal, its Unicode tables would be built in every run. */
+const NAME_IN_ANY_SCRIPT = String.raw`^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,63}$`;
+
 export function nameProblem(name: string): string | undefined {
   if (/[\\/]|\.toml$/i.test(name))
     return `"${name}" is a path. Give a name, such as test_writer; --cwd chooses the folder.`;
   if (/^(?:con|prn|aux|nul|com\d|lpt\d)$/i.test(name))
     return `Windows cannot hold a file named "${name}". Choose another name.`;
-  if (/^\w[\w-]{0,63}$/.test(name) || /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,63}$/u.test(name)) return undefined;
+  if (/^\w[\w-]{0,63}$/.test(name) || new RegExp(NAME_IN_ANY_SCRIPT, 'u').test(name)) return undefined;
   return `"${name}" cannot be a role's name. Use up to 64 letters, digits, _ and -, such as test_writer.`;
 }
 

@@ -7,7 +7,6 @@ import { stringAt } from '../codex/toml.ts';
 import { UsageError } from '../errors.ts';
 import { type Depth, type Focus, KINDS, type Kind } from '../recommend/kinds.ts';
 import { defaultBudget } from '../recommend/models.ts';
-import { readPurpose, suggestNames } from '../recommend/purpose/index.ts';
 import { checkEffort, type Reading, recommendPin } from '../recommend/role.ts';
 import type { Answers, RoleRequest } from './answers.ts';
 import { freeName, nameProblem, takenNames } from './role-names.ts';
@@ -25,8 +24,9 @@ export interface RoleSpec extends RoleRequest {
   twin: Definition | undefined;
 }
 
-export function readRequest({ name, purpose, kind }: RoleRequest): Reading {
+export async function readRequest({ name, purpose, kind }: RoleRequest): Promise<Reading> {
   if (purpose !== undefined) {
+    const { readPurpose, suggestNames } = await import('../recommend/purpose/index.ts');
     const reading = readPurpose(purpose);
     if (kind === undefined) return reading;
     return { ...reading, kind, sure: true, names: kind === reading.kind ? reading.names : suggestNames(purpose, kind) };
@@ -52,20 +52,20 @@ function checkRequest({ name, purpose, nicknames }: RoleRequest): void {
   if (problem) throw new UsageError(problem);
 }
 
-export function specifyRoles(
+export async function specifyRoles(
   setup: Setup,
   catalog: Catalog,
   { roles, budget }: Pick<Answers, 'roles' | 'budget'>,
-): RoleSpec[] {
+): Promise<RoleSpec[]> {
   const taken = takenNames(setup);
   const given = roles.flatMap(({ name }) => name?.toLowerCase() ?? []);
   const repeated = given.find((name, index) => given.indexOf(name) < index);
   if (repeated) throw new UsageError(`Two of the new roles are named "${repeated}". Give each a name of its own.`);
   for (const name of given) taken.add(name);
 
-  return roles.map((request) => {
-    checkRequest(request);
-    const reading = readRequest(request);
+  for (const request of roles) checkRequest(request);
+  const readings = await Promise.all(roles.map(async (request) => [request, await readRequest(request)] as const));
+  return readings.map(([request, reading]) => {
     const { kind, depth } = reading;
     const twin = findTwin(setup, request, kind);
     const name = request.name ?? twin?.name ?? (request.purpose === undefined ? kind : freeName(reading.names, taken));

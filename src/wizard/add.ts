@@ -37,7 +37,7 @@ export async function runAdd(session: Session, purpose: string): Promise<number>
   let request: RoleRequest = await settleKind({ ...answers.roles[0], purpose });
   for (;;) {
     answers.roles = [request];
-    const spec = specifyRoles(setup, catalog, answers)[0] as RoleSpec;
+    const spec = (await specifyRoles(setup, catalog, answers))[0] as RoleSpec;
     show(card(spec), 'Recommended');
     warn(spec.notices);
     const choice = await pick<Field | 'accept' | 'budget' | 'settings' | 'draft'>('Create this role?', [

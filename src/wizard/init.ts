@@ -18,13 +18,13 @@ export async function runInit(session: Session, team: RoleRequest[] | undefined)
   for (const request of team ?? given.roles) roles.push(await settleKind(request));
   const { catalog } = await session.codex();
   if (given.budget === undefined && roles.length > 0) {
-    const budget = await askBudget(catalog, roles.map(readRequest), setup.place.scope === 'project');
+    const budget = await askBudget(catalog, await Promise.all(roles.map(readRequest)), setup.place.scope === 'project');
     if (budget !== defaultBudget(catalog)) given.budget = budget;
   }
   const answers = await askExtras({ ...given, roles }, catalog);
 
   for (;;) {
-    const specs = specifyRoles(setup, catalog, answers);
+    const specs = await specifyRoles(setup, catalog, answers);
     if (specs.length === 0) return finish(session, answers, specs);
     show(roleTable(specs, innerWidth()), 'The team');
     warn([...new Set(specs.flatMap(({ notices }) => notices))]);

@@ -39,7 +39,7 @@ const askKind = (message: string, current: Kind): Promise<Kind> =>
   );
 
 export async function settleKind(request: RoleRequest): Promise<RoleRequest> {
-  const { sure, kind } = readRequest(request);
+  const { sure, kind } = await readRequest(request);
   return sure
     ? request
     : { ...request, kind: await askKind(`Which kind of role is "${shorten(request.purpose ?? '', 24)}"?`, kind) };

@@ -22,7 +22,7 @@ async function runWithDraft(call: Call, answers: Answers): Promise<number> {
 
   const { SPENDS_TOKENS, tryDraft } = await import('../draft.ts');
   printAside(SPENDS_TOKENS);
-  const spec = specifyRoles(setup, codex.catalog, answers)[0] as RoleSpec;
+  const spec = (await specifyRoles(setup, codex.catalog, answers))[0] as RoleSpec;
   const { drafted, lines, notices } = await tryDraft(setup, codex, spec, {
     width: screenWidth(),
     progress: printAside,
