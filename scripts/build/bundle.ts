@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
+import { dataAsText } from './data.ts';
 import { licences } from './licences.ts';
 import { sourcePlugins } from './plugins.ts';
 
@@ -52,7 +53,7 @@ export async function bundle(dir: string): Promise<void> {
     platform: 'node',
     preserveEntrySignatures: false,
     resolve: { mainFields: ['module', 'main'] },
-    plugins: [...sourcePlugins(), licences()],
+    plugins: [...sourcePlugins(), dataAsText(), licences()],
     output: { ...output, cleanDir: true, codeSplitting: { includeDependenciesRecursively: false, groups: GROUPS } },
   });
   // V8 tells cached code from a changed source only by its length.
