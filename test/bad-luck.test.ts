@@ -70,13 +70,12 @@ test.skipIf(isWindows).each([
   const box = sandbox(THEIRS);
   const before = box.snapshot();
   // Root may write anything, so there the product runs as nobody.
-  const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-  const node = join(box.root, 'node');
-  fs.copyFileSync(process.execPath, node, fs.constants.COPYFILE_FICLONE);
-  if (user.uid) execFileSync('chown', ['-R', '65534', box.root]);
+  const isRoot = process.getuid() === 0;
+  const nodeArgs = isRoot ? ['--import', 'data:text/javascript,process.setuid(65534)'] : [];
+  if (isRoot) execFileSync('chown', ['-R', '65534', box.root]);
   const original = fs.statSync(box.path(path)).mode;
   fs.chmodSync(box.path(path), mode);
-  const { stderr, exitCode } = await box.cli(['init', '--yes'], { ...user, program: node });
+  const { stderr, exitCode } = await box.cli(['init', '--yes'], { nodeArgs });
   fs.chmodSync(box.path(path), original);
   expect(stderr).toMatch(new RegExp(`^Error: .*${path}.*permission denied[^\n]*$`));
   expect([exitCode, box.snapshot()]).toEqual([1, before]);

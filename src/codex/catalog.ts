@@ -1,6 +1,7 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readIfPossible } from '../disk/files.ts';
+import { type Files, readIfPossible } from '../disk/files.ts';
+import { MAX_FILE_BYTES } from '../limits.ts';
 import snapshot from './data/models.json' with { type: 'json' };
 import { findInstall, type Install } from './install.ts';
 import { layerOf } from './layers.ts';
@@ -37,12 +38,22 @@ function configuredModels({ files, layers, config, place }: Setup): Model[] | un
   return parseCatalog(readIfPossible(files, configPath(path, layer.folder, place.home)) ?? '')?.models;
 }
 
+/** It is a megabyte of prompts around a few ASCII fields, so decoding it as UTF-8 would be most of the cost. */
+function cachedCatalog(files: Files, file: string) {
+  const { type, size = 0 } = files.locate(file);
+  try {
+    return type === 'file' && size <= MAX_FILE_BYTES ? parseCatalog(readFileSync(file, 'latin1')) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Gives a promise only where Codex itself must be asked, so that a wizard can show its first prompt meanwhile. */
 export function findCodex(setup: Setup, { mayAsk = true } = {}): Codex | Promise<Codex> {
   const { files, place, config } = setup;
   const install = findInstall(files, place);
   const cacheFile = join(place.codexHome, 'models_cache.json');
-  const cache = parseCatalog(readIfPossible(files, cacheFile) ?? '');
+  const cache = cachedCatalog(files, cacheFile);
   const configured = configuredModels(setup);
   const provider = stringAt(config, 'model_provider');
   const foreignProvider = provider === 'openai' || configured ? undefined : provider;

@@ -26,7 +26,7 @@ async function ask(box, call, { scope = 'project', cwd = '.', env = {} } = {}) {
 }
 
 test('the script explains itself and needs only Node', () => {
-  expect(guardScript).toMatch(/^\/\/ The subagent guard\./);
+  expect(guardScript).toMatch(/^\/\/ create-codex-agents generated: .*\n\/\/ The subagent guard\./);
   expect(guardScript).toContain('This is not a sandbox');
   expect(guardScript).toContain('// Every role may read');
   expect(guardScript.match(/require\(.*\)/g).sort()).toEqual(['fs', 'os', 'path'].map((id) => `require('node:${id}')`));

@@ -77,7 +77,7 @@ export function sandbox(files = {}, { git = true, trusted = true, codex = false,
     },
     /** Runs the bundled product without a terminal. Resolves to execa's result, whatever the exit code. */
     cli: (args, options = {}) =>
-      execa(options.program ?? process.execPath, [...(options.nodeArgs ?? []), inject('cli'), ...args], {
+      execa(process.execPath, [...(options.nodeArgs ?? []), inject('cli'), ...args], {
         cwd: project,
         extendEnv: false,
         reject: false,
