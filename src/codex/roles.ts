@@ -104,7 +104,8 @@ function define(files: Files, layer: Layer, home: string, loaded: LoadedRoles): 
   const definitions = (tables.length === 0 || losesItsTables(layer) ? [] : tables).flatMap(([key, table]) =>
     isTable(table) ? [declare(files, layer, key, table, home)] : [],
   );
-  const declaredFiles = new Set(definitions.filter(({ faults }) => faults.length === 0).map(({ file }) => file));
+  // Codex tries a declared file again if it was dropped, but one that is itself at fault fails the same way twice.
+  const declaredFiles = new Set(definitions.filter(({ faultsInTable }) => !faultsInTable).map(({ file }) => file));
   const found = attempt(() => walkAgents(files, join(layer.folder, 'agents')));
   if (found instanceof FileProblem) {
     loaded.folderProblems.push(found);

@@ -1,7 +1,7 @@
 import { FileProblem } from '../errors.ts';
 import { checksum } from '../text/checksum.ts';
 import { oneLine } from '../text/words.ts';
-import { keepingShape, withBlankLineAbove, withEnding } from './lines.ts';
+import { keepingShape, withBlankLineAbove, withEnding, withLineFeeds } from './lines.ts';
 
 const START = /^ {0,3}<!-- create-codex-agents:start v(\d+) (\w+) -->\s*$/;
 const END = /^ {0,3}<!-- create-codex-agents:end -->\s*$/;
@@ -37,7 +37,9 @@ function markerLines(lines: string[]): number[] {
 export function findRegion(text: string, file: string): Region | undefined {
   if (!text.includes('<!-- create-codex-agents:')) return undefined;
   const bom = text.startsWith('\uFEFF') ? 1 : 0;
-  const lines = text.slice(bom).split(/(?<=\n)/);
+  const lines = withLineFeeds(text)
+    .slice(bom)
+    .split(/(?<=\n)/);
   const [first, last, extra] = markerLines(lines);
   if (first === undefined) return undefined;
   const [, version, sum] = START.exec(lines[first] ?? '') ?? [];

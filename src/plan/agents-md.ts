@@ -23,7 +23,7 @@ export function planRules(planning: Planning, { protect = [], language }: Answer
   if (protect.length === 0 && language === undefined) return;
   const file = instructionFile(planning);
   const text = planning.draft.read(file) ?? '';
-  const present = new Set(text.split(/\r?\n/));
+  const present = new Set(text.split(/[\r\n]/));
   const rules = rulesTemplate({ protect: [...new Set(protect)].map(codeSpan), language }).split('\n');
   const missing = rules.flatMap((rule) => (rule && !present.has(rule) ? `${rule}\n` : [])).join('');
   if (missing === '') return;

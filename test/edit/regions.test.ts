@@ -49,6 +49,15 @@ test('any arrangement of markers is a region, no region, or an error with a line
   );
 });
 
+test('lines may end in a lone carriage return', () => {
+  const once = putRegion('mine\r', 'one\n', FILE);
+  expect([once.includes('\n'), putRegion(once, 'one\n', FILE), removeRegion(once, FILE)]).toEqual([
+    false,
+    once,
+    'mine\r',
+  ]);
+});
+
 test('changed words are an edit; line endings and re-wrapping are not', () => {
   const text = marked('one two\n');
   expect(findRegion(text.replace('two', 'three'), FILE).isEdited).toBe(true);
