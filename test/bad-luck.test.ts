@@ -100,6 +100,13 @@ describe('limits', () => {
     expect([exitCode, stderr]).toEqual([1, expect.stringMatching(message)]);
   });
 
+  test('a config near the size limit is edited, within a modest heap', async () => {
+    const text = `developer_instructions = """${'abc def\n'.repeat(500_000)}"""\nnotify = [${'"a", '.repeat(200_000)}]\n`;
+    const box = sandbox({ [CONFIG]: text });
+    expect((await box.cli(['init', '--yes'], { nodeArgs: ['--max-old-space-size=300'] })).exitCode).toBe(0);
+    expect(box.read(CONFIG).startsWith(`${text}\n[agents]`)).toBe(true);
+  });
+
   test('the block stays under 3 kB with 2,000 roles', async () => {
     const box = sandbox(
       Object.fromEntries(Array.from({ length: 2000 }, (_, n) => [role(`r${n}`), roleFile(`役割_${n}`)])),

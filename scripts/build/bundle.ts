@@ -24,10 +24,9 @@ const GROUPS = [
   group(
     'reading',
     'smol-toml/|fast-string-',
-    'src/(?:disk/files|codex/(?!process|logs)|limits|guard/notes|text/checksum|edit/(?:lines|regions|stamp))',
+    'src/(?:disk/files|codex/(?!process|logs)|limits|guard/notes|text/checksum|edit/(?:lines|regions|stamp|toml-outline|toml-scanner))',
     'src/(?:cli/(?:layout|report|role-list)|recommend/models|plan/(?:role-notes|footprint|guard-state|preconditions))',
   ),
-  group('outline', 'toml-eslint-parser/|eslint-visitor-keys/', 'src/edit/toml-outline'),
   group(
     'writing',
     'handlebars/|jsonc-parser/|ignore/',

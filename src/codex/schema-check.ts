@@ -81,12 +81,21 @@ function mismatch(shape: Shape, path: Path, shapes: Shapes): KeyProblem {
   return { ...invalid(path, expected), ...(shape.choices && { allowed: [...shape.choices] }) };
 }
 
+/** A list can be wrong a million times over, and the first few say all that there is to say. */
+function checkList(items: TomlValue[], shape: ShapeRef, path: Path, shapes: Shapes): KeyProblem[] {
+  const problems: KeyProblem[] = [];
+  for (let index = 0; index < items.length && problems.length < 20; index++) {
+    problems.push(...check(items[index] as TomlValue, shape, [...path, index], shapes).slice(0, 20));
+  }
+  return problems;
+}
+
 function check(value: TomlValue, ref: ShapeRef, path: Path, shapes: Shapes): KeyProblem[] {
   const shape = resolve(ref, shapes);
   if (shape.any || fitsScalar(value, shape)) return [];
   const { list, tables, variants } = shape;
   if (Array.isArray(value)) {
-    if (list) return value.flatMap((item, index) => check(item, list, [...path, index], shapes));
+    if (list) return checkList(value, list, path, shapes);
     if (fitsTuple(value, shape, shapes)) return [];
   } else if (isTable(value)) {
     const problems = tables

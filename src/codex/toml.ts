@@ -41,7 +41,7 @@ function beyondLimits(value: TomlValue, depth: number): string | undefined {
   if (typeof value === 'bigint') return BigInt.asIntN(64, value) === value ? undefined : 'a number is too large';
   if (typeof value !== 'object') return undefined;
   if (depth > MAX_DEPTH) return `it is nested more than ${MAX_DEPTH} levels deep`;
-  for (const item of Object.values(value)) {
+  for (const item of Array.isArray(value) ? value : Object.values(value)) {
     const reason = beyondLimits(item, depth + 1);
     if (reason) return reason;
   }

@@ -1,5 +1,6 @@
 import type { Codex } from '../codex/catalog.ts';
 import type { Setup } from '../codex/setup.ts';
+import { nearestPart, outlineToml } from '../edit/toml-outline.ts';
 import { type Finding, SEVERITIES } from './finding.ts';
 import { configRules } from './rules/config.ts';
 import { guardRules } from './rules/guard.ts';
@@ -12,20 +13,17 @@ import { trustRules } from './rules/trust.ts';
 
 const RULES = [configRules, roleRules, modelRules, inertKeyRules, trustRules, instructionRules, skillRules, guardRules];
 
-/** The second TOML parser is loaded only when there is a key to find. */
-async function findLines({ files }: Setup, findings: Finding[]): Promise<void> {
+function findLines({ files }: Setup, findings: Finding[]): void {
   const keyed = findings.filter(({ key, line }) => key && line === undefined);
-  if (keyed.length === 0) return;
-  const { nearestPart, outlineToml } = await import('../edit/toml-outline.ts');
+  // File by file, since only the last outline is kept.
   for (const finding of keyed.sort((a, b) => (a.file < b.file ? -1 : 1))) {
-    const { file, key = [] } = finding;
-    finding.line = nearestPart(outlineToml(files.read(file) ?? ''), key)?.line ?? 1;
+    finding.line = nearestPart(outlineToml(files.read(finding.file) ?? ''), finding.key ?? [])?.line ?? 1;
   }
 }
 
 /** Worst first. */
-export async function examine(setup: Setup, codex: Codex, further: Finding[] = []): Promise<Finding[]> {
+export function examine(setup: Setup, codex: Codex, further: Finding[] = []): Finding[] {
   const findings = RULES.flatMap((rules) => [...rules(setup, codex)]).concat(further);
-  await findLines(setup, findings);
+  findLines(setup, findings);
   return SEVERITIES.flatMap((severity) => findings.filter((finding) => finding.severity === severity));
 }

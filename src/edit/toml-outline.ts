@@ -1,7 +1,5 @@
-import { type AST, parseTOML } from 'toml-eslint-parser';
 import type { KeyPath } from '../codex/toml.ts';
-
-type Range = readonly [start: number, end: number];
+import { type Range, Scanner } from './toml-scanner.ts';
 
 /** A `key = value`, at any depth. */
 export interface Pair {
@@ -41,57 +39,96 @@ export interface Outline {
   under(path: KeyPath): Part[];
 }
 
-const id = (path: KeyPath): string => JSON.stringify(path);
+/** One path, as a node of a tree of them. */
+interface Branch {
+  part?: Part;
+  under: Part[];
+  children?: Map<string | number, Branch>;
+  /** How many tables it has so far, if it is an array of tables. */
+  length?: number;
+}
+
+function childOf(branch: Branch, key: string | number): Branch {
+  branch.children ??= new Map();
+  const child = branch.children.get(key) ?? { under: [] };
+  branch.children.set(key, child);
+  return child;
+}
+
+function register(part: Part, from: Branch, keys: KeyPath): Branch {
+  let branch = from;
+  for (const key of keys) {
+    branch = childOf(branch, key);
+    branch.under.push(part);
+  }
+  branch.part = part;
+  return branch;
+}
+
+function readPair(scanner: Scanner, table: Branch, holder?: Pair): Pair {
+  const above = table.part?.path ?? [];
+  const { at: start, line } = scanner;
+  const { names, last: name } = scanner.key();
+  scanner.take('=');
+  const pair: Pair = {
+    type: 'pair',
+    path: [...above, ...names],
+    range: name,
+    line,
+    name,
+    value: name,
+    depth: above.length,
+    holder,
+  };
+  const branch = register(pair, table, names);
+  if (scanner.peek() === '{') pair.members = [];
+  pair.value = scanner.value(() => pair.members?.push(readPair(scanner, branch, pair)));
+  pair.range = [start, pair.value[1]];
+  return pair;
+}
+
+/** Reads from just past the first bracket. */
+function readHeader(scanner: Scanner, top: Branch): [Header, Branch] {
+  const [start, line] = [scanner.at - 1, scanner.line];
+  const isArray = scanner.take('[');
+  const { names, last } = scanner.key();
+  while (scanner.take(']'));
+  const path: (string | number)[] = [];
+  let branch = top;
+  for (const [index, name] of names.entries()) {
+    path.push(name);
+    branch = childOf(branch, name);
+    if (isArray && index === names.length - 1) branch.length = (branch.length ?? 0) + 1;
+    if (branch.length === undefined) continue;
+    path.push(branch.length - 1);
+    branch = childOf(branch, branch.length - 1);
+  }
+  const header: Header = { type: 'header', path, range: [start, last[1]], line, members: [] };
+  return [header, register(header, top, path)];
+}
 
 function buildOutline(text: string): Outline {
-  const program = parseTOML(text.replace(/^\uFEFF/, ' '), { tomlVersion: '1.1' });
-  const exact = new Map<string, Part>();
-  const below = new Map<string, Part[]>();
-  const register = (part: Part, from: number): void => {
-    exact.set(id(part.path), part);
-    for (let length = from + 1; length <= part.path.length; length++) {
-      const key = id(part.path.slice(0, length));
-      if (!below.get(key)?.push(part)) below.set(key, [part]);
-    }
-  };
-  const pairOf = (node: AST.TOMLKeyValue, above: KeyPath, holder?: Pair): Pair => {
-    const { keys } = node.key;
-    const pair: Pair = {
-      type: 'pair',
-      path: [...above, ...keys.map((key) => (key.type === 'TOMLBare' ? key.name : key.value))],
-      range: node.range,
-      line: node.loc.start.line,
-      name: (keys.at(-1) ?? node.key).range,
-      value: node.value.range,
-      depth: above.length,
-      holder,
-    };
-    register(pair, above.length);
-    if (node.value.type === 'TOMLInlineTable')
-      pair.members = node.value.body.map((own) => pairOf(own, pair.path, pair));
-    return pair;
-  };
-
+  const scanner = new Scanner(text);
+  const top: Branch = { under: [] };
   const root: Pair[] = [];
   const headers: Header[] = [];
-  for (const node of program.body[0].body) {
-    if (node.type === 'TOMLKeyValue') {
-      root.push(pairOf(node, []));
-      continue;
-    }
-    const path = node.resolvedKey;
-    const range = [node.range[0], node.key.range[1]] as const;
-    const header: Header = { type: 'header', path, range, line: node.loc.start.line, members: [] };
-    register(header, 0);
-    header.members = node.body.map((own) => pairOf(own, path));
-    headers.push(header);
+  let table = top;
+  while (scanner.peek() !== '') {
+    const before = scanner.at;
+    if (scanner.take('[')) {
+      const [header, branch] = readHeader(scanner, top);
+      headers.push(header);
+      table = branch;
+    } else (headers.at(-1)?.members ?? root).push(readPair(scanner, table));
+    scanner.mustHavePassed(before);
   }
+  const find = (path: KeyPath) => path.reduce<Branch | undefined>((branch, key) => branch?.children?.get(key), top);
   return {
     root,
     headers,
-    comments: program.comments.map((comment) => comment.range),
-    at: (path) => exact.get(id(path)),
-    under: (path) => below.get(id(path)) ?? [],
+    comments: scanner.comments,
+    at: (path) => find(path)?.part,
+    under: (path) => find(path)?.under ?? [],
   };
 }
 

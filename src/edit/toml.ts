@@ -83,7 +83,7 @@ function applyToValues(table: TomlTable, edit: TomlEdit, ending: string): void {
 }
 
 /**
- * Edits keys in place and leaves every other byte alone. A second parser then confirms that only those keys differ.
+ * Edits keys in place and leaves every other byte alone. A full parse then confirms that only those keys differ.
  * No edit's path may lie inside another's.
  */
 export function editToml(text: string, edits: TomlEdit[], file: string): string {

@@ -17,7 +17,7 @@ const fails = ({ severity, rule }: Finding, strict = false): boolean =>
 export async function diagnose(setup: Setup, codex: Codex, flags: Flags) {
   const roles = offeredRoles(setup, codex.catalog);
   const live = flags.live ? await (await import('../live.ts')).checkLive(setup, codex, roles) : undefined;
-  const findings = await examine(setup, codex, live?.findings);
+  const findings = examine(setup, codex, live?.findings);
   const { place } = setup;
   const summary = { roles: roles.length, codex, offersFix: !flags.fix, live: live?.lines ?? [] };
   return {
