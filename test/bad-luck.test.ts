@@ -55,6 +55,21 @@ describe.skipIf(isWindows).each([
     }));
 });
 
+test.skipIf(isWindows)('Ctrl-C does not land in the middle of a write', async () => {
+  const box = sandbox(THEIRS);
+  await strike(box, ['init'], 'SIGINT', 12);
+  expect((await must(box, 'init')).changes).toEqual([]);
+});
+
+test.skipIf(isWindows)("doctor tells of a killed write, and another project's commands leave it be", async () => {
+  const box = sandbox({ ...THEIRS, '../other/file': '' });
+  await strike(box, ['init'], 'kill', 12);
+  const halfWay = box.snapshot();
+  await must(box, 'init', '--cwd', '../other');
+  expect(box.snapshot()).toEqual(halfWay);
+  expect((await box.json(['doctor'])).findings.map(({ rule }) => rule)).toContain('write-interrupted');
+});
+
 test('commands that run at once all take effect', async () => {
   const box = sandbox(THEIRS);
   const names = ['a', 'b', 'c', 'd', 'e', 'f'];

@@ -1,6 +1,7 @@
 import { parse } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
-import { checkConfigKeys, checkRoleKeys, FEATURES, PROJECT_IGNORED_KEYS } from '../src/codex/schema.ts';
+import schemaData from '../src/codex/data/config-schema.json';
+import { checkConfigKeys, checkRoleKeys, PROJECT_IGNORED_KEYS } from '../src/codex/schema.ts';
 
 const read = (text) => parse(text, { integersAsBigInt: true });
 const role = (text) => checkRoleKeys(read(text));
@@ -84,5 +85,5 @@ describe('a config', () => {
 });
 
 test('knows the features that a role can switch off', () => {
-  expect(FEATURES).toEqual(expect.arrayContaining(['shell_tool', 'apps', 'plugins', 'memories']));
+  expect(schemaData.features).toEqual(expect.arrayContaining(['shell_tool', 'apps', 'plugins', 'memories']));
 });

@@ -16,7 +16,7 @@ const group = (name: string, ...paths: string[]) => ({
 const GROUPS = [
   group(
     'base',
-    'src/(?:errors|text/(?!checksum)|cli/(?:output|arguments|options|command-table)|plan/answers)',
+    'src/(?:errors|quietly|text/(?!checksum)|cli/(?:output|arguments|options|command-table)|plan/answers)',
     'src/recommend/(?:kinds|policy)',
     'fastest-levenshtein/',
     'rolldown/runtime',
@@ -24,7 +24,7 @@ const GROUPS = [
   group(
     'reading',
     'smol-toml/|fast-string-',
-    'src/(?:disk/files|codex/(?!process|logs)|limits|guard/notes|text/checksum|edit/(?:lines|regions|stamp|toml-outline|toml-scanner))',
+    'src/(?:disk/files|apply/records|codex/(?!process|logs)|limits|guard/notes|text/checksum|edit/(?:lines|regions|stamp|toml-outline|toml-scanner))',
     'src/(?:cli/(?:layout|report|role-list)|recommend/models|plan/(?:role-notes|footprint|guard-state|preconditions))',
   ),
   group(

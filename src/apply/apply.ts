@@ -1,56 +1,25 @@
-import { accessSync, constants, existsSync, mkdirSync, renameSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { ancestors, type Place } from '../codex/place.ts';
+import { ancestors } from '../codex/place.ts';
 import type { Change } from '../disk/draft.ts';
 import { Disk } from '../disk/files.ts';
-import { errorCode, Failure } from '../errors.ts';
-import { isInside, showPath } from '../text/paths.ts';
-import { removeIfThere, tidy, withLock } from './lock.ts';
+import { quietly } from '../quietly.ts';
+import { showPath } from '../text/paths.ts';
+import { describe, type Write } from './describe.ts';
+import { withLock } from './lock.ts';
 import {
-  isRecordOf,
   lastRecordFile,
   nextRecordFile,
   pendingFile,
   readRecord,
-  recordFiles,
   stateFolder,
+  trimRecords,
   type UndoRecord,
 } from './records.ts';
-import { commit, holds, removeEmptyFolders, rollBack, stage, stagedPath } from './write.ts';
+import { commit, holds, removeEmptyFolders, removeIfThere, rollBack, stage, stagedPath } from './write.ts';
+import { explain, StalePlan } from './write-errors.ts';
 
-const RECORDS_PER_TARGET = 20;
-const RECORDS_IN_ALL = 200;
-const RECORD_BYTES_IN_ALL = 64 * 1024 * 1024;
-
-/** A file changed between the plan and the write. */
-export class StalePlan extends Failure {}
-
-export interface Write {
-  command: string;
-  place: Place;
-  changes: Change[];
-  /** `lastRecordFile` from before the plan was made. */
-  lastSeen: string | undefined;
-  /** The record that this write takes back. It is spent, and no new one is kept. */
-  undoes?: { file: string; record: UndoRecord };
-}
-
-const CAUSES: Record<string, string> = {
-  EACCES: 'permission denied. Make it writable',
-  EPERM: 'permission denied. Make it writable',
-  EROFS: 'the file system is read-only. Run this where it can be written',
-  ENOSPC: 'the disk is full. Free some space',
-  EDQUOT: 'the disk quota is used up. Free some space',
-};
-
-function explain(error: unknown, path: string, outcome = 'Nothing was changed.'): unknown {
-  const code = errorCode(error);
-  if (!code) return error;
-  const elsewhere = isInside(stateFolder(), path) ? ' or set XDG_STATE_HOME to another folder for the undo record' : '';
-  return new Failure(
-    `Cannot write ${showPath(path)}: ${CAUSES[code] ?? `${code}. Mend that`}${elsewhere}, then try again. ${outcome}`,
-  );
-}
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 function checkWritable(disk: Disk, { path, before }: Change): void {
   const folder = ancestors(dirname(path)).find((above) => disk.locate(above).type !== 'missing') ?? path;
@@ -64,52 +33,23 @@ function checkWritable(disk: Disk, { path, before }: Change): void {
   }
 }
 
-function describe(disk: Disk, { command, place, changes, undoes }: Write): UndoRecord {
-  const foldersAbove = (chosen: Change[]) => [...new Set(chosen.map(({ path }) => dirname(path)))].flatMap(ancestors);
-  const created = foldersAbove(changes.filter(({ after }) => after)).filter(
-    (path) => disk.locate(path).type === 'missing',
-  );
-  const isOursToClear = (path: string) =>
-    [place.target, ...(place.scope === 'personal' ? [place.home] : [])].some((top) => isInside(top, path)) &&
-    ![place.target, place.home].some((kept) => isInside(path, kept));
-  const emptied =
-    undoes?.record.createdFolders ?? foldersAbove(changes.filter(({ after }) => !after)).filter(isOursToClear);
-  return {
-    version: 1,
-    target: place.codexFolder,
-    command,
-    token: `${process.pid}-${Date.now().toString(36)}`,
-    changes,
-    createdFolders: [...new Set(created)].sort(),
-    emptiedFolders: [...new Set(emptied)]
-      .sort()
-      .reverse()
-      .flatMap((path) =>
-        disk.locate(path).type === 'folder' ? [{ path, mode: disk.locate(path).mode ?? 0o777 }] : [],
-      ),
-  };
-}
-
-function trimRecords(target: string): void {
-  let [own, bytes] = [0, 0];
-  for (const [index, file] of recordFiles().reverse().entries()) {
-    bytes += statSync(file).size;
-    const isSurplus = isRecordOf(target, file) && ++own > RECORDS_PER_TARGET;
-    if (index > 0 && (isSurplus || index >= RECORDS_IN_ALL || bytes > RECORD_BYTES_IN_ALL)) unlinkSync(file);
+function rollBackPending(target: string): UndoRecord | undefined {
+  const pending = pendingFile(target);
+  if (!existsSync(pending)) return undefined;
+  const record = readRecord(pending);
+  try {
+    rollBack(record);
+  } catch (error) {
+    const wayOut = `An interrupted \`${record.command}\` is still to be rolled back. Its record is ${showPath(pending)}.`;
+    throw explain(error, (error as NodeJS.ErrnoException).path ?? target, wayOut);
   }
-}
-
-function rollBackPending(): UndoRecord | undefined {
-  if (!existsSync(pendingFile())) return undefined;
-  const record = readRecord(pendingFile());
-  rollBack(record);
-  unlinkSync(pendingFile());
+  unlinkSync(pending);
   return record;
 }
 
 function writeAll(write: Write): void {
-  const wasPending = rollBackPending();
-  if (wasPending?.target === write.place.codexFolder || lastRecordFile(write.place.codexFolder) !== write.lastSeen) {
+  const target = write.place.codexFolder;
+  if (rollBackPending(target) || lastRecordFile(target) !== write.lastSeen) {
     throw new StalePlan('Another command changed this set-up in the meantime. Nothing was written: run this again.');
   }
   const disk = new Disk();
@@ -120,13 +60,13 @@ function writeAll(write: Write): void {
     checkWritable(disk, change);
   }
   const record = describe(disk, write);
-  const unfinished = `${pendingFile()}.tmp`;
+  const unfinished = `${pendingFile(target)}.tmp`;
   let current = stateFolder();
   try {
     // Once the record is safely down, the user's bytes survive even a power cut.
     const flush = write.changes.some(({ before }) => before);
     writeFileSync(unfinished, JSON.stringify(record), { mode: 0o600, flush });
-    renameSync(unfinished, pendingFile());
+    renameSync(unfinished, pendingFile(target));
     const modes = new Map(write.undoes?.record.emptiedFolders.map(({ path, mode }) => [path, mode]));
     for (current of record.createdFolders) mkdirSync(current, { mode: modes.get(current) });
     for (const [index, { path, after }] of write.changes.entries()) {
@@ -139,25 +79,31 @@ function writeAll(write: Write): void {
     }
     removeEmptyFolders(record.emptiedFolders.map(({ path }) => path));
     current = stateFolder();
-    if (write.undoes) unlinkSync(pendingFile());
-    else renameSync(pendingFile(), nextRecordFile(record.target));
+    if (write.undoes) unlinkSync(pendingFile(target));
+    else renameSync(pendingFile(target), nextRecordFile(target));
   } catch (error) {
     try {
       removeIfThere(unfinished);
-      rollBackPending();
+      rollBackPending(target);
     } catch {
       throw explain(error, current, 'The next run will put the old files back.');
     }
     throw explain(error, current);
   }
-  tidy(() => (write.undoes ? unlinkSync(write.undoes.file) : trimRecords(record.target)));
+  // The write stands, whether or not this works.
+  quietly(() => (write.undoes ? unlinkSync(write.undoes.file) : trimRecords(target)));
 }
 
+/** The work is synchronous, so a listener keeps Ctrl-C from landing in the middle of it. */
 function locked<T>(work: () => T): T {
+  const ignore = () => {};
+  for (const signal of STOP_SIGNALS) process.on(signal, ignore);
   try {
     return withLock(work);
   } catch (error) {
     throw explain(error, (error as NodeJS.ErrnoException).path ?? stateFolder(), '');
+  } finally {
+    for (const signal of STOP_SIGNALS) process.off(signal, ignore);
   }
 }
 
@@ -167,4 +113,5 @@ export function apply(write: Write): void {
 }
 
 /** Takes back a write that was killed half way, and says which it was. */
-export const recover = (): UndoRecord | undefined => (existsSync(pendingFile()) ? locked(rollBackPending) : undefined);
+export const recover = (target: string): UndoRecord | undefined =>
+  existsSync(pendingFile(target)) ? locked(() => rollBackPending(target)) : undefined;

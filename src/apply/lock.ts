@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, openSync, readdirSync, statSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, Failure } from '../errors.ts';
+import { quietly } from '../quietly.ts';
 import { showPath } from '../text/paths.ts';
 import { stateFolder } from './records.ts';
 
@@ -22,26 +23,9 @@ function liveRival(folder: string): string | undefined {
     const pid = Number(/^lock-(\d+)$/.exec(name)?.[1]);
     if (!pid || pid === process.pid) continue;
     if (isHeld(join(folder, name), pid)) return join(folder, name);
-    removeIfThere(join(folder, name));
+    quietly(() => unlinkSync(join(folder, name)));
   }
   return undefined;
-}
-
-export function removeIfThere(file: string): void {
-  try {
-    unlinkSync(file);
-  } catch (error) {
-    if (errorCode(error) !== 'ENOENT') throw error;
-  }
-}
-
-/** For clearing up after a write has been decided, when a failure here must not pass for a failure of the write. */
-export function tidy(clearUp: () => void): void {
-  try {
-    clearUp();
-  } catch {
-    // The next write clears what is left.
-  }
 }
 
 /** Each process files a claim and backs off if it sees another, so clearing a dead one's claim cannot race. */
@@ -61,7 +45,7 @@ export function withLock<T>(work: () => T): T {
         );
       }
     } finally {
-      tidy(() => unlinkSync(claim));
+      quietly(() => unlinkSync(claim));
     }
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 30);
   }

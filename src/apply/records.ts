@@ -1,9 +1,13 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, unlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import type { Change } from '../disk/draft.ts';
 import { FileProblem } from '../errors.ts';
 import { checksum } from '../text/checksum.ts';
+
+const RECORDS_PER_TARGET = 20;
+const RECORDS_IN_ALL = 200;
+const RECORD_BYTES_IN_ALL = 64 * 1024 * 1024;
 
 /** One write, with all that is needed to take it back. */
 export interface UndoRecord {
@@ -26,10 +30,10 @@ export function stateFolder(): string {
 }
 
 /** Holds the record of a write while it is under way. */
-export const pendingFile = (): string => join(stateFolder(), 'pending.json');
+export const pendingFile = (target: string): string => join(stateFolder(), `pending-${checksum(target)}.json`);
 
 /** Oldest first. */
-export function recordFiles(): string[] {
+function recordFiles(): string[] {
   try {
     const names = readdirSync(stateFolder()).filter((name) => /^undo-\d+-\w+\.json$/.test(name));
     return names.sort().map((name) => join(stateFolder(), name));
@@ -39,7 +43,7 @@ export function recordFiles(): string[] {
   }
 }
 
-export const isRecordOf = (target: string, file: string): boolean => file.endsWith(`-${checksum(target)}.json`);
+const isRecordOf = (target: string, file: string): boolean => file.endsWith(`-${checksum(target)}.json`);
 
 /** Changes whenever a command writes to this target. */
 export const lastRecordFile = (target: string): string | undefined =>
@@ -71,4 +75,13 @@ export function lastRecord(target: string): { file: string; record: UndoRecord }
     if (record?.target === target) return { file, record };
   }
   return undefined;
+}
+
+export function trimRecords(target: string): void {
+  let [own, bytes] = [0, 0];
+  for (const [index, file] of recordFiles().reverse().entries()) {
+    bytes += statSync(file).size;
+    const isSurplus = isRecordOf(target, file) && ++own > RECORDS_PER_TARGET;
+    if (index > 0 && (isSurplus || index >= RECORDS_IN_ALL || bytes > RECORD_BYTES_IN_ALL)) unlinkSync(file);
+  }
 }

@@ -12,8 +12,8 @@ import {
 import { dirname, join } from 'node:path';
 import { type Change, type FileState, isSameContent, stateAt } from '../disk/draft.ts';
 import { Disk } from '../disk/files.ts';
-import { attempt, FileProblem } from '../errors.ts';
-import { removeIfThere } from './lock.ts';
+import { attempt, errorCode, FileProblem } from '../errors.ts';
+import { quietly } from '../quietly.ts';
 import type { UndoRecord } from './records.ts';
 
 /** Beside its destination, so that the rename is atomic, and never ending in `.toml`, so that Codex cannot load it. */
@@ -32,9 +32,9 @@ export function stage(staged: string, path: string, state: FileState): void {
   }
   writeFileSync(staged, state.text, { flag: 'wx', mode: state.mode ?? (state.executable ? 0o777 : 0o666) });
   if (state.mode === undefined) return;
-  // Under sudo, the user's file must not become root's.
-  const owner = process.getuid?.() === 0 ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
-  if (owner && owner.uid !== 0) chownSync(staged, owner.uid, owner.gid);
+  // Under sudo the user's file must not become root's, and it keeps its group where we may set that.
+  const old = lstatSync(path, { throwIfNoEntry: false });
+  if (old) quietly(() => chownSync(staged, process.getuid?.() === 0 ? old.uid : -1, old.gid));
   chmodSync(staged, state.mode);
 }
 
@@ -43,14 +43,17 @@ export function commit(staged: string, { path, after }: Pick<Change, 'path' | 'a
   else unlinkSync(path);
 }
 
-export function removeEmptyFolders(folders: string[]): void {
-  for (const folder of folders) {
-    try {
-      rmdirSync(folder);
-    } catch {
-      // It holds something of the user's, or is gone already.
-    }
+export function removeIfThere(file: string): void {
+  try {
+    unlinkSync(file);
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT') throw error;
   }
+}
+
+export function removeEmptyFolders(folders: string[]): void {
+  // One that holds something of the user's refuses.
+  for (const folder of folders) quietly(() => rmdirSync(folder));
 }
 
 /** Takes back as much of a write as happened. A file that has been edited since is left as it is. */

@@ -59,6 +59,8 @@ export function parseCall(argv: string[]): Call {
         token.rawName,
         allowed.map((own) => `--${own}`),
       );
+      if (argv[token.index]?.includes(' '))
+        throw new UsageError('Put `--` before an argument that starts with a dash.');
       throw new UsageError(`${command ?? PROGRAM} has no option ${token.rawName}.${hint} ${help}`);
     }
     const option: Option = OPTIONS[name];
@@ -71,7 +73,7 @@ export function parseCall(argv: string[]): Call {
 }
 
 /** How to start this program again: through npx if that is how it came. */
-export const invocation = (): string =>
+const invocation = (): string =>
   ['exec', 'init', 'create'].includes(process.env.npm_command ?? '') ? `npx ${PROGRAM}` : PROGRAM;
 
 /** The inverse of `parseCall`, quoted for the user's shell. */

@@ -4,7 +4,7 @@ import { type Change, type FileState, textOf } from '../disk/draft.ts';
 import { isUnedited } from '../edit/stamp.ts';
 import { printable } from '../text/encode.ts';
 import { inline, paint } from './layout.ts';
-import { redact } from './redact.ts';
+import { redactorFor } from './redact.ts';
 import { pathIn } from './report.ts';
 
 /** Finding the shortest diff is quadratic. Past this many changed lines, the whole file is shown as replaced. */
@@ -14,10 +14,10 @@ const contentOf = (state: FileState | null): string =>
   state && 'link' in state ? `link to ${state.link}\n` : (state?.text ?? '');
 const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/));
 
-function shownLines(state: FileState | null, { via, path }: Change, isNew: boolean): string[] {
+function shownLines(state: FileState | null, change: Change, isNew: boolean): string[] {
   const text = textOf(state);
   const isSafe = text === undefined || (isNew && isUnedited(text));
-  return linesOf(isSafe ? contentOf(state) : redact(text, via, path));
+  return linesOf(isSafe ? contentOf(state) : redactorFor(change)(text));
 }
 
 function diffOf(change: Change, place: Place): string[] {

@@ -3,7 +3,7 @@ import { openSetup } from '../codex/setup.ts';
 import { planRepairs } from '../doctor/repairs/index.ts';
 import { makePlan } from '../plan/plan.ts';
 import type { Call } from './command-table.ts';
-import { diagnose } from './commands/doctor.ts';
+import { diagnose } from './diagnose.ts';
 import { type Job, runJob } from './job.ts';
 import type { Flags } from './options.ts';
 

@@ -1,11 +1,13 @@
-import { apply, recover, StalePlan, type Write } from '../apply/apply.ts';
+import { apply, recover } from '../apply/apply.ts';
+import type { Write } from '../apply/describe.ts';
 import { lastRecordFile } from '../apply/records.ts';
+import { StalePlan } from '../apply/write-errors.ts';
 import { findPlace } from '../codex/place.ts';
 import { readSetup, type Setup } from '../codex/setup.ts';
 import { Disk } from '../disk/files.ts';
 import { UsageError } from '../errors.ts';
 import { Consents, type Plan } from '../plan/plan.ts';
-import { showPath } from '../text/paths.ts';
+import { requireProject } from '../plan/preconditions.ts';
 import { count } from '../text/words.ts';
 import { formatCall } from './arguments.ts';
 import type { Call } from './command-table.ts';
@@ -32,15 +34,14 @@ export interface Job {
 
 /** Reads the set-up afresh. Its `write` refuses a plan that the disk has moved away from since. */
 export function begin({ command = 'init', flags }: Call) {
-  const interrupted = flags['dry-run'] ? undefined : recover();
-  if (interrupted)
-    printAside(`An interrupted \`${interrupted.command}\` in ${showPath(interrupted.target)} has been rolled back.`);
-  const disk = new Disk();
-  const place = findPlace(disk, flags);
+  const place = findPlace(new Disk(), flags);
+  requireProject(place);
+  const interrupted = flags['dry-run'] ? undefined : recover(place.codexFolder);
+  if (interrupted) printAside(`An interrupted \`${interrupted.command}\` has been rolled back.`);
   const lastSeen = lastRecordFile(place.codexFolder);
   return {
-    setup: readSetup(disk, place),
-    interrupted: interrupted?.target === place.codexFolder ? interrupted : undefined,
+    setup: readSetup(new Disk(), place),
+    interrupted,
     /** False if the plan has gone stale. */
     write({ changes, undoes }: Awaited<ReturnType<Job['plan']>>, mayRetry: boolean): boolean {
       try {

@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
-import { checksum } from '../text/checksum.ts';
+import { quietly } from '../quietly.ts';
 
 // Most of a short run is V8 compiling functions as they are first called. Node's compile cache is taken before any
 // has been, so we keep V8's code from the end of a run instead, in Node's folder and under Node's switches.
@@ -25,15 +25,7 @@ function cacheFolder(): string | undefined {
 const folder = cacheFolder();
 const chunks = new Map<string, Chunk>();
 /** Each command calls other functions. */
-const command = checksum(/^[a-z]+$/.exec(process.argv[2] ?? '')?.[0] ?? '');
-
-function quietly<T>(use: () => T): T | undefined {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
-}
+const command = /^[a-z]{1,10}$/.exec(process.argv[2] ?? '')?.[0] ?? '';
 
 function compile(name: string): Script {
   const filename = join(__dirname, name);

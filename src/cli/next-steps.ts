@@ -1,13 +1,13 @@
 import type { Codex } from '../codex/catalog.ts';
 import { brokenDefault, startObstacles, switchedOff } from '../codex/obstacles.ts';
-import { guardStatus } from '../plan/guard-state.ts';
+import { GUARD_IDLE, guardStatus } from '../plan/guard-state.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { RoleSummary } from '../plan/role-notes.ts';
 import { ignoredByGit } from '../repo/ignored.ts';
 import { showPath } from '../text/paths.ts';
 import { count, oneLine, shorten, someOf } from '../text/words.ts';
 import { inline, paint, wrap } from './layout.ts';
-import { APPROVE_GUARD, pathIn, trustAdvice } from './report.ts';
+import { pathIn, trustAdvice } from './report.ts';
 
 /** What would keep the new roles from working, here or for teammates. */
 export function warningsAbout({ after, changes }: Plan, { catalog }: Codex): string[] {
@@ -25,8 +25,6 @@ export function warningsAbout({ after, changes }: Plan, { catalog }: Codex): str
     warnings.push(
       `Codex drops ${count(dropped, 'role')} that ${dropped > 1 ? 'were' : 'was'} here before. \`doctor\` says why.`,
     );
-  if (guardStatus(after) === 'off')
-    warnings.push('`features.hooks` is false in your config, so the guard does nothing.');
   const written = changes.flatMap(({ path, after: state }) => (state ? path : []));
   const ignored =
     place.scope === 'project' ? ignoredByGit(files, place, written).map((path) => pathIn(place, path)) : [];
@@ -59,7 +57,7 @@ export function nextSteps({ after, roles }: Plan, codex: Codex, purpose: string 
   const steps = [
     codex.install ? undefined : 'Install Codex: npm install -g @openai/codex',
     trustAdvice(after),
-    guardStatus(after) === 'unapproved' ? APPROVE_GUARD : undefined,
+    GUARD_IDLE[guardStatus(after)]?.join(' '),
     roles.length > 0 ? `Paste this into a new Codex session${start}:` : undefined,
   ].filter((step) => step !== undefined);
   const lines = steps.flatMap((step, index) => wrap(step, width, `${index + 1}. `));

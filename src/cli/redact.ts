@@ -1,11 +1,13 @@
-import { basename } from 'node:path';
-import { GUARD_FILE } from '../codex/hooks.ts';
+import { isGuardCommand } from '../codex/hooks.ts';
+import { ROLE_TABLE_KEYS } from '../codex/roles.ts';
 import { type KeyPath, parseToml } from '../codex/toml.ts';
+import { type Change, textOf } from '../disk/draft.ts';
 import { applySplices, type Splice } from '../edit/lines.ts';
 import { isOurComment } from '../edit/settings.ts';
 import { outlineToml, type Pair } from '../edit/toml-outline.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { NOTE_PREFIX } from '../guard/notes.ts';
+import { quietly } from '../quietly.ts';
 
 // Configs hold tokens, in values and in comments. These keep every line where it is, so a diff can print them instead.
 
@@ -13,17 +15,16 @@ const HIDDEN = '…';
 const SHOWN = /^(?:name|model|model_reasoning_effort|project_doc_max_bytes)$/;
 const SHOWN_IN_AGENTS =
   /^(?:enabled|max_\w*threads\w*|max_depth|default_subagent_(?:model|reasoning_effort)|interrupt_message|job_max_runtime_seconds|model|model_reasoning_effort)$/;
-const SHOWN_IN_ROLE_TABLE = /^(?:description|config_file|nickname_candidates|model|model_reasoning_effort)$/;
 const SHOWN_IN_ROLE =
   /^(?:description|\w*instructions|\w*prompt|nickname_candidates|model_(?:verbosity|reasoning_summary)|\w*effort|personality|sandbox_mode)$/;
 
 function isShown([first, second, third]: KeyPath, isRole: boolean): boolean {
-  if (isRole && SHOWN_IN_ROLE.test(String(first))) return true;
+  if (isRole && SHOWN_IN_ROLE.test(String(first))) return second === undefined || (second === 'text' && !third);
   if (first !== 'agents') return second === undefined && SHOWN.test(String(first));
-  return third === undefined ? SHOWN_IN_AGENTS.test(String(second)) : SHOWN_IN_ROLE_TABLE.test(String(third));
+  return third === undefined
+    ? SHOWN_IN_AGENTS.test(String(second))
+    : ROLE_TABLE_KEYS.includes(String(third)) || SHOWN.test(String(third));
 }
-
-const isOurHook = (value: string): boolean => value.includes(GUARD_FILE) && value.split(/\bcommand\s*=/).length <= 2;
 
 const hide = (text: string): string => text.replace(/[^\r\n]+/g, HIDDEN);
 
@@ -40,9 +41,7 @@ function redactToml(text: string, isRole: boolean): string {
   const hidden = (pair: Pair): Splice[] => {
     if (pair.members) return pair.members.flatMap(hidden);
     const [start, end] = pair.value;
-    return isShown(pair.path, isRole) || isOurHook(text.slice(start, end))
-      ? []
-      : [{ start, end, text: hide(text.slice(start, end)) }];
+    return isShown(pair.path, isRole) ? [] : [{ start, end, text: hide(text.slice(start, end)) }];
   };
   const values = [...root, ...headers.flatMap(({ members }) => members)].flatMap(hidden);
   let next = 0;
@@ -56,14 +55,18 @@ function redactToml(text: string, isRole: boolean): string {
 
 /** A hook's command line can hold a token too. */
 function redactJson(text: string): string {
-  return text.replace(/("(?:matcher|type)"\s*:\s*)?"[^"\\\n]*(?:\\.[^"\\\n]*)*"(\s*:)?/g, (whole, shownKey, colon) =>
-    shownKey || colon || whole.includes(GUARD_FILE) ? whole : `"${HIDDEN}"`,
+  const tokens = /("(?:matcher|type|timeout)"\s*:\s*)?("[^"\\\n]*(?:\\.[^"\\\n]*)*"|-?\d[\d.e+-]*)(\s*:)?/gi;
+  return text.replace(tokens, (whole, shownKey, value, colon) =>
+    shownKey || colon || isGuardCommand(quietly(() => JSON.parse(value))) ? whole : `"${HIDDEN}"`,
   );
 }
 
-/** `names` are the name by which the file was reached and its real one: either can tell what it is. */
-export function redact(text: string, ...names: string[]): string {
-  if (names.some((name) => name.endsWith('.json'))) return redactJson(text);
-  if (names.every((name) => /\.(?:md|sh|cjs|txt)$/i.test(name)) || /\.md$/i.test(names[0] ?? '')) return text;
-  return redactToml(text, !names.some((name) => basename(name) === 'config.toml'));
+/** Gives the function that hides this file's secrets. Either of its names, the one given and the real one, can tell what it is. */
+export function redactorFor({ via, path, before, after }: Change): (text: string) => string {
+  const names = [via, path];
+  const named = (pattern: RegExp) => names.some((name) => pattern.test(name));
+  if (named(/\.json$/)) return redactJson;
+  const holdsOurBlock = [before, after].some((state) => textOf(state)?.includes('<!-- create-codex-agents:start '));
+  if (!named(/\.toml$/) && (named(/\.(?:md|sh|cjs)$/i) || holdsOurBlock)) return (text) => text;
+  return (text) => redactToml(text, !named(/config\.toml$/));
 }

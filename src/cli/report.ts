@@ -20,7 +20,7 @@ export const pathIn = (place: Place, path: string): string =>
 /** For programs: from the target folder within the project, absolute outside it. */
 export const jsonPath = (place: Place, path: string): string => (isInProject(place, path) ? pathIn(place, path) : path);
 
-export const actionOf = ({ before, after }: Change): keyof typeof ACTION_STYLES =>
+const actionOf = ({ before, after }: Change): keyof typeof ACTION_STYLES =>
   before === null ? 'create' : after === null ? 'delete' : 'update';
 
 export const roleJson = <Role extends RoleSummary>(place: Place, role: Role): Role => ({
@@ -69,13 +69,11 @@ export const noticeList = (notices: string[], width: number): string[] =>
 export const paragraphs = (...parts: string[][]): string =>
   parts.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
 
-export const codexName = ({ install, version }: Codex): string =>
+const codexName = ({ install, version }: Codex): string =>
   install ? `Codex ${version ?? 'of an unknown version'}` : 'No Codex on PATH';
 
 export const codexLine = (codex: Codex): string =>
   `${codexName(codex)}. Models are from ${CATALOG_SOURCES[codex.catalog.source]}.`;
-
-export const APPROVE_GUARD = 'Approve the guard with /hooks in Codex. It does nothing until then.';
 
 export function trustAdvice({ trust, place }: Setup): string | undefined {
   if (trust === 'trusted') return undefined;

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Files, readIfPossible } from '../disk/files.ts';
 import { MAX_FILE_BYTES } from '../limits.ts';
+import { quietly } from '../quietly.ts';
 import snapshot from './data/models.json' with { type: 'json' };
 import { findInstall, type Install } from './install.ts';
 import { layerOf } from './layers.ts';
@@ -41,11 +42,8 @@ function configuredModels({ files, layers, config, place }: Setup): Model[] | un
 /** It is a megabyte of prompts around a few ASCII fields, so decoding it as UTF-8 would be most of the cost. */
 function cachedCatalog(files: Files, file: string) {
   const { type, size = 0 } = files.locate(file);
-  try {
-    return type === 'file' && size <= MAX_FILE_BYTES ? parseCatalog(readFileSync(file, 'latin1')) : undefined;
-  } catch {
-    return undefined;
-  }
+  if (type !== 'file' || size > MAX_FILE_BYTES) return undefined;
+  return quietly(() => parseCatalog(readFileSync(file, 'latin1')));
 }
 
 /** Gives a promise only where Codex itself must be asked, so that a wizard can show its first prompt meanwhile. */

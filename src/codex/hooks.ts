@@ -26,6 +26,10 @@ export function guardHookEntry(scope: 'project' | 'personal'): HookEntry {
   };
 }
 
+/** Word for word: a command that only mentions the script is the user's own. */
+export const isGuardCommand = (command: unknown): boolean =>
+  (['project', 'personal'] as const).some((scope) => guardHookEntry(scope).hooks[0]?.command === command);
+
 type HookStates = Record<string, { trusted_hash?: unknown; enabled?: unknown } | undefined>;
 
 /**

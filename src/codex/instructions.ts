@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isFile, listIfPossible, readIfPossible } from '../disk/files.ts';
+import { type Files, isFile, listIfPossible, readIfPossible } from '../disk/files.ts';
 import { foldersDown } from './place.ts';
 import type { Setup } from './setup.ts';
 import { integerAt, stringsAt } from './toml.ts';
@@ -25,6 +25,9 @@ export function instructionFiles(setup: Setup, folder = setup.place.target): str
     place.scope === 'personal' && file.endsWith(OVERRIDE) && !readIfPossible(files, file)?.trim();
   return [...new Set(present)].filter((file) => !isIgnored(file));
 }
+
+export const miscasedAgentsFile = (files: Files, folder: string): string | undefined =>
+  listIfPossible(files, folder).find((name) => name !== 'AGENTS.md' && name.toLowerCase() === 'agents.md');
 
 export const docByteLimit = ({ config }: Setup): number =>
   integerAt(config, 'project_doc_max_bytes') ?? DEFAULT_DOC_BYTES;

@@ -34,7 +34,12 @@ export function startObstacles({ layers, config, folderProblems, files, place }:
     if (problem.problem === 'unknown') continue;
     const { file, key = [] } = written(layers, problem.path);
     const { reason, remedy, allowed } = keyFault({ ...problem, path: [...key] });
-    obstacles.push({ file, key, reason, remedy, allowed });
+    const isStray = key.length === 2 && key[0] === 'agents' && problem.expected?.startsWith('a table');
+    const stray = {
+      reason: `\`${key[1]}\` is not a key of [agents], and stands below that header.`,
+      remedy: "If it is meant for the main agent, move it above the file's first header. Otherwise remove it.",
+    };
+    obstacles.push({ file, key, reason, remedy, allowed, ...(isStray && stray) });
   }
   if (integerAt(config, 'agents', THREADS_KEY) === 0) {
     const remedy = 'Set 1 or more; `enabled = false` is what switches subagents off.';

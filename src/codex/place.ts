@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Files, isFile, isFolder, readIfPossible } from '../disk/files.ts';
@@ -47,13 +47,15 @@ function rootMarkers(files: Files, codexHome: string): string[] {
   return (config instanceof FileProblem ? undefined : stringsAt(config, 'project_root_markers')) ?? ['.git'];
 }
 
+/** Also gives the letter case that is on disk, which trust entries and our own comparisons go by. */
+export const realPathOf = (path: string): string => (existsSync(path) ? realpathSync.native(path) : resolve(path));
+
 export function findPlace(files: Files, options: { cwd?: string; global?: boolean }): Place {
   const asked = resolve(options.cwd ?? '.');
   if (!isFolder(files, asked)) throw new UsageError(`${asked} is not a folder. Create it, or give another --cwd.`);
-  // The native call also gives the letter case that is on disk, which trust entries must match.
-  const here = realpathSync.native(asked);
-  const home = files.locate(homedir()).real;
-  const codexHome = files.locate(resolve(process.env.CODEX_HOME || join(home, '.codex'))).real;
+  const here = realPathOf(asked);
+  const home = realPathOf(homedir());
+  const codexHome = realPathOf(process.env.CODEX_HOME || join(home, '.codex'));
   const markers = rootMarkers(files, codexHome);
   const root = ancestors(here).find((folder) => markers.some((marker) => hasMarker(files, folder, marker))) ?? here;
   const gitRoot = ancestors(here).find((folder) => hasMarker(files, folder, '.git'));
@@ -74,3 +76,5 @@ export function gitFolders(files: Files, gitRoot: string): { own: string; common
 /** Resolves a path in a config as Codex does. */
 export const configPath = (value: string, folder: string, home: string): string =>
   /^~([\\/]|$)/.test(value) ? join(home, value.slice(1)) : resolve(folder, value);
+
+export const configFileOf = ({ codexFolder }: Place): string => join(codexFolder, 'config.toml');

@@ -17,6 +17,7 @@ import { checkConfigKeys } from './schema.ts';
 import { isTable, stringAt, type TomlTable, tableAt } from './toml.ts';
 import { isRoleFileName, tooManyRoles, walkAgents } from './walk.ts';
 
+export const ROLE_TABLE_KEYS = ['description', 'config_file', 'nickname_candidates'];
 export const BUILT_IN_ROLES = ['default', 'explorer', 'worker'];
 
 /** Something that tries to be a role: a file under `agents/`, or an `[agents.NAME]` table with its file. */

@@ -13,7 +13,6 @@ const schema = json as unknown as Schema;
 export const SCHEMA_VERSION: string = schema.codexVersion;
 /** Top-level keys that Codex ignores in a project's config. */
 export const PROJECT_IGNORED_KEYS: readonly string[] = schema.projectIgnored;
-export const FEATURES: readonly string[] = schema.features;
 
 /** In a config, though not in a role, the current name silently wins over the old one. */
 const RENAMED_KEYS = [

@@ -1,4 +1,6 @@
 import { basename, dirname } from 'node:path';
+import { FileProblem } from '../errors.ts';
+import { MAX_FILE_BYTES } from '../limits.ts';
 import { type Entry, type Files, notAFolder, unreadable } from './files.ts';
 
 /** A new file has no mode of its own: the user's umask decides. */
@@ -63,6 +65,9 @@ export class Draft implements Files {
   /** Writes through a link, as an editor would. */
   write(path: string, text: string, options: { executable?: boolean } = {}): void {
     const { real } = this.locate(path);
+    if (Buffer.byteLength(text) > MAX_FILE_BYTES) {
+      throw new FileProblem(path, 'This change would take it over the limit of 8 MB.', 'Shorten it first.');
+    }
     const before = this.original(path, real);
     if (!before) this.makeRoomFor(real);
     const mode = before && 'mode' in before ? before.mode : undefined;
@@ -75,6 +80,12 @@ export class Draft implements Files {
     const { at } = this.locate(path);
     this.touched.push(path);
     this.edits.set(at, { path: at, via: path, before: this.original(path, at), after: null });
+  }
+
+  /** With no text, removes the file. One that the user has made into a link is theirs now, and is only emptied. */
+  writeOrRemove(path: string, text: string | undefined, empty = ''): void {
+    if (text === undefined && this.locate(path).link === undefined) this.remove(path);
+    else this.write(path, text ?? empty);
   }
 
   changes(): Change[] {

@@ -26,6 +26,8 @@ export interface Files {
   list(folder: string): string[];
 }
 
+const LONGEST_PATH = 4096;
+
 const UNREADABLE = {
   folder: ['This is a folder, where a file is expected.', 'Rename or remove it.'],
   special: ['This is a pipe or a device, not a regular file.', 'Rename or remove it.'],
@@ -58,6 +60,8 @@ export class Disk implements Files {
   }
 
   private inspect(path: string): Entry {
+    // No system takes such a path, and walking up it would exhaust the stack.
+    if (path.length > LONGEST_PATH) return { type: 'missing', at: path, real: path };
     const parent = dirname(path);
     const at = parent === path ? path : join(this.locate(parent).real, basename(path));
     let link: string | undefined;

@@ -1,7 +1,7 @@
 import { findNodeAtLocation, type JSONPath, type Node, type ParseError, parseTree } from 'jsonc-parser';
 import { FileProblem } from '../errors.ts';
 import { MAX_DEPTH } from '../limits.ts';
-import { lineEnding, lineNumber, lineStart } from './lines.ts';
+import { indentAt, lineEnding, lineNumber } from './lines.ts';
 
 const endOf = (node: Node): number => node.offset + node.length;
 
@@ -14,14 +14,33 @@ function nestingOf(text: string): number {
   return deepest;
 }
 
+function repeatedKey({ type, children = [] }: Node): Node | undefined {
+  const seen = new Set<unknown>();
+  for (const child of children) {
+    const key = child.children?.[0]?.value;
+    const repeated = type === 'object' && seen.has(key) ? child : repeatedKey(child);
+    if (repeated) return repeated;
+    seen.add(key);
+  }
+  return undefined;
+}
+
 /** Strict JSON, as Codex reads it, with the place of every value. */
-export function parseJson(text: string, file: string): Node {
+function parseJson(text: string, file: string): Node {
   if (text.startsWith('\uFEFF'))
     throw new FileProblem(file, 'It starts with a BOM, so Codex cannot read it.', 'Save it without one.', 1);
   if (nestingOf(text) > MAX_DEPTH)
     throw new FileProblem(file, `It is nested more than ${MAX_DEPTH} levels deep.`, 'Flatten it.');
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { disallowComments: true });
+  const repeated = tree && repeatedKey(tree);
+  if (repeated)
+    throw new FileProblem(
+      file,
+      'This key stands twice in one object.',
+      'Merge the two.',
+      lineNumber(text, repeated.offset),
+    );
   if (tree && errors.length === 0) return tree;
   throw new FileProblem(
     file,
@@ -51,12 +70,12 @@ export function appendJson(text: string, file: string, path: string[], item: unk
   const step = /^[ \t]+/m.exec(text)?.[0] ?? '  ';
   const written = (indent: string) =>
     label + JSON.stringify(value, null, step).replaceAll('\n', lineEnding(text) + indent);
-  const indentAt = (at: number) => /^[ \t]*/.exec(text.slice(lineStart(text, at), at))?.[0] ?? '';
 
   const last = holder.children?.at(-1);
   // Flush against the bracket, which tells `removeJson` that the empty list or object was there before.
-  if (!last) return text.slice(0, holder.offset + 1) + written(indentAt(holder.offset)) + text.slice(holder.offset + 1);
-  const indent = indentAt(last.offset);
+  if (!last)
+    return text.slice(0, holder.offset + 1) + written(indentAt(text, holder.offset)) + text.slice(holder.offset + 1);
+  const indent = indentAt(text, last.offset);
   return `${text.slice(0, endOf(last))},${lineEnding(text)}${indent}${written(indent)}${text.slice(endOf(last))}`;
 }
 

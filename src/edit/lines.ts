@@ -11,6 +11,9 @@ export const lineStart = (text: string, at: number): number => (at === 0 ? 0 : t
 /** Just past the line's break. */
 export const lineEnd = (text: string, at: number): number => text.indexOf('\n', at) + 1 || text.length;
 
+export const indentAt = (text: string, at: number): string =>
+  /^[ \t]*/.exec(text.slice(lineStart(text, at), at))?.[0] ?? '';
+
 export function lineNumber(text: string, at: number): number {
   let line = 1;
   for (let found = text.indexOf('\n'); found >= 0 && found < at; found = text.indexOf('\n', found + 1)) line++;

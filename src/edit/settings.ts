@@ -7,7 +7,7 @@ import { outlineToml } from './toml-outline.ts';
 import { removeSplices } from './toml-splices.ts';
 
 /** The config keys that we write, by the names that our comments and flags give them. */
-export const SETTINGS = {
+const SETTINGS = {
   'parent-model': ['model'],
   'parent-effort': ['model_reasoning_effort'],
   'doc-bytes': ['project_doc_max_bytes'],
@@ -36,13 +36,14 @@ export interface SettingNote {
 }
 
 export function readSettingNotes(text: string): SettingNote[] {
+  if (!text.includes('# create-codex-agents set ')) return [];
+  // Only a multi-line string can hold a line that looks like a comment.
+  const comments = /"""|'''/.test(text) ? new Set(outlineToml(text).comments.map(([start]) => start)) : undefined;
   return [...text.matchAll(/^[ \t\uFEFF]*(# create-codex-agents set .*)/gm)].flatMap(
     ({ 0: line, 1: comment = '', index }) => {
       const [, setting = '', value = '', was] = NOTE.exec(comment) ?? [];
       const at = index + line.length - comment.length;
-      // Only a multi-line string can hold a line that looks like a comment.
-      const isComment =
-        !/"""|'''/.test(text.slice(0, at)) || outlineToml(text).comments.some(([start]) => start === at);
+      const isComment = comments?.has(at) ?? true;
       return isComment && Object.hasOwn(SETTINGS, setting) ? [{ setting: setting as Setting, value, was, at }] : [];
     },
   );
@@ -119,21 +120,24 @@ export function unsetSetting(text: string, file: string, setting: Setting): stri
 
 function withoutOurHeader(text: string): string {
   return keepingShape(text, (lines) => {
-    const source = { text: lines, outline: outlineToml(lines) };
-    const header = source.outline.at(['agents']);
-    if (header?.type !== 'header') return lines;
-    const [head, rest] = [lines.slice(0, header.range[1]), lines.slice(header.range[1])];
-    if (!rest.startsWith(`] ${TABLE_NOTE}`)) return lines;
-    if (header.members.length > 0) return head + rest.replace(` ${TABLE_NOTE}`, '');
-    return applySplices(lines, removeSplices(source, header));
+    const header = outlineToml(lines).at(['agents']);
+    const end = header?.range[1] ?? 0;
+    if (header?.type !== 'header' || !lines.startsWith(`] ${TABLE_NOTE}`, end)) return lines;
+    const text = lines.slice(0, end) + lines.slice(end).replace(new RegExp(` ${TABLE_NOTE}(?=\\r?\\n)`), '');
+    return header.members.length > 0
+      ? text
+      : applySplices(text, removeSplices({ text, outline: outlineToml(text) }, header));
   });
 }
 
 /** The config without anything of ours, or nothing if we started the file and nobody has added to it. */
 export function withoutSettings(text: string, file: string): string | undefined {
   if (!text.includes('create-codex-agents')) return text;
-  const unset = readSettingNotes(text).reduce((edited, { setting }) => unsetSetting(edited, file, setting), text);
+  const settings = new Set(readSettingNotes(text).map(({ setting }) => setting));
+  const unset = [...settings].reduce((edited, setting) => unsetSetting(edited, file, setting), text);
   const bare = unset.includes(TABLE_NOTE) ? withoutOurHeader(unset) : unset;
   if (bare.trim() === FILE_NOTE) return undefined;
-  return keepingShape(bare, (lines) => (lines.startsWith(FILE_NOTE) ? lines.slice(lineEnd(lines, 0)) : lines));
+  return keepingShape(bare, (lines) =>
+    lines.slice(0, lineEnd(lines, 0)).trimEnd() === FILE_NOTE ? lines.slice(lineEnd(lines, 0)) : lines,
+  );
 }

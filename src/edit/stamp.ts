@@ -6,9 +6,9 @@ const STAMP = /create-codex-agents generated: v1 (\w+)/;
 /** Templates carry this, and `stamped` fills it in. */
 export const BLANK_STAMP = 'create-codex-agents generated: v1 0';
 
-// What our own commands change later on: a role's pins and guard notes, and a marked region.
+// What our own commands change later on: a role's pins, and a marked region.
 const OURS_TO_CHANGE =
-  /^(?:(?:model|model_reasoning_effort) = "[^"\n]*"|# create-codex-agents (?:guard|allow):.*)\r?$|^<!-- create-codex-agents:start [\s\S]*?(?:^<!-- create-codex-agents:end -->|$(?![\s\S]))/gm;
+  /^(?:model|model_reasoning_effort) = "[^"\n]*"\r?$|^<!-- create-codex-agents:start [\s\S]*?(?:^<!-- create-codex-agents:end -->|$(?![\s\S]))/gm;
 
 const sumOf = (text: string): string => checksum(oneLine(text.replace(STAMP, '').replace(OURS_TO_CHANGE, '')));
 

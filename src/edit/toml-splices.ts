@@ -1,7 +1,7 @@
 import type { KeyPath } from '../codex/toml.ts';
 import { tomlKey } from '../text/encode.ts';
-import { lineEnd, lineStart, type Splice, withBlankLineAbove } from './lines.ts';
-import { type Header, type Outline, type Pair, type Part, statementOf } from './toml-outline.ts';
+import { indentAt, lineEnd, lineStart, type Splice, withBlankLineAbove } from './lines.ts';
+import { type Outline, type Pair, type Part, statementOf } from './toml-outline.ts';
 
 /** Text that ends in a line break, with its outline. Splices are written with `\n`. */
 export interface Source {
@@ -21,7 +21,6 @@ export interface NewValue {
 
 const insert = (at: number, text: string): Splice => ({ start: at, end: at, text });
 const dotted = (path: KeyPath): string => path.map((key) => tomlKey(String(key))).join('.');
-const indentAt = (text: string, at: number): string => /^[ \t]*/.exec(text.slice(lineStart(text, at), at))?.[0] ?? '';
 
 function commentAbove({ text }: Source, pair: Pair, comment: string | undefined): Splice[] {
   const [start] = statementOf(pair).range;
@@ -105,19 +104,36 @@ function removeInline(text: string, pair: Pair, siblings: Pair[]): Splice[] {
   return [{ start, end, text: '' }, ...(comma === undefined ? [] : [{ start: comma, end: comma + 1, text: '' }])];
 }
 
-function removeTable(text: string, header: Header): Splice[] {
-  const [head, ...rest] = withMembers(header).map((part) => ({ ...wholeLines(text, part), text: '' }));
-  if (!head) return [];
-  const { end } = rest.at(-1) ?? head;
-  const leavesGap = end === text.length || /^\r?\n/.test(text.slice(end, end + 2));
-  return [{ ...head, start: leavesGap ? withBlankLineAbove(text, head.start) : head.start }, ...rest];
+/** The comments that stand within a stretch of the text, each as a line of its own. */
+function commentsWithin({ text, outline: { comments } }: Source, start: number, end: number): string {
+  let [first, last] = [0, comments.length];
+  while (first < last) {
+    const middle = (first + last) >> 1;
+    if ((comments[middle]?.[0] ?? 0) < start) first = middle + 1;
+    else last = middle;
+  }
+  let lines = '';
+  for (let comment = comments[first]; comment && comment[0] < end; comment = comments[++first])
+    lines += `${text.slice(...comment)}\n`;
+  return lines;
 }
 
-/** Takes out a part's own lines. Comments on other lines stay, since they may speak of what follows. */
-export function removeSplices({ text }: Source, part: Part): Splice[] {
-  if (part.type === 'header') return removeTable(text, part);
-  if (part.holder) return removeInline(text, part, part.holder.members ?? []);
-  return [{ ...wholeLines(text, part), text: '' }];
+/** Takes out a part's own lines. Every comment stays, since no parser can tell what it speaks of. */
+export function removeSplices(source: Source, part: Part): Splice[] {
+  const { text } = source;
+  if (part.type === 'pair' && part.holder) {
+    const kept = commentsWithin(source, ...part.range).trimEnd();
+    return [...commentAbove(source, part, kept), ...removeInline(text, part, part.holder.members ?? [])];
+  }
+  const splices = withMembers(part).map((own) => {
+    const { start, end } = wholeLines(text, own);
+    return { start, end, text: commentsWithin(source, start, end) };
+  });
+  const [head, end = 0] = [splices[0], splices.at(-1)?.end];
+  const leavesGap =
+    splices.every((own) => own.text === '') && (end === text.length || /^\r?\n/.test(text.slice(end, end + 2)));
+  if (head && part.type === 'header' && leavesGap) head.start = withBlankLineAbove(text, head.start);
+  return splices;
 }
 
 const asComment = (lines: string): string =>
@@ -127,7 +143,7 @@ export function commentSplices(source: Source, part: Part): Splice[] {
   const { text } = source;
   if (part.type === 'pair' && part.holder) {
     const kept = asComment(`${dotted(part.path)} = ${text.slice(...part.value)}\n`).trimEnd();
-    return [...commentAbove(source, part, kept), ...removeSplices(source, part)];
+    return [...commentAbove(source, part, kept), ...removeInline(text, part, part.holder.members ?? [])];
   }
   return withMembers(part).map((own) => {
     const { start, end } = wholeLines(text, own);

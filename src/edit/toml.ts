@@ -33,10 +33,10 @@ function editRound(text: string, ending: string, edits: TomlEdit[]): [string, To
   for (const edit of edits) {
     const part = nearestPart(source.outline, edit.path);
     const exact = source.outline.at(edit.path);
-    // An insertion, or any edit inside an inline table, moves the ground under its neighbours.
-    const isInline = part?.type === 'pair' && (part.holder !== undefined || !exact);
+    // An insertion, or a removal from an inline table, moves the ground under its neighbours in that table.
+    const inline = part?.type === 'pair' ? (!exact && part.members ? part : part.holder) : undefined;
     const isInsertion = edit.action === 'set' && !exact;
-    const area = JSON.stringify(isInline ? edit.path.slice(0, 1) : edit.path.slice(0, -1));
+    const area = JSON.stringify(inline?.path ?? edit.path.slice(0, -1));
     const own = splicesFor(source, edit);
     // Whatever is appended to the file would fall under a header that another edit appends.
     const areas = own.splices.some(({ start }) => start === text.length) ? [area, 'end'] : [area];
@@ -44,7 +44,7 @@ function editRound(text: string, ending: string, edits: TomlEdit[]): [string, To
       waiting.push(edit);
       continue;
     }
-    if (isInsertion || (isInline && edit.action !== 'set')) for (const key of areas) reshaped.add(key);
+    if (isInsertion || (inline && edit.action !== 'set')) for (const key of areas) reshaped.add(key);
     splices.push(...own.splices.map((splice) => ({ ...splice, text: withEnding(splice.text, ending) })));
     if (own.isPartial) waiting.push(edit);
   }

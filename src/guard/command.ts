@@ -32,15 +32,20 @@ export function objectionTo(command: unknown, allowed: string[] = [], windows = 
   }
 }
 
+/** `npm test` is short for `npm run test`. */
+const withRunVerb = (words: string[]): string[] =>
+  /^(?:p?npm|yarn)$/.test(words[0] ?? '') && words[1] === 'test' ? [words[0] ?? '', 'run', ...words.slice(1)] : words;
+
 function checkCommand(words: string[], prefixes: string[][]): void {
   const [first, ...args] = words;
   if (first === undefined) return;
   const run = (inner: string[]) => checkCommand(inner, prefixes);
-  const matches = prefixes.filter((prefix) => prefix.every((word, at) => word === words[at]));
+  const spelled = withRunVerb(words);
+  const matches = prefixes.map(withRunVerb).filter((prefix) => prefix.every((word, at) => word === spelled[at]));
   const name = first.replace(/^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?bin\/|\.exe$/g, '');
   if (READERS.includes(name) || VERSION_QUERY.test([name, ...args].join(' '))) return;
   if (matches.length > 0) {
-    checkFurtherArguments(words, Math.max(...matches.map((prefix) => prefix.length)));
+    checkFurtherArguments(spelled, Math.max(...matches.map((prefix) => prefix.length)));
   } else if (isAssignment(first)) {
     (args.every(isAssignment) ? checkVariable : checkEnvironment)(first);
     run(args);

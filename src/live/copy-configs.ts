@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import { type Layer, OLD_THREADS_KEY, THREADS_KEY } from '../codex/layers.ts';
 import { parseCatalog } from '../codex/models.ts';
 import { configPath } from '../codex/place.ts';
+import { ROLE_TABLE_KEYS } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { isTable, mergeTables, stringAt, type TomlTable, type TomlValue, tableAt, valueAt } from '../codex/toml.ts';
 import { readIfPossible } from '../disk/files.ts';
 import { projectFolders, ROOT_MARKER } from './copy-context.ts';
 import { toToml } from './copy-roles.ts';
 import { type Mirror, writeWithFolders } from './mirror.ts';
-import { CONFIG_KEYS, keepOnly, ROLE_TABLE_KEYS } from './safe-keys.ts';
+import { CONFIG_KEYS, keepOnly } from './safe-keys.ts';
 
 export interface ConfigOptions {
   /** Keys for the personal config that point Codex at the scripted model. */

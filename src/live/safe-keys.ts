@@ -15,7 +15,6 @@ const SHARED_KEYS = [
   'skills',
 ];
 
-export const ROLE_TABLE_KEYS = ['description', 'config_file', 'nickname_candidates'];
 export const ROLE_KEYS = [...SHARED_KEYS, 'name', 'description', 'nickname_candidates'];
 export const CONFIG_KEYS = [
   ...SHARED_KEYS,

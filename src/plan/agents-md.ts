@@ -1,7 +1,6 @@
 import { basename, join } from 'node:path';
 import rulesTemplate from '../../templates/repo-rules.md.hbs';
-import { instructionFiles } from '../codex/instructions.ts';
-import { listIfPossible } from '../disk/files.ts';
+import { instructionFiles, miscasedAgentsFile } from '../codex/instructions.ts';
 import { keepingShape, withEnding } from '../edit/lines.ts';
 import { findRegion, marked, putRegion } from '../edit/regions.ts';
 import { codeSpan } from '../text/encode.ts';
@@ -12,6 +11,7 @@ import { type Planning, soFar } from './plan.ts';
 import { renderBlock } from './region-text.ts';
 
 const RULES_HEADING = '## Repo rules\n\n';
+const OLD_LANGUAGE = /^(## Repo rules\r?\n\r?\n(?:- .*\r?\n)*?)- Reply in .*\.$/m;
 
 /** The file that Codex reads here. A new AGENTS.md would hide a fallback, and be hidden by an override. */
 function instructionFile({ setup }: Planning): string {
@@ -22,10 +22,14 @@ function instructionFile({ setup }: Planning): string {
 export function planRules(planning: Planning, { protect = [], language }: Answers): void {
   if (protect.length === 0 && language === undefined) return;
   const file = instructionFile(planning);
-  const text = planning.draft.read(file) ?? '';
+  const original = planning.draft.read(file) ?? '';
+  // A new language takes the old one's line: the two would contradict each other.
+  const rule = rulesTemplate({ language }).trimEnd();
+  const text = rule ? original.replace(OLD_LANGUAGE, (_line, above) => above + rule) : original;
+  if (text !== original) planning.draft.write(file, text);
   const present = new Set(text.split(/[\r\n]/));
   const rules = rulesTemplate({ protect: [...new Set(protect)].map(codeSpan), language }).split('\n');
-  const missing = rules.flatMap((rule) => (rule && !present.has(rule) ? `${rule}\n` : [])).join('');
+  const missing = rules.flatMap((line) => (line && !present.has(line) ? `${line}\n` : [])).join('');
   if (missing === '') return;
   const edited = keepingShape(text, (lines, ending) => {
     const heading = withEnding(RULES_HEADING, ending);
@@ -54,8 +58,8 @@ export function planBlock(planning: Planning): void {
 
   if (basename(file) !== 'AGENTS.md')
     notices.add(`Codex reads ${showPath(file)} in place of AGENTS.md here, so the block goes there.`);
-  const lookalike = listIfPossible(setup.files, setup.place.target).find((name) => name.toLowerCase() === 'agents.md');
-  if (text === undefined && lookalike && lookalike !== 'AGENTS.md') {
+  const lookalike = text === undefined && miscasedAgentsFile(setup.files, setup.place.target);
+  if (lookalike) {
     notices.add(
       `Codex does not read ${lookalike}, as letter case counts. Move its text into AGENTS.md: macOS and Windows cannot hold both.`,
     );

@@ -44,3 +44,12 @@ export interface Answers {
   protect?: string[];
   language?: string;
 }
+
+export interface Update {
+  names: string[];
+  budget?: Budget;
+  model?: string;
+  effort?: string;
+  guard?: boolean;
+  allow?: string[];
+}

@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import { findModel, listedModels } from '../codex/catalog.ts';
 import { isUnsupported, OLDEST_SUPPORTED } from '../codex/install.ts';
 import { THREADS_KEY } from '../codex/layers.ts';
+import { configFileOf } from '../codex/place.ts';
 import { resolveParent, resolveUnpinned } from '../codex/resolve.ts';
 import { valueAt } from '../codex/toml.ts';
 import { NEW_CONFIG, putSetting, type Setting, type SettingOptions } from '../edit/settings.ts';
@@ -11,16 +11,13 @@ import { didYouMean } from '../text/words.ts';
 import { type Answers, DEFAULT_THREADS } from './answers.ts';
 import { type Planning, soFar } from './plan.ts';
 
-export const configFileOf = ({ setup }: Pick<Planning, 'setup'>): string =>
-  join(setup.place.codexFolder, 'config.toml');
-
 export function setSetting(
   planning: Planning,
   setting: Setting,
   value: string | number,
   options?: SettingOptions,
 ): void {
-  const file = configFileOf(planning);
+  const file = configFileOf(planning.setup.place);
   planning.draft.write(file, putSetting(planning.draft.read(file) ?? NEW_CONFIG, file, setting, value, options));
 }
 

@@ -7,7 +7,7 @@ import { planConfig } from './config.ts';
 import { hasOurFiles } from './footprint.ts';
 import { installGuard } from './guard.ts';
 import type { Planning } from './plan.ts';
-import { requireProject, requireReadableConfigs } from './preconditions.ts';
+import { requireReadableConfigs } from './preconditions.ts';
 import { refreshRegions } from './regions.ts';
 import { addRole } from './role-files.ts';
 import type { RoleSummary } from './role-notes.ts';
@@ -25,7 +25,6 @@ function canTakeBlock({ setup, notices }: Planning): boolean {
 /** `init` writes whatever is missing. `add` does so only with our first role, so what the user declined stays out. */
 export function planCreate(planning: Planning, answers: Answers, specs: RoleSpec[]): RoleSummary[] {
   const { setup, codex, notices } = planning;
-  requireProject(setup);
   requireReadableConfigs(setup);
   const isInit = answers.command === 'init';
   const bringsAll = isInit || !hasOurFiles(setup);

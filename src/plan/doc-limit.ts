@@ -1,8 +1,9 @@
 import { DEFAULT_DOC_BYTES, docByteLimit, instructionChain, nestedInstructionFolders } from '../codex/instructions.ts';
+import { configFileOf } from '../codex/place.ts';
 import type { Setup } from '../codex/setup.ts';
 import { integerAt } from '../codex/toml.ts';
 import { readSettingNotes, unsetSetting } from '../edit/settings.ts';
-import { configFileOf, setSetting } from './config.ts';
+import { setSetting } from './config.ts';
 import type { Planning } from './plan.ts';
 
 const STEP = 16_384;
@@ -22,7 +23,7 @@ export function fitDocLimit(planning: Planning, { isBlockNew = false } = {}): vo
     return;
   }
   const after = { ...setup, files: draft };
-  const file = configFileOf(planning);
+  const file = configFileOf(planning.setup.place);
   const config = draft.read(file) ?? '';
   const raised = readSettingNotes(config).find((note) => note.setting === 'doc-bytes');
   const needed = bytesNeeded(after, isBlockNew || raised !== undefined);

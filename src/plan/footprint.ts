@@ -1,5 +1,6 @@
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { instructionFiles } from '../codex/instructions.ts';
+import { configFileOf } from '../codex/place.ts';
 import type { Role } from '../codex/roles.ts';
 import { isTarget, type Setup } from '../codex/setup.ts';
 import { readSkills, type Skill, skillsFolder } from '../codex/skills.ts';
@@ -44,9 +45,7 @@ export function hasOurFiles(setup: Setup): boolean {
     setup.definitions.some((definition) => isTarget(setup, definition.layer) && kindOf(definition)) ||
     findBlocks(setup).length > 0 ||
     findOurSkills(setup).length > 0 ||
-    /^\s*# create-codex-agents set /m.test(
-      readIfPossible(setup.files, join(setup.place.codexFolder, 'config.toml')) ?? '',
-    )
+    (readIfPossible(setup.files, configFileOf(setup.place)) ?? '').includes('# create-codex-agents set ')
   );
 }
 

@@ -1,6 +1,6 @@
-import { dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { GUARD_FILE, type HookEntry, isHookApproved } from '../codex/hooks.ts';
-import { gitFolders, type Place } from '../codex/place.ts';
+import { configFileOf, gitFolders, type Place } from '../codex/place.ts';
 import { isTarget, type Setup } from '../codex/setup.ts';
 import { type TomlTable, tableAt, valueAt } from '../codex/toml.ts';
 import { isFile, readIfPossible } from '../disk/files.ts';
@@ -46,20 +46,34 @@ export function findGuardEntry(setup: Setup): GuardEntry | undefined {
   );
   return (
     findIn(hooksFileOf(place), readIfPossible(files, hooksFileOf(place)) ?? '{}') ??
-    findIn(join(place.codexFolder, 'config.toml'), inConfig)
+    findIn(configFileOf(place), inConfig)
   );
 }
 
-export function guardStatus(setup: Setup): 'missing' | 'off' | 'unapproved' | 'active' {
+/** In a worktree Codex goes by the main checkout's hooks. */
+function asCodexSees({ files, place: { gitRoot, scope } }: Setup, file: string): string {
+  if (!gitRoot || scope !== 'project') return file;
+  const { own, common } = gitFolders(files, gitRoot);
+  return own === common || basename(common) !== '.git' ? file : join(dirname(common), relative(gitRoot, file));
+}
+
+export function guardStatus(setup: Setup): 'missing' | 'off' | 'not-in-main' | 'unapproved' | 'active' {
   const { files, place, layers, config } = setup;
   const found = findGuardEntry(setup);
   if (!found || !isFile(files, guardFileOf(place))) return 'missing';
   if ((valueAt(config, 'features', 'hooks') ?? valueAt(config, 'features', 'codex_hooks')) === false) return 'off';
+  const file = asCodexSees(setup, found.file);
+  if (!readIfPossible(files, file)?.includes(GUARD_FILE)) return 'not-in-main';
   const personal = layers.find(({ scope }) => scope === 'personal')?.config ?? {};
-  // In a worktree Codex goes by the main checkout's hooks.
-  const { gitRoot, scope } = place;
-  const inMain =
-    gitRoot && scope === 'project' && join(dirname(gitFolders(files, gitRoot).common), relative(gitRoot, found.file));
-  const isApproved = (file: string) => isHookApproved(personal, file, found.group, found.entry);
-  return isApproved(found.file) || (inMain && isApproved(inMain)) ? 'active' : 'unapproved';
+  return isHookApproved(personal, file, found.group, found.entry) ? 'active' : 'unapproved';
 }
+
+/** Why an installed guard is not at work, and the way to mend that. */
+export const GUARD_IDLE: Partial<Record<ReturnType<typeof guardStatus>, [reason: string, remedy: string]>> = {
+  off: ['`features.hooks` is false, so the guard does nothing.', 'Remove that key from your config.'],
+  'not-in-main': [
+    "In a worktree Codex runs the main checkout's hooks, and the guard is not among them.",
+    'Merge it into the main checkout.',
+  ],
+  unapproved: ['The guard does nothing until you approve it.', 'Type /hooks in Codex.'],
+};

@@ -1,5 +1,6 @@
 import guardScript from 'virtual:guard-script';
-import { guardHookEntry, type HookEntry } from '../codex/hooks.ts';
+import { guardHookEntry, type HookEntry, isGuardCommand } from '../codex/hooks.ts';
+import { configFileOf } from '../codex/place.ts';
 import { parseToml } from '../codex/toml.ts';
 import { appendJson, removeJson } from '../edit/json.ts';
 import { keepingShape, withEnding } from '../edit/lines.ts';
@@ -8,9 +9,8 @@ import { editToml } from '../edit/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { quoted } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
-import { configFileOf } from './config.ts';
 import { findGuardEntry, guardFileOf, hooksFileOf, hooksInConfig } from './guard-state.ts';
-import type { Planning } from './plan.ts';
+import { mayRemove, type Planning } from './plan.ts';
 
 const HOOK_LIST = ['hooks', 'PreToolUse'];
 
@@ -27,7 +27,7 @@ export function writeGuardScript({ setup, draft, consents, notices }: Planning):
 
 /** Codex warns at every start where one layer has hooks in both its config and a hooks.json. */
 function appendToConfig(planning: Planning, { matcher = '', hooks }: HookEntry): boolean {
-  const file = configFileOf(planning);
+  const file = configFileOf(planning.setup.place);
   const pairs = (hook: object) => Object.entries(hook).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
   const handlers = hooks.map((hook) => `{ ${pairs(hook).join(', ')} }`).join(', ');
   const table = `\n[[${HOOK_LIST.join('.')}]]\nmatcher = ${quoted(matcher)}\nhooks = [${handlers}]\n`;
@@ -51,19 +51,22 @@ export function installGuard(planning: Planning): void {
   draft.write(file, text?.trim() ? appendJson(text, file, HOOK_LIST, entry) : fresh);
 }
 
-export function removeGuardEntry({ setup, draft, notices }: Planning): void {
+/** False where a hook that runs the script stays. */
+export function removeGuardEntry(planning: Planning): boolean {
+  const { setup, draft, notices } = planning;
   const found = findGuardEntry(setup);
-  if (!found) return;
+  if (!found) return true;
   const { file } = found;
+  const isEdited = !isGuardCommand(found.entry.hooks[found.handler]?.command);
+  if (!mayRemove(planning, `The guard's hook in ${showPath(file)}`, isEdited)) return false;
   const text = draft.read(file) ?? '';
   const path = [...HOOK_LIST, found.group, ...(found.entry.hooks.length > 1 ? ['hooks', found.handler] : [])];
   const rest =
     file === hooksFileOf(setup.place)
       ? removeJson(text, file, path)
       : editToml(text, [{ action: 'remove', path }], file);
-  if (rest !== undefined) draft.write(file, rest);
-  else if (draft.locate(file).link === undefined) draft.remove(file);
-  else draft.write(file, '{}\n');
+  draft.writeOrRemove(file, rest, '{}\n');
   if (!found.isLast)
     notices.add('Your hooks below the guard move up a place, so Codex will ask you to approve them again.');
+  return true;
 }

@@ -33,8 +33,9 @@ export class Consents {
     this.open.delete(question);
   }
 
-  get anyGiven(): boolean {
-    return this.force || [...this.answers.values()].includes(true);
+  /** Whether `--force` would have answered the same. */
+  get isLikeForce(): boolean {
+    return this.force || (this.answers.size > 0 && [...this.answers.values()].every(Boolean));
   }
 }
 
@@ -57,6 +58,13 @@ export function soFar({ draft, setup }: Planning): Setup {
   const current = isCurrent ? last.setup : readSetup(draft, setup.place);
   loaded.set(draft, { setup: current, edits: draft.touched.length });
   return current;
+}
+
+/** What somebody has edited holds their words, and goes only with their consent. */
+export function mayRemove({ consents, notices }: Planning, what: string, isEdited: boolean): boolean {
+  if (!isEdited || consents.allows(`${what} has been edited by hand. Remove it too?`)) return true;
+  notices.add(`${what} has been edited by hand, so it is kept. Use --force to remove it too.`);
+  return false;
 }
 
 /** A cloned repo must not aim our writes elsewhere. Git's own folder counts as elsewhere: it can name programs to run. */

@@ -1,8 +1,9 @@
+import { type Place, realPathOf } from '../codex/place.ts';
 import type { Setup } from '../codex/setup.ts';
 import { UsageError } from '../errors.ts';
 
-export function requireProject({ place, files }: Setup): void {
-  if (place.scope === 'project' && files.locate(place.codexFolder).real === place.codexHome) {
+export function requireProject({ scope, codexFolder, codexHome }: Place): void {
+  if (scope === 'project' && realPathOf(codexFolder) === codexHome) {
     throw new UsageError(
       "This folder's .codex is Codex's own home. Use --global for personal roles, or go to a project.",
     );

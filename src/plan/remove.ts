@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { configFileOf } from '../codex/place.ts';
 import { sourceOf } from '../codex/roles.ts';
 import { isTarget } from '../codex/setup.ts';
 import { readIfPossible } from '../disk/files.ts';
@@ -6,11 +7,10 @@ import { findRegion, removeRegion } from '../edit/regions.ts';
 import { withoutSettings } from '../edit/settings.ts';
 import { hasStamp, isUnedited } from '../edit/stamp.ts';
 import { showPath } from '../text/paths.ts';
-import { configFileOf } from './config.ts';
 import { findBlocks, findOurSkills } from './footprint.ts';
 import { removeGuardEntry } from './guard.ts';
 import { guardFileOf } from './guard-state.ts';
-import type { Planning } from './plan.ts';
+import { mayRemove, type Planning } from './plan.ts';
 import { requireReadableConfigs } from './preconditions.ts';
 import { refreshRegions } from './regions.ts';
 import { removeDefinitions } from './role-files.ts';
@@ -24,19 +24,6 @@ export function planRemove(planning: Planning, names: string[]): RoleSummary[] {
   removeDefinitions(planning, definitions);
   refreshRegions(planning);
   return definitions.map(summaryOf);
-}
-
-/** What somebody has edited holds their words, and goes only with their consent. */
-function mayRemove({ consents, notices }: Planning, what: string, isEdited: boolean): boolean {
-  if (!isEdited || consents.allows(`${what} has been edited by hand. Remove it too?`)) return true;
-  notices.add(`${what} has been edited by hand, so it is kept. Use --force to remove it too.`);
-  return false;
-}
-
-/** A file of ours that the user has made into a link is theirs now, so it is emptied, not deleted. */
-function writeOrRemove({ draft }: Planning, file: string, text: string | undefined): void {
-  if (text === undefined && draft.locate(file).link === undefined) draft.remove(file);
-  else draft.write(file, text ?? '');
 }
 
 function removeStamped(planning: Planning, file: string): boolean {
@@ -64,15 +51,14 @@ export function planRemoveAll(planning: Planning): RoleSummary[] {
   for (const { file, text, region } of findBlocks(setup)) {
     const isWholeFile = region.start === 0 && region.end === text.length;
     if (mayRemove(planning, `The block at ${showPath(file)}:${region.line}`, region.isEdited)) {
-      writeOrRemove(planning, file, isWholeFile ? undefined : removeRegion(text, file));
+      draft.writeOrRemove(file, isWholeFile ? undefined : removeRegion(text, file));
     } else keepsBlock = true;
   }
-  removeGuardEntry(planning);
-  removeStamped(planning, guardFileOf(setup.place));
+  if (removeGuardEntry(planning)) removeStamped(planning, guardFileOf(setup.place));
 
-  const configFile = configFileOf(planning);
+  const configFile = configFileOf(planning.setup.place);
   const config = draft.read(configFile);
-  if (config !== undefined) writeOrRemove(planning, configFile, withoutSettings(config, configFile));
+  if (config !== undefined) draft.writeOrRemove(configFile, withoutSettings(config, configFile));
   if (!keepsBlock) refreshRegions(planning);
   return going.map(summaryOf);
 }

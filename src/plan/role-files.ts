@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { configFileOf } from '../codex/place.ts';
 import { type Definition, sourceOf } from '../codex/roles.ts';
 import { isTarget } from '../codex/setup.ts';
 import { isTable, valueAt } from '../codex/toml.ts';
@@ -10,7 +11,7 @@ import { Failure } from '../errors.ts';
 import { isInside, showPath } from '../text/paths.ts';
 import type { Checks } from './checks.ts';
 import type { Planning } from './plan.ts';
-import { holdersOf, intendedName } from './role-names.ts';
+import { holdersOf, intendedName, ownFileOf } from './role-names.ts';
 import type { RoleSummary } from './role-notes.ts';
 import type { RoleSpec } from './role-spec.ts';
 import { renderRole } from './role-text.ts';
@@ -18,15 +19,17 @@ import { renderRole } from './role-text.ts';
 /** Deletes role files and the tables that declare them. A file that another role uses, or that lies elsewhere, stays. */
 export function removeDefinitions({ setup, draft, notices }: Planning, definitions: Definition[]): void {
   const { codexFolder } = setup.place;
-  const configFile = join(codexFolder, 'config.toml');
+  const configFile = configFileOf(setup.place);
   const going = new Set(definitions);
+  const placeOf = (file: string | undefined) => file && setup.files.locate(file).at;
   const inUse = new Set(
-    setup.definitions.filter((other) => !going.has(other) && other.declaredAs).map(({ file }) => file),
+    setup.definitions.filter((other) => !going.has(other) && other.declaredAs).map(({ file }) => placeOf(file)),
   );
-  for (const { file, faultsInTable } of definitions) {
-    if (file === undefined || faultsInTable || inUse.has(file) || file === configFile) continue;
-    if (isInside(codexFolder, file)) draft.remove(file);
-    else notices.add(`${showPath(file)} is left, as it lies outside ${showPath(codexFolder)}.`);
+  for (const definition of definitions) {
+    const { file, faultsInTable } = definition;
+    if (file === undefined || faultsInTable || inUse.has(placeOf(file))) continue;
+    if (ownFileOf(definition) && isInside(codexFolder, file)) draft.remove(file);
+    else notices.add(`${showPath(file)} is left, as it may be more than this role's file.`);
   }
   const config = setup.layers.find((layer) => isTarget(setup, layer))?.config ?? {};
   // A table that Codex passes over today would still point at the deleted file.
@@ -57,8 +60,7 @@ function freeFile({ setup, draft }: Planning, name: string): string {
 }
 
 function whereHeld({ setup }: Planning, name: string, holder: Definition | undefined): string {
-  const file =
-    holder && holder.declaredAs === undefined ? sourceOf(holder) : join(setup.place.codexFolder, 'config.toml');
+  const file = holder && holder.declaredAs === undefined ? sourceOf(holder) : configFileOf(setup.place);
   if (holder && holder.declaredAs === undefined) return showPath(file);
   const table = outlineToml(setup.files.read(file) ?? '').under(['agents', holder?.declaredAs ?? name])[0];
   return `${showPath(file)}:${table?.line}`;

@@ -3,7 +3,7 @@ import { BUILT_IN_ROLES, type Definition, sourceOf } from '../codex/roles.ts';
 import { isTarget, type Setup } from '../codex/setup.ts';
 import { stringAt, tableAt } from '../codex/toml.ts';
 import { Failure } from '../errors.ts';
-import { showPath } from '../text/paths.ts';
+import { isInside, showPath } from '../text/paths.ts';
 import { didYouMean } from '../text/words.ts';
 import { kindOf, type RoleSummary } from './role-notes.ts';
 
@@ -21,6 +21,12 @@ export function nameProblem(name: string): string | undefined {
 
 /** A file that Codex drops before it learns the name is taken to mean the one in its file name. */
 export const intendedName = ({ name, file }: Definition): string => name ?? basename(file ?? '', '.toml');
+
+/** A `config_file` can name any file at all, so one that Codex refuses counts only where role files belong. */
+export function ownFileOf({ file, faults, faultsInTable, layer }: Definition): string | undefined {
+  if (file === undefined || faultsInTable || file === layer.file) return undefined;
+  return faults.length === 0 || (file.endsWith('.toml') && isInside(layer.folder, file)) ? file : undefined;
+}
 
 export const holdersOf = (setup: Setup, name: string): Definition[] =>
   setup.definitions.filter((definition) => isTarget(setup, definition.layer) && intendedName(definition) === name);
@@ -47,7 +53,7 @@ export function namedDefinitions(setup: Setup, names: string[]): Definition[] {
         `There is no role named "${name}" here.${didYouMean(name, [...known])} \`list\` shows the roles.`,
       );
     const way = elsewhere.layer.scope === 'project' ? `--cwd ${showPath(dirname(elsewhere.layer.folder))}` : '--global';
-    throw new Failure(`${name} belongs to ${showPath(elsewhere.layer.folder)}. Use ${way} to change it.`);
+    throw new Failure(`${name} belongs to ${elsewhere.layer.folder}. Use ${way} to change it.`);
   }
   const asked = new Set(names);
   return own.filter((definition) => asked.has(intendedName(definition)));

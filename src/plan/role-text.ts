@@ -5,7 +5,7 @@ import fileTemplate from '../../templates/role/file.toml.hbs';
 import instructionsTemplate from '../../templates/role/instructions.hbs';
 import { BLANK_STAMP, stamped } from '../edit/stamp.ts';
 import { activitiesOf } from '../recommend/activity.ts';
-import { quoted, tomlBlock } from '../text/encode.ts';
+import { codeSpan, quoted, tomlBlock } from '../text/encode.ts';
 import { oneLine, shorten } from '../text/words.ts';
 import type { Checks } from './checks.ts';
 import { noteLine } from './role-notes.ts';
@@ -32,10 +32,14 @@ export function renderRole(spec: RoleSpec, repoChecks: Checks): string {
     activity: flags(activities),
     diagnosing: kind === 'explorer' && focuses.includes('diagnosis'),
   };
+  const hasShell = !spec.disable?.includes('shell_tool');
+  const allowed = hasShell ? [...new Set([...(runsChecks ? repoChecks.commands : []), ...(spec.allow ?? [])])] : [];
   const approach = approachTemplate(context).split('\n').filter(Boolean);
   const instructions = instructionsTemplate({
     ...context,
-    ...(runsChecks && repoChecks),
+    checks: allowed.map(codeSpan).join(', '),
+    checksFrom: repoChecks.checksFrom,
+    hasShell,
     purpose,
     approach,
     checklists: checklistsTemplate(context),
@@ -44,7 +48,6 @@ export function renderRole(spec: RoleSpec, repoChecks: Checks): string {
     drafted: drafted?.instructions,
   });
   const brief = purpose && asSentence(shorten(oneLine(purpose), PURPOSE_IN_DESCRIPTION));
-  const allowed = new Set([...(runsChecks ? repoChecks.commands : []), ...(spec.allow ?? [])]);
   const settings = {
     model: spec.model,
     model_reasoning_effort: spec.effort,
@@ -60,7 +63,7 @@ export function renderRole(spec: RoleSpec, repoChecks: Checks): string {
         ...(depth === 'normal' ? [] : [noteLine('depth', depth)]),
         ...(kind === 'worker'
           ? []
-          : [noteLine('guard', 'read-only'), ...[...allowed].map((command) => noteLine('allow', command))]),
+          : [noteLine('guard', 'read-only'), ...allowed.map((command) => noteLine('allow', command))]),
       ],
       name: quoted(spec.name),
       description: quoted(oneLine(drafted?.description ?? descriptionTemplate({ ...context, purpose: brief }))),

@@ -1,6 +1,8 @@
-import type { Write } from '../apply/apply.ts';
+import { basename, join } from 'node:path';
+import type { Write } from '../apply/describe.ts';
+import { stateFolder } from '../apply/records.ts';
 import type { Setup } from '../codex/setup.ts';
-import { type Change, isSameContent, stateAt } from '../disk/draft.ts';
+import { type Change, type FileState, isSameContent, stateAt } from '../disk/draft.ts';
 import { Failure } from '../errors.ts';
 import { showPath } from '../text/paths.ts';
 import { someOf } from '../text/words.ts';
@@ -8,8 +10,10 @@ import type { Consents, Plan } from './plan.ts';
 
 type Last = NonNullable<Write['undoes']>;
 
+const modeOf = (state: FileState | null) => (state && 'text' in state ? state.mode : undefined);
+
 export function planUndo(setup: Setup, consents: Consents, last: Last): Plan & Pick<Write, 'undoes'> {
-  const edited: string[] = [];
+  const edited: Change[] = [];
   const changes = last.record.changes.flatMap(({ path, via, before, after }): Change[] => {
     if (setup.files.locate(path).at !== path) {
       throw new Failure(
@@ -18,17 +22,30 @@ export function planUndo(setup: Setup, consents: Consents, last: Last): Plan & P
     }
     const now = stateAt(setup.files, path);
     if (isSameContent(now, before)) return [];
-    if (!isSameContent(now, after)) edited.push(showPath(path));
-    return [{ path, via, before: now, after: before }];
+    // Permissions that have been changed since are the user's choice.
+    const isRemoded = modeOf(after) !== undefined && modeOf(now) !== undefined && modeOf(now) !== modeOf(after);
+    const change = { path, via, before: now, after: before && isRemoded ? { ...before, mode: modeOf(now) } : before };
+    if (!isSameContent(now, after)) edited.push(change);
+    return [change];
   });
   const { command } = last.record;
   const plan = { changes, roles: [], after: setup, notices: [`This takes back the last \`${command}\`.`] };
   if (edited.length === 0) return { ...plan, undoes: last };
 
-  const fact = `${someOf(edited, 4)} ${edited.length > 1 ? 'have' : 'has'} been edited since the last \`${command}\``;
+  const fact = `${someOf(
+    edited.map(({ path }) => showPath(path)),
+    4,
+  )} ${edited.length > 1 ? 'have' : 'has'} been edited since the last \`${command}\``;
   if (!consents.allows(`${fact}. Undo it all the same?`)) {
     throw new Failure(`${fact}, so nothing was undone. Use --force to undo it all the same.`);
   }
-  // Recorded as a change of its own, so that the edits are not lost.
-  return { ...plan, notices: [...plan.notices, 'Another `undo` brings your edits back.'] };
+  const folder = join(setup.files.locate(stateFolder()).real, `edits-${last.record.token}`);
+  const copies = edited.flatMap(({ path: original, before }, index): Change[] => {
+    const path = join(folder, `${index + 1}-${basename(original)}`);
+    return before && 'text' in before
+      ? [{ path, via: path, before: null, after: { text: before.text, mode: 0o600 } }]
+      : [];
+  });
+  const kept = copies.length > 0 ? [`Copies with your edits are in ${showPath(folder)}.`] : [];
+  return { ...plan, undoes: last, changes: [...changes, ...copies], notices: [...plan.notices, ...kept] };
 }

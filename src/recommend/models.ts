@@ -31,8 +31,12 @@ const nearestOf = (catalog: Catalog, family: Family): Model | undefined =>
 export function nearestEffort(catalog: Catalog, slug: string | undefined, wanted: string): string {
   const efforts = traitsOf(catalog, slug)?.efforts ?? [];
   if (efforts.includes(wanted)) return wanted;
+  const letters = wanted.toLowerCase().replace(/[^a-z]/g, '');
+  const meant = /^(?:extra|very)high$/.test(letters)
+    ? 'xhigh'
+    : (EFFORTS.find((effort) => letters.startsWith(effort.slice(0, 3))) ?? letters);
   const rank = (effort: string) => EFFORTS.indexOf(EFFORTS.includes(effort) ? effort : 'medium');
-  const gap = (effort: string) => Math.abs(rank(effort) - rank(wanted.trim().toLowerCase()) + 0.1);
+  const gap = (effort: string) => Math.abs(rank(effort) - rank(meant) + 0.1);
   const usable = efforts.filter((effort) => !NEVER_RECOMMENDED.includes(effort));
   return usable.sort((a, b) => gap(a) - gap(b))[0] ?? wanted;
 }

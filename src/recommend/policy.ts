@@ -69,5 +69,5 @@ export const REASONS: Record<Kind | Exclude<Depth, 'normal'>, string> = {
 export const RETIRED: [name: RegExp, family: Family][] = [
   [/^(?:gpt-\d|o\d|codex-).*\b(?:mini|nano|spark)\b/, 'luna'],
   [/^(?:gpt-\d|o\d).*-pro\b/, 'astra'],
-  [/^(?:gpt-\d[\d.]*o?|o\d)(?:-(?:codex|max|turbo|chat|latest|preview|[\d-]+))*$/, 'sol'],
+  [/^(?:gpt-\d[\d.]*o?|o\d)(?:-(?:codex|max|turbo|chat|latest|preview|\d+))*$/, 'sol'],
 ];

@@ -20,18 +20,19 @@ export function ignoredByGit(files: Files, { gitRoot, home }: Place, paths: stri
   const git = gitFolders(files, gitRoot);
   const shared = [personalExcludes(files, home, git.common), join(git.common, 'info', 'exclude')];
   const rules = new Map<string, ignore.Ignore | undefined>();
-  const rulesIn = (file: string) => {
-    if (!rules.has(file)) {
-      const text = readIfPossible(files, file);
-      rules.set(file, text ? ignore({ ignorecase: false }).add(text) : undefined);
+  const rulesIn = (folder: string) => {
+    if (!rules.has(folder)) {
+      // Those that count from the root are one list, so that a later one can take back an earlier one's folder.
+      const sources = [...(folder === gitRoot ? shared : []), join(folder, '.gitignore')];
+      const text = sources.map((file) => readIfPossible(files, file) ?? '').join('\n');
+      rules.set(folder, text.trim() ? ignore({ ignorecase: process.platform !== 'linux' }).add(text) : undefined);
     }
-    return rules.get(file);
+    return rules.get(folder);
   };
   /** The nearest file with an opinion decides. */
   const isExcluded = (path: string, suffix: string): boolean => {
-    const own = foldersDown(gitRoot, dirname(path)).map((folder) => [join(folder, '.gitignore'), folder] as const);
-    for (const [file, base] of [...shared.map((file) => [file, gitRoot] as const), ...own].reverse()) {
-      const verdict = rulesIn(file)?.test(withSlashes(relative(base, path)) + suffix);
+    for (const base of foldersDown(gitRoot, dirname(path)).reverse()) {
+      const verdict = rulesIn(base)?.test(withSlashes(relative(base, path)) + suffix);
       if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
     }
     return false;

@@ -7,6 +7,7 @@ import type { Setup } from '../codex/setup.ts';
 import { isTable, stringAt, valueAt } from '../codex/toml.ts';
 import { Failure } from '../errors.ts';
 import { ROLE_FEATURES } from '../plan/answers.ts';
+import { requireReadableConfigs } from '../plan/preconditions.ts';
 import { intendedName } from '../plan/role-names.ts';
 import { shellWord } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
@@ -33,8 +34,7 @@ export function findRole(setup: Setup, name: string): Role {
   if (role) return role;
   const dropped = dropNotice(setup, name);
   if (dropped) throw new Failure(dropped);
-  const problem = setup.layers.find((layer) => layer.problem)?.problem ?? setup.folderProblems[0];
-  if (problem) throw problem;
+  requireReadableConfigs(setup);
   if (BUILT_IN_ROLES.includes(name)) {
     throw new Failure(`${name} is built into Codex, and only custom roles can be run. \`init\` or \`add\` makes one.`);
   }

@@ -12,7 +12,7 @@ const reviewing = async () => (await import('./review.ts')).review;
 
 async function check(session: Session): Promise<number> {
   const codex = await session.codex();
-  const { diagnose } = await import('../cli/commands/doctor.ts');
+  const { diagnose } = await import('../cli/diagnose.ts');
   const { text, exitCode, mayMend } = await diagnose(session.setup, codex, {});
   if (!mayMend) outro('Checked.');
   print(`\n${text}\n`);

@@ -79,7 +79,7 @@ export async function review(call: Call, job: Job, { shown, again }: Options = {
     const end = await job.conclude?.(plan, !isDry);
     if (end?.text) print(`${end.text}\n`);
     if (again && changes.length > 0)
-      print(`${paint('dim', 'The same run as one command:')}\n${formatCall(again(consents.anyGiven))}\n`);
+      print(`${paint('dim', 'The same run as one command:')}\n${formatCall(again(consents.isLikeForce))}\n`);
     return end?.exitCode ?? 0;
   }
 }

@@ -11,7 +11,7 @@ import { KIND_HINTS } from './first-questions.ts';
 import { askEffort, askModel } from './model-questions.ts';
 import { type Choice, pick, tick, type } from './prompts.ts';
 
-export const FIELDS = ['name', 'kind', 'focus', 'model', 'effort'] as const;
+const FIELDS = ['name', 'kind', 'focus', 'model', 'effort'] as const;
 export type Field = (typeof FIELDS)[number];
 
 const FOCUS_LABELS: Partial<Record<Focus, string>> = {

@@ -9,7 +9,7 @@ import { openSession } from './session.ts';
 /** The rest of each flow loads after its first question is on screen. */
 export async function startWizard(call: Call): Promise<number> {
   const setup = openSetup(call.flags);
-  requireProject(setup);
+  requireProject(setup.place);
   const hasRoles = setup.definitions.some(({ layer }) => isTarget(setup, layer));
   const wantsMenu =
     !call.command && hasRoles && Object.keys(call.flags).every((flag) => ['cwd', 'global', 'force'].includes(flag));

@@ -97,6 +97,14 @@ test('a block that names a deleted role is found, and refreshed', async () => {
   expect(await missing()).toEqual([]);
 });
 
+test('in a worktree, a guard that the main checkout lacks is said to be idle', async () => {
+  const box = sandbox();
+  box.git('commit', '--quiet', '--allow-empty', '--message', 'start');
+  box.git('worktree', 'add', '--quiet', '../tree');
+  await must(box, 'init', '--cwd', '../tree');
+  expect((await box.json(['doctor', '--cwd', '../tree'])).findings).toMatchObject([{ rule: 'guard-not-in-main' }]);
+});
+
 test('a trust entry that nearly matches is pointed out', async () => {
   const box = sandbox({ ...ASKS, ...a() }, { trusted: false });
   box.write({ '~/.codex/config.toml': `[projects.${JSON.stringify(box.root)}]\ntrust_level = "trusted"\n` });
@@ -158,6 +166,23 @@ describe('--fix', () => {
     }
   });
 
+  test('joins every piece of the text, and keeps every comment', async () => {
+    const text = `${HEAD}effort = "high" # one\nprompt = [\n  "First.", # two\n]\n[instructions] # three\nsystem = "Second."\ntext = "Third." # four\n`;
+    const box = sandbox({ ...ASKS, [role('a')]: text });
+    await must(box, 'doctor', '--fix');
+    expect(box.toml(role('a'))).toMatchObject({
+      model_reasoning_effort: 'high',
+      developer_instructions: 'First.\n\nSecond.\n\nThird.',
+    });
+    expect(box.read(role('a')).match(/# \w+/g)).toEqual(['# one', '# two', '# three', '# four']);
+  });
+
+  test('never lifts a stray key to where it would bind the main agent', async () => {
+    const box = sandbox({ [CONFIG]: '[agents]\nmodel = "gpt-6-luna"\nsandbox_mode = "danger-full-access"\n' });
+    await must(box, 'doctor', '--fix');
+    expect(box.read(CONFIG)).toBe('[agents]\n# model = "gpt-6-luna"\n# sandbox_mode = "danger-full-access"\n');
+  });
+
   test('mends a config that stops Codex, and pointers that lead nowhere', async () => {
     const box = sandbox({
       ...ASKS,
@@ -171,10 +196,9 @@ describe('--fix', () => {
       { name: 'b' },
     ]);
     expect(box.toml(CONFIG)).toMatchObject({
-      web_search: 'live',
       agents: { max_concurrent_threads_per_session: 6, a: { config_file: 'agents/a.toml' } },
     });
-    expect(box.read(CONFIG)).toMatch(/# multi_agent = true[\s\S]*# zzz = 1/);
+    expect(box.read(CONFIG)).toMatch(/# multi_agent = true[\s\S]*# web_search = "live"\n# zzz = 1/);
     expect(box.read('.codex/roles/b.toml')).toBe('sandbox_mode = "read-only"\n');
   });
 

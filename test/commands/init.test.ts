@@ -66,7 +66,8 @@ test('every extra has a flag', async () => {
   expect(
     (await must(box, 'init', ...flags.split(' '), '--role', 'audit the login code for security holes')).changes,
   ).toEqual([]);
-  await must(box, 'init', '--protect', 'dist/');
+  await must(box, 'init', '--protect', 'dist/', '--language', 'German');
+  expect(box.read('AGENTS.md').match(/Reply in .*/g)).toEqual(['Reply in German.']);
   expect(box.read('AGENTS.md').match(/Repo rules|Never change/g)).toHaveLength(3);
 });
 

@@ -62,6 +62,41 @@ describe('remove', () => {
     expect((await box.json(['list'])).roles.map(({ name }) => name)).toEqual(['c']);
   });
 
+  test("--all keeps a hook of the user's that also runs the guard, and hides its text", async () => {
+    const box = sandbox();
+    await must(box, 'init');
+    box.edit('.codex/hooks.json', (text) => text.replace('node -e', 'TOKEN=SECRET audit && node -e'));
+    expect((await box.cli(['remove', '--all', '--force', '--dry-run'])).stdout).not.toContain('SECRET');
+    await must(box, 'remove', '--all');
+    expect(['.codex/hooks.json', '.codex/hooks/subagent-guard.cjs'].map(box.exists)).toEqual([true, true]);
+  });
+
+  test('leaves what a `config_file` names if that is no role, and so does update', async () => {
+    const theirs = { 'Cargo.toml': '[package]\nname = "x"\n', '.codex/auth.json': '{}' };
+    const table = (name, file) => `[agents.${name}]\ndescription = "d"\nconfig_file = "${file}"\n`;
+    const box = sandbox({ ...theirs, [CONFIG]: table('a', '../Cargo.toml') + table('b', 'auth.json') });
+    await must(box, 'update', '--budget', 'economy');
+    await box.cli(['doctor', '--fix', '--yes']);
+    await must(box, 'remove', 'a', 'b');
+    for (const [file, text] of Object.entries(theirs)) expect(box.read(file)).toBe(text);
+  });
+
+  test.skipIf(isWindows)("leaves a link's target folder, though it is empty", async () => {
+    const box = sandbox({
+      '~/dotfiles/agents/a.toml': roleFile('a'),
+      '~/.codex/agents': { link: '../dotfiles/agents' },
+    });
+    await must(box, 'remove', 'a', '--global');
+    expect(fs.readdirSync(box.path('~/.codex/agents'))).toEqual([]);
+  });
+
+  test('in the home folder, no command takes the personal set-up for a project', async () => {
+    const box = sandbox();
+    await must(box, 'init', '--global');
+    for (const args of [['remove', '--all'], ['update'], ['doctor', '--fix'], ['undo']])
+      await refused(box, [...args, '--cwd', box.home], /--global/, 2);
+  });
+
   test('a personal role needs --global', () =>
     refused(sandbox({ [`~/${role('a')}`]: roleFile('a') }), ['remove', 'a'], /--global/));
 });
@@ -96,16 +131,23 @@ describe('undo', () => {
     await refused(box, ['undo'], /no change to undo/);
   });
 
-  test('refuses where a file has been edited, and --force can itself be undone', async () => {
+  test('refuses where a file has been edited, and --force keeps a copy of the edits', async () => {
     const box = sandbox();
     await must(box, 'init');
     box.edit('AGENTS.md', (text) => `${text}mine\n`);
-    const edited = box.snapshot();
+    const edited = box.read('AGENTS.md');
     await refused(box, ['undo'], /AGENTS\.md has been edited/);
-    await must(box, 'undo', '--force');
-    expect(box.snapshot()).toEqual({});
+    const { changes } = await must(box, 'undo', '--force');
+    expect([box.snapshot(), fs.readFileSync(changes.at(-1).path, 'utf8')]).toEqual([{}, edited]);
+    await refused(box, ['undo'], /no change to undo/);
+  });
+
+  test.skipIf(isWindows)('keeps permissions that were tightened since', async () => {
+    const box = sandbox(THEIRS);
+    await must(box, 'init');
+    fs.chmodSync(box.path(CONFIG), 0o600);
     await must(box, 'undo');
-    expect(box.snapshot()).toEqual(edited);
+    expect(box.snapshot()[CONFIG]).toBe(`100600 ${THEIRS[CONFIG]}`);
   });
 
   test('its records are outside the repo, private, and few', async () => {

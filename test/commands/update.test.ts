@@ -21,6 +21,7 @@ test.each([
   ['gpt-5.3-codex high', 'gpt-7-sol high'],
   ['gpt-5.4-mini xhigh', 'gpt-7-luna high'],
   ['gpt-5.3-codex-spark minimal', 'gpt-7-luna low'],
+  ['gpt-7-sol Extra-High', 'gpt-7-sol xhigh'],
   ['gpt-7-luna ultra', 'gpt-7-luna high'],
 ])('%s becomes %s, and no other byte changes', async (from, to) => {
   const box = sandbox({ ...MODELS, [role('a')]: pinned(...from.split(' ')) });
@@ -28,15 +29,18 @@ test.each([
   expect(box.read(role('a'))).toBe(pinned(...to.split(' ')));
 });
 
-test.each(['claude-opus-5', 'gpt-oss-120b', 'openai/gpt-5.4', 'gpt-9-sol'])('%s is left and named', async (model) => {
-  const box = sandbox({ ...MODELS, [role('a')]: pinned(model, 'high') });
-  for (const flags of [[], ['--budget', 'economy']]) {
-    expect(await must(box, 'update', ...flags)).toMatchObject({
-      changes: [],
-      notices: [expect.stringContaining(`a (${model})`)],
-    });
-  }
-});
+test.each(['claude-opus-5', 'gpt-oss-120b', 'openai/gpt-5.4', 'gpt-9-sol', `gpt-5${'-'.repeat(80)}x`])(
+  '%s is left and named',
+  async (model) => {
+    const box = sandbox({ ...MODELS, [role('a')]: pinned(model, 'high') });
+    for (const flags of [[], ['--budget', 'economy']]) {
+      expect(await must(box, 'update', ...flags)).toMatchObject({
+        changes: [],
+        notices: [expect.stringContaining(`a (${model})`)],
+      });
+    }
+  },
+);
 
 test("another budget gives what init would have, and keeps a role's depth", async () => {
   const [moved, fresh] = [sandbox(), sandbox()];

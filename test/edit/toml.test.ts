@@ -7,7 +7,7 @@ import { awkwardText, config } from '../support/arbitraries.ts';
 
 const edit = (text, ...edits) => editToml(text, edits, 'config.toml');
 const read = (text) => parseToml(text, 'config.toml');
-const comments = (text) => text.match(/^# .*[^\r\n]/gm) ?? [];
+const comments = (text) => text.match(/# [a-z ]+/g) ?? [];
 
 function isSubsequence(part, whole) {
   let at = 0;

@@ -1,4 +1,4 @@
-// Preloaded into the product. SABOTAGE="kill 3" or "ENOSPC 3" strikes at its third change to the file system.
+// Preloaded into the product. SABOTAGE="kill 3", "SIGINT 3" or "ENOSPC 3" strikes at its third change to the file system.
 const fs = require('node:fs');
 
 const [how, step] = process.env.SABOTAGE.split(' ');
@@ -10,6 +10,7 @@ for (const name of ['writeFileSync', 'renameSync', 'unlinkSync', 'mkdirSync', 'c
   fs[name] = (...args) => {
     if (depth === 0 && ++steps === Number(step)) {
       fs.writeSync(2, 'struck\n');
+      if (how === 'SIGINT') return process.kill(process.pid, how) && real(...args);
       if (name === 'writeFileSync') real(args[0], args[1].slice(0, 10));
       if (how === 'kill') process.kill(process.pid, 'SIGKILL');
       throw Object.assign(new Error(how), { code: how });

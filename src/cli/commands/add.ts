@@ -1,5 +1,4 @@
 import { findCodex } from '../../codex/catalog.ts';
-import { openSetup } from '../../codex/setup.ts';
 import { UsageError } from '../../errors.ts';
 import type { Answers } from '../../plan/answers.ts';
 import { Consents } from '../../plan/plan.ts';
@@ -7,13 +6,13 @@ import { type RoleSpec, specifyRoles } from '../../plan/role-spec.ts';
 import { answersFrom } from '../answer-flags.ts';
 import type { Call } from '../command-table.ts';
 import { createJob } from '../create-job.ts';
-import { runJob } from '../job.ts';
+import { begin, runJob } from '../job.ts';
 import { screenWidth } from '../layout.ts';
 import { isInteractive, printAside } from '../output.ts';
 
 async function runWithDraft(call: Call, answers: Answers): Promise<number> {
   if (call.flags.purpose === undefined) throw new UsageError('--draft needs a --purpose to draft for.');
-  const setup = openSetup(call.flags);
+  const { setup } = begin(call);
   const codex = await findCodex(setup);
   const job = createJob(answers, { codex });
   // No token is spent on a role that could not be written.

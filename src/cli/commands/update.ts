@@ -1,12 +1,13 @@
 import { type Codex, findCodex } from '../../codex/catalog.ts';
 import { UsageError } from '../../errors.ts';
-import { guardStatus } from '../../plan/guard-state.ts';
+import type { Update } from '../../plan/answers.ts';
+import { GUARD_IDLE, guardStatus } from '../../plan/guard-state.ts';
 import { makePlan } from '../../plan/plan.ts';
-import { planUpdate, type Update } from '../../plan/update.ts';
+import { planUpdate } from '../../plan/update.ts';
 import type { Call } from '../command-table.ts';
 import { type Job, runJob } from '../job.ts';
 import { screenWidth, wrap } from '../layout.ts';
-import { APPROVE_GUARD, codexLine } from '../report.ts';
+import { codexLine } from '../report.ts';
 
 export function updateJob(update: Update, known?: Codex): Job {
   let codex = known;
@@ -14,7 +15,8 @@ export function updateJob(update: Update, known?: Codex): Job {
     async plan(setup, consents) {
       codex ??= await findCodex(setup);
       const plan = makePlan(setup, codex, consents, (planning) => planUpdate(planning, update));
-      if (update.guard && guardStatus(plan.after) === 'unapproved') plan.notices.push(APPROVE_GUARD);
+      const idle = update.guard && GUARD_IDLE[guardStatus(plan.after)];
+      if (idle) plan.notices.push(idle.join(' '));
       return plan;
     },
     conclude: () => ({ text: codex && !known ? wrap(codexLine(codex), screenWidth()).join('\n') : '' }),

@@ -3,12 +3,10 @@ import { isUnsupported } from '../../codex/install.ts';
 import { type Layer, OLD_THREADS_KEY, THREADS_KEY } from '../../codex/layers.ts';
 import { startObstacles } from '../../codex/obstacles.ts';
 import { type Definition, hasBothThreadKeys } from '../../codex/roles.ts';
-import { checkConfigKeys } from '../../codex/schema.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { stringAt, tableAt, valueAt } from '../../codex/toml.ts';
 import { isFile } from '../../disk/files.ts';
 import type { TomlEdit } from '../../edit/toml.ts';
-import { outlineToml } from '../../edit/toml-outline.ts';
 import { intendedName } from '../../plan/role-names.ts';
 import { quoted } from '../../text/encode.ts';
 import { isInside, withSlashes } from '../../text/paths.ts';
@@ -28,16 +26,8 @@ export function stoppingKeyEdits(setup: Setup, layer: Layer): TomlEdit[] {
       return [{ action: 'set', path, value: unquoted }];
     if (/^(?:enabled|interrupt_message)$/.test(name) && /^(?:true|false)$/.test(unquoted))
       return [{ action: 'set', path, value: unquoted }];
-
-    const text = setup.files.read(file) ?? '';
-    const pair = outlineToml(text).at(path);
-    const belongsAtRoot =
-      value !== undefined && !(name in config) && checkConfigKeys({ [name]: value }, 'personal').length === 0;
-    if (!belongsAtRoot || pair?.type !== 'pair') return [{ action: 'comment', path }];
-    return [
-      { action: 'remove', path },
-      { action: 'set', path: [name], value: text.slice(...pair.value) },
-    ];
+    // Moved to the root, it would bind the main agent: a model, or a wider sandbox, that was never in force.
+    return [{ action: 'comment', path }];
   });
   return outermost(edits);
 }

@@ -10,10 +10,12 @@ import { attempt, Failure, FileProblem } from '../../errors.ts';
 import { fitDocLimit } from '../../plan/doc-limit.ts';
 import { type Planning, soFar } from '../../plan/plan.ts';
 import { refreshRegions } from '../../plan/regions.ts';
+import { ownFileOf } from '../../plan/role-names.ts';
 import type { RoleSummary } from '../../plan/role-notes.ts';
 import { isInside, showPath } from '../../text/paths.ts';
 import { outrunsOurData } from '../finding.ts';
 import { oldFlagEdits, oldKeyEdits, pointerEdits, stoppingKeyEdits } from './config.ts';
+import { instructionPlaces } from './misplaced.ts';
 import { repairRoleFile } from './role-file.ts';
 
 /** `--fix` mends the project's layers, or with `--global` the personal one. */
@@ -46,17 +48,14 @@ function repairRoles({ draft, codex, notices }: Planning, setup: Setup): void {
     const definitions = setup.definitions.filter((definition) => definition.layer === layer);
     const claimed = new Set(definitions.flatMap(({ name, faults }) => (faults.length === 0 ? [name] : [])));
     const seen = new Set<string>();
-    for (const { file, text, faults, faultsInTable, declaredAs, description } of definitions) {
-      // A `config_file` can name any file at all, and most are not ours to mend.
-      if (
-        !file ||
-        faultsInTable ||
-        faults.length === 0 ||
-        seen.has(file) ||
-        !isInside(layer.folder, file) ||
-        file === layer.file
-      )
-        continue;
+    for (const definition of definitions) {
+      const { text, faults, declaredAs, description, settings } = definition;
+      // Outside Codex's folder, only a file that holds instructions is plainly a role's.
+      const isPlainlyRole =
+        definition.file && isInside(setup.place.root, definition.file) && instructionPlaces(settings).length > 0;
+      const file =
+        ownFileOf(definition) ?? (isPlainlyRole && definition.file !== layer.file ? definition.file : undefined);
+      if (!file || faults.length === 0 || seen.has(file)) continue;
       seen.add(file);
       const isDeclared = declaredAs !== undefined;
       const context = { file, isDeclared, name: basename(file, '.toml'), keepsUnknownKeys: outrunsOurData(codex) };
@@ -69,7 +68,7 @@ function repairRoles({ draft, codex, notices }: Planning, setup: Setup): void {
       else if (role.description ?? description ?? described.has(name ?? '')) {
         claimed.add(name);
         draft.write(file, repaired);
-      }
+      } else notices.add(`${showPath(file)} is left as it is. Give it a \`description\`, and the rest can be mended.`);
     }
   }
 }

@@ -11,13 +11,12 @@ export function respell(table: TomlTable, path: KeyPath, allowed: string[] | und
   return meant === undefined ? undefined : { action: 'set', path, value: quoted(meant) };
 }
 
-const isWithin = (path: KeyPath, outer: KeyPath): boolean => outer.every((key, index) => key === path[index]);
-
 /** Drops each edit that lies inside another, or repeats it. */
 export function outermost(edits: TomlEdit[]): TomlEdit[] {
-  const kept: TomlEdit[] = [];
+  const kept = new Map<string, TomlEdit>();
   for (const edit of edits.toSorted((a, b) => a.path.length - b.path.length)) {
-    if (!kept.some(({ path }) => isWithin(edit.path, path))) kept.push(edit);
+    const around = edit.path.map((_key, index) => JSON.stringify(edit.path.slice(0, index + 1)));
+    if (!around.some((path) => kept.has(path))) kept.set(JSON.stringify(edit.path), edit);
   }
-  return kept;
+  return [...kept.values()];
 }

@@ -1,13 +1,14 @@
+import { pendingFile } from '../../apply/records.ts';
 import { isUnsupported, OLDEST_SUPPORTED } from '../../codex/install.ts';
 import { type Layer, OLD_THREADS_KEY, THREADS_KEY } from '../../codex/layers.ts';
 import { startObstacles, switchedOff } from '../../codex/obstacles.ts';
-import { hasBothThreadKeys } from '../../codex/roles.ts';
+import { hasBothThreadKeys, ROLE_TABLE_KEYS } from '../../codex/roles.ts';
 import { checkConfigKeys, PROJECT_IGNORED_KEYS } from '../../codex/schema.ts';
 import { isTable, tableAt, valueAt } from '../../codex/toml.ts';
+import { isFile } from '../../disk/files.ts';
 import type { Finding, Rules } from '../finding.ts';
 
 const NEW_AGENTS_KEYS = ['enabled', THREADS_KEY, 'default_subagent_model', 'default_subagent_reasoning_effort'];
-const ROLE_TABLE_KEYS = ['description', 'config_file', 'nickname_candidates'];
 
 // biome-ignore format: a table
 const OLD_KEYS: (Omit<Finding, 'file' | 'rule'> & { key: string[] })[] = [
@@ -50,7 +51,7 @@ function* layerRules(layer: Layer, isOldCodex: boolean): Iterable<Finding> {
       yield ignored(
         ['agents', name, key],
         `Codex ignores \`${key}\` in an [agents.NAME] table.`,
-        "Move it into the role's file.",
+        "Put it in a role file, and point the table's `config_file` at that.",
       );
     }
   }
@@ -80,5 +81,10 @@ export const configRules: Rules = function* (setup, codex) {
   }
   const off = switchedOff(setup, codex.catalog);
   if (off) yield { ...off, rule: 'subagents-off', severity: 'error', message: `${off.reason} No role can be spawned.` };
+  const pending = pendingFile(setup.place.codexFolder);
+  if (isFile(setup.files, pending)) {
+    const message = 'A command was killed while it wrote here, so some files are new and some are old.';
+    yield { rule: 'write-interrupted', severity: 'warning', file: pending, message, remedy: '`undo` rolls it back.' };
+  }
   for (const layer of setup.layers) yield* layerRules(layer, isUnsupported(codex.version));
 };

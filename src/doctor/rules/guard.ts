@@ -1,6 +1,6 @@
 import { sourceOf } from '../../codex/roles.ts';
 import { isTarget } from '../../codex/setup.ts';
-import { findGuardEntry, guardStatus, hooksFileOf } from '../../plan/guard-state.ts';
+import { findGuardEntry, GUARD_IDLE, guardStatus, hooksFileOf } from '../../plan/guard-state.ts';
 import { isGuarded } from '../../plan/role-notes.ts';
 import type { Rules } from '../finding.ts';
 
@@ -18,17 +18,9 @@ export const guardRules: Rules = function* (setup) {
       remedy: `\`update ${guarded.name} --guard\` installs it.`,
     };
   }
-  if (status === 'unapproved' || status === 'off') {
-    const isOff = status === 'off';
-    yield {
-      rule: `guard-${status}`,
-      severity: 'info',
-      file: findGuardEntry(setup)?.file ?? hooksFileOf(setup.place),
-      line: 1,
-      message: isOff
-        ? '`features.hooks` is false, so the guard does nothing.'
-        : 'The guard is not approved yet, and does nothing until it is.',
-      remedy: isOff ? 'Remove that key from your config.' : 'Read it, then approve it with /hooks in Codex.',
-    };
+  const [message, remedy] = GUARD_IDLE[status] ?? [];
+  if (message && remedy) {
+    const file = findGuardEntry(setup)?.file ?? hooksFileOf(setup.place);
+    yield { rule: `guard-${status}`, severity: 'info', file, line: 1, message, remedy };
   }
 };

@@ -1,10 +1,17 @@
 import { basename, join } from 'node:path';
-import { docByteLimit, instructionChain, instructionFiles, OVERRIDE } from '../../codex/instructions.ts';
+import {
+  docByteLimit,
+  instructionChain,
+  instructionFiles,
+  miscasedAgentsFile,
+  OVERRIDE,
+} from '../../codex/instructions.ts';
 import { foldersDown } from '../../codex/place.ts';
+import { BUILT_IN_ROLES } from '../../codex/roles.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { readSkills } from '../../codex/skills.ts';
 import { stringAt } from '../../codex/toml.ts';
-import { listIfPossible, readIfPossible } from '../../disk/files.ts';
+import { readIfPossible } from '../../disk/files.ts';
 import { lineNumber } from '../../edit/lines.ts';
 import { attempt, FileProblem } from '../../errors.ts';
 import { findOurSkills, type Marked, markedIn, sharedRoles } from '../../plan/footprint.ts';
@@ -28,10 +35,8 @@ function* hiddenFiles(setup: Setup, folder: string): Iterable<Finding> {
       remedy: 'Merge the two, or remove the one that hides it.',
     };
   }
-  const lookalike = first
-    ? undefined
-    : listIfPossible(files, folder).find((name) => name.toLowerCase() === 'agents.md');
-  if (lookalike && lookalike !== 'AGENTS.md') {
+  const lookalike = first ? undefined : miscasedAgentsFile(files, folder);
+  if (lookalike) {
     const message = 'Codex does not read this file, as letter case counts.';
     yield {
       rule: 'instructions-hidden',
@@ -70,7 +75,7 @@ function* missingRoles({ file, text, region }: Marked, names: Set<string>): Iter
         severity: 'warning',
         file,
         line: lineNumber(text, bodyStart + match.index),
-        message: 'The generated text names a role that Codex does not load, so a spawn of it fails.',
+        message: `The generated text names a role that Codex does not load, so ${BUILT_IN_ROLES.includes(name) ? 'its built-in one runs instead' : 'a spawn of it fails'}.`,
         detail: name,
         remedy: region.isEdited
           ? 'Mend the role, or take its name out.'

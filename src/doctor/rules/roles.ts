@@ -38,6 +38,15 @@ function dropped(definition: Definition, { rule, reason, remedy, key, line }: Fa
       mayMend: true,
     };
   }
+  if (rule === 'unknown-key' && /prompt$/.test(String(key?.[0])) && !definition.settings.developer_instructions) {
+    return {
+      ...finding,
+      file: sourceOf(definition),
+      key,
+      remedy: 'Rename it to `developer_instructions`.',
+      mayMend: true,
+    };
+  }
   const path = key && faultsInTable ? ['agents', declaredAs, ...key] : key;
   return {
     ...finding,

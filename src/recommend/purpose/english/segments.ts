@@ -39,6 +39,21 @@ function spreadNegation(segments: readonly Segment[]): void {
   }
 }
 
+/** "Change nothing" and "edit no files" negate the verb before them. "Fix no-op calls" and "add no cache header" do not. */
+function negatesVerb(word: Word, before: readonly Word[], [next, further]: readonly Word[]): boolean {
+  const action = VERBS.get(before.at(-1)?.base ?? '');
+  if (
+    !action ||
+    !['edit', 'produce'].includes(SENSES[action]) ||
+    !before.slice(0, -1).every(({ text }) => LEAD_INS.has(text))
+  )
+    return false;
+  if (word.text === 'nothing') return next?.text !== 'but' && next?.text !== 'except';
+  const endsThere =
+    !further || JOINTS.has(further.text) || ['just', 'only', 'yourself', 'itself'].includes(further.text);
+  return word.text === 'no' && next !== undefined && endsThere;
+}
+
 export function splitSegments(words: readonly Word[]): Segment[] {
   let current: Segment = { joint: 'stop', words: [], negated: false, sentence: 0 };
   const segments = [current];
@@ -53,6 +68,7 @@ export function splitSegments(words: readonly Word[]): Segment[] {
   words.forEach((word, at) => {
     const joint = JOINTS.get(word.text);
     if (joint) open(joint);
+    else if (negatesVerb(word, current.words, words.slice(at + 1, at + 3))) current.negated = true;
     else if (NEGATIONS.has(word.base) && forbids(word, current.words, words.slice(at + 1, at + 4))) {
       if (AUXILIARIES.has(current.words.at(-1)?.text ?? '')) current.words.pop();
       open('turn');

@@ -1,0 +1,45 @@
+import { dirname } from 'node:path';
+import { ancestors, type Place } from '../codex/place.ts';
+import type { Change } from '../disk/draft.ts';
+import type { Disk } from '../disk/files.ts';
+import { isInside } from '../text/paths.ts';
+import type { UndoRecord } from './records.ts';
+
+export interface Write {
+  command: string;
+  place: Place;
+  changes: Change[];
+  /** `lastRecordFile` from before the plan was made. */
+  lastSeen: string | undefined;
+  /** The record that this write takes back. It is spent, and no new one is kept. */
+  undoes?: { file: string; record: UndoRecord };
+}
+
+/** The record of a write, made before any of it happens. */
+export function describe(disk: Disk, { command, place, changes, undoes }: Write): UndoRecord {
+  const foldersAbove = (chosen: Change[]) => [...new Set(chosen.map(({ path }) => dirname(path)))].flatMap(ancestors);
+  const created = foldersAbove(changes.filter(({ after }) => after)).filter(
+    (path) => disk.locate(path).type === 'missing',
+  );
+  const isOursToClear = (path: string) =>
+    [place.target, ...(place.scope === 'personal' ? [place.home] : [])].some((top) => isInside(top, path)) &&
+    ![place.target, place.home].some((kept) => isInside(path, kept));
+  // A folder that was reached through a link is that link's target, and must stay.
+  const emptied =
+    undoes?.record.createdFolders ??
+    foldersAbove(changes.filter(({ after, path, via }) => !after && path === via)).filter(isOursToClear);
+  return {
+    version: 1,
+    target: place.codexFolder,
+    command,
+    token: `${process.pid}-${Date.now().toString(36)}`,
+    changes,
+    createdFolders: [...new Set(created)].sort(),
+    emptiedFolders: [...new Set(emptied)]
+      .sort()
+      .reverse()
+      .flatMap((path) =>
+        disk.locate(path).type === 'folder' ? [{ path, mode: disk.locate(path).mode ?? 0o777 }] : [],
+      ),
+  };
+}

@@ -1,0 +1,94 @@
+import { trimmed } from '../../codex/role-file.ts';
+import { isTable, type KeyPath, type TomlTable, valueAt } from '../../codex/toml.ts';
+import { withEnding } from '../../edit/lines.ts';
+import { editToml, type TomlEdit } from '../../edit/toml.ts';
+import { quoted, tomlBlock } from '../../text/encode.ts';
+import { outermost } from './values.ts';
+
+// The shapes that old articles and other tools teach.
+
+const TEXT_NAMES = [
+  'developer_instructions',
+  'instructions',
+  'prompt',
+  'system_prompt',
+  'developer_instruction',
+  'system',
+];
+const NOT_TEXT = /(?:file|path|url|format|type|version|language)$/;
+const WRAPPERS = ['agent', 'role', 'subagent', 'model', 'instructions', 'prompt'];
+const OTHER_NAMES: Record<string, string[]> = {
+  name: [],
+  description: ['when_to_use', 'summary'],
+  model: [],
+  model_reasoning_effort: ['reasoning_effort', 'effort'],
+  sandbox_mode: ['sandbox'],
+};
+
+interface Move {
+  key: string;
+  from: KeyPath[];
+}
+
+function textAt(settings: TomlTable, path: KeyPath): string | undefined {
+  const value = valueAt(settings, ...path);
+  const isLines = Array.isArray(value) && value.every((line) => typeof line === 'string');
+  const text = isLines ? value.join('\n') : typeof value === 'string' ? value : undefined;
+  return trimmed(text) && text;
+}
+
+/** Every place that holds instructions, in the file's order. All of them are the role's text. */
+export function instructionPlaces(table: TomlTable, above: KeyPath = []): KeyPath[] {
+  const [outer = '', holder = ''] = [above[0], above.at(-1)].map(String);
+  return Object.entries(table).flatMap(([key, value]) => {
+    const path = [...above, key];
+    if (isTable(value)) return instructionPlaces(value, path);
+    const isNamed = TEXT_NAMES.includes(key) && (above.length === 0 || WRAPPERS.includes(outer));
+    const isInTextTable = TEXT_NAMES.includes(holder) && !NOT_TEXT.test(key) && !/key|token|secret|password/i.test(key);
+    // No table has a key of this name, so it has landed below a header by mistake.
+    const isSunk = key === 'developer_instructions';
+    return (isNamed || isInTextTable || isSunk) && textAt(table, [key]) ? [path] : [];
+  });
+}
+
+function findMoves(settings: TomlTable): Move[] {
+  const isMissing = (key: string) => typeof settings[key] !== 'string' || !trimmed(settings[key]);
+  const moves = Object.entries(OTHER_NAMES).flatMap(([key, others]) => {
+    const names = [key, ...others];
+    const wrapped = WRAPPERS.flatMap((table) => names.map((name) => [table, name])).filter(
+      (path) => path.join() !== 'model,name',
+    );
+    const places = [...names.map((name) => [name]), ...wrapped, ...(key === 'model' ? [['model', 'name']] : [])];
+    const isListOfModels = key === 'model' && Array.isArray(settings.model);
+    const from = isMissing(key) && !isListOfModels ? places.find((path) => textAt(settings, path)) : undefined;
+    return from ? [{ key, from: [from] }] : [];
+  });
+  const taken = new Set(moves.map(({ from }) => from.join()));
+  const from = isMissing('developer_instructions')
+    ? instructionPlaces(settings).filter((path) => !taken.has(path.join()))
+    : [];
+  return from.length > 0 ? [...moves, { key: 'developer_instructions', from }] : moves;
+}
+
+/** Moves text to the key that Codex reads it from. */
+export function moveMisplaced(text: string, settings: TomlTable, file: string): string {
+  const moves = findMoves(settings);
+  const moved = new Set(moves.flatMap(({ from }) => from.map(String)));
+  const isEmptied = (table: KeyPath) =>
+    Object.keys(valueAt(settings, ...table) ?? {}).every((key) => moved.has(String([...table, key])));
+  const clearing = moves.flatMap(({ key, from }): TomlEdit[] => {
+    const removals = from.map((path) => (path.length > 1 && isEmptied(path.slice(0, -1)) ? path.slice(0, -1) : path));
+    // Whatever else stands under the key's own name must make way, and is kept as a comment.
+    const isInTheWay =
+      typeof settings[key] !== 'string' && key in settings && !removals.some((path) => String(path) === key);
+    return [
+      ...(isInTheWay ? [{ action: 'comment', path: [key] } as const] : []),
+      ...removals.map((path) => ({ action: 'remove', path }) as const),
+    ];
+  });
+  const setting = moves.map(({ key, from }): TomlEdit => {
+    const value = withEnding(from.map((path) => textAt(settings, path)).join('\n\n'), '\n');
+    return { action: 'set', path: [key], value: value.includes('\n') ? tomlBlock(value) : quoted(value) };
+  });
+  return editToml(editToml(text, outermost(clearing), file), setting, file);
+}
