@@ -49,6 +49,8 @@ describe.skipIf(isWindows)('in a terminal', () => {
       'What is this role for',
       "決済まわりのコードを調べて、処理の流れをくわしく説明してほしい。修正はしない it's $HOME",
     );
+    await wizard.asks('What is the next role for');
+    expect(wizard.strays()).toEqual([]);
     await wizard.answer('What is the next role for', 'stuff');
     await wizard.shows(/│ {2}stuff\n│\n/);
     await wizard.answer('What is the next role for');

@@ -13,6 +13,8 @@ export interface Case {
   before?: string[];
   env?: Record<string, string>;
   logBytes?: number;
+  /** Points Codex at a scripted model that answers at once. */
+  hasModel?: boolean;
   /** Slow cases run in every fifth round only. */
   isSlow?: boolean;
 }
@@ -69,6 +71,7 @@ export const CASES: Case[] = [
   ...everyday(', first run', { env: { NODE_DISABLE_COMPILE_CACHE: '1' } }),
   ours('doctor --live', ['doctor', '--live'], { codex: 'cached', isSlow: true }),
   ours('doctor --live, 50 roles', ['doctor', '--live'], { codex: 'cached', repo: 52, isSlow: true }),
+  ours('run', ['run', 'explorer', 'Look around.'], { codex: 'cached', hasModel: true, isSlow: true }),
   ours('history, 10 MB of logs', ['history'], { logBytes: 1e7 }),
   ours('history, 1 GB of logs', ['history'], { logBytes: 1e9, isSlow: true }),
   ...large(200),

@@ -1,6 +1,8 @@
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import pty from '@lydell/node-pty';
 import { put } from './places.ts';
 
@@ -36,15 +38,12 @@ function inTerminal({ args, cwd, env, keys = [] }: Run): Promise<number> {
 export async function milliseconds(run: Run): Promise<number> {
   if (run.keys) return inTerminal(run);
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, run.args, {
-    ...run,
-    stdio: ['ignore', 'pipe', 'pipe'],
-    maxBuffer: 2 ** 28,
-  });
+  const child = spawn(process.execPath, run.args, { ...run, stdio: ['ignore', 'pipe', 'pipe'] });
+  child.stdout.resume();
+  const [[status], stderr] = await Promise.all([once(child, 'close'), text(child.stderr)]);
   const time = performance.now() - start;
   // `doctor` exits 1 for what it finds.
-  if (status !== 0 && (status !== 1 || String(stderr).includes('Error')))
-    throw new Error(`${run.args.join(' ')}: ${stderr}`);
+  if (status !== 0 && (status !== 1 || stderr.includes('Error'))) throw new Error(`${run.args.join(' ')}: ${stderr}`);
   return time;
 }
 

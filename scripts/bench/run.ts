@@ -1,6 +1,8 @@
 import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
+import { stringify } from 'smol-toml';
+import { startScriptedModel } from '../../src/live/scripted-model.ts';
 import { CASES, type Case } from './cases.ts';
 import { writeLogs } from './logs.ts';
 import { milliseconds, peakMegabytes, type Run } from './measure.ts';
@@ -17,12 +19,14 @@ function scriptOf(program: Case['program']): string {
   return join(folder, 'empty.cjs');
 }
 
+const scripted = await startScriptedModel(() => undefined);
 const homes = new Map<string, Record<string, string>>();
 
-function homeFor({ program, codex = 'none', logBytes = 0 }: Case): Record<string, string> {
-  const key = `home-${program}-${codex}-${logBytes}`;
+function homeFor({ program, codex = 'none', logBytes = 0, hasModel }: Case): Record<string, string> {
+  const key = `home-${program}-${codex}-${logBytes}-${hasModel}`;
   const env = homes.get(key) ?? makeHome(join(folder, key), codex);
   if (logBytes > 0 && !homes.has(key)) writeLogs(env.CODEX_HOME ?? '', project, logBytes);
+  if (hasModel) put(join(env.CODEX_HOME ?? '', 'config.toml'), stringify(scripted.config));
   homes.set(key, env);
   return env;
 }
@@ -64,6 +68,8 @@ for (let round = 0; round < Number(rounds); round++) {
     result.times.push(await milliseconds(await prepare(result)));
   }
 }
+
+scripted.close();
 
 const bare = median(results[0]?.times ?? []);
 console.log(

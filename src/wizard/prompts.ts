@@ -2,6 +2,7 @@ import * as clack from '@clack/prompts';
 import { lineProblem } from '../cli/arguments.ts';
 import { inline, screenWidth, wrap } from '../cli/layout.ts';
 import { Cancelled } from '../errors.ts';
+import { wrappingText } from './text-prompt.ts';
 
 /** What is left of a line beside clack's guide. */
 export const innerWidth = (): number => screenWidth() - 4;
@@ -65,9 +66,8 @@ export async function type(
     const found = lineProblem(text) ? `It ${lineProblem(text)}.` : problem?.(text);
     return found && inline(found);
   };
-  const placeholder = fallback ?? example;
   const typed = await answer(
-    clack.text({ message, placeholder: placeholder && inline(placeholder), defaultValue: fallback, validate }),
+    wrappingText({ message, placeholder: inline(fallback ?? example ?? ''), defaultValue: fallback, validate }),
   );
   return typed?.trim() || fallback;
 }

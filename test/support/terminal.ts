@@ -38,6 +38,12 @@ export function terminal(box, args = [], env = {}) {
       rows().flatMap((line, y, all) =>
         all[y + 1]?.isWrapped && /^[│◇◆▲]/.test(line.translateToString()) ? line.translateToString() : [],
       ),
+    /** Lines between the wizard's first and last that have lost its guide. */
+    strays: () =>
+      /┌[\s\S]*?\n◆/
+        .exec(session.text())[0]
+        .split('\n')
+        .filter((line) => !/^[┌│◇◆▲]/.test(line)),
     /** Waits until this question is the open one, and is on screen whole. */
     asks: (question) =>
       until(() => expect(session.screen().split('◆').slice(1).at(-1)).toMatch(new RegExp(`^  ${question}[^◇]*└`))),
