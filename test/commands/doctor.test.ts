@@ -23,6 +23,11 @@ test.each([
   ['error role-invalid-value', `${role('a')}:5`, a('\nmodel = 5')],
   ['error role-syntax', `${role('a')}:4`, a('oops')],
   ['error role-missing-key', `${role('a')}:1`, { [role('a')]: 'name = "a"\ndeveloper_instructions = "x"' }],
+  [
+    'error role-missing-key',
+    `${role('a')}:3`,
+    { [role('a')]: 'name = "a"\ndescription = "d"\n[instructions]\ntext = "x"' },
+  ],
   ['error role-nicknames', `${role('a')}:4`, a('nickname_candidates = []')],
   ['error role-duplicate', `${role('a')}:1`, { ...a(), [role('a.bak')]: roleFile('a') }],
   ['error role-config-file', `${CONFIG}:2`, { [CONFIG]: '[agents.t]\nconfig_file = "nope.toml"' }],

@@ -60,7 +60,9 @@ function dropped(definition: Definition, { rule, reason, remedy, key, line }: Fa
 export const roleRules: Rules = function* (setup, codex) {
   for (const definition of setup.definitions) {
     const { faults, file, losesTo, name } = definition;
-    for (const fault of faults) {
+    const lacksText = faults.some(({ key }) => key?.[0] === 'developer_instructions');
+    // An `[instructions]` table is one mistake, and the missing text tells of it.
+    for (const fault of faults.filter(({ key }) => !(lacksText && key?.[0] === 'instructions'))) {
       const finding = dropped(definition, fault);
       if (fault.rule !== 'unknown-key' || !outrunsOurData(codex)) yield finding;
       else {
