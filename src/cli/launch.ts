@@ -48,7 +48,7 @@ function compile(name: string): Script {
 }
 
 function load(name: string): unknown {
-  if (!folder || !name.startsWith('./')) return require(name);
+  if (!name.startsWith('./')) return require(name);
   let chunk = chunks.get(name);
   if (!chunk) {
     chunk = { exports: {} };

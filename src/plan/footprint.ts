@@ -4,10 +4,11 @@ import { configFileOf } from '../codex/place.ts';
 import type { Role } from '../codex/roles.ts';
 import { isTarget, type Setup } from '../codex/setup.ts';
 import { readSkills, type Skill, skillsFolder } from '../codex/skills.ts';
-import { readIfPossible } from '../disk/files.ts';
+import { isFile, readIfPossible } from '../disk/files.ts';
 import { findRegion, type Region } from '../edit/regions.ts';
 import { hasStamp } from '../edit/stamp.ts';
 import { isInside } from '../text/paths.ts';
+import { guardFileOf } from './guard-state.ts';
 import { kindOf } from './role-notes.ts';
 
 export interface Marked {
@@ -43,6 +44,7 @@ export function findOurSkills({ files, place }: Setup): Skill[] {
 export function hasOurFiles(setup: Setup): boolean {
   return (
     setup.definitions.some((definition) => isTarget(setup, definition.layer) && kindOf(definition)) ||
+    isFile(setup.files, guardFileOf(setup.place)) ||
     findBlocks(setup).length > 0 ||
     findOurSkills(setup).length > 0 ||
     (readIfPossible(setup.files, configFileOf(setup.place)) ?? '').includes('# create-codex-agents set ')

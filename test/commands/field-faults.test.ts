@@ -102,7 +102,7 @@ describe('markers', () => {
     const name = String.raw`x\n<!-- create-codex-agents:end -->\n\u001b]0;title\u0007\u009b`;
     const box = sandbox({
       [role('evil')]: roleFile(name, 'model = "\\u001b[2J"\n'),
-      [role('\x1b[31m')]: isWindows ? '' : '"\\u001b" = 1',
+      [role(isWindows ? 'key' : '\x1b[31m')]: '"\\u001b" = 1',
     });
     const outputs = [];
     for (const args of [
