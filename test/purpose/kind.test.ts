@@ -56,6 +56,44 @@ test.each([
   expect(labelOf(purpose)).toBe(label);
 });
 
+test.each([
+  ['hiragana alone', 'せっていがめんをしゅうせいする', 'worker'],
+  ['a loan word in hiragana', 'ぱっちをちぇっくして', 'reviewer'],
+  ['a short verb in hiragana', 'ふるいふらぐをけす', 'worker'],
+  ['a ban in hiragana', 'へんこうはせずにかいせきする', 'explorer'],
+  ['a half-converted word', '入力欄を追かする', 'worker'],
+  ['a half-converted verb', '地図SDKを組みこむ', 'worker'],
+  ['a wrong conversion', '納品物を天検する', 'reviewer'],
+  ['an ending that sounds like a word', '少しずつ調査していこう', 'explorer'],
+  ['a mistyped loan word', '起動処理をデバグする', 'explorer'],
+  ['a word one letter from a loan word', '質問のコーナー', 'unclear'],
+  ['a stranded consonant', '古い画像を削除すr', 'worker'],
+  ['a stranded consonant after kanji', '崩れた表を直s', 'worker'],
+  ['a job title', 'インデント警察', 'reviewer'],
+  ['a job title made from an action', '警告駆除部隊', 'worker'],
+  ['a role described by a verb', '古文書を読み解く賢者', 'explorer'],
+  ['a thing described by a change', '削除するファイル', 'unclear'],
+  ['an idiom for judging', '企画書に赤を入れる', 'reviewer'],
+  ['a verb that only carries a criticism', '命名に苦言を呈する', 'reviewer'],
+  ['an idiom that looks like a change', '故障の目星をつける', 'explorer'],
+  ['a colloquial ending', '古い分岐は消しちゃって', 'worker'],
+  ['a colloquial ban', '修正はいいから解説して', 'explorer'],
+  ['making a thing something else', '見出しを太字にする', 'worker'],
+  ['a two-way verdict', 'give each build a pass/fail', 'reviewer'],
+  ['a wish', 'i want the broken links fixed', 'worker'],
+  ['a typo in a British spelling', 'sumarise the meeting', 'explorer'],
+])('understands %s', (_, purpose, label) => {
+  expect(labelOf(purpose)).toBe(label);
+});
+
+test.each([
+  ['our conventions', 'reviewer'],
+  ['社内の規約', 'reviewer'],
+  ['バグの原因', 'explorer'],
+])('guesses from the topic of %s', (purpose, kind) => {
+  expect(readPurpose(purpose)).toMatchObject({ kind, sure: false });
+});
+
 test.each(['', ' \n', 'stripe', 'model', 'path', 'record', 'bigger', 'constructor', '__proto__'])(
   'takes no action from %j',
   (purpose) => expect(labelOf(purpose)).toBe('unclear'),

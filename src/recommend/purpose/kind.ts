@@ -1,9 +1,19 @@
 import type { Kind } from '../kinds.ts';
-import { type Clause, mentions } from './clause.ts';
+import { type Clause, mentions, type Word } from './clause.ts';
 import { SENSES } from './vocabulary/actions.ts';
 import { ALSO_NOUNS, VERBS } from './vocabulary/english-actions.ts';
 import { READ_ONLY } from './vocabulary/english-grammar.ts';
-import { ARTEFACTS, EVERYTHING, FLAWS, SUBMISSIONS } from './vocabulary/objects.ts';
+import {
+  ARTEFACTS,
+  EVERYTHING,
+  FLAWS,
+  OUTCOMES,
+  SOUNDNESS,
+  STANDARDS,
+  SUBMISSIONS,
+  VERDICTS,
+} from './vocabulary/objects.ts';
+import { CAUSES } from './vocabulary/topics.ts';
 import { type Vote, voteOf } from './votes.ts';
 
 export interface Decision {
@@ -30,6 +40,13 @@ const editsOutright = ({ action, verb, object, words }: Clause): boolean =>
   words.length > 0 &&
   (!verb || (VERBS.has(verb.base) && verb.form !== 'ing' && !ALSO_NOUNS.has(verb.base)));
 
+const REVIEW_HINTS = [FLAWS, SUBMISSIONS, VERDICTS, OUTCOMES, SOUNDNESS, STANDARDS];
+
+/** With no action to go by, the topic chooses between the kinds that cannot edit. */
+function guessKind(words: readonly Word[]): Kind {
+  return !mentions(words, CAUSES) && REVIEW_HINTS.some((hints) => mentions(words, hints)) ? 'reviewer' : 'explorer';
+}
+
 export function decideKind(clauses: readonly Clause[]): Decision {
   const mayEdit = !clauses.some(bansEditing);
   const asked = clauses.filter(({ negated }) => !negated);
@@ -44,6 +61,5 @@ export function decideKind(clauses: readonly Clause[]): Decision {
     if (!best || weight > best.weight) best = { kind: vote.kind, weight, lead: clause };
   }
   if (best) return { kind: best.kind, sure: true, lead: best.lead };
-  const hintsAtReview = asked.some(({ words }) => mentions(words, FLAWS) || mentions(words, SUBMISSIONS));
-  return { kind: hintsAtReview ? 'reviewer' : 'explorer', sure: false };
+  return { kind: guessKind(asked.flatMap(({ words }) => words)), sure: false };
 }

@@ -12,6 +12,7 @@ import {
   FLAWS,
   INQUIRIES,
   KNOWLEDGE,
+  MAKEOVERS,
   OUTCOMES,
   POSSIBILITIES,
   REPLIES,
@@ -60,6 +61,7 @@ function endsAsReply(words: readonly Word[]): boolean {
 function seeking({ action, words }: Clause, otherwise: Vote): Vote {
   if (mentions(words, CAUSES)) return DIAGNOSES;
   if (mentions(words, INQUIRIES) || LOCATING.has(words[0]?.text ?? '')) return otherwise;
+  if (action === 'watcher' && mentions(words, SOUNDNESS)) return CHECKS_UP;
   // A failure that may happen, or that sits in handed-in work, is a flaw.
   const foresees = mentions(words, FAILURES) && (mentions(words, POSSIBILITIES) || mentions(words, SUBMISSIONS));
   return namesFlaws(words) || (foresees && action !== 'investigator') ? JUDGES : otherwise;
@@ -84,7 +86,8 @@ function delivering({ object = '', words }: Clause): Vote | undefined {
 function studying(clause: Clause): Vote {
   const { words } = clause;
   if (asksQuestion(clause) || mentions(words, INQUIRIES)) return seeking(clause, TELLS);
-  if (mentions(words, SOUNDNESS)) return CHECKS_UP;
+  const testsClaim = ['whether', 'verdict'].includes(words.at(-1)?.base ?? '') && !mentions(words, QUESTIONS);
+  if (testsClaim || mentions(words, SOUNDNESS)) return CHECKS_UP;
   return seeking(clause, mentions(words, SUBMISSIONS) ? MAY_JUDGE : TELLS);
 }
 
@@ -93,10 +96,18 @@ function telling(clause: Clause): Vote {
   // Japanese uses one verb, まとめる, for summing up and for merging duplicates.
   if (action === 'summarizer') return words[0]?.base === 'duplicate' ? EDITS : TELLS;
   if (action === 'explainer') return TELLS;
+  // "Give the page a makeover".
+  if (clause.verb?.base === 'give' && MAKEOVERS.has(clause.object ?? '') && words[0]?.text !== 'me') return EDITS;
   const givesVerdict = delivering(clause) === JUDGES || mentions(words, OUTCOMES) || mentions(words, SOUNDNESS);
   const testsClaim = words.slice(0, 2).some(({ text }) => text === 'if' || text === 'whether');
   const vote = seeking(clause, givesVerdict || testsClaim ? CHECKS_UP : TELLS);
   return vote === JUDGES ? CHECKS_UP : vote;
+}
+
+function extracting({ words }: Clause): Vote {
+  if (mentions(words, INQUIRIES)) return TELLS;
+  if (mentions(words, CODE_PARTS)) return EDITS;
+  return namesFlaws(words) ? CHECKS_UP : TELLS;
 }
 
 function running({ words, object = '' }: Clause): Vote | undefined {
@@ -128,8 +139,9 @@ const VOTERS: Record<Sense, (clause: Clause) => Vote | undefined> = {
   study: studying,
   check: checking,
   run: running,
-  extract: ({ words }) => (mentions(words, CODE_PARTS) && !mentions(words, INQUIRIES) ? EDITS : TELLS),
-  organize: ({ words }) => ([KNOWLEDGE, REPLIES, INQUIRIES].some((list) => mentions(words, list)) ? TELLS : EDITS),
+  extract: extracting,
+  organize: ({ words }) =>
+    [KNOWLEDGE, REPLIES, INQUIRIES, QUESTIONS].some((list) => mentions(words, list)) ? TELLS : EDITS,
   compare: ({ words }) =>
     (mentions(words, STANDARDS) || mentions(words, SOUNDNESS)) && !mentions(words, INQUIRIES) ? CHECKS_UP : LEARNS,
   respond: ({ words }) => (mentions(words, CALLS) ? undefined : EDITS),

@@ -1,5 +1,5 @@
 import { type Clause, mentions, type Word } from '../clause.ts';
-import { SENSES } from '../vocabulary/actions.ts';
+import { changesFiles, SENSES } from '../vocabulary/actions.ts';
 import { ALSO_NOUNS, BARE_TOPICS } from '../vocabulary/english-actions.ts';
 import { OCCASIONS, PREPOSITIONS, PROVISOS, SUBORDINATORS } from '../vocabulary/english-grammar.ts';
 import { findHead } from './head.ts';
@@ -41,7 +41,7 @@ function nextHead({ words, joint }: Segment, open: OpenClause): Head | undefined
   if (joint === 'turn') return head;
   if (!head?.isVerb) return undefined;
   const [verb, next] = words.slice(head.at, head.at + 2) as [Word, Word?];
-  const edits = SENSES[head.action] === 'edit' || SENSES[head.action] === 'produce';
+  const edits = changesFiles(head.action);
   if (open.isInfinitive && joint !== 'comma' && (edits || head.action === 'tester')) return undefined;
   if (opensObject(next) || (head.at > 0 && verb.form === 'base')) return head;
   const takesObject = next !== undefined && !PREPOSITIONS.has(next.text);

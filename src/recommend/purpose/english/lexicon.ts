@@ -74,6 +74,8 @@ export function stems(text: string): Word[] {
   return found;
 }
 
+export const americanize = (text: string): string => text.replace(/(?<=...[iy])s(?=e[sdr]?$|ing$|ation$)/, 'z');
+
 /** The listed word that `text` is a form of. */
 export function lookUp(text: string): Word | undefined {
   // "Finding" and "building" are listed in their own right, and are verbs as well.
@@ -83,6 +85,6 @@ export function lookUp(text: string): Word | undefined {
   const word = stems(text).find(({ base, form }) => (form === 'doer' ? VERBS.has(base) : isListed(base)));
   if (!word && PHRASE_PARTS.has(text)) return plainWord(text);
   if (word) return word;
-  const american = text.replace(/(?<=...[iy])s(?=e[sdr]?$|ing$|ation$)/, 'z');
+  const american = americanize(text);
   return american === text ? undefined : lookUp(american);
 }

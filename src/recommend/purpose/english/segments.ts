@@ -1,5 +1,5 @@
 import type { Word } from '../clause.ts';
-import { SENSES } from '../vocabulary/actions.ts';
+import { changesFiles, SENSES } from '../vocabulary/actions.ts';
 import { DEEDS, VERBS } from '../vocabulary/english-actions.ts';
 import {
   AUXILIARIES,
@@ -42,12 +42,7 @@ function spreadNegation(segments: readonly Segment[]): void {
 /** "Change nothing" and "edit no files" negate the verb before them. "Fix no-op calls" and "add no cache header" do not. */
 function negatesVerb(word: Word, before: readonly Word[], [next, further]: readonly Word[]): boolean {
   const action = VERBS.get(before.at(-1)?.base ?? '');
-  if (
-    !action ||
-    !['edit', 'produce'].includes(SENSES[action]) ||
-    !before.slice(0, -1).every(({ text }) => LEAD_INS.has(text))
-  )
-    return false;
+  if (!action || !changesFiles(action) || !before.slice(0, -1).every(({ text }) => LEAD_INS.has(text))) return false;
   if (word.text === 'nothing') return next?.text !== 'but' && next?.text !== 'except';
   const endsThere =
     !further || JOINTS.has(further.text) || ['just', 'only', 'yourself', 'itself'].includes(further.text);

@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { plainWord, type Word } from '../clause.ts';
 import { VERBS } from '../vocabulary/english-actions.ts';
 import { LOOKALIKES } from '../vocabulary/lookalikes.ts';
-import { KNOWN, lookUp, stems, TELLING } from './lexicon.ts';
+import { americanize, KNOWN, lookUp, stems, TELLING } from './lexicon.ts';
 
 const KEY_ROWS = 'qwertyuiop asdfghjkl zxcvbnm';
 const VOWELS = 'aeiouy';
@@ -67,7 +67,7 @@ export function mendTypo(text: string, opensPurpose: boolean): Word | undefined 
   }
   for (const { base, form } of readings) {
     if (form === 'ed' || (form !== 'base' && base.length <= SHORTEST)) continue;
-    const meant = candidates.find((candidate) => isMisspelling(base, candidate));
+    const meant = candidates.find((candidate) => isMisspelling(americanize(base), candidate));
     if (meant) return { text: meant, base: meant, form };
   }
   return undefined;

@@ -1,8 +1,9 @@
 import type { Word } from '../clause.ts';
+import type { Action } from '../vocabulary/actions.ts';
 import { VERBS } from '../vocabulary/english-actions.ts';
 import { DETERMINERS, LEAD_INS, PARTICLES, PREPOSITIONS, VERB_MARKERS } from '../vocabulary/english-grammar.ts';
 import { ARTEFACTS } from '../vocabulary/objects.ts';
-import { KNOWN } from './lexicon.ts';
+import { KNOWN, stems } from './lexicon.ts';
 import { compoundHead } from './nouns.ts';
 import { endsPhrase, type Head, objectOf, opensObject } from './phrases.ts';
 
@@ -29,11 +30,20 @@ export function openingHead(words: readonly Word[]): Head | undefined {
   return verb && (compoundHead(words, start) ?? verb);
 }
 
-/** A verb further in: "an agent that fixes bugs", "responsible for writing tests", "needs to be updated". */
+/** "Fixed" is listed in its own right, so its form does not show that it is a participle. */
+function participleAction(word: Word): Action | undefined {
+  const verb = [word, ...stems(word.text)].find(({ base, form }) => form === 'ed' && VERBS.has(base));
+  return verb && VERBS.get(verb.base);
+}
+
+/** A verb further in: "an agent that fixes bugs", "responsible for writing tests", "I want the typos fixed". */
 export function markedVerb(words: readonly Word[]): Head | undefined {
   let marker = '';
   for (const [at, word] of words.entries()) {
-    const wished = word.form === 'ed' && (marker === 'be' || marker === 'it') ? VERBS.get(word.base) : undefined;
+    const closesWish =
+      at === words.length - 1 && words.slice(0, 2).some(({ base }) => base === 'need' || base === 'want');
+    const isWish = marker === 'be' || marker === 'it' || (closesWish && !words.some(endsPhrase));
+    const wished = isWish && participleAction(word);
     if (wished) return { action: wished, at, isVerb: true };
     const needsGerund = PREPOSITIONS.has(marker) && marker !== 'to';
     if (VERB_MARKERS.has(marker) && !isLeadIn(word) && (!needsGerund || word.form === 'ing')) {

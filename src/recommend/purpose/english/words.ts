@@ -6,6 +6,9 @@ import { mendTypo } from './typos.ts';
 
 /** A word, which may be a file name; or a mark, where a hyphen or a full stop counts only next to a space. */
 const TOKEN = /n\+1|q&a|[a-z0-9\u00df-\u024f]+(?:\.[a-z]{1,4}\b)?|[,;:!?()&+/\n]|\.(?![a-z0-9])|-(?= )/g;
+/** Its "or" and "no" neither join nor negate. */
+const TWO_WAY_VERDICT =
+  /\bgo ?(?:\/|or|-| ) ?no[- ]?go\b|\bpass ?(?:\/|or) ?fail\b|\byes ?(?:\/|or) ?no\b|\bthumbs[- ]up(?: or (?:thumbs )?down)?|^\w+(?: it)? or not\b/g;
 const LONGEST_PHRASE = 4;
 /** Typos belong to typed text. Past this many words it was pasted, and mending would only cost time. */
 const TYPED_WORDS = 30;
@@ -37,6 +40,7 @@ export function englishWords(text: string): Word[] {
     .replaceAll("'", '')
     .replaceAll('w/o', 'without')
     .replaceAll('tl;dr', 'tldr')
+    .replace(TWO_WAY_VERDICT, 'verdict')
     .replace(/\b(de|un)-/g, '$1')
     .replaceAll('\n', ';');
   const tokens = plain.match(TOKEN) ?? [];

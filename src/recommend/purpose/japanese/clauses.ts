@@ -1,18 +1,21 @@
 import { type Clause, mentions, plainWord, type Word } from '../clause.ts';
-import type { Action } from '../vocabulary/actions.ts';
+import { type Action, changesFiles } from '../vocabulary/actions.ts';
 import { QUESTIONS } from '../vocabulary/english-grammar.ts';
 import {
   AFTER_OBJECT,
   ASKS,
   COORDINATED,
-  FINITE,
+  DESCRIBES_NOUN,
+  finite,
   LIGHT_VERB,
+  MAKES_OTHERWISE,
   NEGATED,
-  NOMINAL,
   NOT_ONLY,
+  nominal,
   UNLISTED_VERB,
 } from '../vocabulary/japanese-grammar.ts';
-import { ARTEFACTS, FLAWS, SOUNDNESS } from '../vocabulary/objects.ts';
+import { ARTEFACTS, FLAWS, REPLIES, SOUNDNESS, VERDICTS } from '../vocabulary/objects.ts';
+import { respell } from './respell.ts';
 import { japaneseTerms, type Term } from './terms.ts';
 
 /** How an action is used: asked for, forbidden, or only mentioned, as レビュー is in レビューコメントを反映. */
@@ -27,7 +30,9 @@ function useOf(term: Term, text: string, following: { start: number; use: Use })
   const ending = tail.slice(light?.length);
   if (NOT_ONLY.test(ending)) return 'asked';
   if (NEGATED.test(ending)) return 'forbidden';
-  if ((light !== undefined && FINITE.test(ending)) || NOMINAL.test(tail)) return 'asked';
+  if ((light !== undefined && finite().test(ending)) || nominal().test(tail)) return 'asked';
+  // The noun may be what a change is done to, as in 削除するファイル, so a change is not taken on trust.
+  if (term.action && !changesFiles(term.action) && DESCRIBES_NOUN.test(tail)) return 'asked';
   return COORDINATED.test(tail.slice(0, following.start - term.end)) ? following.use : 'mentioned';
 }
 
@@ -44,8 +49,11 @@ function usesOf(terms: readonly Term[], text: string): Use[] {
 
 /** A bare question asks for an answer or a verdict, and an unlisted verb done to a piece of code changes it. */
 function impliedAction(ending: string, words: readonly Word[]): Action | undefined {
+  if (VERDICTS.has(words.at(-1)?.base ?? '')) return 'reviewer';
   if (mentions(words, QUESTIONS)) return 'investigator';
+  if (words.at(-1)?.base === 'whether') return 'checker';
   if (ASKS.test(ending)) return mentions(words, SOUNDNESS) || mentions(words, FLAWS) ? 'checker' : undefined;
+  if (MAKES_OTHERWISE.test(ending)) return mentions(words, REPLIES) ? 'summarizer' : 'editor';
   return UNLISTED_VERB.test(ending) && mentions(words, ARTEFACTS) ? 'editor' : undefined;
 }
 
@@ -70,11 +78,13 @@ function sentenceClauses(text: string, sentence: number): Clause[] {
     clauses.push({ action, verb: word, object: words.at(-1)?.base, words, negated: use === 'forbidden', sentence });
     words = [];
   }
-  if (words.length === 0) return clauses;
-  const action = clauses.length === 0 ? impliedAction(text.slice(-TAIL_LENGTH), words) : undefined;
-  return [...clauses, { action, words, negated: false, sentence }];
+  const action = clauses.every(({ negated }) => negated) ? impliedAction(text.slice(-TAIL_LENGTH), words) : undefined;
+  return action || words.length > 0 ? [...clauses, { action, words, negated: false, sentence }] : clauses;
 }
 
 export function japaneseClauses(text: string): Clause[] {
-  return text.split(/[。!?\n]+/).flatMap(sentenceClauses);
+  return text
+    .split(/[。!?\n]+/)
+    .map(respell)
+    .flatMap(sentenceClauses);
 }

@@ -2,9 +2,8 @@ import { plainWord, type Word } from '../clause.ts';
 import { englishWords } from '../english/words.ts';
 import type { Action } from '../vocabulary/actions.ts';
 import { DEEDS, DOERS, VERBS } from '../vocabulary/english-actions.ts';
-import { VERB_STEMS, VERBAL_NOUNS } from '../vocabulary/japanese-actions.ts';
-import { ACTION_TOPICS, GLOSSARY } from '../vocabulary/japanese-glossary.ts';
-import { byWord } from '../vocabulary/lists.ts';
+import { CARRIER_VERB } from '../vocabulary/japanese-grammar.ts';
+import { dictionary, isHiragana, isKanji, LONGEST_TERM } from './dictionary.ts';
 
 /** A listed word found in Japanese text. */
 export interface Term {
@@ -16,30 +15,21 @@ export interface Term {
   word?: Word;
 }
 
-const LONGEST_TERM = 11;
 const LATIN = /[a-z0-9][a-z0-9 +'_-]*/y;
 
-const index = () => ({
-  nouns: byWord(VERBAL_NOUNS),
-  stems: byWord(VERB_STEMS),
-  glossary: byWord(GLOSSARY),
-  topics: byWord(ACTION_TOPICS),
-});
-let dictionary: ReturnType<typeof index> | undefined;
-
-const isHiragana = (letter: string): boolean => letter >= 'ぁ' && letter <= 'ん';
-const isKanji = (letter: string): boolean => letter >= '一' && letter <= '鿿';
-
-function termAt(text: string, start: number): Term | undefined {
-  dictionary ??= index();
+/** The longest listed word at `start`. */
+export function termAt(text: string, start: number): Term | undefined {
+  const { nouns, stems, glossary, topics } = dictionary();
   for (let end = Math.min(text.length, start + LONGEST_TERM); end > start; end--) {
     const written = text.slice(start, end);
-    const english = dictionary.glossary.get(written) ?? dictionary.topics.get(written);
-    const action = dictionary.nouns.get(written);
-    const stem = dictionary.stems.get(written);
+    const english = glossary.get(written) ?? topics.get(written);
+    const action = nouns.get(written);
+    const stem = stems.get(written);
     // 置き換え is a noun in 置き換えを and a verb in 置き換える.
     if (action && /[えしけ]$/.test(written) && 'るてたずま'.includes(text.charAt(end) || ' '))
       return { start, end, action, isStem: true };
+    const carrier = action === 'critic' && CARRIER_VERB.exec(text.slice(end, end + LONGEST_TERM));
+    if (carrier) return { start, end: end + carrier[0].length, action, isStem: true };
     if (english || action) return { start, end, action, word: english ? plainWord(english) : undefined };
     if (!stem) continue;
     // A stem needs its ending (直す, not 直前), and one in kana needs a particle before it to be a word at all.

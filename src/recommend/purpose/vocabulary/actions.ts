@@ -81,3 +81,6 @@ export const SENSES = {
 } as const satisfies Record<string, Sense>;
 
 export type Action = keyof typeof SENSES;
+
+/** Whether the action, done to a file, changes it. */
+export const changesFiles = (action: Action): boolean => SENSES[action] === 'edit' || SENSES[action] === 'produce';

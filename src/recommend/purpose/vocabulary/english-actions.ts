@@ -25,9 +25,9 @@ export const VERBS = byWord<Action>({
     break_into hoist lift encapsulate abstract centralize combine collapse streamline carve_out dry_up unbundle
     reshuffle`,
   cleaner: `clean clean_up cleanup tidy delete remove prune purge strip drop trim rip_out get_rid nuke kill yeet
-    declutter deprecate retire uninstall wipe scrub pay_down weed_out clear yank axe ditch zap scrap erase gut sunset
-    toss chop tear_out throw_out throw_away phase_out cull`,
-  migrator: 'migrate port transition',
+    declutter deprecate retire uninstall wipe scrub pay_down weed_out clear yank axe ditch zap scrap erase gut
+    sunset toss chop tear_out throw_out throw_away phase_out cull tear_down`,
+  migrator: 'migrate port transition bring_over carry_over',
   converter: 'convert transform turn transpile',
   optimizer: 'optimize speed_up tune accelerate shrink reduce cut slim lower minify shave',
   improver: `improve enhance polish harden strengthen tighten boost increase raise secure beef_up lock_down spruce_up
@@ -35,7 +35,7 @@ export const VERBS = byWord<Action>({
   formatter: 'format reformat prettify indent align normalize standardize reorder alphabetize',
   renamer: 'rename',
   translator: 'translate localize internationalize',
-  documenter: 'document annotate comment',
+  documenter: 'document annotate comment docstring',
   maintainer: 'maintain',
   releaser: 'release deploy publish ship commit merge push package',
   writer: 'write draft author compose write_up',
@@ -45,7 +45,7 @@ export const VERBS = byWord<Action>({
     point_out call_out comment_on second_opinion second_pair second_set fresh_eyes fresh_pair extra_pair eyeball
     enforce police guard gate block warn inspect once_over weigh_in rubber_stamp greenlight veto leave_comment
     pore_over referee adjudicate arbitrate moderate oversee supervise hold keep_honest pass_judgment sniff_test
-    gut_check request_change second_look`,
+    gut_check request_change second_look leave_review leave_feedback leave_note comment_only only_comment`,
   auditor: 'audit pentest pen_test penetration_test red_team threat_model attack',
   verifier: `verify validate confirm ensure make_sure double_check sanity_check cross_check fact_check spot_check
     certify prove attest substantiate corroborate triple_check lint typecheck type_check`,
@@ -54,9 +54,10 @@ export const VERBS = byWord<Action>({
   critic: `critique criticize roast nitpick nit_pick challenge poke_hole tear_apart rip_apart pick_apart tear_into
     scrutinize grill push_back devils_advocate second_guess complain yell nag shred argue find_fault pick_hole
     grumble rant trash dispute refute disprove falsify berate play_devils_advocate pressure_test shoot_down be_harsh
-    be_brutal be_critical be_picky be_strict be_tough be_mean be_ruthless be_skeptical be_pedantic be_honest`,
+    be_brutal be_critical be_picky be_strict be_tough be_mean be_ruthless be_skeptical be_pedantic be_honest rip
+    tear savage eviscerate`,
   proofreader: 'proofread proof_read spellcheck spell_check',
-  checker: 'check recheck see_if see_whether',
+  checker: 'check recheck see_if see_whether decide_if decide_whether',
   evaluator: 'evaluate assess',
   runner: 'run execute rerun launch kick_off',
   diagnoser: 'diagnose debug troubleshoot root_cause bisect reproduce repro narrow_down pin_down get_to_bottom isolate',

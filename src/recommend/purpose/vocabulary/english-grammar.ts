@@ -14,7 +14,7 @@ export const JOINTS = byWord<Joint>({
 /** "I'll" is one too: what the user will do, the role will not. */
 export const NEGATIONS = wordSet(`
   not no never dont doesnt wont cant cannot shouldnt mustnt without avoid instead_of rather_than refrain leave zero
-  nothing ill`);
+  nothing ill skip`);
 
 /** The negations that open a clause of their own wherever they stand. */
 export const OPENING_NEGATIONS = wordSet('without never instead_of rather_than');

@@ -1,5 +1,5 @@
 /** Vocabulary is written as plain text: entries are separated by white space, and `_` joins the words of a phrase. */
-const wordList = (text: string): string[] => text.trim().split(/\s+/);
+export const wordList = (text: string): string[] => text.trim().split(/\s+/);
 
 export const wordSet = (text: string): ReadonlySet<string> => new Set(wordList(text));
 
@@ -13,4 +13,10 @@ export function byWord<Label extends string>(table: Partial<Record<Label, string
     });
   }
   return labels;
+}
+
+/** Puts off building a table until it is first asked for. */
+export function lazily<Table>(build: () => Table): () => Table {
+  let table: Table | undefined;
+  return () => (table ??= build());
 }

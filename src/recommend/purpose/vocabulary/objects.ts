@@ -72,7 +72,7 @@ export const CHECKS = wordSet(`
 export const CHORES = wordSet(`
   formatter prettier black gofmt rustfmt codemod codegen migration generator autofix fix plan task ticket conflict
   feature refactor upgrade update bump implementation boilerplate change edit todo chore rename comment feedback
-  warning refactoring coding css styling dependency frontend backend cleanup error exception edge_case`);
+  warning refactoring coding css styling dependency frontend backend cleanup error exception edge_case validation`);
 
 /** The state that something is to be brought into or kept in: "get CI green". */
 export const END_STATES = wordSet(`
@@ -85,3 +85,6 @@ export const CODE_PARTS = wordSet('into import helper component hook module meth
 
 /** A ban on editing these is a ban on editing. */
 export const EVERYTHING = wordSet('anything file any a the thing nothing itself yourself at all ever make please of');
+
+/** Things to give that are a change. */
+export const MAKEOVERS = wordSet('facelift makeover overhaul cleanup refresh rewrite polish redesign');
