@@ -82,9 +82,16 @@ function sentenceClauses(text: string, sentence: number): Clause[] {
   return action || words.length > 0 ? [...clauses, { action, words, negated: false, sentence }] : clauses;
 }
 
-export function japaneseClauses(text: string): Clause[] {
-  return text
-    .split(/[。!?\n]+/)
-    .map(respell)
-    .flatMap(sentenceClauses);
+/** A word left in kana is a long run of it. Particles and endings are short, or one of a few. */
+const mayHideWords = (sentence: string): boolean =>
+  /[ぁ-ん]{3}|^[ぁ-ん]{2}|[a-z]$/.test(
+    sentence.replace(/して(?:ほしい|ください)?|する|しない|だけ|まわり|について|から/g, '、'),
+  );
+
+/** Respelling builds large tables, so a sentence that reads well as typed does without. */
+function readSentence(sentence: string, index: number): Clause[] {
+  const asTyped = mayHideWords(sentence) ? [] : sentenceClauses(sentence, index);
+  return asTyped.at(-1)?.action || sentence === '' ? asTyped : sentenceClauses(respell(sentence), index);
 }
+
+export const japaneseClauses = (text: string): Clause[] => text.split(/[。!?\n]+/).flatMap(readSentence);
