@@ -1,4 +1,4 @@
-import { showPath } from './text/paths.ts';
+import { problemAt, showPath } from './text/paths.ts';
 
 /** A problem that the user can act on: shown as one message, without a stack trace. */
 export class Failure extends Error {
@@ -20,7 +20,7 @@ export class FileProblem extends Failure {
     readonly remedy: string,
     readonly line?: number,
   ) {
-    super(`${showPath(file)}${line ? `:${line}` : ''}: ${reason} ${remedy}`);
+    super(problemAt(showPath(file), { line, reason, remedy }));
   }
 }
 

@@ -24,7 +24,7 @@ const GROUPS = [
   group(
     'reading',
     'smol-toml/|fast-string-',
-    'src/(?:disk/files|apply/records|codex/(?!process|logs)|limits|guard/notes|text/checksum|edit/(?:lines|regions|stamp|toml-outline|toml-scanner))',
+    'src/(?:disk/files|apply/records|codex/(?!process|logs|exec-events)|limits|guard/notes|text/checksum|edit/(?:lines|regions|stamp|toml-outline|toml-scanner))',
     'src/(?:cli/(?:layout|report|role-list)|recommend/models|plan/(?:role-notes|footprint|guard-state|preconditions))',
   ),
   group(

@@ -24,7 +24,7 @@ const HEAD = `// ${BLANK_STAMP}
 `;
 
 /** The guard as users receive it: one readable CommonJS file. */
-export async function buildGuard(): Promise<string> {
+async function buildGuard(): Promise<string> {
   const { output } = await build({
     cwd: fileURLToPath(new URL('../../src/guard', import.meta.url)),
     input: './main.ts',

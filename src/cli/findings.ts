@@ -1,6 +1,7 @@
 import type { Codex } from '../codex/catalog.ts';
 import type { Place } from '../codex/place.ts';
 import { type Finding, SEVERITIES } from '../doctor/finding.ts';
+import { withLine } from '../text/paths.ts';
 import { count } from '../text/words.ts';
 import { paint, wrap } from './layout.ts';
 import { codexLine, jsonPath, paragraphs, pathIn } from './report.ts';
@@ -18,7 +19,7 @@ function renderGroup(place: Place, group: Finding[], width: number): string[] {
   const { severity, rule, message, remedy } = group[0] as Finding;
   const shown = group.length > MOST_PLACES ? group.slice(0, MOST_PLACES - 1) : group;
   const places = shown.map(
-    ({ file, line, detail }) => `${pathIn(place, file)}${line ? `:${line}` : ''}${detail ? ` (${detail})` : ''}`,
+    ({ file, line, detail }) => `${withLine(pathIn(place, file), line)}${detail ? ` (${detail})` : ''}`,
   );
   if (shown !== group) places.push(`… and ${group.length - shown.length} more (--json lists all)`);
   return [

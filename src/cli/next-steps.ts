@@ -1,5 +1,6 @@
 import type { Codex } from '../codex/catalog.ts';
 import { brokenDefault, startObstacles, switchedOff } from '../codex/obstacles.ts';
+import { droppedCount } from '../codex/setup.ts';
 import { GUARD_IDLE, guardStatus } from '../plan/guard-state.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { RoleSummary } from '../plan/role-notes.ts';
@@ -11,7 +12,7 @@ import { pathIn, trustAdvice } from './report.ts';
 
 /** What would keep the new roles from working, here or for teammates. */
 export function warningsAbout({ after, changes }: Plan, { catalog }: Codex): string[] {
-  const { place, files, definitions } = after;
+  const { place, files } = after;
   const obstacles = [
     [startObstacles(after)[0], 'Codex will not start.'],
     [switchedOff(after, catalog), 'Codex will not delegate.'],
@@ -20,7 +21,7 @@ export function warningsAbout({ after, changes }: Plan, { catalog }: Codex): str
   const warnings = obstacles.flatMap(([found, effect]) =>
     found ? `${effect} ${pathIn(place, found.file)}: ${found.reason} ${found.remedy}` : [],
   );
-  const dropped = definitions.filter(({ faults }) => faults.length > 0).length;
+  const dropped = droppedCount(after);
   if (dropped > 0)
     warnings.push(
       `Codex drops ${count(dropped, 'role')} that ${dropped > 1 ? 'were' : 'was'} here before. \`doctor\` says why.`,

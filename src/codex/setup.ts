@@ -1,7 +1,7 @@
 import { Disk, type Files } from '../disk/files.ts';
 import { type Layer, mergeLayers, readLayers, type Trust, trustOf } from './layers.ts';
 import { findPlace, type Place } from './place.ts';
-import { type LoadedRoles, loadRoles } from './roles.ts';
+import { type Definition, type LoadedRoles, loadRoles } from './roles.ts';
 import type { TomlTable } from './toml.ts';
 
 /** What Codex finds in one place, supposing that the project is trusted. */
@@ -27,3 +27,13 @@ export function openSetup(options: { cwd?: string; global?: boolean }): Setup {
 
 /** Whether this is the layer that the command writes to. */
 export const isTarget = ({ place }: Setup, layer: Layer): boolean => layer.folder === place.codexFolder;
+
+/** The config of the layer that the command writes to. Empty where there is none yet. */
+export const targetConfig = (setup: Setup): TomlTable =>
+  setup.layers.find((layer) => isTarget(setup, layer))?.config ?? {};
+
+export const targetDefinitions = (setup: Setup): Definition[] =>
+  setup.definitions.filter(({ layer }) => isTarget(setup, layer));
+
+export const droppedCount = ({ definitions }: Setup): number =>
+  definitions.filter(({ faults }) => faults.length > 0).length;

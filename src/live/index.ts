@@ -5,7 +5,7 @@ import { BUILT_IN_ROLES } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { Failure } from '../errors.ts';
 import { untilStopped } from '../run/stop.ts';
-import { showPath } from '../text/paths.ts';
+import { problemAt, showPath } from '../text/paths.ts';
 import { copyContext } from './copy-context.ts';
 import { copyRoles, keepForSpawning } from './copy-roles.ts';
 import { messageCleaner } from './messages.ts';
@@ -40,8 +40,7 @@ function refuseHiddenObstacles(setup: Setup): void {
     ({ key }) => key?.[0] === 'features' || !CONFIG_KEYS.includes(`${key?.[0]}`),
   );
   if (!obstacle) return;
-  const { file, line, reason, remedy } = obstacle;
-  throw new Failure(`Codex does not start here. ${showPath(file)}${line ? `:${line}` : ''}: ${reason} ${remedy}`);
+  throw new Failure(`Codex does not start here. ${problemAt(showPath(obstacle.file), obstacle)}`);
 }
 
 async function tryRoles(trial: Trial, codex: Codex, { progress }: LiveOptions): Promise<LiveResult> {

@@ -22,7 +22,7 @@ function hide(text: string, secret: string): string {
 }
 
 /** Codex quotes the line that it cannot parse and the value that it refuses, and either can be a token. */
-export function withoutValues(message: string): string {
+function withoutValues(message: string): string {
   return message
     .replace(/(?:\n *\d* *\|[^\n]*)+/g, ':')
     .replace(/\b(invalid (?:type|value): [a-z ]+?) ["`][\s\S]*["`](?=, expected)/, '$1')

@@ -1,3 +1,4 @@
+import { parseEvent } from '../codex/exec-events.ts';
 import type { Install } from '../codex/install.ts';
 import { pathOutsideProject } from '../codex/install.ts';
 import { startCodex } from '../codex/process.ts';
@@ -41,22 +42,6 @@ function environment({ setup: { place }, mirror }: Trial, proxy: string): Record
     ...Object.fromEntries(['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY'].map((name) => [name, proxy])),
     NO_PROXY: '127.0.0.1',
   };
-}
-
-interface Event {
-  type?: string;
-  item?: { type?: string; message?: string };
-  error?: { message?: string };
-}
-
-function readEvents(stdout: string): Event[] {
-  return stdout.split('\n').flatMap((line) => {
-    try {
-      return JSON.parse(line) ?? [];
-    } catch {
-      return [];
-    }
-  });
 }
 
 /** The error among Codex's routine warnings, without a stack trace. A shim or a loader words its own in any way. */
@@ -104,7 +89,7 @@ export async function runTurn(trial: Trial, options: Omit<ConfigOptions, 'provid
     signal.throwIfAborted();
     if (thrown.length > 0) throw thrown[0];
 
-    const events = readEvents(stdout);
+    const events = stdout.split('\n').map(parseEvent);
     const warnings = [...new Set(events.flatMap(({ item }) => (item?.type === 'error' && item.message) || []))];
     if (!failed && requests > 0) return { warnings, failure: undefined };
     const failure = isCanceled

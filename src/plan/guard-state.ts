@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative } from 'node:path';
 import { GUARD_FILE, type HookEntry, isHookApproved } from '../codex/hooks.ts';
 import { configFileOf, gitFolders, type Place } from '../codex/place.ts';
-import { isTarget, type Setup } from '../codex/setup.ts';
+import { type Setup, targetConfig } from '../codex/setup.ts';
 import { type TomlTable, tableAt, valueAt } from '../codex/toml.ts';
 import { isFile, readIfPossible } from '../disk/files.ts';
 
@@ -18,10 +18,7 @@ export interface GuardEntry {
 }
 
 export function hooksInConfig(setup: Setup): TomlTable {
-  const { state: _approvals, ...hooks } = tableAt(
-    setup.layers.find((layer) => isTarget(setup, layer))?.config ?? {},
-    'hooks',
-  );
+  const { state: _approvals, ...hooks } = tableAt(targetConfig(setup), 'hooks');
   return hooks;
 }
 

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { configFileOf } from '../codex/place.ts';
 import { type Definition, sourceOf } from '../codex/roles.ts';
-import { isTarget } from '../codex/setup.ts';
+import { isTarget, targetConfig } from '../codex/setup.ts';
 import { isTable, valueAt } from '../codex/toml.ts';
 import { listIfPossible } from '../disk/files.ts';
 import { withEnding } from '../edit/lines.ts';
@@ -31,7 +31,7 @@ export function removeDefinitions({ setup, draft, notices }: Planning, definitio
     if (ownFileOf(definition) && isInside(codexFolder, file)) draft.remove(file);
     else notices.add(`${showPath(file)} is left, as it may be more than this role's file.`);
   }
-  const config = setup.layers.find((layer) => isTarget(setup, layer))?.config ?? {};
+  const config = targetConfig(setup);
   // A table that Codex passes over today would still point at the deleted file.
   const keys = new Set(definitions.map((definition) => definition.declaredAs ?? intendedName(definition)));
   const heldByOthers = new Set(
@@ -60,8 +60,8 @@ function freeFile({ setup, draft }: Planning, name: string): string {
 }
 
 function whereHeld({ setup }: Planning, name: string, holder: Definition | undefined): string {
-  const file = holder && holder.declaredAs === undefined ? sourceOf(holder) : configFileOf(setup.place);
-  if (holder && holder.declaredAs === undefined) return showPath(file);
+  if (holder && holder.declaredAs === undefined) return showPath(sourceOf(holder));
+  const file = configFileOf(setup.place);
   const table = outlineToml(setup.files.read(file) ?? '').under(['agents', holder?.declaredAs ?? name])[0];
   return `${showPath(file)}:${table?.line}`;
 }

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { BUILT_IN_ROLES, type Definition, sourceOf } from '../codex/roles.ts';
-import { isTarget, type Setup } from '../codex/setup.ts';
+import { isTarget, type Setup, targetDefinitions } from '../codex/setup.ts';
 import { stringAt, tableAt } from '../codex/toml.ts';
 import { Failure } from '../errors.ts';
 import { isInside, showPath } from '../text/paths.ts';
@@ -44,7 +44,7 @@ export function freeName(names: string[], taken: Set<string>): string {
 
 /** Every definition of these names in the target, so that a forgotten twin does not take over. */
 export function namedDefinitions(setup: Setup, names: string[]): Definition[] {
-  const own = setup.definitions.filter(({ layer }) => isTarget(setup, layer));
+  const own = targetDefinitions(setup);
   const known = new Set(own.map(intendedName));
   for (const name of names.filter((asked) => !known.has(asked))) {
     const elsewhere = setup.roles.find((role) => role.name === name);

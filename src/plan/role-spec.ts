@@ -7,7 +7,8 @@ import { stringAt } from '../codex/toml.ts';
 import { UsageError } from '../errors.ts';
 import { type Depth, type Focus, KINDS, type Kind } from '../recommend/kinds.ts';
 import { defaultBudget } from '../recommend/models.ts';
-import { checkEffort, type Reading, recommendPin } from '../recommend/role.ts';
+import type { PurposeReading } from '../recommend/purpose/index.ts';
+import { checkEffort, recommendPin } from '../recommend/role.ts';
 import type { Answers, RoleRequest } from './answers.ts';
 import { freeName, nameProblem, takenNames } from './role-names.ts';
 import { kindOf } from './role-notes.ts';
@@ -24,7 +25,7 @@ export interface RoleSpec extends RoleRequest {
   twin: Definition | undefined;
 }
 
-export async function readRequest({ name, purpose, kind }: RoleRequest): Promise<Reading> {
+export async function readRequest({ name, purpose, kind }: RoleRequest): Promise<PurposeReading> {
   if (purpose !== undefined) {
     const { readPurpose, suggestNames } = await import('../recommend/purpose/index.ts');
     const reading = readPurpose(purpose);

@@ -1,5 +1,5 @@
 import { type Definition, sourceOf } from '../codex/roles.ts';
-import { isTarget } from '../codex/setup.ts';
+import { targetDefinitions } from '../codex/setup.ts';
 import { isFile } from '../disk/files.ts';
 import { Failure } from '../errors.ts';
 import { showPath } from '../text/paths.ts';
@@ -19,9 +19,7 @@ export function planUpdate(planning: Planning, update: Update): RoleSummary[] {
   const { setup, notices } = planning;
   requireReadableConfigs(setup);
   const isForAll = update.names.length === 0;
-  const chosen = isForAll
-    ? setup.definitions.filter(({ layer }) => isTarget(setup, layer))
-    : namedDefinitions(setup, update.names);
+  const chosen = isForAll ? targetDefinitions(setup) : namedDefinitions(setup, update.names);
   const hasFile = (role: Definition) =>
     ownFileOf(role) !== undefined && !role.faults.some(({ rule }) => rule === 'syntax' || rule === 'duplicate');
   const roles = [

@@ -1,22 +1,13 @@
 import { type Catalog, findModel, lacksEffort, listedModels, traitsOf } from '../codex/catalog.ts';
 import { UsageError } from '../errors.ts';
 import { didYouMean, listed } from '../text/words.ts';
-import type { Depth, Focus, Kind } from './kinds.ts';
 import { effortOf, nearestEffort, type Pin, pinFor } from './models.ts';
 import { type Budget, EFFORTS, POLICY, REASONS } from './policy.ts';
+import type { PurposeReading } from './purpose/index.ts';
 
 export interface Recommendation extends Pin {
   reason: string;
   notices: string[];
-}
-
-/** What a purpose says about the role. */
-export interface Reading {
-  kind: Kind;
-  sure: boolean;
-  focuses: Focus[];
-  depth: Depth;
-  names: string[];
 }
 
 /** An effort that the model lacks loads without a word, and then fails every spawn. */
@@ -46,7 +37,7 @@ export function unknownModelNotice(catalog: Catalog, model: string | undefined):
 export function recommendPin(
   catalog: Catalog,
   budget: Budget,
-  { kind, depth }: Pick<Reading, 'kind' | 'depth'>,
+  { kind, depth }: Pick<PurposeReading, 'kind' | 'depth'>,
   chosen: { model?: string; effort?: string },
 ): Recommendation {
   const choice = POLICY[kind][depth][budget === 'inherit' ? 'balanced' : budget];

@@ -1,27 +1,6 @@
+import { type Item, parseEvent } from '../codex/exec-events.ts';
 import { showPath } from '../text/paths.ts';
 import { oneLine, shorten } from '../text/words.ts';
-
-interface Item {
-  type?: string;
-  text?: string;
-  message?: string;
-  command?: string;
-  server?: string;
-  tool?: string;
-  query?: string;
-  status?: string;
-  changes?: { path: string; kind: string }[];
-}
-
-/** One line of `codex exec --json`. */
-interface Event {
-  type?: string;
-  thread_id?: string;
-  item?: Item;
-  message?: string;
-  error?: { message?: string };
-  usage?: { input_tokens?: number; output_tokens?: number };
-}
 
 export interface Listener {
   /** One short line for each thing that the model does. The text may be anyone's. */
@@ -31,15 +10,6 @@ export interface Listener {
 }
 
 const LONGEST_LINE = 200;
-
-function parseEvent(line: string): Event {
-  try {
-    return JSON.parse(line) ?? {};
-  } catch {
-    // A wrapper script may print lines of its own.
-    return {};
-  }
-}
 
 /** The command as the model wrote it: Codex reports it quoted, behind `bash -lc`. */
 function withoutShell(command: string): string {

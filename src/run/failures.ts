@@ -1,7 +1,7 @@
 import { startObstacles } from '../codex/obstacles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { Failure } from '../errors.ts';
-import { showPath } from '../text/paths.ts';
+import { problemAt, showPath } from '../text/paths.ts';
 import { plainError } from './events.ts';
 
 export const notSignedIn = (): Failure =>
@@ -47,9 +47,7 @@ export function processFailure(setup: Setup, { stderr, exitCode, signal, code }:
   // What Codex says of a config quotes it, and configs hold tokens.
   if (/^Error\b.*\bconfig/im.test(stderr)) {
     const [obstacle] = startObstacles(setup);
-    const cause = obstacle
-      ? `${showPath(obstacle.file)}${obstacle.line ? `:${obstacle.line}` : ''}: ${obstacle.reason} ${obstacle.remedy}`
-      : 'Start `codex` here to see why.';
+    const cause = obstacle ? problemAt(showPath(obstacle.file), obstacle) : 'Start `codex` here to see why.';
     return new Failure(`Codex cannot load its config. ${cause}`);
   }
   const lines = stderr.split('\n').filter((line) => line.trim() && !line.startsWith('WARNING'));

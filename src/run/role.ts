@@ -10,7 +10,7 @@ import { ROLE_FEATURES } from '../plan/answers.ts';
 import { requireReadableConfigs } from '../plan/preconditions.ts';
 import { intendedName } from '../plan/role-names.ts';
 import { shellWord } from '../text/encode.ts';
-import { showPath } from '../text/paths.ts';
+import { problemAt, showPath } from '../text/paths.ts';
 import { didYouMean, listed, someOf } from '../text/words.ts';
 import type { Overrides, Value } from './overrides.ts';
 
@@ -26,7 +26,7 @@ export function dropNotice({ definitions }: Setup, name: string): string | undef
   const dropped = definitions.findLast((definition) => definition.faults[0] && intendedName(definition) === name);
   const fault = dropped?.faults[0];
   if (!fault) return undefined;
-  return `Codex drops ${showPath(sourceOf(dropped))}${fault.line ? `:${fault.line}` : ''}: ${fault.reason} ${fault.remedy}`;
+  return `Codex drops ${problemAt(showPath(sourceOf(dropped)), fault)}`;
 }
 
 export function findRole(setup: Setup, name: string): Role {

@@ -13,3 +13,11 @@ export function showPath(path: string, base = process.cwd()): string {
   const home = homedir();
   return path !== home && isInside(home, path) ? `~/${withSlashes(relative(home, path))}` : path;
 }
+
+export const withLine = (shownPath: string, line: number | undefined): string =>
+  line ? `${shownPath}:${line}` : shownPath;
+
+export const problemAt = (
+  shownPath: string,
+  { line, reason, remedy }: { line?: number; reason: string; remedy: string },
+): string => `${withLine(shownPath, line)}: ${reason} ${remedy}`;

@@ -1,6 +1,6 @@
 import type { Call, CommandName } from '../cli/command-table.ts';
 import { print } from '../cli/output.ts';
-import { isTarget } from '../codex/setup.ts';
+import { targetDefinitions } from '../codex/setup.ts';
 import { requireReadableConfigs } from '../plan/preconditions.ts';
 import { KINDS } from '../recommend/kinds.ts';
 import { askPurpose, askTeam } from './first-questions.ts';
@@ -41,7 +41,7 @@ async function update(session: Session): Promise<number> {
 async function remove(session: Session): Promise<number> {
   const { setup } = session;
   const { intendedName } = await import('../plan/role-names.ts');
-  const own = new Set(setup.definitions.filter(({ layer }) => isTarget(setup, layer)).map(intendedName));
+  const own = new Set(targetDefinitions(setup).map(intendedName));
   // No role's name has a space in front: Codex trims them.
   const all = { value: ' all', label: 'Everything that was generated' };
   const names = await tick('Remove which?', [...[...own].map((value) => ({ value })), all]);

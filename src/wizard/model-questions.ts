@@ -2,7 +2,7 @@ import { paint, wrap } from '../cli/layout.ts';
 import { type Catalog, listedModels, traitsOf } from '../codex/catalog.ts';
 import { defaultBudget, pinFor } from '../recommend/models.ts';
 import { BUDGETS, type Budget, EFFORTS, POLICY } from '../recommend/policy.ts';
-import type { Reading } from '../recommend/role.ts';
+import type { PurposeReading } from '../recommend/purpose/index.ts';
 import { innerWidth, pick, show, type } from './prompts.ts';
 
 const OTHER = ' other';
@@ -34,7 +34,7 @@ export function askEffort(
 
 export function askBudget(
   catalog: Catalog,
-  roles: Pick<Reading, 'kind' | 'depth'>[],
+  roles: Pick<PurposeReading, 'kind' | 'depth'>[],
   isShared: boolean,
   current?: Budget,
 ): Promise<Budget> {

@@ -1,7 +1,7 @@
 import type { Call } from '../cli/command-table.ts';
 import { table } from '../cli/layout.ts';
 import { CATALOG_SOURCES, type Codex, findCodex } from '../codex/catalog.ts';
-import type { Setup } from '../codex/setup.ts';
+import { droppedCount, type Setup } from '../codex/setup.ts';
 import { showPath } from '../text/paths.ts';
 import { someOf } from '../text/words.ts';
 import { innerWidth, show } from './prompts.ts';
@@ -26,9 +26,9 @@ const codexRows = ({ install, version, catalog }: Codex): string[][] => [
 
 /** Says what was found, without making the first prompt wait for Codex. */
 export function openSession(call: Call, setup: Setup): Session {
-  const { place, roles, trust, definitions } = setup;
+  const { place, roles, trust } = setup;
   const found = findCodex(setup);
-  const dropped = definitions.filter(({ faults }) => faults.length > 0).length;
+  const dropped = droppedCount(setup);
   const rows = [
     [place.scope === 'project' ? 'Project' : 'Personal', showPath(place.target, place.target)],
     ...(found instanceof Promise ? [] : codexRows(found)),

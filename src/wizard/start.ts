@@ -1,6 +1,6 @@
 import { PROGRAM } from '../cli/arguments.ts';
 import type { Call } from '../cli/command-table.ts';
-import { isTarget, openSetup } from '../codex/setup.ts';
+import { openSetup, targetDefinitions } from '../codex/setup.ts';
 import { requireProject, requireReadableConfigs } from '../plan/preconditions.ts';
 import { askPurpose, askTeam } from './first-questions.ts';
 import { intro } from './prompts.ts';
@@ -10,7 +10,7 @@ import { openSession } from './session.ts';
 export async function startWizard(call: Call): Promise<number> {
   const setup = openSetup(call.flags);
   requireProject(setup.place);
-  const hasRoles = setup.definitions.some(({ layer }) => isTarget(setup, layer));
+  const hasRoles = targetDefinitions(setup).length > 0;
   const wantsMenu =
     !call.command && hasRoles && Object.keys(call.flags).every((flag) => ['cwd', 'global', 'force'].includes(flag));
   if (!wantsMenu) requireReadableConfigs(setup);

@@ -1,6 +1,7 @@
 import { type Codex, findCodex } from '../../codex/catalog.ts';
 import { startObstacles, switchedOff } from '../../codex/obstacles.ts';
-import { openSetup, type Setup } from '../../codex/setup.ts';
+import { droppedCount, openSetup, type Setup } from '../../codex/setup.ts';
+import { problemAt } from '../../text/paths.ts';
 import { count } from '../../text/words.ts';
 import type { Call } from '../command-table.ts';
 import { screenWidth } from '../layout.ts';
@@ -10,14 +11,14 @@ import { noticeList, paragraphs, pathIn, roleJson, trustAdvice } from '../report
 import { offeredRoles, offeredTable } from '../role-list.ts';
 
 export function list(setup: Setup, { catalog }: Codex, flags: Flags): number {
-  const { place, definitions, trust } = setup;
+  const { place, trust } = setup;
   const roles = offeredRoles(setup, catalog);
   const [stopper] = startObstacles(setup);
   const obstacle = stopper ?? switchedOff(setup, catalog);
-  const dropped = definitions.filter(({ faults }) => faults.length > 0).length;
+  const dropped = droppedCount(setup);
   const notices = [
     obstacle &&
-      `Codex ${stopper ? 'does not start' : 'offers no roles'} here. ${pathIn(place, obstacle.file)}${obstacle.line ? `:${obstacle.line}` : ''}: ${obstacle.reason} ${obstacle.remedy}`,
+      `Codex ${stopper ? 'does not start' : 'offers no roles'} here. ${problemAt(pathIn(place, obstacle.file), obstacle)}`,
     dropped > 0 && `Codex drops ${count(dropped, 'role definition')}. \`doctor\` says why.`,
     roles.some(({ scope }) => scope === 'project') && trustAdvice(setup),
   ].filter((notice) => typeof notice === 'string');

@@ -1,0 +1,30 @@
+export interface Item {
+  type?: string;
+  text?: string;
+  message?: string;
+  command?: string;
+  server?: string;
+  tool?: string;
+  query?: string;
+  status?: string;
+  changes?: { path: string; kind: string }[];
+}
+
+/** One line of `codex exec --json`. */
+interface Event {
+  type?: string;
+  thread_id?: string;
+  item?: Item;
+  message?: string;
+  error?: { message?: string };
+  usage?: { input_tokens?: number; output_tokens?: number };
+}
+
+export function parseEvent(line: string): Event {
+  try {
+    return JSON.parse(line) ?? {};
+  } catch {
+    // A wrapper script may print lines of its own.
+    return {};
+  }
+}
