@@ -32,16 +32,22 @@ export interface Job {
   conclude?(plan: Plan, isWritten: boolean): Conclusion | Promise<Conclusion>;
 }
 
-/** Reads the set-up afresh. Its `write` refuses a plan that the disk has moved away from since. */
-export function begin({ command = 'init', flags }: Call) {
+/** Finds the target, and rolls back a write to it that was killed half way. */
+export function recoverTarget({ flags }: Call) {
   const place = findPlace(new Disk(), flags);
   requireProject(place);
   const interrupted = flags['dry-run'] ? undefined : recover(place.codexFolder);
   if (interrupted) printAside(`An interrupted \`${interrupted.command}\` has been rolled back.`);
+  return { place, interrupted };
+}
+
+/** Reads the set-up afresh. Its `write` refuses a plan that the disk has moved away from since. */
+export function begin(call: Call) {
+  const { command = 'init' } = call;
+  const { place } = recoverTarget(call);
   const lastSeen = lastRecordFile(place.codexFolder);
   return {
     setup: readSetup(new Disk(), place),
-    interrupted,
     /** False if the plan has gone stale. */
     write({ changes, undoes }: Awaited<ReturnType<Job['plan']>>, mayRetry: boolean): boolean {
       try {

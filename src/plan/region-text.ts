@@ -9,7 +9,7 @@ import { kindOf } from './role-notes.ts';
 /** Every agent reads the block on every turn. */
 const NAME_BYTES_IN_BLOCK = 1200;
 
-export function renderBlock(setup: Setup): string {
+export function renderBlock(setup: Setup, [skill] = findOurSkills(setup)): string {
   const roles = sharedRoles(setup);
   const ours = new Set(roles.filter(kindOf));
   let bytes = 0;
@@ -20,7 +20,6 @@ export function renderBlock(setup: Setup): string {
       return bytes <= NAME_BYTES_IN_BLOCK && own <= NAME_BYTES_IN_BLOCK / 4;
     }),
   );
-  const skill = findOurSkills(setup)[0];
   return blockTemplate({
     roles: roles.flatMap((role) => (fitting.has(role) ? codeSpan(role.name) : [])).join(', '),
     more: roles.length - fitting.size,

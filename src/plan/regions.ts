@@ -19,9 +19,10 @@ function refresh({ draft, consents, notices }: Planning, { file, text, region }:
 /** Brings the block and the skill's roster into line with the roles. What is not there stays out. */
 export function refreshRegions(planning: Planning): void {
   const setup = soFar(planning);
-  for (const { file } of findOurSkills(setup)) {
+  const skills = findOurSkills(setup);
+  for (const { file } of skills) {
     for (const roster of markedIn(setup, file)) refresh(planning, roster, renderRoster(setup));
   }
-  const refreshed = findBlocks(setup).filter((block) => refresh(planning, block, renderBlock(setup)));
+  const refreshed = findBlocks(setup).filter((block) => refresh(planning, block, renderBlock(setup, skills)));
   if (refreshed.length > 0) fitDocLimit(planning);
 }

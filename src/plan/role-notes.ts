@@ -16,7 +16,7 @@ export interface RoleSummary {
 }
 
 const noteOf = ({ text }: Pick<Definition, 'text'>, key: string) => readNotes(text).find(([own]) => own === key)?.[1];
-export const kindOf = (role: Pick<Definition, 'text'>): Kind | undefined =>
-  KINDS.find((kind) => kind === noteOf(role, 'kind'));
-export const depthOf = (role: Definition): Depth => DEPTHS.find((depth) => depth === noteOf(role, 'depth')) ?? 'normal';
+const among = <Value>(values: readonly Value[], noted: unknown) => values.find((value) => value === noted);
+export const kindOf = (role: Pick<Definition, 'text'>): Kind | undefined => among(KINDS, noteOf(role, 'kind'));
+export const depthOf = (role: Definition): Depth => among(DEPTHS, noteOf(role, 'depth')) ?? 'normal';
 export const isGuarded = (role: Definition): boolean => noteOf(role, 'guard') === 'read-only';

@@ -3,7 +3,7 @@ import { Failure } from '../../errors.ts';
 import { planUndo } from '../../plan/undo.ts';
 import { showPath } from '../../text/paths.ts';
 import type { Call } from '../command-table.ts';
-import { begin, type Job, runJob } from '../job.ts';
+import { type Job, recoverTarget, runJob } from '../job.ts';
 import { print, printJson } from '../output.ts';
 
 export const undoJob: Job = {
@@ -19,7 +19,7 @@ export const undoJob: Job = {
 
 export async function run(call: Call): Promise<number> {
   // Rolling back a write that was killed is the undo that the user came for.
-  const { interrupted } = begin(call);
+  const { interrupted } = recoverTarget(call);
   if (interrupted && interrupted.command !== 'undo') {
     if (call.flags.json) printJson({ roles: [], changes: [], notices: ['An interrupted write has been rolled back.'] });
     else print('The files are as they were before it.');
