@@ -1,14 +1,16 @@
+import { attempt } from './disk.ts';
+import { TOML_TOKEN } from './toml.ts';
+
 export const NOTE_PREFIX = '# create-codex-agents ';
 
-/** Our notes in a role file's leading comments, in order. Codex drops a role that has a key it does not know. */
+/** Our notes in a TOML file, in order. They are comments, because Codex drops a role with a key that it does not know. */
 export function readNotes(text: string): [key: string, value: string][] {
   const notes: [key: string, value: string][] = [];
-  for (const [raw] of text.matchAll(/[^\n]+/g)) {
-    const line = raw.trim();
-    if (line && !line.startsWith('#')) break;
-    const [, key, value = ''] =
-      (line.startsWith(NOTE_PREFIX) && /^([a-z]+):(.*)/s.exec(line.slice(NOTE_PREFIX.length))) || [];
-    if (key) notes.push([key, value.trim()]);
+  for (const [token] of text.matchAll(TOML_TOKEN)) {
+    if (!token.startsWith(NOTE_PREFIX)) continue;
+    const [, key, value = ''] = /^([a-z][a-z-]*):\s*(.*)/s.exec(token.slice(NOTE_PREFIX.length).trimEnd()) ?? [];
+    const decoded = value.startsWith('"') ? attempt<string>(() => JSON.parse(value)) : undefined;
+    if (key) notes.push([key, decoded ?? value]);
   }
   return notes;
 }

@@ -1,4 +1,5 @@
-const TOKEN = /"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*|[\w+:-]+|[[\]{}=,\n]/gs;
+export const TOML_TOKEN =
+  /"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*|[\w+:-]+|[[\]{}=,\n]/gs;
 
 /** The keys of a valid TOML text with their plain values, in order. What is inside an array is skipped. */
 export function* tomlEntries(text: string): Generator<[path: string[], value: string]> {
@@ -7,7 +8,7 @@ export function* tomlEntries(text: string): Generator<[path: string[], value: st
   let key: string[] = [];
   let state: 'key' | 'header' | 'value' | 'rest' = 'key';
   let arrays = 0;
-  for (const [token] of text.matchAll(TOKEN)) {
+  for (const [token] of text.matchAll(TOML_TOKEN)) {
     if (token.startsWith('#')) continue;
     if (arrays > 0 || (state === 'value' && token === '[')) {
       if (token === '[') arrays++;
