@@ -5,5 +5,6 @@ if (major < 20 || (major === 20 && minor < 19)) {
   console.error(`create-codex-agents needs Node 20.19 or later. This is Node ${process.versions.node}.`);
   process.exitCode = 1;
 } else {
-  require('../dist/launch.cjs');
+  require('node:module').enableCompileCache?.();
+  require('../dist/main.cjs');
 }

@@ -35,3 +35,12 @@ export function attempt<T>(read: () => T): T | FileProblem {
 }
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+
+/** For a step whose failure changes nothing that matters. */
+export function quietly<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}

@@ -44,7 +44,7 @@ test('every command and option is in the manual', () => {
   const manual = read('docs/commands.md');
   for (const [name, { options }] of Object.entries(COMMANDS)) {
     expect(manual).toContain(`\n## ${name}\n`);
-    for (const option of options) expect(manual).toMatch(new RegExp(`--${option}(?![\\w-])`));
+    for (const option of Object.keys(options)) expect(manual).toMatch(new RegExp(`--${option}(?![\\w-])`));
   }
 });
 

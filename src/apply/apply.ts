@@ -1,10 +1,9 @@
 import { accessSync, constants, existsSync, mkdirSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { ancestors } from '../codex/place.ts';
 import type { Change } from '../disk/draft.ts';
 import { Disk } from '../disk/files.ts';
-import { quietly } from '../quietly.ts';
-import { showPath } from '../text/paths.ts';
+import { quietly } from '../errors.ts';
+import { ancestors, showPath } from '../text/paths.ts';
 import { describe, type Write } from './describe.ts';
 import { withLock } from './lock.ts';
 import {

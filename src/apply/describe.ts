@@ -1,13 +1,13 @@
 import { dirname } from 'node:path';
-import { ancestors, type Place } from '../codex/place.ts';
 import type { Change } from '../disk/draft.ts';
 import type { Disk } from '../disk/files.ts';
-import { isInside } from '../text/paths.ts';
+import { ancestors, isInside } from '../text/paths.ts';
 import type { UndoRecord } from './records.ts';
 
 export interface Write {
   command: string;
-  place: Place;
+  /** Where the command works. No folder at or above `target` or `home` is ever cleared away. */
+  place: { scope: string; target: string; codexFolder: string; home: string };
   changes: Change[];
   /** `lastRecordFile` from before the plan was made. */
   lastSeen: string | undefined;

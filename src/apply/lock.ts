@@ -1,7 +1,6 @@
 import { closeSync, mkdirSync, openSync, readdirSync, statSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode, Failure } from '../errors.ts';
-import { quietly } from '../quietly.ts';
+import { errorCode, Failure, quietly } from '../errors.ts';
 import { showPath } from '../text/paths.ts';
 import { stateFolder } from './records.ts';
 

@@ -12,8 +12,7 @@ import {
 import { dirname, join } from 'node:path';
 import { type Change, type FileState, isSameContent, stateAt } from '../disk/draft.ts';
 import { Disk } from '../disk/files.ts';
-import { attempt, errorCode, FileProblem } from '../errors.ts';
-import { quietly } from '../quietly.ts';
+import { attempt, errorCode, FileProblem, quietly } from '../errors.ts';
 import type { UndoRecord } from './records.ts';
 
 /** Beside its destination, so that the rename is atomic, and never ending in `.toml`, so that Codex cannot load it. */

@@ -1,25 +1,26 @@
 import { parseArgs } from 'node:util';
 import { UsageError } from '../errors.ts';
-import { printable, shellWord } from '../text/encode.ts';
-import { didYouMean, listed } from '../text/words.ts';
-import { type Call, COMMANDS, type CommandName } from './command-table.ts';
-import { type Flags, OPTIONS, type Option, type OptionName } from './options.ts';
+import { PROGRAM, command as pasteable } from '../text/command.ts';
+import { didYouMean } from '../text/words.ts';
+import {
+  type Call,
+  type CommonFlags,
+  choose,
+  formatCall,
+  lineProblem,
+  type Option,
+  WRITING_OPTIONS,
+} from '../ui/call.ts';
+import { COMMANDS, type Command, WIZARD } from './command-table.ts';
 
-export const PROGRAM = 'create-codex-agents';
+/** Any command takes these, though `--yes` means nothing to some. */
+export const UNIVERSAL_OPTIONS: Record<string, Option> = {
+  yes: WRITING_OPTIONS.yes,
+  help: { short: 'h', help: 'Show this help' },
+  version: { short: 'v', help: 'Show the version' },
+};
 
-/** An option that any command may be given, and that means nothing to some. */
-const HARMLESS: OptionName[] = ['help', 'version', 'yes'];
-
-export function choose<Choice extends string>(flag: string, value: string, choices: readonly Choice[]): Choice {
-  const choice = choices.find((own) => own === value);
-  if (choice !== undefined) return choice;
-  throw new UsageError(`${flag} takes ${listed(choices, 'or')}, not "${value}".${didYouMean(value, choices)}`);
-}
-
-export function lineProblem(value: string): string | undefined {
-  if (value.trim() === '') return 'cannot be empty';
-  return /[\n\t]/.test(value) || printable(value) !== value ? 'must be one line of plain text' : undefined;
-}
+type ParsedCall = Call<CommonFlags & { help?: boolean; version?: boolean }>;
 
 function valueFor(flag: string, option: Option, value: string | undefined, isInline: boolean): string | true {
   if (!option.value) {
@@ -33,57 +34,75 @@ function valueFor(flag: string, option: Option, value: string | undefined, isInl
   return option.choices ? choose(flag, value, option.choices) : value;
 }
 
-export function parseCall(argv: string[]): Call {
-  const options = Object.fromEntries(
-    Object.entries<Option>(OPTIONS).map(([name, { value, short }]) => [
-      name,
-      { type: value ? ('string' as const) : ('boolean' as const), ...(short && { short }) },
-    ]),
+/** The command may come after options, so the line is split by the options of all commands. */
+function tokenize(argv: string[]) {
+  const known = [UNIVERSAL_OPTIONS, ...Object.values(COMMANDS).map(({ options }) => options)].flatMap(
+    Object.entries<Option>,
   );
-  const { tokens, positionals } = parseArgs({ args: argv, options, strict: false, tokens: true });
-  const asksHelp = positionals[0] === 'help';
-  const [word, ...args] = positionals.slice(asksHelp ? 1 : 0);
-  if (word !== undefined && !Object.hasOwn(COMMANDS, word)) {
-    throw new UsageError(`There is no command "${word}".${didYouMean(word, Object.keys(COMMANDS))} See --help.`);
-  }
-  const command = word as CommandName | undefined;
-  const { options: allowed, mostArgs } = COMMANDS[command ?? 'init'];
-  const help = `See \`${PROGRAM} ${command ? `${command} ` : ''}--help\`.`;
-
-  const flags: Record<string, unknown> = asksHelp ? { help: true } : {};
-  for (const token of tokens) {
-    if (token.kind !== 'option') continue;
-    const name = [...allowed, ...HARMLESS].find((own) => own === token.name);
-    if (!name) {
-      const hint = didYouMean(
-        token.rawName,
-        allowed.map((own) => `--${own}`),
-      );
-      if (argv[token.index]?.includes(' '))
-        throw new UsageError('Put `--` before an argument that starts with a dash.');
-      throw new UsageError(`${command ?? PROGRAM} has no option ${token.rawName}.${hint} ${help}`);
-    }
-    const option: Option = OPTIONS[name];
-    const value = valueFor(token.rawName, option, token.value, token.inlineValue ?? false);
-    flags[name] = option.repeats ? [...((flags[name] as unknown[]) ?? []), value] : value;
-  }
-  if (args.length > mostArgs)
-    throw new UsageError(`"${args[mostArgs]}" is one argument too many for ${command}. ${help}`);
-  return { command, args, flags: flags as Flags };
+  const options = Object.fromEntries(
+    known.map(
+      ([name, { value, short }]) => [name, { type: value ? 'string' : 'boolean', ...(short && { short }) }] as const,
+    ),
+  );
+  return parseArgs({ args: argv, options, strict: false, tokens: true });
 }
 
-/** How to start this program again: through npx if that is how it came. */
-const invocation = (): string =>
-  ['exec', 'init', 'create'].includes(process.env.npm_command ?? '') ? `npx ${PROGRAM}` : PROGRAM;
+/** People give these to npm on purpose, and without them we only do less. */
+const NPM_OWN = ['yes', 'force'];
 
-/** The inverse of `parseCall`, quoted for the user's shell. */
-export function formatCall({ command, args, flags }: Call): string {
-  const words = Object.entries(flags).flatMap(([name, given]) =>
-    [given].flat().flatMap((value) => {
-      if (typeof value !== 'string') return value ? [`--${name}`] : [];
-      return value.startsWith('-') ? [`--${name}=${value}`] : [`--${name}`, value];
-    }),
+/** npm keeps the options that stand before `--` for itself, and leaves each in the environment. */
+function keptByNpm(options: Record<string, Option>): Record<string, string | true> {
+  if (!['init', 'exec', 'run', 'run-script'].includes(process.env.npm_command ?? '')) return {};
+  const kept = Object.entries(options).flatMap(([name, { value }]) => {
+    const isNegative = name.startsWith('no-');
+    const left = process.env[`npm_config_${name.replace(/^no-/, '').replaceAll('-', '_')}`];
+    if (left === undefined || NPM_OWN.includes(name) || isNegative !== ['', 'false'].includes(left)) return [];
+    return [[name, value ? (left === 'true' ? value : left) : true]];
+  });
+  return Object.fromEntries(kept);
+}
+
+function refuseIfNpmKeptAny(call: Call<object>, options: Record<string, Option>): void {
+  const kept = Object.entries(keptByNpm(options)).filter(([name]) => !(name in call.flags));
+  if (kept.length === 0) return;
+  const names = kept.map(([name]) => `--${name}`).join(' ');
+  const meant = formatCall({ ...call, flags: { ...Object.fromEntries(kept), ...call.flags } });
+  throw new UsageError(
+    `npm kept ${names} for itself, so nothing was done. With npm, put every option after \`--\`, or run:\n${meant}`,
   );
-  const all = args.some((arg) => arg.startsWith('-')) ? [...words, '--', ...args] : [...args, ...words];
-  return [invocation(), ...(command ? [command] : []), ...all.map((word) => shellWord(word))].join(' ');
+}
+
+export function parseCall(argv: string[]): { call: ParsedCall; command: Command } {
+  const { tokens, positionals } = tokenize(argv);
+  const asksHelp = positionals[0] === 'help';
+  const [name, ...args] = positionals.slice(asksHelp ? 1 : 0);
+  const named = name !== undefined && Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  const command = named ?? WIZARD;
+  const options = { ...command.options, ...UNIVERSAL_OPTIONS };
+  const help = () => `See ${pasteable(`${named ? `${name} ` : ''}--help`)}.`;
+
+  const flags: Record<string, unknown> = asksHelp ? { help: true } : {};
+  const isUnknown = name !== undefined && !named;
+  for (const token of isUnknown ? [] : tokens) {
+    if (token.kind !== 'option') continue;
+    const option = Object.hasOwn(options, token.name) ? options[token.name] : undefined;
+    if (!option) {
+      if (argv[token.index]?.includes(' '))
+        throw new UsageError('Put `--` before an argument that starts with a dash.');
+      const known = Object.keys(command.options).map((own) => `--${own}`);
+      throw new UsageError(
+        `${name ?? PROGRAM} has no option ${token.rawName}.${didYouMean(token.rawName, known)} ${help()}`,
+      );
+    }
+    const value = valueFor(token.rawName, option, token.value, token.inlineValue ?? false);
+    flags[token.name] = option.repeats ? [...((flags[token.name] as unknown[]) ?? []), value] : value;
+  }
+  // The value of an option that npm kept arrives as a stray argument.
+  const call = { command: named && name, args: args.slice(0, command.mostArgs), flags };
+  refuseIfNpmKeptAny(call, command.options);
+  if (isUnknown)
+    throw new UsageError(`There is no command "${name}".${didYouMean(name, Object.keys(COMMANDS))} ${help()}`);
+  if (args.length > command.mostArgs)
+    throw new UsageError(`"${args[command.mostArgs]}" is one argument too many for ${name}. ${help()}`);
+  return { call, command };
 }

@@ -1,15 +1,15 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Files, readIfPossible } from '../disk/files.ts';
-import { MAX_FILE_BYTES } from '../limits.ts';
-import { quietly } from '../quietly.ts';
+import { MAX_FILE_BYTES } from '../disk/limits.ts';
+import { stringAt } from '../disk/toml.ts';
+import { quietly } from '../errors.ts';
 import snapshot from './data/models.json' with { type: 'json' };
 import { findInstall, type Install } from './install.ts';
 import { layerOf } from './layers.ts';
 import { type Model, parseCatalog } from './models.ts';
 import { configPath } from './place.ts';
 import type { Setup } from './setup.ts';
-import { stringAt } from './toml.ts';
 
 export interface Catalog {
   source: 'config' | 'account' | 'codex' | 'snapshot';
@@ -46,8 +46,8 @@ function cachedCatalog(files: Files, file: string) {
   return quietly(() => parseCatalog(readFileSync(file, 'latin1')));
 }
 
-/** Gives a promise only where Codex itself must be asked, so that a wizard can show its first prompt meanwhile. */
-export function findCodex(setup: Setup, { mayAsk = true } = {}): Codex | Promise<Codex> {
+/** What the files on disk tell of Codex, and the questions that only the program itself can answer. */
+function inspectCodex(setup: Setup) {
   const { files, place, config } = setup;
   const install = findInstall(files, place);
   const cacheFile = join(place.codexHome, 'models_cache.json');
@@ -55,28 +55,33 @@ export function findCodex(setup: Setup, { mayAsk = true } = {}): Codex | Promise
   const configured = configuredModels(setup);
   const provider = stringAt(config, 'model_provider');
   const foreignProvider = provider === 'openai' || configured ? undefined : provider;
-
-  const found = (version: string | undefined, bundled?: Model[]): Codex => {
-    const source = configured ? 'config' : cache ? 'account' : bundled ? 'codex' : 'snapshot';
-    const models = configured ?? cache?.models ?? bundled ?? snapshot.models;
-    return { install, version, catalog: { source, models, foreignProvider } };
-  };
-  if (!install) return found(undefined);
-
   // A cache older than the program was written by another release.
-  const isCacheCurrent = cache && statSync(cacheFile).mtimeMs >= statSync(install.file).ctimeMs;
-  const version = install.version ?? (isCacheCurrent ? cache.clientVersion : undefined);
-  if (!mayAsk || (version && (configured || cache))) return found(version);
-  if (version === snapshot.codexVersion) return found(version, snapshot.models);
+  const isCacheCurrent = install && cache && statSync(cacheFile).mtimeMs >= statSync(install.file).ctimeMs;
+  const version = install?.version ?? (isCacheCurrent ? cache.clientVersion : undefined);
+  const isSnapshot = version === snapshot.codexVersion;
+  const source = configured ? 'config' : cache ? 'account' : isSnapshot ? 'codex' : 'snapshot';
+  const models = configured ?? cache?.models ?? snapshot.models;
+  const codex: Codex = { install, version, catalog: { source, models, foreignProvider } };
+  const questions = [
+    ...(version ? [] : [['--version']]),
+    ...(source === 'snapshot' ? [['debug', 'models', '--bundled']] : []),
+  ];
+  return { codex, questions: install ? questions : [] };
+}
 
-  return import('./process.ts').then(async ({ askCodex }) => {
-    const questions = [
-      ...(version ? [] : [['--version']]),
-      ...(configured || cache ? [] : [['debug', 'models', '--bundled']]),
-    ];
-    const answers = await askCodex(install, place, questions);
-    return found(version ?? /\d+\.\d+\.\d+/.exec(answers[0] ?? '')?.[0], parseCatalog(answers.at(-1) ?? '')?.models);
-  });
+/** Nothing where Codex would have to be started to find out. */
+export function knownCodex(setup: Setup): Codex | undefined {
+  const { codex, questions } = inspectCodex(setup);
+  return questions.length === 0 ? codex : undefined;
+}
+
+export async function findCodex(setup: Setup, { mayAsk = true } = {}): Promise<Codex> {
+  const { codex, questions } = inspectCodex(setup);
+  if (!mayAsk || !codex.install || questions.length === 0) return codex;
+  const answers = await (await import('./process.ts')).askCodex(codex.install, setup.place, questions);
+  const version = codex.version ?? /\d+\.\d+\.\d+/.exec(answers[0] ?? '')?.[0];
+  const models = parseCatalog(answers.at(-1) ?? '')?.models;
+  return { ...codex, version, catalog: models ? { ...codex.catalog, source: 'codex', models } : codex.catalog };
 }
 
 export const findModel = ({ models }: Catalog, slug: string | undefined): Model | undefined =>

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { type Files, isFile, listIfPossible, readIfPossible } from '../disk/files.ts';
+import { integerAt, stringsAt } from '../disk/toml.ts';
 import { foldersDown } from './place.ts';
 import type { Setup } from './setup.ts';
-import { integerAt, stringsAt } from './toml.ts';
 
 export const DEFAULT_DOC_BYTES = 32_768;
 export const OVERRIDE = 'AGENTS.override.md';

@@ -1,9 +1,18 @@
 import { dirname, join } from 'node:path';
 import { type Files, isFolder } from '../disk/files.ts';
+import {
+  isTable,
+  type KeyPath,
+  mergeTables,
+  parseToml,
+  stringAt,
+  type TomlTable,
+  tableAt,
+  valueAt,
+} from '../disk/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { foldersDown, gitFolders, type Place, type Scope } from './place.ts';
 import { PROJECT_IGNORED_KEYS } from './schema.ts';
-import { isTable, type KeyPath, mergeTables, parseToml, stringAt, type TomlTable, tableAt, valueAt } from './toml.ts';
 
 export const THREADS_KEY = 'max_concurrent_threads_per_session';
 export const OLD_THREADS_KEY = 'max_threads';

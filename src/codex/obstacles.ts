@@ -1,4 +1,5 @@
 import { isFile } from '../disk/files.ts';
+import { integerAt, type KeyPath, stringAt, valueAt } from '../disk/toml.ts';
 import { type Catalog, findModel, lacksEffort, traitsOf } from './catalog.ts';
 import { type Layer, layerOf, OLD_THREADS_KEY, THREADS_KEY } from './layers.ts';
 import { configPath } from './place.ts';
@@ -6,7 +7,6 @@ import { resolveParent, resolveUnpinned } from './resolve.ts';
 import { keyFault } from './role-file.ts';
 import { checkConfigKeys } from './schema.ts';
 import type { Setup } from './setup.ts';
-import { integerAt, type KeyPath, stringAt, valueAt } from './toml.ts';
 
 /** Something in a config that keeps every role from running. */
 export interface Obstacle {

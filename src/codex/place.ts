@@ -2,8 +2,9 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Files, isFile, isFolder, readIfPossible } from '../disk/files.ts';
+import { parseToml, stringsAt } from '../disk/toml.ts';
 import { attempt, FileProblem, UsageError } from '../errors.ts';
-import { parseToml, stringsAt } from './toml.ts';
+import { ancestors } from '../text/paths.ts';
 
 export type Scope = 'project' | 'personal';
 
@@ -22,11 +23,6 @@ export interface Place {
   codexFolder: string;
   home: string;
   codexHome: string;
-}
-
-export function ancestors(folder: string): string[] {
-  const parent = dirname(folder);
-  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
 }
 
 /** The folders from `top` down to `bottom`, both included. */

@@ -1,6 +1,6 @@
+import { stringAt, type TomlTable } from '../disk/toml.ts';
 import { type Catalog, listedModels, traitsOf } from './catalog.ts';
 import type { Setup } from './setup.ts';
-import { stringAt, type TomlTable } from './toml.ts';
 
 export type Origin = 'role' | 'agents default' | 'model default' | 'parent' | 'Codex default';
 

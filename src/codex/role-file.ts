@@ -1,7 +1,7 @@
+import { type KeyPath, parseToml, stringAt, stringsAt, type TomlTable } from '../disk/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { listed } from '../text/words.ts';
 import { checkRoleKeys, type KeyProblem } from './schema.ts';
-import { type KeyPath, parseToml, stringAt, stringsAt, type TomlTable } from './toml.ts';
 
 /** One reason for which Codex drops a role. */
 export interface Fault {

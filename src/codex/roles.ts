@@ -1,7 +1,8 @@
 import { basename, join } from 'node:path';
 import { type Files, isFile } from '../disk/files.ts';
+import { MAX_ROLES } from '../disk/limits.ts';
+import { isTable, stringAt, type TomlTable, tableAt } from '../disk/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
-import { MAX_ROLES } from '../limits.ts';
 import { type Layer, OLD_THREADS_KEY, THREADS_KEY } from './layers.ts';
 import { configPath } from './place.ts';
 import {
@@ -14,7 +15,6 @@ import {
   unreadableFault,
 } from './role-file.ts';
 import { checkConfigKeys } from './schema.ts';
-import { isTable, stringAt, type TomlTable, tableAt } from './toml.ts';
 import { isRoleFileName, tooManyRoles, walkAgents } from './walk.ts';
 
 export const ROLE_TABLE_KEYS = ['description', 'config_file', 'nickname_candidates'];

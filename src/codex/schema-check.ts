@@ -1,6 +1,6 @@
+import { isTable, type TomlTable, type TomlValue } from '../disk/toml.ts';
 import { describeForms, describeShape, listKeys } from './schema-describe.ts';
 import type { Schema, Shape, ShapeRef, TableForm } from './schema-shape.ts';
-import { isTable, type TomlTable, type TomlValue } from './toml.ts';
 
 export interface KeyProblem {
   /** The offending value, or the table that lacks a required key. */

@@ -1,5 +1,5 @@
+import { integerAt, stringAt, type TomlTable, tableAt, valueAt } from '../disk/toml.ts';
 import type { KeyProblem } from './schema-check.ts';
-import { integerAt, stringAt, type TomlTable, tableAt, valueAt } from './toml.ts';
 
 // Values of the right type that still stop Codex. It checks these as it starts, so a role file may hold them.
 

@@ -1,8 +1,8 @@
+import { isTable, type TomlTable } from '../disk/toml.ts';
 import json from './data/config-schema.json';
 import { checkTable, type KeyProblem } from './schema-check.ts';
 import type { Schema } from './schema-shape.ts';
 import { startupProblems } from './schema-startup.ts';
-import { isTable, type TomlTable } from './toml.ts';
 
 export type { KeyProblem };
 

@@ -1,8 +1,9 @@
 import { Disk, type Files } from '../disk/files.ts';
+import type { TomlTable } from '../disk/toml.ts';
+import { UsageError } from '../errors.ts';
 import { type Layer, mergeLayers, readLayers, type Trust, trustOf } from './layers.ts';
-import { findPlace, type Place } from './place.ts';
+import { findPlace, type Place, realPathOf } from './place.ts';
 import { type Definition, type LoadedRoles, loadRoles } from './roles.ts';
-import type { TomlTable } from './toml.ts';
 
 /** What Codex finds in one place, supposing that the project is trusted. */
 export interface Setup extends LoadedRoles {
@@ -37,3 +38,17 @@ export const targetDefinitions = (setup: Setup): Definition[] =>
 
 export const droppedCount = ({ definitions }: Setup): number =>
   definitions.filter(({ faults }) => faults.length > 0).length;
+
+export function requireProject({ scope, codexFolder, codexHome }: Place): void {
+  if (scope === 'project' && realPathOf(codexFolder) === codexHome) {
+    throw new UsageError(
+      "This folder's .codex is Codex's own home. Use --global for personal roles, or go to a project.",
+    );
+  }
+}
+
+/** An edit on top of a config that Codex cannot read would only bury the problem. */
+export function requireReadableConfigs({ layers, folderProblems }: Setup): void {
+  const problem = layers.find((layer) => layer.problem)?.problem ?? folderProblems[0];
+  if (problem) throw problem;
+}

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Files } from '../disk/files.ts';
+import { MAX_DEPTH, MAX_ROLES } from '../disk/limits.ts';
 import { Failure } from '../errors.ts';
-import { MAX_DEPTH, MAX_ROLES } from '../limits.ts';
 import { showPath } from '../text/paths.ts';
 
 export const tooManyRoles = (where: string): Failure =>

@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { FileProblem } from '../errors.ts';
-import { MAX_FILE_BYTES } from '../limits.ts';
 import { type Entry, type Files, notAFolder, unreadable } from './files.ts';
+import { MAX_FILE_BYTES } from './limits.ts';
 
 /** A new file has no mode of its own: the user's umask decides. */
 export type FileState = { text: string; mode?: number; executable?: boolean } | { link: string };

@@ -2,8 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { attempt, errorCode, Failure, FileProblem } from '../errors.ts';
-import { MAX_FILE_BYTES } from '../limits.ts';
 import { showPath } from '../text/paths.ts';
+import { MAX_FILE_BYTES } from './limits.ts';
 
 export interface Entry {
   /** What is there once links are followed. `special` is a pipe, a socket or a device. */

@@ -2,7 +2,7 @@ import type { Codex } from '../codex/catalog.ts';
 import { isOlder } from '../codex/install.ts';
 import { SCHEMA_VERSION } from '../codex/schema.ts';
 import type { Setup } from '../codex/setup.ts';
-import type { KeyPath } from '../codex/toml.ts';
+import type { KeyPath } from '../disk/toml.ts';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 

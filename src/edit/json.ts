@@ -1,6 +1,6 @@
 import { findNodeAtLocation, type JSONPath, type Node, type ParseError, parseTree } from 'jsonc-parser';
+import { MAX_DEPTH } from '../disk/limits.ts';
 import { FileProblem } from '../errors.ts';
-import { MAX_DEPTH } from '../limits.ts';
 import { indentAt, lineEnding, lineNumber } from './lines.ts';
 
 const endOf = (node: Node): number => node.offset + node.length;

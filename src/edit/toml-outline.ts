@@ -1,4 +1,4 @@
-import type { KeyPath } from '../codex/toml.ts';
+import type { KeyPath } from '../disk/toml.ts';
 import { type Range, Scanner } from './toml-scanner.ts';
 
 /** A `key = value`, at any depth. */

@@ -1,4 +1,4 @@
-import { parseToml } from '../codex/toml.ts';
+import { parseToml } from '../disk/toml.ts';
 
 export type Range = readonly [start: number, end: number];
 

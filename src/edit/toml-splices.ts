@@ -1,4 +1,4 @@
-import type { KeyPath } from '../codex/toml.ts';
+import type { KeyPath } from '../disk/toml.ts';
 import { tomlKey } from '../text/encode.ts';
 import { indentAt, lineEnd, lineStart, type Splice, withBlankLineAbove } from './lines.ts';
 import { type Outline, type Pair, type Part, statementOf } from './toml-outline.ts';

@@ -1,4 +1,4 @@
-import { type KeyPath, parseToml, type TomlTable, valueAt } from '../codex/toml.ts';
+import { type KeyPath, parseToml, type TomlTable, valueAt } from '../disk/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { tomlKey } from '../text/encode.ts';
 import { applySplices, keepingShape, type Splice, withEnding } from './lines.ts';

@@ -1,10 +1,10 @@
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { readLayers } from '../codex/layers.ts';
-import { ancestors, findPlace, gitFolders, type Place } from '../codex/place.ts';
+import { findPlace, gitFolders, type Place } from '../codex/place.ts';
 import { loadRoles, type Role } from '../codex/roles.ts';
 import { type Files, isFolder } from '../disk/files.ts';
 import { errorCode, Failure } from '../errors.ts';
-import { isInside } from '../text/paths.ts';
+import { ancestors, isInside } from '../text/paths.ts';
 
 /** Longer than any real path, and short enough to walk up. */
 const LONGEST_PATH = 4096;

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Usage } from '../codex/logs.ts';
 import type { Role } from '../codex/roles.ts';
-import { stringAt } from '../codex/toml.ts';
+import { stringAt } from '../disk/toml.ts';
 import { addUsage, noUsage, type Run } from './tally.ts';
 
 export interface Group extends Usage, Pick<Run, 'role' | 'model' | 'effort' | 'at'> {

@@ -1,4 +1,4 @@
-import type { TomlTable, TomlValue } from '../codex/toml.ts';
+import type { TomlTable, TomlValue } from '../disk/toml.ts';
 import { oneLine } from '../text/words.ts';
 import type { Mirror } from './mirror.ts';
 

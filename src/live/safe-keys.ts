@@ -1,4 +1,4 @@
-import { isTable, type TomlTable, tableAt } from '../codex/toml.ts';
+import { isTable, type TomlTable, tableAt } from '../disk/toml.ts';
 
 // Allow-lists, so that a key of a later Codex which starts a program or names a server stays out by itself.
 

@@ -3,12 +3,12 @@ import { isUnsupported, OLDEST_SUPPORTED } from '../codex/install.ts';
 import { THREADS_KEY } from '../codex/layers.ts';
 import { configFileOf } from '../codex/place.ts';
 import { resolveParent, resolveUnpinned } from '../codex/resolve.ts';
-import { valueAt } from '../codex/toml.ts';
-import { NEW_CONFIG, putSetting, type Setting, type SettingOptions } from '../edit/settings.ts';
+import { valueAt } from '../disk/toml.ts';
 import { UsageError } from '../errors.ts';
+import { NEW_CONFIG, putSetting, type Setting, type SettingOptions } from '../footprint/config-notes.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
+import { type Answers, DEFAULT_THREADS } from '../roles/answers.ts';
 import { didYouMean } from '../text/words.ts';
-import { type Answers, DEFAULT_THREADS } from './answers.ts';
 import { type Planning, soFar } from './plan.ts';
 
 export function setSetting(

@@ -1,17 +1,17 @@
 import { instructionFiles } from '../codex/instructions.ts';
+import { requireReadableConfigs } from '../codex/setup.ts';
 import { attempt, FileProblem } from '../errors.ts';
+import { hasOurFiles } from '../footprint/index.ts';
+import type { Answers } from '../roles/answers.ts';
+import { checksOf } from '../roles/checks.ts';
+import type { RoleSummary } from '../roles/notes.ts';
+import type { RoleSpec } from '../roles/specify.ts';
 import { planBlock, planRules } from './agents-md.ts';
-import type { Answers } from './answers.ts';
-import { checksOf } from './checks.ts';
 import { planConfig } from './config.ts';
-import { hasOurFiles } from './footprint.ts';
 import { installGuard } from './guard.ts';
 import type { Planning } from './plan.ts';
-import { requireReadableConfigs } from './preconditions.ts';
 import { refreshRegions } from './regions.ts';
 import { addRole } from './role-files.ts';
-import type { RoleSummary } from './role-notes.ts';
-import type { RoleSpec } from './role-spec.ts';
 import { planSkill } from './skill.ts';
 
 /** Codex reads an AGENTS.md that is not UTF-8 as best it can, so that one is no reason to refuse a role. */

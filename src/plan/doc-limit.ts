@@ -1,8 +1,8 @@
 import { DEFAULT_DOC_BYTES, docByteLimit, instructionChain, nestedInstructionFolders } from '../codex/instructions.ts';
 import { configFileOf } from '../codex/place.ts';
 import type { Setup } from '../codex/setup.ts';
-import { integerAt } from '../codex/toml.ts';
-import { readSettingNotes, unsetSetting } from '../edit/settings.ts';
+import { integerAt } from '../disk/toml.ts';
+import { readSettingNotes, unsetSetting } from '../footprint/config-notes.ts';
 import { setSetting } from './config.ts';
 import type { Planning } from './plan.ts';
 

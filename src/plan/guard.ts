@@ -1,15 +1,15 @@
 import guardScript from 'virtual:guard-script';
 import { guardHookEntry, type HookEntry, isGuardCommand } from '../codex/hooks.ts';
 import { configFileOf } from '../codex/place.ts';
-import { parseToml } from '../codex/toml.ts';
+import { parseToml } from '../disk/toml.ts';
 import { appendJson, removeJson } from '../edit/json.ts';
 import { keepingShape, withEnding } from '../edit/lines.ts';
 import { isUnedited } from '../edit/stamp.ts';
 import { editToml } from '../edit/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
+import { findGuardEntry, guardFileOf, hooksFileOf, hooksInConfig } from '../footprint/guard.ts';
 import { quoted } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
-import { findGuardEntry, guardFileOf, hooksFileOf, hooksInConfig } from './guard-state.ts';
 import { mayRemove, type Planning } from './plan.ts';
 
 const HOOK_LIST = ['hooks', 'PreToolUse'];

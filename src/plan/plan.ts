@@ -3,8 +3,8 @@ import type { Codex } from '../codex/catalog.ts';
 import { readSetup, type Setup } from '../codex/setup.ts';
 import { type Change, Draft } from '../disk/draft.ts';
 import { Failure } from '../errors.ts';
+import type { RoleSummary } from '../roles/notes.ts';
 import { isInside, showPath } from '../text/paths.ts';
-import type { RoleSummary } from './role-notes.ts';
 
 /** All that a command will do, as a value. The preview, the diff, the JSON, the write and its undo come from it. */
 export interface Plan {

@@ -1,10 +1,10 @@
 import blockTemplate from '../../templates/agents-block.md.hbs';
 import rosterTemplate from '../../templates/skill/roster.md.hbs';
 import type { Setup } from '../codex/setup.ts';
+import { findOurSkills, sharedRoles } from '../footprint/index.ts';
 import type { Kind } from '../recommend/kinds.ts';
+import { kindOf } from '../roles/notes.ts';
 import { codeSpan } from '../text/encode.ts';
-import { findOurSkills, sharedRoles } from './footprint.ts';
-import { kindOf } from './role-notes.ts';
 
 /** Every agent reads the block on every turn. */
 const NAME_BYTES_IN_BLOCK = 1200;

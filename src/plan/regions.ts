@@ -1,7 +1,7 @@
 import { holdsBody, putRegion } from '../edit/regions.ts';
+import { findBlocks, findOurSkills, type Marked, markedIn } from '../footprint/index.ts';
 import { showPath } from '../text/paths.ts';
 import { fitDocLimit } from './doc-limit.ts';
-import { findBlocks, findOurSkills, type Marked, markedIn } from './footprint.ts';
 import { type Planning, soFar } from './plan.ts';
 import { renderBlock, renderRoster } from './region-text.ts';
 

@@ -1,21 +1,20 @@
 import { dirname, join } from 'node:path';
 import { configFileOf } from '../codex/place.ts';
 import { sourceOf } from '../codex/roles.ts';
-import { isTarget } from '../codex/setup.ts';
+import { isTarget, requireReadableConfigs } from '../codex/setup.ts';
 import { readIfPossible } from '../disk/files.ts';
 import { findRegion, removeRegion } from '../edit/regions.ts';
-import { withoutSettings } from '../edit/settings.ts';
 import { hasStamp, isUnedited } from '../edit/stamp.ts';
+import { withoutSettings } from '../footprint/config-notes.ts';
+import { guardFileOf } from '../footprint/guard.ts';
+import { findBlocks, findOurSkills } from '../footprint/index.ts';
+import { namedDefinitions, summaryOf } from '../roles/names.ts';
+import { kindOf, type RoleSummary } from '../roles/notes.ts';
 import { showPath } from '../text/paths.ts';
-import { findBlocks, findOurSkills } from './footprint.ts';
 import { removeGuardEntry } from './guard.ts';
-import { guardFileOf } from './guard-state.ts';
 import { mayRemove, type Planning } from './plan.ts';
-import { requireReadableConfigs } from './preconditions.ts';
 import { refreshRegions } from './regions.ts';
 import { removeDefinitions } from './role-files.ts';
-import { namedDefinitions, summaryOf } from './role-names.ts';
-import { kindOf, type RoleSummary } from './role-notes.ts';
 import { HANDOFF_FILE, SCRIPT_FILE } from './skill.ts';
 
 export function planRemove(planning: Planning, names: string[]): RoleSummary[] {

@@ -2,19 +2,19 @@ import { dirname, join } from 'node:path';
 import { configFileOf } from '../codex/place.ts';
 import { type Definition, sourceOf } from '../codex/roles.ts';
 import { isTarget, targetConfig } from '../codex/setup.ts';
-import { isTable, valueAt } from '../codex/toml.ts';
 import { listIfPossible } from '../disk/files.ts';
+import { isTable, valueAt } from '../disk/toml.ts';
 import { withEnding } from '../edit/lines.ts';
 import { editToml } from '../edit/toml.ts';
 import { outlineToml } from '../edit/toml-outline.ts';
 import { Failure } from '../errors.ts';
+import type { Checks } from '../roles/checks.ts';
+import { holdersOf, intendedName, ownFileOf } from '../roles/names.ts';
+import type { RoleSummary } from '../roles/notes.ts';
+import type { RoleSpec } from '../roles/specify.ts';
+import { renderRole } from '../roles/text.ts';
 import { isInside, showPath } from '../text/paths.ts';
-import type { Checks } from './checks.ts';
 import type { Planning } from './plan.ts';
-import { holdersOf, intendedName, ownFileOf } from './role-names.ts';
-import type { RoleSummary } from './role-notes.ts';
-import type { RoleSpec } from './role-spec.ts';
-import { renderRole } from './role-text.ts';
 
 /** Deletes role files and the tables that declare them. A file that another role uses, or that lies elsewhere, stays. */
 export function removeDefinitions({ setup, draft, notices }: Planning, definitions: Definition[]): void {

@@ -6,10 +6,10 @@ import { MAX_SKILL_NAME, readSkills, skillsFolder } from '../codex/skills.ts';
 import { marked } from '../edit/regions.ts';
 import { BLANK_STAMP, stamped } from '../edit/stamp.ts';
 import { Failure, UsageError } from '../errors.ts';
+import { findOurSkills } from '../footprint/index.ts';
+import type { Checks } from '../roles/checks.ts';
 import { quoted } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
-import type { Checks } from './checks.ts';
-import { findOurSkills } from './footprint.ts';
 import { type Planning, soFar } from './plan.ts';
 import { renderRoster } from './region-text.ts';
 

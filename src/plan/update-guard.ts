@@ -2,11 +2,11 @@ import { type Definition, sourceOf } from '../codex/roles.ts';
 import { keepingShape, lineEnd } from '../edit/lines.ts';
 import { isUnedited, stamped } from '../edit/stamp.ts';
 import { readNotes } from '../guard/notes.ts';
-import type { Update } from './answers.ts';
-import { checksOf } from './checks.ts';
+import type { Update } from '../roles/answers.ts';
+import { checksOf } from '../roles/checks.ts';
+import { noteLine } from '../roles/notes.ts';
 import { installGuard } from './guard.ts';
 import type { Planning } from './plan.ts';
-import { noteLine } from './role-notes.ts';
 
 function withGuardNotes(text: string, guard: boolean | undefined, allow: string[]): string {
   const present = readNotes(text).map(([key, value]) => noteLine(key, value));

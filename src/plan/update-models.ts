@@ -3,18 +3,18 @@ import { layerOf } from '../codex/layers.ts';
 import { type Resolved, resolveRole, resolveUnpinned } from '../codex/resolve.ts';
 import type { Definition } from '../codex/roles.ts';
 import { isTarget } from '../codex/setup.ts';
-import { stringAt } from '../codex/toml.ts';
+import { stringAt } from '../disk/toml.ts';
 import { editToml, type TomlEdit } from '../edit/toml.ts';
 import { currentModel, nearestEffort } from '../recommend/models.ts';
 import { readPurpose } from '../recommend/purpose/index.ts';
 import { checkEffort, recommendPin, unknownModelNotice } from '../recommend/role.ts';
+import type { Update } from '../roles/answers.ts';
+import { intendedName, summaryOf } from '../roles/names.ts';
+import { depthOf, kindOf, type RoleSummary } from '../roles/notes.ts';
 import { quoted } from '../text/encode.ts';
 import { someOf } from '../text/words.ts';
-import type { Update } from './answers.ts';
 import { setSetting } from './config.ts';
 import { type Planning, soFar } from './plan.ts';
-import { intendedName, summaryOf } from './role-names.ts';
-import { depthOf, kindOf, type RoleSummary } from './role-notes.ts';
 
 interface Move {
   model: string | undefined;

@@ -1,17 +1,16 @@
 import { type Definition, sourceOf } from '../codex/roles.ts';
-import { targetDefinitions } from '../codex/setup.ts';
+import { requireReadableConfigs, targetDefinitions } from '../codex/setup.ts';
 import { isFile } from '../disk/files.ts';
 import { Failure } from '../errors.ts';
+import { guardFileOf } from '../footprint/guard.ts';
+import type { Update } from '../roles/answers.ts';
+import { intendedName, namedDefinitions, ownFileOf, summaryOf } from '../roles/names.ts';
+import type { RoleSummary } from '../roles/notes.ts';
 import { showPath } from '../text/paths.ts';
 import { someOf } from '../text/words.ts';
-import type { Update } from './answers.ts';
 import { writeGuardScript } from './guard.ts';
-import { guardFileOf } from './guard-state.ts';
 import type { Planning } from './plan.ts';
-import { requireReadableConfigs } from './preconditions.ts';
 import { refreshRegions } from './regions.ts';
-import { intendedName, namedDefinitions, ownFileOf, summaryOf } from './role-names.ts';
-import type { RoleSummary } from './role-notes.ts';
 import { planGuardChoice } from './update-guard.ts';
 import { mendDefaults, planMoves } from './update-models.ts';
 

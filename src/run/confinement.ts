@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { isOlder } from '../codex/install.ts';
 import { type Layer, mergeLayers, readLayers, trustOf } from '../codex/layers.ts';
 import type { Setup } from '../codex/setup.ts';
-import { stringsAt, tableAt } from '../codex/toml.ts';
+import { stringsAt, tableAt } from '../disk/toml.ts';
 import { type Overrides, overrideArgs } from './overrides.ts';
 
 export type Sandbox = 'read-only' | 'workspace-write';

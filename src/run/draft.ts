@@ -1,7 +1,7 @@
 import draftTemplate from '../../templates/draft.hbs';
 import type { Codex } from '../codex/catalog.ts';
 import type { Setup } from '../codex/setup.ts';
-import type { RoleSpec } from '../plan/role-spec.ts';
+import type { RoleSpec } from '../roles/specify.ts';
 import { printable } from '../text/encode.ts';
 import { DRAFT_SCHEMA, type Drafted, readDraft } from './draft-reply.ts';
 import { refuseNesting, requireInstall, requireNoParentSandbox, requireSignIn } from './preflight.ts';

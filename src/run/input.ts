@@ -1,7 +1,7 @@
 import { fstatSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
+import { MAX_FILE_BYTES } from '../disk/limits.ts';
 import { Failure } from '../errors.ts';
-import { MAX_FILE_BYTES } from '../limits.ts';
 import { withScratchFile } from './scratch.ts';
 
 const PATIENCE_SECONDS = 3;

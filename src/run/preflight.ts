@@ -5,7 +5,7 @@ import { mergeLayers } from '../codex/layers.ts';
 import type { Place } from '../codex/place.ts';
 import { startCodex } from '../codex/process.ts';
 import type { Setup } from '../codex/setup.ts';
-import { stringAt, type TomlTable, tableAt } from '../codex/toml.ts';
+import { stringAt, type TomlTable, tableAt } from '../disk/toml.ts';
 import { errorCode, Failure } from '../errors.ts';
 import { showPath } from '../text/paths.ts';
 import { INSIDE_RUN, loadedLayers } from './confinement.ts';

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { relative, sep } from 'node:path';
+import { dirname, relative, sep } from 'node:path';
 
 export const withSlashes = (path: string): string => path.replaceAll(sep, '/');
 
@@ -21,3 +21,9 @@ export const problemAt = (
   shownPath: string,
   { line, reason, remedy }: { line?: number; reason: string; remedy: string },
 ): string => `${withLine(shownPath, line)}: ${reason} ${remedy}`;
+
+/** The folder itself, then each one above it. */
+export function ancestors(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parseTOML } from 'toml-eslint-parser';
 import { expect, test } from 'vitest';
-import { parseToml } from '../../src/codex/toml.ts';
+import { parseToml } from '../../src/disk/toml.ts';
 import { outlineToml } from '../../src/edit/toml-outline.ts';
 import { attempt, FileProblem } from '../../src/errors.ts';
 import { quoted, tomlBlock } from '../../src/text/encode.ts';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseToml, valueAt } from '../../src/codex/toml.ts';
-import { putSetting, withoutSettings } from '../../src/edit/settings.ts';
+import { parseToml, valueAt } from '../../src/disk/toml.ts';
 import { editToml } from '../../src/edit/toml.ts';
+import { putSetting, withoutSettings } from '../../src/footprint/config-notes.ts';
 import { awkwardText, config } from '../support/arbitraries.ts';
 
 const edit = (text, ...edits) => editToml(text, edits, 'config.toml');

@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { bundle } from '../../scripts/build/bundle.ts';
@@ -9,6 +9,7 @@ export default async function setup(project) {
   chmodSync(folder, 0o755);
   cpSync('bin', join(folder, 'bin'), { recursive: true });
   await bundle(join(folder, 'dist'));
+  symlinkSync('create-codex-agents.cjs', join(folder, 'bin', 'create-codex-agents'));
   project.provide('cli', join(folder, 'bin', 'create-codex-agents.cjs'));
   return () => rmSync(folder, { recursive: true, force: true });
 }

@@ -27,7 +27,7 @@ export function sandbox(files = {}, { git = true, trusted = true, codex = false,
   fs.mkdirSync(project);
   fs.mkdirSync(codexHome, { recursive: true });
   const env = {
-    PATH: [...(codex ? [CODEX_BIN] : []), ...PATH_WITHOUT_CODEX].join(delimiter),
+    PATH: [...(codex ? [CODEX_BIN] : []), ...PATH_WITHOUT_CODEX, dirname(inject('cli'))].join(delimiter),
     HOME: home,
     USERPROFILE: home,
     CODEX_HOME: codexHome,

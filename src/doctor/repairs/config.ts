@@ -4,10 +4,10 @@ import { type Layer, OLD_THREADS_KEY, THREADS_KEY } from '../../codex/layers.ts'
 import { startObstacles } from '../../codex/obstacles.ts';
 import { type Definition, hasBothThreadKeys } from '../../codex/roles.ts';
 import type { Setup } from '../../codex/setup.ts';
-import { stringAt, tableAt, valueAt } from '../../codex/toml.ts';
 import { isFile } from '../../disk/files.ts';
+import { stringAt, tableAt, valueAt } from '../../disk/toml.ts';
 import type { TomlEdit } from '../../edit/toml.ts';
-import { intendedName } from '../../plan/role-names.ts';
+import { intendedName } from '../../roles/names.ts';
 import { quoted } from '../../text/encode.ts';
 import { isInside, withSlashes } from '../../text/paths.ts';
 import { outermost, respell } from './values.ts';

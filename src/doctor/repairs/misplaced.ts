@@ -1,5 +1,5 @@
 import { trimmed } from '../../codex/role-file.ts';
-import { isTable, type KeyPath, type TomlTable, valueAt } from '../../codex/toml.ts';
+import { isTable, type KeyPath, type TomlTable, valueAt } from '../../disk/toml.ts';
 import { withEnding } from '../../edit/lines.ts';
 import { editToml, type TomlEdit } from '../../edit/toml.ts';
 import { quoted, tomlBlock } from '../../text/encode.ts';

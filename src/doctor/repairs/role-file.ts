@@ -1,5 +1,5 @@
 import { type Fault, parseRoleFile } from '../../codex/role-file.ts';
-import type { KeyPath, TomlTable } from '../../codex/toml.ts';
+import type { KeyPath, TomlTable } from '../../disk/toml.ts';
 import { editToml, type TomlEdit } from '../../edit/toml.ts';
 import { outlineToml } from '../../edit/toml-outline.ts';
 import { attempt, FileProblem } from '../../errors.ts';

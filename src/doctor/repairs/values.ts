@@ -1,4 +1,4 @@
-import { type KeyPath, type TomlTable, valueAt } from '../../codex/toml.ts';
+import { type KeyPath, type TomlTable, valueAt } from '../../disk/toml.ts';
 import type { TomlEdit } from '../../edit/toml.ts';
 import { quoted } from '../../text/encode.ts';
 

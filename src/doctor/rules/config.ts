@@ -4,8 +4,8 @@ import { type Layer, OLD_THREADS_KEY, THREADS_KEY } from '../../codex/layers.ts'
 import { startObstacles, switchedOff } from '../../codex/obstacles.ts';
 import { hasBothThreadKeys, ROLE_TABLE_KEYS } from '../../codex/roles.ts';
 import { checkConfigKeys, PROJECT_IGNORED_KEYS } from '../../codex/schema.ts';
-import { isTable, tableAt, valueAt } from '../../codex/toml.ts';
 import { isFile } from '../../disk/files.ts';
+import { isTable, tableAt, valueAt } from '../../disk/toml.ts';
 import type { Finding, Rules } from '../finding.ts';
 
 const NEW_AGENTS_KEYS = ['enabled', THREADS_KEY, 'default_subagent_model', 'default_subagent_reasoning_effort'];

@@ -1,7 +1,7 @@
 import { sourceOf } from '../../codex/roles.ts';
 import { isTarget } from '../../codex/setup.ts';
-import { findGuardEntry, GUARD_IDLE, guardStatus, hooksFileOf } from '../../plan/guard-state.ts';
-import { isGuarded } from '../../plan/role-notes.ts';
+import { findGuardEntry, GUARD_IDLE, guardStatus, hooksFileOf } from '../../footprint/guard.ts';
+import { isGuarded } from '../../roles/notes.ts';
 import type { Rules } from '../finding.ts';
 
 /** The guard is the user's choice, so none of this fails a run. */

@@ -1,7 +1,7 @@
 import { sourceOf } from '../../codex/roles.ts';
-import { tableAt } from '../../codex/toml.ts';
-import { ROLE_FEATURES } from '../../plan/answers.ts';
-import { isGuarded } from '../../plan/role-notes.ts';
+import { tableAt } from '../../disk/toml.ts';
+import { ROLE_FEATURES } from '../../roles/answers.ts';
+import { isGuarded } from '../../roles/notes.ts';
 import type { Rules } from '../finding.ts';
 
 const TAKES_EFFECT = new Set([

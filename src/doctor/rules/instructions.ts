@@ -10,11 +10,11 @@ import { foldersDown } from '../../codex/place.ts';
 import { BUILT_IN_ROLES } from '../../codex/roles.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { readSkills } from '../../codex/skills.ts';
-import { stringAt } from '../../codex/toml.ts';
 import { readIfPossible } from '../../disk/files.ts';
+import { stringAt } from '../../disk/toml.ts';
 import { lineNumber } from '../../edit/lines.ts';
 import { attempt, FileProblem } from '../../errors.ts';
-import { findOurSkills, type Marked, markedIn, sharedRoles } from '../../plan/footprint.ts';
+import { findOurSkills, type Marked, markedIn, sharedRoles } from '../../footprint/index.ts';
 import { readCodeSpans } from '../../text/encode.ts';
 import type { Finding, Rules } from '../finding.ts';
 

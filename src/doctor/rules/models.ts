@@ -3,7 +3,7 @@ import { layerOf } from '../../codex/layers.ts';
 import { brokenDefault } from '../../codex/obstacles.ts';
 import { resolveRole, resolveUnpinned } from '../../codex/resolve.ts';
 import { sourceOf } from '../../codex/roles.ts';
-import { stringAt } from '../../codex/toml.ts';
+import { stringAt } from '../../disk/toml.ts';
 import { currentModel } from '../../recommend/models.ts';
 import { didYouMean } from '../../text/words.ts';
 import type { Finding, Rules } from '../finding.ts';

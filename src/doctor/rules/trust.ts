@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { trustOf } from '../../codex/layers.ts';
 import { configPath } from '../../codex/place.ts';
 import type { Setup } from '../../codex/setup.ts';
-import { tableAt } from '../../codex/toml.ts';
+import { tableAt } from '../../disk/toml.ts';
 import { isInside } from '../../text/paths.ts';
 import type { Rules } from '../finding.ts';
 

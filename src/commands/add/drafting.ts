@@ -1,0 +1,27 @@
+import type { Codex } from '../../codex/catalog.ts';
+import type { Setup } from '../../codex/setup.ts';
+import { Cancelled, Failure } from '../../errors.ts';
+import type { RoleRequest } from '../../roles/answers.ts';
+import type { RoleSpec } from '../../roles/specify.ts';
+import { draftRole } from '../../run/draft.ts';
+import { wrap } from '../../ui/layout.ts';
+
+export const SPENDS_TOKENS =
+  'Your Codex now reads the repo in a read-only sandbox to draft the role. This spends tokens.';
+
+/** The draft with the lines that show it, or else a notice of why there is none. */
+export async function tryDraft(
+  setup: Setup,
+  codex: Codex,
+  spec: RoleSpec,
+  { width, progress }: { width: number; progress(line: string): void },
+): Promise<{ drafted?: RoleRequest['drafted']; lines: string[]; notices: string[] }> {
+  try {
+    const drafted = await draftRole(setup, codex, spec, progress);
+    const text = [`Description: ${drafted.description}`, '', 'How to work:', ...drafted.instructions.split('\n')];
+    return { drafted, lines: text.flatMap((line) => wrap(line, width)), notices: [] };
+  } catch (error) {
+    if (!(error instanceof Failure) || error instanceof Cancelled) throw error;
+    return { lines: [], notices: [`There is no draft, so the role has the template's text. ${error.message}`] };
+  }
+}

@@ -1,0 +1,32 @@
+import { BUDGETS } from '../../recommend/policy.ts';
+import { type FlagsOf, type Usage, WRITING_OPTIONS } from '../../ui/call.ts';
+
+export const USAGE = {
+  args: '',
+  mostArgs: 0,
+  summary: 'Set up roles, the config, an AGENTS.md block and a skill',
+  options: {
+    roles: { value: 'LIST', help: 'Which of explorer,worker,reviewer to create, or none. Default: all' },
+    role: {
+      value: 'SPEC',
+      repeats: true,
+      prose: true,
+      help: 'A further role: its purpose, or name=N,kind=K,model=M,effort=E,purpose=TEXT',
+    },
+    budget: { value: 'B', choices: BUDGETS, help: 'Which models to pin' },
+    threads: { value: 'N', help: 'How many subagents may run at once. Default: 4' },
+    'parent-model': { value: 'M', help: "The main agent's model" },
+    'parent-effort': { value: 'E', help: "The main agent's effort" },
+    'default-model': { value: 'M', help: 'The model of subagents that pin none' },
+    'default-effort': { value: 'E', help: 'The effort of subagents that pin none' },
+    protect: { value: 'PATH', repeats: true, help: 'Add a rule never to change this path' },
+    language: { value: 'L', help: 'The language of replies' },
+    'skill-name': { value: 'S', help: "The skill's name. Default: feature-delivery" },
+    'no-skill': { help: 'Leave out the skill' },
+    'no-agents-md': { help: 'Leave out the AGENTS.md block' },
+    'no-guard': { help: 'Do without the read-only guard' },
+    ...WRITING_OPTIONS,
+  },
+} as const satisfies Usage;
+
+export type Flags = FlagsOf<typeof USAGE.options>;

@@ -1,0 +1,37 @@
+import { type Codex, findCodex } from '../../codex/catalog.ts';
+import { startObstacles, switchedOff } from '../../codex/obstacles.ts';
+import { droppedCount, openSetup, type Setup } from '../../codex/setup.ts';
+import { problemAt } from '../../text/paths.ts';
+import { count } from '../../text/words.ts';
+import type { Call } from '../../ui/call.ts';
+import { screenWidth } from '../../ui/layout.ts';
+import { print, printJson } from '../../ui/output.ts';
+import { noticeList, paragraphs, pathIn, roleJson, trustAdvice } from '../../ui/report.ts';
+import { offeredRoles, offeredTable } from '../../ui/role-list.ts';
+import type { Flags } from './flags.ts';
+
+export function list(setup: Setup, { catalog }: Codex, flags: Flags): number {
+  const { place, trust } = setup;
+  const roles = offeredRoles(setup, catalog);
+  const [stopper] = startObstacles(setup);
+  const obstacle = stopper ?? switchedOff(setup, catalog);
+  const dropped = droppedCount(setup);
+  const notices = [
+    obstacle &&
+      `Codex ${stopper ? 'does not start' : 'offers no roles'} here. ${problemAt(pathIn(place, obstacle.file), obstacle)}`,
+    dropped > 0 && `Codex drops ${count(dropped, 'role definition')}. \`doctor\` says why.`,
+    roles.some(({ scope }) => scope === 'project') && trustAdvice(setup),
+  ].filter((notice) => typeof notice === 'string');
+
+  if (flags.json) printJson({ roles: roles.map((role) => roleJson(place, role)), trust, notices });
+  else {
+    const none = obstacle ? [] : ['No custom roles here. `init` sets up a team, and `add` one role.'];
+    print(paragraphs(roles.length > 0 ? offeredTable(roles, screenWidth()) : none, noticeList(notices, screenWidth())));
+  }
+  return 0;
+}
+
+export async function run({ flags }: Call<Flags>): Promise<number> {
+  const setup = openSetup(flags);
+  return list(setup, await findCodex(setup), flags);
+}

@@ -1,0 +1,19 @@
+import { BUDGETS } from '../../recommend/policy.ts';
+import { type FlagsOf, type Usage, WRITING_OPTIONS } from '../../ui/call.ts';
+
+export const USAGE = {
+  args: '[NAME…]',
+  mostArgs: Number.POSITIVE_INFINITY,
+  summary: 'Move roles to current models, or to another budget',
+  options: {
+    budget: { value: 'B', choices: BUDGETS, help: 'Which models to pin' },
+    model: { value: 'M', help: 'The model to pin' },
+    effort: { value: 'E', help: 'The reasoning effort to pin' },
+    guard: { help: 'Put the named roles under the read-only guard' },
+    'no-guard': { help: 'Do without the read-only guard' },
+    allow: { value: 'COMMAND', repeats: true, help: 'A further command that the guard lets it run' },
+    ...WRITING_OPTIONS,
+  },
+} as const satisfies Usage;
+
+export type Flags = FlagsOf<typeof USAGE.options>;

@@ -1,0 +1,34 @@
+import { UsageError } from '../../errors.ts';
+import { GUARD_IDLE, guardStatus } from '../../footprint/guard.ts';
+import { makePlan } from '../../plan/plan.ts';
+import { planUpdate } from '../../plan/update.ts';
+import type { Update } from '../../roles/answers.ts';
+import type { Call } from '../../ui/call.ts';
+import { type Job, runJob } from '../../ui/job.ts';
+import { screenWidth, wrap } from '../../ui/layout.ts';
+import { codexLine } from '../../ui/report.ts';
+import type { Flags } from './flags.ts';
+
+export function updateJob(update: Update, isCodexShown = false): Job {
+  return {
+    needsModels: true,
+    async plan(setup, codex, consents) {
+      const plan = makePlan(setup, codex, consents, (planning) => planUpdate(planning, update));
+      const idle = update.guard && GUARD_IDLE[guardStatus(plan.after)];
+      if (idle) plan.notices.push(idle.join(' '));
+      return plan;
+    },
+    conclude: async (_plan, codex) => ({ text: !isCodexShown ? wrap(codexLine(codex), screenWidth()).join('\n') : '' }),
+  };
+}
+
+export async function run(call: Call<Flags>): Promise<number> {
+  const { args: names, flags } = call;
+  const { budget, model, effort, allow } = flags;
+  if (flags.guard && flags['no-guard']) throw new UsageError('Give --guard or --no-guard, not both.');
+  const guard = flags.guard ?? (flags['no-guard'] ? false : undefined);
+  if (names.length === 0 && (guard !== undefined || allow)) {
+    throw new UsageError('Name the roles that this is for, as in `update reviewer --guard`.');
+  }
+  return runJob(call, updateJob({ names, budget, model, effort, guard, allow }));
+}

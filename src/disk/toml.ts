@@ -1,0 +1,75 @@
+import { parse, TomlError, type TomlTable, type TomlValue } from 'smol-toml';
+import { FileProblem } from '../errors.ts';
+import { MAX_DEPTH } from './limits.ts';
+
+export type { TomlTable, TomlValue };
+export type KeyPath = readonly (string | number)[];
+
+export const isTable = (value: unknown): value is TomlTable =>
+  typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
+
+export function valueAt(table: TomlTable, ...path: KeyPath): TomlValue | undefined {
+  let value: unknown = table;
+  for (const key of path) {
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
+    value = (value as TomlTable)[key];
+  }
+  return value as TomlValue;
+}
+
+export function stringAt(table: TomlTable, ...path: KeyPath): string | undefined {
+  const value = valueAt(table, ...path);
+  return typeof value === 'string' ? value : undefined;
+}
+
+export function integerAt(table: TomlTable, ...path: KeyPath): number | undefined {
+  const value = valueAt(table, ...path);
+  return typeof value === 'bigint' ? Number(value) : undefined;
+}
+
+export function stringsAt(table: TomlTable, ...path: KeyPath): string[] | undefined {
+  const value = valueAt(table, ...path);
+  return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : undefined;
+}
+
+export function tableAt(table: TomlTable, ...path: KeyPath): TomlTable {
+  const value = valueAt(table, ...path);
+  return isTable(value) ? value : {};
+}
+
+function beyondLimits(value: TomlValue, depth: number): string | undefined {
+  if (typeof value === 'bigint') return BigInt.asIntN(64, value) === value ? undefined : 'a number is too large';
+  if (typeof value !== 'object') return undefined;
+  if (depth > MAX_DEPTH) return `it is nested more than ${MAX_DEPTH} levels deep`;
+  for (const item of Array.isArray(value) ? value : Object.values(value)) {
+    const reason = beyondLimits(item, depth + 1);
+    if (reason) return reason;
+  }
+  return undefined;
+}
+
+/** Integers come back as bigint, since Codex takes 4 where it refuses 4.0. */
+export function parseToml(text: string, file: string): TomlTable {
+  const invalid = (reason: string, line?: number) =>
+    new FileProblem(file, `This is not valid TOML: ${reason}.`, `Mend ${line ? 'that line' : 'it'} by hand.`, line);
+  let table: TomlTable;
+  try {
+    table = parse(text.replace(/^\uFEFF/, ''), { integersAsBigInt: true, maxDepth: MAX_DEPTH });
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The rest of the message quotes the file, and configs hold tokens.
+    throw invalid(error.message.replace(/^Invalid TOML document: |\.?\n[\s\S]*/g, ''), error.line);
+  }
+  const reason = beyondLimits(table, 0);
+  if (reason) throw invalid(reason);
+  return table;
+}
+
+export function mergeTables(lower: TomlTable, upper: TomlTable): TomlTable {
+  const merged: TomlTable = Object.assign(Object.create(null), lower);
+  for (const [key, value] of Object.entries(upper)) {
+    const below = merged[key];
+    merged[key] = isTable(below) && isTable(value) ? mergeTables(below, value) : value;
+  }
+  return merged;
+}

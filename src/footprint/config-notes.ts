@@ -1,0 +1,143 @@
+import { OLD_THREADS_KEY, THREADS_KEY } from '../codex/layers.ts';
+import { parseToml, type TomlTable, tableAt, valueAt } from '../disk/toml.ts';
+import { applySplices, keepingShape, lineEnd, lineStart } from '../edit/lines.ts';
+import { editToml } from '../edit/toml.ts';
+import { outlineToml } from '../edit/toml-outline.ts';
+import { removeSplices } from '../edit/toml-splices.ts';
+import { quoted } from '../text/encode.ts';
+
+/** The config keys that we write, by the names that our comments and flags give them. */
+const SETTINGS = {
+  'parent-model': ['model'],
+  'parent-effort': ['model_reasoning_effort'],
+  'doc-bytes': ['project_doc_max_bytes'],
+  threads: ['agents', THREADS_KEY],
+  'default-model': ['agents', 'default_subagent_model'],
+  'default-effort': ['agents', 'default_subagent_reasoning_effort'],
+} as const;
+
+export type Setting = keyof typeof SETTINGS;
+
+const FILE_NOTE = '# Started by create-codex-agents.';
+const TABLE_NOTE = '# added by create-codex-agents';
+const VALUE = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'|[\w.+-]+`;
+const NOTE = new RegExp(String.raw`^# create-codex-agents set ([a-z-]+) to (${VALUE})(?: \(was (${VALUE})\))?\s*$`);
+
+export const NEW_CONFIG = `${FILE_NOTE}\n`;
+export const isOurComment = (comment: string): boolean =>
+  [FILE_NOTE, TABLE_NOTE].includes(comment.trim()) || NOTE.test(comment);
+
+/** The comment above a key that we set. It is all that `remove --all` needs to put the old state back. */
+export interface SettingNote {
+  setting: Setting;
+  value: string;
+  was: string | undefined;
+  at: number;
+}
+
+export function readSettingNotes(text: string): SettingNote[] {
+  if (!text.includes('# create-codex-agents set ')) return [];
+  // Only a multi-line string can hold a line that looks like a comment.
+  const comments = /"""|'''/.test(text) ? new Set(outlineToml(text).comments.map(([start]) => start)) : undefined;
+  return [...text.matchAll(/^[ \t\uFEFF]*(# create-codex-agents set .*)/gm)].flatMap(
+    ({ 0: line, 1: comment = '', index }) => {
+      const [, setting = '', value = '', was] = NOTE.exec(comment) ?? [];
+      const at = index + line.length - comment.length;
+      const isComment = comments?.has(at) ?? true;
+      return isComment && Object.hasOwn(SETTINGS, setting) ? [{ setting: setting as Setting, value, was, at }] : [];
+    },
+  );
+}
+
+/** The user's own name for the thread limit is kept: Codex chokes on both in one file. */
+function pathOf(setting: Setting, config: TomlTable, useOldName = false): readonly string[] {
+  const agents = tableAt(config, 'agents');
+  const isOld = setting === 'threads' && !(THREADS_KEY in agents) && (useOldName || OLD_THREADS_KEY in agents);
+  return isOld ? ['agents', OLD_THREADS_KEY] : SETTINGS[setting];
+}
+
+function encode(value: unknown): string | undefined {
+  if (typeof value === 'string') return quoted(value);
+  return typeof value === 'object' || value === undefined ? undefined : String(value);
+}
+
+function withoutNote(text: string, setting: Setting): string {
+  return keepingShape(text, (lines) => {
+    const notes = readSettingNotes(lines).filter((note) => note.setting === setting);
+    return applySplices(
+      lines,
+      notes.map(({ at }) => ({ start: lineStart(lines, at), end: lineEnd(lines, at), text: '' })),
+    );
+  });
+}
+
+const noteFor = (text: string, setting: Setting) => readSettingNotes(text).find((note) => note.setting === setting);
+
+export interface SettingOptions {
+  /** For a Codex that knows only `max_threads`. */
+  useOldName?: boolean;
+  /** Mends the value without claiming a key that is the user's. */
+  isRepair?: boolean;
+}
+
+export function putSetting(
+  text: string,
+  file: string,
+  setting: Setting,
+  to: string | number,
+  options: SettingOptions = {},
+): string {
+  const config = parseToml(text, file);
+  const path = pathOf(setting, config, options.useOldName);
+  const value = encode(to) ?? '';
+  const current = encode(valueAt(config, ...path));
+  if (current === value) return text;
+  const note = noteFor(text, setting);
+  const isOurs = note !== undefined && note.value === current;
+  if (options.isRepair && !isOurs) return editToml(text, [{ action: 'set', path, value }], file);
+
+  const pair = isOurs || current === undefined ? undefined : outlineToml(text).at(path);
+  const spelling = pair?.type === 'pair' ? text.slice(...pair.value) : '';
+  const was = isOurs ? note.was : new RegExp(`^(?:${VALUE})$`).test(spelling) ? spelling : current;
+  const comment = `# create-codex-agents set ${setting} to ${value}${was ? ` (was ${was})` : ''}`;
+  return editToml(
+    withoutNote(text, setting),
+    [{ action: 'set', path, value, comment, headerComment: TABLE_NOTE }],
+    file,
+  );
+}
+
+/** Puts back what was there before `putSetting`. A value that the user has changed since is theirs, and stays. */
+export function unsetSetting(text: string, file: string, setting: Setting): string {
+  const note = noteFor(text, setting);
+  if (!note) return text;
+  const config = parseToml(text, file);
+  const path = pathOf(setting, config);
+  const bare = withoutNote(text, setting);
+  if (encode(valueAt(config, ...path)) !== note.value) return bare;
+  return editToml(bare, [note.was ? { action: 'set', path, value: note.was } : { action: 'remove', path }], file);
+}
+
+function withoutOurHeader(text: string): string {
+  return keepingShape(text, (lines) => {
+    const header = outlineToml(lines).at(['agents']);
+    const end = header?.range[1] ?? 0;
+    if (header?.type !== 'header' || !lines.startsWith(`] ${TABLE_NOTE}`, end)) return lines;
+    const text = lines.slice(0, end) + lines.slice(end).replace(new RegExp(` ${TABLE_NOTE}(?=\\r?\\n)`), '');
+    return header.members.length > 0
+      ? text
+      : applySplices(text, removeSplices({ text, outline: outlineToml(text) }, header));
+  });
+}
+
+/** The config without anything of ours, or nothing if we started the file and nobody has added to it. */
+export function withoutSettings(text: string, file: string): string | undefined {
+  if (!text.includes('create-codex-agents')) return text;
+  const settings = new Set(readSettingNotes(text).map(({ setting }) => setting));
+  const unset = [...settings].reduce((edited, setting) => unsetSetting(edited, file, setting), text);
+  const bare = unset.includes(TABLE_NOTE) ? withoutOurHeader(unset) : unset;
+  if (bare.trim() === FILE_NOTE) return undefined;
+  return keepingShape(bare, (lines) =>
+    lines.slice(0, lineEnd(lines, 0)).trimEnd() === FILE_NOTE ? lines.slice(lineEnd(lines, 0)) : lines,
+  );
+}

@@ -1,0 +1,42 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, delimiter, dirname, join } from 'node:path';
+import { shellWord } from './encode.ts';
+
+export const PROGRAM = 'create-codex-agents';
+
+/** What npx was asked for, where that was not the registry's package: a git URL or a tarball. */
+function npxSource(script: string): string {
+  const manifest = join(/^.*[\\/]_npx[\\/]\w+/.exec(script)?.[0] ?? script, 'package.json');
+  const source = existsSync(manifest) ? JSON.parse(readFileSync(manifest, 'utf8'))._npx?.packages?.[0] : undefined;
+  return shellWord(source ?? PROGRAM);
+}
+
+/** A package manager lends its `node_modules/.bin` to PATH for one run only. */
+const isOnPath = (): boolean =>
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .some((folder) => basename(dirname(folder)) !== 'node_modules' && existsSync(join(folder, PROGRAM)));
+
+/** How the user can start this program again, which depends on how it came. */
+export function invocation(): string {
+  const script = process.argv[1] ?? '';
+  const manager = /^[a-z]+/.exec(process.env.npm_config_user_agent ?? '')?.[0];
+  if (/[\\/]_npx[\\/]/.test(script)) return `npx ${npxSource(script)}`;
+  if (/[\\/]bunx-/.test(script)) return `bunx ${PROGRAM}`;
+  if (/[\\/]dlx[\\/-]/.test(script)) return `${manager === 'yarn' ? 'yarn' : 'pnpm'} dlx ${PROGRAM}`;
+  if (isOnPath()) return PROGRAM;
+  return manager && script.includes('node_modules') ? `npx ${PROGRAM}` : `node ${shellWord(script)}`;
+}
+
+let placeWords: string[] = [];
+
+/** Makes every printed command work on the same folder as this run. */
+export function setPlaceFlags({ cwd, global }: { cwd?: string; global?: boolean }): void {
+  placeWords = [...(cwd === undefined ? [] : ['--cwd', shellWord(cwd)]), ...(global ? ['--global'] : [])];
+}
+
+/** One of our commands, in backticks, as it can be pasted. A user's text in `words` must have been through `shellWord`. */
+export function command(words: string): string {
+  const namesPlace = / --(?:cwd|global)\b/.test(words);
+  return `\`${[invocation(), words, ...(namesPlace ? [] : placeWords)].join(' ')}\``;
+}

@@ -1,0 +1,135 @@
+import { apply, recover } from '../apply/apply.ts';
+import type { Write } from '../apply/describe.ts';
+import { lastRecordFile } from '../apply/records.ts';
+import { StalePlan } from '../apply/write-errors.ts';
+import { type Codex, findCodex } from '../codex/catalog.ts';
+import { findPlace } from '../codex/place.ts';
+import { readSetup, requireProject, type Setup } from '../codex/setup.ts';
+import { Disk } from '../disk/files.ts';
+import { Failure, UsageError } from '../errors.ts';
+import { Consents, type Plan } from '../plan/plan.ts';
+import { count } from '../text/words.ts';
+import { type Call, formatCall } from './call.ts';
+import { screenWidth } from './layout.ts';
+import { isInteractive, print, printAside, printJson } from './output.ts';
+import { changeList, changesJson, noticeList, paragraphs, roleJson, roleTable } from './report.ts';
+
+const MOST_TRIES = 10;
+
+export interface Conclusion {
+  text: string;
+  json?: object;
+  exitCode?: number;
+}
+
+/** What a writing command adds to the one way through: read, plan, preview, write, report. */
+export interface Job {
+  plan(setup: Setup, codex: Codex, consents: Consents): Promise<Plan & Pick<Write, 'undoes'>>;
+  /** Whether the plan depends on the installed Codex's models, so that it is worth starting Codex to learn them. */
+  needsModels?: boolean;
+  /** Shows the diff without being asked. */
+  showsDiff?: boolean;
+  /** What to say in the end. It also runs when there was nothing to write, and in a dry run. */
+  conclude?(plan: Plan, codex: Codex, isWritten: boolean): Promise<Conclusion>;
+}
+
+/** Who is shown a plan: a person at the wizard, or a log. */
+export interface Audience {
+  /** Puts a question that `--yes` does not answer. Missing where nobody can be asked. */
+  ask?(question: string): Promise<boolean>;
+  /** Throws unless the plan may go ahead. */
+  preview(plan: Plan): Promise<void>;
+  /** The disk moved on between the preview and the write, so there will be a new plan. */
+  onStale?(): void;
+  report(plan: Plan, conclude: () => Promise<Conclusion | undefined>, consents: Consents): Promise<number>;
+}
+
+/** Finds the target, and rolls back a write to it that was killed half way. */
+export function recoverTarget({ flags }: Call) {
+  const place = findPlace(new Disk(), flags);
+  requireProject(place);
+  const interrupted = flags['dry-run'] ? undefined : recover(place.codexFolder);
+  if (interrupted) printAside(`An interrupted \`${interrupted.command}\` has been rolled back.`);
+  return { place, interrupted };
+}
+
+/** Plans again after each yes or no, until the plan raises no new question. */
+async function planWithConsent<Planned>(plan: () => Promise<Planned>, consents: Consents, { ask }: Audience) {
+  while (ask) {
+    const planned = await plan().catch((error: unknown) => {
+      if (error instanceof Failure && consents.open.size > 0) return undefined;
+      throw error;
+    });
+    if (planned && consents.open.size === 0) return planned;
+    for (const question of [...consents.open]) consents.answer(question, await ask(question));
+  }
+  return plan();
+}
+
+export async function carryOut(call: Call, job: Job, audience: Audience, knownCodex?: Codex): Promise<number> {
+  const { command = 'init', flags } = call;
+  const consents = new Consents(flags.force ?? false);
+  let found = knownCodex;
+  for (let tries = 1; ; tries++) {
+    const { place } = recoverTarget(call);
+    const lastSeen = lastRecordFile(place.codexFolder);
+    const setup = readSetup(new Disk(), place);
+    found ??= await findCodex(setup, { mayAsk: job.needsModels ?? false });
+    const codex = found;
+    const plan = await planWithConsent(() => job.plan(setup, codex, consents), consents, audience);
+    await audience.preview(plan);
+    try {
+      if (!flags['dry-run']) apply({ command, place, changes: plan.changes, undoes: plan.undoes, lastSeen });
+    } catch (error) {
+      if (!(error instanceof StalePlan) || tries === MOST_TRIES) throw error;
+      audience.onStale?.();
+      continue;
+    }
+    return audience.report(plan, async () => job.conclude?.(plan, codex, !flags['dry-run']), consents);
+  }
+}
+
+async function printPlan({ flags }: Call, job: Job, plan: Plan, end: Conclusion | undefined): Promise<void> {
+  const { changes, roles, notices } = plan;
+  const { place } = plan.after;
+  if (flags.json) {
+    const summary = { roles: roles.map((role) => roleJson(place, role)), changes: changesJson(place, changes) };
+    printJson({ ...summary, notices, ...end?.json });
+    return;
+  }
+  const width = screenWidth();
+  const showsDiff = (flags['dry-run'] || job.showsDiff) && changes.length > 0;
+  const dry = flags['dry-run'] ? [`Dry run: ${count(changes.length, 'file')} would change. Nothing was written.`] : [];
+  print(
+    paragraphs(
+      showsDiff ? [(await import('./diff.ts')).renderDiff(changes, place)] : [],
+      roles.some(({ reason }) => reason) ? roleTable(roles, width) : [],
+      changes.length > 0 ? [...changeList(place, changes), ...dry] : ['Nothing to change.'],
+      noticeList(notices, width),
+      end?.text ? [end.text] : [],
+    ),
+  );
+}
+
+const unattended = (call: Call, job: Job): Audience => ({
+  async preview({ changes }) {
+    if (changes.length === 0 || call.flags.yes || call.flags['dry-run']) return;
+    const again = formatCall({ ...call, flags: { ...call.flags, yes: true } });
+    throw new UsageError(
+      `This would change files, and nothing can be asked here. Preview it with --dry-run, or run:\n${again}`,
+    );
+  },
+  async report(plan, conclude) {
+    const end = await conclude();
+    await printPlan(call, job, plan, end);
+    return end?.exitCode ?? 0;
+  },
+});
+
+/** Carries out a command that needs no questions but the last. */
+export async function runJob(call: Call, job: Job, codex?: Codex): Promise<number> {
+  const audience = isInteractive(call)
+    ? (await import('./wizard/review.ts')).attendedAlone(call, job)
+    : unattended(call, job);
+  return carryOut(call, job, audience, codex);
+}

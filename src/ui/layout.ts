@@ -1,0 +1,53 @@
+import { styleText } from 'node:util';
+import widthOf from 'fast-string-width';
+import { wrapAnsi } from 'fast-wrap-ansi';
+import { printable } from '../text/encode.ts';
+import { screen } from './output.ts';
+
+export type Style = Parameters<typeof styleText>[0];
+
+const GAP = 2;
+/** A private-use character, which stands for a space where no line may break. */
+const GLUE = '\ue000';
+const NARROWEST_COLUMN = 24;
+const WIDEST_COLUMN = 40;
+
+export const paint = (style: Style, text: string): string => (screen ? styleText(style, text) : text);
+
+/** Piped output is not wrapped, so that one fact stays on one line. */
+export const screenWidth = (): number => (screen ? Math.min(screen.columns || 80, 110) : Number.POSITIVE_INFINITY);
+
+/** Anyone's text, made safe to print, on one line. */
+export const inline = (text: string): string => printable(text).replace(/[\n\t]/g, ' ');
+
+/** Anyone's text, made safe to print and wrapped behind a prefix such as a bullet. */
+export function wrap(text: string, width: number, prefix = ''): string[] {
+  const safe = inline(text);
+  const room = Math.max(width - prefix.length, 10);
+  // A command in backticks stays on one line, so that it can be copied.
+  const glued = safe.replace(/`[^`]+`/g, (span) => (widthOf(span) < room ? span.replaceAll(' ', GLUE) : span));
+  const lines =
+    safe.length * 2 <= room ? [safe] : wrapAnsi(glued, room, { hard: true }).replaceAll(GLUE, ' ').split('\n');
+  return lines.map((line, index) => (index === 0 ? prefix : ' '.repeat(prefix.length)) + line);
+}
+
+/** The last column wraps, or goes below its row where too little room is left. An empty `head` is left out. */
+export function table(head: string[], rows: string[][], width: number): string[] {
+  const cells = (head.length > 0 ? [head, ...rows] : rows).map((row) => row.map(inline));
+  const widths = (cells[0] ?? [])
+    .slice(0, -1)
+    .map((_cell, column) => Math.min(WIDEST_COLUMN, Math.max(...cells.map((row) => widthOf(row[column] ?? '')))) + GAP);
+  const indent = widths.reduce((sum, own) => sum + own, 0);
+  const fitsBeside =
+    width - indent >= NARROWEST_COLUMN || cells.every((row) => indent + widthOf(row.at(-1) ?? '') <= width);
+  return cells.flatMap((row, index) => {
+    const start = widths
+      .map((own, column) => (row[column] ?? '') + ' '.repeat(Math.max(GAP, own - widthOf(row[column] ?? ''))))
+      .join('');
+    const last = row.at(-1) ?? '';
+    if (index === 0 && head.length > 0) return paint('dim', (fitsBeside ? start + last : start).trimEnd());
+    if (!fitsBeside)
+      return [start.trimEnd(), ...(last ? wrap(last, width, '  ').map((line) => paint('dim', line)) : [])];
+    return wrap(last, width - indent).map((line, at) => ((at === 0 ? start : ' '.repeat(indent)) + line).trimEnd());
+  });
+}

@@ -1,0 +1,56 @@
+import { CATALOG_SOURCES, type Codex, findCodex, knownCodex } from '../../codex/catalog.ts';
+import { droppedCount, requireProject, requireReadableConfigs, type Setup } from '../../codex/setup.ts';
+import { PROGRAM } from '../../text/command.ts';
+import { showPath } from '../../text/paths.ts';
+import { someOf } from '../../text/words.ts';
+import type { Call, CommonFlags } from '../call.ts';
+import { table } from '../layout.ts';
+import { innerWidth, intro, show } from './prompts.ts';
+
+export interface Session<Flags = CommonFlags> {
+  call: Call<Flags>;
+  setup: Setup;
+  /** Waits for Codex's answer if it had to be asked, and shows it the first time. */
+  codex(): Promise<Codex>;
+}
+
+const TRUST = {
+  trusted: 'trusted',
+  unset: 'not yet; Codex asks when you start it here',
+  untrusted: 'marked untrusted, so Codex loads no role from here',
+};
+
+const codexRows = ({ install, version, catalog }: Codex): string[][] => [
+  ['Codex', install ? (version ?? 'version unknown') : 'not on PATH, which is fine for now'],
+  ['Models', CATALOG_SOURCES[catalog.source]],
+];
+
+/** Says what was found, without making the first prompt wait for Codex. */
+export function openSession<Flags>(call: Call<Flags>, setup: Setup): Session<Flags> {
+  const { place, roles, trust } = setup;
+  requireProject(place);
+  // The menu, which has no command, leads to `doctor`.
+  if (call.command) requireReadableConfigs(setup);
+  intro(PROGRAM);
+  const known = knownCodex(setup);
+  const found = known ? Promise.resolve(known) : findCodex(setup);
+  const dropped = droppedCount(setup);
+  const rows = [
+    [place.scope === 'project' ? 'Project' : 'Personal', showPath(place.target, place.target)],
+    ...(known ? codexRows(known) : []),
+    ['Roles', `${someOf(roles.map(({ name }) => name)) || 'none yet'}${dropped ? `; Codex drops ${dropped}` : ''}`],
+    ...(place.scope === 'project' ? [['Trust', TRUST[trust]]] : []),
+  ];
+  show(table([], rows, innerWidth()));
+  let isShown = known !== undefined;
+  return {
+    call,
+    setup,
+    async codex() {
+      const codex = await found;
+      if (!isShown) show(table([], codexRows(codex), innerWidth()));
+      isShown = true;
+      return codex;
+    },
+  };
+}
