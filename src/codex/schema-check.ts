@@ -1,5 +1,4 @@
 import { isTable, type TomlTable, type TomlValue } from '../disk/toml.ts';
-import { describeForms, describeShape, listKeys } from './schema-describe.ts';
 import type { Schema, Shape, ShapeRef, TableForm } from './schema-shape.ts';
 
 export interface KeyProblem {
@@ -18,6 +17,40 @@ const own = <T>(record: Record<string, T> | undefined, key: string) =>
   record && Object.hasOwn(record, key) ? record[key] : undefined;
 const resolve = (ref: ShapeRef, shapes: Shapes): Shape => (typeof ref === 'string' ? (shapes[ref] ?? {}) : ref);
 const invalid = (path: Path, expected: string): KeyProblem => ({ path, problem: 'invalid', expected });
+
+/** Larger bounds come from the width of a machine integer, and would only be noise. */
+const WORTH_SAYING = 1_000_000;
+
+const listKeys = (keys: string[]): string => keys.map((key) => `\`${key}\``).join(' and ');
+
+function describeForms(forms: TableForm[]): string {
+  const marks = [...new Set(forms.flatMap((form) => form.required?.slice(0, 1) ?? []))];
+  return forms.length > 1 ? `a table with ${marks.map((key) => `a ${key}`).join(' or ')}` : 'a table';
+}
+
+function describeNumber({ integer: { min, max } = {}, float }: Shape): string {
+  const kind = float ? 'a number' : 'a whole number';
+  if (min === undefined || min < -WORTH_SAYING) return kind;
+  return max === undefined || max > WORTH_SAYING ? `${kind} of ${min} or more` : `${kind} from ${min} to ${max}`;
+}
+
+function describeList(item: Shape): string {
+  if (item.string || item.choices) return 'a list of strings';
+  return item.tables ? 'a list of tables' : 'a list';
+}
+
+/** Completes "It must be …". `item` is the shape of a list's items. */
+function describeShape(shape: Shape, item: Shape | undefined): string {
+  const kinds = [
+    shape.boolean && 'true or false',
+    shape.integer && describeNumber(shape),
+    shape.string && (shape.string === 'any' ? 'a string' : `a ${shape.string} string`),
+    shape.choices && `one of ${shape.choices.join(', ')}`,
+    item && describeList(item),
+    shape.tables && describeForms(shape.tables),
+  ];
+  return kinds.filter(Boolean).join(', or ') || 'left out, as Codex does not take it here';
+}
 
 function fitsScalar(value: TomlValue, { boolean, integer, float, string, choices }: Shape): boolean {
   if (typeof value === 'boolean') return boolean === true;
@@ -90,7 +123,7 @@ function checkList(items: TomlValue[], shape: ShapeRef, path: Path, shapes: Shap
   return problems;
 }
 
-function check(value: TomlValue, ref: ShapeRef, path: Path, shapes: Shapes): KeyProblem[] {
+export function check(value: TomlValue, ref: ShapeRef, path: Path, shapes: Shapes): KeyProblem[] {
   const shape = resolve(ref, shapes);
   if (shape.any || fitsScalar(value, shape)) return [];
   const { list, tables, variants } = shape;

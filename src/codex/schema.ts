@@ -1,7 +1,7 @@
-import { isTable, type TomlTable } from '../disk/toml.ts';
+import { isTable, type TomlTable, type TomlValue } from '../disk/toml.ts';
 import json from './data/config-schema.json';
-import { checkTable, type KeyProblem } from './schema-check.ts';
-import type { Schema } from './schema-shape.ts';
+import { check, checkTable, type KeyProblem } from './schema-check.ts';
+import type { Schema, Shape } from './schema-shape.ts';
 import { startupProblems } from './schema-startup.ts';
 
 export type { KeyProblem };
@@ -13,6 +13,11 @@ const schema = json as unknown as Schema;
 export const SCHEMA_VERSION: string = schema.codexVersion;
 /** Top-level keys that Codex ignores in a project's config. */
 export const PROJECT_IGNORED_KEYS: readonly string[] = schema.projectIgnored;
+/** The keys of `[features]`, without their old names. */
+export const FEATURES: readonly string[] = schema.features;
+
+const { state: _approvals, ...hookEvents } = (schema.config.hooks as Shape).tables?.[0]?.fields ?? {};
+export const HOOK_EVENTS: readonly string[] = Object.keys(hookEvents);
 
 /** In a config, though not in a role, the current name silently wins over the old one. */
 const RENAMED_KEYS = [
@@ -52,3 +57,10 @@ const asConfigProblem = (found: KeyProblem): KeyProblem =>
   found.problem === 'unknown' && found.path.length > 1
     ? { path: found.path, problem: 'invalid', expected: 'left out, as Codex does not know it' }
     : found;
+
+/** Each problem makes Codex reject a hooks.json. Its events are those of a config's `[hooks]`. */
+export function checkHooksFile(content: TomlValue): KeyProblem[] {
+  const hooks = { tables: [{ fields: hookEvents, rest: 'any' }], tuple: { min: 0, items: [] } };
+  const file = { tables: [{ fields: { description: 'string', hooks } }], tuple: { min: 0, items: ['string', hooks] } };
+  return check(content, file, [], schema.shapes);
+}
