@@ -27,13 +27,12 @@ export interface RoleSpec extends RoleRequest {
 
 export async function readRequest({ name, purpose, kind }: RoleRequest): Promise<PurposeReading> {
   if (purpose !== undefined) {
-    const { readPurpose, suggestNames } = await import('../recommend/purpose/index.ts');
-    const reading = readPurpose(purpose);
-    if (kind === undefined) return reading;
-    return { ...reading, kind, sure: true, names: kind === reading.kind ? reading.names : suggestNames(purpose, kind) };
+    const { readPurpose } = await import('../recommend/purpose/index.ts');
+    return readPurpose(purpose, { kind });
   }
   const general = kind ?? KINDS.find((own) => own === name);
-  if (general) return { kind: general, sure: true, focuses: [], depth: 'normal', names: [general] };
+  const unlimited = { isReadable: true, paths: [], protect: [], checks: [], missingServers: [] };
+  if (general) return { kind: general, sure: true, focuses: [], depth: 'normal', names: [general], ...unlimited };
   throw new UsageError('Say what the role is for with --purpose "…", or give --kind explorer, worker or reviewer.');
 }
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { KINDS } from '../../src/recommend/kinds.ts';
 import { KNOWN } from '../../src/recommend/purpose/english/lexicon.ts';
-import { readPurpose, suggestNames } from '../../src/recommend/purpose/index.ts';
+import { readPurpose } from '../../src/recommend/purpose/index.ts';
 
 test.each([
   ['find out why the build fails', ['diagnosis']],
@@ -51,7 +51,7 @@ test.each([
 });
 
 test('names follow the kind that the user chose', () => {
-  expect(KINDS.map((kind) => suggestNames('fix the payment bugs', kind)[0])).toEqual([
+  expect(KINDS.map((kind) => readPurpose('fix the payment bugs', { kind }).names[0])).toEqual([
     'payment_explorer',
     'payment_fixer',
     'payment_reviewer',
@@ -70,7 +70,7 @@ test('any text gets valid names, at most two focuses, and no guessed worker', ()
       const { kind, sure, focuses, names } = readPurpose(purpose);
       expect(sure || kind !== 'worker').toBe(true);
       expect(focuses.length).toBeLessThanOrEqual(2);
-      for (const list of [names, suggestNames(purpose, chosen)]) {
+      for (const list of [names, readPurpose(purpose, { kind: chosen }).names]) {
         expect(list).not.toEqual([]);
         expect(new Set(list).size).toBe(list.length);
         for (const name of list) expect(name).toMatch(/^(?=.{1,32}$)[a-z][a-z0-9]*(_[a-z0-9]+)+$/);

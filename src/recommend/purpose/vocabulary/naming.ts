@@ -3,7 +3,7 @@ import { byWord, wordSet } from './lists.ts';
 
 /** Words that would say nothing in a name. */
 export const EMPTY_WORDS = wordSet(`
-  sub someone somebody something thing task job use used proactively purpose be been being am was were have had do
+  path command sub someone somebody something thing task job use used proactively purpose be been being am was were have had do
   there here theres one two few many much more most other else own same such very really too again still yet well way
   lot bit kind sort part place new old small big large long short tiny huge little simple easy hard good bad better
   best harsh strict brutal honest thorough careful senior junior main whole entire full current recent latest
