@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { type Files, isFolder } from '../disk/files.ts';
+import { type Files, isFolder, listIfPossible } from '../disk/files.ts';
 import {
   isTable,
   type KeyPath,
@@ -12,20 +12,23 @@ import {
 } from '../disk/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { foldersDown, gitFolders, type Place, type Scope } from './place.ts';
+import { pinnedConfig, policyFiles } from './policy.ts';
 import { PROJECT_IGNORED_KEYS } from './schema.ts';
 
 export const THREADS_KEY = 'max_concurrent_threads_per_session';
 export const OLD_THREADS_KEY = 'max_threads';
-const SYSTEM_FOLDER = '/etc/codex';
 
 export type Trust = 'trusted' | 'untrusted' | 'unset';
 
-/** One folder with a `config.toml` and an `agents/` of its own. A later layer overrides an earlier one. */
+/** One config file, with the `agents/` beside it. A later layer overrides an earlier one. */
 export interface Layer {
+  /** `system` is an administrator's, which we never write. */
   scope: Scope | 'system';
+  /** managed_config.toml or requirements.toml: above all that the user can set, and with no `agents/` of its own. */
+  isEnforced?: boolean;
   folder: string;
   file: string;
-  /** The file as written. Empty where it is missing or broken. */
+  /** The file as written; of requirements.toml, the values that it pins. Empty where it is missing or broken. */
   config: TomlTable;
   /** What Codex takes from it: keys under their current names, less those that a project may not set. */
   effective: TomlTable;
@@ -45,8 +48,8 @@ function effectiveConfig(config: TomlTable, scope: Layer['scope']): TomlTable {
 // A plan reads the layers again after its edits.
 const parsed = new Map<string, TomlTable>();
 
-function readLayer(files: Files, scope: Layer['scope'], folder: string): Layer {
-  const file = join(folder, 'config.toml');
+function readLayer(files: Files, scope: Layer['scope'], file: string): Layer {
+  const folder = dirname(file);
   const config = attempt(() => {
     const text = files.read(file) ?? '';
     if (!parsed.has(text)) parsed.set(text, parseToml(text, file));
@@ -56,15 +59,36 @@ function readLayer(files: Files, scope: Layer['scope'], folder: string): Layer {
   return { scope, folder, file, config, effective: effectiveConfig(config, scope) };
 }
 
+/** requirements.toml as written. Empty where it is missing or broken: its layer has the problem. */
+export const readRequirements = (files: Files): TomlTable =>
+  readLayer(files, 'system', policyFiles().requirements).config;
+
+/** An administrator's layers: those below the user's, and those above. */
+function policyLayers(files: Files): { below: Layer[]; above: Layer[] } {
+  const { defaults, managed, requirements } = policyFiles();
+  if (!isFolder(files, dirname(defaults))) return { below: [], above: [] };
+  const enforced = (file: string | undefined): Layer[] =>
+    file === undefined || files.locate(file).type === 'missing'
+      ? []
+      : [{ ...readLayer(files, 'system', file), isEnforced: true }];
+  const pinned = enforced(requirements).map((layer) => {
+    const config = pinnedConfig(layer.config);
+    return { ...layer, config, effective: config };
+  });
+  return { below: [readLayer(files, 'system', defaults)], above: [...enforced(managed), ...pinned] };
+}
+
 /** The layers that Codex reads in `place.here` once the project is trusted, lowest first. */
 export function readLayers(files: Files, place: Place): Layer[] {
   const projectFolders = (place.scope === 'project' ? foldersDown(place.root, place.here) : [])
     .map((folder) => join(folder, '.codex'))
     .filter((folder) => isFolder(files, folder) && files.locate(folder).real !== place.codexHome);
+  const { below, above } = policyLayers(files);
   return [
-    ...(isFolder(files, SYSTEM_FOLDER) ? [readLayer(files, 'system', SYSTEM_FOLDER)] : []),
-    readLayer(files, 'personal', place.codexHome),
-    ...projectFolders.map((folder) => readLayer(files, 'project', folder)),
+    ...below,
+    readLayer(files, 'personal', join(place.codexHome, 'config.toml')),
+    ...projectFolders.map((folder) => readLayer(files, 'project', join(folder, 'config.toml'))),
+    ...above,
   ];
 }
 
@@ -89,4 +113,18 @@ export function trustOf(files: Files, place: Place, layers: Layer[], folder: str
     if (level === 'trusted' || level === 'untrusted') return level;
   }
   return 'unset';
+}
+
+const PROFILE_SUFFIX = '.config.toml';
+
+/** A profile under which this folder is trusted. Codex applies its file only when started with `--profile NAME`. */
+export function trustingProfile(files: Files, place: Place, layers: Layer[], folder: string): string | undefined {
+  const trusts = (name: string) => {
+    const profile = readLayer(files, 'personal', join(place.codexHome, name));
+    const withProfile = layers.flatMap((layer) => (layer.scope === 'personal' ? [layer, profile] : layer));
+    return trustOf(files, place, withProfile, folder) === 'trusted';
+  };
+  return listIfPossible(files, place.codexHome)
+    .find((name) => name.endsWith(PROFILE_SUFFIX) && trusts(name))
+    ?.slice(0, -PROFILE_SUFFIX.length);
 }

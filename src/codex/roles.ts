@@ -105,6 +105,7 @@ function define(files: Files, layer: Layer, home: string, loaded: LoadedRoles): 
   const definitions = (tables.length === 0 || losesItsTables(layer) ? [] : tables).flatMap(([key, table]) =>
     isTable(table) ? [declare(files, layer, key, table, home)] : [],
   );
+  if (layer.isEnforced) return definitions;
   // Codex tries a declared file again if it was dropped, but one that is itself at fault fails the same way twice.
   const declaredFiles = new Set(definitions.filter(({ faultsInTable }) => !faultsInTable).map(({ file }) => file));
   const found = attempt(() => walkAgents(files, join(layer.folder, 'agents')));

@@ -1,7 +1,7 @@
 import { Disk, type Files } from '../disk/files.ts';
 import type { TomlTable } from '../disk/toml.ts';
 import { UsageError } from '../errors.ts';
-import { type Layer, mergeLayers, readLayers, type Trust, trustOf } from './layers.ts';
+import { type Layer, mergeLayers, readLayers, readRequirements, type Trust, trustOf } from './layers.ts';
 import { findPlace, type Place, realPathOf } from './place.ts';
 import { type Definition, type LoadedRoles, loadRoles } from './roles.ts';
 
@@ -12,13 +12,16 @@ export interface Setup extends LoadedRoles {
   layers: Layer[];
   /** Every layer's config, merged. */
   config: TomlTable;
+  /** An administrator's requirements.toml, or empty. What it pins is in `layers` and `config` too. */
+  requirements: TomlTable;
   trust: Trust;
 }
 
 export function readSetup(files: Files, place: Place): Setup {
   const layers = readLayers(files, place);
   const trust = place.scope === 'personal' ? 'trusted' : trustOf(files, place, layers, place.target);
-  return { place, files, layers, config: mergeLayers(layers), trust, ...loadRoles(files, layers, place.home) };
+  const [config, requirements] = [mergeLayers(layers), readRequirements(files)];
+  return { place, files, layers, config, requirements, trust, ...loadRoles(files, layers, place.home) };
 }
 
 export function openSetup(options: { cwd?: string; global?: boolean }): Setup {
