@@ -9,8 +9,7 @@ import { say } from '../src/live/scripted-model.ts';
 import { checksOf } from '../src/roles/checks.ts';
 import { specifyRoles } from '../src/roles/specify.ts';
 import { renderRole } from '../src/roles/text.ts';
-import { draftRole } from '../src/run/draft.ts';
-import { readDraft } from '../src/run/draft-reply.ts';
+import { draftRole, readDraft } from '../src/run/tailor.ts';
 import { patch, shell, toolOutputs, withModel } from './support/codex.ts';
 import { sandbox } from './support/sandbox.ts';
 

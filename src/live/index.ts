@@ -1,10 +1,9 @@
 import type { Codex } from '../codex/catalog.ts';
 import { startObstacles } from '../codex/obstacles.ts';
-import { withScratchFolder } from '../codex/process.ts';
+import { untilStopped, withScratchFolder } from '../codex/process.ts';
 import { BUILT_IN_ROLES } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { Failure } from '../errors.ts';
-import { untilStopped } from '../run/stop.ts';
 import { problemAt, showPath } from '../text/paths.ts';
 import { copyContext } from './copy-context.ts';
 import { copyRoles, keepForSpawning } from './copy-roles.ts';

@@ -70,36 +70,27 @@ export async function runTurn(trial: Trial, options: Omit<ConfigOptions, 'provid
       return void stop.abort();
     }
   });
-  const cancel = () => stop.abort();
-  signal.addEventListener('abort', cancel);
   try {
     signal.throwIfAborted();
     copyConfigs(setup, mirror, { ...options, provider: model.config });
-    const codex = startCodex(install, ['exec', '--json', '--skip-git-repo-check', '--ephemeral', 'Check the roles.'], {
-      cwd: projectFolders(setup, mirror).at(-1),
-      env: environment(trial, model.origin),
-      extendEnv: false,
-      stdin: 'ignore',
-      cancelSignal: stop.signal,
-      forceKillAfterDelay: 2000,
-    });
-    // A wrapper script's child can outlive it and hold the pipes open.
-    codex.once('exit', () => stop.signal.aborted && codex.stdout.destroy() && codex.stderr.destroy());
-    const { stdout, stderr, failed, isCanceled, exitCode, code, signal: killer } = await codex;
+    const args = ['exec', '--json', '--skip-git-repo-check', '--ephemeral', 'Check the roles.'];
+    const cwd = projectFolders(setup, mirror).at(-1);
+    const start = { cwd, env: environment(trial, model.origin), extendEnv: false, stdin: 'ignore' } as const;
+    const codex = startCodex(install, args, start, [signal, stop.signal]);
+    const { stdout, stderr, failed, exitCode, code, signal: killer } = await codex;
     signal.throwIfAborted();
     if (thrown.length > 0) throw thrown[0];
 
     const events = stdout.split('\n').map(parseEvent);
     const warnings = [...new Set(events.flatMap(({ item }) => (item?.type === 'error' && item.message) || []))];
-    if (!failed && requests > 0) return { warnings, failure: undefined };
-    const failure = isCanceled
+    if (!failed && !stop.signal.aborted && requests > 0) return { warnings, failure: undefined };
+    const failure = stop.signal.aborted
       ? `It was silent for ${SILENCE_MS / 1000} seconds.`
       : (events.find(({ type }) => type === 'turn.failed')?.error?.message ??
         complaintIn(stderr) ??
         `${install.file} ended with ${killer ?? code ?? `exit code ${exitCode}`} and gave no reason.`);
     return { warnings, failure };
   } finally {
-    signal.removeEventListener('abort', cancel);
     clearTimeout(silence);
     model.close();
   }

@@ -1,3 +1,4 @@
+import type { Ending } from '../codex/app-server.ts';
 import { startObstacles } from '../codex/obstacles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { Failure } from '../errors.ts';
@@ -27,14 +28,6 @@ export function lastingFailure(error: string, modelAdvice: string): Failure | un
   const said = plainError(error.replace(/^Reconnecting\S* \S+ \((.*)\)$/s, '$1'));
   if (!/\bmodel/i.test(said) || !REFUSAL.test(said)) return undefined;
   return new Failure(`The provider refused the model: "${said}" ${modelAdvice}`);
-}
-
-export interface Ending {
-  stderr: string;
-  exitCode?: number | undefined;
-  signal?: string | undefined;
-  /** Why the program could not be started. */
-  code?: string | undefined;
 }
 
 /** Why Codex ended without an error event. */

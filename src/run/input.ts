@@ -1,8 +1,8 @@
 import { fstatSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
+import { withScratchFile } from '../codex/process.ts';
 import { MAX_FILE_BYTES } from '../disk/limits.ts';
 import { Failure } from '../errors.ts';
-import { withScratchFile } from './scratch.ts';
 
 const PATIENCE_SECONDS = 3;
 /** More would crowd the model's context, and Codex refuses a message of over 1 MB. */

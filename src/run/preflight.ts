@@ -10,7 +10,6 @@ import { errorCode, Failure } from '../errors.ts';
 import { showPath } from '../text/paths.ts';
 import { INSIDE_RUN, loadedLayers } from './confinement.ts';
 import { blockedBySandbox, notSignedIn } from './failures.ts';
-import { endOnAbort, OWN_GROUP } from './stop.ts';
 
 const INSTALL = '`npm install -g @openai/codex`';
 
@@ -50,7 +49,6 @@ function needsLogin(config: TomlTable): boolean {
 
 /** Where and with what Codex starts. It runs `git` and more outside its sandbox, so PATH holds nothing of the repo. */
 export const startOptions = (place: Place) => ({
-  ...OWN_GROUP,
   cwd: place.here,
   env: {
     PATH: pathOutsideProject(place),
@@ -65,8 +63,8 @@ export const startOptions = (place: Place) => ({
 /** Asked offline: `codex exec` itself finds out only from the provider, after many attempts. */
 export async function requireSignIn(setup: Setup, install: Install, signal: AbortSignal): Promise<void> {
   if (!needsLogin(mergeLayers(loadedLayers(setup)))) return;
-  const status = startCodex(install, ['login', 'status'], { ...startOptions(setup.place), stdin: 'ignore' });
-  const { failed, stderr } = await endOnAbort(status, signal);
+  const options = { ...startOptions(setup.place), stdin: 'ignore' } as const;
+  const { failed, stderr } = await startCodex(install, ['login', 'status'], options, [signal]);
   signal.throwIfAborted();
   if (failed && /^(?:Not logged in|Error checking login status)/m.test(stderr)) throw notSignedIn();
 }

@@ -7,7 +7,6 @@ import { type Listener, plainError, Transcript } from './events.ts';
 import { lastingFailure, processFailure } from './failures.ts';
 import { overrideArgs } from './overrides.ts';
 import { startOptions } from './preflight.ts';
-import { endOnAbort } from './stop.ts';
 
 /** Codex's own limit on one message. */
 const LONGEST_PROMPT = 1024 * 1024;
@@ -38,13 +37,11 @@ export async function runTurn(setup: Setup, turn: Turn): Promise<Outcome> {
   }
   turn.signal.throwIfAborted();
   const stop = new AbortController();
-  const passOn = () => stop.abort(turn.signal.reason);
-  turn.signal.addEventListener('abort', passOn);
 
   const transcript = new Transcript(turn, setup.place.here);
   // biome-ignore lint/correctness/useYield: execa splits lines for a generator, and nothing is to be kept
   function* follow(line: unknown) {
-    if (stop.signal.aborted) return;
+    if (stop.signal.aborted || turn.signal.aborted) return;
     const before = transcript.error;
     transcript.read(String(line));
     const { error } = transcript;
@@ -62,9 +59,9 @@ export async function runTurn(setup: Setup, turn: Turn): Promise<Outcome> {
     ...confinementArgs(setup, version, sandbox),
     '-',
   ];
-  const codex = startCodex(install, args, { ...startOptions(setup.place), input: prompt, stdout: follow });
-  const ending = await endOnAbort(codex, stop.signal);
-  turn.signal.removeEventListener('abort', passOn);
+  const options = { ...startOptions(setup.place), input: prompt, stdout: follow };
+  const ending = await startCodex(install, args, options, [turn.signal, stop.signal]);
+  turn.signal.throwIfAborted();
   stop.signal.throwIfAborted();
 
   const { isComplete, report, error, tokens, thread } = transcript;

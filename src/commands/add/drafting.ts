@@ -3,7 +3,7 @@ import type { Setup } from '../../codex/setup.ts';
 import { Cancelled, Failure } from '../../errors.ts';
 import type { RoleRequest } from '../../roles/answers.ts';
 import type { RoleSpec } from '../../roles/specify.ts';
-import { draftRole } from '../../run/draft.ts';
+import { draftRole } from '../../run/tailor.ts';
 import { wrap } from '../../ui/layout.ts';
 
 export const SPENDS_TOKENS =

@@ -1,4 +1,5 @@
 import { findCodex } from '../../codex/catalog.ts';
+import { type TimeLimit, untilStopped } from '../../codex/process.ts';
 import { openSetup } from '../../codex/setup.ts';
 import { stringAt } from '../../disk/toml.ts';
 import { UsageError } from '../../errors.ts';
@@ -8,7 +9,6 @@ import { hasPipedInput, readInput, withFittedInput } from '../../run/input.ts';
 import { overrideArgs } from '../../run/overrides.ts';
 import { refuseNesting, requireInstall, requireNoParentSandbox, requireSignIn } from '../../run/preflight.ts';
 import { dropNotice, findRole, resolveRun, roleOverrides, updateCommand } from '../../run/role.ts';
-import { type TimeLimit, untilStopped } from '../../run/stop.ts';
 import { runTurn } from '../../run/turn.ts';
 import { printable } from '../../text/encode.ts';
 import { shorten } from '../../text/words.ts';

@@ -1,6 +1,15 @@
+// `--draft`: Codex reads the repo, and tailors a role's text to it.
+
+import draftTemplate from '../../templates/draft.hbs';
+import type { Codex } from '../codex/catalog.ts';
+import { untilStopped, withScratchFile } from '../codex/process.ts';
+import type { Setup } from '../codex/setup.ts';
 import { Failure } from '../errors.ts';
+import type { RoleSpec } from '../roles/specify.ts';
 import { printable } from '../text/encode.ts';
 import { oneLine } from '../text/words.ts';
+import { refuseNesting, requireInstall, requireNoParentSandbox, requireSignIn } from './preflight.ts';
+import { runTurn } from './turn.ts';
 
 export interface Drafted {
   description: string;
@@ -10,7 +19,7 @@ export interface Drafted {
 /** About twice what the prompt asks for, since models count badly. */
 const LONGEST: Record<keyof Drafted, number> = { description: 800, instructions: 4000 };
 
-export const DRAFT_SCHEMA = {
+const DRAFT_SCHEMA = {
   type: 'object',
   properties: { description: { type: 'string' }, instructions: { type: 'string' } },
   required: ['description', 'instructions'],
@@ -55,4 +64,44 @@ function asBullets(text: string): string {
 export function readDraft(reply: string): Drafted {
   const parsed = parseReply(reply);
   return { description: oneLine(field(parsed, 'description')), instructions: asBullets(field(parsed, 'instructions')) };
+}
+
+const TIME_LIMIT = { seconds: 300, message: 'Codex did not finish the draft within 5 minutes.' };
+
+/**
+ * Has the user's Codex, on its default model, read the repo and write a role's description and its "How to work"
+ * bullets. `progress` gets single lines that are safe to print. Throws a `Failure`, or `Cancelled` on Ctrl-C.
+ */
+export async function draftRole(
+  setup: Setup,
+  codex: Codex,
+  spec: RoleSpec,
+  progress: (line: string) => void,
+): Promise<Drafted> {
+  const { place } = setup;
+  refuseNesting();
+  requireNoParentSandbox(place);
+  const install = requireInstall(codex);
+  const isPersonal = place.scope === 'personal';
+  const prompt = draftTemplate({ ...spec, [spec.kind]: true, focuses: spec.focuses.join(', '), isPersonal });
+  // The role's paths are read from the folder that it is written for.
+  const atTarget = isPersonal ? setup : { ...setup, place: { ...place, here: place.target } };
+
+  const { report } = await untilStopped(TIME_LIMIT, async (signal) => {
+    await requireSignIn(atTarget, install, signal);
+    return withScratchFile('draft.schema.json', JSON.stringify(DRAFT_SCHEMA), (schema) =>
+      runTurn(atTarget, {
+        install,
+        version: codex.version,
+        sandbox: 'read-only',
+        args: ['--ephemeral', '--output-schema', schema],
+        prompt,
+        modelAdvice: 'Choose another default model in Codex.',
+        signal,
+        // Under a schema, the model's remarks on the way are JSON too.
+        progress: (line) => line.startsWith('{') || progress(printable(line)),
+      }),
+    );
+  });
+  return readDraft(report);
 }
