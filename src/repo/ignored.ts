@@ -14,38 +14,66 @@ function personalExcludes(files: Files, home: string, gitFolder: string): string
   return named ? configPath(named.trim(), dirname(gitFolder), home) : join(xdg, 'ignore');
 }
 
-/** The paths that git would leave out of a commit. Git is not started: a repo's own git config can name programs to run. */
+const literal = (path: string): string => path.replace(/[\\*?[\]]| $/g, '\\$&');
+
+/** A rule of a nested .gitignore, as the root's would have to say it. */
+function fromRoot(rule: string, folder: string): string {
+  const pattern = rule.replace(/^!/, '');
+  const isAnchored = /\/./.test(pattern.trimEnd());
+  return `${rule.startsWith('!') ? '!' : ''}/${literal(folder)}/${isAnchored ? '' : '**/'}${pattern.replace(/^\//, '')}`;
+}
+
+/** What git's rules exclude. Git is not started: a repo's own git config can name programs to run. */
+export class IgnoreRules {
+  private readonly byFolder = new Map<string, ignore.Ignore>();
+
+  constructor(
+    private readonly files: Files,
+    private readonly gitRoot: string,
+    private readonly home: string,
+  ) {}
+
+  private linesOf(file: string): string[] {
+    const lines = (readIfPossible(this.files, file) ?? '').replace(/^\uFEFF/, '').split(/\r?\n/);
+    return lines.filter((line) => !/^(#|!?\/?\s*$)/.test(line));
+  }
+
+  private pathFromRoot(path: string): string {
+    return withSlashes(path.slice(this.gitRoot.length)).replace(/^\//, '');
+  }
+
+  /** All rules that hold in a folder are one list, so that a nearer file can take back a farther one's folder. */
+  private rulesIn(folder: string): ignore.Ignore {
+    let rules = this.byFolder.get(folder);
+    if (rules) return rules;
+    const { files, gitRoot, home } = this;
+    const own = this.linesOf(join(folder, '.gitignore'));
+    rules = ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true });
+    if (folder === gitRoot) {
+      const { common } = gitFolders(files, gitRoot);
+      const shared = [personalExcludes(files, home, common), join(common, 'info', 'exclude')];
+      rules.add([...shared.flatMap((file) => this.linesOf(file)), ...own]);
+    } else if (own.length > 0) {
+      rules.add(this.rulesIn(dirname(folder))).add(own.map((rule) => fromRoot(rule, this.pathFromRoot(folder))));
+    } else {
+      rules = this.rulesIn(dirname(folder));
+    }
+    this.byFolder.set(folder, rules);
+    return rules;
+  }
+
+  excludes(path: string, type: 'file' | 'folder'): boolean {
+    if (path === this.gitRoot || !isInside(this.gitRoot, path)) return false;
+    return this.rulesIn(dirname(path)).ignores(this.pathFromRoot(path) + (type === 'folder' ? '/' : ''));
+  }
+}
+
+/** The files that git would leave out of a commit. */
 export function ignoredByGit(files: Files, { gitRoot, home }: Place, paths: string[]): string[] {
   if (!gitRoot) return [];
-  const git = gitFolders(files, gitRoot);
-  const shared = [personalExcludes(files, home, git.common), join(git.common, 'info', 'exclude')];
-  const rules = new Map<string, ignore.Ignore | undefined>();
-  const rulesIn = (folder: string) => {
-    if (!rules.has(folder)) {
-      // Those that count from the root are one list, so that a later one can take back an earlier one's folder.
-      const sources = [...(folder === gitRoot ? shared : []), join(folder, '.gitignore')];
-      const text = sources.map((file) => readIfPossible(files, file) ?? '').join('\n');
-      rules.set(folder, text.trim() ? ignore({ ignorecase: process.platform !== 'linux' }).add(text) : undefined);
-    }
-    return rules.get(folder);
-  };
-  /** The nearest file with an opinion decides. */
-  const isExcluded = (path: string, suffix: string): boolean => {
-    for (const base of foldersDown(gitRoot, dirname(path)).reverse()) {
-      const verdict = rulesIn(base)?.test(withSlashes(relative(base, path)) + suffix);
-      if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
-    }
-    return false;
-  };
-  const excluded = paths.filter(
-    (path) =>
-      isInside(gitRoot, path) &&
-      (isExcluded(path, '') ||
-        foldersDown(gitRoot, dirname(path))
-          .slice(1)
-          .some((folder) => isExcluded(folder, '/'))),
-  );
-  const index = join(git.own, 'index');
+  const rules = new IgnoreRules(files, gitRoot, home);
+  const excluded = paths.filter((path) => rules.excludes(path, 'file'));
+  const index = join(gitFolders(files, gitRoot).own, 'index');
   if (excluded.length === 0 || !isFile(files, index)) return excluded;
   // A tracked file is committed whatever the rules say. The index holds each path between its length and a NUL.
   const tracked = readFileSync(index);
@@ -53,4 +81,33 @@ export function ignoredByGit(files: Files, { gitRoot, home }: Place, paths: stri
     const name = Buffer.from(withSlashes(relative(gitRoot, path)));
     return !tracked.includes(Buffer.concat([Buffer.of(name.length & 0xff), name, Buffer.of(0)]));
   });
+}
+
+export interface Unignoring {
+  /** A .gitignore, which may not exist yet. */
+  file: string;
+  /** To be added at its end, in this order. */
+  lines: string[];
+}
+
+/**
+ * The lines that make git take these files. Whatever else an ignored folder holds stays ignored, since it may be a
+ * login or a log. There is more than one entry only where a nested .gitignore has the last word on some of them.
+ */
+export function linesToUnignore(files: Files, place: Place, paths: string[]): Unignoring[] {
+  const { gitRoot, home } = place;
+  if (!gitRoot) return [];
+  const rules = new IgnoreRules(files, gitRoot, home);
+  const linesByFile = new Map<string, Set<string>>();
+  for (const path of ignoredByGit(files, place, paths)) {
+    const steps = foldersDown(gitRoot, path);
+    for (const step of steps.slice(steps.findIndex((one) => rules.excludes(one, one === path ? 'file' : 'folder')))) {
+      const base = foldersDown(gitRoot, dirname(step)).findLast((one) => isFile(files, join(one, '.gitignore')));
+      const file = join(base ?? gitRoot, '.gitignore');
+      const pattern = `/${literal(withSlashes(relative(dirname(file), step)))}`;
+      const added = step === path ? [`!${pattern}`] : [`!${pattern}/`, `${pattern}/*`];
+      linesByFile.set(file, new Set([...(linesByFile.get(file) ?? []), ...added]));
+    }
+  }
+  return [...linesByFile].map(([file, lines]) => ({ file, lines: [...lines] }));
 }
