@@ -1,11 +1,15 @@
 import { FileProblem } from '../errors.ts';
 import { checksum } from '../text/checksum.ts';
 import { oneLine } from '../text/words.ts';
-import { keepingShape, withBlankLineAbove, withEnding, withLineFeeds } from './lines.ts';
+import { keepingShape, lineEnd, withBlankLineAbove, withEnding } from './lines.ts';
+import { markdownLines, wordingOf } from './markdown.ts';
 
-const START = /^ {0,3}<!-- create-codex-agents:start v(\d+) (\w+) -->\s*$/;
-const END = /^ {0,3}<!-- create-codex-agents:end -->\s*$/;
-const FENCE = /^\s*(`{3,}(?![^`]*`)|~{3,})/;
+const MARK = '<!-- create-codex-agents:';
+const START = new RegExp(String.raw`^ {0,3}${MARK}start v(\d+) (\w+)( keep-file)? -->\s*$`);
+const END = new RegExp(String.raw`^ {0,3}${MARK}end -->\s*$`);
+
+/** What each version of the start marker takes its sum over. */
+const SUMMED: Record<string, (body: string) => string> = { 1: oneLine, 2: wordingOf };
 
 /** The generated part of a Markdown file, markers included. */
 export interface Region {
@@ -13,74 +17,80 @@ export interface Region {
   end: number;
   line: number;
   body: string;
+  bodyStart: number;
+  /** Its sum no longer holds. */
   isEdited: boolean;
+  /** The file was there, empty, before the region. */
+  keepsFile: boolean;
 }
 
-/** Line endings and a formatter's re-wrapping are not edits. */
-const sumOf = (body: string): string => checksum(oneLine(body));
+/** Inside a closed code fence a marker is the user's example. */
+function markersIn(text: string) {
+  if (!text.includes(MARK)) return [];
+  return markdownLines(text).flatMap((line, index) =>
+    !line.isFenced && (START.test(line.text) || END.test(line.text)) ? [{ ...line, number: index + 1 }] : [],
+  );
+}
 
-/** The indexes of lines that are markers. Inside a closed code fence a marker is the user's example. */
-function markerLines(lines: string[]): number[] {
-  const markers: number[] = [];
-  let fence: { mark: string; markersBefore: number } | undefined;
-  lines.forEach((line, index) => {
-    const mark = FENCE.exec(line)?.[1];
-    if (fence && mark?.startsWith(fence.mark) && line.trim() === mark) {
-      markers.length = fence.markersBefore;
-      fence = undefined;
-    } else if (mark && !fence) fence = { mark, markersBefore: markers.length };
-    else if (START.test(line) || END.test(line)) markers.push(index);
+/** Also where the markers do not pair up. */
+export const hasMarker = (text: string): boolean => markersIn(text).length > 0;
+
+/** There is more than one only after a merge, or a paste. */
+export function findRegions(text: string, file: string): Region[] {
+  const markers = markersIn(text);
+  const stray = (line: number, reason: string) =>
+    new FileProblem(file, reason, 'Restore the missing marker, or delete this line and the generated text.', line);
+  return markers.flatMap((first, index) => {
+    if (index % 2 === 1) return [];
+    const last = markers[index + 1];
+    const [, version = '', sum, keepsFile] = START.exec(first.text) ?? [];
+    if (!sum) throw stray(first.number, 'This end marker has no start marker above it.');
+    if (!last || !END.test(last.text)) throw stray(first.number, 'This start marker has no end marker.');
+    const summed = SUMMED[version];
+    if (!summed) {
+      const reason = 'A newer create-codex-agents wrote this block.';
+      throw new FileProblem(file, reason, 'Use the newest release.', first.number);
+    }
+    const bodyStart = first.start + first.text.length;
+    const body = text.slice(bodyStart, last.start);
+    const place = { start: first.start, end: last.start + last.text.length, line: first.number, bodyStart };
+    return { ...place, body, isEdited: checksum(summed(body)) !== sum, keepsFile: keepsFile !== undefined };
   });
-  return markers;
 }
 
 export function findRegion(text: string, file: string): Region | undefined {
-  if (!text.includes('<!-- create-codex-agents:')) return undefined;
-  const bom = text.startsWith('\uFEFF') ? 1 : 0;
-  const lines = withLineFeeds(text)
-    .slice(bom)
-    .split(/(?<=\n)/);
-  const [first, last, extra] = markerLines(lines);
-  if (first === undefined) return undefined;
-  const [, version, sum] = START.exec(lines[first] ?? '') ?? [];
-  const stray = (index: number, reason: string) =>
-    new FileProblem(file, reason, 'Restore the missing marker, or delete this line and the generated text.', index + 1);
-  if (!sum) throw stray(first, 'This end marker has no start marker above it.');
-  if (last === undefined || !END.test(lines[last] ?? '')) throw stray(first, 'This start marker has no end marker.');
-  if (extra !== undefined) {
-    throw new FileProblem(
-      file,
-      'This marker belongs to a second generated block.',
-      'Delete one of the two.',
-      extra + 1,
-    );
-  }
-  if (version !== '1') {
-    throw new FileProblem(file, 'A newer create-codex-agents wrote this block.', 'Use the newest release.', first + 1);
-  }
-  const offset = (index: number) => bom + lines.slice(0, index).join('').length;
-  const body = lines.slice(first + 1, last).join('');
-  return { start: offset(first), end: offset(last + 1), line: first + 1, body, isEdited: sumOf(body) !== sum };
+  const [region, second] = findRegions(text, file);
+  if (!second) return region;
+  throw new FileProblem(file, 'This marker starts a second generated block.', 'Delete one of the two.', second.line);
 }
 
-export const marked = (body: string): string =>
-  `<!-- create-codex-agents:start v1 ${sumOf(body)} -->\n${body}<!-- create-codex-agents:end -->\n`;
+/** `generated` is what the sum vouches for, where `body` is that with somebody's edits. */
+export function marked(body: string, { keepsFile = false, generated = body } = {}): string {
+  const sum = checksum(wordingOf(generated));
+  return `${MARK}start v2 ${sum}${keepsFile ? ' keep-file' : ''} -->\n${body}${MARK}end -->\n`;
+}
 
-export const holdsBody = (region: Region, body: string): boolean => oneLine(region.body) === oneLine(body);
+export const holdsBody = (region: Region, body: string): boolean => wordingOf(region.body) === wordingOf(body);
 
-/** Replaces the region, or appends one after a blank line. */
-export function putRegion(text: string, body: string, file: string): string {
+/** Replaces the region, or adds one with a blank line between it and the text. `at` picks a line for a new one. */
+export function putRegion(text: string, body: string, file: string, at = (lines: string) => lines.length): string {
   return keepingShape(text, (lines, ending) => {
     const region = findRegion(lines, file);
-    const block = withEnding(marked(body), ending);
-    return region ? lines.slice(0, region.start) + block + lines.slice(region.end) : lines + ending + block;
+    const block = withEnding(marked(body, { keepsFile: region ? region.keepsFile : lines === '' }), ending);
+    if (region) return lines.slice(0, region.start) + block + lines.slice(region.end);
+    if (lines === '') return block;
+    const start = at(lines);
+    return start === 0 ? block + ending + lines : lines.slice(0, start) + ending + block + lines.slice(start);
   });
 }
 
-/** The inverse of `putRegion`. */
-export function removeRegion(text: string, file: string): string {
+/** The inverse of `putRegion`. Of several regions, `index` says which goes. */
+export function removeRegion(text: string, file: string, index = 0): string {
   return keepingShape(text, (lines) => {
-    const region = findRegion(lines, file);
-    return region ? lines.slice(0, withBlankLineAbove(lines, region.start)) + lines.slice(region.end) : lines;
+    const region = findRegions(lines, file)[index];
+    if (!region) return lines;
+    if (region.start > 0) return lines.slice(0, withBlankLineAbove(lines, region.start)) + lines.slice(region.end);
+    const below = lineEnd(lines, region.end);
+    return lines.slice(/^\r?\n$/.test(lines.slice(region.end, below)) ? below : region.end);
   });
 }

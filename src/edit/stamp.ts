@@ -1,20 +1,97 @@
+import { parseToml } from '../disk/toml.ts';
+import { attempt, FileProblem } from '../errors.ts';
 import { checksum } from '../text/checksum.ts';
 import { oneLine } from '../text/words.ts';
+import { withEnding } from './lines.ts';
+import { markdownLines, wordingOf } from './markdown.ts';
+import { findRegion } from './regions.ts';
+import { outlineToml } from './toml-outline.ts';
 
-const STAMP = /create-codex-agents generated: v1 (\w+)/;
+// A stamp marks a whole file as generated, with a sum that tells whether somebody has edited it since.
 
-/** Templates carry this, and `stamped` fills it in. */
-export const BLANK_STAMP = 'create-codex-agents generated: v1 0';
+const MARK = 'create-codex-agents generated:';
+const STAMP_LINE = new RegExp(String.raw`^([ \t]*(#|//|<!--)[ \t]*)(${MARK} v(\d+) (\w+))`);
 
-// What our own commands change later on: a role's pins, and a marked region.
-const OURS_TO_CHANGE =
+/** Templates carry this in a comment on a line of its own, and `stamped` fills it in. */
+export const BLANK_STAMP = `${MARK} v2 0`;
+
+interface Stamp {
+  version: number;
+  sum: string;
+  /** How its comment starts, which tells the file's language. */
+  opener: string;
+  before: string;
+  after: string;
+}
+
+/** One that is only quoted, in a sentence or a code fence, is no stamp. */
+function findStamp(text: string): Stamp | undefined {
+  if (!text.includes(MARK)) return undefined;
+  for (const line of markdownLines(text)) {
+    const [whole, lead = '', opener = '', , version, sum = ''] = STAMP_LINE.exec(line.text) ?? [];
+    if (whole === undefined || line.isFenced) continue;
+    const [before, after] = [text.slice(0, line.start + lead.length), text.slice(line.start + whole.length)];
+    return { version: Number(version), sum, opener, before, after };
+  }
+  return undefined;
+}
+
+/** Version 1 leaves out a role's model and effort, and a marked region. */
+const NOT_IN_VERSION_1 =
   /^(?:model|model_reasoning_effort) = "[^"\n]*"\r?$|^<!-- create-codex-agents:start [\s\S]*?(?:^<!-- create-codex-agents:end -->|$(?![\s\S]))/gm;
 
-const sumOf = (text: string): string => checksum(oneLine(text.replace(STAMP, '').replace(OURS_TO_CHANGE, '')));
+const trimmedLines = (text: string): string =>
+  text
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .join('\n')
+    .trimEnd();
 
-/** Marks a whole file as generated, so that it can later be told from one that somebody has edited. */
-export const stamped = (text: string): string => text.replace(STAMP, `${BLANK_STAMP.slice(0, -1)}${sumOf(text)}`);
+/** Every value and every comment, however they are laid out. */
+function tomlContent(text: string): string {
+  const values = JSON.stringify(parseToml(text, ''), (_key, value) => {
+    if (typeof value === 'string') return trimmedLines(value);
+    if (typeof value === 'bigint') return Number(value);
+    const isTable = typeof value === 'object' && value !== null && !Array.isArray(value);
+    return isTable ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  });
+  return [values, ...outlineToml(text).comments.map((range) => text.slice(...range).trimEnd())].join('\n');
+}
 
-export const hasStamp = (text: string): boolean => STAMP.test(text);
+/** A region has a sum of its own. */
+function markdownContent(text: string): string {
+  const region = findRegion(text, '');
+  return wordingOf(region ? `${text.slice(0, region.start)}<!-- region -->\n${text.slice(region.end)}` : text);
+}
 
-export const isUnedited = (text: string): boolean => STAMP.exec(text)?.[1] === sumOf(text);
+function sumOf({ version, opener, before, after }: Stamp): string | undefined {
+  if (version === 1) return checksum(oneLine((before + after).replace(NOT_IN_VERSION_1, '')));
+  if (version !== 2) return undefined;
+  const text = withEnding(before + after, '\n').replace(/^\uFEFF/, '');
+  const isScript = opener === '//' || text.startsWith('#!');
+  const contentOf = isScript ? trimmedLines : opener === '#' ? tomlContent : markdownContent;
+  const content = attempt(() => contentOf(text));
+  return content instanceof FileProblem ? undefined : checksum(content);
+}
+
+function withSum(text: string, version: number): string {
+  const stamp = findStamp(text);
+  if (!stamp) return text;
+  return `${stamp.before}${MARK} v${version} ${sumOf({ ...stamp, version }) ?? 0}${stamp.after}`;
+}
+
+/** Vouches for the text as it is. */
+export const stamped = (text: string): string => withSum(text, 2);
+
+export const stampVersion = (text: string): number | undefined => findStamp(text)?.version;
+
+export const hasStamp = (text: string): boolean => findStamp(text) !== undefined;
+
+export function isUnedited(text: string): boolean {
+  const stamp = findStamp(text);
+  return stamp !== undefined && stamp.sum === sumOf(stamp);
+}
+
+/** For a change of our own to a stamped file: one that was unedited stays so, and one that was edited stays so. */
+export const keepingStamp = (before: string, after: string): string =>
+  isUnedited(before) ? withSum(after, stampVersion(before) ?? 2) : after;

@@ -5,7 +5,7 @@ import type { Role } from '../codex/roles.ts';
 import { isTarget, type Setup } from '../codex/setup.ts';
 import { readSkills, type Skill, skillsFolder } from '../codex/skills.ts';
 import { isFile, readIfPossible } from '../disk/files.ts';
-import { findRegion, type Region } from '../edit/regions.ts';
+import { findRegion, hasMarker, type Region } from '../edit/regions.ts';
 import { hasStamp } from '../edit/stamp.ts';
 import { kindOf } from '../roles/notes.ts';
 import { isInside } from '../text/paths.ts';
@@ -36,8 +36,7 @@ export function findBlocks(setup: Setup): Marked[] {
 export function findOurSkills({ files, place }: Setup): Skill[] {
   const folder = skillsFolder(place);
   return readSkills(files, place).filter(
-    ({ file, text }) =>
-      isInside(folder, dirname(file)) && (hasStamp(text) || text.includes('<!-- create-codex-agents:start ')),
+    ({ file, text }) => isInside(folder, dirname(file)) && (hasStamp(text) || hasMarker(text)),
   );
 }
 

@@ -48,7 +48,7 @@ export function planRemoveAll(planning: Planning): RoleSummary[] {
   }
   let keepsBlock = false;
   for (const { file, text, region } of findBlocks(setup)) {
-    const isWholeFile = region.start === 0 && region.end === text.length;
+    const isWholeFile = region.start === 0 && region.end === text.length && !region.keepsFile;
     if (mayRemove(planning, `The block at ${showPath(file)}:${region.line}`, region.isEdited)) {
       draft.writeOrRemove(file, isWholeFile ? undefined : removeRegion(text, file));
     } else keepsBlock = true;

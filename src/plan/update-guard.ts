@@ -1,6 +1,6 @@
 import { type Definition, sourceOf } from '../codex/roles.ts';
 import { keepingShape, lineEnd } from '../edit/lines.ts';
-import { isUnedited, stamped } from '../edit/stamp.ts';
+import { keepingStamp } from '../edit/stamp.ts';
 import { readNotes } from '../guard/notes.ts';
 import type { Update } from '../roles/answers.ts';
 import { checksOf } from '../roles/checks.ts';
@@ -31,7 +31,7 @@ export function planGuardChoice(planning: Planning, roles: Definition[], { guard
     // Commands that the user has taken off the list stay off.
     const isNew = guard && !readNotes(text).some(([key]) => key === 'guard' || key === 'allow');
     const edited = withGuardNotes(text, guard, [...(isNew ? checks : []), ...allow]);
-    planning.draft.write(file, isUnedited(text) ? stamped(edited) : edited);
+    planning.draft.write(file, keepingStamp(text, edited));
     return edited !== text;
   });
 }

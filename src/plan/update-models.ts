@@ -4,6 +4,7 @@ import { type Resolved, resolveRole, resolveUnpinned } from '../codex/resolve.ts
 import type { Definition } from '../codex/roles.ts';
 import { isTarget } from '../codex/setup.ts';
 import { stringAt } from '../disk/toml.ts';
+import { keepingStamp } from '../edit/stamp.ts';
 import { editToml, type TomlEdit } from '../edit/toml.ts';
 import { currentModel, nearestEffort } from '../recommend/models.ts';
 import { readPurpose } from '../recommend/purpose/index.ts';
@@ -92,7 +93,7 @@ export function planMoves(planning: Planning, roles: Definition[], update: Updat
     const edits = move ? pinEdits(role, move) : [];
     if (!move || edits.length === 0) return [];
     checkEffort(catalog, move.model ?? unpinned.model, update.effort, '--effort');
-    draft.write(summary.file, editToml(role.text, edits, summary.file));
+    draft.write(summary.file, keepingStamp(role.text, editToml(role.text, edits, summary.file)));
     return [{ ...summary, model: move.model, effort: move.effort, reason: move.reason }];
   });
   if (left.length > 0)

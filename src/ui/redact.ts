@@ -3,6 +3,7 @@ import { ROLE_TABLE_KEYS } from '../codex/roles.ts';
 import { type Change, textOf } from '../disk/draft.ts';
 import { type KeyPath, parseToml } from '../disk/toml.ts';
 import { applySplices, type Splice } from '../edit/lines.ts';
+import { hasMarker } from '../edit/regions.ts';
 import { outlineToml, type Pair } from '../edit/toml-outline.ts';
 import { attempt, FileProblem, quietly } from '../errors.ts';
 import { isOurComment } from '../footprint/config-notes.ts';
@@ -65,7 +66,7 @@ export function redactorFor({ via, path, before, after }: Change): (text: string
   const names = [via, path];
   const named = (pattern: RegExp) => names.some((name) => pattern.test(name));
   if (named(/\.json$/)) return redactJson;
-  const holdsOurBlock = [before, after].some((state) => textOf(state)?.includes('<!-- create-codex-agents:start '));
+  const holdsOurBlock = [before, after].some((state) => hasMarker(textOf(state) ?? ''));
   if (!named(/\.toml$/) && (named(/\.(?:md|sh|cjs)$/i) || holdsOurBlock)) return (text) => text;
   return (text) => redactToml(text, !named(/config\.toml$/));
 }

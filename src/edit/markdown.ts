@@ -1,0 +1,108 @@
+import { withLineFeeds } from './lines.ts';
+
+const FENCE = /^\s*(`{3,}(?![^`]*`)|~{3,})/;
+const LIST_ITEM = /^([ \t]*)([-*+]|\d+[.)])[ \t]+(?=\S)/;
+const RULE = /^ {0,3}([-*_])(?:[ \t]*\1){2,}\s*$/;
+const UNDERLINE = /^ {0,3}(=+|-+)\s*$/;
+const HASH_HEADING = /^ {0,3}(#{1,6})[ \t]+(.*)/;
+const FRONT_MATTER = /^---[ \t]*\r?\n[\s\S]*?\n---[ \t]*\r?\n/;
+
+export interface Line {
+  /** With its line break. */
+  text: string;
+  start: number;
+  /** Part of a closed code fence, where whatever it says is only an example. */
+  isFenced: boolean;
+}
+
+/** A BOM belongs to no line. */
+export function markdownLines(text: string): Line[] {
+  const lines: Line[] = [];
+  let start = text.startsWith('\uFEFF') ? 1 : 0;
+  let fence: { mark: string; first: number } | undefined;
+  for (const [line] of withLineFeeds(text.slice(start)).matchAll(/[^\n]*\n|[^\n]+/g)) {
+    lines.push({ text: line, start, isFenced: false });
+    start += line.length;
+    const mark = FENCE.exec(line)?.[1];
+    if (fence && mark?.startsWith(fence.mark) && line.trim() === mark) {
+      for (const fenced of lines.slice(fence.first)) fenced.isFenced = true;
+      fence = undefined;
+    } else if (mark && !fence) fence = { mark, first: lines.length - 1 };
+  }
+  return lines;
+}
+
+export const frontMatterOf = (text: string): string => FRONT_MATTER.exec(text)?.[0] ?? '';
+
+export interface Heading {
+  level: number;
+  title: string;
+  start: number;
+  end: number;
+  isUnderlined: boolean;
+}
+
+export interface MarkdownOutline {
+  headings: Heading[];
+  /** The marker of the first list, which linters expect of every later one. */
+  bullet: string;
+}
+
+export function outlineMarkdown(text: string): MarkdownOutline {
+  const headings: Heading[] = [];
+  let bullet: string | undefined;
+  let paragraph: Line | undefined;
+  const top = frontMatterOf(text).length;
+  for (const line of markdownLines(text)) {
+    const above = paragraph;
+    paragraph = undefined;
+    if (line.isFenced || line.start < top || line.text.trim() === '') continue;
+    const end = line.start + line.text.length;
+    const [, hashes, title = ''] = HASH_HEADING.exec(line.text) ?? [];
+    const marker = RULE.test(line.text) ? undefined : LIST_ITEM.exec(line.text.replace(/^(?:> ?)+/, ''))?.[2];
+    if (hashes) {
+      const bare = title.trim().replace(/ #+$/, '');
+      headings.push({ level: hashes.length, title: bare, start: line.start, end, isUnderlined: false });
+    } else if (above && UNDERLINE.test(line.text)) {
+      const level = line.text.includes('=') ? 1 : 2;
+      headings.push({ level, title: above.text.trim(), start: above.start, end, isUnderlined: true });
+    } else if (marker === undefined) paragraph = line;
+    else if (marker.length === 1) bullet ??= marker;
+  }
+  return { headings, bullet: bullet ?? '-' };
+}
+
+/** Restyles Markdown of ours, written with `-` and `#`, to match the file that it goes into. */
+export function inStyleOf({ headings, bullet }: MarkdownOutline, markdown: string): string {
+  const listed = markdown.replace(/^- /gm, `${bullet} `);
+  if (!headings[0]?.isUnderlined) return listed;
+  return listed.replace(/^(##?) (.*)/gm, (_line, hashes, title: string) =>
+    [title, (hashes === '#' ? '=' : '-').repeat(title.length)].join('\n'),
+  );
+}
+
+/** Runs of white space count only inside a code span. */
+const squeezed = (text: string): string =>
+  text.replace(/`[^`]*`|\s+/g, (run) => (run.startsWith('`') ? run : ' ')).trimEnd();
+
+/**
+ * What a text says, less all that a formatter may change: line breaks within a paragraph, list markers and numbers,
+ * the style of headings and fences, and quotes in the header. Stored sums of version 2 are taken over this.
+ */
+export function wordingOf(markdown: string): string {
+  const header = frontMatterOf(markdown);
+  const blocks = [squeezed(header.replaceAll("'", '"'))];
+  let isOpen = false;
+  for (const { text, isFenced } of markdownLines(markdown.slice(header.length))) {
+    const [item = '', indent = '', marker = ''] = LIST_ITEM.exec(text) ?? [];
+    const words = squeezed(text.slice(item.length).trim());
+    const standsAlone = isFenced || words === '' || HASH_HEADING.test(text) || words.startsWith('<!--');
+    if (isFenced) blocks.push(text.replace(FENCE, '```').trimEnd());
+    else if (isOpen && UNDERLINE.test(text)) blocks.push(`${text.includes('=') ? '#' : '##'} ${blocks.pop()}`);
+    else if (item) blocks.push(`${/\t| {2}/.test(indent) ? '  ' : ''}${/\d/.test(marker) ? '1.' : '-'} ${words}`);
+    else if (isOpen && !standsAlone) blocks.push(`${blocks.pop()} ${words}`);
+    else if (words) blocks.push((/^(?: {4}|\t)/.test(text) ? '    ' : '') + words);
+    isOpen = !standsAlone && !UNDERLINE.test(text);
+  }
+  return blocks.join('\n');
+}
