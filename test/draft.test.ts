@@ -6,9 +6,8 @@ import { findCodex } from '../src/codex/catalog.ts';
 import { openSetup } from '../src/codex/setup.ts';
 import { Cancelled, Failure } from '../src/errors.ts';
 import { say } from '../src/live/scripted-model.ts';
-import { checksOf } from '../src/roles/checks.ts';
+import { renderRole } from '../src/roles/file.ts';
 import { specifyRoles } from '../src/roles/specify.ts';
-import { renderRole } from '../src/roles/text.ts';
 import { draftRole, readDraft } from '../src/run/tailor.ts';
 import { patch, shell, toolOutputs, withModel } from './support/codex.ts';
 import { sandbox } from './support/sandbox.ts';
@@ -31,7 +30,8 @@ async function draft(box, options = {}) {
   const [spec] = await specifyRoles(setup, codex.catalog, { roles: [{ purpose: 'review the <billing> code' }] });
   const lines = [];
   const drafted = await draftRole(setup, codex, spec, (line) => lines.push(line)).catch((error) => error);
-  return { drafted, lines, role: () => parse(renderRole({ ...spec, drafted }, checksOf(setup))) };
+  const text = await renderRole({ ...spec, drafted }, '.');
+  return { drafted, lines, role: () => parse(text) };
 }
 
 describe('with the real Codex', () => {

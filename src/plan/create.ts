@@ -3,7 +3,7 @@ import { requireReadableConfigs } from '../codex/setup.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { hasOurFiles } from '../footprint/index.ts';
 import type { Answers } from '../roles/answers.ts';
-import { checksOf } from '../roles/checks.ts';
+import { checkGroups, targetFolder } from '../roles/checks.ts';
 import type { RoleSummary } from '../roles/notes.ts';
 import type { RoleSpec } from '../roles/specify.ts';
 import { planBlock, planRules } from './agents-md.ts';
@@ -23,13 +23,12 @@ function canTakeBlock({ setup, notices }: Planning): boolean {
 }
 
 /** `init` writes whatever is missing. `add` does so only with our first role, so what the user declined stays out. */
-export function planCreate(planning: Planning, answers: Answers, specs: RoleSpec[]): RoleSummary[] {
+export function planCreate(planning: Planning, answers: Answers, specs: RoleSpec[], checks: string[]): RoleSummary[] {
   const { setup, codex, notices } = planning;
   requireReadableConfigs(setup);
   const isInit = answers.command === 'init';
   const bringsAll = isInit || !hasOurFiles(setup);
-  const checks = checksOf(setup);
-  const roles = specs.flatMap((spec) => addRole(planning, spec, checks, isInit ? 'keep' : 'stop'));
+  const roles = specs.flatMap((spec) => addRole(planning, spec, isInit ? 'keep' : 'stop'));
   if (answers.budget === undefined && codex.catalog.foreignProvider && roles.some((role) => !role.model)) {
     notices.add(
       `Your model provider is "${codex.catalog.foreignProvider}", so no model is pinned. Use --model or --budget to pin one.`,
@@ -37,10 +36,16 @@ export function planCreate(planning: Planning, answers: Answers, specs: RoleSpec
   }
 
   if (bringsAll) planConfig(planning, answers);
-  if (bringsAll && answers.skill) planSkill(planning, answers.skillName, checks);
+  if (bringsAll && answers.skill)
+    planSkill(planning, answers.skillName, {
+      checks: checkGroups(checks, targetFolder(setup))
+        .map(({ folder, commands }) => commands + (folder ? ` (in ${folder})` : ''))
+        .join('; '),
+      checksFrom: '',
+    });
   planRules(planning, answers);
   if (bringsAll && answers.agentsMd && (isInit || canTakeBlock(planning))) planBlock(planning);
   refreshRegions(planning);
-  if (isInit && answers.guard) installGuard(planning);
+  if (answers.guard) installGuard(planning);
   return roles;
 }

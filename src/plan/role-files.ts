@@ -8,11 +8,10 @@ import { withEnding } from '../edit/lines.ts';
 import { editToml } from '../edit/toml.ts';
 import { outlineToml } from '../edit/toml-outline.ts';
 import { Failure } from '../errors.ts';
-import type { Checks } from '../roles/checks.ts';
 import { holdersOf, intendedName, ownFileOf } from '../roles/names.ts';
 import type { RoleSummary } from '../roles/notes.ts';
+import { summarise } from '../roles/read.ts';
 import type { RoleSpec } from '../roles/specify.ts';
-import { renderRole } from '../roles/text.ts';
 import { isInside, showPath } from '../text/paths.ts';
 import type { Planning } from './plan.ts';
 
@@ -67,10 +66,9 @@ function whereHeld({ setup }: Planning, name: string, holder: Definition | undef
 }
 
 /** Writes one role, unless it is there already. `init` keeps a role that holds the name; `add` stops at one. */
-export function addRole(planning: Planning, spec: RoleSpec, checks: Checks, ifTaken: 'keep' | 'stop'): RoleSummary[] {
+export function addRole(planning: Planning, spec: RoleSpec, ifTaken: 'keep' | 'stop'): RoleSummary[] {
   const { setup, draft, consents, notices } = planning;
-  const { name, kind, model, effort, reason } = spec;
-  const text = renderRole(spec, checks);
+  const { name, text, reason } = spec;
   const holders = holdersOf(setup, name);
   const holder = holders.find(({ faults }) => faults.length === 0) ?? holders[0];
   if (holder && withEnding(holder.text, '\n') === text) return [];
@@ -79,11 +77,11 @@ export function addRole(planning: Planning, spec: RoleSpec, checks: Checks, ifTa
   if (holder || (layer && isTable(valueAt(layer.config, 'agents', name)))) {
     const held = `The name ${name} is taken by ${whereHeld(planning, name, holder)}`;
     if (!consents.allows(`${held}. Replace that role?`)) {
-      if (ifTaken === 'stop' && !spec.twin)
+      if (ifTaken === 'stop' && !spec.isTwin)
         throw new Failure(`${held}. Choose another name, or replace it with --force.`);
       const dropped = holder?.faults.length ? ' Codex drops it, and `doctor` says why.' : '';
       notices.add(
-        spec.twin
+        spec.isTwin
           ? `${name} has this purpose already, and is kept as it is. Give a name to add a second role.`
           : `${name} exists already (${whereHeld(planning, name, holder)}), and is kept as it is.${dropped}`,
       );
@@ -104,5 +102,5 @@ export function addRole(planning: Planning, spec: RoleSpec, checks: Checks, ifTa
       `${showPath(sourceOf(other))} has a role named ${name} too. Codex uses the one nearest to where it starts.`,
     );
   for (const notice of spec.notices) notices.add(notice);
-  return [{ name, scope: setup.place.scope, file, kind, model, effort, reason }];
+  return [{ ...summarise(spec, setup.place.scope, file), reason }];
 }

@@ -3,7 +3,6 @@ import { keepingShape, lineEnd } from '../edit/lines.ts';
 import { keepingStamp } from '../edit/stamp.ts';
 import { readNotes } from '../guard/notes.ts';
 import type { Update } from '../roles/answers.ts';
-import { checksOf } from '../roles/checks.ts';
 import { noteLine } from '../roles/notes.ts';
 import { installGuard } from './guard.ts';
 import type { Planning } from './plan.ts';
@@ -23,14 +22,11 @@ function withGuardNotes(text: string, guard: boolean | undefined, allow: string[
 }
 
 export function planGuardChoice(planning: Planning, roles: Definition[], { guard, allow = [] }: Update): Definition[] {
-  const checks = checksOf(planning.setup).commands;
   if (guard) installGuard(planning);
   return roles.filter((role) => {
     const file = sourceOf(role);
     const text = planning.draft.read(file) ?? '';
-    // Commands that the user has taken off the list stay off.
-    const isNew = guard && !readNotes(text).some(([key]) => key === 'guard' || key === 'allow');
-    const edited = withGuardNotes(text, guard, [...(isNew ? checks : []), ...allow]);
+    const edited = withGuardNotes(text, guard, allow);
     planning.draft.write(file, keepingStamp(text, edited));
     return edited !== text;
   });

@@ -10,8 +10,9 @@ import { currentModel, nearestEffort } from '../recommend/models.ts';
 import { readPurpose } from '../recommend/purpose/index.ts';
 import { checkEffort, recommendPin, unknownModelNotice } from '../recommend/role.ts';
 import type { Update } from '../roles/answers.ts';
-import { intendedName, summaryOf } from '../roles/names.ts';
-import { depthOf, kindOf, type RoleSummary } from '../roles/notes.ts';
+import { intendedName } from '../roles/names.ts';
+import type { RoleSummary } from '../roles/notes.ts';
+import { readRole, summaryOf } from '../roles/read.ts';
 import { quoted } from '../text/encode.ts';
 import { someOf } from '../text/words.ts';
 import { setSetting } from './config.ts';
@@ -24,9 +25,9 @@ interface Move {
 }
 
 /** A hand-written role has no kind note, so its name and description must tell. */
-function readRole(role: Definition) {
-  const kind = kindOf(role);
-  if (kind) return { kind, depth: depthOf(role) };
+function kindAndDepth(role: Definition) {
+  const { kind, depth } = readRole(role);
+  if (kind) return { kind, depth };
   return readPurpose(`${intendedName(role).replace(/[_-]/g, ' ')}. ${role.description?.slice(0, 200) ?? ''}`);
 }
 
@@ -37,7 +38,7 @@ function chooseMove(catalog: Catalog, unpinned: Resolved, role: Definition, upda
   const isForeign = pinned !== undefined && current === undefined;
   const isAskedByName = update.names.length > 0 && (update.budget ?? update.effort) !== undefined;
   if (isForeign && update.model === undefined && !isAskedByName) return undefined;
-  if (update.budget) return recommendPin(catalog, update.budget, readRole(role), update);
+  if (update.budget) return recommendPin(catalog, update.budget, kindAndDepth(role), update);
 
   // An effort alone is no request for another model.
   const model = update.model ?? (update.effort === undefined ? current : pinned);

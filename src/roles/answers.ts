@@ -1,37 +1,54 @@
-import type { Focus, Kind } from '../recommend/kinds.ts';
+import type { Depth, Focus, Kind } from '../recommend/kinds.ts';
 import type { Budget } from '../recommend/policy.ts';
+import { SETTINGS, type SettingName, type Settings } from './settings.ts';
 
-export const VERBOSITIES = ['low', 'medium', 'high'] as const;
-export const SUMMARIES = ['auto', 'concise', 'detailed', 'none'] as const;
-export const PERSONALITIES = ['none', 'friendly', 'pragmatic'] as const;
-/** The only features that a role can change, and it can only switch them off. */
-export const ROLE_FEATURES = ['shell_tool', 'apps', 'plugins', 'memories', 'request_permissions_tool'] as const;
+export const ROLE_FEATURES = SETTINGS.disable.choices;
 export const DEFAULT_THREADS = 4;
 
-/** What the user said about one role. Whatever is left out is recommended. */
-export interface RoleRequest {
-  name?: string;
-  purpose?: string;
-  kind?: Kind;
-  focuses?: Focus[];
-  model?: string;
-  effort?: string;
-  verbosity?: (typeof VERBOSITIES)[number];
-  summary?: (typeof SUMMARIES)[number];
-  personality?: (typeof PERSONALITIES)[number];
-  nicknames?: string[];
-  disable?: (typeof ROLE_FEATURES)[number][];
-  disableSkills?: string[];
-  allow?: string[];
-  language?: string;
-  drafted?: { description: string; instructions: string };
+/** Text that the user's own Codex wrote for a role, in place of the template's. */
+export interface DraftedText {
+  description: string;
+  instructions: string;
 }
 
-/** The wizard and the flags both come to this. */
+/** What the user said about one role. Whatever is left out is recommended, or in an edit stays as it is. */
+export interface RoleRequest extends Settings {
+  name?: string;
+  /** Settings that are to have no value. */
+  cleared?: SettingName[];
+  drafted?: DraftedText;
+}
+
+/** A role as its file tells it. One that was written by hand may have no kind. */
+export interface StoredRole extends Settings {
+  name: string;
+  focuses: Focus[];
+  paths: string[];
+  protect: string[];
+  /** Each as `checkLine` spells it. */
+  checks: string[];
+  depth: Depth;
+  /** Whether the guard holds it to reading. */
+  isReadOnly: boolean;
+  /** Whether its checks are the user's choice, so that they do not follow the repo. */
+  areChecksChosen: boolean;
+}
+
+/** A role with every answer given: all that is needed to render its file. */
+export interface RoleValue extends StoredRole {
+  kind: Kind;
+  drafted?: DraftedText;
+}
+
+/** What the wizard and the flags of `init` and `add` both come to. */
 export interface Answers {
   command: 'init' | 'add';
   roles: RoleRequest[];
   budget?: Budget;
+  /** In place of the checks that the survey finds. */
+  checks?: string[];
+  /** Whether to add the roles that the survey suggests. */
+  suggested?: boolean;
   agentsMd: boolean;
   skill: boolean;
   guard: boolean;

@@ -1,36 +1,60 @@
-import { join, relative } from 'node:path';
-import { foldersDown } from '../codex/place.ts';
+import { posix, relative } from 'node:path';
 import type { Setup } from '../codex/setup.ts';
-import { readIfPossible } from '../disk/files.ts';
-import { findChecks } from '../repo/checks/index.ts';
+import type { Files } from '../disk/files.ts';
+import { type Check, checksFor, type Survey, surveyRepo } from '../repo/survey.ts';
 import { codeSpan } from '../text/encode.ts';
 import { withSlashes } from '../text/paths.ts';
 
-export interface Checks {
-  commands: string[];
-  /** For templates: the commands as Markdown, and where to run them if that is not the root. */
-  checks: string;
-  checksFrom: string;
+type Runnable = Pick<Check, 'command' | 'folder'>;
+
+/** A check as one line, as `--check` takes it and a note keeps it: `cd backend && pytest`. The folder counts from the target. */
+export const checkLine = ({ command, folder }: Runnable): string =>
+  folder === '.' ? command : `cd ${/[\s"&]/.test(folder) ? JSON.stringify(folder) : folder} && ${command}`;
+
+export function parseCheck(line: string): Runnable {
+  const [, plain, inQuotes, command] = /^cd (?:([^\s"'&$~/][^\s"'&$]*)|"([^"\\$]+)") && (.+)$/.exec(line) ?? [];
+  if (command === undefined) return { command: line, folder: '.' };
+  return { command, folder: posix.normalize(plain ?? inQuotes ?? '').replace(/\/$/, '') };
 }
 
-/** A personal role goes to every repo, so it names no repo's commands. */
-export function checksOf({ files, place }: Setup): Checks {
-  if (place.scope === 'personal') return { commands: [], checks: '', checksFrom: '' };
-  const exists = (path: string) => files.locate(path).type !== 'missing';
-  const nearest = (name: string) =>
-    foldersDown(place.root, place.target)
-      .slice(0, -1)
-      .map((folder) => join(folder, name))
-      .findLast(exists);
-  const commands = findChecks({
-    read: (path) => readIfPossible(files, join(place.target, path)),
-    exists: (path) => exists(join(place.target, path)),
-    readAbove: (name) => {
-      const file = nearest(name);
-      return file && readIfPossible(files, file);
-    },
-    existsAbove: (name) => nearest(name) !== undefined,
+const surveys = new WeakMap<Files, Promise<Survey>>();
+
+/** The repo is surveyed once for each reading of the disk. */
+export function surveyOf({ files, place }: Setup): Promise<Survey> {
+  const survey = surveys.get(files) ?? surveyRepo(files, place);
+  surveys.set(files, survey);
+  return survey;
+}
+
+/** The checks for a role with these paths: of those that the user `chose` for the whole team, or else of those found. */
+export async function repoChecks(setup: Setup, paths: string[], chosen?: string[]): Promise<string[]> {
+  if (!chosen) return checksFor(await surveyOf(setup), paths).map(checkLine);
+  const overlaps = (folder: string, path: string) =>
+    `${path}/`.startsWith(`${folder}/`) || folder.startsWith(`${path}/`);
+  return chosen.filter((line) => {
+    const { folder } = parseCheck(line);
+    return paths.length === 0 || folder === '.' || paths.some((path) => overlaps(folder, path));
   });
-  const folder = withSlashes(relative(place.root, place.target));
-  return { commands, checks: commands.map(codeSpan).join(', '), checksFrom: folder && ` (in ${codeSpan(folder)})` };
+}
+
+/** Where the target lies in the repo; `.` for the root. Generated text names folders from the root, where agents start. */
+export const targetFolder = ({ place }: Setup): string =>
+  (place.scope === 'project' && withSlashes(relative(place.root, place.target))) || '.';
+
+/** For templates: the commands of each folder as Markdown. The root has no `folder`. */
+export function checkGroups(checks: string[], target: string): { folder: string | undefined; commands: string }[] {
+  const groups = new Map<string, string[]>();
+  for (const { command, folder } of checks.map(parseCheck)) {
+    const fromRoot = posix.join(target, folder);
+    groups.set(fromRoot, [...(groups.get(fromRoot) ?? []), codeSpan(command)]);
+  }
+  return [...groups].map(([folder, commands]) => ({
+    folder: folder === '.' ? undefined : codeSpan(folder),
+    commands: commands.join(', '),
+  }));
+}
+
+export interface Checks {
+  checks: string;
+  checksFrom: string;
 }

@@ -1,11 +1,10 @@
 import { basename, dirname } from 'node:path';
-import { BUILT_IN_ROLES, type Definition, sourceOf } from '../codex/roles.ts';
+import { BUILT_IN_ROLES, type Definition } from '../codex/roles.ts';
 import { isTarget, type Setup, targetDefinitions } from '../codex/setup.ts';
-import { stringAt, tableAt } from '../disk/toml.ts';
+import { tableAt } from '../disk/toml.ts';
 import { Failure } from '../errors.ts';
 import { isInside, showPath } from '../text/paths.ts';
 import { didYouMean } from '../text/words.ts';
-import { kindOf, type RoleSummary } from './notes.ts';
 
 /** As a literal, its Unicode tables would be built in every run. */
 const NAME_IN_ANY_SCRIPT = String.raw`^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,63}$`;
@@ -58,12 +57,3 @@ export function namedDefinitions(setup: Setup, names: string[]): Definition[] {
   const asked = new Set(names);
   return own.filter((definition) => asked.has(intendedName(definition)));
 }
-
-export const summaryOf = (role: Definition): RoleSummary => ({
-  name: intendedName(role),
-  scope: role.layer.scope,
-  file: sourceOf(role),
-  kind: kindOf(role),
-  model: stringAt(role.settings, 'model'),
-  effort: stringAt(role.settings, 'model_reasoning_effort'),
-});

@@ -1,10 +1,14 @@
 import type { Layer } from '../codex/layers.ts';
 import type { Definition } from '../codex/roles.ts';
 import { NOTE_PREFIX, readNotes } from '../guard/notes.ts';
-import { DEPTHS, type Depth, KINDS, type Kind } from '../recommend/kinds.ts';
+import { DEPTHS, KINDS, type Kind } from '../recommend/kinds.ts';
+import { printable, quoted } from '../text/encode.ts';
+import type { StoredRole } from './answers.ts';
+import { SETTING_ROWS, SETTINGS, type Setting, valuesOf } from './settings.ts';
 
-export const noteLine = (key: string, value: string): string => `${NOTE_PREFIX}${key}: ${value}`;
+export type Note = [key: string, value: string];
 
+/** A role as commands report it. */
 export interface RoleSummary {
   name: string;
   scope: Layer['scope'];
@@ -12,11 +16,64 @@ export interface RoleSummary {
   kind: Kind | undefined;
   model: string | undefined;
   effort: string | undefined;
+  paths: string[];
+  protect: string[];
   reason?: string;
 }
 
-const noteOf = ({ text }: Pick<Definition, 'text'>, key: string) => readNotes(text).find(([own]) => own === key)?.[1];
-const among = <Value>(values: readonly Value[], noted: unknown) => values.find((value) => value === noted);
-export const kindOf = (role: Pick<Definition, 'text'>): Kind | undefined => among(KINDS, noteOf(role, 'kind'));
-export const depthOf = (role: Definition): Depth => among(DEPTHS, noteOf(role, 'depth')) ?? 'normal';
-export const isGuarded = (role: Definition): boolean => noteOf(role, 'guard') === 'read-only';
+const READ_ONLY: Note = ['guard', 'read-only'];
+const CHECKS_CHOSEN: Note = ['checks', 'chosen'];
+/** The role's text came from `--draft`, so no template can give it again. */
+export const DRAFTED: Note = ['text', 'drafted'];
+const DEPTH = 'depth';
+/** Having no `mcp` note sets no limit, so a limit to no servers needs a word. */
+const NO_SERVERS: Note = [SETTINGS.servers.home.note, 'none'];
+
+/** A value that a comment could not hold as it is becomes a JSON string. */
+export function noteLine(key: string, value: string): string {
+  const isPlain = !/^["\s]|[\t\n]|\s$|^$/.test(value) && printable(value) === value;
+  return `${NOTE_PREFIX}${key}: ${isPlain ? value : quoted(value)}`;
+}
+
+export const hasNote = (notes: Note[], [key, value]: Note): boolean =>
+  notes.some(([ownKey, ownValue]) => ownKey === key && ownValue === value);
+
+const valuesAt = (notes: Note[], key: string): string[] => notes.flatMap(([own, value]) => (own === key ? value : []));
+
+/** The notes that say what Codex has no key for, in the order in which they are written. */
+export function notesOf(role: StoredRole): Note[] {
+  const settings = SETTING_ROWS.flatMap(([name, { home }]) =>
+    'note' in home ? (valuesOf(role, name) ?? []).map((value): Note => [home.note, value]) : [],
+  );
+  const further: [Note, boolean][] = [
+    [NO_SERVERS, role.servers?.length === 0],
+    [CHECKS_CHOSEN, role.areChecksChosen],
+    [[DEPTH, role.depth], role.depth !== 'normal'],
+    [READ_ONLY, role.isReadOnly],
+  ];
+  return [...settings, ...further.flatMap(([note, applies]) => (applies ? [note] : []))];
+}
+
+/** The values of a setting that lives in notes. */
+export function notedValues(notes: Note[], key: string, { choices }: Setting): string[] | undefined {
+  const values = valuesAt(notes, key).filter((value) => choices?.includes(value) ?? true);
+  if (values.length === 0) return undefined;
+  return values.filter((value) => !hasNote([[key, value]], NO_SERVERS));
+}
+
+/** What the notes say beside the settings. */
+export const notedTraits = (notes: Note[]): Pick<StoredRole, 'depth' | 'isReadOnly' | 'areChecksChosen'> => ({
+  depth: DEPTHS.find((depth) => hasNote(notes, [DEPTH, depth])) ?? 'normal',
+  isReadOnly: hasNote(notes, READ_ONLY),
+  areChecksChosen: hasNote(notes, CHECKS_CHOSEN),
+});
+
+/** Most roles are written by hand, and those need no scan. */
+export const notesIn = (text: string): Note[] => (text.includes(NOTE_PREFIX) ? readNotes(text) : []);
+
+export function kindOf({ text }: Pick<Definition, 'text'>): Kind | undefined {
+  const [noted] = valuesAt(notesIn(text), SETTINGS.kind.home.note);
+  return KINDS.find((kind) => kind === noted);
+}
+
+export const isGuarded = ({ text }: Pick<Definition, 'text'>): boolean => hasNote(notesIn(text), READ_ONLY);

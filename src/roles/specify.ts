@@ -1,98 +1,110 @@
 import type { Catalog } from '../codex/catalog.ts';
+import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
 import { resolveUnpinned } from '../codex/resolve.ts';
-import { nicknameProblem } from '../codex/role-file.ts';
-import type { Definition } from '../codex/roles.ts';
-import { isTarget, type Setup } from '../codex/setup.ts';
+import { type Setup, targetDefinitions } from '../codex/setup.ts';
 import { stringAt } from '../disk/toml.ts';
 import { UsageError } from '../errors.ts';
-import { type Depth, type Focus, KINDS, type Kind } from '../recommend/kinds.ts';
+import type { Kind } from '../recommend/kinds.ts';
 import { defaultBudget } from '../recommend/models.ts';
 import type { PurposeReading } from '../recommend/purpose/index.ts';
 import { checkEffort, recommendPin } from '../recommend/role.ts';
-import type { Answers, RoleRequest } from './answers.ts';
-import { freeName, nameProblem, takenNames } from './names.ts';
+import { suggestRoles } from '../recommend/suggestions.ts';
+import type { Answers, RoleRequest, RoleValue } from './answers.ts';
+import { repoChecks, surveyOf, targetFolder } from './checks.ts';
+import { renderRole } from './file.ts';
+import { freeName, takenNames } from './names.ts';
 import { kindOf } from './notes.ts';
+import { readRole } from './read.ts';
+import { missingThings, readRequest, tidyRequest } from './request.ts';
+import { settingsFrom, valuesOf } from './settings.ts';
+import { runsChecks } from './text.ts';
 
-/** A request with every gap filled. */
-export interface RoleSpec extends RoleRequest {
-  name: string;
-  kind: Kind;
-  focuses: Focus[];
-  depth: Depth;
+/** A new role: a request with every gap filled, and what to tell the user about it. */
+export interface RoleSpec extends RoleValue {
+  /** Its whole file. */
+  text: string;
+  /** Why it has this model. */
   reason: string;
   notices: string[];
-  /** A role of ours that has this very purpose already. */
-  twin: Definition | undefined;
+  /** Whether a role of ours has this very purpose already, and has lent it its name. */
+  isTwin: boolean;
 }
 
-export async function readRequest({ name, purpose, kind }: RoleRequest): Promise<PurposeReading> {
-  if (purpose !== undefined) {
-    const { readPurpose } = await import('../recommend/purpose/index.ts');
-    return readPurpose(purpose, { kind });
-  }
-  const general = kind ?? KINDS.find((own) => own === name);
-  const unlimited = { isReadable: true, paths: [], protect: [], checks: [], missingServers: [] };
-  if (general) return { kind: general, sure: true, focuses: [], depth: 'normal', names: [general], ...unlimited };
-  throw new UsageError('Say what the role is for with --purpose "…", or give --kind explorer, worker or reviewer.');
-}
-
-function findTwin(setup: Setup, { name, purpose }: RoleRequest, kind: Kind): Definition | undefined {
+function twinName(setup: Setup, { name, purpose }: RoleRequest, kind: Kind): string | undefined {
   if (name !== undefined || purpose === undefined) return undefined;
-  const line = `\nPurpose: ${purpose}\n\n`;
-  const hasPurpose = (role: Definition) =>
-    stringAt(role.settings, 'developer_instructions')?.replaceAll('\r\n', '\n').includes(line);
-  return setup.roles.find((role) => isTarget(setup, role.layer) && hasPurpose(role) && kindOf(role) === kind);
+  return targetDefinitions(setup).find((role) => {
+    if (role.faults.length > 0 || kindOf(role) !== kind) return false;
+    const instructions = stringAt(role.settings, INSTRUCTIONS_KEY)?.replaceAll('\r\n', '\n');
+    return readRole(role).purpose === purpose || instructions?.includes(`\nPurpose: ${purpose}\n\n`);
+  })?.name;
 }
 
-function checkRequest({ name, purpose, nicknames }: RoleRequest): void {
-  const problem =
-    (name !== undefined && nameProblem(name)) ||
-    (purpose?.trim() === '' && 'The purpose is empty. Say what the role is for.') ||
-    (nicknames?.length && nicknameProblem(nicknames));
-  if (problem) throw new UsageError(problem);
+function doubtsAbout(name: string, { sure, isReadable, kind }: PurposeReading): string[] {
+  if (sure) return [];
+  const doubt = isReadable ? 'The purpose is unclear' : 'Only English and Japanese purposes can be read';
+  return [
+    `${doubt}, so ${name} is of the kind ${kind}, which does not edit. Use --kind to choose${isReadable ? '' : ', and give it a name'}.`,
+  ];
+}
+
+/** The repo's suggestions that are not there yet, as requests. */
+export async function suggestedRequests(setup: Setup): Promise<(RoleRequest & { name: string; why: string })[]> {
+  const taken = takenNames(setup);
+  return suggestRoles(await surveyOf(setup)).filter(({ name }) => !taken.has(name));
+}
+
+/** What the user said beats what the purpose says, and that beats what the repo and the policy give. */
+async function fillIn(
+  setup: Setup,
+  name: string,
+  request: RoleRequest,
+  reading: PurposeReading,
+  teamChecks?: string[],
+) {
+  const said = settingsFrom(({ initial }, setting) =>
+    request.cleared?.includes(setting) ? undefined : (valuesOf(request, setting) ?? (initial ? [initial] : undefined)),
+  );
+  const { kind, depth, focuses, paths, protect } = reading;
+  const ownChecks = said.checks ?? (reading.checks.length > 0 ? reading.checks : undefined);
+  const role: RoleValue = {
+    ...{ focuses, paths, protect, ...said, name, kind, depth, drafted: request.drafted },
+    checks: ownChecks ?? [],
+    areChecksChosen: (ownChecks ?? teamChecks) !== undefined,
+    isReadOnly: kind !== 'worker',
+  };
+  if (ownChecks || !(await runsChecks(role))) return role;
+  return { ...role, checks: await repoChecks(setup, role.paths, teamChecks) };
 }
 
 export async function specifyRoles(
   setup: Setup,
   catalog: Catalog,
-  { roles, budget }: Pick<Answers, 'roles' | 'budget'>,
+  { roles, budget, checks, suggested }: Pick<Answers, 'roles' | 'budget' | 'checks' | 'suggested'>,
 ): Promise<RoleSpec[]> {
-  const taken = takenNames(setup);
   const given = roles.flatMap(({ name }) => name?.toLowerCase() ?? []);
   const repeated = given.find((name, index) => given.indexOf(name) < index);
   if (repeated) throw new UsageError(`Two of the new roles are named "${repeated}". Give each a name of its own.`);
-  for (const name of given) taken.add(name);
+  const suggestions = suggested ? (await suggestedRequests(setup)).filter(({ name }) => !given.includes(name)) : [];
+  const taken = new Set([...takenNames(setup), ...given, ...suggestions.map(({ name }) => name)]);
 
-  for (const request of roles) checkRequest(request);
-  const readings = await Promise.all(roles.map(async (request) => [request, await readRequest(request)] as const));
-  return readings.map(([request, reading]) => {
-    const { kind, depth } = reading;
-    const twin = findTwin(setup, request, kind);
-    const name = request.name ?? twin?.name ?? (request.purpose === undefined ? kind : freeName(reading.names, taken));
+  const specs: RoleSpec[] = [];
+  for (const request of [...roles, ...suggestions].map((own) => tidyRequest(setup, own))) {
+    const reading = await readRequest(setup, request);
+    const twin = twinName(setup, request, reading.kind);
+    const name =
+      request.name ?? twin ?? (request.purpose === undefined ? reading.kind : freeName(reading.names, taken));
     taken.add(name.toLowerCase());
-    const { model, effort, reason, notices } = recommendPin(
-      catalog,
-      budget ?? defaultBudget(catalog),
-      reading,
-      request,
-    );
+    const ownBudget = request.cleared?.includes('model') ? 'inherit' : (budget ?? defaultBudget(catalog));
+    const { model, effort, reason, notices } = recommendPin(catalog, ownBudget, reading, request);
     checkEffort(catalog, model ?? resolveUnpinned(setup, catalog).model, request.effort, '--effort');
-    if (!reading.sure) {
-      notices.push(
-        `The purpose is unclear, so ${name} is of the kind ${kind}, which does not edit. Use --kind to choose.`,
-      );
-    }
-    return {
-      ...request,
-      name,
-      kind,
-      depth,
-      focuses: request.focuses ?? reading.focuses,
-      model,
-      effort,
+    const role = { ...(await fillIn(setup, name, request, reading, checks)), model, effort };
+    specs.push({
+      ...role,
+      text: await renderRole(role, targetFolder(setup)),
       reason,
-      notices,
-      twin,
-    };
-  });
+      notices: [...notices, ...doubtsAbout(name, reading), ...missingThings(setup, request, reading.missingServers)],
+      isTwin: twin !== undefined,
+    });
+  }
+  return specs;
 }

@@ -1,81 +1,80 @@
+import { posix } from 'node:path';
 import approachTemplate from '../../templates/role/approach.hbs';
 import checklistsTemplate from '../../templates/role/checklists.hbs';
 import descriptionTemplate from '../../templates/role/description.hbs';
-import fileTemplate from '../../templates/role/file.toml.hbs';
 import instructionsTemplate from '../../templates/role/instructions.hbs';
-import { BLANK_STAMP, stamped } from '../edit/stamp.ts';
+import limitsTemplate from '../../templates/role/limits.hbs';
 import { activitiesOf } from '../recommend/activity.ts';
-import { codeSpan, quoted, tomlBlock } from '../text/encode.ts';
+import { codeSpan } from '../text/encode.ts';
 import { oneLine, shorten } from '../text/words.ts';
-import type { Checks } from './checks.ts';
-import { noteLine } from './notes.ts';
-import type { RoleSpec } from './specify.ts';
+import type { RoleValue, StoredRole } from './answers.ts';
+import { checkGroups } from './checks.ts';
 
 /** The parent reads every description on every turn, so a long purpose is whole only in the instructions. */
 const PURPOSE_IN_DESCRIPTION = 200;
+
+export interface RoleText {
+  description: string;
+  instructions: string;
+}
 
 const flags = (names: readonly string[]) => Object.fromEntries(names.map((name) => [name, true]));
 
 const asSentence = (text: string): string =>
   /[.!?。！？…]$/.test(text) ? text : text + (/[ぁ-ヿ一-鿿]$/.test(text) ? '。' : '.');
 
-export function renderRole(spec: RoleSpec, repoChecks: Checks): string {
-  const { kind, depth, purpose, focuses, drafted } = spec;
-  const activities = purpose ? activitiesOf(purpose) : [];
-  const runsChecks =
-    kind !== 'explorer' ||
-    activities.includes('verify') ||
-    focuses.some((focus) => ['diagnosis', 'tests', 'performance'].includes(focus));
+const hasShell = ({ disable }: StoredRole): boolean => !disable?.includes('shell_tool');
+
+/** Whether a role of this sort has any use for the repo's checks. */
+export async function runsChecks(role: RoleValue): Promise<boolean> {
+  const { kind, purpose, focuses } = role;
+  if (!hasShell(role)) return false;
+  if (kind !== 'explorer' || focuses.some((focus) => ['diagnosis', 'tests', 'performance'].includes(focus)))
+    return true;
+  return purpose !== undefined && activitiesOf(purpose).includes('verify');
+}
+
+/** The lines that give a role's paths, servers and checks. `edit` adds these to a role that was written by hand, too. */
+export function limitLines(role: StoredRole, target: string): string[] {
+  const spans = (texts: string[] = []) => texts.map(codeSpan).join(', ');
+  const fromRoot = (paths: string[]) => spans(paths.map((path) => posix.join(target, path)));
+  const text = limitsTemplate({
+    worker: role.kind ? role.kind === 'worker' : !role.isReadOnly,
+    paths: fromRoot(role.paths),
+    protect: fromRoot(role.protect),
+    servers: spans(role.servers),
+    hasNoServers: role.servers?.length === 0,
+    checks: hasShell(role) ? checkGroups(role.checks, target) : [],
+    allow: hasShell(role) && spans(role.allow),
+  });
+  return text.split('\n').filter(Boolean);
+}
+
+/** It depends on the answers and the `targetFolder` alone, so that a stored role gives the same text again. */
+export async function roleText(role: RoleValue, target: string): Promise<RoleText> {
+  const { kind, depth, purpose, focuses, drafted } = role;
   const context = {
     ...flags([kind, depth]),
     focus: flags(focuses),
-    activity: flags(activities),
+    activity: flags(purpose ? activitiesOf(purpose) : []),
     diagnosing: kind === 'explorer' && focuses.includes('diagnosis'),
   };
-  const hasShell = !spec.disable?.includes('shell_tool');
-  const allowed = hasShell ? [...new Set([...(runsChecks ? repoChecks.commands : []), ...(spec.allow ?? [])])] : [];
   const approach = approachTemplate(context).split('\n').filter(Boolean);
   const instructions = instructionsTemplate({
     ...context,
-    checks: allowed.map(codeSpan).join(', '),
-    checksFrom: repoChecks.checksFrom,
-    hasShell,
+    limits: limitLines(role, target),
+    hasChecks: hasShell(role) && role.checks.length > 0,
+    hasShell: hasShell(role),
     purpose,
     approach,
     checklists: checklistsTemplate(context),
     specialist: focuses.length > 0 || approach.length > 0,
-    language: spec.language,
+    language: role.language,
     drafted: drafted?.instructions,
   });
   const brief = purpose && asSentence(shorten(oneLine(purpose), PURPOSE_IN_DESCRIPTION));
-  const settings = {
-    model: spec.model,
-    model_reasoning_effort: spec.effort,
-    model_reasoning_summary: spec.summary,
-    model_verbosity: spec.verbosity,
-    personality: spec.personality,
+  return {
+    description: oneLine(drafted?.description ?? descriptionTemplate({ ...context, purpose: brief })),
+    instructions,
   };
-  return stamped(
-    fileTemplate({
-      stamp: BLANK_STAMP,
-      notes: [
-        noteLine('kind', kind),
-        ...(depth === 'normal' ? [] : [noteLine('depth', depth)]),
-        ...(kind === 'worker'
-          ? []
-          : [noteLine('guard', 'read-only'), ...allowed.map((command) => noteLine('allow', command))]),
-      ],
-      name: quoted(spec.name),
-      description: quoted(oneLine(drafted?.description ?? descriptionTemplate({ ...context, purpose: brief }))),
-      settings: {
-        ...Object.fromEntries(
-          Object.entries(settings).flatMap(([key, value]) => (value ? [[key, quoted(value)]] : [])),
-        ),
-        ...(spec.nicknames?.length && { nickname_candidates: `[${spec.nicknames.map(quoted).join(', ')}]` }),
-      },
-      instructions: tomlBlock(instructions),
-      disable: [...new Set(spec.disable)],
-      disableSkills: [...new Set(spec.disableSkills)].map(quoted),
-    }),
-  );
 }

@@ -1,9 +1,9 @@
 import type { Catalog } from '../codex/catalog.ts';
 import { startObstacles, switchedOff } from '../codex/obstacles.ts';
 import { type Origin, type Resolved, resolveRole, resolveUnpinned } from '../codex/resolve.ts';
-import { sourceOf } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
-import { kindOf, type RoleSummary } from '../roles/notes.ts';
+import type { RoleSummary } from '../roles/notes.ts';
+import { summaryOf } from '../roles/read.ts';
 import { paint, table, wrap } from './layout.ts';
 
 export type OfferedRole = RoleSummary & Resolved;
@@ -13,10 +13,7 @@ export function offeredRoles(setup: Setup, catalog: Catalog): OfferedRole[] {
   if (startObstacles(setup).length > 0 || switchedOff(setup, catalog)) return [];
   const unpinned = resolveUnpinned(setup, catalog);
   return setup.roles.map((role) => ({
-    name: role.name,
-    scope: role.layer.scope,
-    file: sourceOf(role),
-    kind: kindOf(role),
+    ...summaryOf(role),
     ...resolveRole(role.settings, unpinned),
   }));
 }

@@ -16,6 +16,8 @@ test('writes the team, the config, the block, the skill and the guard', async ()
     kind: 'explorer',
     model: expect.any(String),
     effort: 'high',
+    paths: [],
+    protect: [],
     reason: expect.any(String),
   });
   expect(changes.every(({ action, path }) => action === 'create' && box.exists(path))).toBe(true);

@@ -49,7 +49,12 @@ test("another budget gives what init would have, and keeps a role's depth", asyn
   await must(fresh, 'init', '--role', 'audit for security holes', '--budget', 'quality');
   expect(moved.snapshot()).toEqual(fresh.snapshot());
   await must(moved, 'update', 'worker', '--budget', 'inherit');
-  expect(Object.keys(moved.toml(role('worker')))).toEqual(['name', 'description', 'developer_instructions']);
+  expect(Object.keys(moved.toml(role('worker')))).toEqual([
+    'name',
+    'description',
+    'personality',
+    'developer_instructions',
+  ]);
 });
 
 test('a model of your choice comes with an effort that it has', async () => {
@@ -79,7 +84,7 @@ test('--guard puts a hand-written role under the guard, and --no-guard takes it 
   const box = sandbox({ [role('a')]: text, 'go.mod': 'module x\n' });
   await must(box, 'update', 'a', '--guard', '--allow', 'make lint');
   expect(box.read(role('a'))).toMatch(
-    /^# create-codex-agents guard: read-only\n# create-codex-agents allow: go test[\s\S]*allow: make lint\n/,
+    /^# create-codex-agents guard: read-only\n# create-codex-agents allow: make lint\n/,
   );
   expect([box.read(role('a')).endsWith(text), box.exists('.codex/hooks.json')]).toEqual([true, true]);
   expect((await must(box, 'update', 'a', '--guard')).changes).toEqual([]);

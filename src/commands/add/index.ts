@@ -8,12 +8,12 @@ import type { Call } from '../../ui/call.ts';
 import { runJob } from '../../ui/job.ts';
 import { screenWidth } from '../../ui/layout.ts';
 import { isInteractive, printAside } from '../../ui/output.ts';
-import { answersFrom } from '../init/answers.ts';
 import { createJob } from '../init/job.ts';
+import { answersFrom } from './answers.ts';
 import type { Flags } from './flags.ts';
 
 async function runWithDraft(call: Call<Flags>, answers: Answers): Promise<number> {
-  if (call.flags.purpose === undefined) throw new UsageError('--draft needs a --purpose to draft for.');
+  if (answers.roles[0]?.purpose === undefined) throw new UsageError('--draft needs a --purpose to draft for.');
   const setup = openSetup(call.flags);
   const codex = await findCodex(setup);
   const job = createJob(answers);
@@ -34,7 +34,8 @@ async function runWithDraft(call: Call<Flags>, answers: Answers): Promise<number
 
 export async function run(call: Call<Flags>): Promise<number> {
   const answers = answersFrom(call);
-  const { purpose, kind, draft, yes } = call.flags;
+  const { draft, yes } = call.flags;
+  const { purpose, kind } = answers.roles[0] ?? {};
   // A dry run asks only where it has nothing to go on.
   const mustAsk = purpose === undefined && kind === undefined && call.args.length === 0;
   if (isInteractive(call, { evenIfDry: mustAsk })) return (await import('./questions.ts')).addWizard(call);

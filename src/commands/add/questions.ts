@@ -3,14 +3,15 @@ import type { RoleRequest } from '../../roles/answers.ts';
 import { type RoleSpec, specifyRoles } from '../../roles/specify.ts';
 import type { Call } from '../../ui/call.ts';
 import { table } from '../../ui/layout.ts';
+import { requestFrom } from '../../ui/role-flags.ts';
 import { askPurpose, KIND_HINTS } from '../../ui/wizard/first-questions.ts';
 import { askBudget } from '../../ui/wizard/model-questions.ts';
 import { innerWidth, pick, show, warn } from '../../ui/wizard/prompts.ts';
 import { changeField, type Field, fieldChoices, settleKind, valueOfField } from '../../ui/wizard/role-questions.ts';
 import { askSettings } from '../../ui/wizard/role-settings.ts';
 import { openSession, type Session } from '../../ui/wizard/session.ts';
-import { answersFrom } from '../init/answers.ts';
 import { finish } from '../init/finish.ts';
+import { answersFrom, callFrom } from './answers.ts';
 import type { Flags } from './flags.ts';
 
 function card(spec: RoleSpec): string[] {
@@ -37,7 +38,7 @@ export async function runAdd(session: Session<Flags>, purpose: string): Promise<
   const { setup } = session;
   const answers = answersFrom({ ...session.call, command: 'add' });
   const { catalog } = await session.codex();
-  let request: RoleRequest = await settleKind({ ...answers.roles[0], purpose });
+  let request: RoleRequest = await settleKind(setup, { ...answers.roles[0], purpose });
   for (;;) {
     answers.roles = [request];
     const spec = (await specifyRoles(setup, catalog, answers))[0] as RoleSpec;
@@ -54,8 +55,8 @@ export async function runAdd(session: Session<Flags>, purpose: string): Promise<
     if (choice === 'draft' || (choice === 'accept' && session.call.flags.draft)) {
       answers.roles = [{ ...request, drafted: await (await import('./ask-drafting.ts')).askDraft(session, spec) }];
     }
-    if (choice === 'accept' || choice === 'draft') return finish(session, answers, [spec]);
-    if (choice === 'settings') request = await askSettings(request, setup);
+    if (choice === 'accept' || choice === 'draft') return finish(session, answers, [spec], callFrom);
+    if (choice === 'settings') request = await askSettings(request);
     else if (choice === 'budget') {
       answers.budget = await askBudget(catalog, [spec], setup.place.scope === 'project', answers.budget);
       request = { ...request, model: undefined, effort: undefined };
@@ -65,5 +66,5 @@ export async function runAdd(session: Session<Flags>, purpose: string): Promise<
 
 export async function addWizard(call: Call<Flags>): Promise<number> {
   const session = openSession(call, openSetup(call.flags));
-  return runAdd(session, call.flags.purpose ?? (await askPurpose()));
+  return runAdd(session, requestFrom(call.flags).purpose ?? (await askPurpose()));
 }

@@ -13,6 +13,8 @@ export const USAGE = {
       prose: true,
       help: 'A further role: its purpose, or name=N,kind=K,model=M,effort=E,purpose=TEXT',
     },
+    suggested: { help: 'Add the roles that this repo suggests' },
+    check: { value: 'COMMAND', repeats: true, help: 'A check to name in place of those found in the repo. Or none' },
     budget: { value: 'B', choices: BUDGETS, help: 'Which models to pin' },
     threads: { value: 'N', help: 'How many subagents may run at once. Default: 4' },
     'parent-model': { value: 'M', help: "The main agent's model" },

@@ -6,7 +6,7 @@ import type { Flags } from './flags.ts';
 import { createJob } from './job.ts';
 
 export async function run(call: Call<Flags>): Promise<number> {
-  const answers = answersFrom(call);
+  const answers = answersFrom(call.flags);
   if (isInteractive(call)) return (await import('./questions.ts')).initWizard(call);
   return runJob(call, createJob(answers));
 }

@@ -1,6 +1,7 @@
 import { planCreate } from '../../plan/create.ts';
 import { makePlan } from '../../plan/plan.ts';
 import type { Answers } from '../../roles/answers.ts';
+import { repoChecks } from '../../roles/checks.ts';
 import { specifyRoles } from '../../roles/specify.ts';
 import type { Job } from '../../ui/job.ts';
 import { paint, screenWidth, wrap } from '../../ui/layout.ts';
@@ -18,7 +19,8 @@ export function createJob(answers: Answers, known: Earlier = {}): Job {
     needsModels: true,
     async plan(setup, codex, consents) {
       const specs = await specifyRoles(setup, codex.catalog, answers);
-      const plan = makePlan(setup, codex, consents, (planning) => planCreate(planning, answers, specs));
+      const checks = await repoChecks(setup, [], answers.checks);
+      const plan = makePlan(setup, codex, consents, (planning) => planCreate(planning, answers, specs, checks));
       return { ...plan, notices: [...(known.notices ?? []), ...plan.notices, ...warningsAbout(plan, codex)] };
     },
     async conclude(plan, codex, isWritten) {

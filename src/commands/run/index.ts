@@ -3,7 +3,7 @@ import { type TimeLimit, untilStopped } from '../../codex/process.ts';
 import { openSetup } from '../../codex/setup.ts';
 import { stringAt } from '../../disk/toml.ts';
 import { UsageError } from '../../errors.ts';
-import { summaryOf } from '../../roles/names.ts';
+import { summaryOf } from '../../roles/read.ts';
 import { brief, instructionsFor, taskWithInput } from '../../run/briefing.ts';
 import { hasPipedInput, readInput, withFittedInput } from '../../run/input.ts';
 import { overrideArgs } from '../../run/overrides.ts';

@@ -5,7 +5,8 @@ import { FOCUSES, type Focus, KINDS, type Kind } from '../../recommend/kinds.ts'
 import { nearestEffort } from '../../recommend/models.ts';
 import type { RoleRequest } from '../../roles/answers.ts';
 import { holdersOf, nameProblem } from '../../roles/names.ts';
-import { type RoleSpec, readRequest } from '../../roles/specify.ts';
+import { readRequest } from '../../roles/request.ts';
+import type { RoleSpec } from '../../roles/specify.ts';
 import { shorten } from '../../text/words.ts';
 import { KIND_HINTS } from './first-questions.ts';
 import { askEffort, askModel } from './model-questions.ts';
@@ -38,8 +39,8 @@ const askKind = (message: string, current: Kind): Promise<Kind> =>
     current,
   );
 
-export async function settleKind(request: RoleRequest): Promise<RoleRequest> {
-  const { sure, kind } = await readRequest(request);
+export async function settleKind(setup: Setup, request: RoleRequest): Promise<RoleRequest> {
+  const { sure, kind } = await readRequest(setup, request);
   return sure
     ? request
     : { ...request, kind: await askKind(`Which kind of role is "${shorten(request.purpose ?? '', 24)}"?`, kind) };

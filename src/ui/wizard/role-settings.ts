@@ -1,99 +1,39 @@
 import { nicknameProblem } from '../../codex/role-file.ts';
-import type { Setup } from '../../codex/setup.ts';
-import { readSkills } from '../../codex/skills.ts';
-import { PERSONALITIES, ROLE_FEATURES, type RoleRequest, SUMMARIES, VERBOSITIES } from '../../roles/answers.ts';
+import type { RoleRequest } from '../../roles/answers.ts';
+import { SETTING_ROWS, type Setting, type SettingName, settingsFrom, valuesOf } from '../../roles/settings.ts';
 import { pick, splitList, tick, type } from './prompts.ts';
 
-async function pickOrInherit<Value extends string>(
-  message: string,
-  values: readonly Value[],
-  current: Value | undefined,
-) {
-  const choices = [{ value: 'inherit' as const, label: "the main agent's" }, ...values.map((value) => ({ value }))];
-  const chosen = await pick<Value | 'inherit'>(message, choices, current);
-  return chosen === 'inherit' ? undefined : chosen;
+const UNSET = ' unset';
+/** These have questions of their own on the card. */
+const ON_CARD: SettingName[] = ['kind', 'purpose', 'focuses', 'model', 'effort'];
+
+/** Nothing where the setting is to have no value. */
+async function askSetting(name: SettingName, { prompt, choices, isList }: Setting, current: string[] = []) {
+  const options = choices?.map((value) => ({ value }));
+  if (options && isList) return tick(prompt, options, current);
+  if (options) {
+    const chosen = await pick(prompt, [{ value: UNSET, label: "the main agent's" }, ...options], current[0]);
+    return chosen === UNSET ? undefined : [chosen];
+  }
+  const problem = (text: string) => (name === 'nicknames' ? nicknameProblem(splitList(text)) : undefined);
+  const typed = await type(isList ? `${prompt}, with commas` : prompt, {
+    fallback: current.join(', ') || undefined,
+    problem,
+  });
+  return typed === undefined ? undefined : isList ? splitList(typed) : [typed];
 }
 
-interface Question {
-  label: string;
-  ask(request: RoleRequest, skills: string[]): Promise<RoleRequest>;
-}
-
-/** Every further setting that takes effect in a role. */
-const QUESTIONS: Record<string, Question> = {
-  language: {
-    label: 'Reply language',
-    ask: async ({ language }) => ({
-      language: await type('It replies in', { fallback: language, example: 'for example: Japanese' }),
-    }),
-  },
-  verbosity: {
-    label: 'Verbosity',
-    ask: async ({ verbosity }) => ({ verbosity: await pickOrInherit('Verbosity', VERBOSITIES, verbosity) }),
-  },
-  summary: {
-    label: 'Reasoning summary',
-    ask: async ({ summary }) => ({ summary: await pickOrInherit('Reasoning summary', SUMMARIES, summary) }),
-  },
-  personality: {
-    label: 'Personality',
-    ask: async ({ personality }) => ({
-      personality: await pickOrInherit(
-        'Personality. Current models tell only "none" from the rest',
-        PERSONALITIES,
-        personality,
-      ),
-    }),
-  },
-  nicknames: {
-    label: 'Nicknames',
-    ask: async ({ nicknames }) => {
-      const problem = (text: string) => nicknameProblem(splitList(text));
-      return {
-        nicknames: splitList(
-          await type('Nicknames for its threads, with commas', {
-            fallback: nicknames?.join(', ') || undefined,
-            problem,
-          }),
-        ),
-      };
-    },
-  },
-  features: {
-    label: 'Features to switch off',
-    ask: async ({ disable }) => ({
-      disable: await tick(
-        'Switch off',
-        ROLE_FEATURES.map((value) => ({ value })),
-        disable,
-      ),
-    }),
-  },
-  skills: {
-    label: 'Skills to switch off',
-    ask: async ({ disableSkills }, skills) => ({
-      disableSkills:
-        skills.length > 0
-          ? await tick(
-              'Hide these skills',
-              skills.map((value) => ({ value })),
-              disableSkills,
-            )
-          : splitList(await type('Skills to hide, with commas')),
-    }),
-  },
-};
-
-export async function askSettings(request: RoleRequest, { files, place }: Setup): Promise<RoleRequest> {
-  const visible = readSkills(files, place).filter(({ scope }) => place.scope === 'personal' || scope === 'project');
-  const skills = [...new Set([...visible.map(({ name }) => name), ...(request.disableSkills ?? [])])];
+export async function askSettings(request: RoleRequest): Promise<RoleRequest> {
+  const rows = SETTING_ROWS.filter(([name]) => !ON_CARD.includes(name));
   const chosen = await tick(
     'Which settings?',
-    Object.entries(QUESTIONS).map(([value, { label }]) => ({ value, label })),
+    rows.map(([value, { label }]) => ({ value, label })),
   );
-  let answered = request;
-  for (const [key, { ask }] of Object.entries(QUESTIONS)) {
-    if (chosen.includes(key)) answered = { ...answered, ...(await ask(answered, skills)) };
+  const answers = new Map<SettingName, string[] | undefined>();
+  for (const [name, row] of rows) {
+    if (chosen.includes(name)) answers.set(name, await askSetting(name, row, valuesOf(request, name)));
   }
-  return answered;
+  const kept = request.cleared?.filter((name) => !answers.has(name)) ?? [];
+  const cleared = [...kept, ...[...answers.keys()].filter((name) => answers.get(name) === undefined)];
+  return { ...request, ...settingsFrom((_row, name) => answers.get(name)), cleared };
 }

@@ -1,0 +1,23 @@
+import type { Answers } from '../../roles/answers.ts';
+import type { Call } from '../../ui/call.ts';
+import { flagsFrom, requestFrom } from '../../ui/role-flags.ts';
+import type { Flags } from './flags.ts';
+
+export const answersFrom = ({ args: [name], flags }: Call<Flags>): Answers => ({
+  command: 'add',
+  roles: [{ ...requestFrom(flags), name }],
+  budget: flags.budget,
+  agentsMd: !flags['no-agents-md'],
+  skill: !flags['no-skill'],
+  guard: flags.guard ?? false,
+});
+
+/** The inverse of `answersFrom`. */
+export function callFrom({ roles: [role = {}], budget, agentsMd, skill, guard }: Answers): Call<Flags> {
+  const parts = { guard, 'no-agents-md': !agentsMd, 'no-skill': !skill };
+  return {
+    command: 'add',
+    args: role.name === undefined ? [] : [role.name],
+    flags: { ...flagsFrom(role), draft: role.drafted !== undefined, budget, ...parts },
+  };
+}

@@ -1,0 +1,52 @@
+import { type Definition, sourceOf } from '../codex/roles.ts';
+import { isTable, stringAt, stringsAt, type TomlTable, valueAt } from '../disk/toml.ts';
+import type { StoredRole } from './answers.ts';
+import { intendedName } from './names.ts';
+import { type Note, notedTraits, notedValues, notesIn, type RoleSummary } from './notes.ts';
+import { type Setting, settingsFrom } from './settings.ts';
+
+/** The skill that each `[[skills.config]]` entry hides by name, if it hides one. */
+export function hiddenSkills(table: TomlTable): (string | undefined)[] {
+  const entries = valueAt(table, 'skills', 'config');
+  return (Array.isArray(entries) ? entries : []).map((entry) =>
+    isTable(entry) && entry.enabled === false ? stringAt(entry, 'name') : undefined,
+  );
+}
+
+function storedValues(table: TomlTable, notes: Note[], row: Setting): string[] | undefined {
+  const { home, isList, choices = [] } = row;
+  if ('note' in home) return notedValues(notes, home.note, row);
+  const values =
+    'key' in home
+      ? ((isList ? stringsAt(table, home.key) : undefined) ?? [stringAt(table, home.key)])
+      : 'switchedOff' in home
+        ? Object.keys(valueAt(table, home.switchedOff) ?? {}).filter(
+            (key) => choices.includes(key) && valueAt(table, home.switchedOff, key) === false,
+          )
+        : hiddenSkills(table);
+  const present = values.filter((value) => value !== undefined);
+  return present.length > 0 ? present : undefined;
+}
+
+/** The answers in a role's file, whoever wrote it. */
+export function readRole(definition: Definition): StoredRole {
+  const notes = notesIn(definition.text);
+  const settings = settingsFrom((row) => storedValues(definition.settings, notes, row));
+  return {
+    focuses: [],
+    paths: [],
+    protect: [],
+    checks: [],
+    ...settings,
+    ...notedTraits(notes),
+    name: intendedName(definition),
+  };
+}
+
+export function summarise(role: StoredRole, scope: RoleSummary['scope'], file: string): RoleSummary {
+  const { name, kind, model, effort, paths, protect } = role;
+  return { name, scope, file, kind, model, effort, paths, protect };
+}
+
+export const summaryOf = (definition: Definition): RoleSummary =>
+  summarise(readRole(definition), definition.layer.scope, sourceOf(definition));
