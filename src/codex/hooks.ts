@@ -1,55 +1,123 @@
-import type { TomlTable } from 'smol-toml';
+// The hook entry that starts the guard, and how Codex records that the user approved one.
+
+import windowsCommand from '../../templates/guard/hook.ps1.hbs';
+import shellCommand from '../../templates/guard/hook.sh.hbs';
+import { stringAt, type TomlTable, valueAt } from '../disk/toml.ts';
+import { isOlder, OLDEST_SUPPORTED } from './install.ts';
+import type { Scope } from './place.ts';
 
 /** Relative to the folder that holds hooks.json. */
 export const GUARD_FILE = 'hooks/subagent-guard.cjs';
+/** With this argument the script prints `ok` for a call that it allows, so that silence means that it is broken. */
+export const GUARD_ACK = '--ack';
+export const GUARD_NAME = 'Subagent guard: holds each role to its limits';
 
-/** One item of hooks.json's `PreToolUse` list. */
-export interface HookEntry {
-  matcher?: string;
-  hooks: { type: 'command'; command: string; timeout?: number; async?: boolean; statusMessage?: string }[];
+export interface HookHandler {
+  type: 'command';
+  command: string;
+  commandWindows?: string;
+  statusMessage?: string;
+  timeout?: number;
+  async?: boolean;
+  onFailure?: 'block' | 'continue';
 }
 
-// Codex runs a hook in its working folder, and has no variable for the hook's own. These loaders go between double
-// quotes in sh, cmd and PowerShell, so they avoid $ ` % ! \ and ". Changing one voids every user's approval.
-const LOADERS = {
+/** One item of a `PreToolUse` list. */
+export interface HookEntry {
+  matcher?: string;
+  hooks: HookHandler[];
+}
+
+export interface SingleHookEntry extends HookEntry {
+  matcher: string;
+  hooks: [HookHandler];
+}
+
+/**
+ * Any change here makes Codex ask every user for approval again, and needs a migration.
+ *
+ * The approval screen shows the first three lines of a command, so those are a comment. The rest is in the command and
+ * not in a file, because it must work when files are missing. The user's shell can be any, so it is handed to /bin/sh
+ * in single quotes, and must hold none. The PowerShell holds no double quote, which Windows would mangle on the way.
+ */
+export function guardHookEntry(scope: Scope): SingleHookEntry {
+  const words = {
+    isPersonal: scope === 'personal',
+    script: GUARD_FILE,
+    ack: GUARD_ACK,
+    update: `npx create-codex-agents update${scope === 'personal' ? ' --global' : ''}`,
+  };
+  return {
+    // Current models have a namespace in front of the subagent tools' names.
+    matcher: '^(Bash|apply_patch|mcp__.*|.*_mcp_resource.*|.*(spawn_agent|followup_task|send_input))$',
+    hooks: [
+      {
+        type: 'command',
+        statusMessage: GUARD_NAME,
+        timeout: 30,
+        onFailure: 'block',
+        command: shellCommand(words).trimEnd(),
+        commandWindows: windowsCommand(words).trimEnd(),
+      },
+    ],
+  };
+}
+
+const LOADERS_V1 = {
   project:
     `for(let d=process.cwd();;d=path.dirname(d)){const f=path.join(d,'.codex/${GUARD_FILE}');` +
     "if(fs.existsSync(f)){require(f);break}if(fs.existsSync(path.join(d,'.git'))||d==path.dirname(d))break}",
   personal: `require(path.resolve(process.env.CODEX_HOME||path.join(os.homedir(),'.codex'),'${GUARD_FILE}'))`,
 };
 
-export function guardHookEntry(scope: 'project' | 'personal'): HookEntry {
-  return {
-    // The spawn tool is `spawn_agent` for older models, and has its namespace in front for current ones.
-    matcher: '^(Bash|apply_patch|.*spawn_agent)$',
-    hooks: [{ type: 'command', command: `node -e "${LOADERS[scope]}"`, timeout: 30 }],
-  };
+/** What version 0.1.0 wrote. */
+export const guardHookEntryV1 = (scope: Scope): SingleHookEntry => ({
+  matcher: '^(Bash|apply_patch|.*spawn_agent)$',
+  hooks: [{ type: 'command', command: `node -e "${LOADERS_V1[scope]}"`, timeout: 30 }],
+});
+
+/** Whether this is, word for word, a text in an entry of ours, and so holds no secret. */
+export const isGuardText = (text: unknown): boolean =>
+  (['project', 'personal'] as const)
+    .flatMap((scope) => [...guardHookEntry(scope).hooks, ...guardHookEntryV1(scope).hooks])
+    .some((handler) => Object.values(handler).includes(text));
+
+/** Where one handler stands: its file, and its place in that file's `PreToolUse` list. */
+export interface HookPlace {
+  file: string;
+  group: number;
+  index: number;
 }
 
-/** Word for word: a command that only mentions the script is the user's own. */
-export const isGuardCommand = (command: unknown): boolean =>
-  (['project', 'personal'] as const).some((scope) => guardHookEntry(scope).hooks[0]?.command === command);
+/** A handler's key under `hooks.state`. Codex spells the path with CODEX_HOME's links resolved. */
+export const approvalKey = ({ file, group, index }: HookPlace): string => `${file}:pre_tool_use:${group}:${index}`;
 
-type HookStates = Record<string, { trusted_hash?: unknown; enabled?: unknown } | undefined>;
+/** The first release in which we have seen `onFailure`. The oldest that we support ignores it. */
+const KNOWS_ON_FAILURE = '0.177.4';
 
-/**
- * Whether the user has approved this entry, at this place in the `PreToolUse` list, and left it switched on.
- * Codex spells the path with CODEX_HOME's links resolved, and for a worktree uses the main checkout's file.
- */
-export function isHookApproved(
-  personalConfig: TomlTable,
-  hooksJsonPath: string,
-  groupIndex: number,
-  entry: HookEntry,
-): boolean {
-  const states = (personalConfig.hooks as { state?: HookStates } | undefined)?.state;
-  return entry.hooks.every(({ type, command, timeout = 600, async = false, statusMessage }, index) => {
-    const state = states?.[`${hooksJsonPath}:pre_tool_use:${groupIndex}:${index}`];
-    if (!state?.trusted_hash || state.enabled === false) return false;
+/** What this release of Codex may store when the user approves a handler: one hash, or two where we cannot tell. */
+export function approvalHashes(matcher: string | undefined, handler: HookHandler, version?: string): string[] {
+  const { type, timeout = 600, async = false, statusMessage } = handler;
+  const command = (process.platform === 'win32' && handler.commandWindows) || handler.command;
+  const hashWith = (onFailure: HookHandler['onFailure']) => {
     // Codex hashes this JSON with its keys sorted and its defaults filled in.
-    const hooks = [{ async, command, statusMessage, timeout, type }];
-    const identity = JSON.stringify({ event_name: 'pre_tool_use', hooks, matcher: entry.matcher });
-    const hash = process.getBuiltinModule('node:crypto').createHash('sha256').update(identity).digest('hex');
-    return state.trusted_hash === `sha256:${hash}`;
-  });
+    const hooks = [{ async, command, onFailure, statusMessage, timeout, type }];
+    const identity = JSON.stringify({ event_name: 'pre_tool_use', hooks, matcher });
+    return `sha256:${process.getBuiltinModule('node:crypto').createHash('sha256').update(identity).digest('hex')}`;
+  };
+  if (version === OLDEST_SUPPORTED) return [hashWith(undefined)];
+  if (version !== undefined && !isOlder(version, KNOWS_ON_FAILURE)) return [hashWith(handler.onFailure)];
+  return [hashWith(handler.onFailure), hashWith(undefined)];
+}
+
+export type Approval = 'approved' | 'unapproved' | 'changed' | 'disabled';
+
+/** What the user's config says of one handler of this entry. */
+export function approvalOf(personalConfig: TomlTable, place: HookPlace, entry: HookEntry, version?: string): Approval {
+  const state = ['hooks', 'state', approvalKey(place)];
+  const hash = stringAt(personalConfig, ...state, 'trusted_hash');
+  const handler = entry.hooks[place.index];
+  if (hash === undefined || !handler) return 'unapproved';
+  if (!approvalHashes(entry.matcher, handler, version).includes(hash)) return 'changed';
+  return valueAt(personalConfig, ...state, 'enabled') === false ? 'disabled' : 'approved';
 }

@@ -50,6 +50,11 @@ function parseJson(text: string, file: string): Node {
   );
 }
 
+function stringifyLike(text: string, value: unknown, indent: string): string {
+  const step = /^[ \t]+/m.exec(text)?.[0] ?? '  ';
+  return JSON.stringify(value, null, step).replaceAll('\n', lineEnding(text) + indent);
+}
+
 /** Appends to the list at `path`, and creates the objects on the way there. No other byte changes. */
 export function appendJson(text: string, file: string, path: string[], item: unknown): string {
   const tree = parseJson(text, file);
@@ -67,9 +72,7 @@ export function appendJson(text: string, file: string, path: string[], item: unk
   }
   const value = key === undefined ? item : rest.reduceRight<unknown>((inner, name) => ({ [name]: inner }), [item]);
   const label = key === undefined ? '' : `${JSON.stringify(key)}: `;
-  const step = /^[ \t]+/m.exec(text)?.[0] ?? '  ';
-  const written = (indent: string) =>
-    label + JSON.stringify(value, null, step).replaceAll('\n', lineEnding(text) + indent);
+  const written = (indent: string) => label + stringifyLike(text, value, indent);
 
   const last = holder.children?.at(-1);
   // Flush against the bracket, which tells `removeJson` that the empty list or object was there before.
@@ -77,6 +80,13 @@ export function appendJson(text: string, file: string, path: string[], item: unk
     return text.slice(0, holder.offset + 1) + written(indentAt(text, holder.offset)) + text.slice(holder.offset + 1);
   const indent = indentAt(text, last.offset);
   return `${text.slice(0, endOf(last))},${lineEnding(text)}${indent}${written(indent)}${text.slice(endOf(last))}`;
+}
+
+/** Replaces the value at `path`, in the file's own indentation and line endings. */
+export function replaceJson(text: string, file: string, path: JSONPath, value: unknown): string {
+  const node = findNodeAtLocation(parseJson(text, file), path);
+  if (!node) return text;
+  return text.slice(0, node.offset) + stringifyLike(text, value, indentAt(text, node.offset)) + text.slice(endOf(node));
 }
 
 /** The inverse of `appendJson`. Gives nothing where the whole file held only this. */

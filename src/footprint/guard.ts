@@ -1,76 +1,116 @@
-import { basename, dirname, join, relative } from 'node:path';
-import { GUARD_FILE, type HookEntry, isHookApproved } from '../codex/hooks.ts';
-import { configFileOf, gitFolders, type Place } from '../codex/place.ts';
-import { type Setup, targetConfig } from '../codex/setup.ts';
-import { isFile, readIfPossible } from '../disk/files.ts';
-import { type TomlTable, tableAt, valueAt } from '../disk/toml.ts';
+// Finds the guard's parts on disk: its script, its entry among the user's hooks, and the paths that it protects.
+
+import { basename, dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  GUARD_FILE,
+  GUARD_NAME,
+  guardHookEntry,
+  guardHookEntryV1,
+  type HookEntry,
+  type HookHandler,
+  type HookPlace,
+} from '../codex/hooks.ts';
+import type { Layer } from '../codex/layers.ts';
+import type { Place } from '../codex/place.ts';
+import type { Setup } from '../codex/setup.ts';
+import { type Files, isFile, readIfPossible } from '../disk/files.ts';
+import { isTable, parseToml, type TomlTable, tableAt, valueAt } from '../disk/toml.ts';
+import { quietly } from '../errors.ts';
+import { readNotes } from '../guard/notes.ts';
+import { isInside } from '../text/paths.ts';
+
+export const HOOK_LIST = ['hooks', 'PreToolUse'];
+export const GUARD_SCRIPT_NAME = basename(GUARD_FILE);
 
 export const hooksFileOf = ({ codexFolder }: Place): string => join(codexFolder, 'hooks.json');
 export const guardFileOf = ({ codexFolder }: Place): string => join(codexFolder, GUARD_FILE);
 
-export interface GuardEntry {
-  /** hooks.json, or the config for those who keep their hooks there. */
-  file: string;
+/** A hook that starts the guard. */
+export interface GuardHook extends HookPlace {
   entry: HookEntry;
-  group: number;
-  handler: number;
-  isLast: boolean;
+  handler: HookHandler;
+  /** Whose words its command is: ours of today, ours of 0.1.0, or the user's. */
+  command: 'current' | 'v1' | 'edited';
+  /** Whether anything in it differs from what we wrote. */
+  isEdited: boolean;
+  /** Whether removing it moves a hook below it. Codex keeps approvals by position. */
+  hasHooksBelow: boolean;
 }
 
-export function hooksInConfig(setup: Setup): TomlTable {
-  const { state: _approvals, ...hooks } = tableAt(targetConfig(setup), 'hooks');
+/** A config's hooks, less the approvals that the personal one keeps among them. */
+export function hooksInConfig(config: TomlTable): TomlTable {
+  const { state: _approvals, ...hooks } = tableAt(config, 'hooks');
   return hooks;
 }
 
-function findIn(file: string, json: string): GuardEntry | undefined {
-  try {
-    const groups: HookEntry[] = JSON.parse(json).hooks?.PreToolUse ?? [];
-    for (const [group, entry] of groups.entries()) {
-      const handler = entry.hooks?.findIndex(({ command }) => command?.includes(GUARD_FILE)) ?? -1;
-      if (handler >= 0) return { file, entry, group, handler, isLast: group === groups.length - 1 };
+/** The script as Node's first argument, or inside one of our own commands. */
+const STARTS_SCRIPT = /(?:\bnode(?:\.exe)?"? +(?:-e .*|"[^"]*|\S*)|^script=.*)subagent-guard\.cjs/m;
+
+/** A hook that only mentions the script, say to lint it, is the user's own and no guard. */
+const startsGuard = ({ command, statusMessage }: HookHandler): boolean =>
+  typeof command === 'string' &&
+  (STARTS_SCRIPT.test(command) || (statusMessage === GUARD_NAME && command.includes(GUARD_SCRIPT_NAME)));
+
+function authorship({ hooks: _handlers, ...group }: HookEntry, handler: HookHandler) {
+  for (const scope of ['project', 'personal'] as const) {
+    for (const command of ['current', 'v1'] as const) {
+      const { hooks, matcher } = command === 'v1' ? guardHookEntryV1(scope) : guardHookEntry(scope);
+      if (handler.command !== hooks[0].command) continue;
+      return { command, isEdited: !isDeepStrictEqual([group, handler], [{ matcher }, hooks[0]]) };
     }
-  } catch {
-    // Codex finds no hook in it either. Whoever edits the file reports what is wrong with it.
   }
-  return undefined;
+  return { command: 'edited', isEdited: true } as const;
 }
 
-/** Our hook among the user's. */
-export function findGuardEntry(setup: Setup): GuardEntry | undefined {
-  const { files, place } = setup;
-  const inConfig = JSON.stringify({ hooks: hooksInConfig(setup) }, (_key, value) =>
-    typeof value === 'bigint' ? Number(value) : value,
+function guardHooksAmong(file: string, content: TomlTable | undefined): GuardHook[] {
+  const list = content && valueAt(content, ...HOOK_LIST);
+  if (!Array.isArray(list)) return [];
+  // As plain JSON, an entry compares the same whichever file it came from.
+  const groups: HookEntry[] = JSON.parse(
+    JSON.stringify(list, (_key, own) => (typeof own === 'bigint' ? Number(own) : own)),
   );
-  return (
-    findIn(hooksFileOf(place), readIfPossible(files, hooksFileOf(place)) ?? '{}') ??
-    findIn(configFileOf(place), inConfig)
+  return groups.flatMap((entry, group) =>
+    (Array.isArray(entry?.hooks) ? entry.hooks : []).flatMap((handler, index, handlers) => {
+      if (!isTable(handler as unknown) || !startsGuard(handler)) return [];
+      const hasHooksBelow = handlers.length > 1 ? index < handlers.length - 1 : group < groups.length - 1;
+      return { file, group, index, entry, handler, hasHooksBelow, ...authorship(entry, handler) };
+    }),
   );
 }
 
-/** In a worktree Codex goes by the main checkout's hooks. */
-function asCodexSees({ files, place: { gitRoot, scope } }: Setup, file: string): string {
-  if (!gitRoot || scope !== 'project') return file;
-  const { own, common } = gitFolders(files, gitRoot);
-  return own === common || basename(common) !== '.git' ? file : join(dirname(common), relative(gitRoot, file));
+/** The hooks that start the guard in one layer's hooks.json and config. A file that cannot be parsed has none. */
+export function findGuardHooks(files: Files, folder: string): GuardHook[] {
+  const readers = {
+    'hooks.json': (text: string) => JSON.parse(text),
+    'config.toml': (text: string) => parseToml(text, ''),
+  };
+  return Object.entries(readers).flatMap(([name, parse]) => {
+    const file = join(folder, name);
+    const text = readIfPossible(files, file);
+    return text?.includes(GUARD_SCRIPT_NAME)
+      ? guardHooksAmong(
+          file,
+          quietly(() => parse(text)),
+        )
+      : [];
+  });
 }
 
-export function guardStatus(setup: Setup): 'missing' | 'off' | 'not-in-main' | 'unapproved' | 'active' {
-  const { files, place, layers, config } = setup;
-  const found = findGuardEntry(setup);
-  if (!found || !isFile(files, guardFileOf(place))) return 'missing';
-  if ((valueAt(config, 'features', 'hooks') ?? valueAt(config, 'features', 'codex_hooks')) === false) return 'off';
-  const file = asCodexSees(setup, found.file);
-  if (!readIfPossible(files, file)?.includes(GUARD_FILE)) return 'not-in-main';
-  const personal = layers.find(({ scope }) => scope === 'personal')?.config ?? {};
-  return isHookApproved(personal, file, found.group, found.entry) ? 'active' : 'unapproved';
-}
+/** The user's layers that apply in the target folder, nearest first. */
+export const layersOverTarget = ({ layers, place }: Setup): Layer[] =>
+  layers
+    .filter(
+      ({ scope, folder }) => scope === 'personal' || (scope === 'project' && isInside(dirname(folder), place.target)),
+    )
+    .reverse();
 
-/** Why an installed guard is not at work, and the way to mend that. */
-export const GUARD_IDLE: Partial<Record<ReturnType<typeof guardStatus>, [reason: string, remedy: string]>> = {
-  off: ['`features.hooks` is false, so the guard does nothing.', 'Remove that key from your config.'],
-  'not-in-main': [
-    "In a worktree Codex runs the main checkout's hooks, and the guard is not among them.",
-    'Merge it into the main checkout.',
-  ],
-  unapproved: ['The guard does nothing until you approve it.', 'Type /hooks in Codex.'],
-};
+/** Whether a guard covers the target: its own, one further up, or the personal one. It may still need approval. */
+export const isGuardInstalled = (setup: Setup): boolean =>
+  layersOverTarget(setup).some(
+    ({ folder }) => isFile(setup.files, join(folder, GUARD_FILE)) && findGuardHooks(setup.files, folder).length > 0,
+  );
+
+/** The paths that a config's notes keep every subagent from changing. */
+export const protectedPaths = (config: string): string[] =>
+  readNotes(config).flatMap(([key, value]) => (key === 'protect' ? value : []));

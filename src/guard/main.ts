@@ -12,5 +12,7 @@ if (call.agent_id || call.agent_type) {
   if (reason) {
     const denial = { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reason };
     fs.writeSync(1, JSON.stringify({ hookSpecificOutput: denial }));
+    process.exit();
   }
 }
+if (process.argv.includes('--ack')) fs.writeSync(1, 'ok');

@@ -1,72 +1,204 @@
+// Installs the guard, brings it up to date and takes it out.
+
+import { dirname, join } from 'node:path';
 import guardScript from 'virtual:guard-script';
-import { guardHookEntry, type HookEntry, isGuardCommand } from '../codex/hooks.ts';
+import { hooksRejection } from '../codex/hook-check.ts';
+import { GUARD_FILE, guardHookEntry, guardHookEntryV1, type SingleHookEntry } from '../codex/hooks.ts';
 import { configFileOf } from '../codex/place.ts';
+import { isFile, listIfPossible, readIfPossible } from '../disk/files.ts';
 import { parseToml } from '../disk/toml.ts';
-import { appendJson, removeJson } from '../edit/json.ts';
-import { keepingShape, withEnding } from '../edit/lines.ts';
-import { isUnedited } from '../edit/stamp.ts';
-import { editToml } from '../edit/toml.ts';
+import { appendJson, removeJson, replaceJson } from '../edit/json.ts';
+import { keepingShape } from '../edit/lines.ts';
+import { hasStamp } from '../edit/stamp.ts';
+import { editToml, type TomlEdit } from '../edit/toml.ts';
+import { outlineToml } from '../edit/toml-outline.ts';
 import { attempt, FileProblem } from '../errors.ts';
-import { findGuardEntry, guardFileOf, hooksFileOf, hooksInConfig } from '../footprint/guard.ts';
+import {
+  findGuardHooks,
+  GUARD_SCRIPT_NAME,
+  type GuardHook,
+  guardFileOf,
+  HOOK_LIST,
+  hooksFileOf,
+  hooksInConfig,
+} from '../footprint/guard.ts';
+import { answersHook, scriptState } from '../footprint/guard-status.ts';
+import { command } from '../text/command.ts';
 import { quoted } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
 import { mayRemove, type Planning } from './plan.ts';
 
-const HOOK_LIST = ['hooks', 'PreToolUse'];
+const HOOKS_MOVE = 'Your hooks below the guard move up a place, so Codex will ask you to approve them again.';
 
-/** Writes the script, or brings an unedited one up to date. */
-export function writeGuardScript({ setup, draft, consents, notices }: Planning): void {
-  const file = guardFileOf(setup.place);
-  const present = draft.read(file);
-  if (present !== undefined && withEnding(present, '\n') === guardScript) return;
-  const edited = `${showPath(file)} has been edited by hand`;
-  if (present === undefined || isUnedited(present) || consents.allows(`${edited}. Replace it?`))
-    draft.write(file, guardScript);
-  else notices.add(`${edited}, so it is kept. Replace it with \`update --force\`.`);
+const guardHooks = ({ draft, setup }: Planning): GuardHook[] => findGuardHooks(draft, setup.place.codexFolder);
+const isInJson = ({ file }: GuardHook): boolean => file.endsWith('.json');
+const describe = ({ file }: GuardHook): string => `The guard's hook in ${showPath(file)}`;
+
+function mayReplace({ consents, notices }: Planning, what: string): boolean {
+  if (consents.allows(`${what} has been edited by hand. Replace it?`)) return true;
+  notices.add(`${what} has been edited by hand, so it is kept. Replace it with ${command('update --force')}.`);
+  return false;
 }
 
-/** Codex warns at every start where one layer has hooks in both its config and a hooks.json. */
-function appendToConfig(planning: Planning, { matcher = '', hooks }: HookEntry): boolean {
-  const file = configFileOf(planning.setup.place);
-  const pairs = (hook: object) => Object.entries(hook).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
-  const handlers = hooks.map((hook) => `{ ${pairs(hook).join(', ')} }`).join(', ');
-  const table = `\n[[${HOOK_LIST.join('.')}]]\nmatcher = ${quoted(matcher)}\nhooks = [${handlers}]\n`;
-  const edited = keepingShape(planning.draft.read(file) ?? '', (lines, ending) => lines + withEnding(table, ending));
-  // A list that is written inline cannot be added to with a header.
-  if (attempt(() => parseToml(edited, file)) instanceof FileProblem) return false;
-  planning.draft.write(file, edited);
+/** False where the script that stays is one that today's hook cannot work with. */
+function writeScript(planning: Planning): boolean {
+  const { setup, draft } = planning;
+  const file = guardFileOf(setup.place);
+  const state = scriptState(draft, file);
+  if (state === 'current') return true;
+  if (state === 'edited' && !mayReplace(planning, showPath(file))) return answersHook(readIfPossible(draft, file));
+  draft.write(file, guardScript);
   return true;
 }
 
-export function installGuard(planning: Planning): void {
+// A multi-line string would change with a checkout's line endings, and the shell would choke on them.
+const tomlValue = (value: unknown): string => (typeof value === 'string' ? quoted(value) : String(value));
+const tomlPairs = (table: object): string[] => Object.entries(table).map(([key, own]) => `${key} = ${tomlValue(own)}`);
+
+/** False where the list is written inline, and so cannot be added to with a header. */
+function appendToConfig({ setup, draft }: Planning, { matcher, hooks: [handler] }: SingleHookEntry): boolean {
+  const file = configFileOf(setup.place);
+  const list = HOOK_LIST.join('.');
+  const tables = ['', `[[${list}]]`, ...tomlPairs({ matcher }), '', `[[${list}.hooks]]`, ...tomlPairs(handler), ''];
+  const edited = keepingShape(draft.read(file) ?? '', (lines, ending) => lines + tables.join(ending));
+  if (attempt(() => parseToml(edited, file)) instanceof FileProblem) return false;
+  draft.write(file, edited);
+  return true;
+}
+
+/** Last in the list, since Codex keeps the user's approvals by position. */
+function appendEntry(planning: Planning, entry: SingleHookEntry, indent = '  '): void {
   const { setup, draft } = planning;
-  writeGuardScript(planning);
-  if (findGuardEntry(setup)) return;
   const file = hooksFileOf(setup.place);
-  const entry = guardHookEntry(setup.place.scope);
   const text = draft.read(file);
-  if (text === undefined && Object.keys(hooksInConfig(setup)).length > 0 && appendToConfig(planning, entry)) return;
-  const fresh = `${JSON.stringify({ hooks: { PreToolUse: [entry] } }, null, 2)}\n`;
-  // Last in the list: Codex keeps the user's approvals by position.
+  const config = parseToml(draft.read(configFileOf(setup.place)) ?? '', configFileOf(setup.place));
+  // Codex warns at every start where one layer has hooks in both its config and a hooks.json.
+  if (text === undefined && Object.keys(hooksInConfig(config)).length > 0 && appendToConfig(planning, entry)) return;
+  const fresh = `${JSON.stringify({ hooks: { PreToolUse: [entry] } }, null, indent)}\n`;
   draft.write(file, text?.trim() ? appendJson(text, file, HOOK_LIST, entry) : fresh);
 }
 
-/** False where a hook that runs the script stays. */
-export function removeGuardEntry(planning: Planning): boolean {
-  const { setup, draft, notices } = planning;
-  const found = findGuardEntry(setup);
-  if (!found) return true;
-  const { file } = found;
-  const isEdited = !isGuardCommand(found.entry.hooks[found.handler]?.command);
-  if (!mayRemove(planning, `The guard's hook in ${showPath(file)}`, isEdited)) return false;
+function removeHook({ draft, notices }: Planning, hook: GuardHook): void {
+  const { file, group, index, entry } = hook;
   const text = draft.read(file) ?? '';
-  const path = [...HOOK_LIST, found.group, ...(found.entry.hooks.length > 1 ? ['hooks', found.handler] : [])];
-  const rest =
-    file === hooksFileOf(setup.place)
-      ? removeJson(text, file, path)
-      : editToml(text, [{ action: 'remove', path }], file);
+  const path = [...HOOK_LIST, group, ...(entry.hooks.length > 1 ? ['hooks', index] : [])];
+  const rest = isInJson(hook) ? removeJson(text, file, path) : editToml(text, [{ action: 'remove', path }], file);
   draft.writeOrRemove(file, rest, '{}\n');
-  if (!found.isLast)
-    notices.add('Your hooks below the guard move up a place, so Codex will ask you to approve them again.');
-  return true;
+  if (hook.hasHooksBelow) notices.add(HOOKS_MOVE);
+}
+
+/** Keeps the spelling that the entry has: a table of its own for the handler, or an inline one. */
+function replaceInConfig(text: string, { file, group, handler: old }: GuardHook, entry: SingleHookEntry): string {
+  const at = [...HOOK_LIST, group];
+  const [handler] = entry.hooks;
+  const set = (path: (string | number)[], value: string): TomlEdit => ({
+    action: 'set',
+    path: [...at, ...path],
+    value,
+  });
+  const gone = Object.keys(old).filter((key) => !(key in handler));
+  const edits: TomlEdit[] = outlineToml(text).at([...at, 'hooks', 0])
+    ? [
+        ...Object.entries(handler).map(([key, value]) => set(['hooks', 0, key], tomlValue(value))),
+        ...gone.map((key): TomlEdit => ({ action: 'remove', path: [...at, 'hooks', 0, key] })),
+      ]
+    : [set(['hooks'], `[{ ${tomlPairs(handler).join(', ')} }]`)];
+  return editToml(text, [set(['matcher'], quoted(entry.matcher)), ...edits], file);
+}
+
+function replaceHook(planning: Planning, hook: GuardHook, entry: SingleHookEntry): void {
+  const { file, group } = hook;
+  // A matcher that it shares with hooks of the user's is theirs too.
+  if (hook.entry.hooks.length > 1) {
+    removeHook(planning, hook);
+    appendEntry(planning, entry);
+    return;
+  }
+  const text = planning.draft.read(file) ?? '';
+  const whole = { ...hook.entry, ...entry };
+  const edited = isInJson(hook)
+    ? replaceJson(text, file, [...HOOK_LIST, group], whole)
+    : replaceInConfig(text, hook, entry);
+  planning.draft.write(file, edited);
+}
+
+/** Today's entry, with each value that the user changed in the one of 0.1.0. */
+function withUsersChanges(now: SingleHookEntry, was: SingleHookEntry, { entry, handler }: GuardHook): SingleHookEntry {
+  const written = new Map(Object.entries(was.hooks[0]));
+  const changed = Object.entries(handler).filter(([key, value]) => written.get(key) !== value);
+  return {
+    matcher: entry.matcher === was.matcher ? now.matcher : (entry.matcher ?? '*'),
+    hooks: [{ ...now.hooks[0], ...Object.fromEntries(changed) }],
+  };
+}
+
+function updateHook(planning: Planning, hook: GuardHook): void {
+  const { setup, consents, notices } = planning;
+  const now = guardHookEntry(setup.place.scope);
+  // A changed timeout is no reason to ask at every update.
+  if (hook.command === 'current' && !(hook.isEdited && consents.isLikeForce)) return;
+  if (hook.command !== 'v1' && !mayReplace(planning, describe(hook))) return;
+  const entry = hook.command === 'v1' ? withUsersChanges(now, guardHookEntryV1(setup.place.scope), hook) : now;
+  const problem = attempt(() => replaceHook(planning, hook, entry));
+  notices.add(
+    problem instanceof FileProblem
+      ? `The guard's hook is left as it is. ${problem.message}`
+      : "The guard's hook has changed, so Codex will ask you and each teammate for approval again. Until then the guard is off: type /hooks in Codex.",
+  );
+}
+
+/** Brings an installed guard up to date, and restores a script that its hook has lost. Installs none. */
+export function updateGuard(planning: Planning): void {
+  const [hook] = guardHooks(planning);
+  if (!hook && !hasStamp(readIfPossible(planning.draft, guardFileOf(planning.setup.place)) ?? '')) return;
+  if (writeScript(planning) && hook) updateHook(planning, hook);
+  const rejection = hooksRejection(planning.draft, hooksFileOf(planning.setup.place));
+  if (rejection && !hook) planning.notices.add(`The guard is off, since Codex rejects ${rejection.message}`);
+}
+
+/** `indent` is for a new hooks.json. */
+export function installGuard(planning: Planning, indent?: string): void {
+  if (guardHooks(planning).length > 0) updateGuard(planning);
+  else if (writeScript(planning)) appendEntry(planning, guardHookEntry(planning.setup.place.scope), indent);
+  else planning.notices.add('The guard is not installed, since that script would not work with its hook.');
+}
+
+/** A file that still names the target's script, or may: one that cannot be read counts. */
+function fileNamingScript({ setup, draft }: Planning): string | undefined {
+  const script = guardFileOf(setup.place);
+  const names = (file: string, name: string) =>
+    isFile(draft, file) && (readIfPossible(draft, file) ?? name).includes(name);
+  for (const { folder, file: config } of setup.layers) {
+    // A layer with a guard of its own means that one by the bare name.
+    const name =
+      isFile(draft, join(folder, GUARD_FILE)) && folder !== setup.place.codexFolder ? script : GUARD_SCRIPT_NAME;
+    const found = [join(folder, 'hooks.json'), config].find((file) => names(file, name));
+    if (found) return found;
+  }
+  return listIfPossible(draft, dirname(script))
+    .map((name) => join(dirname(script), name))
+    .find((file) => file !== script && readIfPossible(draft, file)?.includes(GUARD_SCRIPT_NAME));
+}
+
+/** Takes out the guard's hook, and then its script unless something still points at it. */
+export function removeGuard(planning: Planning): void {
+  const { setup, draft, notices } = planning;
+  // From the end, and each found afresh, since a removal changes the list that holds the others.
+  for (let at = guardHooks(planning).length - 1; at >= 0; at--) {
+    const hook = guardHooks(planning)[at];
+    if (!hook || !mayRemove(planning, describe(hook), hook.isEdited)) continue;
+    const problem = attempt(() => removeHook(planning, hook));
+    if (problem instanceof FileProblem) notices.add(`The guard's hook is kept. ${problem.message}`);
+  }
+
+  const file = guardFileOf(setup.place);
+  const state = scriptState(draft, file);
+  if (state === 'missing' || (state === 'edited' && !hasStamp(readIfPossible(draft, file) ?? ''))) return;
+  const user = fileNamingScript(planning);
+  if (user === undefined) {
+    if (mayRemove(planning, showPath(file), state === 'edited')) draft.remove(file);
+    return;
+  }
+  const rejection = user.endsWith('.json') ? hooksRejection(draft, user)?.message : undefined;
+  notices.add(`${showPath(file)} is kept, since ${showPath(user)} still names it.${rejection ? ` ${rejection}` : ''}`);
 }

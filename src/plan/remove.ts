@@ -6,13 +6,12 @@ import { readIfPossible } from '../disk/files.ts';
 import { findRegion, removeRegion } from '../edit/regions.ts';
 import { hasStamp, isUnedited } from '../edit/stamp.ts';
 import { withoutSettings } from '../footprint/config-notes.ts';
-import { guardFileOf } from '../footprint/guard.ts';
 import { findBlocks, findOurSkills } from '../footprint/index.ts';
 import { namedDefinitions } from '../roles/names.ts';
 import { kindOf, type RoleSummary } from '../roles/notes.ts';
 import { summaryOf } from '../roles/read.ts';
 import { showPath } from '../text/paths.ts';
-import { removeGuardEntry } from './guard.ts';
+import { removeGuard } from './guard.ts';
 import { mayRemove, type Planning } from './plan.ts';
 import { refreshRegions } from './regions.ts';
 import { removeDefinitions } from './role-files.ts';
@@ -54,7 +53,7 @@ export function planRemoveAll(planning: Planning): RoleSummary[] {
       draft.writeOrRemove(file, isWholeFile ? undefined : removeRegion(text, file));
     } else keepsBlock = true;
   }
-  if (removeGuardEntry(planning)) removeStamped(planning, guardFileOf(setup.place));
+  removeGuard(planning);
 
   const configFile = configFileOf(planning.setup.place);
   const config = draft.read(configFile);

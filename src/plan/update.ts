@@ -1,15 +1,13 @@
 import { type Definition, sourceOf } from '../codex/roles.ts';
 import { requireReadableConfigs, targetDefinitions } from '../codex/setup.ts';
-import { isFile } from '../disk/files.ts';
 import { Failure } from '../errors.ts';
-import { guardFileOf } from '../footprint/guard.ts';
 import type { Update } from '../roles/answers.ts';
 import { intendedName, namedDefinitions, ownFileOf } from '../roles/names.ts';
 import type { RoleSummary } from '../roles/notes.ts';
 import { summaryOf } from '../roles/read.ts';
 import { showPath } from '../text/paths.ts';
 import { someOf } from '../text/words.ts';
-import { writeGuardScript } from './guard.ts';
+import { updateGuard } from './guard.ts';
 import type { Planning } from './plan.ts';
 import { refreshRegions } from './regions.ts';
 import { planGuardChoice } from './update-guard.ts';
@@ -43,6 +41,6 @@ export function planUpdate(planning: Planning, update: Update): RoleSummary[] {
   const moved = movesModels ? planMoves(planning, roles, update) : [];
   const guarded = isAboutGuard ? planGuardChoice(planning, roles, update).map(summaryOf) : [];
   refreshRegions(planning);
-  if (isFile(setup.files, guardFileOf(setup.place))) writeGuardScript(planning);
+  updateGuard(planning);
   return [...moved, ...guarded.filter(({ name }) => !moved.some((role) => role.name === name))];
 }

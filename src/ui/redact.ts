@@ -1,4 +1,4 @@
-import { isGuardCommand } from '../codex/hooks.ts';
+import { isGuardText } from '../codex/hooks.ts';
 import { ROLE_TABLE_KEYS } from '../codex/roles.ts';
 import { type Change, textOf } from '../disk/draft.ts';
 import { type KeyPath, parseToml } from '../disk/toml.ts';
@@ -57,7 +57,7 @@ function redactToml(text: string, isRole: boolean): string {
 function redactJson(text: string): string {
   const tokens = /("(?:matcher|type|timeout)"\s*:\s*)?("[^"\\\n]*(?:\\.[^"\\\n]*)*"|-?\d[\d.e+-]*)(\s*:)?/gi;
   return text.replace(tokens, (whole, shownKey, value, colon) =>
-    shownKey || colon || isGuardCommand(quietly(() => JSON.parse(value))) ? whole : `"${HIDDEN}"`,
+    shownKey || colon || isGuardText(quietly(() => JSON.parse(value))) ? whole : `"${HIDDEN}"`,
   );
 }
 

@@ -65,7 +65,7 @@ describe('remove', () => {
   test("--all keeps a hook of the user's that also runs the guard, and hides its text", async () => {
     const box = sandbox();
     await must(box, 'init');
-    box.edit('.codex/hooks.json', (text) => text.replace('node -e', 'TOKEN=SECRET audit && node -e'));
+    box.edit('.codex/hooks.json', (text) => text.replace('/bin/sh -c', 'TOKEN=SECRET audit && /bin/sh -c'));
     expect((await box.cli(['remove', '--all', '--force', '--dry-run'])).stdout).not.toContain('SECRET');
     await must(box, 'remove', '--all');
     expect(['.codex/hooks.json', '.codex/hooks/subagent-guard.cjs'].map(box.exists)).toEqual([true, true]);

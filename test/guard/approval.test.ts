@@ -1,74 +1,58 @@
-import { createInterface } from 'node:readline';
-import { execa } from 'execa';
-import { stringify } from 'smol-toml';
-import { expect, test } from 'vitest';
-import { guardHookEntry, isHookApproved } from '../../src/codex/hooks.ts';
-import { CODEX, runCodex, shell, spawnAgent, waitAgent, withModel } from '../support/codex.ts';
+import { describe, expect, test } from 'vitest';
+import { approvalOf, guardHookEntry } from '../../src/codex/hooks.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { approve, CODEXES, delegate, listHooks, PERSONAL_CONFIG, WRITE } from './hook-support.ts';
 import { guardedRole, guardFiles } from './install.ts';
 
-const CONFIG = '~/.codex/config.toml';
+const AS_CODEX_SAYS = { approved: 'trusted', unapproved: 'untrusted', changed: 'modified' };
 
-async function listHooks(box) {
-  const list = async () => {
-    const server = execa(process.execPath, [CODEX, 'app-server'], { cwd: box.project, env: box.env, extendEnv: false });
-    const send = (message) => server.stdin.write(`${JSON.stringify(message)}\n`);
-    let hooks = [];
-    send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'test', version: '1' } } });
-    for await (const line of createInterface({ input: server.stdout })) {
-      const { id, result } = JSON.parse(line);
-      if (id === 1) {
-        send({ method: 'initialized' });
-        send({ id: 2, method: 'hooks/list', params: { cwds: [box.project] } });
-      } else if (id === 2) {
-        hooks = result.data[0].hooks;
-        server.stdin.end();
-      }
-    }
-    await server;
-    return hooks;
-  };
-  return (await withModel(box, () => undefined, list)).result;
-}
+describe.each(CODEXES)('Codex $version', (codex) => {
+  test.each([
+    ['project', '.codex/hooks.json', guardHookEntry('project')],
+    ['personal', '~/.codex/hooks.json', guardHookEntry('personal')],
+    ['hand-edited', '.codex/hooks.json', { hooks: [{ type: 'command', command: 'true', statusMessage: '確認' }] }],
+  ])('agrees with us on the approval of a %s entry', async (_, file, entry) => {
+    const box = sandbox({}, { name: '私の project' });
+    const other = { matcher: 'Bash', hooks: [{ type: 'command', command: 'true' }] };
+    const expectApproval = async (entries, group, approval) => {
+      box.write({ [file]: JSON.stringify({ hooks: { PreToolUse: entries } }) });
+      expect((await listHooks(box, codex))[group].trustStatus).toBe(AS_CODEX_SAYS[approval]);
+      const place = { file: box.path(file), group, index: 0 };
+      expect(approvalOf(box.toml(PERSONAL_CONFIG), place, entries[group], codex.version)).toBe(approval);
+    };
+    await expectApproval([other, entry], 1, 'unapproved');
+    await approve(box, codex);
+    await expectApproval([other, entry], 1, 'approved');
+    await expectApproval([other, other, entry], 2, 'unapproved');
+    await expectApproval([other, { ...entry, matcher: 'x' }], 1, 'changed');
+  });
+});
 
-const approve = (box, { key, currentHash }, rest = {}) =>
-  box.edit(CONFIG, (text) => text + stringify({ hooks: { state: { [key]: { trusted_hash: currentHash, ...rest } } } }));
-
-test.each([
-  ['project', '.codex/hooks.json', guardHookEntry('project')],
-  ['personal', '~/.codex/hooks.json', guardHookEntry('personal')],
-  ['hand-edited', '.codex/hooks.json', { hooks: [{ type: 'command', command: 'true', statusMessage: '確認' }] }],
-])('agrees with Codex on the approval of a %s entry', async (_, file, entry) => {
-  const box = sandbox({}, { name: '私の project' });
-  const other = { matcher: 'Bash', hooks: [{ type: 'command', command: 'true' }] };
-  const expectStatus = async (entries, index, status) => {
-    box.write({ [file]: JSON.stringify({ hooks: { PreToolUse: entries } }) });
-    const hook = (await listHooks(box))[index];
-    expect(hook.trustStatus).toBe(status);
-    expect(isHookApproved(box.toml(CONFIG), box.path(file), index, entries[index])).toBe(status === 'trusted');
-    return hook;
-  };
-  approve(box, await expectStatus([other, entry], 1, 'untrusted'));
-  await expectStatus([other, entry], 1, 'trusted');
-  await expectStatus([entry], 0, 'untrusted');
-  await expectStatus([other, { ...entry, matcher: 'x' }], 1, 'modified');
+test('an approval from a Codex without `onFailure` does not hold in one with it', async () => {
+  const [newest, oldest] = CODEXES;
+  const box = sandbox(guardFiles());
+  await approve(box, oldest);
+  const place = { file: box.path('.codex/hooks.json'), group: 0, index: 0 };
+  expect((await listHooks(box, newest))[0].trustStatus).toBe('modified');
+  expect(approvalOf(box.toml(PERSONAL_CONFIG), place, guardHookEntry('project'), newest.version)).toBe('changed');
 });
 
 test.each([
-  ['not approved', undefined, false],
-  ['approved', {}, true],
-  ['approved and switched off', { enabled: false }, false],
-])('the guard works exactly when it counts as approved: %s', async (_, state, works) => {
+  ['unapproved', undefined],
+  ['approved', {}],
+  ['disabled', { enabled: false }],
+])('the guard works only when it counts as approved: %s', async (approval, state) => {
+  const [codex] = CODEXES;
   const box = sandbox({ ...guardFiles(), '.codex/agents/r.toml': guardedRole('reviewer') });
-  if (state) approve(box, (await listHooks(box))[0], state);
+  if (state) await approve(box, codex, { state });
   // The approval covers the entry and not the script.
   box.edit('.codex/hooks/subagent-guard.cjs', (text) => `// Changed.\n${text}`);
-  const steps = { '/root': [[spawnAgent('reviewer')], [waitAgent()]], '/root/task': [[shell('touch a')]] };
-  await runCodex(box, ({ meta, step }) => steps[meta.agent_name][step], { args: ['-s', 'workspace-write'] });
-  expect(box.exists('a')).toBe(!works);
-  expect(isHookApproved(box.toml(CONFIG), box.path('.codex/hooks.json'), 0, guardHookEntry('project'))).toBe(works);
+  await delegate(box, codex, { reviewer: [WRITE('a')] });
+  expect(box.exists('a')).toBe(approval !== 'approved');
+  const place = { file: box.path('.codex/hooks.json'), group: 0, index: 0 };
+  expect(approvalOf(box.toml(PERSONAL_CONFIG), place, guardHookEntry('project'))).toBe(approval);
 });
 
 test.each([{}, { hooks: true }, { hooks: { state: 'x' } }])('a config of %j approves nothing', (config) => {
-  expect(isHookApproved(config, '/hooks.json', 0, guardHookEntry('project'))).toBe(false);
+  expect(approvalOf(config, { file: '/hooks.json', group: 0, index: 0 }, guardHookEntry('project'))).toBe('unapproved');
 });

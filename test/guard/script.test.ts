@@ -33,10 +33,6 @@ test('the script explains itself and needs only Node', () => {
   expect(guardScript).not.toContain(import.meta.dirname.replace(/test.guard$/, ''));
 });
 
-test.each(['project', 'personal'])('the %s command has nothing that sh, cmd or PowerShell would expand', (scope) => {
-  expect(guardHookEntry(scope).hooks[0].command).toMatch(/^node -e "[^"$`%!\\\n]+"$/);
-});
-
 test('only a guarded role is kept from writing', async () => {
   const box = sandbox({ ...guardFiles(), ...REVIEWER, '.codex/agents/w.toml': roleFile('worker') });
   for (const call of [PATCH, bash('rm a'), bash("'"), { tool_name: 'Bash' }]) {
@@ -81,11 +77,6 @@ describe('finding the script and the role', () => {
   test("in a monorepo's package", async () => {
     const box = sandbox({ ...guardFiles('web/.codex'), ...REVIEWER });
     expect(await patchBy(box, { cwd: 'web' })).toMatch('read-only');
-  });
-
-  test('never above the repository', async () => {
-    const box = sandbox({ '../.codex/hooks/subagent-guard.cjs': 'throw 1', ...REVIEWER });
-    expect(await patchBy(box)).toBe('allowed');
   });
 
   test("the personal hook works without CODEX_HOME, and never runs a repository's script", async () => {

@@ -1,7 +1,7 @@
 import type { Codex } from '../../codex/catalog.ts';
 import { brokenDefault, startObstacles, switchedOff } from '../../codex/obstacles.ts';
 import { droppedCount } from '../../codex/setup.ts';
-import { GUARD_IDLE, guardStatus } from '../../footprint/guard.ts';
+import { whyGuardIsOff } from '../../footprint/guard-status.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { ignoredByGit } from '../../repo/ignored.ts';
 import type { RoleSummary } from '../../roles/notes.ts';
@@ -58,7 +58,7 @@ export function nextSteps({ after, roles }: Plan, codex: Codex, purpose: string 
   const steps = [
     codex.install ? undefined : 'Install Codex: npm install -g @openai/codex',
     trustAdvice(after),
-    GUARD_IDLE[guardStatus(after)]?.join(' '),
+    whyGuardIsOff(after, codex),
     roles.length > 0 ? `Paste this into a new Codex session${start}:` : undefined,
   ].filter((step) => step !== undefined);
   const lines = steps.flatMap((step, index) => wrap(step, width, `${index + 1}. `));

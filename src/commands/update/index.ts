@@ -1,5 +1,5 @@
 import { UsageError } from '../../errors.ts';
-import { GUARD_IDLE, guardStatus } from '../../footprint/guard.ts';
+import { whyGuardIsOff } from '../../footprint/guard-status.ts';
 import { makePlan } from '../../plan/plan.ts';
 import { planUpdate } from '../../plan/update.ts';
 import type { Update } from '../../roles/answers.ts';
@@ -14,8 +14,8 @@ export function updateJob(update: Update, isCodexShown = false): Job {
     needsModels: true,
     async plan(setup, codex, consents) {
       const plan = makePlan(setup, codex, consents, (planning) => planUpdate(planning, update));
-      const idle = update.guard && GUARD_IDLE[guardStatus(plan.after)];
-      if (idle) plan.notices.push(idle.join(' '));
+      const idle = update.guard && whyGuardIsOff(plan.after, codex);
+      if (idle) plan.notices.push(idle);
       return plan;
     },
     conclude: async (_plan, codex) => ({ text: !isCodexShown ? wrap(codexLine(codex), screenWidth()).join('\n') : '' }),

@@ -1,26 +1,79 @@
+import { delimiter, isAbsolute, join } from 'node:path';
+import { hooksRejection } from '../../codex/hook-check.ts';
+import { configFileOf } from '../../codex/place.ts';
 import { sourceOf } from '../../codex/roles.ts';
-import { isTarget } from '../../codex/setup.ts';
-import { findGuardEntry, GUARD_IDLE, guardStatus, hooksFileOf } from '../../footprint/guard.ts';
+import { isTarget, type Setup } from '../../codex/setup.ts';
+import { isFile, readIfPossible } from '../../disk/files.ts';
+import { GUARD_SCRIPT_NAME, guardFileOf, hooksFileOf, protectedPaths } from '../../footprint/guard.ts';
+import { findGuard, type GuardProblem, guardProblems, scriptState } from '../../footprint/guard-status.ts';
+import { readNotes } from '../../guard/notes.ts';
 import { isGuarded } from '../../roles/notes.ts';
-import type { Rules } from '../finding.ts';
+import { command } from '../../text/command.ts';
+import { shellWord } from '../../text/encode.ts';
+import type { Finding, Rules } from '../finding.ts';
 
-/** The guard is the user's choice, so none of this fails a run. */
-export const guardRules: Rules = function* (setup) {
-  const status = guardStatus(setup);
-  const guarded = setup.roles.find((role) => isTarget(setup, role.layer) && isGuarded(role));
-  if (status === 'missing' && guarded) {
-    yield {
-      rule: 'guard-missing',
-      severity: 'info',
-      file: sourceOf(guarded),
-      line: 1,
-      message: 'The guard is not installed, so only their instructions keep read-only roles from writing.',
-      remedy: `\`update ${guarded.name} --guard\` installs it.`,
-    };
-  }
-  const [message, remedy] = GUARD_IDLE[status] ?? [];
-  if (message && remedy) {
-    const file = findGuardEntry(setup)?.file ?? hooksFileOf(setup.place);
-    yield { rule: `guard-${status}`, severity: 'info', file, line: 1, message, remedy };
-  }
+const LIMIT_NOTES = ['guard', 'path', 'protect', 'mcp'];
+
+/** The guard is optional and its approval is personal, so only what nobody chose can fail a run. */
+export function guardFinding({ rule, isUsersChoice, file, line, key, reason, remedy }: GuardProblem): Finding {
+  const at = key ? { key } : { line: line ?? 1 };
+  return { rule, severity: isUsersChoice ? 'info' : 'warning', file, ...at, message: reason, remedy };
+}
+
+function* withoutGuard(setup: Setup): Iterable<Finding> {
+  const { files, place, roles } = setup;
+  // A hook in a file that cannot be parsed is not found, and `hooks-rejected` says what to mend.
+  if (
+    readIfPossible(files, hooksFileOf(place))?.includes(GUARD_SCRIPT_NAME) &&
+    hooksRejection(files, hooksFileOf(place))
+  )
+    return;
+  const limited = roles.find(
+    (role) => isTarget(setup, role.layer) && readNotes(role.text).some(([key]) => LIMIT_NOTES.includes(key)),
+  );
+  const protects = protectedPaths(readIfPossible(files, configFileOf(place)) ?? '').length > 0;
+  if (!limited && !protects) return;
+  const readOnly = roles.find((role) => isTarget(setup, role.layer) && isGuarded(role));
+  const install = readOnly
+    ? `update ${shellWord(readOnly.name)} --guard`
+    : 'init --roles none --no-skill --no-agents-md';
+  // Whoever takes the guard out on purpose takes its script too.
+  const hasLostHook = ['current', 'outdated'].includes(scriptState(files, guardFileOf(place)));
+  yield {
+    rule: 'guard-missing',
+    severity: hasLostHook ? 'warning' : 'info',
+    file: hasLostHook ? guardFileOf(place) : limited ? sourceOf(limited) : configFileOf(place),
+    line: 1,
+    message: `${hasLostHook ? "No hook starts the guard's script" : 'The guard is not installed'}, so the roles' limits are only advice.`,
+    remedy: `${command(install)} installs it.`,
+  };
+}
+
+/** A package manager lends folders to PATH for one run, and Codex will not have those. */
+const hasNodeOnPath = ({ files }: Setup): boolean =>
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !/[\\/]node_modules[\\/]\.bin$/.test(folder))
+    .some((folder) => isFile(files, join(folder, process.platform === 'win32' ? 'node.exe' : 'node')));
+
+export const guardRules: Rules = function* (setup, codex) {
+  const guard = findGuard(setup);
+  if (!guard) return yield* withoutGuard(setup);
+  // A rejected file has a rule of its own, which knows the repair.
+  const isReported = ({ rule, file }: GuardProblem) => rule === 'guard-rejected' && file === guard.hook.file;
+  yield* guardProblems(setup, codex)
+    .filter((problem) => !isReported(problem))
+    .map(guardFinding);
+  if (hasNodeOnPath(setup)) return;
+  yield {
+    rule: 'guard-no-node',
+    severity: 'info',
+    file: guard.hook.file,
+    line: 1,
+    message:
+      guard.hook.command === 'current'
+        ? 'Node is not on PATH. The guard asks a login shell for it at each call, and where that has none either, roles with limits can run no command.'
+        : 'Node is not on PATH, so the guard lets every call through.',
+    remedy: 'Put Node on the PATH that you start Codex with.',
+  };
 };

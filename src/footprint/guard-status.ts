@@ -1,0 +1,196 @@
+// Whether an installed guard is at work, and if not, why.
+
+import { basename, dirname, join, relative } from 'node:path';
+import guardScript from 'virtual:guard-script';
+import type { Codex } from '../codex/catalog.ts';
+import { hooksRejection } from '../codex/hook-check.ts';
+import { approvalOf, GUARD_ACK, GUARD_FILE } from '../codex/hooks.ts';
+import { layerOf } from '../codex/layers.ts';
+import { gitFolders } from '../codex/place.ts';
+import { managedHooksOnly } from '../codex/policy.ts';
+import type { Setup } from '../codex/setup.ts';
+import { type Files, readIfPossible } from '../disk/files.ts';
+import { type KeyPath, valueAt } from '../disk/toml.ts';
+import { lineEnd, withEnding } from '../edit/lines.ts';
+import { isUnedited } from '../edit/stamp.ts';
+import { quietly } from '../errors.ts';
+import { command } from '../text/command.ts';
+import { shellWord } from '../text/encode.ts';
+import { isInside, problemAt, showPath } from '../text/paths.ts';
+import { findGuardHooks, type GuardHook, layersOverTarget } from './guard.ts';
+
+/** `cut` is empty or only the start of ours, and `outdated` is another version's. Neither holds a word of the user's. */
+export type ScriptState = 'missing' | 'cut' | 'current' | 'outdated' | 'edited';
+
+/** Parses the script, and runs none of it. */
+const compiles = (script: string): boolean =>
+  quietly(() => process.getBuiltinModule('node:vm').compileFunction(script)) !== undefined;
+
+export function scriptState(files: Files, file: string): ScriptState {
+  if (files.locate(file).type === 'missing') return 'missing';
+  const text = readIfPossible(files, file)?.replace(/^\uFEFF/, '');
+  if (text === undefined) return 'edited';
+  const lines = withEnding(text, '\n').trimEnd();
+  if (guardScript.startsWith(lines)) return lines === guardScript.trimEnd() ? 'current' : 'cut';
+  if (!isUnedited(text)) return 'edited';
+  // A formatter leaves the first line, with its stamp, as it is.
+  return lines.startsWith(guardScript.slice(0, lineEnd(guardScript, 0))) && compiles(text) ? 'current' : 'outdated';
+}
+
+/** Today's hook refuses every subagent where the script does not answer it. */
+export const answersHook = (script = ''): boolean => script.includes(GUARD_ACK) && compiles(script);
+
+export interface GuardProblem {
+  rule: `guard-${'off' | 'rejected' | 'broken' | 'not-in-main' | 'unapproved' | 'outdated' | 'edited'}`;
+  /** Whether the guard does none of its job. */
+  isOff: boolean;
+  /** Whether the user means it, or has only a step of their own left to take. */
+  isUsersChoice: boolean;
+  file: string;
+  line?: number;
+  key?: KeyPath;
+  reason: string;
+  remedy: string;
+}
+
+/** The guard that covers the target. */
+export interface Guard {
+  /** The `.codex` folder, or CODEX_HOME, that holds it. */
+  folder: string;
+  hook: GuardHook;
+  /** The hook that Codex takes, which in a worktree is the main checkout's. Nothing where that has none. */
+  inForce: GuardHook | undefined;
+}
+
+function inMainCheckout({ files, place: { gitRoot, codexHome } }: Setup, folder: string): string {
+  if (!gitRoot || folder === codexHome || !isInside(gitRoot, folder)) return folder;
+  const { own, common } = gitFolders(files, gitRoot);
+  return own === common || basename(common) !== '.git' ? folder : join(dirname(common), relative(gitRoot, folder));
+}
+
+export function findGuard(setup: Setup): Guard | undefined {
+  for (const { folder } of layersOverTarget(setup)) {
+    const [own] = findGuardHooks(setup.files, folder);
+    const mainFolder = inMainCheckout(setup, folder);
+    const [inForce] = mainFolder === folder ? [own] : findGuardHooks(setup.files, mainFolder);
+    const hook = own ?? inForce;
+    if (hook) return { folder: dirname(hook.file), hook, inForce };
+  }
+  return undefined;
+}
+
+/** `update` for the layer that holds this file, which need not be the target. */
+function updateCommand({ place }: Setup, file: string, flags = ''): string {
+  if (isInside(place.codexFolder, file)) return command(`update${flags}`);
+  if (isInside(place.codexHome, file)) return command(`update${flags} --global`);
+  const folder = file.slice(0, file.lastIndexOf('.codex') - 1);
+  return command(`update${flags} --cwd ${shellWord(folder)}`);
+}
+
+function* switchedOff({ layers, requirements }: Setup): Iterable<GuardProblem> {
+  const off = { rule: 'guard-off', isOff: true } as const;
+  const askAdministrator = { isUsersChoice: false, remedy: 'Ask your administrator to change that.' };
+  const policy = managedHooksOnly(requirements);
+  if (policy) {
+    const reason = `\`${policy.key.join('.')}\` is true, so the guard does nothing.`;
+    yield { ...off, ...policy, reason, ...askAdministrator };
+  }
+  for (const name of ['hooks', 'codex_hooks']) {
+    const key = ['features', name];
+    const layer = layerOf(layers, ...key);
+    if (!layer) continue;
+    if (valueAt(layer.effective, ...key) !== false) return;
+    const reason = `\`${key.join('.')}\` is false, so the guard does nothing.`;
+    const remedy = layer.scope === 'system' ? 'Set it to true in your own config.' : 'Remove that key.';
+    yield {
+      ...off,
+      file: layer.file,
+      key,
+      reason,
+      ...(layer.isEnforced ? askAdministrator : { isUsersChoice: true, remedy }),
+    };
+    return;
+  }
+}
+
+function* scriptProblems(setup: Setup, hook: GuardHook): Iterable<GuardProblem> {
+  const file = join(dirname(hook.file), GUARD_FILE);
+  const state = scriptState(setup.files, file);
+  if (state === 'current') return;
+  const text = readIfPossible(setup.files, file);
+  const update = updateCommand(setup, file, state === 'edited' ? ' --force' : '');
+  const isCurrentHook = hook.handler.command.includes(GUARD_ACK);
+  if (text === undefined || state === 'cut' || !(isCurrentHook ? answersHook(text) : compiles(text))) {
+    const effect = isCurrentHook ? 'subagents can run no command' : 'the guard does nothing';
+    const reason = `The guard's script is ${state === 'missing' ? 'missing' : 'broken'}, so ${effect}.`;
+    yield { rule: 'guard-broken', isOff: true, isUsersChoice: false, file, reason, remedy: `${update} restores it.` };
+  } else if (state === 'edited') {
+    const reason = "The guard's script has been edited by hand, so it may be broken or let writes through.";
+    yield { rule: 'guard-edited', isOff: false, isUsersChoice: true, file, reason, remedy: `${update} restores it.` };
+  } else if (hook.command !== 'v1') {
+    const reason = "The guard's script is that of another version.";
+    yield { rule: 'guard-outdated', isOff: false, isUsersChoice: true, file, reason, remedy: `${update} replaces it.` };
+  }
+}
+
+function* hookProblems(setup: Setup, { file, command: words, isEdited }: GuardHook): Iterable<GuardProblem> {
+  const rejection = file.endsWith('.json') ? hooksRejection(setup.files, file) : undefined;
+  if (rejection) {
+    const { line, remedy } = rejection;
+    const reason = `Codex rejects this file, so the guard in it does nothing. ${rejection.reason}`;
+    yield { rule: 'guard-rejected', isOff: true, isUsersChoice: false, file, line, reason, remedy };
+  }
+  const atWork = { isOff: false, isUsersChoice: true, file };
+  if (words === 'v1') {
+    const reason =
+      "The guard's hook is that of 0.1.0. It lets every call through where Node is not on Codex's PATH, where the script is broken, and in a nested repo.";
+    yield { ...atWork, rule: 'guard-outdated', reason, remedy: `${updateCommand(setup, file)} moves it over.` };
+  } else if (isEdited) {
+    const reason = "The guard's hook has been edited by hand, so it may miss calls.";
+    yield { ...atWork, rule: 'guard-edited', reason, remedy: `${updateCommand(setup, file, ' --force')} restores it.` };
+  }
+}
+
+const NOT_APPROVED = {
+  unapproved: 'The guard does nothing until you approve it.',
+  changed: "The guard's hook has changed since you approved it, and does nothing until you approve it again.",
+  disabled: 'You have switched the guard off.',
+};
+
+export function unapproved(file: string, approval: keyof typeof NOT_APPROVED): GuardProblem {
+  const reason = NOT_APPROVED[approval];
+  return { rule: 'guard-unapproved', isOff: true, isUsersChoice: true, file, reason, remedy: 'Type /hooks in Codex.' };
+}
+
+/** All that keeps an installed guard from its job, with what must be mended first at the front. */
+export function guardProblems(setup: Setup, { version }: Codex): GuardProblem[] {
+  const guard = findGuard(setup);
+  if (!guard) return [];
+  const { hook, inForce } = guard;
+  const hooks = inForce && inForce.file !== hook.file ? [hook, inForce] : [hook];
+  const problems = [
+    ...switchedOff(setup),
+    ...hooks.flatMap((own) => [...hookProblems(setup, own), ...scriptProblems(setup, own)]),
+  ];
+  if (!inForce) {
+    const reason = "In a worktree Codex runs the main checkout's hooks, and the guard is not among them.";
+    const remedy = 'Merge it into the main checkout.';
+    return [
+      ...problems,
+      { rule: 'guard-not-in-main', isOff: true, isUsersChoice: true, file: hook.file, reason, remedy },
+    ];
+  }
+  // Codex then offers nothing to approve.
+  if (problems.some(({ rule }) => rule === 'guard-off' || rule === 'guard-rejected')) return problems;
+  const personal = setup.layers.find(({ scope }) => scope === 'personal')?.config ?? {};
+  const approval = approvalOf(personal, inForce, inForce.entry, version);
+  return approval === 'approved' ? problems : [...problems, unapproved(inForce.file, approval)];
+}
+
+/** Why the installed guard is off and what to do, in one text. Nothing where it is at work, or not installed. */
+export function whyGuardIsOff(setup: Setup, codex: Codex): string | undefined {
+  const problem = guardProblems(setup, codex).find(({ isOff }) => isOff);
+  if (!problem) return undefined;
+  const isAboutApproval = problem.rule === 'guard-unapproved' || problem.rule === 'guard-not-in-main';
+  return isAboutApproval ? `${problem.reason} ${problem.remedy}` : problemAt(showPath(problem.file), problem);
+}
