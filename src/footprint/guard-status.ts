@@ -17,7 +17,7 @@ import { quietly } from '../errors.ts';
 import { command } from '../text/command.ts';
 import { shellWord } from '../text/encode.ts';
 import { isInside, problemAt, showPath } from '../text/paths.ts';
-import { findGuardHooks, type GuardHook, layersOverTarget } from './guard.ts';
+import { findGuardHooks, type GuardHook, hooksFileOf, layersOverTarget } from './guard.ts';
 
 /** `cut` is empty or only the start of ours, and `outdated` is another version's. Neither holds a word of the user's. */
 export type ScriptState = 'missing' | 'cut' | 'current' | 'outdated' | 'edited';
@@ -187,10 +187,21 @@ export function guardProblems(setup: Setup, { version }: Codex): GuardProblem[] 
   return approval === 'approved' ? problems : [...problems, unapproved(inForce.file, approval)];
 }
 
-/** Why the installed guard is off and what to do, in one text. Nothing where it is at work, or not installed. */
-export function whyGuardIsOff(setup: Setup, codex: Codex): string | undefined {
-  const problem = guardProblems(setup, codex).find(({ isOff }) => isOff);
-  if (!problem) return undefined;
-  const isAboutApproval = problem.rule === 'guard-unapproved' || problem.rule === 'guard-not-in-main';
-  return isAboutApproval ? `${problem.reason} ${problem.remedy}` : problemAt(showPath(problem.file), problem);
+const isStepLeft = ({ rule }: GuardProblem): boolean => rule === 'guard-unapproved' || rule === 'guard-not-in-main';
+
+/** Each file that keeps the guard, or the target's other hooks, from running. */
+export function guardWarnings(setup: Setup, codex: Codex): string[] {
+  const problems = guardProblems(setup, codex).filter((problem) => problem.isOff && !isStepLeft(problem));
+  const file = hooksFileOf(setup.place);
+  const rejection = problems.some((problem) => problem.file === file) ? undefined : hooksRejection(setup.files, file);
+  return [
+    ...problems.map((problem) => problemAt(showPath(problem.file), problem)),
+    ...(rejection ? [`Codex runs none of the hooks in ${rejection.message}`] : []),
+  ];
+}
+
+/** What the user has yet to do before an installed guard works. */
+export function guardNextStep(setup: Setup, codex: Codex): string | undefined {
+  const problem = guardProblems(setup, codex).find(isStepLeft);
+  return problem && `${problem.reason} ${problem.remedy}`;
 }

@@ -10,6 +10,7 @@ import { planBlock, planRules } from './agents-md.ts';
 import { planConfig } from './config.ts';
 import { installGuard } from './guard.ts';
 import type { Planning } from './plan.ts';
+import { planProtect } from './protect.ts';
 import { refreshRegions } from './regions.ts';
 import { addRole } from './role-files.ts';
 import { planSkill } from './skill.ts';
@@ -47,5 +48,6 @@ export function planCreate(planning: Planning, answers: Answers, specs: RoleSpec
   if (bringsAll && answers.agentsMd && (isInit || canTakeBlock(planning))) planBlock(planning);
   refreshRegions(planning);
   if (answers.guard) installGuard(planning);
+  planProtect(planning, answers);
   return roles;
 }

@@ -152,8 +152,6 @@ export function updateGuard(planning: Planning): void {
   const [hook] = guardHooks(planning);
   if (!hook && !hasStamp(readIfPossible(planning.draft, guardFileOf(planning.setup.place)) ?? '')) return;
   if (writeScript(planning) && hook) updateHook(planning, hook);
-  const rejection = hooksRejection(planning.draft, hooksFileOf(planning.setup.place));
-  if (rejection && !hook) planning.notices.add(`The guard is off, since Codex rejects ${rejection.message}`);
 }
 
 /** `indent` is for a new hooks.json. */

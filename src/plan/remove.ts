@@ -13,6 +13,7 @@ import { summaryOf } from '../roles/read.ts';
 import { showPath } from '../text/paths.ts';
 import { removeGuard } from './guard.ts';
 import { mayRemove, type Planning } from './plan.ts';
+import { unprotect } from './protect.ts';
 import { refreshRegions } from './regions.ts';
 import { removeDefinitions } from './role-files.ts';
 import { HANDOFF_FILE, SCRIPT_FILE } from './skill.ts';
@@ -54,6 +55,7 @@ export function planRemoveAll(planning: Planning): RoleSummary[] {
     } else keepsBlock = true;
   }
   removeGuard(planning);
+  unprotect(planning);
 
   const configFile = configFileOf(planning.setup.place);
   const config = draft.read(configFile);

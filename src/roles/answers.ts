@@ -59,6 +59,8 @@ export interface Answers {
   defaultModel?: string;
   defaultEffort?: string;
   protect?: string[];
+  /** Paths to protect no longer. They go before `protect` comes. */
+  unprotect?: string[] | 'all';
   language?: string;
 }
 

@@ -66,7 +66,8 @@ export function answersFrom(flags: Flags): Answers {
     parentEffort: flags['parent-effort'],
     defaultModel: flags['default-model'],
     defaultEffort: flags['default-effort'],
-    protect: flags.protect,
+    protect: flags.protect?.filter((path) => path !== 'none'),
+    unprotect: flags.protect?.includes('none') ? 'all' : flags.unprotect,
     language: flags.language,
   };
 }
@@ -85,7 +86,8 @@ export function callFrom(answers: Answers): Call<Flags> {
     'parent-effort': answers.parentEffort,
     'default-model': answers.defaultModel,
     'default-effort': answers.defaultEffort,
-    protect: answers.protect,
+    protect: answers.unprotect === 'all' ? ['none', ...(answers.protect ?? [])] : answers.protect,
+    unprotect: answers.unprotect === 'all' ? undefined : answers.unprotect,
     language: answers.language,
     'skill-name': answers.skillName,
     'no-guard': !answers.guard,

@@ -1,7 +1,7 @@
 import type { Codex } from '../../codex/catalog.ts';
 import { brokenDefault, startObstacles, switchedOff } from '../../codex/obstacles.ts';
 import { droppedCount } from '../../codex/setup.ts';
-import { whyGuardIsOff } from '../../footprint/guard-status.ts';
+import { guardNextStep, guardWarnings } from '../../footprint/guard-status.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { ignoredByGit } from '../../repo/ignored.ts';
 import type { RoleSummary } from '../../roles/notes.ts';
@@ -11,7 +11,8 @@ import { inline, paint, wrap } from '../../ui/layout.ts';
 import { pathIn, trustAdvice } from '../../ui/report.ts';
 
 /** What would keep the new roles from working, here or for teammates. */
-export function warningsAbout({ after, changes }: Plan, { catalog }: Codex): string[] {
+export function warningsAbout({ after, changes }: Plan, codex: Codex): string[] {
+  const { catalog } = codex;
   const { place, files } = after;
   const obstacles = [
     [startObstacles(after)[0], 'Codex will not start.'],
@@ -21,6 +22,7 @@ export function warningsAbout({ after, changes }: Plan, { catalog }: Codex): str
   const warnings = obstacles.flatMap(([found, effect]) =>
     found ? `${effect} ${pathIn(place, found.file)}: ${found.reason} ${found.remedy}` : [],
   );
+  warnings.push(...guardWarnings(after, codex));
   const dropped = droppedCount(after);
   if (dropped > 0)
     warnings.push(
@@ -58,7 +60,7 @@ export function nextSteps({ after, roles }: Plan, codex: Codex, purpose: string 
   const steps = [
     codex.install ? undefined : 'Install Codex: npm install -g @openai/codex',
     trustAdvice(after),
-    whyGuardIsOff(after, codex),
+    guardNextStep(after, codex),
     roles.length > 0 ? `Paste this into a new Codex session${start}:` : undefined,
   ].filter((step) => step !== undefined);
   const lines = steps.flatMap((step, index) => wrap(step, width, `${index + 1}. `));

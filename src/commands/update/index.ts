@@ -1,5 +1,5 @@
 import { UsageError } from '../../errors.ts';
-import { whyGuardIsOff } from '../../footprint/guard-status.ts';
+import { guardNextStep, guardWarnings } from '../../footprint/guard-status.ts';
 import { makePlan } from '../../plan/plan.ts';
 import { planUpdate } from '../../plan/update.ts';
 import type { Update } from '../../roles/answers.ts';
@@ -14,8 +14,8 @@ export function updateJob(update: Update, isCodexShown = false): Job {
     needsModels: true,
     async plan(setup, codex, consents) {
       const plan = makePlan(setup, codex, consents, (planning) => planUpdate(planning, update));
-      const idle = update.guard && whyGuardIsOff(plan.after, codex);
-      if (idle) plan.notices.push(idle);
+      const step = update.guard && guardNextStep(plan.after, codex);
+      plan.notices.push(...guardWarnings(plan.after, codex), ...(step ? [step] : []));
       return plan;
     },
     conclude: async (_plan, codex) => ({ text: !isCodexShown ? wrap(codexLine(codex), screenWidth()).join('\n') : '' }),

@@ -6,8 +6,7 @@ import { isTarget, type Setup } from '../../codex/setup.ts';
 import { isFile, readIfPossible } from '../../disk/files.ts';
 import { GUARD_SCRIPT_NAME, guardFileOf, hooksFileOf, protectedPaths } from '../../footprint/guard.ts';
 import { findGuard, type GuardProblem, guardProblems, scriptState } from '../../footprint/guard-status.ts';
-import { readNotes } from '../../guard/notes.ts';
-import { isGuarded } from '../../roles/notes.ts';
+import { isGuarded, notesIn } from '../../roles/notes.ts';
 import { command } from '../../text/command.ts';
 import { shellWord } from '../../text/encode.ts';
 import type { Finding, Rules } from '../finding.ts';
@@ -29,7 +28,7 @@ function* withoutGuard(setup: Setup): Iterable<Finding> {
   )
     return;
   const limited = roles.find(
-    (role) => isTarget(setup, role.layer) && readNotes(role.text).some(([key]) => LIMIT_NOTES.includes(key)),
+    (role) => isTarget(setup, role.layer) && notesIn(role.text).some(([key]) => LIMIT_NOTES.includes(key)),
   );
   const protects = protectedPaths(readIfPossible(files, configFileOf(place)) ?? '').length > 0;
   if (!limited && !protects) return;
