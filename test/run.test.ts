@@ -4,6 +4,7 @@ import { chmodSync, existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { delimiter } from 'node:path';
 import { spawn as spawnInTerminal } from '@lydell/node-pty';
+import { execa } from 'execa';
 import { describe, expect, inject, onTestFinished, test, vi } from 'vitest';
 import { say } from '../src/live/scripted-model.ts';
 import {
@@ -158,7 +159,7 @@ describe.skipIf(process.platform === 'win32')('the sandbox', () => {
 
   // Behind a script, Codex poses as the releases on either side of the one that stopped saving trust.
   test.each(['0.169.0', '0.168.0'])('lets it write with --write, and saves no trust, as Codex %s', async (version) => {
-    const box = project({}, { trusted: false });
+    const box = project({ [CONFIG]: 'sandbox_mode = "workspace-write"' }, { trusted: false });
     const wrapper = `[ "$1" = --version ] && echo ${version} || exec "${process.execPath}" "${CODEX}" "$@"`;
     const env = withProgram(box, 'codex', wrapper);
     const steps = [[shell('touch written')], [patch(ADD_FILE)]];
@@ -224,10 +225,25 @@ describe('the task', () => {
     expect(promptOf((await run(project(), args, { input })).first)).toBe(prompt);
   });
 
-  test('goes ahead without a stdin that stays silent, and says so', async () => {
+  onPosix("goes ahead without a Node program's stdin that stays silent, and says so", async () => {
     const { first, stderr, exitCode } = await run(project(), ['why?'], { stdin: 'pipe' });
     expect([exitCode, promptOf(first)]).toEqual([0, 'why?']);
     expect(stderr).toContain('Nothing came on stdin');
+  });
+
+  onPosix('waits for a slow program before a pipe', async () => {
+    const box = project();
+    const pipeline = `(until [ -e asked ]; do sleep 0.1; done; echo late) | ${CLI()} run scout why?`;
+    const { requests } = await withModel(
+      box,
+      () => undefined,
+      () => {
+        const cli = execa('sh', ['-c', pipeline], { cwd: box.project, env: box.env, extendEnv: false });
+        cli.stderr.once('data', () => box.write({ asked: '' }));
+        return cli;
+      },
+    );
+    expect(promptOf(requests[0])).toBe('why?\n\n<stdin>\nlate\n</stdin>');
   });
 
   test('waits for a slow stdin when it ends in a dash', async () => {
@@ -284,11 +300,23 @@ describe('the output', () => {
     expect(first.body.reasoning.summary).toBe('auto');
     expect(stderr).toContain('Thinking \\u001b[2J hard.');
     expect(JSON.parse(stdout)).toEqual({
-      role: { name: 'scout', scope: 'project', file: ROLE, kind: null, model: 'gpt-6-luna', effort: 'high' },
+      role: {
+        name: 'scout',
+        scope: 'project',
+        file: ROLE,
+        kind: null,
+        model: 'gpt-6-luna',
+        effort: 'high',
+        paths: [],
+        protect: [],
+      },
       sandbox: 'read-only',
       report: REPORT,
       tokens: 220,
       thread: first.meta.thread_id,
+      verdict: null,
+      findings: [],
+      failure: null,
     });
   });
 
@@ -309,6 +337,31 @@ describe('the output', () => {
     );
     expect(screen).toContain('Found \\u001b[31mit');
     expect(screen).not.toContain('\x1b');
+  });
+});
+
+describe('--fail-on', () => {
+  const REVIEW = 'Verdict: changes needed\nFindings:\n- major: src/a.ts:3, crashes';
+
+  test.each([
+    ['blocker', REVIEW, 0, 'Done'],
+    ['major', REVIEW, 1, 'Failed: 1 finding of severity major or worse.'],
+    ['blocker', 'Fine by me.', 1, 'Failed: The reply cannot be read'],
+  ])('%s on %j exits %i, and prints the reply', async (severity, reply, code, said) => {
+    const { exitCode, stdout, stderr, first } = await run(project(), ['Go.', '--fail-on', severity], {
+      steps: [[say(reply)]],
+    });
+    expect([exitCode, stdout, stderr]).toEqual([code, reply, expect.stringContaining(said)]);
+    expect(first.raw).toContain('SEVERITY is blocker, major or minor');
+  });
+
+  test('has the verdict and the findings in --json', async () => {
+    const { stdout } = await run(project(), ['Go.', '--fail-on', 'minor', '--json'], { steps: [[say(REVIEW)]] });
+    expect(JSON.parse(stdout)).toMatchObject({
+      verdict: 'changes needed',
+      findings: [{ severity: 'major', file: 'src/a.ts', line: 3, text: 'major: src/a.ts:3, crashes' }],
+      failure: '1 finding of severity minor or worse.',
+    });
   });
 });
 
@@ -349,7 +402,7 @@ describe.skipIf(process.platform === 'win32')('stopping', () => {
   test('a wrapper that passes on no signal is ended with its child', async () => {
     const mark = `60.${randomInt(1e9)}`;
     const box = project({ [CONFIG]: 'model_provider = "own"\n' });
-    const env = withProgram(box, 'codex', `trap '' INT; [ "$1" = exec ] && sleep ${mark}; true`);
+    const env = withProgram(box, 'codex', `trap '' INT; [ "$1" = app-server ] && sleep ${mark}; true`);
     const cli = box.cli(['run', 'scout', 'Go.'], { env, forceKillAfterDelay: false });
     await waitFor(() => expect(running(mark)).toContain(`sleep ${mark}`));
     cli.kill('SIGINT');
@@ -387,10 +440,11 @@ describe('a run that cannot be made', () => {
     [['scout', 'Go.', '--timeout', 'soon'], 2, /--timeout takes a number/],
     [['scout', 'Go.', '--timeout', '0'], 2, /--timeout takes a number/],
     [['scout', 'Go.', '--timeout', '1e12'], 2, /--timeout takes a number/],
+    [['scout', 'Go.', '--fail-on', 'high'], 2, /--fail-on takes blocker, major or minor/],
     [['scuot', 'Go.'], 1, /no role named "scuot" here\. Did you mean scout\?/],
     [['explorer', 'Go.'], 1, /built into Codex/],
     [['dropped', 'Go.'], 1, /Codex drops \.codex\/agents\/dropped\.toml: `colour` is not a key/],
-    [['eager', 'Go.'], 1, /gpt-6-luna has no effort "ultra", which eager pins\. Choose low.*`update eager --effort E`/],
+    [['eager', 'Go.'], 1, /gpt-6-luna has no effort "ultra", which eager pins\. Choose low.*update eager --effort E`/],
     [['scout', 'Go.'], 1, /no Codex on PATH/],
   ])('%j exits %i', async (args, exitCode, message) => {
     const files = {
@@ -493,7 +547,7 @@ describe('a run that cannot be made', () => {
     [403, { error: { message: 'This project does not have access to model `gpt-6-luna`.' } }],
   ])('says that the model was refused with %i', async (status, body) => {
     const { message } = await refused(status, body);
-    expect(message).toMatch(/^Error: The provider refused the model: .*`update scout --model M`\.$/);
+    expect(message).toMatch(/^Error: The provider refused the model: .*update scout --model M`\.$/);
     expect(message).toContain(body.detail ?? body.error.message);
   });
 

@@ -1,11 +1,12 @@
 import { delimiter, isAbsolute } from 'node:path';
-import { type Install, pathOutsideProject } from '../codex/install.ts';
+import { pathOutsideProject } from '../codex/install.ts';
+import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
 import type { Role } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { isFolder } from '../disk/files.ts';
 import { stringAt } from '../disk/toml.ts';
 import { quoted } from '../text/encode.ts';
-import { type Sandbox, wouldSaveTrust } from './confinement.ts';
+import type { Confinement } from './confinement.ts';
 import { fitsInArgument } from './overrides.ts';
 
 /** Such as an activated virtual environment. Codex must not find programs there, but a sandboxed command may. */
@@ -16,15 +17,14 @@ function withheldFolders({ files, place }: Setup): string[] {
 }
 
 /** The role's instructions, then what differs from a spawn: they and AGENTS.md both count on a main agent. */
-export function instructionsFor(setup: Setup, role: Role, version: string | undefined, sandbox: Sandbox): string {
-  const own = stringAt(role.settings, 'developer_instructions') ?? stringAt(setup.config, 'developer_instructions');
+export function instructionsFor(setup: Setup, role: Role, { sandbox, hidesAgentsMd }: Confinement): string {
+  const own = stringAt(role.settings, INSTRUCTIONS_KEY) ?? stringAt(setup.config, INSTRUCTIONS_KEY);
   const folders = withheldFolders(setup);
   const situation = [
     'You are a subagent, started from the command line: the user stands in for the main agent.',
     'Nobody can answer a question, and your last message is all that the user gets. Delegate nothing.',
     sandbox === 'read-only' && 'The sandbox is read-only, so a command that needs to write fails for that reason.',
-    // The entry that keeps trust from being saved also keeps Codex from loading the file.
-    wouldSaveTrust(setup, version, sandbox) && "Read the project's AGENTS.md first, if it has one.",
+    hidesAgentsMd && "Read the project's AGENTS.md first, if it has one.",
     folders.length > 0 &&
       `The user's PATH also has ${folders.map(quoted).join(', ')}: add that where a command needs it.`,
   ];
@@ -34,9 +34,9 @@ export function instructionsFor(setup: Setup, role: Role, version: string | unde
 export const taskWithInput = (task: string, input: string): string =>
   task && input.trim() ? `${task}\n\n<stdin>\n${input.trimEnd()}\n</stdin>` : task || input;
 
-/** Instructions that no command line can carry go at the top of the prompt, which travels on stdin. */
-export function brief(instructions: string, task: string, { command }: Install) {
-  if (fitsInArgument(instructions, command[0])) return { instructions, prompt: task };
+/** Instructions go at the top of the prompt where no command line can carry them, or a policy would replace them. */
+export function brief(instructions: string, task: string, { install, takesInstructions }: Confinement) {
+  if (takesInstructions && fitsInArgument(instructions, install.command[0])) return { instructions, prompt: task };
   return {
     instructions: "Your instructions are in <role_instructions>, at the top of the user's message. The task follows.",
     prompt: `<role_instructions>\n${instructions}\n</role_instructions>\n\n${task}`,

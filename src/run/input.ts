@@ -18,8 +18,8 @@ const decode = (bytes: Buffer): string =>
   new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
 
 /**
- * Reads stdin to its end. A caller may leave it open and never write, which looks the same as a slow program before a
- * pipe: so input that `isOptional` is given up unless it starts soon.
+ * Reads stdin to its end, however slow the program before the pipe is. The exception is a socket, which a Node program
+ * gives its child unasked and may never close: input from one that `isOptional` is given up unless it starts soon.
  */
 export async function readInput(
   isOptional: boolean,
@@ -30,8 +30,8 @@ export async function readInput(
   const chunks: Buffer[] = [];
   let size = 0;
   const timer = setTimeout(() => {
-    if (isOptional && size === 0) silence.abort();
-    else progress('Waiting for the end of stdin.');
+    if (isOptional && size === 0 && fstatSync(0).isSocket()) silence.abort();
+    else progress('Waiting for the end of stdin. With no input to give, redirect it from /dev/null.');
   }, PATIENCE_SECONDS * 1000);
   try {
     for await (const chunk of addAbortSignal(signal, addAbortSignal(silence.signal, process.stdin))) {

@@ -1,15 +1,15 @@
 import { accessSync, constants } from 'node:fs';
 import type { Codex } from '../codex/catalog.ts';
 import { type Install, isUnsupported, OLDEST_SUPPORTED, pathOutsideProject } from '../codex/install.ts';
-import { mergeLayers } from '../codex/layers.ts';
 import type { Place } from '../codex/place.ts';
 import { startCodex } from '../codex/process.ts';
-import type { Setup } from '../codex/setup.ts';
 import { stringAt, type TomlTable, tableAt } from '../disk/toml.ts';
 import { errorCode, Failure } from '../errors.ts';
 import { showPath } from '../text/paths.ts';
-import { INSIDE_RUN, loadedLayers } from './confinement.ts';
 import { blockedBySandbox, notSignedIn } from './failures.ts';
+
+/** Set for Codex and for every command that it runs, so that we know when we are started from inside. */
+export const INSIDE_RUN = 'CREATE_CODEX_AGENTS_RUN';
 
 const INSTALL = '`npm install -g @openai/codex`';
 
@@ -61,9 +61,14 @@ export const startOptions = (place: Place) => ({
 });
 
 /** Asked offline: `codex exec` itself finds out only from the provider, after many attempts. */
-export async function requireSignIn(setup: Setup, install: Install, signal: AbortSignal): Promise<void> {
-  if (!needsLogin(mergeLayers(loadedLayers(setup)))) return;
-  const options = { ...startOptions(setup.place), stdin: 'ignore' } as const;
+export async function requireSignIn(
+  place: Place,
+  config: TomlTable,
+  install: Install,
+  signal: AbortSignal,
+): Promise<void> {
+  if (!needsLogin(config)) return;
+  const options = { ...startOptions(place), stdin: 'ignore' } as const;
   const { failed, stderr } = await startCodex(install, ['login', 'status'], options, [signal]);
   signal.throwIfAborted();
   if (failed && /^(?:Not logged in|Error checking login status)/m.test(stderr)) throw notSignedIn();

@@ -1,25 +1,19 @@
 import { dirname } from 'node:path';
 import { type Catalog, lacksEffort, traitsOf } from '../codex/catalog.ts';
+import { EFFORT_KEY, MODEL_KEY } from '../codex/keys.ts';
 import { configPath } from '../codex/place.ts';
 import { type Resolved, resolveRole, resolveUnpinned } from '../codex/resolve.ts';
 import { BUILT_IN_ROLES, type Role, sourceOf } from '../codex/roles.ts';
-import type { Setup } from '../codex/setup.ts';
-import { requireReadableConfigs } from '../codex/setup.ts';
+import { requireReadableConfigs, type Setup } from '../codex/setup.ts';
 import { isTable, stringAt, valueAt } from '../disk/toml.ts';
 import { Failure } from '../errors.ts';
-import { ROLE_FEATURES } from '../roles/answers.ts';
 import { intendedName } from '../roles/names.ts';
+import { SETTING_KEYS, SWITCH_KEYS } from '../roles/settings.ts';
+import { command } from '../text/command.ts';
 import { shellWord } from '../text/encode.ts';
 import { problemAt, showPath } from '../text/paths.ts';
 import { didYouMean, listed, someOf } from '../text/words.ts';
 import type { Overrides, Value } from './overrides.ts';
-
-const STYLE_KEYS = ['model_reasoning_summary', 'model_verbosity', 'personality'];
-const SWITCHES = [
-  ...ROLE_FEATURES.map((feature) => `features.${feature}`),
-  'skills.bundled.enabled',
-  'skills.include_instructions',
-];
 
 /** Why Codex drops a definition of this name, if it drops one. */
 export function dropNotice({ definitions }: Setup, name: string): string | undefined {
@@ -36,16 +30,17 @@ export function findRole(setup: Setup, name: string): Role {
   if (dropped) throw new Failure(dropped);
   requireReadableConfigs(setup);
   if (BUILT_IN_ROLES.includes(name)) {
-    throw new Failure(`${name} is built into Codex, and only custom roles can be run. \`init\` or \`add\` makes one.`);
+    throw new Failure(`${name} is built into Codex, and only custom roles can be run. ${command('add')} makes one.`);
   }
   const names = setup.roles.map((own) => own.name);
-  const hint = didYouMean(name, names) || (names.length > 0 ? ` There is ${someOf(names)}.` : ' `add` makes one.');
+  const hint =
+    didYouMean(name, names) || (names.length > 0 ? ` There is ${someOf(names)}.` : ` ${command('add')} makes one.`);
   throw new Failure(`There is no role named "${name}" here.${hint}`);
 }
 
 /** The command that changes what this role pins. */
 export const updateCommand = ({ name, layer }: Role, flag: string): string =>
-  `\`update ${shellWord(name)}${layer.scope === 'personal' ? ' --global' : ''} ${flag}\``;
+  command(`update ${shellWord(name)}${layer.scope === 'personal' ? ' --global' : ''} ${flag}`);
 
 /** The model and effort that a spawn would get. A spawn fails on an effort that the model lacks, and so does this. */
 export function resolveRun(setup: Setup, catalog: Catalog, role: Role): Resolved {
@@ -78,11 +73,12 @@ export function roleOverrides({ place }: Setup, role: Role, resolved: Resolved):
   const isChosen = resolved.modelFrom !== 'Codex default';
   const skills = disabledSkills(role, place.home);
   return {
-    model: isChosen ? resolved.model : undefined,
-    model_reasoning_effort: isChosen || resolved.effortFrom !== 'Codex default' ? resolved.effort : undefined,
-    ...Object.fromEntries(STYLE_KEYS.map((key) => [key, stringAt(settings, key)])),
+    // A list, such as the nicknames, means nothing to a process of its own.
+    ...Object.fromEntries(SETTING_KEYS.map((key) => [key, stringAt(settings, key)])),
+    [MODEL_KEY]: isChosen ? resolved.model : undefined,
+    [EFFORT_KEY]: isChosen || resolved.effortFrom !== 'Codex default' ? resolved.effort : undefined,
     ...Object.fromEntries(
-      SWITCHES.filter((key) => valueAt(settings, ...key.split('.')) === false).map((key) => [key, false]),
+      SWITCH_KEYS.filter((key) => valueAt(settings, ...key.split('.')) === false).map((key) => [key, false]),
     ),
     'skills.config': skills.length > 0 ? skills : undefined,
   };

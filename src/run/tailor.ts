@@ -8,7 +8,8 @@ import { Failure } from '../errors.ts';
 import type { RoleSpec } from '../roles/specify.ts';
 import { printable } from '../text/encode.ts';
 import { oneLine } from '../text/words.ts';
-import { refuseNesting, requireInstall, requireNoParentSandbox, requireSignIn } from './preflight.ts';
+import { confine } from './confinement.ts';
+import { refuseNesting, requireInstall, requireNoParentSandbox } from './preflight.ts';
 import { runTurn } from './turn.ts';
 
 export interface Drafted {
@@ -88,12 +89,10 @@ export async function draftRole(
   const atTarget = isPersonal ? setup : { ...setup, place: { ...place, here: place.target } };
 
   const { report } = await untilStopped(TIME_LIMIT, async (signal) => {
-    await requireSignIn(atTarget, install, signal);
+    const confinement = await confine(atTarget, { install, version: codex.version, sandbox: 'read-only', signal });
     return withScratchFile('draft.schema.json', JSON.stringify(DRAFT_SCHEMA), (schema) =>
       runTurn(atTarget, {
-        install,
-        version: codex.version,
-        sandbox: 'read-only',
+        confinement,
         args: ['--ephemeral', '--output-schema', schema],
         prompt,
         modelAdvice: 'Choose another default model in Codex.',

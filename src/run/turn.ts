@@ -1,8 +1,7 @@
-import type { Install } from '../codex/install.ts';
 import { startCodex } from '../codex/process.ts';
 import type { Setup } from '../codex/setup.ts';
 import { Failure } from '../errors.ts';
-import { confinementArgs, type Sandbox } from './confinement.ts';
+import type { Confinement } from './confinement.ts';
 import { type Listener, plainError, Transcript } from './events.ts';
 import { lastingFailure, processFailure } from './failures.ts';
 import { overrideArgs } from './overrides.ts';
@@ -12,9 +11,7 @@ import { startOptions } from './preflight.ts';
 const LONGEST_PROMPT = 1024 * 1024;
 
 export interface Turn extends Listener {
-  install: Install;
-  version: string | undefined;
-  sandbox: Sandbox;
+  confinement: Confinement;
   /** Further arguments of `codex exec`. */
   args: string[];
   prompt: string;
@@ -31,7 +28,7 @@ export interface Outcome {
 
 /** One confined `codex exec` in `setup.place.here`. Whatever keeps it from ending with a report is a `Failure`. */
 export async function runTurn(setup: Setup, turn: Turn): Promise<Outcome> {
-  const { install, version, sandbox, prompt } = turn;
+  const { confinement, prompt } = turn;
   if (prompt.length > LONGEST_PROMPT) {
     throw new Failure("The instructions and the task are over Codex's limit of 1,048,576 characters. Shorten them.");
   }
@@ -56,11 +53,11 @@ export async function runTurn(setup: Setup, turn: Turn): Promise<Outcome> {
     ...turn.args,
     // Offline, Codex would wait for ever, and nobody may be watching.
     ...overrideArgs({ 'features.unbounded_connection_retries': false }),
-    ...confinementArgs(setup, version, sandbox),
+    ...confinement.args,
     '-',
   ];
   const options = { ...startOptions(setup.place), input: prompt, stdout: follow };
-  const ending = await startCodex(install, args, options, [turn.signal, stop.signal]);
+  const ending = await startCodex(confinement.install, args, options, [turn.signal, stop.signal]);
   turn.signal.throwIfAborted();
   stop.signal.throwIfAborted();
 

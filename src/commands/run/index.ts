@@ -1,15 +1,20 @@
-import { findCodex } from '../../codex/catalog.ts';
+import { findCodex, traitsOf } from '../../codex/catalog.ts';
+import { INSTRUCTIONS_KEY, MODEL_KEY, SUMMARY_KEY } from '../../codex/keys.ts';
 import { type TimeLimit, untilStopped } from '../../codex/process.ts';
 import { openSetup } from '../../codex/setup.ts';
 import { stringAt } from '../../disk/toml.ts';
 import { UsageError } from '../../errors.ts';
 import { summaryOf } from '../../roles/read.ts';
 import { brief, instructionsFor, taskWithInput } from '../../run/briefing.ts';
+import { type Confinement, confine } from '../../run/confinement.ts';
 import { hasPipedInput, readInput, withFittedInput } from '../../run/input.ts';
+import { limitsOf } from '../../run/limits.ts';
 import { overrideArgs } from '../../run/overrides.ts';
-import { refuseNesting, requireInstall, requireNoParentSandbox, requireSignIn } from '../../run/preflight.ts';
+import { refuseNesting, requireInstall, requireNoParentSandbox } from '../../run/preflight.ts';
+import { REVIEW_FORM, readReview, whyFailed } from '../../run/review.ts';
 import { dropNotice, findRole, resolveRun, roleOverrides, updateCommand } from '../../run/role.ts';
 import { runTurn } from '../../run/turn.ts';
+import { command } from '../../text/command.ts';
 import { printable } from '../../text/encode.ts';
 import { shorten } from '../../text/words.ts';
 import type { Call } from '../../ui/call.ts';
@@ -33,10 +38,16 @@ function timeLimit(given: string | undefined): TimeLimit | undefined {
   return { seconds, message: `Timed out after ${seconds} s, with no report. Give a longer --timeout.` };
 }
 
+function noticesOf({ notices, takesInstructions }: Confinement): string[] {
+  if (takesInstructions) return notices;
+  return [...notices, `An administrator sets \`${INSTRUCTIONS_KEY}\`, so the role's own go at the top of the task.`];
+}
+
 export async function run({ args: [name, ...words], flags }: Call<Flags>): Promise<number> {
   refuseNesting();
-  if (name === undefined) throw new UsageError('Name the role: run ROLE [TASK]. `list` shows the roles.');
+  if (name === undefined) throw new UsageError(`Name the role: run ROLE [TASK]. ${command('list')} shows the roles.`);
   const limit = timeLimit(flags.timeout);
+  const failOn = flags['fail-on'];
   // Only at the end, since a dash between words is part of the task.
   const awaitsInput = words.at(-1) === '-';
   const task = (awaitsInput ? words.slice(0, -1) : words).join(' ').trim();
@@ -50,27 +61,28 @@ export async function run({ args: [name, ...words], flags }: Call<Flags>): Promi
   const resolved = resolveRun(setup, codex.catalog, role);
   const install = requireInstall(codex);
   const sandbox = flags.write ? 'workspace-write' : 'read-only';
-  const summary = { ...summaryOf(role), model: resolved.model, effort: resolved.effort };
-  const overrides = roleOverrides(setup, role, resolved);
+  const settings = roleOverrides(setup, role, resolved);
   // Current models give no summary of their reasoning unless asked.
-  if (flags.verbose) overrides.model_reasoning_summary ??= stringAt(setup.config, 'model_reasoning_summary') ?? 'auto';
+  if (flags.verbose) settings[SUMMARY_KEY] ??= stringAt(setup.config, SUMMARY_KEY) ?? 'auto';
 
-  const outcome = await untilStopped(limit, async (signal) => {
-    await requireSignIn(setup, install, signal);
+  const { summary, outcome } = await untilStopped(limit, async (signal) => {
+    const limits = limitsOf(setup, role);
+    const confinement = await confine(setup, { install, version: codex.version, sandbox, settings, limits, signal });
     const input = readsInput ? await readInput(task !== '' && !awaitsInput, signal, progress) : '';
     if (!task && !input.trim()) throw noTask();
-    const dropped = dropNotice(setup, name);
-    if (dropped) progress(`! ${dropped}`);
-    const traits = [overrides.model ?? "Codex's default model", overrides.model_reasoning_effort, sandbox];
+
+    const { model, effort } = confinement;
+    const summary = { ...summaryOf(role), model, effort: effort ?? traitsOf(codex.catalog, model)?.defaultEffort };
+    for (const notice of [dropNotice(setup, name), ...noticesOf(confinement)]) if (notice) progress(`! ${notice}`);
+    const traits = [settings[MODEL_KEY] === undefined ? "Codex's default model" : model, effort, sandbox];
     progress(`Running ${name} (${pathIn(setup.place, summary.file)}): ${traits.filter(Boolean).join(', ')}`);
-    return withFittedInput(input, progress, (fitted) => {
-      const whole = instructionsFor(setup, role, codex.version, sandbox);
-      const { instructions, prompt } = brief(whole, taskWithInput(task, fitted), install);
+
+    const outcome = await withFittedInput(input, progress, (fitted) => {
+      const whole = [instructionsFor(setup, role, confinement), ...(failOn ? [REVIEW_FORM] : [])].join('\n\n');
+      const { instructions, prompt } = brief(whole, taskWithInput(task, fitted), confinement);
       return runTurn(setup, {
-        install,
-        version: codex.version,
-        sandbox,
-        args: overrideArgs({ ...overrides, developer_instructions: instructions }),
+        confinement,
+        args: overrideArgs({ [INSTRUCTIONS_KEY]: instructions }),
         prompt,
         modelAdvice: `Give ${name} another with ${updateCommand(role, '--model M')}.`,
         signal,
@@ -78,13 +90,17 @@ export async function run({ args: [name, ...words], flags }: Call<Flags>): Promi
         reasoning: flags.verbose ? printAside : undefined,
       });
     });
+    return { summary, outcome };
   });
 
   progress(`Done: ${outcome.tokens.toLocaleString('en-US')} tokens.`);
-  if (flags.json) printJson({ role: roleJson(setup.place, summary), sandbox, ...outcome });
+  const review = readReview(outcome.report);
+  const failure = failOn && whyFailed(review, failOn);
+  if (flags.json) printJson({ role: roleJson(setup.place, summary), sandbox, ...outcome, ...review, failure });
   else {
     const report = outcome.report.replace(/\n$/, '');
     print(process.stdout.isTTY ? printable(report.replaceAll('\r\n', '\n')) : report);
   }
-  return 0;
+  if (failure) progress(`Failed: ${failure}`);
+  return failure ? 1 : 0;
 }

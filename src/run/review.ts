@@ -1,0 +1,196 @@
+// Reads the verdict and the findings out of a reviewer's reply. A pipeline acts on the result, so whatever cannot be
+// read counts against the reply, never for it.
+
+import { count } from '../text/words.ts';
+import {
+  ACCEPT,
+  CHANGES_NEEDED,
+  LABELS,
+  NONE,
+  SEVERITIES,
+  SEVERITY_LABEL,
+  SEVERITY_WORDS,
+  type Severity,
+} from './review-words.ts';
+
+export interface Finding {
+  /** None where the reply gives none that we know. */
+  severity: Severity | undefined;
+  file: string | undefined;
+  line: number | undefined;
+  text: string;
+}
+
+export interface Review {
+  verdict: 'accept' | 'changes needed' | undefined;
+  findings: Finding[];
+}
+
+/** Added to the instructions of a role whose reply decides the exit code. */
+export const REVIEW_FORM = `A program reads your reply. Whatever form or language you were asked for above, begin with these lines, and keep their labels, the verdict and the severities in English:
+Verdict: accept, or changes needed (one of the two).
+Findings: none, or one line for each finding below this one, as "- SEVERITY: path:line, what goes wrong". SEVERITY is blocker, major or minor.
+Checked: what you read and ran.
+If you could not review the work, give no verdict and say why.`;
+
+const anyOf = (words: string[]): string => `(?:${words.join('|')})`;
+const pattern = (source: string, flags = '') => new RegExp(source, `iu${flags}`);
+
+const WORD_END = '(?![\\p{L}\\p{N}])';
+const SEVERITY = `(${anyOf(Object.values(SEVERITY_WORDS).flat())})${WORD_END}`;
+const RATING = `${anyOf(SEVERITY_LABEL)}\\s*[:=]?\\s*`;
+const LOCATION = /(?:[A-Za-z]:[\\/])?[\p{L}\p{N}_.@+$~/\\[\]()-]{1,300}(?::|#L)\d+/gu;
+const SEPARATOR = '\\s*(?:$|[\\])】|:,、;.。—–/→]|-(?!\\p{L})|[\\[(【]|\\S{1,300}:\\d)';
+
+/** "major: …", "[P1] …", "Severity: high". Without a separator it may be prose, as in "High memory use". */
+const LEADING = pattern(`^[\\[(【|\\s]*(?:${RATING})?${SEVERITY}(?: (?:severity|issues?|findings?))?(?=${SEPARATOR})`);
+/** Set off within the line: "a.ts:3 (major)", "a.ts:3 — major — …", "| a.ts:3 | major |". */
+const SET_OFF = pattern(`(?:[\\[(【|:,、—–]|\\s-|:\\d+\\s|${RATING})\\s*${SEVERITY}(?=${SEPARATOR})`, 'g');
+const BARE = pattern(`^(${SEVERITIES.join('|')})\\s`);
+const RATING_LINE = pattern(`^${RATING}`);
+/** Where a second finding starts within one line. */
+const NEXT_IN_LINE = pattern(
+  `(?<=[;。]|\\.\\s)(?=\\s*(?:\\d+[.)] )?[\\[(]?(?:${SEVERITIES.join('|')})${WORD_END}(?!\\.)${SEPARATOR})`,
+);
+const ONLY_NONE = pattern(`^[(\\s]*${anyOf(NONE)}[).。\\s]*$`);
+const SAYS_NONE = pattern(`^[(\\s]*${anyOf(NONE)}[)\\s]*(?:$|[.。])`);
+/** A further line on the finding above, even where it names a place. */
+const DETAIL = /^(?:(?:smallest |suggested )?fix|where|location|evidence|impact|why)\b/i;
+const MARKER = /^(\s*)(#+\s*(?:\d+[.)]\s*)?|[-+•・]\s*|\*\s+|\d+[.)]\s+|\|)?/;
+
+interface Line {
+  /** Its indent and the kind of its bullet, number or heading. The items of one list share it. */
+  shape: string;
+  isMarked: boolean;
+  /** Without that, and without Markdown's emphasis. */
+  text: string;
+}
+
+function lineOf(raw: string): Line {
+  const normal = raw.normalize('NFKC').replace(/^>\s?/, '');
+  const [whole = '', indent = '', marker = ''] = MARKER.exec(normal) ?? [];
+  const text = normal
+    .slice(whole.length)
+    .replace(/^(\*\*|__)([^*_:]{1,20})\1 (?=[\p{L}`])/u, (all, _mark, word) => (severityOf(word) ? `${word}: ` : all))
+    .replace(
+      /\*\*|`|(?<!\S)[*_]+(?=[\p{L}]+[*_]+(?![\w/.]))|(?<=\p{L})[*_]+(?![\w/.])|\p{Extended_Pictographic}\ufe0f?/gu,
+      '',
+    )
+    .trim();
+  return { shape: indent + marker.trim().replace(/\d+/, '1'), isMarked: marker !== '', text };
+}
+
+const severityOf = (word: string | undefined): Severity | undefined =>
+  SEVERITIES.find((severity) => pattern(`^${anyOf(SEVERITY_WORDS[severity])}$`).test(word ?? ''));
+
+function severityIn(text: string): Severity | undefined {
+  const leading = severityOf(LEADING.exec(text)?.[1]);
+  const others = [...text.matchAll(SET_OFF)].map(([, word]) => severityOf(word));
+  return leading ?? SEVERITIES.find((own) => others.includes(own)) ?? severityOf(BARE.exec(text)?.[1]);
+}
+
+type Section = keyof typeof LABELS;
+const LABEL_PATTERNS = Object.entries(LABELS).map(
+  ([section, words]) => [section as Section, pattern(`^${anyOf(words)}\\s*(?:\\([^)]*\\)\\s*)?(?::\\s*|$)`)] as const,
+);
+
+/** The lines of each section. What stands before any label is `other`. */
+function sectionsOf(reply: string): Record<Section, Line[]> {
+  const sections: Record<Section, Line[]> = { verdict: [], findings: [], other: [] };
+  let section: Section = 'other';
+  for (const line of reply.split(/\r?\n/).map(lineOf)) {
+    if (!/[\p{L}\p{N}]/u.test(line.text)) continue;
+    const isNested = /^\s/.test(line.shape) || (section === 'findings' && /^[-+*•・1]/.test(line.shape));
+    const [opened, label] = LABEL_PATTERNS.find(([, own]) => own.test(line.text)) ?? [];
+    if (opened && label && !(isNested && opened === 'other' && sections.findings.some(({ isMarked }) => isMarked))) {
+      section = opened;
+      const text = line.text.replace(label, '');
+      if (text) sections[section].push({ shape: '', isMarked: false, text });
+      if (!text) continue;
+    } else sections[section].push(line);
+    // A verdict is one line.
+    if (section === 'verdict') section = 'other';
+  }
+  return sections;
+}
+
+function verdictOf(lines: Line[]): Review['verdict'] {
+  const denied = pattern(
+    `(?:no|without|keine) ${anyOf(CHANGES_NEEDED)}|${anyOf(CHANGES_NEEDED)}(?:は|で)?(?:ない|なし|ありません)`,
+    'g',
+  );
+  const texts = lines.map(({ text }) => text.replace(denied, ''));
+  if (texts.some((text) => pattern(`(?<![a-z-])${anyOf(CHANGES_NEEDED)}(?![a-z])`).test(text))) return 'changes needed';
+  // A question mark, a negation or a condition after the word leaves it unread.
+  const accepts = pattern(`^${anyOf(ACCEPT)}(?:します)?\\s*(?:$|[.。,、;:!(—–-]|with )`);
+  return texts.length > 0 && texts.every((text) => accepts.test(text)) ? 'accept' : undefined;
+}
+
+function findingOf(severity: Severity | undefined, text: string): Finding {
+  const found = text.match(LOCATION)?.find((own) => /[\p{L}]/u.test(own) && !own.startsWith('//'));
+  // What is left of a Markdown link, or of brackets around the place.
+  const [, file, line] = /^(?:.*\]\()?[[(]*(.+)(?::|#L)(\d+)$/.exec(found ?? '') ?? [];
+  return { severity, file, line: line === undefined ? undefined : Number(line), text };
+}
+
+/** In a list of findings every item is one, rated or not. Elsewhere only a line that begins with a severity is. */
+function findingsIn(lines: Line[], isList: boolean): Finding[] {
+  const items: { severity: Severity | undefined; shape: string; texts: string[] }[] = [];
+  /** A severity that stands alone heads the items below it. */
+  let heading: Severity | undefined;
+  let item: (typeof items)[number] | undefined;
+  for (const { shape, isMarked, text: whole } of lines) {
+    for (const text of whole.split(NEXT_IN_LINE).map((own) => own.trim())) {
+      const rest = text.replace(LEADING, '').replace(/^[\s\])】:|—–-]+/u, '');
+      const isLed = LEADING.test(text);
+      const isRating = RATING_LINE.test(text);
+      const severity = isList || isLed || (isMarked && text.match(LOCATION)) ? severityIn(text) : undefined;
+      const isTableHead = shape === '|' && !severity && pattern(anyOf(SEVERITY_LABEL)).test(text);
+      const hasPlace = text.match(LOCATION) !== null;
+      if (isTableHead || (isLed ? ONLY_NONE.test(rest) : SAYS_NONE.test(text) && !hasPlace)) continue;
+      if (isLed && !isRating && /^(?:\(\d+\))?$/.test(rest)) [heading, item] = [severity, undefined];
+      else if (item && isRating && !item.severity) {
+        item.severity = severity;
+        item.texts.push(text);
+      } else if (item && !severity && (shape !== item.shape || !(isMarked || (hasPlace && !DETAIL.test(text))))) {
+        item.texts.push(text);
+      } else if (severity || isList || (heading && isMarked)) {
+        item = { severity: severity ?? heading, shape, texts: [text] };
+        items.push(item);
+      } else [heading, item] = [undefined, undefined];
+    }
+  }
+  return items.map(({ severity, texts }) => findingOf(severity, texts.join('\n')));
+}
+
+/** A role may be told to answer in JSON. Its fields are read as the lines that they stand for. */
+function asLines(reply: string): string {
+  try {
+    const { verdict, findings } = JSON.parse(reply.trim().replace(/^```\w*|```$/g, ''));
+    const lines = findings.map(({ severity, file, path, line, ...rest }: Record<string, unknown>) => {
+      const place = [file ?? path, line].filter(Boolean).join(':');
+      return `- ${[severity, place, ...Object.values(rest)].filter(Boolean).join(', ').replace(/\s+/g, ' ')}`;
+    });
+    return [`Verdict: ${verdict}`, 'Findings:', ...lines].join('\n');
+  } catch {
+    return reply;
+  }
+}
+
+export function readReview(reply: string): Review {
+  const { verdict, findings, other } = sectionsOf(asLines(reply));
+  return { verdict: verdictOf(verdict), findings: [...findingsIn(findings, true), ...findingsIn(other, false)] };
+}
+
+/** Why the reply fails a run with `--fail-on`, if it does. */
+export function whyFailed({ verdict, findings }: Review, failOn: Severity): string | undefined {
+  const failing: readonly unknown[] = SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);
+  const bad = findings.filter(({ severity }) => failing.includes(severity)).length;
+  const unread = (why: string) => `The reply cannot be read as a review: ${why}.`;
+  if (bad > 0) return `${count(bad, 'finding')} of severity ${failOn}${failOn === 'blocker' ? '' : ' or worse'}.`;
+  if (!verdict) return unread('it has no verdict');
+  if (findings.some(({ severity }) => !severity)) return unread('a finding has no severity');
+  return verdict === 'changes needed' && findings.length === 0
+    ? unread('it asks for changes, and names none')
+    : undefined;
+}

@@ -1,0 +1,178 @@
+// The ways to give a run its sandbox, best first. None is more open than plain Codex is in the folder. Policy can rule
+// any of them out, so each is only a proposal until Codex has confirmed it.
+
+import { randomUUID } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { join, parse } from 'node:path';
+import { layerOf } from '../codex/layers.ts';
+import type { Setup } from '../codex/setup.ts';
+import { stringAt, stringsAt, type TomlTable, tableAt } from '../disk/toml.ts';
+import { Failure } from '../errors.ts';
+import { isInside, showPath } from '../text/paths.ts';
+import type { Loaded, Thread, ThreadRequest } from './in-force.ts';
+import { type Limits, type Pattern, pathEntries } from './limits.ts';
+import type { Value } from './overrides.ts';
+import {
+  bansReading,
+  FULL_ACCESS,
+  isBuiltIn,
+  READ_ONLY,
+  readsEverything,
+  readsNoMore,
+  WORKSPACE,
+  wholeProfile,
+  writesTakenBack,
+} from './profiles.ts';
+import { readRules } from './rules.ts';
+
+export type Sandbox = 'read-only' | 'workspace-write';
+
+export interface Way extends Omit<ThreadRequest, 'model'> {
+  /** The permission profile that Codex must then name. */
+  profile: string | undefined;
+  ignoresRules?: boolean;
+  /** The role's patterns that this sandbox does not hold. */
+  advice?: Pattern[];
+}
+
+export interface Ways {
+  ways: Way[];
+  /** What to say when Codex confirms none of them. */
+  refusal: Failure;
+}
+
+/** The folder as Codex finds it when started with no options. */
+export interface Plain {
+  setup: Setup;
+  loaded: Loaded;
+  thread: Thread;
+}
+
+export const profileOf = (thread: Thread): string | undefined => thread.activePermissionProfile?.id;
+
+const named = (profile: string): Way => ({ profile, overrides: { default_permissions: profile } });
+
+const definitionOf = ({ setup, loaded }: Plain, name: string): TomlTable | undefined =>
+  wholeProfile({ ...tableAt(loaded.config, 'permissions'), ...tableAt(setup.requirements, 'permissions') }, name);
+
+/** A profile for this run alone. Tables of one name are merged, so no config may be able to guess the name. */
+function ownProfile(parent: string, filesystem: Record<string, Value>, hasNetwork: boolean): Way {
+  const profile = `run-${randomUUID()}`;
+  const definition = { extends: parent, filesystem, network: { enabled: hasNetwork } };
+  return { profile, overrides: { default_permissions: profile, [`permissions.${profile}`]: definition } };
+}
+
+/**
+ * How to keep `allow` rules from letting a command out. Where the files cannot be ignored, it takes a ban on reading:
+ * under any such ban, even of a path that does not exist, Codex keeps every command in the sandbox.
+ */
+function holdRules({ setup, loaded }: Plain) {
+  const { allowing, areIgnorable } = readRules(setup.files, loaded.layers);
+  const isBanned = Boolean(stringsAt(setup.requirements, 'permissions', 'filesystem', 'deny_read')?.length);
+  const needsBan = allowing !== undefined && !areIgnorable && !isBanned;
+  const ban: Record<string, Value> = needsBan ? { [join(parse(setup.place.here).root, '.no-such-path')]: 'deny' } : {};
+  return { allowing, needsBan, ban, ignoresRules: allowing !== undefined && areIgnorable };
+}
+
+/** The file and key of the policy that settles the sandbox, for a message. */
+function policyNamed({ setup }: Plain): string {
+  const limit = ['allowed_permission_profiles', 'allowed_sandbox_modes'].find((key) => key in setup.requirements);
+  const enforced = setup.layers.filter(({ isEnforced }) => isEnforced);
+  const [key, layer] = limit
+    ? [limit, enforced.at(-1)]
+    : ['default_permissions', layerOf(enforced, 'default_permissions')];
+  return layer ? `\`${key}\` in ${layer.file}` : "Your organisation's policy for Codex";
+}
+
+export function readOnlyWays(plain: Plain): Ways {
+  const { loaded, thread } = plain;
+  // Codex names no profile where a policy has narrowed the user's, and its bans still count then.
+  const name = profileOf(thread) ?? stringAt(loaded.config, 'default_permissions') ?? READ_ONLY;
+  const parent = isBuiltIn(name) ? READ_ONLY : name;
+  const theirs = definitionOf(plain, parent);
+  const { allowing, needsBan, ban, ignoresRules } = holdRules(plain);
+
+  const own = ownProfile(parent, { ...writesTakenBack(tableAt(theirs ?? {}, 'filesystem')), ...ban }, false);
+  const keepsBans = (other: string) => {
+    const definition = definitionOf(plain, other);
+    return other === parent || (definition !== undefined && theirs !== undefined && readsNoMore(definition, theirs));
+  };
+  const holdsRules = (other: string) => !needsBan || bansReading(definitionOf(plain, other) ?? {});
+  const others = loaded.allowedProfiles.filter((other) => other === READ_ONLY || !isBuiltIn(other));
+  const byFlag: Way = { profile: undefined, overrides: {}, sandbox: 'read-only' };
+  const ways = [
+    ...(parent !== READ_ONLY || needsBan ? [own] : []),
+    ...others.filter((other) => keepsBans(other) && holdsRules(other)).map(named),
+    ...(keepsBans(READ_ONLY) && !needsBan ? [byFlag] : []),
+  ];
+
+  const policy = policyNamed(plain);
+  const hasReadOnly = others.includes(READ_ONLY);
+  let reason = `${policy} allows no read-only sandbox here. Ask your administrator to allow \`${READ_ONLY}\`.`;
+  if (hasReadOnly && !keepsBans(READ_ONLY)) {
+    reason = `${policy} allows no read-only sandbox that keeps the profile "${parent}"'s bans on reading. Ask your administrator for one.`;
+  } else if (hasReadOnly && needsBan && allowing) {
+    reason = `${showPath(allowing)} lets commands out of the sandbox, and cannot be ignored without the rules that hold commands back. ${policy} rules out the profile that would keep them in. Take the \`allow\` rules out.`;
+  }
+  return {
+    ways: ways.map((way) => ({ ...way, ignoresRules })),
+    refusal: new Failure(`Nothing was run, since it could not be kept read-only. ${reason}`),
+  };
+}
+
+function whyReadOnly(plain: Plain): string {
+  const { loaded, thread } = plain;
+  const keyIn = (config: TomlTable) => ['default_permissions', 'sandbox_mode'].find((key) => key in config);
+  const layer = loaded.layers.findLast(({ config }) => keyIn(config));
+  const isOwnProfile = !isBuiltIn(profileOf(thread) ?? READ_ONLY);
+  if (!loaded.allowedProfiles.includes(WORKSPACE) && !(layer && isOwnProfile)) return `${policyNamed(plain)} says so.`;
+  const file = layer?.dotCodexFolder ? join(layer.dotCodexFolder, 'config.toml') : layer?.file;
+  if (layer && file) return `\`${keyIn(layer.config)}\` in ${showPath(file)} says so.`;
+  return 'That is its default in a project that you have not trusted. Start `codex` here and trust it, or set `sandbox_mode = "workspace-write"` in your personal config.';
+}
+
+/** What plain Codex opens beside the workspace, less what the role must not change. */
+function limitedWay(plain: Plain, limits: Limits): Way {
+  const { sandbox } = plain.thread;
+  const { entries, advice } = pathEntries(plain.setup, limits);
+  const { ban, ignoresRules } = holdRules(plain);
+  const { files, place } = plain.setup;
+  const isNarrowed = entries[place.here] === 'read';
+  if (isNarrowed && !Object.values(entries).includes('write')) {
+    throw new Failure("The role's paths leave it nothing to change in this folder. Run it where they are, with --cwd.");
+  }
+  // An older Codex can run no command in a read-only project that lies in a folder which it may write.
+  const holdsProject = (folder: string) => isNarrowed && isInside(files.locate(folder).real, place.here);
+  const filesystem = {
+    ...(limits.paths.length === 0 && Object.fromEntries((sandbox.writableRoots ?? []).map((root) => [root, 'write']))),
+    ...((sandbox.excludeSlashTmp || holdsProject('/tmp')) && { ':slash_tmp': 'read' }),
+    ...((sandbox.excludeTmpdirEnvVar || holdsProject(tmpdir())) && { ':tmpdir': 'read' }),
+    ...(isNarrowed && { ':workspace_roots': { '.': 'read' } }),
+    ...entries,
+    ...ban,
+  };
+  return { ...ownProfile(WORKSPACE, filesystem, sandbox.networkAccess === true), ignoresRules, advice };
+}
+
+export function writingWays(plain: Plain, limits: Limits): Ways {
+  const { loaded, thread } = plain;
+  if (thread.sandbox.type === 'readOnly') {
+    throw new Failure(`--write would open more than Codex does, which is read-only here. ${whyReadOnly(plain)}`);
+  }
+  const profile = profileOf(thread);
+  const isStandard = profile === undefined || isBuiltIn(profile);
+  const patterns = [...limits.paths, ...limits.protect];
+  // An entry of ours could open what a profile or an administrator bans. Under the latter's bans there is no full access.
+  const canLimit = patterns.length > 0 && isStandard && loaded.allowedProfiles.includes(FULL_ACCESS);
+  const narrower = [{ profile: undefined, overrides: { sandbox_mode: 'workspace-write' } }, named(WORKSPACE)];
+  const unlimited: Way[] = [
+    { profile, overrides: {} },
+    ...(isStandard || readsEverything(definitionOf(plain, profile) ?? {}) ? narrower : []),
+  ];
+  return {
+    ways: [...(canLimit ? [limitedWay(plain, limits)] : []), ...unlimited.map((way) => ({ ...way, advice: patterns }))],
+    refusal: new Failure(
+      `Nothing was run, since it could not be kept to the workspace. ${policyNamed(plain)} allows no such sandbox here.`,
+    ),
+  };
+}
