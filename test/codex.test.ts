@@ -252,7 +252,7 @@ describe('add --draft', () => {
     expect(await spent(ARGS)).toBe(0);
     const { result } = await withModel(box, answering('No.'), () => must(box, ...ARGS));
     expect(result.notices[0]).toContain("template's text");
-    expect(box.toml(role('docs')).description).toContain('Use for: write the docs');
+    expect(box.toml(role('docs')).description).toContain('Use to write the docs');
     expect(await spent([...ARGS, '--yes', '--kind', 'reviewer'])).toBe(0);
   });
 

@@ -56,13 +56,21 @@ export const DEFAULT_POLICY: Record<PinningBudget, Choice> = {
   quality: 'sol medium',
 };
 
+/** Why a role gets its model. Each follows a word or two for its work, and the whole fits a table's column. */
 export const REASONS: Record<Kind | Exclude<Depth, 'normal'>, string> = {
-  explorer: 'reading gains most from speed',
-  worker: 'everyday coding, clearly scoped',
-  reviewer: 'finding faults takes more thought',
-  mechanical: 'mechanical work: a step lighter',
-  hard: 'hard work: a step heavier',
-  visual: 'it works on images',
+  explorer: 'is mostly reading',
+  worker: 'is routine',
+  reviewer: 'takes judgement',
+  mechanical: 'is mechanical',
+  hard: 'is hard work',
+  visual: 'uses images',
+};
+
+/** The work of a role that has no purpose, or too long a subject. */
+export const GENERAL_WORK: Record<Kind, string> = {
+  explorer: 'exploring',
+  worker: 'coding',
+  reviewer: 'finding faults',
 };
 
 /** Where OpenAI's names from before the families belong. The first match counts. */

@@ -2,8 +2,11 @@ import { type Catalog, findModel, lacksEffort, listedModels, traitsOf } from '..
 import { UsageError } from '../errors.ts';
 import { didYouMean, listed } from '../text/words.ts';
 import { effortOf, nearestEffort, type Pin, pinFor } from './models.ts';
-import { type Budget, EFFORTS, POLICY, REASONS } from './policy.ts';
+import { type Budget, EFFORTS, GENERAL_WORK, POLICY, REASONS } from './policy.ts';
 import type { PurposeReading } from './purpose/index.ts';
+
+/** What is left of 80 columns beside a name, a model and an effort. */
+const LONGEST_REASON = 33;
 
 export interface Recommendation extends Pin {
   reason: string;
@@ -37,7 +40,7 @@ export function unknownModelNotice(catalog: Catalog, model: string | undefined):
 export function recommendPin(
   catalog: Catalog,
   budget: Budget,
-  { kind, depth }: Pick<PurposeReading, 'kind' | 'depth'>,
+  { kind, depth, work }: Pick<PurposeReading, 'kind' | 'depth' | 'work'>,
   chosen: { model?: string; effort?: string },
 ): Recommendation {
   const choice = POLICY[kind][depth][budget === 'inherit' ? 'balanced' : budget];
@@ -49,7 +52,8 @@ export function recommendPin(
     return { model: undefined, effort: chosen.effort, reason: 'follows the main agent', notices: [] };
   }
   const { model, effort, substitution } = pinFor(catalog, choice);
-  const reason = REASONS[depth === 'normal' || (depth === 'visual' && budget === 'economy') ? kind : depth];
+  const why = REASONS[depth === 'normal' || (depth === 'visual' && budget === 'economy') ? kind : depth];
+  const reason = `${work && `${work} ${why}`.length <= LONGEST_REASON ? work : GENERAL_WORK[kind]} ${why}`;
   return {
     model,
     effort: chosen.effort ?? effort,

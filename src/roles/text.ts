@@ -4,14 +4,15 @@ import checklistsTemplate from '../../templates/role/checklists.hbs';
 import descriptionTemplate from '../../templates/role/description.hbs';
 import instructionsTemplate from '../../templates/role/instructions.hbs';
 import limitsTemplate from '../../templates/role/limits.hbs';
-import { activitiesOf } from '../recommend/activity.ts';
+import replyTemplate from '../../templates/role/reply.hbs';
+import type { Traits } from '../recommend/purpose/index.ts';
 import { codeSpan } from '../text/encode.ts';
-import { oneLine, shorten } from '../text/words.ts';
+import { listed, oneLine, someOf } from '../text/words.ts';
 import type { RoleValue, StoredRole } from './answers.ts';
 import { checkGroups } from './checks.ts';
 
-/** The parent reads every description on every turn, so a long purpose is whole only in the instructions. */
-const PURPOSE_IN_DESCRIPTION = 200;
+/** The main agent reads every description on every turn. */
+const PATHS_IN_DESCRIPTION = 3;
 
 export interface RoleText {
   description: string;
@@ -20,61 +21,95 @@ export interface RoleText {
 
 const flags = (names: readonly string[]) => Object.fromEntries(names.map((name) => [name, true]));
 
-const asSentence = (text: string): string =>
-  /[.!?。！？…]$/.test(text) ? text : text + (/[ぁ-ヿ一-鿿]$/.test(text) ? '。' : '.');
+const NO_PURPOSE: Traits = {
+  job: undefined,
+  asks: [],
+  bans: [],
+  bansEditing: false,
+  isSpecific: false,
+  isPartlyRead: false,
+  hasReplyForm: false,
+  summary: '',
+};
+
+async function traitsOf({ purpose, kind }: RoleValue): Promise<Traits> {
+  if (purpose === undefined) return NO_PURPOSE;
+  const { readPurpose } = await import('../recommend/purpose/index.ts');
+  return readPurpose(purpose, { kind }).traits;
+}
+
+const lines = (text: string): string[] => text.split('\n').filter(Boolean);
+
+const fromRoot = (paths: string[], target: string): string[] => paths.map((path) => posix.join(target, path));
 
 const hasShell = ({ disable }: StoredRole): boolean => !disable?.includes('shell_tool');
 
 /** Whether a role of this sort has any use for the repo's checks. */
 export async function runsChecks(role: RoleValue): Promise<boolean> {
-  const { kind, purpose, focuses } = role;
-  if (!hasShell(role)) return false;
-  if (kind !== 'explorer' || focuses.some((focus) => ['diagnosis', 'tests', 'performance'].includes(focus)))
-    return true;
-  return purpose !== undefined && activitiesOf(purpose).includes('verify');
+  const { job, asks, bans } = await traitsOf(role);
+  if (!hasShell(role) || bans.includes('run') || job === 'browse') return false;
+  const needsThem = role.focuses.some((focus) => ['diagnosis', 'tests', 'performance'].includes(focus));
+  return role.kind !== 'explorer' || needsThem || asks.includes('run');
 }
 
 /** The lines that give a role's paths, servers and checks. `edit` adds these to a role that was written by hand, too. */
 export function limitLines(role: StoredRole, target: string): string[] {
-  const spans = (texts: string[] = []) => texts.map(codeSpan).join(', ');
-  const fromRoot = (paths: string[]) => spans(paths.map((path) => posix.join(target, path)));
+  const spans = (texts: string[] = [], conjunction?: string) => listed(texts.map(codeSpan), conjunction);
   const text = limitsTemplate({
     worker: role.kind ? role.kind === 'worker' : !role.isReadOnly,
-    paths: fromRoot(role.paths),
-    protect: fromRoot(role.protect),
+    paths: spans(fromRoot(role.paths, target)),
+    protect: spans(fromRoot(role.protect, target), 'or'),
     servers: spans(role.servers),
     hasNoServers: role.servers?.length === 0,
     checks: hasShell(role) ? checkGroups(role.checks, target) : [],
     allow: hasShell(role) && spans(role.allow),
   });
-  return text.split('\n').filter(Boolean);
+  return lines(text);
+}
+
+/** What the templates choose their lines by. */
+function contextOf(role: RoleValue, traits: Traits) {
+  const { kind, depth, focuses } = role;
+  // The focus may be the user's choice, which the purpose knows nothing of.
+  const job = kind === 'explorer' && focuses.includes('diagnosis') ? 'diagnose' : traits.job;
+  const asks = flags(traits.asks);
+  const isDesignReview = asks.design && !job && !focuses.includes('ui');
+  return {
+    ...traits,
+    ...flags([kind, depth]),
+    asks,
+    bans: flags(traits.bans),
+    focus: flags(focuses),
+    job: flags(job ? [job] : []),
+    hasJob: job !== undefined,
+    hasShell: hasShell(role),
+    mayRun: hasShell(role) && (role.checks.length > 0 || !traits.bans.includes('run')),
+    changesCode: !traits.bansEditing && job !== 'report',
+    readsChange: !isDesignReview && job !== 'runTests' && job !== 'browse',
+    listsPlaces: asks.locate && !job,
+    isAboutSecrets: asks.secrets && job !== 'secure',
+    isDesignReview,
+  };
 }
 
 /** It depends on the answers and the `targetFolder` alone, so that a stored role gives the same text again. */
 export async function roleText(role: RoleValue, target: string): Promise<RoleText> {
-  const { kind, depth, purpose, focuses, drafted } = role;
-  const context = {
-    ...flags([kind, depth]),
-    focus: flags(focuses),
-    activity: flags(purpose ? activitiesOf(purpose) : []),
-    diagnosing: kind === 'explorer' && focuses.includes('diagnosis'),
-  };
-  const approach = approachTemplate(context).split('\n').filter(Boolean);
+  const { purpose, focuses, paths, language, drafted } = role;
+  const context = contextOf(role, await traitsOf(role));
+  const approach = lines(approachTemplate(context));
   const instructions = instructionsTemplate({
     ...context,
-    limits: limitLines(role, target),
-    hasChecks: hasShell(role) && role.checks.length > 0,
-    hasShell: hasShell(role),
     purpose,
-    approach,
-    checklists: checklistsTemplate(context),
-    specialist: focuses.length > 0 || approach.length > 0,
-    language: role.language,
+    language,
     drafted: drafted?.instructions,
+    approach,
+    limits: limitLines(role, target),
+    checklists: checklistsTemplate(context),
+    reply: replyTemplate(context).trimEnd(),
+    hasPaths: paths.length > 0,
+    hasChecks: hasShell(role) && role.checks.length > 0,
+    isSpecialist: context.isSpecific || focuses.length > 0 || approach.length > 0,
   });
-  const brief = purpose && asSentence(shorten(oneLine(purpose), PURPOSE_IN_DESCRIPTION));
-  return {
-    description: oneLine(drafted?.description ?? descriptionTemplate({ ...context, purpose: brief })),
-    instructions,
-  };
+  const description = descriptionTemplate({ ...context, paths: someOf(fromRoot(paths, target), PATHS_IN_DESCRIPTION) });
+  return { description: oneLine(drafted?.description ?? description), instructions };
 }

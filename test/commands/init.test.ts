@@ -116,7 +116,7 @@ describe('the target', () => {
     const box = sandbox({ 'yarn.lock': '', 'pkg/package.json': '{"scripts":{"test":"jest"}}' });
     await must(box, 'init', '--roles', 'explorer');
     await must(box, 'init', '--roles', 'worker', '--cwd', 'pkg');
-    expect(box.read(`pkg/${role('worker')}`)).toContain('(in `pkg`): `yarn test`');
+    expect(box.read(`pkg/${role('worker')}`)).toContain('In `pkg`: `yarn test`');
     expect(box.read('pkg/AGENTS.md')).toMatch(/`explorer`, `worker`[\s\S]*`feature-delivery-2`/);
     await box.cli(['update', '--yes'], { cwd: box.path('pkg') });
     expect(box.read('AGENTS.md')).not.toContain('`worker`');

@@ -6,10 +6,10 @@ import { readPurpose } from '../../src/recommend/purpose/index.ts';
 
 test.each([
   ['find out why the build fails', ['diagnosis']],
-  ['テストが落ちる原因を調べる', ['diagnosis', 'tests']],
+  ['テストが落ちる原因を調べる', ['diagnosis']],
   ['explain why we chose this design', []],
   ['summarise the error logs', ['logs']],
-  ['look for sql injection', ['security', 'data']],
+  ['look for sql injection', ['security']],
   ['review for performance, not security', ['performance']],
   ['write the readme', ['docs']],
   ['split the giant utils file', ['refactoring']],
@@ -73,7 +73,7 @@ test('any text gets valid names, at most two focuses, and no guessed worker', ()
       for (const list of [names, readPurpose(purpose, { kind: chosen }).names]) {
         expect(list).not.toEqual([]);
         expect(new Set(list).size).toBe(list.length);
-        for (const name of list) expect(name).toMatch(/^(?=.{1,32}$)[a-z][a-z0-9]*(_[a-z0-9]+)+$/);
+        for (const name of list) expect(name).toMatch(/^(?=.{1,32}$)[a-z][a-z0-9]*(_[a-z0-9]+)*$/);
       }
     }),
   );

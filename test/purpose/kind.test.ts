@@ -28,7 +28,7 @@ describe('small differences decide the kind', () => {
     ['review the code and fix bugs', 'worker', 'review bug reports and fixes', 'reviewer'],
     ['build and test the app', 'worker', 'explain how to build and test the app', 'explorer'],
     ['run the formatter', 'worker', 'run the tests', 'reviewer'],
-    ['add a read-only mode', 'worker', 'read-only. drafts patches', 'unclear'],
+    ['add a read-only mode', 'worker', 'read-only. drafts patches', 'explorer'],
     ["don't edit, review the diff", 'reviewer', 'never edits, commits or reviews', 'unclear'],
     ['split the module into files', 'worker', 'split the feature into tasks', 'explorer'],
     ['frobnicate the old endpoints', 'worker', 'frobnicate the weather', 'unclear'],

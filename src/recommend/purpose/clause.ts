@@ -1,4 +1,34 @@
-import type { Action } from './vocabulary/actions.ts';
+// What both languages are read into, and the way that vocabulary is written down.
+
+/**
+ * The actions that both languages map onto, by what each says about the kind of a role. An action is called after its
+ * doer, which ends a suggested name.
+ *
+ * `edit`, `judge`, `diagnose` and `learn` settle the kind. `tell` only describes the reply, so it yields to them.
+ * The others depend on their object: "write tests" edits, "write a summary" does not.
+ */
+// biome-ignore format: a table
+const ACTIONS = {
+  edit: ['fixer', 'implementer', 'developer', 'editor', 'updater', 'refactorer', 'cleaner', 'migrator', 'converter',
+    'optimizer', 'improver', 'formatter', 'renamer', 'translator', 'documenter', 'maintainer', 'releaser'],
+  produce: ['writer', 'builder', 'generator'],
+  judge: ['reviewer', 'auditor', 'verifier', 'tester', 'critic', 'proofreader'],
+  learn: ['explorer', 'researcher', 'mapper', 'tracer', 'planner', 'designer', 'triager', 'profiler', 'counter'],
+  seek: ['finder', 'scanner', 'investigator', 'lister', 'watcher'],
+  tell: ['summarizer', 'explainer', 'reporter', 'advisor'],
+  check: ['checker', 'evaluator'], study: ['analyzer', 'reader'], diagnose: ['diagnoser'], run: ['runner'],
+  extract: ['extractor'], organize: ['organizer'], compare: ['comparer'], respond: ['handler'], handle: ['helper'],
+} as const;
+
+export type Sense = keyof typeof ACTIONS;
+export type Action = (typeof ACTIONS)[Sense][number];
+
+export const SENSES = Object.fromEntries(
+  Object.entries(ACTIONS).flatMap(([sense, actions]) => actions.map((action) => [action, sense])),
+) as Record<Action, Sense>;
+
+/** Whether the action, done to a file, changes it. */
+export const changesFiles = (action: Action): boolean => SENSES[action] === 'edit' || SENSES[action] === 'produce';
 
 export type Form = 'base' | 's' | 'ing' | 'ed' | 'doer';
 
@@ -11,7 +41,7 @@ export interface Word {
   form: Form;
 }
 
-/** One thing that a purpose says, in a shape that both languages share. */
+/** One thing that a purpose says. */
 export interface Clause {
   /** What the role is to do. Missing where the clause only names a topic. */
   action?: Action;
@@ -22,11 +52,38 @@ export interface Clause {
   /** Everything but the verb. */
   words: Word[];
   negated: boolean;
-  /** Counted from 0. */
-  sentence: number;
 }
+
+/** A clause, and the number of its sentence. */
+export type PlacedClause = Clause & { sentence: number };
 
 export const plainWord = (text: string): Word => ({ text, base: text, form: 'base' });
 
 export const mentions = (words: readonly Word[], vocabulary: ReadonlySet<string>): boolean =>
   words.some((word) => vocabulary.has(word.base) || vocabulary.has(word.text));
+
+/** Vocabulary is written as plain text: entries are separated by white space, and `_` joins the words of a phrase. */
+export const wordList = (text: string): string[] => text.trim().split(/\s+/);
+
+export const wordSet = (text: string): ReadonlySet<string> => new Set(wordList(text));
+
+/** Turns `{ label: 'some words' }` into a map from each word to its label. */
+export function byWord<Label extends string>(table: Partial<Record<Label, string>>): ReadonlyMap<string, Label> {
+  const labels = new Map<string, Label>();
+  for (const label in table) for (const word of wordList(table[label] ?? '')) labels.set(word, label);
+  return labels;
+}
+
+/** Turns `meaning:one,other …` into a map from each word to its meaning. */
+export function byMeaning(table: string): ReadonlyMap<string, string> {
+  const meanings = new Map<string, string>();
+  for (const [meaning = '', ...words] of wordList(table).map((entry) => entry.split(/[:,]/)))
+    for (const word of words) meanings.set(word, meaning);
+  return meanings;
+}
+
+/** Puts off building a table until it is first asked for. */
+export function lazily<Table>(build: () => Table): () => Table {
+  let table: Table | undefined;
+  return () => (table ??= build());
+}

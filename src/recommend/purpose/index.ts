@@ -1,11 +1,13 @@
 import type { Depth, Focus, Kind } from '../kinds.ts';
-import { decideKind } from './kind.ts';
+import { changesFiles } from './clause.ts';
+import { bansEditing, decideKind } from './kind.ts';
 import { nameRole } from './names.ts';
 import { isReadable, parsePurpose } from './parse.ts';
-import { findPaths, type PathLimits } from './paths.ts';
+import { findPaths, folderWords, type PathLimits } from './paths.ts';
 import { sentencesOf } from './sentences.ts';
 import { findChecks, findMissingServers } from './tools.ts';
-import { findDepth, findFocuses } from './topics.ts';
+import { findDepth, findFocuses, findJob, findThemes, focusesOfJob, type Job, type Theme } from './topics.ts';
+import { hasReplyForm, summarise } from './wording.ts';
 
 export interface PurposeContext {
   /** The kind that the user chose. */
@@ -16,8 +18,23 @@ export interface PurposeContext {
   servers?: readonly string[] | undefined;
 }
 
+/** What a role's text heeds. It comes from the purpose and the kind alone, so that a stored role renders the same. */
+export interface Traits {
+  job: Job | undefined;
+  asks: Theme[];
+  bans: Theme[];
+  bansEditing: boolean;
+  /** Whether the purpose has a subject of its own, or leaves one out. */
+  isSpecific: boolean;
+  /** Whether the purpose is foreign or long, so that it may say more than was read from it. */
+  isPartlyRead: boolean;
+  hasReplyForm: boolean;
+  /** The opening of the role's description. */
+  summary: string;
+}
+
 export interface PurposeReading extends PathLimits {
-  /** False for a language other than English and Japanese. Nothing else is then taken from the purpose. */
+  /** False for a language other than English and Japanese. Nothing is then guessed. */
   isReadable: boolean;
   /** Never `worker` unless `sure`. */
   kind: Kind;
@@ -32,27 +49,47 @@ export interface PurposeReading extends PathLimits {
   checks: string[];
   /** The MCP servers that the purpose names and `servers` lacks. */
   missingServers: string[];
+  /** The role's work in a word or two, for the reason of its model: "migration review". */
+  work?: string;
+  traits?: Traits;
 }
 
+const LONG_PURPOSE = 200;
+
 /** Reads an answer to "What is this role for?", in English or Japanese. */
-export function readPurpose(purpose: string, { kind: chosen, exists, servers }: PurposeContext = {}): PurposeReading {
+export function readPurpose(purpose: string, { kind, exists, servers }: PurposeContext = {}): Required<PurposeReading> {
   const typed = sentencesOf(purpose);
   const readable = isReadable(typed);
   const sentences = readable ? typed : [];
   const clauses = parsePurpose(sentences);
-  const decision = decideKind(clauses);
-  const kind = chosen ?? decision.kind;
+  const decision = decideKind(clauses, kind);
   const asked = clauses.filter(({ negated }) => !negated);
-  const focuses = findFocuses(asked, decision);
+  const banned = clauses.filter(({ negated }) => negated);
+  const folders = folderWords(sentences);
+  const topics = findFocuses(asked, decision, folders);
+  const job = findJob(decision, topics, folders);
+  const focuses = focusesOfJob(job, topics);
+  const { names, work, isGeneral } = nameRole(asked, decision, { focuses, folders, job });
   return {
     isReadable: readable,
-    kind,
-    sure: chosen !== undefined || decision.sure,
+    kind: decision.kind,
+    sure: decision.sure,
     focuses,
-    depth: findDepth(asked, decision),
-    names: nameRole(asked, kind, focuses, decision.lead),
-    ...(exists ? findPaths(sentences, kind, exists) : { paths: [], protect: [] }),
+    depth: findDepth(asked, decision, job),
+    names,
+    ...(exists ? findPaths(sentences, decision.kind, exists) : { paths: [], protect: [] }),
     checks: findChecks(sentences),
     missingServers: servers ? findMissingServers(sentences, servers) : [],
+    work,
+    traits: {
+      job,
+      asks: findThemes(asked),
+      bans: findThemes(banned),
+      bansEditing: clauses.some(bansEditing),
+      isSpecific: !readable || !isGeneral || banned.some(({ action }) => !action || !changesFiles(action)),
+      isPartlyRead: !readable || purpose.length > LONG_PURPOSE,
+      hasReplyForm: hasReplyForm(sentences),
+      summary: summarise(typed, clauses, decision.lead?.negated ? 0 : decision.lead?.sentence),
+    },
   };
 }

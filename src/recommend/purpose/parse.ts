@@ -1,16 +1,16 @@
-import type { Clause } from './clause.ts';
+import { type Clause, type PlacedClause, plainWord } from './clause.ts';
 import { englishClauses } from './english/clauses.ts';
 import { lookUp } from './english/lexicon.ts';
 import { japaneseClauses } from './japanese/clauses.ts';
 import { japaneseTerms } from './japanese/terms.ts';
 import { JAPANESE, MARK, type Sentence, spell } from './sentences.ts';
 import { wordFor } from './tools.ts';
-import { VERBS } from './vocabulary/english-actions.ts';
+import { ALSO_NOUNS, VERBS } from './vocabulary/english-actions.ts';
 import { FUNCTION_WORDS } from './vocabulary/english-grammar.ts';
 
 /** An accent, or one of the commonest short words of the other languages that are written in Latin letters. */
 const FOREIGN_WORD =
-  /[^a-z]|^(?:de|del|el|l[aeo]s?|un[ae]?|por|para|que|y|en|et|d[ue]s?|dans|pour|der|das|den|die|und|auf|nach|il|di|gli|os|het|een|van|voor|och|dan|yang|untuk|ve)$/;
+  /[^a-z\d-]|^(?:de|del|el|l[aeo]s?|un[ae]?|por|para|que|et|d[ue]s?|dans|pour|der|das|den|die|und|auf|nach|il|gli|het|een|van|voor|och|dan|yang|untuk|com|con)$/;
 
 /** Whether the purpose is in English or Japanese. Developers mix English words into every language. */
 export function isReadable(sentences: readonly Sentence[]): boolean {
@@ -19,11 +19,11 @@ export function isReadable(sentences: readonly Sentence[]): boolean {
     .join(' ')
     .toLowerCase();
   if (/[ぁ-ヿ]/.test(text)) return true;
-  const words = text.match(/\p{sc=Latin}+/gu) ?? [];
+  const words = text.match(/\p{sc=Latin}[\p{sc=Latin}\d-]*/gu) ?? [];
   const known = words.flatMap((word) => lookUp(word) ?? []);
   const grammar = known.filter(({ text }) => text.length > 2 && FUNCTION_WORDS.some((list) => list.has(text))).length;
-  const opensWithVerb = VERBS.has(lookUp(words[0] ?? '')?.base ?? '') && /^\W*[a-z]/.test(text);
-  const english = grammar + (opensWithVerb ? 1 : 0);
+  const opener = /^\W*[a-z]/.test(text) ? (lookUp(words[0] ?? '')?.base ?? '') : '';
+  const english = grammar + (VERBS.has(opener) && !ALSO_NOUNS.has(opener) ? 1 : 0);
   const otherLetters = text.match(/(?!\p{sc=Latin})\p{L}/gu)?.length ?? 0;
   if (otherLetters > english * 6) {
     // Japanese with no kana is a few listed words, 障害調査, which Chinese is not.
@@ -31,27 +31,39 @@ export function isReadable(sentences: readonly Sentence[]): boolean {
     return terms.reduce((sum, { start, end }) => sum + end - start, 0) >= otherLetters * 0.5 && otherLetters <= 12;
   }
   const foreign = words.filter((word) => FOREIGN_WORD.test(word)).length;
-  return foreign <= english && (english > 0 || words.length < 4 || known.length * 3 > words.length);
+  return foreign <= english && (english > 0 || words.length < 5 || known.length * 3 > words.length);
 }
+
+/** Typos belong to typed text. More than this was pasted, and mending it would only cost time. */
+const TYPED_SENTENCES = 3;
+const TYPED_LETTERS = 80;
 
 const BANNING_HEADING = /\b(?:not|never|don['’]?t|avoid|forbidden|out of scope)\b|禁止|しない|やらない/i;
 
-function clausesOf(sentence: Sentence): Clause[] {
+function clausesOf(sentence: Sentence, mayHaveTypos: boolean): Clause[] {
   const text = spell(sentence, ({ type, text }) => ` ${type === 'path' ? 'path' : wordFor(text)} `)
     .normalize('NFKC')
     .toLowerCase()
     .replaceAll('’', "'")
     .replaceAll('—', ' - ')
+    .replace(/^(?:spawn|invoke|delegate here)(?= (?:when|for|after|before))/, 'use')
     .trim();
-  if (!JAPANESE.test(text)) return englishClauses(text);
-  const clauses = japaneseClauses(text);
+  if (!JAPANESE.test(text)) return englishClauses(text, mayHaveTypos);
+  const clauses = japaneseClauses(text, mayHaveTypos && text.length < TYPED_LETTERS);
   // An English sentence may only quote Japanese: "fix the ログイン page".
-  return clauses.some(({ action }) => action) ? clauses : [...englishClauses(text), ...clauses];
+  return clauses.some(({ action }) => action) ? clauses : [...englishClauses(text, mayHaveTypos), ...clauses];
 }
 
-export function parsePurpose(sentences: readonly Sentence[]): Clause[] {
+export function parsePurpose(sentences: readonly Sentence[]): PlacedClause[] {
   return sentences.flatMap((sentence, at) => {
     const isBanned = BANNING_HEADING.test(sentence.heading);
-    return clausesOf(sentence).map((clause) => ({ ...clause, sentence: at, negated: clause.negated || isBanned }));
+    // "Do not touch:" has its object after the colon.
+    const object = /:(?: ?⟦|$)/.test(sentence.text) ? [plainWord('path')] : [];
+    return clausesOf(sentence, at < TYPED_SENTENCES).map((clause) => ({
+      ...clause,
+      words: clause.negated ? [...clause.words, ...object] : clause.words,
+      negated: clause.negated || isBanned,
+      sentence: at,
+    }));
   });
 }

@@ -1,6 +1,9 @@
 // Which of the paths in a purpose a role works in, and which it must not change.
+
 import { posix } from 'node:path';
 import type { Kind } from '../kinds.ts';
+import type { Word } from './clause.ts';
+import { englishWords } from './english/words.ts';
 import { type Listing, type Literal, listingsOf, type Sentence } from './sentences.ts';
 
 export interface PathLimits {
@@ -31,7 +34,7 @@ const NOT = '\\b(?:never|not|dont|doesnt|cant|cannot|mustnt|shouldnt|without|no|
 const BAN = `${NOT}(?: (?:ever|to|make|any|allowed|directly|manually|be|\\w+,|\\w+ (?:or|and)|or)){0,5}[ :-]+`;
 /** The words between a verb and its path: "the snapshots in". What is banned there may be less than a change. */
 const THINGS = '(?:(?!existing|behaviou?r|api |interface|signature|logic|for |and |but |only )[\\w-]+ ){0,4}';
-const WITHIN = `[ :]*(?:${THINGS}(?:in|into|under|inside|within|to|with|at|like|such as|matching|\\() ?)?(?:the )?(?:\\w+ )??(?:files?|folders?|director\\w+|paths?)?[ :]*$`;
+const WITHIN = `[ :]*(?:${THINGS}(?:in|into|under|inside|within|to|with|at|like|such as|matching|\\() ?)?(?:the\\b ?)?(?:\\w+ )??(?:files?|folders?|director\\w+|paths?)?[ :]*$`;
 const BESIDES = '\\b(?:except|excluding|apart from|other than|outside|besides|beyond)(?: of| for)?';
 
 /** What the words around a path say of it. The first row that matches counts. */
@@ -62,6 +65,10 @@ type Meaning = 'only' | 'under' | 'protect' | 'frozen' | 'source' | 'aside' | 'n
 
 const meaningOf = (listing: Listing): Meaning => CUES.find(([side, cue]) => cue.test(listing[side]))?.[2] ?? 'named';
 
+const BANS_THE_REST = new RegExp(
+  `(?:${BAN}${TOUCH} (?:any|every)|${TOUCH} no)(?:thing else|where else| other file)|(?:それ以外|[他ほか]の?ファイル).{0,8}(?:ない|禁止)`,
+);
+
 /** Tests and docs for a path are written somewhere else, so "only" does not confine their writer to it. */
 function isSubjectMatter({ before, after }: Listing, path: string): boolean {
   const isAbout =
@@ -71,23 +78,43 @@ function isSubjectMatter({ before, after }: Listing, path: string): boolean {
 }
 
 /** A word without a slash or a dot is a path only where it stands as one: "never touch vendor", "the docs folder". */
-const BARE_NAME = new RegExp(
-  `(?<=\\b(?:${TOUCH}|in|under|inside|except|outside|leave)(?: the)? |[⟦\\d⟧]⟧(?:,| and| or) )[\\w/-]+(?= *(?:$|[.,;)]|(?:and|or|but|only|alone|for|must|at|without)\\b))` +
-    '|(?<![\\w/⟦-])[a-z][\\w/-]*(?= (?:folder|directory|dir)\\b| ?(?:フォルダ|ディレクトリ|配下|以[下外]|だけ|のみ|に?は))' +
-    '|(?<![\\w/-])(?:\\w+/[\\w/]+|[a-z]+file\\b)',
+const BARE_NAMES = new RegExp(
+  [
+    /(?<=\b(?:touch|touching|edit|modify|change|in|under|inside|except|outside|leave)(?: the)? |⟧(?:,| and| or) )[\w/-]+(?:(?:,| and| or) [\w/-]+){0,5}?(?= *(?:$|[.;)]|,(?! \w+(?:,| and| or))|(?:and (?!\w+\.?$)|but|only|alone|for|must|at|without)\b))/,
+    /(?<![\w/⟦-])[a-z][\w/-]*(?: ?[とや、] ?[\w/-]+){0,5}(?= (?:folder|directory|dir)\b| ?(?:フォルダ|ディレクトリ|配下|以[下外]|だけ|のみ|に?は))/,
+    /(?<![\w/-])(?:\w+\/[\w/]+|[a-z]+file\b)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
   'gi',
 );
 
 function withBareNames(sentence: Sentence, exists: Exists): Sentence {
   const literals: Literal[] = [];
   const text = sentence.text
-    .replace(BARE_NAME, (name) => (exists(name) ? `⟦${name}⟧` : name))
+    .replace(BARE_NAMES, (names) => names.replace(/[\w/-]+/g, (name) => (inRepo(name, exists) ? `⟦${name}⟧` : name)))
     .replace(/⟦(.+?)⟧/g, (_, name) => {
       const literal = sentence.literals[Number(name)] ?? { type: 'path', text: name, typed: name };
       return `⟦${literals.push(literal) - 1}⟧`;
     });
   return { ...sentence, text, literals };
 }
+
+/** The words in the names of the paths that the role works on, the most telling first: `cart` in src/cart/index.ts. */
+export const folderWords = (sentences: readonly Sentence[]): Word[] =>
+  sentences
+    .flatMap((sentence) => listingsOf(sentence, 'path'))
+    .filter((listing) => !['protect', 'aside'].includes(meaningOf(listing)))
+    .flatMap(({ texts }) => texts.filter((text) => inRepo(text, () => true)))
+    .flatMap((text) =>
+      text
+        .toLowerCase()
+        .replace(/(?<=.)\.\w+$/, '')
+        .replace('migrate', 'migrations')
+        .split(/[\\/]/)
+        .reverse(),
+    )
+    .flatMap((name) => englishWords(name, false));
 
 const covers = (folder: string, path: string): boolean => `${path}/`.startsWith(`${folder.replace(/\/\*+$/, '')}/`);
 
@@ -104,15 +131,15 @@ export function findPaths(sentences: readonly Sentence[], kind: Kind, exists: Ex
   if (kind !== 'worker')
     return { paths: pathsOf('only', 'under', 'frozen', 'source', 'named'), protect: pathsOf('protect') };
 
+  const bansTheRest = sentences.some(({ text }) => BANS_THE_REST.test(text.toLowerCase().replace(/['’]/g, '')));
   for (const mention of found) {
-    const confines = mention.meaning === 'only' || mention.meaning === 'under';
-    if (confines && isSubjectMatter(mention.listing, mention.path)) mention.meaning = 'source';
+    if (mention.meaning === 'named' && bansTheRest) mention.meaning = 'only';
+    const writesThere = ['only', 'under', 'named'].includes(mention.meaning);
+    if (writesThere && isSubjectMatter(mention.listing, mention.path)) mention.meaning = 'source';
   }
   // "Update README.md and the guides under docs" must not lose the README.
-  const isNamedTarget = ({ meaning, listing, path }: (typeof found)[number]) =>
-    meaning === 'named' && !isSubjectMatter(listing, path);
-  const loose = pathsOf('under').length > 0 ? found.filter((one) => one.meaning === 'under' || isNamedTarget(one)) : [];
-  const paths = pathsOf('only').length > 0 ? pathsOf('only', 'under') : [...new Set(loose.map(({ path }) => path))];
+  const loose = pathsOf('under').length > 0 ? pathsOf('under', 'named') : [];
+  const paths = pathsOf('only').length > 0 ? pathsOf('only', 'under') : loose;
   const banned = pathsOf('protect', 'frozen');
   const allowed = paths.filter((path) => !banned.includes(path));
   // "Nothing in src except src/cart" is said by the paths alone.

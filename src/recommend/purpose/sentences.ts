@@ -39,7 +39,7 @@ const DOUBTFUL_PROGRAM = anyOf(
   CHECK_TOOL,
 );
 const ARGUMENTS =
-  /(?: +(?:-[pkmC] [\w/-]+|--?\w[\w=:-]*|--(?= -)|[\w.-]*\/(?:[\w./*-]*[\w/*]|\.\.\.)?(?:\.\.\.)?|\.(?= )))*/;
+  /(?: +(?:-[pkmC] [\w/-]+|--?\w[\w=:-]*|--(?= -)|[\w.-]*\/(?:[\w./*-]*[\w/*]|\.\.\.)?(?:\.\.\.)?|\.(?= )|(?:src|app|backend)\b))*/;
 const COMMAND = new RegExp(
   `(?<![\\w/.-])(?:${PROGRAM}|(${DOUBTFUL_PROGRAM}))(?![\\w/-]|\\.\\w)(${ARGUMENTS.source})`,
   'g',
@@ -89,7 +89,8 @@ function mask(purpose: string, literals: Literal[]): string {
       if (quote === undefined)
         return mark(isCommand(code) || (runs && /^\.\/|\.sh$/.test(code)) ? 'command' : 'path', code, typed);
       if (runs && isCommand(code)) return mark('command', code, typed);
-      return /^[\w.-]+\//.test(code) ? mark('path', code, typed) : typed;
+      // What is quoted at length is an example, and its verbs are not the role's.
+      return /^[\w.-]+\//.test(code) || (at > 0 && code.split(' ').length > 3) ? mark('path', code, typed) : typed;
     })
     .replace(URL, (url) => url.replace(/^.*[^.,;:)]/, (address) => mark('path', address)))
     .replace(COMMAND, (typed, doubtful: string | undefined, options: string, at: number, text: string) =>

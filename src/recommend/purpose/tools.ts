@@ -18,7 +18,7 @@ export function wordFor(command: string): string {
   if (/^(?:git (?:commit|push)|gh pr create)/.test(command)) return 'commit';
   if (/deploy|publish|\bapply\b/.test(command)) return 'deployment';
   if (rewrites(command)) return 'formatter';
-  return looksLikeCheck(command) ? 'suite' : 'command';
+  return looksLikeCheck(command) ? 'suite' : 'tool';
 }
 
 function isForbidden({ before, after }: Listing): boolean {

@@ -1,7 +1,9 @@
+// What a role's work is about: its focuses, its job, how deep it goes, and the themes that the text must heed.
+
 import type { Depth, Focus } from '../kinds.ts';
-import { type Clause, mentions, type Word } from './clause.ts';
+import { type Clause, mentions, type PlacedClause, SENSES, type Word, wordList } from './clause.ts';
 import type { Decision } from './kind.ts';
-import { SENSES } from './vocabulary/actions.ts';
+import { ANGLES } from './vocabulary/naming.ts';
 import {
   ACTION_FOCUSES,
   CAUSES,
@@ -17,6 +19,110 @@ import {
   VISUAL,
 } from './vocabulary/topics.ts';
 
+export type Job = keyof typeof JOBS;
+export type Theme = keyof typeof THEMES;
+
+// A sign is an action or a word, or several joined by `&` that must meet in one clause, where `!` rules one out.
+
+/** The jobs that have a method and a reply form of their own, by the clause that settled the kind. The first counts. */
+const JOBS = {
+  diagnose: ['explorer', 'diagnoser'],
+  plan: [
+    'explorer',
+    'planner&!estimate&!brainstorm designer writer&plan builder&plan reporter&plan into&task into&step',
+  ],
+  research: [
+    'explorer',
+    'docs&!summarizer&!lister&!where official google web&finder researcher&library comparer&library researcher&api research&!code&!codebase&!repo&!mcp',
+  ],
+  releaseNotes: ['any', 'release_note changelog&!dependency&!library&!researcher'],
+  report: ['worker', 'writer&report&to&path finding&path summary&path plan&to&path'],
+  writeTests: [
+    'worker',
+    'writer&test implementer&test&!implement builder&test&!make generator&test writer&spec coverage',
+  ],
+  writeDocs: ['worker', 'documenter docs&!translator&!typo&!from&!implement readme&!translator&!typo tutorial'],
+  browse: ['reviewer', 'browser&!reviewer click_through runner&!suite&!test&playwright'],
+  runTests: ['reviewer', 'runner&!audit&!scan&!scanner&!benchmark'],
+  secure: ['reviewer', 'pentest pen_test penetration_test threat_model red_team'],
+  verify: [
+    'reviewer',
+    'verifier&!make_sure&!ensure&!lint&!fact_check&!never acceptance checker&spec checker&requirement criteria',
+  ],
+} as const;
+
+/** Each brings a line of method, or takes out one of ours that would contradict the purpose. */
+const THEMES = {
+  locate: 'lister where usage caller grep locate origin unused dead_code',
+  explain: 'explainer tracer mapper how flow understand onboard',
+  summarise: 'summarizer summary',
+  history: 'history&git history&commit history&!browser&!of blame bisect',
+  compare: 'comparer alternative tradeoff trade_off',
+  fix: 'fixer fix',
+  changeCode: 'fixer refactorer implement',
+  build: 'implement feature&!cleaner endpoint&implementer builder&component builder&page scaffold',
+  translate: 'translator i18n l10n',
+  upgrade: 'updater&dependency updater&package updater&library upgrade bump&!version',
+  style: 'lint linter formatter prettier convention naming code&style style&guide',
+  design: 'design&docs design&document architecture rfc adr proposal plan',
+  compatibility: 'breaking backward backwards compatibility compatible semver',
+  concurrency: 'concurrency concurrent race deadlock thread_safety thread_safe',
+  secrets: 'secret credential pii privacy',
+  tests: 'test coverage',
+  run: 'runner&test runner&suite runner&command runner&check runner&anything runner&lint runner&build runner&code',
+  commit: 'commit push rebase squash merge&releaser pr&open pr&writer pr&builder pr&raise pr&submit pr&reporter',
+  deploy: 'deploy deployment publish ship release&releaser terraform&apply provision',
+  dependencies: 'dependency package library install upgrade bump',
+  decide: 'designer design architect architecture decide choose',
+  delegate: 'delegate spawn subagent orchestrate orchestrator coordinate',
+  persist: 'until',
+  live: 'integration e2e staging production real live',
+};
+
+function shows({ action, verb, words }: Clause, signs: string): boolean {
+  const terms = new Set([action, verb?.base, ...words.flatMap(({ text, base }) => [text, base])]);
+  const holds = (term: string) => (term.startsWith('!') ? !terms.has(term.slice(1)) : terms.has(term));
+  return wordList(signs).some((sign) => sign.split('&').every(holds));
+}
+
+export const findThemes = (clauses: readonly Clause[]): Theme[] =>
+  (Object.keys(THEMES) as Theme[]).filter((theme) => clauses.some((clause) => shows(clause, THEMES[theme])));
+
+/** The angle of a review. One that lists bugs or correctness first has none. */
+export function angleOf(words: readonly Word[]): string | undefined {
+  const angle = words.map(({ base }) => ANGLES.get(base)).find(Boolean);
+  return angle === 'general' ? undefined : angle;
+}
+
+export function findJob(
+  { kind, lead }: Decision,
+  focuses: readonly Focus[],
+  folders: readonly Word[],
+): Job | undefined {
+  if (kind === 'explorer' && focuses.includes('diagnosis')) return 'diagnose';
+  if (!lead) return undefined;
+  if (kind === 'reviewer' && (angleOf(lead.words) ?? lead.verb?.base) === 'security') return 'secure';
+  // "Update CHANGELOG.md" says its job in a path.
+  const clause = lead.words[0]?.text === 'path' ? { ...lead, words: [...lead.words, ...folders] } : lead;
+  return (Object.keys(JOBS) as Job[]).find((job) => {
+    const [own, signs] = JOBS[job];
+    return (own === kind || (own === 'any' && kind !== 'reviewer')) && shows(clause, signs);
+  });
+}
+
+const NEEDED_FOCUS: Record<string, Focus> = {
+  research: 'docs',
+  writeDocs: 'docs',
+  writeTests: 'tests',
+  secure: 'security',
+};
+const UNFIT_FOCUS: Record<string, Focus> = {
+  releaseNotes: 'docs',
+  report: 'docs',
+  runTests: 'tests',
+  browse: 'tests',
+  diagnose: 'tests',
+};
 const MOST_FOCUSES = 2;
 /** The score of an action or a security word, which outranks one mention of another topic. */
 const STRONG = 1.5;
@@ -31,42 +137,63 @@ function isDiagnosis(clauses: readonly Clause[], { kind, lead }: Decision): bool
   // "Why" alone may ask about a design.
   if (mentions(words, CAUSES))
     return mentions(words, FAILURES) || words.some(({ base }) => base !== 'why' && CAUSES.has(base));
-  return (
-    kind === 'explorer' &&
-    lead !== undefined &&
-    PROBING_ACTIONS.has(lead.action ?? '') &&
-    mentions(lead.words, FAILURES)
-  );
+  return kind === 'explorer' && PROBING_ACTIONS.has(lead?.action ?? '') && mentions(lead?.words ?? [], FAILURES);
 }
 
-export function findFocuses(clauses: readonly Clause[], decision: Decision): Focus[] {
+/** `folders` are the words of the paths that the role works on. */
+export function findFocuses(asked: readonly PlacedClause[], decision: Decision, folders: readonly Word[]): Focus[] {
+  const { kind, lead } = decision;
+  // "Then run the tests" is how the role finishes, not what it is about.
+  const work = asked.filter((clause) => clause === lead || !shows(clause, 'runner suite pass'));
+  // Later sentences mention topics in passing.
+  const opening = work.filter(({ sentence }) => sentence <= (lead?.sentence ?? 0));
+  const clauses = allWords(opening).some(({ base }) => FOCUS_WORDS.has(base)) ? opening : work;
   const scores = new Map<Focus, number>();
   const add = (focus: Focus | undefined, score: number) => focus && scores.set(focus, (scores.get(focus) ?? 0) + score);
   if (isDiagnosis(clauses, decision)) add('diagnosis', Number.POSITIVE_INFINITY);
   // Splitting a feature into tasks is no refactoring.
-  for (const { action } of clauses) {
-    if (action && (SENSES[action] !== 'edit' || decision.kind === 'worker')) add(ACTION_FOCUSES[action], STRONG);
-  }
-  const words = allWords(clauses);
-  for (const { base } of words) add(FOCUS_WORDS.get(base), FOCUS_WORDS.get(base) === 'security' ? STRONG : 1);
-  const topics = clauses.flatMap((clause) => clause.words);
-  if (scores.size === 0) add(topics.map(({ base }) => FOCUS_HINTS.get(base)).find(Boolean), 1);
+  for (const { action } of clauses)
+    if (action && (SENSES[action] !== 'edit' || kind === 'worker')) add(ACTION_FOCUSES[action], STRONG);
+  for (const { base } of allWords(clauses))
+    add(FOCUS_WORDS.get(base), FOCUS_WORDS.get(base) === 'security' ? STRONG : 1);
+  if (clauses.some((clause) => shows(clause, 'injection'))) scores.delete('data');
+  if (lead && shows(lead, 'design&docs') && kind === 'reviewer') scores.delete('docs');
+  // The checklist for logs is for reading them, not for the code that writes them.
+  if (kind !== 'explorer' || (lead && shows(lead, 'where origin'))) scores.delete('logs');
+  const hints = [
+    ...clauses.flatMap(({ words }) => words).map(({ text }) => FOCUS_HINTS.get(text)),
+    ...folders.map(({ base, text }) => FOCUS_WORDS.get(base) ?? FOCUS_HINTS.get(text)),
+  ];
+  if (scores.size === 0)
+    add(
+      hints.find((focus) => focus && (focus !== 'logs' || kind === 'explorer')),
+      1,
+    );
   return [...scores]
     .sort(([, one], [, other]) => other - one)
     .slice(0, MOST_FOCUSES)
     .map(([focus]) => focus);
 }
 
-export function findDepth(clauses: readonly Clause[], decision: Decision): Depth {
+/** A job brings the checklist that its method needs, and leaves out the one that would only resemble it. */
+export function focusesOfJob(job: Job | undefined, found: Focus[]): Focus[] {
+  const needed = NEEDED_FOCUS[job ?? ''];
+  const unfit = UNFIT_FOCUS[job ?? ''];
+  return [...new Set(needed ? [needed, ...found] : found)].filter((focus) => focus !== unfit).slice(0, MOST_FOCUSES);
+}
+
+export function findDepth(clauses: readonly Clause[], decision: Decision, job: Job | undefined): Depth {
+  const { kind, lead } = decision;
   const words = allWords(clauses);
   const diagnoses = isDiagnosis(clauses, decision);
-  if (mentions(words, HARD) || (diagnoses && mentions(words, SYSTEMS))) return 'hard';
-  if (mentions(words, VISUAL) && !mentions(words, CONTAINERS)) return 'visual';
-  const { lead } = decision;
+  if (job === 'plan' || mentions(words, HARD) || (diagnoses && mentions(words, SYSTEMS))) return 'hard';
+  if (job === 'browse' || (mentions(words, VISUAL) && !mentions(words, CONTAINERS))) return 'visual';
   if (!lead?.action || diagnoses) return 'normal';
   // Listing problems takes judgement, although listing does not.
-  if (decision.kind === 'reviewer' && MECHANICAL_ACTIONS.has(lead.action)) return 'normal';
+  if (kind === 'reviewer' && MECHANICAL_ACTIONS.has(lead.action)) return 'normal';
+  if (job === 'runTests' || mentions(allWords([lead]), MECHANICAL)) return 'mechanical';
   // Extracting a component is a refactoring, not a copy job.
-  if (lead.action === 'extractor' && decision.kind === 'worker' && !mentions(words, MECHANICAL)) return 'normal';
-  return MECHANICAL_ACTIONS.has(lead.action) || mentions(allWords([lead]), MECHANICAL) ? 'mechanical' : 'normal';
+  return MECHANICAL_ACTIONS.has(lead.action) && !(lead.action === 'extractor' && kind === 'worker')
+    ? 'mechanical'
+    : 'normal';
 }

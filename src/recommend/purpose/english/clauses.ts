@@ -1,12 +1,95 @@
-import { type Clause, mentions, type Word } from '../clause.ts';
-import { changesFiles, SENSES } from '../vocabulary/actions.ts';
-import { ALSO_NOUNS, BARE_TOPICS } from '../vocabulary/english-actions.ts';
-import { OCCASIONS, PREPOSITIONS, PROVISOS, SUBORDINATORS } from '../vocabulary/english-grammar.ts';
-import { findHead } from './head.ts';
-import { type Head, objectOf, opensObject } from './phrases.ts';
-import { type Segment, splitSegments } from './segments.ts';
-import { openingHead } from './verbs.ts';
+import { type Clause, changesFiles, mentions, SENSES, type Word } from '../clause.ts';
+import { ALSO_NOUNS, BARE_TOPICS, DEEDS, VERBS } from '../vocabulary/english-actions.ts';
+import {
+  AUXILIARIES,
+  CLAIMS,
+  JOINTS,
+  type Joint,
+  LEAD_INS,
+  NEGATIONS,
+  OCCASIONS,
+  OPENING_NEGATIONS,
+  PREPOSITIONS,
+  PROVISOS,
+  SUBORDINATORS,
+} from '../vocabulary/english-grammar.ts';
+import { findHead, type Head, objectOf, openingHead, opensObject } from './heads.ts';
 import { englishWords } from './words.ts';
+
+/** The words between two joints. It may be a clause, or just the next item of a list. */
+interface Segment {
+  joint: Joint;
+  words: Word[];
+  negated: boolean;
+}
+
+/** Whether a negation is about the role. In "find tests that do not pass" it is not. */
+function forbids(negation: Word, before: readonly Word[], after: readonly Word[]): boolean {
+  // Nor is it in "make sure that we never log a token".
+  const isClaim = before.some(({ base }) => CLAIMS.has(base) || VERBS.get(base) === 'verifier');
+  if (negation.text === 'never' && isClaim) return false;
+  if (OPENING_NEGATIONS.has(negation.base)) return true;
+  if (before.length < 5 && before.every(({ text }) => LEAD_INS.has(text) || AUXILIARIES.has(text))) return true;
+  if (before.slice(-2).some(({ text }) => text === 'that' || text === 'which')) return false;
+  const next = after.find(({ text }) => !LEAD_INS.has(text));
+  const action = next && (VERBS.get(next.base) ?? DEEDS.get(next.base));
+  return action !== undefined && (SENSES[action] === 'edit' || action === 'writer');
+}
+
+/** "Never edits, commits or pushes" and "ignore style and typos" forbid all; "don't edit, explain" forbids one. */
+function spreadNegation(segments: readonly Segment[]): void {
+  let listed: Segment[] | undefined;
+  for (const segment of segments) {
+    if (segment.negated) listed = [];
+    else if (['only', 'just'].includes(segment.words[0]?.text ?? '')) listed = undefined;
+    else if (segment.joint === 'comma') listed?.push(segment);
+    else if (segment.joint === 'or' && listed) for (const item of [...listed.splice(0), segment]) item.negated = true;
+    else if (segment.joint === 'and' && listed && (segment.words.length === 1 || !openingHead(segment.words)))
+      for (const item of [...listed.splice(0), segment]) item.negated = true;
+    else listed = undefined;
+  }
+}
+
+/** "Change nothing" and "edit no files" negate the verb before them. "Fix no-op calls" and "add no cache header" do not. */
+function negatesVerb(word: Word, before: readonly Word[], [next, further]: readonly Word[]): boolean {
+  const action = VERBS.get(before.at(-1)?.base ?? '');
+  if (!action || !changesFiles(action) || !before.slice(0, -1).every(({ text }) => LEAD_INS.has(text))) return false;
+  if (word.text === 'nothing') return next?.text !== 'but' && next?.text !== 'except';
+  const endsThere =
+    !further || JOINTS.has(further.text) || ['just', 'only', 'yourself', 'itself'].includes(further.text);
+  return word.text === 'no' && next !== undefined && endsThere;
+}
+
+function splitSegments(words: readonly Word[]): Segment[] {
+  let current: Segment = { joint: 'stop', words: [], negated: false };
+  const segments = [current];
+  const open = (joint: Joint) => {
+    if (current.words.length === 0) {
+      if (current.joint !== 'stop') current.joint = joint;
+      return;
+    }
+    current = { joint, words: [], negated: false };
+    segments.push(current);
+  };
+  words.forEach((word, at) => {
+    const joint = JOINTS.get(word.text);
+    if (joint) open(joint);
+    // In "edit nothing except the tests" the exception belongs to the ban.
+    else if (current.negated && word.base === 'except') current.words.push(word);
+    else if (negatesVerb(word, current.words, words.slice(at + 1, at + 3))) current.negated = true;
+    else if (NEGATIONS.has(word.base) && forbids(word, current.words, words.slice(at + 1, at + 4))) {
+      if (AUXILIARIES.has(current.words.at(-1)?.text ?? '')) current.words.pop();
+      open('turn');
+      current.negated = true;
+    } else {
+      // "Don't edit just explain" has lost its comma.
+      if (current.negated && (word.text === 'just' || word.text === 'only')) open('turn');
+      current.words.push(word);
+    }
+  });
+  spreadNegation(segments);
+  return segments.filter((segment) => segment.words.length > 0);
+}
 
 /** A clause that the next segment may continue. */
 interface OpenClause {
@@ -43,7 +126,7 @@ function nextHead({ words, joint }: Segment, open: OpenClause): Head | undefined
   const [verb, next] = words.slice(head.at, head.at + 2) as [Word, Word?];
   const edits = changesFiles(head.action);
   if (open.isInfinitive && joint !== 'comma' && (edits || head.action === 'tester')) return undefined;
-  if (opensObject(next) || (head.at > 0 && verb.form === 'base')) return head;
+  if (opensObject(next) || (head.at > 0 && verb.form === 'base' && words[head.at - 1]?.text !== 'for')) return head;
   const takesObject = next !== undefined && !PREPOSITIONS.has(next.text);
   if (!agrees(verb, takesObject, open)) return undefined;
   if (!edits && SENSES[head.action] !== 'judge') return head;
@@ -58,12 +141,12 @@ function setsScene({ words: [first], joint }: Segment, before?: Segment, after?:
   return first.form === 'ing' && (joint === 'or' || joint === 'and') && mentions(before?.words ?? [], OCCASIONS);
 }
 
-function openClause({ words, negated, sentence }: Segment, { action, at, isVerb }: Head): OpenClause {
+function openClause({ words, negated }: Segment, { action, at, isVerb }: Head): OpenClause {
   const rest = isVerb ? words.slice(at + 1) : words.filter((_, place) => place !== at);
   const object = isVerb ? objectOf(words, at) : words[at - 1]?.base;
   const isNested = rest.some(({ base }) => SUBORDINATORS.has(base) || base === 'way');
   return {
-    clause: { action, verb: words[at], object, words: rest, negated, sentence },
+    clause: { action, verb: words[at], object, words: rest, negated },
     isVerbal: isVerb,
     hasObject: at < words.length - 1,
     isNested,
@@ -71,20 +154,19 @@ function openClause({ words, negated, sentence }: Segment, { action, at, isVerb 
   };
 }
 
-export function englishClauses(text: string): Clause[] {
-  const typed = englishWords(text);
-  if (typed.length === 1 && BARE_TOPICS.has(typed[0]?.text ?? ''))
-    return [{ words: typed, negated: false, sentence: 0 }];
+export function englishClauses(text: string, mayHaveTypos: boolean): Clause[] {
+  const typed = englishWords(text, mayHaveTypos);
+  if (typed.length === 1 && BARE_TOPICS.has(typed[0]?.text ?? '')) return [{ words: typed, negated: false }];
   const clauses: Clause[] = [];
   const segments = splitSegments(typed);
   let open: OpenClause | undefined;
   segments.forEach((segment, at) => {
-    const { joint, negated, sentence, words } = segment;
+    const { joint, negated, words } = segment;
     if (joint === 'stop' || negated !== open?.clause.negated) open = undefined;
     const isScene = setsScene(segment, segments[at - 1], segments[at + 1]);
     const head = isScene ? undefined : open ? nextHead(segment, open) : findHead(words);
     if (head) open = openClause(segment, head);
-    if (head || !open) clauses.push(open?.clause ?? { words, negated, sentence });
+    if (head || !open) clauses.push(open?.clause ?? { words, negated });
     else for (const word of words) open.clause.words.push(word);
   });
   return clauses;

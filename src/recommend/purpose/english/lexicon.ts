@@ -3,7 +3,7 @@ import { DEEDS, DOERS, VERBS } from '../vocabulary/english-actions.ts';
 import { FUNCTION_WORDS, SPELLINGS } from '../vocabulary/english-grammar.ts';
 import { EMPTY_WORDS, SUBJECTS, VAGUE_SUBJECTS } from '../vocabulary/naming.ts';
 import * as objects from '../vocabulary/objects.ts';
-import { FAILURES, FOCUS_HINTS, FOCUS_WORDS, HARD, MECHANICAL, SYSTEMS, VISUAL } from '../vocabulary/topics.ts';
+import { FAILURES, FOCUS_WORDS, HARD, MECHANICAL, SYSTEMS, VISUAL } from '../vocabulary/topics.ts';
 
 const keysOf = (lists: readonly (ReadonlySet<string> | ReadonlyMap<string, string>)[]): string[] =>
   ([] as string[]).concat(...lists.map((list) => [...list.keys()]));
@@ -25,16 +25,7 @@ export const TELLING: readonly string[] = keysOf([
 /** Every listed word and phrase. */
 export const KNOWN: ReadonlySet<string> = new Set(
   TELLING.concat(
-    keysOf([
-      DOERS,
-      FOCUS_HINTS,
-      MECHANICAL,
-      SYSTEMS,
-      EMPTY_WORDS,
-      ...Object.values(objects),
-      ...FUNCTION_WORDS,
-      SPELLINGS,
-    ]),
+    keysOf([DOERS, MECHANICAL, SYSTEMS, EMPTY_WORDS, ...Object.values(objects), ...FUNCTION_WORDS, SPELLINGS]),
   ),
 );
 

@@ -1,9 +1,20 @@
-import { plainWord, type Word } from '../clause.ts';
+import { type Action, byMeaning, byWord, lazily, plainWord, type Word } from '../clause.ts';
 import { englishWords } from '../english/words.ts';
-import type { Action } from '../vocabulary/actions.ts';
 import { DEEDS, DOERS, VERBS } from '../vocabulary/english-actions.ts';
-import { CARRIER_VERB } from '../vocabulary/japanese-grammar.ts';
-import { dictionary, isHiragana, isKanji, LONGEST_TERM } from './dictionary.ts';
+import { ACTION_TOPICS, GLOSSARY, VERB_STEMS, VERBAL_NOUNS } from '../vocabulary/japanese.ts';
+
+/** Built on first use, so that an English purpose does not pay for it. */
+export const dictionary = lazily(() => ({
+  nouns: byWord(VERBAL_NOUNS),
+  stems: byWord(VERB_STEMS),
+  glossary: byMeaning(GLOSSARY),
+  topics: byMeaning(ACTION_TOPICS),
+}));
+
+const LONGEST_TERM = 12;
+
+const isHiragana = (letter: string): boolean => letter >= 'ぁ' && letter <= 'ん';
+export const isKanji = (letter: string): boolean => letter >= '一' && letter <= '鿿';
 
 /** A listed word found in Japanese text. */
 export interface Term {
@@ -15,10 +26,13 @@ export interface Term {
   word?: Word;
 }
 
+/** Verbs that only carry a criticism: ツッコミを入れる, 苦言を呈する. */
+const CARRIER_VERB = /^を?(?:入れ|いれ|[付つ]け|投げ|ぶつけ|呈)/;
+
 const LATIN = /[a-z0-9][a-z0-9 +'_-]*/y;
 
 /** The longest listed word at `start`. */
-export function termAt(text: string, start: number): Term | undefined {
+function termAt(text: string, start: number): Term | undefined {
   const { nouns, stems, glossary, topics } = dictionary();
   for (let end = Math.min(text.length, start + LONGEST_TERM); end > start; end--) {
     const written = text.slice(start, end);

@@ -1,37 +1,29 @@
-import type { Action } from './actions.ts';
-import { byWord, wordSet } from './lists.ts';
+import { type Action, byWord, wordSet } from '../clause.ts';
 
 /** Base forms only: inflections and doers (`fixes`, `fixing`, `fixer`) are derived. */
 export const VERBS = byWord<Action>({
   fixer: `fix repair mend patch resolve solve correct address squash unbreak remediate mitigate hotfix bugfix autofix
-    deflake stabilize silence suppress plug eliminate smash crush sort_out iron_out knock_out work_around unblock
-    act_on revert roll_back restore heal rectify satisfy appease stop prevent unstick straighten_out knock_off
-    burn_down work_through clear_up shore_up cure rescue revive salvage undo quiet mute fixup churn_through
-    plow_through`,
+    deflake stabilize silence suppress plug eliminate sort_out knock_out unblock act_on revert roll_back restore
+    satisfy stop prevent work_through undo`,
   implementer: `implement add apply integrate wire hook_up set_up setup configure install enable disable introduce
     insert extend finish complete flesh_out fill fill_in fill_out put stub mock instrument incorporate carry_out
-    provision connect embed inject expose wrap seed backfill populate initialize register adopt define hack_on
-    whip_up crank_out churn_out bang_out spin_up throw_together automate cache encrypt paginate animate cover adapt
-    equip attach bolt_on tack_on plumb stand_up roll_out lay_out stitch slap sprinkle throw_in drop_in plug_in
-    accommodate realize materialize bundle mount sanitize escape throttle debounce memoize parallelize vectorize
-    containerize dockerize lazy_load switch_on turn_on turn_off finish_off wrap_up follow_through grind index`,
-  developer: 'develop code program prototype script style restyle redesign work_on pair_program',
+    provision connect embed inject expose wrap seed backfill populate initialize register adopt define whip_up
+    automate cache encrypt paginate animate cover adapt attach roll_out bundle sanitize escape throttle debounce
+    memoize parallelize dockerize lazy_load turn_on turn_off wrap_up index`,
+  developer: 'develop code program prototype script style restyle redesign work_on',
   editor: `edit modify change alter touch tweak adjust revise amend rewrite reword rephrase replace swap substitute
-    append prepend shorten expand copyedit rework redo overwrite set switch resize crop compress redact flip toggle
-    override reshape recolor retheme rearrange reposition center punch_up tinker fiddle tailor customize`,
+    append save shorten expand copyedit rework redo overwrite set switch resize crop compress redact flip toggle override
+    rearrange center customize`,
   updater: 'update upgrade bump refresh sync synchronize pin downgrade regenerate renew rotate backport rebase',
   refactorer: `refactor restructure reorganize simplify split break_up decouple dedupe deduplicate consolidate inline
-    modularize untangle move relocate unify flatten rearchitect overhaul revamp modernize factor_out decompose
-    break_into hoist lift encapsulate abstract centralize combine collapse streamline carve_out dry_up unbundle
-    reshuffle`,
-  cleaner: `clean clean_up cleanup tidy delete remove prune purge strip drop trim rip_out get_rid nuke kill yeet
-    declutter deprecate retire uninstall wipe scrub pay_down weed_out clear yank axe ditch zap scrap erase gut
-    sunset toss chop tear_out throw_out throw_away phase_out cull tear_down`,
-  migrator: 'migrate port transition bring_over carry_over',
+    modularize untangle move relocate unify flatten overhaul revamp modernize factor_out decompose break_into abstract
+    centralize combine streamline`,
+  cleaner: `clean clean_up cleanup tidy delete remove prune purge strip drop trim rip_out get_rid nuke kill deprecate
+    retire uninstall wipe scrub weed_out clear ditch`,
+  migrator: 'migrate port',
   converter: 'convert transform turn transpile',
   optimizer: 'optimize speed_up tune accelerate shrink reduce cut slim lower minify shave',
-  improver: `improve enhance polish harden strengthen tighten boost increase raise secure beef_up lock_down spruce_up
-    freshen revitalize fortify bulletproof future_proof level_up`,
+  improver: 'improve enhance polish harden strengthen tighten boost increase raise secure beef_up lock_down',
   formatter: 'format reformat prettify indent align normalize standardize reorder alphabetize',
   renamer: 'rename',
   translator: 'translate localize internationalize',
@@ -39,23 +31,20 @@ export const VERBS = byWord<Action>({
   maintainer: 'maintain',
   releaser: 'release deploy publish ship commit merge push package',
   writer: 'write draft author compose write_up',
-  builder: 'build create make scaffold bootstrap construct craft assemble rebuild put_together draw',
+  builder: 'build create make scaffold bootstrap craft rebuild put_together draw',
   generator: 'generate produce prepare',
   reviewer: `review look_over go_over approve reject sign_off judge grade rate score vet gatekeep flag catch spot
-    point_out call_out comment_on second_opinion second_pair second_set fresh_eyes fresh_pair extra_pair eyeball
-    enforce police guard gate block warn inspect once_over weigh_in rubber_stamp greenlight veto leave_comment
-    pore_over referee adjudicate arbitrate moderate oversee supervise hold keep_honest pass_judgment sniff_test
-    gut_check request_change second_look leave_review leave_feedback leave_note comment_only only_comment`,
+    point_out call_out comment_on second_opinion second_pair second_set fresh_eyes eyeball enforce police guard gate
+    block warn inspect once_over weigh_in leave_comment hold keep_honest gut_check request_change second_look
+    leave_review leave_feedback comment_only only_comment`,
   auditor: 'audit pentest pen_test penetration_test red_team threat_model attack',
   verifier: `verify validate confirm ensure make_sure double_check sanity_check cross_check fact_check spot_check
-    certify prove attest substantiate corroborate triple_check lint typecheck type_check`,
+    certify prove lint typecheck type_check`,
   tester: `test retest smoke_test stress_test fuzz qa try_to_break try_breaking click_through break try_out exercise
-    dogfood kick_tire load_test play_test poke_at`,
+    load_test poke_at`,
   critic: `critique criticize roast nitpick nit_pick challenge poke_hole tear_apart rip_apart pick_apart tear_into
     scrutinize grill push_back devils_advocate second_guess complain yell nag shred argue find_fault pick_hole
-    grumble rant trash dispute refute disprove falsify berate play_devils_advocate pressure_test shoot_down be_harsh
-    be_brutal be_critical be_picky be_strict be_tough be_mean be_ruthless be_skeptical be_pedantic be_honest rip
-    tear savage eviscerate`,
+    pressure_test be_harsh be_brutal be_critical be_picky be_strict be_skeptical be_honest rip tear`,
   proofreader: 'proofread proof_read spellcheck spell_check',
   checker: 'check recheck see_if see_whether decide_if decide_whether',
   evaluator: 'evaluate assess',
@@ -63,15 +52,13 @@ export const VERBS = byWord<Action>({
   diagnoser: 'diagnose debug troubleshoot root_cause bisect reproduce repro narrow_down pin_down get_to_bottom isolate',
   explorer: `explore figure_out find_out work_out understand learn discover poke_around look_around snoop browse
     navigate scout survey get_up_to_speed bring_up_to_speed catch_up onboard familiarize reverse_engineer make_sense
-    spelunk wander get_familiar suss_out orient scope_out check_out know grok poke_through root_around rummage
-    nose_around trawl scour roam fathom decipher unravel reconnoiter get_feel get_sense wrap_head dissect deconstruct
+    get_familiar orient scope_out check_out know grok poke_through scour decipher unravel get_feel get_sense wrap_head
     piece_together`,
-  researcher: `research look_up google read_up study gather collect fetch retrieve consult crawl scrape query harvest
-    shop_around`,
+  researcher: 'research look_up google read_up study gather collect fetch retrieve consult crawl scrape query',
   mapper: 'map chart diagram visualize inventory catalog map_out',
   tracer: 'trace track track_down follow chase',
-  planner: `plan outline break_down scope estimate brainstorm think prioritize strategize sketch decide choose
-    come_up forecast predict spec_out plan_out size_up`,
+  planner: `plan outline break_down scope estimate brainstorm think prioritize sketch decide choose come_up predict
+    spec_out plan_out`,
   designer: 'design architect',
   triager: 'triage classify categorize group cluster label rank correlate',
   profiler: 'profile measure benchmark',
@@ -82,12 +69,11 @@ export const VERBS = byWord<Action>({
   lister: 'list enumerate highlight',
   watcher: 'watch monitor tail keep_eye observe look_out keep_track keep_tab',
   analyzer: 'analyze examine parse interpret crunch',
-  reader: 'read skim look take_look have_look go_through view see peek glance look_through read_through peruse absorb',
-  summarizer: `summarize sum_up recap digest condense distill tldr boil_down synthesize brief paraphrase recount
-    abridge`,
-  explainer: 'explain describe answer teach clarify walk_through eli5 demystify decode demangle',
+  reader: 'read skim look take_look have_look go_through view see peek glance look_through read_through',
+  summarizer: 'summarize sum_up recap digest condense distill tldr boil_down synthesize brief paraphrase',
+  explainer: 'explain describe answer teach clarify walk_through eli5 decode',
   reporter: 'report tell show return say give provide note notify alert let_know output share cite deliver point',
-  advisor: 'suggest recommend propose advise rubber_duck discuss talk_through talk chat ideate coach',
+  advisor: 'suggest recommend propose advise rubber_duck discuss talk_through talk chat',
   extractor: 'extract pull pull_out grab',
   comparer: 'compare contrast weigh',
   helper: 'handle manage own do perform conduct keep get bring look_after take',
@@ -106,7 +92,7 @@ export const DEEDS = byWord<Action>({
   migrator: 'migration',
   converter: 'conversion',
   optimizer: 'optimization speedup reduction',
-  improver: 'improvement enhancement facelift makeover',
+  improver: 'improvement enhancement makeover',
   translator: 'translation localization',
   maintainer: 'maintenance upkeep',
   releaser: 'deployment',
@@ -117,15 +103,15 @@ export const DEEDS = byWord<Action>({
   critic: 'criticism',
   evaluator: 'evaluation assessment',
   runner: 'execution',
-  diagnoser: 'diagnosis diagnostics rca postmortem post_mortem forensics reproduction isolation',
-  explorer: 'exploration discovery recon reconnaissance archaeology navigation tour orientation',
+  diagnoser: 'diagnosis diagnostics rca postmortem post_mortem forensics reproduction',
+  explorer: 'exploration discovery recon navigation tour',
   researcher: 'lookup retrieval collection',
-  planner: 'breakdown estimation strategy roadmap clarification decomposition prioritization',
+  planner: 'breakdown estimation strategy roadmap clarification prioritization',
   triager: 'classification',
   profiler: 'measurement',
   finder: 'detection identification',
   investigator: 'investigation',
-  analyzer: 'analysis interpretation',
+  analyzer: 'analysis',
   summarizer: 'summary summarization overview synthesis',
   explainer: 'explanation walkthrough question q&a',
   advisor: 'advice recommendation suggestion proposal guidance',
@@ -134,25 +120,20 @@ export const DEEDS = byWord<Action>({
 });
 
 /** Deeds that are as often the topic of another one: "migration or rollback review". */
-export const TOPIC_DEEDS = wordSet(
-  `
+export const TOPIC_DEEDS = wordSet(`
   migration deployment integration automation conversion translation localization resolution work engineering
-  roll_out roll_back`,
-);
+  roll_out roll_back`);
 
 /** Doers that no rule derives from a verb. */
 export const DOERS = byWord<Action>({
-  developer: 'dev engineer worker implementor code_monkey hacker contributor coder grunt workhorse wrangler',
-  fixer: 'mechanic plumber handyman exterminator slayer',
-  cleaner: 'janitor gardener',
+  developer: 'dev engineer worker implementor hacker contributor coder',
+  cleaner: 'janitor',
   writer: 'scribe',
-  reviewer: 'cop referee watchdog sentinel guardian bouncer stickler',
-  critic: 'critic skeptic pedant adversary',
-  diagnoser: 'detective sleuth doctor diagnostician',
-  explorer: 'archaeologist tour_guide codebase_guide repo_guide code_guide',
+  reviewer: 'cop watchdog sentinel guardian',
+  critic: 'critic skeptic',
+  diagnoser: 'detective sleuth doctor',
+  explorer: 'archaeologist tour_guide codebase_guide repo_guide',
   researcher: 'librarian historian',
-  mapper: 'cartographer',
-  planner: 'strategist',
   analyzer: 'analyst',
   advisor: 'consultant mentor tutor',
 });
@@ -160,11 +141,11 @@ export const DOERS = byWord<Action>({
 /** Verbs that often open a noun phrase instead: "build logs", "test writer", "release notes". */
 export const ALSO_NOUNS = wordSet(`
   build test code design release package style format change script program port commit merge push deploy cache mock
-  stub seed patch prototype document transition lint type_check benchmark profile query search report plan map trace
-  chart diagram catalog inventory group cluster label rate score block gate guard attack alert output note view scope
-  list count draft author sync switch set drop pin clear complete correct secure lower inline contrast architect
-  return share surface tail launch setup install hotfix bugfix qa ship register brief root_cause own smoke_test
-  comment support bundle center toggle cover override stop roll_back roll_out index`);
+  stub seed patch prototype document lint type_check benchmark profile query search report plan map trace chart
+  diagram catalog inventory group cluster label rate score block gate guard attack alert output note view scope list
+  count draft author sync switch set drop pin clear complete correct secure lower inline contrast architect return
+  share surface tail launch setup install hotfix bugfix qa ship register brief root_cause own smoke_test comment
+  support bundle center toggle cover override stop roll_back roll_out index`);
 
 /** Of those, the ones that are a noun whenever another action follows: "code review buddy". */
 export const MOSTLY_NOUNS = wordSet('code design release package style commit script change program');
@@ -173,10 +154,10 @@ export const MOSTLY_NOUNS = wordSet('code design release package style commit sc
 export const CLOSING_VERBS = wordSet(`
   fix bugfix hotfix repair edit tweak rewrite update upgrade bump sync refactor cleanup clean_up rename polish setup
   set_up redesign overhaul review audit check scan critique pentest qa sanity_check double_check spot_check
-  fact_check second_opinion second_pair second_set fresh_eyes fresh_pair extra_pair devils_advocate once_over
-  sign_off gate guard judge police proofread spellcheck spell_check type_check red_team threat_model research search
-  triage scout survey map plan architect author digest recap tldr hunt dive monitor watch report trace count
-  inventory root_cause repro debug sweep roast nitpick estimate run lint change patch list design rubber_duck work_on`);
+  fact_check second_opinion second_pair second_set fresh_eyes devils_advocate once_over sign_off gate guard judge
+  police proofread spellcheck spell_check type_check red_team threat_model research search triage scout survey map
+  plan architect author digest recap tldr hunt dive monitor watch report trace count inventory root_cause repro
+  debug sweep roast nitpick estimate run lint change patch list design rubber_duck work_on`);
 
 /** Doers that are as often a piece of software, so they do not displace an opening verb: "test the formatter". */
 export const TOOLS = wordSet(`
@@ -185,8 +166,6 @@ export const TOOLS = wordSet(`
   maker caller logger compiler trigger filter loader`);
 
 /** On their own these name a topic and ask for nothing. */
-export const BARE_TOPICS = wordSet(
-  `
+export const BARE_TOPICS = wordSet(`
   code tests build builds release releases deploys scripts styles cache packages commits documents comments work
-  support index`,
-);
+  support index`);

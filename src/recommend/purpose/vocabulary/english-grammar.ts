@@ -1,4 +1,4 @@
-import { byWord, wordSet } from './lists.ts';
+import { byMeaning, byWord, wordSet } from '../clause.ts';
 
 /** What separates two clauses. */
 export type Joint = 'stop' | 'comma' | 'and' | 'or' | 'turn';
@@ -14,10 +14,10 @@ export const JOINTS = byWord<Joint>({
 /** "I'll" is one too: what the user will do, the role will not. */
 export const NEGATIONS = wordSet(`
   not no never dont doesnt wont cant cannot shouldnt mustnt without avoid instead_of rather_than refrain leave zero
-  nothing ill skip`);
+  nothing ill skip ignore except`);
 
 /** The negations that open a clause of their own wherever they stand. */
-export const OPENING_NEGATIONS = wordSet('without never instead_of rather_than');
+export const OPENING_NEGATIONS = wordSet('without never instead_of rather_than except');
 
 export const AUXILIARIES = wordSet('do does is are');
 
@@ -41,7 +41,7 @@ export const PRONOUNS = wordSet('it them em me us you stuff things everything an
 
 export const PREPOSITIONS = wordSet(`
   of in on at for from to into with by about before after across over under through thru against per via during
-  between around within like as than inside outside using based until`);
+  between around within like as than inside outside using based until including`);
 
 export const QUESTIONS = wordSet('why where how what whats which who when wheres hows whys');
 
@@ -72,45 +72,14 @@ export const PARTICLES = wordSet('up out over down apart off back honest');
 export const READ_ONLY = wordSet('read_only readonly report_only look_only hands_off advisory');
 
 /** Spellings that stand for another word. */
-export const SPELLINGS = byWord({
-  through: 'thru',
-  without: 'wo',
-  check: 'chk chek',
-  review: 'rvw cr',
-  write: 'rite wrote written',
-  make: 'mk',
-  remove: 'rm',
-  implement: 'impl',
-  analyze: 'analyse analysing analyses',
-  catalog: 'catalogue',
-  docs: 'doc documentation',
-  pr: 'prs pull_request mr mrs merge_request',
-  repo: 'repository',
-  database: 'db dbs',
-  dependency: 'dep deps',
-  performance: 'perf',
-  accessibility: 'a11y accessible',
-  vulnerability: 'vuln vulns vulnerable',
-  security: 'sec appsec infosec',
-  auth: 'authentication authorization authn authz',
-  config: 'configuration',
-  infra: 'infrastructure',
-  kubernetes: 'k8s',
-  frontend: 'front_end',
-  backend: 'back_end',
-  codebase: 'code_base',
-  mockup: 'mock_up',
-  screenshot: 'screen_shot',
-  stacktrace: 'stack_trace traceback backtrace',
-  behavior: 'behaviour',
-  license: 'licence',
-  library: 'lib libs',
-  broken: 'broke',
-  fix: 'fx fic fux fixx',
-  add: 'ad addd',
-  run: 'rn',
-  what: 'wat wut',
-});
+export const SPELLINGS = byMeaning(`
+  login:log_in through:thru without:wo check:chk,chek review:rvw,cr write:rite,wrote,written make:mk remove:rm implement:impl
+  analyze:analyse,analysing,analyses catalog:catalogue docs:doc,documentation pr:prs,pull_request,mr,mrs,merge_request
+  repo:repository database:db,dbs dependency:dep,deps performance:perf accessibility:a11y,accessible
+  vulnerability:vuln,vulns,vulnerable security:sec,appsec,infosec auth:authentication,authorization,authn,authz
+  config:configuration infra:infrastructure kubernetes:k8s frontend:front_end backend:back_end codebase:code_base
+  mockup:mock_up screenshot:screen_shot stacktrace:stack_trace,traceback,backtrace behavior:behaviour license:licence
+  library:lib,libs broken:broke fix:fx,fic,fux,fixx add:ad,addd run:rn what:wat,wut`);
 
 /** Words for the role itself, which may trail its action: "code review bot". */
 export const ROLE_WORDS = wordSet(

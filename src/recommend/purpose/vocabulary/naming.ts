@@ -1,9 +1,9 @@
 import type { Focus, Kind } from '../../kinds.ts';
-import { byWord, wordSet } from './lists.ts';
+import { byWord, wordSet } from '../clause.ts';
 
 /** Words that would say nothing in a name. */
 export const EMPTY_WORDS = wordSet(`
-  path command sub someone somebody something thing task job use used proactively purpose be been being am was were have had do
+  path tool mcp gpt parent default act command src lib sub someone somebody something thing task job use used proactively purpose be been being am was were have had do
   there here theres one two few many much more most other else own same such very really too again still yet well way
   lot bit kind sort part place new old small big large long short tiny huge little simple easy hard good bad better
   best harsh strict brutal honest thorough careful senior junior main whole entire full current recent latest
@@ -19,11 +19,12 @@ export const EMPTY_WORDS = wordSet(`
 
 /** Subjects that are used only where there is no better one. */
 export const VAGUE_SUBJECTS = wordSet(`
-  code codebase repo change diff source feature error bug implementation legacy mistake question comment quality
+  code codebase repo commit change diff source feature error bug implementation legacy mistake question comment quality
   best_practice integration`);
 
 /** The angle that a review is named after, wherever it stands in the purpose. */
 export const ANGLES = byWord({
+  general: 'correctness regression bug',
   security: 'security vulnerability injection xss csrf owasp exploit',
   performance: 'performance bottleneck latency n+1',
   accessibility: 'accessibility wcag aria screen_reader',
@@ -36,18 +37,16 @@ export const PLURAL_SUBJECTS = wordSet(
   'docs kubernetes postgres rails aws devops analytics metrics jenkins ios js ts news',
 );
 
-export const FOCUS_SUBJECTS: Record<Focus, string> = {
-  security: 'security',
+/** The focuses that go by another word in a name. */
+export const FOCUS_SUBJECTS: Partial<Record<Focus, string>> = {
   tests: 'test',
-  performance: 'performance',
   diagnosis: 'error',
   logs: 'log',
-  docs: 'docs',
   refactoring: 'code',
-  data: 'data',
-  ui: 'ui',
   infrastructure: 'infra',
 };
+
+export const KIND_WORK: Record<Kind, string> = { explorer: 'research', worker: 'work', reviewer: 'review' };
 
 /** The ends of names that fit any role of a kind. */
 export const KIND_DOERS: Record<Kind, readonly [string, string]> = {
@@ -58,19 +57,16 @@ export const KIND_DOERS: Record<Kind, readonly [string, string]> = {
 
 /** Common subjects that belong to no focus, listed so that their typos are mended before they reach a name. */
 export const SUBJECTS = wordSet(`
-  payment billing checkout invoice login session user account order notification email endpoint api backend server
+  dependency_injection migration schema query table page form screen pipeline workflow auth library guide profile memory data component container web logger payment billing checkout invoice login session user account order notification email endpoint api backend server
   client typescript javascript python rust golang java kotlin swift version type translation message unit monorepo
   directory requirement specification interface variable warning naming logging caching routing styling convention pr
   onboarding rate_limit best_practice error_handling error_message`);
 
-/** The actions that a role of each kind is named after. Any other would mislead, as `summary_writer` does. */
-export const DOER_NAMES: Record<Kind, ReadonlySet<string>> = {
+/** The actions that a role that does not edit is named after. Any other would mislead, as `summary_writer` does. */
+export const DOER_NAMES: Record<Exclude<Kind, 'worker'>, ReadonlySet<string>> = {
   explorer: wordSet(`
     diagnoser researcher mapper tracer planner designer triager profiler counter finder scanner investigator lister
     watcher analyzer reader summarizer explainer advisor extractor`),
-  worker: wordSet(`
-    fixer implementer developer editor updater refactorer cleaner migrator converter optimizer improver formatter
-    renamer translator documenter maintainer releaser writer builder generator extractor organizer`),
   reviewer: wordSet('auditor verifier tester critic proofreader checker evaluator runner scanner'),
 };
 

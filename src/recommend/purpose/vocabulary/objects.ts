@@ -1,4 +1,4 @@
-import { wordSet } from './lists.ts';
+import { wordSet } from '../clause.ts';
 
 /** Looking for these is judging. */
 export const FLAWS = wordSet(`
@@ -7,8 +7,7 @@ export const FLAWS = wordSet(`
   edge_case corner_case missing unsafe insecure wrong bad sloppy incorrect breaking security correctness quality
   compliance readability maintainability accessibility nit pitfall footgun oversight omission mismatch contradiction
   cve off_by_one n+1 untested dangerous misconfiguration drift missed forgot overlooked sketchy fishy suspicious
-  smelly shortcut concern blocker silent swallowed weak bloat overengineering duplication bypass over_engineered
-  overengineered overkill`);
+  shortcut concern blocker silent swallowed weak bloat overengineering duplication bypass over_engineered`);
 
 /** The flaws that are a known trouble to explain when there is just one: "find the bug". */
 export const TROUBLES = wordSet('bug issue problem regression leak race deadlock defect');
@@ -24,8 +23,8 @@ export const STANDARDS = wordSet(`
 
 /** Asking whether work is one of these asks for a verdict. */
 export const SOUNDNESS = wordSet(`
-  correct correctly properly pass safe ok okay ready valid accurate consistent good match meet comply conform satisfy
-  enough sufficient mergeable acceptable sane legit actually harsh critically`);
+  correct correctly properly pass safe ok okay ready valid accurate consistent good match meet comply conform
+  satisfy enough sufficient mergeable acceptable sane legit actually harsh critically`);
 
 /** Dealing with these need not change a file. */
 export const CALLS = wordSet('question incident alert inquiry user customer log');
@@ -33,22 +32,22 @@ export const CALLS = wordSet('question incident alert inquiry user customer log'
 /** Pieces of a program. */
 export const ARTEFACTS = wordSet(`
   function method class component test flag import type endpoint css style config variable helper hook handler route
-  query schema table button form page ui layout dependency warning string constant script fixture parser call comment
-  bundle index field column dialog modal constructor`);
+  query schema table button form page ui layout dependency warning string constant script fixture parser call
+  comment bundle index field column dialog modal constructor`);
 
 /** Asking after these is finding out. */
 export const INQUIRIES = wordSet(`
   why cause root_cause reason origin culprit usage caller definition known web internet online github stackoverflow
   history log stacktrace option alternative library framework vendor feasibility tradeoff trade_off latest upstream
-  status impact tracker ticket jira approach existing structure reproduction repro dump slack npm pypi google
-  bug_report open_issue official syntax`);
+  status impact tracker ticket jira approach existing structure reproduction repro dump slack npm google bug_report
+  open_issue official syntax`);
 
 /** Things to write that are a reply and not a file. */
 export const REPLIES = wordSet(`
   summary report plan overview list map explanation analysis recommendation suggestion finding answer digest recap
-  breakdown outline estimate comparison inventory timeline proposal roadmap strategy idea brief briefing tldr rundown
-  context picture understanding hypothesis option advice info information detail stats priority diagram note fact
-  evidence insight lay lowdown gist writeup write_up checklist research`);
+  breakdown outline estimate comparison inventory timeline proposal roadmap strategy idea brief briefing tldr
+  rundown context picture understanding hypothesis option advice info information detail stats priority diagram note
+  fact evidence insight gist writeup write_up checklist research`);
 
 /** Things to give that are a judgement. */
 export const VERDICTS = wordSet(`
@@ -60,8 +59,8 @@ export const OUTCOMES = wordSet('pass verdict opinion feedback approve reject im
 
 /** Things that are put in order in the mind, not on disk. */
 export const KNOWLEDGE = wordSet(`
-  task subtask step ticket milestone requirement spec issue problem result point thought plain_english plain_language
-  plain_word incident flow`);
+  task subtask step ticket milestone requirement spec issue problem result point thought plain_english
+  plain_language plain_word incident flow`);
 
 /** Running these verifies. */
 export const CHECKS = wordSet(`
@@ -76,9 +75,8 @@ export const CHORES = wordSet(`
 
 /** The state that something is to be brought into or kept in: "get CI green". */
 export const END_STATES = wordSet(`
-  green pass working up_to_date updated current fresh sync compile happy clean tidy done fixed merged consistent
-  faster running building line down upto_date synced aligned ready shipped compiling passing under stop off onto up
-  mergeable`);
+  green pass accurate working up_to_date updated current fresh sync compile happy clean tidy done fixed merged consistent
+  faster running building line down synced aligned ready shipped compiling passing under stop off onto up mergeable`);
 
 /** What is pulled out or put in order by editing. */
 export const CODE_PARTS = wordSet('into import helper component hook module method class constant logic folder util');
@@ -87,4 +85,4 @@ export const CODE_PARTS = wordSet('into import helper component hook module meth
 export const EVERYTHING = wordSet('anything file any a the thing nothing itself yourself at all ever make please of');
 
 /** Things to give that are a change. */
-export const MAKEOVERS = wordSet('facelift makeover overhaul cleanup refresh rewrite polish redesign');
+export const MAKEOVERS = wordSet('makeover overhaul cleanup refresh rewrite polish redesign');

@@ -1,36 +1,29 @@
 import type { Focus } from '../../kinds.ts';
-import type { Action } from './actions.ts';
-import { byWord, wordSet } from './lists.ts';
+import { type Action, byWord, wordSet } from '../clause.ts';
 
 export const FOCUS_WORDS = byWord<Focus>({
   security: `security secure insecure vulnerability exploit injection xss csrf ssrf idor owasp cve secret credential
     pentest pen_test penetration_test threat threat_model red_team attack attacker harden crypto encryption sanitize
     pii privacy permission access_control supply_chain`,
-  tests: `test coverage e2e pytest jest vitest playwright cypress rspec junit tdd qa flaky deflake fixture assertion
+  tests: `test coverage e2e suite pytest jest vitest playwright cypress rspec junit tdd qa flaky deflake fixture assertion
     untested smoke_test fuzz`,
-  performance: `performance slow slowness slowdown sluggish latency fast faster speed speed_up speedup optimize
-    optimization bottleneck profile benchmark throughput memory cpu n+1 bundle_size hot_path hotspot lighthouse`,
-  logs: 'log triage stacktrace alert incident sentry datadog splunk telemetry on_call oncall logging logger',
-  docs: `docs document readme changelog docstring jsdoc javadoc tutorial manual wiki release_note research web paper
+  performance: `performance slow slowness slowdown sluggish latency faster speed speed_up speedup optimize
+    optimization bottleneck benchmark throughput memory_leak memory_usage cpu n+1 bundle_size hot_path hotspot lighthouse`,
+  logs: 'log triage stacktrace alert incident sentry datadog splunk telemetry on_call oncall ',
+  docs: `docs readme changelog docstring jsdoc javadoc tutorial wiki release_note web_search
     article adr rfc proofread prose online internet`,
   refactoring: `refactor restructure reorganize simplify dedupe deduplicate duplicate duplication decouple dead_code
     unused tech_debt technical_debt cleanup clean_up tidy rename modularize untangle smell maintainability readability`,
-  data: `database data sql schema postgres postgresql mysql sqlite mongodb mongo redis dynamodb bigquery orm prisma
-    query etl csv dataset warehouse dbt backfill alembic`,
-  ui: `ui ux frontend css scss html tailwind react vue svelte angular component layout accessibility aria wcag
-    screen_reader responsive figma mockup screenshot button modal dark_mode storybook swiftui animation screen`,
-  infrastructure: `ci cd cicd infra docker dockerfile dockerize container kubernetes helm terraform ansible aws gcp azure
+  data: `database data_loss data_pipeline sql postgres postgresql mysql sqlite mongodb mongo redis dynamodb bigquery orm prisma
+    etl csv dataset warehouse dbt backfill alembic`,
+  ui: `ui ux frontend css scss html tailwind react vue svelte angular layout accessibility aria wcag
+    screen_reader responsive figma mockup screenshot button modal dark_mode storybook swiftui animation`,
+  infrastructure: `ci cd cicd infra docker dockerfile dockerize kubernetes helm terraform ansible aws gcp azure
     cloud deploy deployment devops sre github_action jenkins nginx iac cloudformation`,
 });
 
-/** Words that point to a focus only where nothing else does. */
-export const FOCUS_HINTS = byWord<Focus>({
-  security: 'auth',
-  data: 'migration table',
-  ui: 'page form',
-  infrastructure: 'pipeline workflow',
-  docs: 'library guide',
-});
+/** Words that point to a focus only where nothing else does, and only as typed: a migration may be to anything. */
+export const FOCUS_HINTS = byWord<Focus>({ data: 'migrations', ui: 'page pages', infrastructure: 'workflows' });
 
 export const ACTION_FOCUSES: Partial<Record<Action, Focus>> = {
   refactorer: 'refactoring',

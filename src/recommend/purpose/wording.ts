@@ -1,0 +1,104 @@
+// What the role's text takes over from the wording of a purpose: a summary, and whether it has its own reply form.
+
+import { shorten } from '../../text/words.ts';
+import type { Clause, PlacedClause } from './clause.ts';
+import { englishWords } from './english/words.ts';
+import { JAPANESE, type Sentence, spell } from './sentences.ts';
+import { VERBS } from './vocabulary/english-actions.ts';
+
+const FORM =
+  /\b(?:json|ya?ml|xml|csv|markdown|sarif|table|bullets?|checklist|patch|diff|template|format|(?:one|single|\d+)[ -](?:\w+ )?(?:line|word|sentence|paragraph)s?|(?:pass|yes|ok|lgtm) ?(?:or|\/) ?\w+)\b/
+    .source;
+/** The verb must be the role's own: "check that the API returns JSON" says nothing of its reply. */
+const OWN_VERB = /(?:^|[,;:(] ?|\b(?:and|then|but|you|always|only|just|please) |^\w{2,3} (?:must|should|will) )/.source;
+const REPLIES = /(?:repl(?:y|ies)|respond|answer|return|output|report|summari[sz]e|present|give|list|emit)s?/.source;
+const REPLY_FORM = new RegExp(
+  [
+    `${OWN_VERB}(?:repl(?:y|ies)|respon(?:d|se)|answer|output|return|emit|give me)s?(?: (?!the (?:diff|patch))\\w+){0,4}:? ${FORM}`,
+    `${OWN_VERB}(?:${REPLIES}|format (?:the |your )?(?:results?|findings))\\b[^;]{0,60}?\\b(?:as|in|using|under) (?:(?!the )\\w+ ){0,2}${FORM}`,
+    `\\b(?:results?|findings|output) (?:as|in) (?:an? )?${FORM}|\\b(?:output|reply|response|report) (?:format|form|schema)\\b|\\bin your reply|\\bjson (?:only|output)`,
+    `${OWN_VERB}${REPLIES}\\b.{0,30}\\b(?:this|following) (?:form|structure|shape)|${OWN_VERB}(?:reply|respond|answer) (?:only |just )?with\\b`,
+    '(?:json|yaml|csv|markdown|マークダウン|表|箇条書き|[一三\\d][行言文]|形式|フォーマット)(?:形式)?(?:だけ|のみ)? ?[でに](?:して)?[^、]{0,4}(?:返|答|回答|報告|出力|まとめ|要約)|(?:出力|回答|返答|報告)(?:形式|フォーマット|は ?(?:json|yaml|表|箇条書き))',
+  ].join('|'),
+);
+
+const saysHowToReply = ({ text }: Sentence): boolean => REPLY_FORM.test(text.toLowerCase());
+
+export const hasReplyForm = (sentences: readonly Sentence[]): boolean => sentences.some(saysHowToReply);
+
+/** The main agent reads every description on every turn, so a long purpose is whole only in the instructions. */
+const LONGEST_SUMMARY = 200;
+
+const PERSONA = /^(?:you are|you['’]re|act as) (?:(?:an?|the|our|my) )?(?!to )|^あなたは、?/i;
+const PREAMBLE =
+  /^(?:(?:please|(?:role|purpose|goal|job|task):|i (?:want|need)(?: [\w ]{1,20}?)? (?:to|that|who)|your (?:\w+ ){1,2}is to|(?:an?|this) (?:sub)?(?:agent|role)(?: that| who| to)?|you(?: are to)?|it)(?: will| should| must| can)?,? )+/i;
+const TITLE = /^(?:[\w-]+ ){0,4}(?:\w+(?:ewer|oper|ineer|iter|itor|orer|cher|rker|ist)|agent|expert|dev|\w+ who)\b/i;
+/** In a description, "you" would be the main agent. */
+const ADDRESS = /(?:[,;]| and| before| when| if| so| but)+ you\b.*/i;
+const FOR_MAIN_AGENT =
+  /^(?:(?:do not|don['’]t) )?(?:used?|invoke|spawn) (?:it |this \w+ |proactively |only )*(?:when|for|to|after|before|at|by)\b/i;
+
+interface Statement {
+  text: string;
+  /** An `order` opens with a bare verb, and `prose` can stand in a description as it is. */
+  mood: 'order' | 'prose' | 'topic';
+}
+
+function statementOf(typed: string, clauses: readonly Clause[]): Statement {
+  const whole = typed.replace(/[.。!:\s]+$/, '');
+  if (FOR_MAIN_AGENT.test(whole)) return { text: whole, mood: 'prose' };
+  const text = whole.replace(PERSONA, '').replace(PREAMBLE, '').replace(ADDRESS, '') || whole;
+  if (JAPANESE.test(text) && !/^\w+ \w/.test(text))
+    return { text: text.replace(/です$/, '').replace(/して(?:ください|下さい|ほしい)$/, 'する'), mood: 'topic' };
+  if (/^uses? /i.test(text)) return { text: text.replace(/^uses?/i, 'uses'), mood: 'prose' };
+  const [first] = englishWords(text.toLowerCase().replace(/^(?:\w+ly|just|also|then) /, ''));
+  const isVerb = clauses.some(({ verb }) => verb?.base === first?.base) && VERBS.has(first?.base ?? '');
+  if (isVerb && first?.form === 'base') return { text, mood: 'order' };
+  const namesRole = PERSONA.test(whole) || TITLE.test(text);
+  return { text, mood: (isVerb ? first?.form === 's' : namesRole) ? 'prose' : 'topic' };
+}
+
+/** The sentences that say what the role is for, leaving out background, bans and procedure. */
+function keyStatements(sentences: readonly Sentence[], clauses: readonly PlacedClause[], lead = 0): Statement[] {
+  const heading = sentences[lead]?.text.endsWith(':') ? sentences[lead].text : undefined;
+  const typed = (sentence: Sentence) => spell(sentence, (literal) => literal.typed);
+  const items = sentences.filter((sentence) => sentence.heading === heading);
+  return sentences.flatMap((sentence, at) => {
+    const own = clauses.filter((clause) => clause.sentence === at);
+    // "Review for:" is finished by its list.
+    if (at === lead)
+      return statementOf([typed(sentence), items.map(typed).join(', ').replaceAll('.,', ',')].join(' '), own);
+    const statement = statementOf(typed(sentence), own);
+    const isProcedure =
+      saysHowToReply(sentence) ||
+      /⟦|\byour?\b/.test(sentence.text.replace(/^you /i, '')) ||
+      own[0]?.action === 'runner';
+    const saysWhat =
+      own[0]?.action &&
+      !own[0].negated &&
+      !isProcedure &&
+      (statement.mood !== 'topic' || at < lead || JAPANESE.test(sentence.text));
+    const counts = saysWhat || PERSONA.test(sentence.text) || FOR_MAIN_AGENT.test(sentence.text);
+    return counts && !items.includes(sentence) && !sentence.text.endsWith(':') ? statement : [];
+  });
+}
+
+const upperFirst = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+function prose(statements: readonly Statement[]): string {
+  const parts = statements.map(({ text, mood }, at) => {
+    const stop = /[?…]$/.test(text) ? '' : JAPANESE.test(text.slice(-1)) ? '。' : '.';
+    if (mood === 'prose') return `${upperFirst(text)}${stop}`;
+    if (mood === 'topic') return `${at === 0 ? 'Use for: ' : ''}${text}${stop}`;
+    const order = text.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
+    return `${statements[at - 1]?.mood === 'order' ? '' : 'Use to '}${order}${statements[at + 1]?.mood === 'order' ? ';' : stop}`;
+  });
+  return parts.join(' ').replaceAll('。 ', '。');
+}
+
+/** The opening of the role's description. `lead` is the number of the sentence that settled the kind. */
+export function summarise(sentences: readonly Sentence[], clauses: readonly PlacedClause[], lead?: number): string {
+  const statements = keyStatements(sentences, clauses, lead);
+  while (statements.length > 1 && prose(statements).length > LONGEST_SUMMARY) statements.pop();
+  return shorten(prose(statements), LONGEST_SUMMARY).replace(/[ ,;]+[!-~]{0,20}…$/, '…');
+}
