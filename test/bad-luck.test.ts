@@ -128,7 +128,7 @@ describe('limits', () => {
     );
     await must(box, 'add', 'zz', '--kind', 'worker');
     expect(Buffer.byteLength(box.read('AGENTS.md'))).toBeLessThan(3000);
-    expect(box.read('AGENTS.md')).toMatch(/`zz`.*, and \d+ more/);
+    expect(box.read('AGENTS.md')).toMatch(/`zz`.*,\sand \d+ more/s);
   });
 
   test.skipIf(isWindows)('named pipes and link loops hang nothing', async () => {

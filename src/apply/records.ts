@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync, unlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import type { Change } from '../disk/draft.ts';
-import { FileProblem } from '../errors.ts';
+import { FileProblem, quietly } from '../errors.ts';
 import { checksum } from '../text/checksum.ts';
 
 const RECORDS_PER_TARGET = 20;
@@ -15,10 +15,14 @@ export interface UndoRecord {
   /** The `.codex` folder that the command worked on. */
   target: string;
   command: string;
+  /** The folder that it was run in. Release 0.1.0 did not note that. */
+  here?: string;
   /** Names the temporary files of this write. */
   token: string;
   changes: Change[];
   createdFolders: string[];
+  /** Folders that were there, empty, before the write put something into them. They are the user's. */
+  foundEmpty?: string[];
   /** Folders that go if the write leaves them empty, deepest first, with the modes that they had. */
   emptiedFolders: { path: string; mode: number }[];
 }
@@ -76,6 +80,16 @@ export function lastRecord(target: string): { file: string; record: UndoRecord }
   }
   return undefined;
 }
+
+/** The writes to this target that can still be undone, newest first. One that cannot be read is left out. */
+export function pastWrites(target: string): UndoRecord[] {
+  const files = recordFiles().filter((file) => isRecordOf(target, file));
+  return files.reverse().flatMap((file) => quietly(() => readRecord(file)) ?? []);
+}
+
+/** What we have done to one file, newest first. */
+export const changesTo = (target: string, path: string): Change[] =>
+  pastWrites(target).flatMap(({ changes }) => changes.filter((change) => change.path === path));
 
 export function trimRecords(target: string): void {
   let [own, bytes] = [0, 0];

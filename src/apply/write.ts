@@ -3,6 +3,7 @@ import {
   chownSync,
   lstatSync,
   mkdirSync,
+  readFileSync,
   renameSync,
   rmdirSync,
   symlinkSync,
@@ -10,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Change, type FileState, isSameContent, stateAt } from '../disk/draft.ts';
+import { type Change, type FileState, isSameContent, stateAt, textOf } from '../disk/draft.ts';
 import { Disk } from '../disk/files.ts';
 import { attempt, errorCode, FileProblem, quietly } from '../errors.ts';
 import type { UndoRecord } from './records.ts';
@@ -37,9 +38,27 @@ export function stage(staged: string, path: string, state: FileState): void {
   chmodSync(staged, state.mode);
 }
 
+function hasOtherNames(path: string): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats?.isFile() === true && stats.nlink > 1;
+}
+
 export function commit(staged: string, { path, after }: Pick<Change, 'path' | 'after'>): void {
-  if (after) renameSync(staged, path);
-  else unlinkSync(path);
+  if (!after) unlinkSync(path);
+  else if ('text' in after && hasOtherNames(path)) {
+    // A rename would leave the other names with the old text. The staged copy has shown that there is room.
+    unlinkSync(staged);
+    writeFileSync(path, after.text);
+  } else renameSync(staged, path);
+}
+
+/** A write in place that was cut short leaves the start of the new text, or of the old if it was a rollback. */
+function isHalfWritten(disk: Disk, { path, before, after }: Change): boolean {
+  const { inode, link } = disk.locate(path);
+  if (!inode || link !== undefined || holds(disk, path, before)) return false;
+  const bytes = readFileSync(path);
+  const texts = [before, after].flatMap((state) => textOf(state) ?? []);
+  return texts.length === 2 && texts.some((text) => Buffer.from(text).subarray(0, bytes.length).equals(bytes));
 }
 
 export function removeIfThere(file: string): void {
@@ -65,8 +84,9 @@ export function rollBack(record: UndoRecord): void {
     const staged = stagedPath(record, path, index);
     if (isStaged(staged) && disk.locate(staged).type !== 'denied') removeIfThere(staged);
   }
-  for (const [index, { path, before, after }] of record.changes.entries()) {
-    if (!holds(disk, path, after)) continue;
+  for (const [index, change] of record.changes.entries()) {
+    const { path, before, after } = change;
+    if (!holds(disk, path, after) && !isHalfWritten(disk, change)) continue;
     const staged = stagedPath(record, path, index);
     if (before) stage(staged, path, before);
     commit(staged, { path, after: before });

@@ -1,5 +1,5 @@
-import { join } from 'node:path';
-import { type Files, isFile, listIfPossible, readIfPossible } from '../disk/files.ts';
+import { basename, join } from 'node:path';
+import { type Files, identityOf, isFile, listIfPossible, readIfPossible } from '../disk/files.ts';
 import { integerAt, stringsAt } from '../disk/toml.ts';
 import { foldersDown } from './place.ts';
 import type { Setup } from './setup.ts';
@@ -9,10 +9,25 @@ export const OVERRIDE = 'AGENTS.override.md';
 const FOLDERS_TO_SEARCH = 400;
 const NOT_SOURCE = /^(?:node_modules|target|dist|build|vendor|venv|__pycache__)$/;
 
+/** Other tools' instructions, and the examples in Codex's docs: what people name as a fallback in a personal config. */
+const USUAL_FALLBACKS = [
+  ...['CLAUDE.md', 'GEMINI.md', 'CODEX.md', 'codex.md', 'AGENT.md', 'TEAM_GUIDE.md', '.agents.md'],
+  ...['.cursorrules', '.windsurfrules', '.clinerules'],
+];
+
+function fallbackNames({ config, place }: Setup): string[] {
+  const names = place.scope === 'project' ? (stringsAt(config, 'project_doc_fallback_filenames') ?? []) : [];
+  return names.map((name) => name.trim()).filter(Boolean);
+}
+
+const hasFolder = (name: string): boolean => /[\\/]/.test(name);
+
+/** The entries of `project_doc_fallback_filenames` that Codex passes over, since they have a folder in them. */
+export const deadFallbacks = (setup: Setup): string[] => fallbackNames(setup).filter(hasFolder);
+
 /** The names that Codex tries in each folder, first to last. */
-function instructionNames({ config, place }: Setup): string[] {
-  const fallbacks = place.scope === 'project' ? (stringsAt(config, 'project_doc_fallback_filenames') ?? []) : [];
-  return [OVERRIDE, 'AGENTS.md', ...fallbacks.map((name) => name.trim()).filter(Boolean)];
+function instructionNames(setup: Setup): string[] {
+  return [OVERRIDE, 'AGENTS.md', ...fallbackNames(setup).filter((name) => !hasFolder(name))];
 }
 
 /** The instruction files that exist in a folder. Codex reads the first alone. */
@@ -24,6 +39,17 @@ export function instructionFiles(setup: Setup, folder = setup.place.target): str
   const isIgnored = (file: string) =>
     place.scope === 'personal' && file.endsWith(OVERRIDE) && !readIfPossible(files, file)?.trim();
   return [...new Set(present)].filter((file) => !isIgnored(file));
+}
+
+/** The files that a new AGENTS.md would hide from a teammate whose Codex falls back on them. */
+export function hiddenByNewAgentsFile(setup: Setup): string[] {
+  const { files, place } = setup;
+  if (place.scope === 'personal' || instructionFiles(setup).length > 0) return [];
+  const present = listIfPossible(files, place.target);
+  const named = USUAL_FALLBACKS.filter((name) => present.includes(name)).map((name) => join(place.target, name));
+  const holding = named.filter((file) => isFile(files, file) && readIfPossible(files, file)?.trim() !== '');
+  const distinct = new Map(holding.toReversed().map((file) => [identityOf(files, file), basename(file)]));
+  return [...distinct.values()].reverse();
 }
 
 export const miscasedAgentsFile = (files: Files, folder: string): string | undefined =>

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { type Files, isFile, isFolder, readIfPossible } from '../disk/files.ts';
+import { type Files, isFile, isFolder, listIfPossible, readIfPossible } from '../disk/files.ts';
 import { parseToml, stringsAt } from '../disk/toml.ts';
 import { attempt, FileProblem, UsageError } from '../errors.ts';
 import { ancestors } from '../text/paths.ts';
@@ -46,6 +46,14 @@ function rootMarkers(files: Files, codexHome: string): string[] {
 /** Also gives the letter case that is on disk, which trust entries and our own comparisons go by. */
 export const realPathOf = (path: string): string => (existsSync(path) ? realpathSync.native(path) : resolve(path));
 
+/** A `.codex` that holds only other things, such as MCP servers, leaves the roles to the folders above. */
+function hasRolesSetUp(files: Files, folder: string): boolean {
+  if (listIfPossible(files, join(folder, '.codex', 'agents')).length > 0) return true;
+  const config = readIfPossible(files, join(folder, '.codex', 'config.toml')) ?? '';
+  return /^[ \t["'\uFEFF]*agents\b/m.test(config);
+}
+
+/** Without `--cwd`, the target is the nearest folder with roles of its own, as those are the ones that win there. */
 export function findPlace(files: Files, options: { cwd?: string; global?: boolean }): Place {
   const asked = resolve(options.cwd ?? '.');
   if (!isFolder(files, asked)) throw new UsageError(`${asked} is not a folder. Create it, or give another --cwd.`);
@@ -57,9 +65,17 @@ export function findPlace(files: Files, options: { cwd?: string; global?: boolea
   const gitRoot = ancestors(here).find((folder) => hasMarker(files, folder, '.git'));
   const shared = { here, root, gitRoot, home, codexHome };
   if (options.global) return { ...shared, scope: 'personal', target: codexHome, codexFolder: codexHome };
-  const target = options.cwd === undefined ? root : here;
-  return { ...shared, scope: 'project', target, codexFolder: join(target, '.codex') };
+  const isSetUp = (folder: string) => join(folder, '.codex') !== codexHome && hasRolesSetUp(files, folder);
+  const target = options.cwd === undefined ? (foldersDown(root, here).slice(1).findLast(isSetUp) ?? root) : here;
+  return withTarget({ ...shared, scope: 'project' }, target);
 }
+
+/** The same working folder, with another of the project's folders to write to. */
+export const withTarget = (place: Omit<Place, 'target' | 'codexFolder'>, target: string): Place => ({
+  ...place,
+  target,
+  codexFolder: join(target, '.codex'),
+});
 
 /** The checkout's git folder, and the one that it shares with the main checkout if it is a worktree. */
 export function gitFolders(files: Files, gitRoot: string): { own: string; common: string } {
@@ -72,5 +88,16 @@ export function gitFolders(files: Files, gitRoot: string): { own: string; common
 /** Resolves a path in a config as Codex does. */
 export const configPath = (value: string, folder: string, home: string): string =>
   /^~([\\/]|$)/.test(value) ? join(home, value.slice(1)) : resolve(folder, value);
+
+/** Every Codex home reads this folder. */
+export const sharedSkillsFolder = ({ home }: Place): string => join(home, '.agents', 'skills');
+
+export const usesDefaultHome = ({ home, codexHome }: Place): boolean => codexHome === realPathOf(join(home, '.codex'));
+
+/** Where a new skill goes. A second Codex home keeps its own, since its roles are not the first one's. */
+export function skillsFolderOf(place: Place): string {
+  if (place.scope === 'project') return join(place.target, '.agents', 'skills');
+  return usesDefaultHome(place) ? sharedSkillsFolder(place) : join(place.codexHome, 'skills');
+}
 
 export const configFileOf = ({ codexFolder }: Place): string => join(codexFolder, 'config.toml');

@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import { FileProblem } from '../errors.ts';
 import { type Entry, type Files, notAFolder, unreadable } from './files.ts';
 import { MAX_FILE_BYTES } from './limits.ts';
+import { ThroughTextLinks } from './text-links.ts';
 
 /** A new file has no mode of its own: the user's umask decides. */
 export type FileState = { text: string; mode?: number; executable?: boolean } | { link: string };
@@ -35,24 +36,30 @@ export function stateAt(files: Files, path: string): FileState | null {
 export class Draft implements Files {
   private readonly edits = new Map<string, Change>();
   private readonly added = new Map<string, Set<string>>();
+  /** The name through which each file with several names was written. */
+  private readonly writtenAs = new Map<string, string>();
+  private readonly disk: Files;
 
   /** The name of each file written or removed, in order. */
   readonly touched: string[] = [];
 
-  constructor(private readonly disk: Files) {}
+  constructor(private readonly plainDisk: Files) {
+    this.disk = new ThroughTextLinks(plainDisk);
+  }
 
   locate(path: string): Entry {
     const entry = this.disk.locate(path);
-    const edit = this.edits.get(entry.at) ?? this.edits.get(entry.real);
+    const edit = this.edits.get(entry.at) ?? this.edits.get(this.homeOf(entry));
     if (!edit) return entry.type === 'missing' && this.added.has(entry.real) ? { ...entry, type: 'folder' } : entry;
-    const place = edit.path === entry.at ? { at: entry.at, real: entry.at } : entry;
+    const place =
+      edit.path === entry.at && (entry.link !== undefined || !edit.after) ? { at: entry.at, real: entry.at } : entry;
     const text = textOf(edit.after);
     if (text === undefined) return { ...place, type: 'missing' };
     return { ...place, type: 'file', size: Buffer.byteLength(text) };
   }
 
   read(path: string): string | undefined {
-    const edit = this.edits.get(this.locate(path).real);
+    const edit = this.edits.get(this.homeOf(this.locate(path)));
     return edit ? textOf(edit.after) : this.disk.read(path);
   }
 
@@ -64,13 +71,15 @@ export class Draft implements Files {
 
   /** Writes through a link, as an editor would. */
   write(path: string, text: string, options: { executable?: boolean } = {}): void {
-    const { real } = this.locate(path);
+    const entry = this.locate(path);
+    const real = this.homeOf(entry);
     if (Buffer.byteLength(text) > MAX_FILE_BYTES) {
       throw new FileProblem(path, 'This change would take it over the limit of 8 MB.', 'Shorten it first.');
     }
     const before = this.original(path, real);
     if (!before) this.makeRoomFor(real);
     const mode = before && 'mode' in before ? before.mode : undefined;
+    if (entry.inode) this.writtenAs.set(entry.inode, real);
     this.touched.push(path);
     this.edits.set(real, { path: real, via: path, before, after: { text, mode, ...options } });
   }
@@ -84,7 +93,8 @@ export class Draft implements Files {
 
   /** With no text, removes the file. One that the user has made into a link is theirs now, and is only emptied. */
   writeOrRemove(path: string, text: string | undefined, empty = ''): void {
-    if (text === undefined && this.locate(path).link === undefined) this.remove(path);
+    const { link, inode } = this.locate(path);
+    if (text === undefined && (link ?? inode) === undefined) this.remove(path);
     else this.write(path, text ?? empty);
   }
 
@@ -92,10 +102,22 @@ export class Draft implements Files {
     return [...this.edits.values()].filter(({ before, after }) => !isSameContent(before, after));
   }
 
+  /** The draft as it is now. Later edits of either leave the other alone. */
+  copy(): Draft {
+    const copy = new Draft(this.plainDisk);
+    for (const { via, after } of this.edits.values()) copy.writeOrRemove(via, textOf(after));
+    return copy;
+  }
+
+  /** The path under which this file's edit is kept. */
+  private homeOf({ real, inode }: Entry): string {
+    return (inode && this.writtenAs.get(inode)) ?? real;
+  }
+
   private original(via: string, path: string): FileState | null {
     const { type, at } = this.disk.locate(via);
     if (type === 'loop' && path === at) throw unreadable(via, type);
-    return stateAt(this.disk, path);
+    return stateAt(this.plainDisk, path);
   }
 
   private makeRoomFor(path: string): void {

@@ -13,6 +13,10 @@ export interface Entry {
   /** Where its bytes live, or would. */
   real: string;
   link?: string;
+  /** The file on the way here that stands for a link: see `text-links.ts`. */
+  textLink?: string;
+  /** The same for all names of a file that has several (hard links). */
+  inode?: string;
   mode?: number;
   size?: number;
 }
@@ -38,9 +42,10 @@ const UNREADABLE = {
 export const unreadable = (path: string, type: keyof typeof UNREADABLE): FileProblem =>
   new FileProblem(path, UNREADABLE[type][0], UNREADABLE[type][1]);
 
-function describe(stats: Stats): Pick<Entry, 'type' | 'mode' | 'size'> {
+function describe(stats: Stats): Pick<Entry, 'type' | 'mode' | 'size' | 'inode'> {
   const type = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'special';
-  return { type, mode: stats.mode & 0o7777, size: stats.size };
+  const inode = type === 'file' && stats.nlink > 1 ? `${stats.dev}:${stats.ino}` : undefined;
+  return { type, mode: stats.mode & 0o7777, size: stats.size, inode };
 }
 
 /** Reads each thing once, so that a whole command sees one state of the disk. */
@@ -118,6 +123,12 @@ export const notAFolder = (path: string): FileProblem =>
 
 export const isFile = (files: Files, path: string): boolean => files.locate(path).type === 'file';
 export const isFolder = (files: Files, path: string): boolean => files.locate(path).type === 'folder';
+
+/** The same for every name that leads to one file. */
+export function identityOf(files: Files, path: string): string {
+  const { inode, real } = files.locate(path);
+  return inode ?? real;
+}
 
 /** For files that only give hints: one that cannot be read is as good as absent. */
 export function readIfPossible(files: Files, path: string): string | undefined {

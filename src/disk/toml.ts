@@ -57,6 +57,9 @@ export function parseToml(text: string, file: string): TomlTable {
     table = parse(text.replace(/^\uFEFF/, ''), { integersAsBigInt: true, maxDepth: MAX_DEPTH });
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
+    if (/^(?:<{7}|={7}|>{7})/.test(text.split('\n')[error.line - 1] ?? '')) {
+      throw new FileProblem(file, 'This is a git conflict, and not valid TOML.', 'Settle it first.', error.line);
+    }
     // The rest of the message quotes the file, and configs hold tokens.
     throw invalid(error.message.replace(/^Invalid TOML document: |\.?\n[\s\S]*/g, ''), error.line);
   }

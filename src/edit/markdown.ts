@@ -32,7 +32,7 @@ export function markdownLines(text: string): Line[] {
   return lines;
 }
 
-export const frontMatterOf = (text: string): string => FRONT_MATTER.exec(text)?.[0] ?? '';
+const frontMatterOf = (text: string): string => FRONT_MATTER.exec(text)?.[0] ?? '';
 
 export interface Heading {
   level: number;
@@ -70,6 +70,14 @@ export function outlineMarkdown(text: string): MarkdownOutline {
     else if (marker.length === 1) bullet ??= marker;
   }
   return { headings, bullet: bullet ?? '-' };
+}
+
+/** Below the header and the title, if the file has those. */
+export function topOf(lines: string): number {
+  const top = frontMatterOf(lines).length;
+  const [first] = outlineMarkdown(lines).headings;
+  const isTitle = first?.level === 1 && lines.slice(top, first.start).trim() === '';
+  return isTitle ? first.end : top;
 }
 
 /** Restyles Markdown of ours, written with `-` and `#`, to match the file that it goes into. */

@@ -2,7 +2,7 @@ import { FileProblem } from '../errors.ts';
 import { checksum } from '../text/checksum.ts';
 import { oneLine } from '../text/words.ts';
 import { keepingShape, lineEnd, withBlankLineAbove, withEnding } from './lines.ts';
-import { markdownLines, wordingOf } from './markdown.ts';
+import { markdownLines, topOf, wordingOf } from './markdown.ts';
 
 const MARK = '<!-- create-codex-agents:';
 const START = new RegExp(String.raw`^ {0,3}${MARK}start v(\d+) (\w+)( keep-file)? -->\s*$`);
@@ -72,15 +72,27 @@ export function marked(body: string, { keepsFile = false, generated = body } = {
 
 export const holdsBody = (region: Region, body: string): boolean => wordingOf(region.body) === wordingOf(body);
 
-/** Replaces the region, or adds one with a blank line between it and the text. `at` picks a line for a new one. */
-export function putRegion(text: string, body: string, file: string, at = (lines: string) => lines.length): string {
+/** With a blank line between it and the text. */
+function inserted(lines: string, at: number, region: string, ending: string): string {
+  if (lines === '') return region;
+  return at === 0 ? region + ending + lines : lines.slice(0, at) + ending + region + lines.slice(at);
+}
+
+/** Replaces the region, or adds one at that end of the file. */
+export function putRegion(text: string, body: string, file: string, where: 'top' | 'end' = 'end'): string {
   return keepingShape(text, (lines, ending) => {
     const region = findRegion(lines, file);
     const block = withEnding(marked(body, { keepsFile: region ? region.keepsFile : lines === '' }), ending);
     if (region) return lines.slice(0, region.start) + block + lines.slice(region.end);
-    if (lines === '') return block;
-    const start = at(lines);
-    return start === 0 ? block + ending + lines : lines.slice(0, start) + ending + block + lines.slice(start);
+    return inserted(lines, where === 'top' ? topOf(lines) : lines.length, block, ending);
+  });
+}
+
+export function moveRegionToTop(text: string, file: string): string {
+  return keepingShape(text, (lines, ending) => {
+    const region = findRegion(lines, file);
+    const rest = removeRegion(lines, file);
+    return region ? inserted(rest, topOf(rest), lines.slice(region.start, region.end), ending) : lines;
   });
 }
 

@@ -1,27 +1,32 @@
+import { EFFORT_KEY, MODEL_KEY } from '../codex/keys.ts';
 import { OLD_THREADS_KEY, THREADS_KEY } from '../codex/layers.ts';
 import { parseToml, type TomlTable, tableAt, valueAt } from '../disk/toml.ts';
+import { readConflicts, sideOf } from '../edit/conflicts.ts';
 import { applySplices, keepingShape, lineEnd, lineStart } from '../edit/lines.ts';
 import { editToml } from '../edit/toml.ts';
 import { outlineToml } from '../edit/toml-outline.ts';
 import { removeSplices } from '../edit/toml-splices.ts';
+import { attempt, FileProblem } from '../errors.ts';
+import { DEFAULT_THREADS } from '../roles/answers.ts';
 import { quoted } from '../text/encode.ts';
 
 /** The config keys that we write, by the names that our comments and flags give them. */
-const SETTINGS = {
-  'parent-model': ['model'],
-  'parent-effort': ['model_reasoning_effort'],
+export const CONFIG_KEYS = {
+  'parent-model': [MODEL_KEY],
+  'parent-effort': [EFFORT_KEY],
   'doc-bytes': ['project_doc_max_bytes'],
   threads: ['agents', THREADS_KEY],
   'default-model': ['agents', 'default_subagent_model'],
   'default-effort': ['agents', 'default_subagent_reasoning_effort'],
 } as const;
 
-export type Setting = keyof typeof SETTINGS;
+export type Setting = keyof typeof CONFIG_KEYS;
 
 const FILE_NOTE = '# Started by create-codex-agents.';
 const TABLE_NOTE = '# added by create-codex-agents';
+const NOTE_START = '# create-codex-agents set ';
 const VALUE = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'|[\w.+-]+`;
-const NOTE = new RegExp(String.raw`^# create-codex-agents set ([a-z-]+) to (${VALUE})(?: \(was (${VALUE})\))?\s*$`);
+const NOTE = new RegExp(String.raw`^${NOTE_START}([a-z-]+) to (${VALUE})(?: \(was (${VALUE})\))?\s*$`);
 
 export const NEW_CONFIG = `${FILE_NOTE}\n`;
 export const isOurComment = (comment: string): boolean =>
@@ -35,16 +40,18 @@ export interface SettingNote {
   at: number;
 }
 
+export const hasSettingNotes = (text: string): boolean => text.includes(NOTE_START);
+
 export function readSettingNotes(text: string): SettingNote[] {
-  if (!text.includes('# create-codex-agents set ')) return [];
+  if (!hasSettingNotes(text)) return [];
   // Only a multi-line string can hold a line that looks like a comment.
   const comments = /"""|'''/.test(text) ? new Set(outlineToml(text).comments.map(([start]) => start)) : undefined;
-  return [...text.matchAll(/^[ \t\uFEFF]*(# create-codex-agents set .*)/gm)].flatMap(
+  return [...text.matchAll(new RegExp(`^[ \t\uFEFF]*(${NOTE_START}.*)`, 'gm'))].flatMap(
     ({ 0: line, 1: comment = '', index }) => {
       const [, setting = '', value = '', was] = NOTE.exec(comment) ?? [];
       const at = index + line.length - comment.length;
       const isComment = comments?.has(at) ?? true;
-      return isComment && Object.hasOwn(SETTINGS, setting) ? [{ setting: setting as Setting, value, was, at }] : [];
+      return isComment && Object.hasOwn(CONFIG_KEYS, setting) ? [{ setting: setting as Setting, value, was, at }] : [];
     },
   );
 }
@@ -53,7 +60,7 @@ export function readSettingNotes(text: string): SettingNote[] {
 function pathOf(setting: Setting, config: TomlTable, useOldName = false): readonly string[] {
   const agents = tableAt(config, 'agents');
   const isOld = setting === 'threads' && !(THREADS_KEY in agents) && (useOldName || OLD_THREADS_KEY in agents);
-  return isOld ? ['agents', OLD_THREADS_KEY] : SETTINGS[setting];
+  return isOld ? ['agents', OLD_THREADS_KEY] : CONFIG_KEYS[setting];
 }
 
 function encode(value: unknown): string | undefined {
@@ -99,7 +106,7 @@ export function putSetting(
   const pair = isOurs || current === undefined ? undefined : outlineToml(text).at(path);
   const spelling = pair?.type === 'pair' ? text.slice(...pair.value) : '';
   const was = isOurs ? note.was : new RegExp(`^(?:${VALUE})$`).test(spelling) ? spelling : current;
-  const comment = `# create-codex-agents set ${setting} to ${value}${was ? ` (was ${was})` : ''}`;
+  const comment = `${NOTE_START}${setting} to ${value}${was ? ` (was ${was})` : ''}`;
   return editToml(
     withoutNote(text, setting),
     [{ action: 'set', path, value, comment, headerComment: TABLE_NOTE }],
@@ -121,9 +128,11 @@ export function unsetSetting(text: string, file: string, setting: Setting): stri
 function withoutOurHeader(text: string): string {
   return keepingShape(text, (lines) => {
     const header = outlineToml(lines).at(['agents']);
-    const end = header?.range[1] ?? 0;
-    if (header?.type !== 'header' || !lines.startsWith(`] ${TABLE_NOTE}`, end)) return lines;
-    const text = lines.slice(0, end) + lines.slice(end).replace(new RegExp(` ${TABLE_NOTE}(?=\\r?\\n)`), '');
+    if (header?.type !== 'header') return lines;
+    const end = lines.indexOf(']', header.range[1]) + 1;
+    const rest = lines.slice(end, lineEnd(lines, end)).trimEnd();
+    if (rest.trim() !== TABLE_NOTE) return lines;
+    const text = lines.slice(0, end) + lines.slice(end + rest.length);
     return header.members.length > 0
       ? text
       : applySplices(text, removeSplices({ text, outline: outlineToml(text) }, header));
@@ -140,4 +149,52 @@ export function withoutSettings(text: string, file: string): string | undefined 
   return keepingShape(bare, (lines) =>
     lines.slice(0, lineEnd(lines, 0)).trimEnd() === FILE_NOTE ? lines.slice(lineEnd(lines, 0)) : lines,
   );
+}
+
+function isSubsequence(part: string, whole: string): boolean {
+  const wanted = part.split(/\r?\n/).filter((line) => line.trim() !== '');
+  let found = 0;
+  for (const line of whole.split(/\r?\n/)) if (line === wanted[found]) found++;
+  return found === wanted.length;
+}
+
+/** Of two values that we set on two branches, the one to keep. Nothing where that is for people to say. */
+function preferred({ setting, value }: SettingNote, other: string): string | undefined {
+  if (value === other) return value;
+  if (setting === 'doc-bytes') return Number(value) > Number(other) ? value : other;
+  const chosen = [value, other].filter((own) => setting !== 'threads' || Number(own) !== DEFAULT_THREADS);
+  return chosen.length === 1 ? chosen[0] : undefined;
+}
+
+/** `text` with the settings of ours that `other` has. Nothing where the two disagree. */
+function withSettingsOf(other: string, text: string, file: string): string | undefined {
+  const config = parseToml(other, file);
+  let merged = text;
+  for (const note of readSettingNotes(other)) {
+    const value = valueAt(config, ...pathOf(note.setting, config));
+    const own = parseToml(merged, file);
+    const present = encode(valueAt(own, ...pathOf(note.setting, own)));
+    const rival = noteFor(merged, note.setting);
+    const isFree = present === undefined || (!rival && present === note.was);
+    const kept = isFree ? note.value : rival?.value === present ? preferred(note, present) : undefined;
+    if (kept === undefined || encode(value) !== note.value) return undefined;
+    if (kept === note.value)
+      merged = putSetting(merged, file, note.setting, typeof value === 'string' ? value : Number(value));
+  }
+  return merged;
+}
+
+/** Settles git conflicts that are about our keys, where one branch has every line that the other's user wrote. */
+export function settleSettings(text: string, file: string): string {
+  const stretches = readConflicts(text);
+  const conflicts = stretches.filter(({ conflict }) => conflict);
+  if (conflicts.length === 0 || !conflicts.every((own) => own.text.includes('create-codex-agents'))) return text;
+  const settled = attempt(() => {
+    const [ours, theirs] = [sideOf(stretches, 'ours'), sideOf(stretches, 'theirs')];
+    for (const side of [ours, theirs]) parseToml(side, file);
+    const [own = '', other = ''] = [ours, theirs].map((side) => withoutSettings(side, file));
+    if (isSubsequence(other, own)) return withSettingsOf(theirs, ours, file);
+    return isSubsequence(own, other) ? withSettingsOf(ours, theirs, file) : undefined;
+  });
+  return settled instanceof FileProblem ? text : (settled ?? text);
 }

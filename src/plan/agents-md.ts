@@ -1,64 +1,86 @@
 import { basename, join } from 'node:path';
-import rulesTemplate from '../../templates/repo-rules.md.hbs';
-import { instructionFiles, miscasedAgentsFile } from '../codex/instructions.ts';
-import { keepingShape, withEnding } from '../edit/lines.ts';
+import { changesTo } from '../apply/records.ts';
+import { hiddenByNewAgentsFile, instructionFiles, miscasedAgentsFile } from '../codex/instructions.ts';
+import { type FileState, textOf } from '../disk/draft.ts';
+import { topOf } from '../edit/markdown.ts';
 import { findRegion, marked, putRegion } from '../edit/regions.ts';
+import { addRules, markedRule, readRules, removeRule } from '../edit/rules.ts';
 import type { Answers } from '../roles/answers.ts';
 import { codeSpan } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
-import { fitDocLimit } from './doc-limit.ts';
+import { listed } from '../text/words.ts';
+import { isTailUnread } from './doc-limit.ts';
 import { type Planning, soFar } from './plan.ts';
-import { renderBlock } from './region-text.ts';
+import { alsoReadSentence, renderBlock } from './region-text.ts';
 
-const RULES_HEADING = '## Repo rules\n\n';
-const OLD_LANGUAGE = /^(## Repo rules\r?\n\r?\n(?:- .*\r?\n)*?)- Reply in .*\.$/m;
+const LANGUAGE_RULE = 'Reply in';
 
 /** The file that Codex reads here. A new AGENTS.md would hide a fallback, and be hidden by an override. */
 function instructionFile({ setup }: Planning): string {
   return instructionFiles(setup)[0] ?? join(setup.place.target, 'AGENTS.md');
 }
 
-/** Rules go above our block and outside it: they are the user's from then on. */
-export function planRules(planning: Planning, { protect = [], language }: Answers): void {
-  if (protect.length === 0 && language === undefined) return;
-  const file = instructionFile(planning);
-  const original = planning.draft.read(file) ?? '';
-  // A new language takes the old one's line: the two would contradict each other.
-  const rule = rulesTemplate({ language }).trimEnd();
-  const text = rule ? original.replace(OLD_LANGUAGE, (_line, above) => above + rule) : original;
-  if (text !== original) planning.draft.write(file, text);
-  const present = new Set(text.split(/[\r\n]/));
-  const rules = rulesTemplate({ protect: [...new Set(protect)].map(codeSpan), language }).split('\n');
-  const missing = rules.flatMap((line) => (line && !present.has(line) ? `${line}\n` : [])).join('');
-  if (missing === '') return;
-  const edited = keepingShape(text, (lines, ending) => {
-    const heading = withEnding(RULES_HEADING, ending);
-    const region = findRegion(lines, file);
-    const section = lines.search(/^## Repo rules\r?\n\r?\n- /m);
-    const splice = (at: number, added: string) => lines.slice(0, at) + withEnding(added, ending) + lines.slice(at);
-    if (section >= 0 && !(region && section > region.start && section < region.end)) {
-      return splice(lines.indexOf('\n- ', section) + 1, missing);
-    }
-    return region
-      ? splice(region.start, `${heading}${missing}\n`)
-      : splice(lines.length, `${lines && '\n'}${heading}${missing}`);
-  });
-  planning.draft.write(file, edited);
-  fitDocLimit(planning, { isBlockNew: true });
+/** The files that the new AGENTS.md sends its reader to. */
+function filesToPointAt({ setup, notices }: Planning, { pointsToHidden = true }: Answers): string[] {
+  const hidden = hiddenByNewAgentsFile(setup);
+  if (hidden.length > 0) {
+    const fact = `A new AGENTS.md hides ${listed(hidden)} from a teammate whose Codex falls back on that`;
+    notices.add(pointsToHidden ? `${fact}, so AGENTS.md sends the reader there.` : `${fact}.`);
+  }
+  return pointsToHidden ? hidden : [];
 }
 
-export function planBlock(planning: Planning): void {
+/** Release 0.1.0 left no mark on the rule, so only its undo record can show that we wrote it. */
+function isOurRule({ setup, draft }: Planning, file: string, rule: string): boolean {
+  const hasRule = (state: FileState | null) => (textOf(state) ?? '').split(/[\r\n]/).includes(`- ${rule}`);
+  return (
+    markedRule(draft.read(file) ?? '', file) === rule ||
+    changesTo(setup.place.codexFolder, draft.locate(file).real).some(
+      ({ before, after }) => hasRule(after) && !hasRule(before),
+    )
+  );
+}
+
+/** Rules go outside our block: they are the user's from then on. */
+export function planRules(planning: Planning, answers: Answers): void {
+  const { protect = [], language } = answers;
+  if (protect.length === 0 && language === undefined) return;
+  const file = instructionFile(planning);
+  const text = planning.draft.read(file) ?? '';
+  const languageRule = language && `${LANGUAGE_RULE} ${language}.`;
+  const others = languageRule ? readRules(text, file).filter((rule) => rule.startsWith(LANGUAGE_RULE)) : [];
+  const rivals = others.filter((rule) => rule !== languageRule);
+  const old = rivals.find((rule) => isOurRule(planning, file, rule));
+  for (const rule of rivals.filter((own) => own !== old))
+    planning.notices.add(`${showPath(file)} also says "${rule}" That line is kept: see that the two agree.`);
+  const rules = [
+    ...(answers.agentsMd ? [] : filesToPointAt(planning, answers).map(alsoReadSentence)),
+    ...[...new Set(protect)].map((path) => `Never change ${codeSpan(path)}.`),
+    ...(languageRule ? [languageRule] : []),
+  ];
+  const added = addRules(text, file, rules, languageRule);
+  planning.draft.write(file, old === undefined ? added : removeRule(added, file, old));
+}
+
+export function planBlock(planning: Planning, answers: Answers): void {
   const { setup, draft, notices } = planning;
   const file = instructionFile(planning);
   const text = draft.read(file);
   if (text !== undefined && findRegion(text, file)) return;
-  const body = renderBlock(soFar(planning));
-  draft.write(file, text === undefined ? marked(body) : putRegion(text, body, file));
-  fitDocLimit(planning, { isBlockNew: true });
+  const isNew = setup.files.locate(file).type === 'missing';
+  const alsoRead = filesToPointAt(planning, answers);
+  const render = (at: number) =>
+    renderBlock(soFar(planning), { above: text?.slice(0, at) ?? '', below: text?.slice(at) ?? '' }, alsoRead);
+  if (text === undefined) draft.write(file, marked(render(0)));
+  else {
+    const atEnd = render(text.length);
+    const goesOnTop = isNew || isTailUnread(planning, Buffer.byteLength(marked(atEnd)) + 1);
+    draft.write(file, goesOnTop ? putRegion(text, render(topOf(text)), file, 'top') : putRegion(text, atEnd, file));
+  }
 
   if (basename(file) !== 'AGENTS.md')
     notices.add(`Codex reads ${showPath(file)} in place of AGENTS.md here, so the block goes there.`);
-  const lookalike = text === undefined && miscasedAgentsFile(setup.files, setup.place.target);
+  const lookalike = isNew && miscasedAgentsFile(setup.files, setup.place.target);
   if (lookalike) {
     notices.add(
       `Codex does not read ${lookalike}, as letter case counts. Move its text into AGENTS.md: macOS and Windows cannot hold both.`,

@@ -1,15 +1,20 @@
-import { findModel, listedModels } from '../codex/catalog.ts';
+import { findModel, listedModels, traitsOf } from '../codex/catalog.ts';
 import { isUnsupported, OLDEST_SUPPORTED } from '../codex/install.ts';
-import { THREADS_KEY } from '../codex/layers.ts';
+import { layerOf, THREADS_KEY } from '../codex/layers.ts';
 import { configFileOf } from '../codex/place.ts';
 import { resolveParent, resolveUnpinned } from '../codex/resolve.ts';
+import { isTarget } from '../codex/setup.ts';
 import { valueAt } from '../disk/toml.ts';
 import { UsageError } from '../errors.ts';
-import { NEW_CONFIG, putSetting, type Setting, type SettingOptions } from '../footprint/config-notes.ts';
+import { CONFIG_KEYS, NEW_CONFIG, putSetting, type Setting, type SettingOptions } from '../footprint/config-notes.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
 import { type Answers, DEFAULT_THREADS } from '../roles/answers.ts';
+import { showPath } from '../text/paths.ts';
 import { didYouMean } from '../text/words.ts';
 import { type Planning, soFar } from './plan.ts';
+
+/** Where it is set, Codex goes by this and not by the limit under `[agents]`. */
+const WINNING_THREADS_KEY = ['features', 'multi_agent_v2', THREADS_KEY];
 
 export function setSetting(
   planning: Planning,
@@ -21,6 +26,30 @@ export function setSetting(
   planning.draft.write(file, putSetting(planning.draft.read(file) ?? NEW_CONFIG, file, setting, value, options));
 }
 
+/** With the older subagent tools Codex's own limit is higher than ours, and a finished agent keeps its slot. */
+function hasCurrentTools(planning: Planning): boolean {
+  const setup = soFar(planning);
+  const { catalog } = planning.codex;
+  const flag = valueAt(setup.config, 'features', 'multi_agent_v2');
+  if (flag === true || valueAt(setup.config, 'features', 'multi_agent_v2', 'enabled') === true) return true;
+  return traitsOf(catalog, resolveParent(setup, catalog).model)?.currentTools ?? false;
+}
+
+/** Names the key that Codex takes in place of one that the user has just asked for. */
+function noteOverride(planning: Planning, setting: Setting): void {
+  const setup = soFar(planning);
+  const rivals = setting === 'threads' ? [WINNING_THREADS_KEY, CONFIG_KEYS.threads] : [CONFIG_KEYS[setting]];
+  for (const key of rivals) {
+    const layer = layerOf(setup.layers, ...key);
+    if (!layer) continue;
+    const asked = valueAt(setup.layers.find((own) => isTarget(setup, own))?.effective ?? {}, ...CONFIG_KEYS[setting]);
+    if (asked === undefined || valueAt(layer.effective, ...key) === asked) return;
+    const remedy = layer.isEnforced ? 'Only your administrator can change it.' : 'Change or remove that key.';
+    planning.notices.add(`\`${key.join('.')}\` in ${showPath(layer.file)} overrides --${setting}. ${remedy}`);
+    return;
+  }
+}
+
 function planAgentsTable(planning: Planning, { threads, defaultModel, defaultEffort }: Answers): void {
   const { setup, codex, notices, consents } = planning;
   if (isUnsupported(codex.version)) {
@@ -30,12 +59,11 @@ function planAgentsTable(planning: Planning, { threads, defaultModel, defaultEff
     if (threads !== undefined) setSetting(planning, 'threads', threads, { useOldName: true });
     return;
   }
-  const limits = [
-    ['agents', THREADS_KEY],
-    ['features', 'multi_agent_v2', THREADS_KEY],
-  ];
-  const hasLimit = limits.some((key) => valueAt(setup.config, ...key) !== undefined);
-  if (threads !== undefined || !hasLimit) setSetting(planning, 'threads', threads ?? DEFAULT_THREADS);
+  const hasLimit = [CONFIG_KEYS.threads, WINNING_THREADS_KEY].some(
+    (key) => valueAt(setup.config, ...key) !== undefined,
+  );
+  if (threads !== undefined) setSetting(planning, 'threads', threads);
+  else if (!hasLimit && hasCurrentTools(planning)) setSetting(planning, 'threads', DEFAULT_THREADS);
 
   if (defaultModel !== undefined) {
     const risk = `"${defaultModel}" is not in the model list, and a default that Codex does not know fails every spawn.`;
@@ -55,6 +83,15 @@ export function planConfig(planning: Planning, answers: Answers): void {
   if (parentEffort !== undefined) setSetting(planning, 'parent-effort', parentEffort);
   for (const notice of unknownModelNotice(catalog, parentModel)) planning.notices.add(notice);
   planAgentsTable(planning, answers);
+  const asked = {
+    threads: answers.threads,
+    'parent-model': parentModel,
+    'parent-effort': parentEffort,
+    'default-model': defaultModel,
+    'default-effort': defaultEffort,
+  };
+  for (const [setting, value] of Object.entries(asked))
+    if (value !== undefined) noteOverride(planning, setting as Setting);
 
   // A new model can also be at odds with an effort that was there before.
   if ((parentModel ?? parentEffort) !== undefined) {

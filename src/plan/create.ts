@@ -45,7 +45,7 @@ export function planCreate(planning: Planning, answers: Answers, specs: RoleSpec
       checksFrom: '',
     });
   planRules(planning, answers);
-  if (bringsAll && answers.agentsMd && (isInit || canTakeBlock(planning))) planBlock(planning);
+  if (bringsAll && answers.agentsMd && (isInit || canTakeBlock(planning))) planBlock(planning, answers);
   refreshRegions(planning);
   if (answers.guard) installGuard(planning);
   planProtect(planning, answers);

@@ -1,44 +1,160 @@
-import { DEFAULT_DOC_BYTES, docByteLimit, instructionChain, nestedInstructionFolders } from '../codex/instructions.ts';
+import {
+  DEFAULT_DOC_BYTES,
+  docByteLimit,
+  instructionChain,
+  instructionFiles,
+  nestedInstructionFolders,
+} from '../codex/instructions.ts';
+import { layerOf } from '../codex/layers.ts';
 import { configFileOf } from '../codex/place.ts';
-import type { Setup } from '../codex/setup.ts';
+import { isTarget, type Setup } from '../codex/setup.ts';
+import { readIfPossible } from '../disk/files.ts';
 import { integerAt } from '../disk/toml.ts';
-import { readSettingNotes, unsetSetting } from '../footprint/config-notes.ts';
+import { moveRegionToTop } from '../edit/regions.ts';
+import { attempt, FileProblem } from '../errors.ts';
+import { CONFIG_KEYS, NEW_CONFIG, readSettingNotes, unsetSetting } from '../footprint/config-notes.ts';
+import { type Marked, markedIn } from '../footprint/index.ts';
+import { showPath } from '../text/paths.ts';
 import { setSetting } from './config.ts';
-import type { Planning } from './plan.ts';
+import { type Planning, soFar } from './plan.ts';
 
+// Codex cuts the tail off instructions that are too long. Our text must not push out any of the user's, and must not
+// bring in more of theirs either: the limit moves by just what our text takes.
+
+const [KEY] = CONFIG_KEYS['doc-bytes'];
 const STEP = 16_384;
+
+interface Limits {
+  /** What this user's Codex reads. */
+  own: number;
+  /** What a teammate's reads, with no personal config. */
+  shared: number;
+  /** What the limit would be without us, where we have raised it. */
+  unraised: number | undefined;
+  /** The file whose limit beats one that we write. */
+  beatenBy: string | undefined;
+}
+
+function limitsOf(setup: Setup): Limits {
+  const { files, place, layers } = setup;
+  const inProject = layers.filter(({ scope }) => scope === 'project');
+  const limitIn = (some: Setup['layers']) => integerAt(layerOf(some, KEY)?.effective ?? {}, KEY) ?? DEFAULT_DOC_BYTES;
+  const target = layers.find((layer) => isTarget(setup, layer));
+  const config = target && !target.problem ? (readIfPossible(files, configFileOf(place)) ?? '') : '';
+  const note = readSettingNotes(config).find(({ setting }) => setting === 'doc-bytes');
+  const isRaised = note !== undefined && target !== undefined && Number(note.value) === limitIn([target]);
+  const above = inProject.filter(({ folder }) => folder.length < place.codexFolder.length);
+  const winner = layerOf(layers, KEY);
+  return {
+    own: docByteLimit(setup),
+    shared: limitIn(inProject),
+    unraised: isRaised ? Number(note.was?.replaceAll('_', '') ?? limitIn(above)) : undefined,
+    beatenBy: winner?.isEnforced ? winner.file : undefined,
+  };
+}
+
+const bytesUpTo = (setup: Setup, folder: string): number => instructionChain(setup, folder).at(-1)?.upTo ?? 0;
 
 function bytesNeeded(setup: Setup, withNested: boolean): number {
   const folders = [setup.place.here, ...(withNested ? nestedInstructionFolders(setup) : [])];
-  return Math.max(...folders.map((folder) => instructionChain(setup, folder).at(-1)?.upTo ?? 0));
+  return Math.max(...folders.map((folder) => bytesUpTo(setup, folder)));
 }
 
-/** Codex cuts the tail off instructions that are too long, and our block is at the tail. */
-export function fitDocLimit(planning: Planning, { isBlockNew = false } = {}): void {
+function blockInForce(setup: Setup): Marked | undefined {
+  const [file] = instructionFiles(setup);
+  const found = file === undefined ? [] : attempt(() => markedIn(setup, file));
+  return found instanceof FileProblem ? undefined : found[0];
+}
+
+function blockBytes(setup: Setup): number {
+  const block = blockInForce(setup);
+  return block ? Buffer.byteLength(block.text.slice(block.region.start, block.region.end)) : 0;
+}
+
+/** Whether a block at the end of the target's file would be past what Codex reads, even with room made for it. */
+export function isTailUnread({ setup }: Planning, addedBytes: number): boolean {
+  if (setup.place.scope === 'personal') return false;
+  const { own, shared, beatenBy } = limitsOf(setup);
+  return bytesUpTo(setup, setup.place.target) + (beatenBy ? addedBytes : 0) > Math.min(own, shared) && own > 0;
+}
+
+function unset({ setup, draft }: Planning): void {
+  const file = configFileOf(setup.place);
+  const config = draft.read(file);
+  if (config === undefined) return;
+  const rest = unsetSetting(config, file, 'doc-bytes');
+  draft.writeOrRemove(file, rest.trim() === NEW_CONFIG.trim() ? undefined : rest);
+}
+
+/** Moves the limit by as much as this plan's edits add to the instructions or take from them. */
+export function fitDocLimit(planning: Planning): void {
   const { setup, draft, notices } = planning;
-  if (setup.place.scope === 'personal') return;
-  const own = docByteLimit(setup);
+  const { target, scope } = setup.place;
+  if (scope === 'personal') return;
+  const after = { ...setup, files: draft };
+  const { own, shared, unraised, beatenBy } = limitsOf(setup);
+  const [had, has] = [blockBytes(setup), blockBytes(after)];
+  const growth = bytesUpTo(after, target) - bytesUpTo(setup, target);
+  if (growth === 0 && unraised === undefined) return;
   if (own === 0) {
-    notices.add('`project_doc_max_bytes` is 0, so Codex reads no AGENTS.md here and will not delegate by itself.');
+    if (growth > 0) notices.add(`\`${KEY}\` is 0, so Codex reads no AGENTS.md here and will not delegate by itself.`);
     return;
   }
-  const after = { ...setup, files: draft };
-  const file = configFileOf(planning.setup.place);
-  const config = draft.read(file) ?? '';
-  const raised = readSettingNotes(config).find((note) => note.setting === 'doc-bytes');
-  const needed = bytesNeeded(after, isBlockNew || raised !== undefined);
-  // A personal limit does nothing for teammates.
-  const shared = setup.layers.map(
-    ({ scope, effective }) => scope === 'project' && integerAt(effective, 'project_doc_max_bytes'),
-  );
-  const limit = Math.min(own, shared.findLast((value) => typeof value === 'number') ?? DEFAULT_DOC_BYTES);
-  if (needed > limit) {
-    const bytes = Math.max(own, Math.ceil(needed / STEP + 0.25) * STEP);
-    setSetting(planning, 'doc-bytes', bytes);
+  const needed = bytesNeeded(after, had === 0 || unraised !== undefined);
+  if (unraised !== undefined && growth < 0 && (needed <= unraised || has === 0)) {
+    unset(planning);
+    return;
+  }
+  const limit = Math.min(own, shared);
+  if (needed <= limit + Math.min(growth, 0) || (growth < 0 && unraised === undefined)) return;
+
+  // The project's limit replaces a personal one. It may neither cut a teammate short nor undo the user's own cut.
+  if (beatenBy ?? (own < shared && needed - growth > own)) {
+    const file = showPath(layerOf(setup.layers, KEY)?.file ?? '');
     notices.add(
-      `The instructions come to ${needed} bytes and Codex would cut them at ${limit}, so \`project_doc_max_bytes\` is raised to ${bytes}.`,
+      `${file} cuts the instructions at ${own} bytes, and ours take ${growth}. Raise \`${KEY}\` there by that.`,
     );
-  } else if (raised && needed <= Number(raised.was ?? DEFAULT_DOC_BYTES) && needed < bytesNeeded(setup, true)) {
-    draft.write(file, unsetSetting(config, file, 'doc-bytes'));
+    return;
+  }
+  const makeRoom = (bytes: number) => (needed > bytes + Math.min(growth, 0) ? bytes + growth : bytes);
+  // After a merge the block holds the roles of both branches, and neither's limit allows for all.
+  const bytes = Math.max(makeRoom(own), makeRoom(shared), unraised === undefined ? 0 : unraised + has);
+  if (bytes === own && bytes === shared) return;
+  setSetting(planning, 'doc-bytes', bytes);
+  if (bytes > limit)
+    notices.add(`\`${KEY}\` goes from ${limit} to ${bytes}, so that our text pushes out none of yours.`);
+  if (has > 0 && bytesUpTo(after, target) - (draft.locate(instructionFiles(after)[0] ?? '').size ?? 0) + has > bytes)
+    notices.add('The instructions in the folders above use up that limit, so Codex does not reach the block.');
+}
+
+/** Whether the limit on instructions is one that somebody set, rather than Codex's default with room for our text. */
+export function hasChosenDocLimit(setup: Setup): boolean {
+  const { unraised } = limitsOf(setup);
+  const setters = setup.layers.filter(({ effective }) => KEY in effective);
+  return unraised === undefined ? setters.length > 0 : unraised !== DEFAULT_DOC_BYTES || setters.length > 1;
+}
+
+/** Moves a block that the user's text has pushed past the limit to the top of its file. */
+function raiseBlock(planning: Planning, setup: Setup): void {
+  const block = blockInForce(setup);
+  const { own, shared, unraised, beatenBy } = limitsOf(setup);
+  if (!block) return;
+  const { file, text, region } = block;
+  if (bytesUpTo(setup, setup.place.target) - Buffer.byteLength(text.slice(region.end)) <= own) return;
+  planning.draft.write(file, moveRegionToTop(text, file));
+  if (unraised === undefined && !beatenBy && own >= shared)
+    setSetting(planning, 'doc-bytes', own + blockBytes(setup) + 1);
+}
+
+/** For `doctor --fix`: makes room for all the instructions, or under a limit that somebody chose, for the block alone. */
+export function mendCutInstructions(planning: Planning): void {
+  const setup = soFar(planning);
+  const needed = bytesNeeded(setup, false);
+  if (setup.place.scope === 'personal' || docByteLimit(setup) === 0 || needed <= docByteLimit(setup)) return;
+  if (hasChosenDocLimit(setup)) raiseBlock(planning, setup);
+  else {
+    const bytes = Math.ceil(needed / STEP + 0.25) * STEP;
+    setSetting(planning, 'doc-bytes', bytes);
+    planning.notices.add(`\`${KEY}\` is raised to ${bytes}, so that Codex reads all the instructions.`);
   }
 }

@@ -5,6 +5,7 @@ import { type Change, Draft } from '../disk/draft.ts';
 import { Failure } from '../errors.ts';
 import type { RoleSummary } from '../roles/notes.ts';
 import { isInside, showPath } from '../text/paths.ts';
+import { settleConflicts } from './conflicts.ts';
 
 /** All that a command will do, as a value. The preview, the diff, the JSON, the write and its undo come from it. */
 export interface Plan {
@@ -79,10 +80,22 @@ function checkStaysInside({ setup: { place }, consents }: Planning, changes: Cha
   }
 }
 
+function noteTextLinks({ draft, notices }: Planning, changes: Change[]): void {
+  for (const { via } of changes) {
+    const { textLink } = draft.locate(via);
+    if (textLink === undefined) continue;
+    notices.add(
+      `${showPath(textLink)} is a link that git has checked out as text, so the change goes to its target. Codex reads only the name here, until you check it out with \`core.symlinks\` on.`,
+    );
+  }
+}
+
 export function makePlan(setup: Setup, codex: Codex, consents: Consents, steps: Steps): Plan {
-  const planning = { setup, codex, consents, draft: new Draft(setup.files), notices: new Set<string>() };
+  const [draft, notices] = [new Draft(setup.files), new Set<string>()];
+  const planning = { setup: settleConflicts(setup, draft, notices), codex, consents, draft, notices };
   const roles = steps(planning);
   const changes = planning.draft.changes();
   checkStaysInside(planning, changes);
+  noteTextLinks(planning, changes);
   return { changes, roles, notices: [...planning.notices], after: changes.length > 0 ? soFar(planning) : setup };
 }

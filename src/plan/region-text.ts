@@ -1,40 +1,144 @@
+import { dirname, join, relative } from 'node:path';
 import blockTemplate from '../../templates/agents-block.md.hbs';
-import rosterTemplate from '../../templates/skill/roster.md.hbs';
+import { type Place, sharedSkillsFolder } from '../codex/place.ts';
 import type { Setup } from '../codex/setup.ts';
-import { findOurSkills, sharedRoles } from '../footprint/index.ts';
+import type { Skill } from '../codex/skills.ts';
+import { isFile } from '../disk/files.ts';
+import { inStyleOf, outlineMarkdown } from '../edit/markdown.ts';
+import { findOurSkills, type RegionKind, sharedRoles } from '../footprint/index.ts';
 import type { Kind } from '../recommend/kinds.ts';
 import { kindOf } from '../roles/notes.ts';
-import { codeSpan } from '../text/encode.ts';
+import { codeSpan, readCodeSpans } from '../text/encode.ts';
+import { isInside, withSlashes } from '../text/paths.ts';
+
+// The text of the block and the roster, and how to read back the parts that vary.
 
 /** Every agent reads the block on every turn. */
 const NAME_BYTES_IN_BLOCK = 1200;
+/** The longest line that markdownlint takes by default. */
+const LINE_WIDTH = 80;
 
-export function renderBlock(setup: Setup, [skill] = findOurSkills(setup)): string {
+const STEPS: [kind: Kind | undefined, label: string][] = [
+  ['explorer', 'Explore'],
+  ['worker', 'Implement'],
+  ['reviewer', 'Review'],
+  [undefined, 'For the step that their description fits'],
+];
+const NO_ROLES = 'No custom roles are set up.';
+const BUILT_IN = "Codex's built-in ones";
+const ALSO_READ_WORDS = 'Also read and follow';
+const more = (amount: number | string) => `and ${amount} more that \`spawn_agent\` lists`;
+const skillWords = (name: string) => `For a multi-file change, follow the ${name} skill`;
+
+const SPAN = '`[^`\\n]+`';
+/** Matches our words wherever a formatter has broken their lines. */
+const anyWrapping = (source: string) => new RegExp(source.replaceAll(' ', '\\s+'), 'gm');
+const LINE_END = '[\\t\\x20]*\\r?\\n';
+const LIST_LABEL = `(?:Roles|[-*+] (?:${STEPS.map(([, label]) => label).join('|')}))`;
+const NAMES = `(${SPAN}(?:, ${SPAN})*)(?:, ${more('\\d+')})?`;
+const ROLE_LIST = anyWrapping(`^(?:${LIST_LABEL}: (?:${NAMES}|${BUILT_IN})\\.?|${NO_ROLES})${LINE_END}`);
+const SKILL_SENTENCE = anyWrapping(`(?:^\\r?\\n)?^${skillWords(`(${SPAN})`)}(?:: ${SPAN})?\\.${LINE_END}`);
+const ALSO_READ = anyWrapping(`^${ALSO_READ_WORDS} (${SPAN})`);
+
+/** Joins phrases with spaces, and breaks lines only between them. */
+function filled(phrases: string[], indent = ''): string {
+  const lines: string[] = [];
+  for (const phrase of phrases) {
+    const last = lines.at(-1);
+    if (last === undefined) lines.push(phrase);
+    else if (last.length + 1 + phrase.length > LINE_WIDTH) lines.push(indent + phrase);
+    else lines[lines.length - 1] = `${last} ${phrase}`;
+  }
+  return lines.join('\n');
+}
+
+const withCommas = (items: string[], end = ''): string[] =>
+  items.map((item, index) => item + (index < items.length - 1 ? ',' : end));
+
+/** Generated roles come first where not all fit. */
+function rolesInBlock(setup: Setup): string[] {
   const roles = sharedRoles(setup);
   const ours = new Set(roles.filter(kindOf));
   let bytes = 0;
   const fitting = new Set(
     [...ours, ...roles.filter((role) => !ours.has(role))].filter((role) => {
       const own = Buffer.byteLength(codeSpan(role.name)) + 2;
-      bytes += own > NAME_BYTES_IN_BLOCK / 4 ? 0 : own;
-      return bytes <= NAME_BYTES_IN_BLOCK && own <= NAME_BYTES_IN_BLOCK / 4;
+      if (own > NAME_BYTES_IN_BLOCK / 4) return false;
+      bytes += own;
+      return bytes <= NAME_BYTES_IN_BLOCK;
     }),
   );
-  return blockTemplate({
-    roles: roles.flatMap((role) => (fitting.has(role) ? codeSpan(role.name) : [])).join(', '),
-    more: roles.length - fitting.size,
-    skill: skill && codeSpan(skill.name),
-  });
+  const names = roles.flatMap((role) => (fitting.has(role) ? codeSpan(role.name) : []));
+  if (names.length === 0) return [BUILT_IN];
+  return roles.length > names.length ? [...names, more(roles.length - names.length)] : names;
 }
 
-export function renderRoster(setup: Setup): string {
-  const roles = sharedRoles(setup).map((role) => ({ name: codeSpan(role.name), kind: kindOf(role) }));
-  const names = (kind: Kind | undefined) => roles.flatMap((role) => (role.kind === kind ? role.name : [])).join(', ');
-  return rosterTemplate({
-    explorers: names('explorer'),
-    workers: names('worker'),
-    reviewers: names('reviewer'),
-    others: names(undefined),
-    none: roles.length === 0,
-  });
+/** Codex leaves skills out of its own list where there are many, so the block gives the path. */
+function skillPath(place: Place, { file }: Skill): string {
+  const from = (folder: string) => withSlashes(relative(folder, file));
+  if (place.scope === 'project') return from(place.target);
+  return isInside(sharedSkillsFolder(place), dirname(file))
+    ? `~/${from(place.home)}`
+    : `$CODEX_HOME/${from(place.codexHome)}`;
 }
+
+/** The user's text around a region, which decides its style. */
+export interface Surroundings {
+  above: string;
+  below: string;
+}
+
+export const alsoReadSentence = (name: string): string => `${ALSO_READ_WORDS} ${codeSpan(name)}.`;
+
+/** `alsoRead` names the files that this AGENTS.md hides, and sends the reader to. */
+export function renderBlock(setup: Setup, { above, below }: Surroundings, alsoRead: string[]): string {
+  const { files, place } = setup;
+  const [skill] = findOurSkills(setup);
+  const outline = outlineMarkdown(above + below);
+  const hasHeading = (title: string) => outline.headings.some((heading) => heading.title === title);
+  const block = blockTemplate({
+    hasTitle: above.trim() === '' && !outline.headings.some(({ level }) => level === 1),
+    alsoRead: alsoRead.filter((name) => isFile(files, join(place.target, name))).map(alsoReadSentence),
+    heading: hasHeading('Delegation') ? 'Delegation in Codex' : 'Delegation',
+    roles: filled(['Roles:', ...withCommas(rolesInBlock(setup), '.')]),
+    skill:
+      skill && filled([...`${skillWords(codeSpan(skill.name))}:`.split(' '), `${codeSpan(skillPath(place, skill))}.`]),
+  });
+  return inStyleOf(outline, block);
+}
+
+export function renderRoster(setup: Setup, { above, below }: Surroundings = { above: '', below: '' }): string {
+  const roles = sharedRoles(setup).map((role) => ({ name: codeSpan(role.name), kind: kindOf(role) }));
+  const lines = STEPS.flatMap(([kind, label]) => {
+    const names = roles.flatMap((role) => (role.kind === kind ? role.name : []));
+    return names.length > 0 ? filled([`- ${label}:`, ...withCommas(names)], '  ') : [];
+  });
+  return inStyleOf(outlineMarkdown(above + below), `\n${lines.join('\n') || NO_ROLES}\n\n`);
+}
+
+/** The lines of a block or roster that list roles, where they are still in our form. */
+export const roleListsIn = (body: string): string => (body.match(ROLE_LIST) ?? []).join('');
+
+/** Each role that a block or roster lists, with its offset. */
+export const rolesNamedIn = (body: string): { name: string; at: number }[] =>
+  [...body.matchAll(ROLE_LIST)].flatMap(({ 1: names = '', index }) =>
+    readCodeSpans(names).map((name) => ({ name, at: index })),
+  );
+
+/** The body with the role lists of `fresh` in place of its own. Every other line stays. */
+export function withRoleListsOf(fresh: string, body: string): string {
+  const lists = [roleListsIn(fresh)];
+  return body.replace(ROLE_LIST, () => lists.pop() ?? '');
+}
+
+const spansIn = (body: string, pattern: RegExp): string[] =>
+  [...body.matchAll(pattern)].flatMap(([, span = '']) => readCodeSpans(span));
+
+export const skillNamedIn = (body: string): string | undefined => spansIn(body, SKILL_SENTENCE)[0];
+export const withoutSkill = (body: string): string => body.replace(SKILL_SENTENCE, '');
+
+/** What would be generated today in place of `oldBody`. */
+export const renderRegion = (setup: Setup, kind: RegionKind, around: Surroundings, oldBody: string): string =>
+  kind === 'roster'
+    ? renderRoster(setup, around)
+    : renderBlock(setup, around, [...new Set(spansIn(oldBody, ALSO_READ))]);

@@ -1,65 +1,119 @@
 import { dirname, join } from 'node:path';
+import { changesTo } from '../apply/records.ts';
+import { instructionFiles } from '../codex/instructions.ts';
+import { EFFORT_KEY, MODEL_KEY } from '../codex/keys.ts';
 import { configFileOf } from '../codex/place.ts';
-import { sourceOf } from '../codex/roles.ts';
-import { isTarget, requireReadableConfigs } from '../codex/setup.ts';
+import { type Definition, sourceOf } from '../codex/roles.ts';
+import { requireReadableConfigs, targetDefinitions } from '../codex/setup.ts';
+import { textOf } from '../disk/draft.ts';
 import { readIfPossible } from '../disk/files.ts';
-import { findRegion, removeRegion } from '../edit/regions.ts';
-import { hasStamp, isUnedited } from '../edit/stamp.ts';
+import { parseToml, stringAt } from '../disk/toml.ts';
+import { removeRegion } from '../edit/regions.ts';
+import { withoutRuleMark } from '../edit/rules.ts';
+import { hasStamp, isUnedited, stampVersion } from '../edit/stamp.ts';
+import { quietly } from '../errors.ts';
 import { withoutSettings } from '../footprint/config-notes.ts';
-import { findBlocks, findOurSkills } from '../footprint/index.ts';
+import { findBlocks, findOurSkills, markedIn } from '../footprint/index.ts';
+import { BUDGETS } from '../recommend/policy.ts';
+import { recommendPin } from '../recommend/role.ts';
 import { namedDefinitions } from '../roles/names.ts';
-import { kindOf, type RoleSummary } from '../roles/notes.ts';
+import { kindOf, notedTraits, notesIn, type RoleSummary } from '../roles/notes.ts';
 import { summaryOf } from '../roles/read.ts';
 import { showPath } from '../text/paths.ts';
+import { fitDocLimit } from './doc-limit.ts';
 import { removeGuard } from './guard.ts';
 import { mayRemove, type Planning } from './plan.ts';
-import { unprotect } from './protect.ts';
-import { refreshRegions } from './regions.ts';
+import { isHandEdited, refreshRegions } from './regions.ts';
 import { removeDefinitions } from './role-files.ts';
 import { HANDOFF_FILE, SCRIPT_FILE } from './skill.ts';
 
-export function planRemove(planning: Planning, names: string[]): RoleSummary[] {
-  requireReadableConfigs(planning.setup);
-  const definitions = namedDefinitions(planning.setup, names);
-  removeDefinitions(planning, definitions);
-  refreshRegions(planning);
-  return definitions.map(summaryOf);
+export const PARTS = ['guard', 'skill', 'agents-md'] as const;
+export type Part = (typeof PARTS)[number];
+
+function pinIn(text: string | undefined): string | undefined {
+  const settings = text === undefined ? undefined : quietly(() => parseToml(text, ''));
+  return settings && [stringAt(settings, MODEL_KEY), stringAt(settings, EFFORT_KEY)].join();
 }
 
+/** By the undo records where there are any, and else by whether we would recommend it under some budget. */
+function hasOurPin({ setup, codex }: Planning, role: Definition): boolean {
+  const pin = pinIn(role.text);
+  const changes = changesTo(setup.place.codexFolder, setup.files.locate(sourceOf(role)).real);
+  const pinned = changes.find(({ before, after }) => after && pinIn(textOf(before)) !== pinIn(textOf(after)));
+  if (pinned) return pinIn(textOf(pinned.after)) === pin;
+  const kind = kindOf(role);
+  const { depth } = notedTraits(notesIn(role.text));
+  const pins = kind ? BUDGETS.map((budget) => recommendPin(codex.catalog, budget, { kind, depth }, {})) : [];
+  return pins.some(({ model, effort }) => [model, effort].join() === pin);
+}
+
+/** Whether a role is as we wrote it. A stamp of version 1 does not cover the model and the effort. */
+export const isUntouchedRole = (planning: Planning, role: Definition): boolean =>
+  isUnedited(role.text) && (stampVersion(role.text) !== 1 || hasOurPin(planning, role));
+
 function removeStamped(planning: Planning, file: string): boolean {
-  const text = readIfPossible(planning.draft, file);
+  const { setup, draft } = planning;
+  const text = readIfPossible(draft, file);
   if (text === undefined) return false;
-  const isEdited = !isUnedited(text) || (file.endsWith('.md') && findRegion(text, file)?.isEdited === true);
-  const goes = hasStamp(text) && mayRemove(planning, showPath(file), isEdited);
-  if (goes) planning.draft.remove(file);
+  const hasEditedRoster = file.endsWith('SKILL.md') && markedIn(setup, file).some((own) => isHandEdited(setup, own));
+  // A skill whose stamp was taken out is still ours by its roster.
+  const isOurs = hasStamp(text) || file.endsWith('SKILL.md');
+  const goes = isOurs && mayRemove(planning, showPath(file), !isUnedited(text) || hasEditedRoster);
+  if (goes) draft.remove(file);
   return goes;
 }
 
-export function planRemoveAll(planning: Planning): RoleSummary[] {
-  const { setup, draft } = planning;
-  requireReadableConfigs(planning.setup);
-  const ours = setup.definitions.filter((role) => isTarget(setup, role.layer) && kindOf(role) && hasStamp(role.text));
-  const going = ours.filter((role) => mayRemove(planning, showPath(sourceOf(role)), !isUnedited(role.text)));
-  removeDefinitions(planning, going);
-
-  for (const { file } of findOurSkills(setup)) {
+function removeSkill(planning: Planning): void {
+  for (const { file } of findOurSkills(planning.setup)) {
     // A skill that stays needs its script and its reference.
     if (!removeStamped(planning, file)) continue;
     for (const part of [HANDOFF_FILE, SCRIPT_FILE]) removeStamped(planning, join(dirname(file), part));
   }
-  let keepsBlock = false;
-  for (const { file, text, region } of findBlocks(setup)) {
-    const isWholeFile = region.start === 0 && region.end === text.length && !region.keepsFile;
-    if (mayRemove(planning, `The block at ${showPath(file)}:${region.line}`, region.isEdited)) {
-      draft.writeOrRemove(file, isWholeFile ? undefined : removeRegion(text, file));
-    } else keepsBlock = true;
+}
+
+/** False where a block stays. */
+function removeBlock(planning: Planning): boolean {
+  const { setup, draft } = planning;
+  const kept = findBlocks(setup).filter((block) => {
+    const { file, text, region } = block;
+    if (!mayRemove(planning, `The block at ${showPath(file)}:${region.line}`, isHandEdited(setup, block))) return true;
+    const rest = removeRegion(text, file);
+    // An editor may have given the file a BOM since we made it.
+    draft.writeOrRemove(file, /^\uFEFF?$/.test(rest) && !region.keepsFile ? undefined : rest);
+    return false;
+  });
+  return kept.length === 0;
+}
+
+/** Takes out the named roles and parts, and what we wrote about them. */
+export function planRemove(planning: Planning, names: string[], parts: readonly Part[] = []): RoleSummary[] {
+  requireReadableConfigs(planning.setup);
+  const definitions = namedDefinitions(planning.setup, names);
+  removeDefinitions(planning, definitions);
+  if (parts.includes('guard')) removeGuard(planning);
+  if (parts.includes('skill')) removeSkill(planning);
+  if (parts.includes('agents-md')) removeBlock(planning);
+  if (names.length > 0 || parts.includes('skill')) refreshRegions(planning);
+  else fitDocLimit(planning);
+  return definitions.map(summaryOf);
+}
+
+export function planRemoveAll(planning: Planning): RoleSummary[] {
+  const { setup, draft } = planning;
+  requireReadableConfigs(setup);
+  const ours = targetDefinitions(setup).filter((role) => kindOf(role) && hasStamp(role.text));
+  const going = ours.filter((role) => mayRemove(planning, showPath(sourceOf(role)), !isUntouchedRole(planning, role)));
+  removeDefinitions(planning, going);
+  removeSkill(planning);
+  if (removeBlock(planning)) refreshRegions(planning);
+  for (const file of instructionFiles(setup)) {
+    const text = readIfPossible(draft, file);
+    if (text !== undefined) draft.write(file, withoutRuleMark(text, file));
   }
   removeGuard(planning);
-  unprotect(planning);
 
-  const configFile = configFileOf(planning.setup.place);
+  const configFile = configFileOf(setup.place);
   const config = draft.read(configFile);
   if (config !== undefined) draft.writeOrRemove(configFile, withoutSettings(config, configFile));
-  if (!keepsBlock) refreshRegions(planning);
   return going.map(summaryOf);
 }

@@ -2,7 +2,8 @@ import { basename, dirname, join } from 'node:path';
 import handoffTemplate from '../../templates/skill/handoff-schema.md.hbs';
 import skillTemplate from '../../templates/skill/SKILL.md.hbs';
 import scriptTemplate from '../../templates/skill/verify-changed-files.sh.hbs';
-import { MAX_SKILL_NAME, readSkills, skillsFolder } from '../codex/skills.ts';
+import { type Place, skillsFolderOf, usesDefaultHome } from '../codex/place.ts';
+import { MAX_SKILL_NAME, readSkills } from '../codex/skills.ts';
 import { marked } from '../edit/regions.ts';
 import { BLANK_STAMP, stamped } from '../edit/stamp.ts';
 import { Failure, UsageError } from '../errors.ts';
@@ -14,7 +15,10 @@ import { type Planning, soFar } from './plan.ts';
 import { renderRoster } from './region-text.ts';
 
 /** They differ because Codex injects neither of two skills that share a name. */
-const DEFAULT_NAMES = { project: 'feature-delivery', personal: 'personal-feature-delivery' };
+function defaultName(place: Place): string {
+  if (place.scope === 'project') return 'feature-delivery';
+  return usesDefaultHome(place) ? 'personal-feature-delivery' : 'home-feature-delivery';
+}
 
 export const HANDOFF_FILE = join('references', 'handoff-schema.md');
 export const SCRIPT_FILE = join('scripts', 'verify-changed-files.sh');
@@ -23,12 +27,12 @@ function chooseName({ setup, notices }: Planning, asked: string | undefined): st
   const { files, place } = setup;
   const skills = readSkills(files, place);
   const holderOf = (name: string) => {
-    const own = join(skillsFolder(place), name, 'SKILL.md');
+    const own = join(skillsFolderOf(place), name, 'SKILL.md');
     return (
       skills.find((skill) => skill.name === name)?.file ?? (files.locate(own).type === 'missing' ? undefined : own)
     );
   };
-  const wanted = asked ?? DEFAULT_NAMES[place.scope];
+  const wanted = asked ?? defaultName(place);
   const holder = holderOf(wanted);
   if (!holder) return wanted;
   const taken = `The skill name ${wanted} is taken by ${showPath(holder)}`;
@@ -52,7 +56,7 @@ export function planSkill(planning: Planning, asked: string | undefined, checks:
       `The skill exists already as ${existing.name}, and keeps that name. Delete its folder first to get a new one.`,
     );
   }
-  const folder = existing ? dirname(existing.file) : join(skillsFolder(setup.place), chooseName(planning, asked));
+  const folder = existing ? dirname(existing.file) : join(skillsFolderOf(setup.place), chooseName(planning, asked));
   const name = basename(folder);
   const stamp = BLANK_STAMP;
   const texts = {

@@ -50,6 +50,8 @@ export interface Answers {
   /** Whether to add the roles that the survey suggests. */
   suggested?: boolean;
   agentsMd: boolean;
+  /** Whether a new AGENTS.md sends its reader to the files that it hides, such as CLAUDE.md. Yes, if left out. */
+  pointsToHidden?: boolean;
   skill: boolean;
   guard: boolean;
   skillName?: string;

@@ -3,7 +3,7 @@ import type { Write } from '../apply/describe.ts';
 import { lastRecordFile } from '../apply/records.ts';
 import { StalePlan } from '../apply/write-errors.ts';
 import { type Codex, findCodex } from '../codex/catalog.ts';
-import { findPlace } from '../codex/place.ts';
+import { findPlace, type Place } from '../codex/place.ts';
 import { readSetup, requireProject, type Setup } from '../codex/setup.ts';
 import { Disk } from '../disk/files.ts';
 import { Failure, UsageError } from '../errors.ts';
@@ -27,6 +27,8 @@ export interface Job {
   plan(setup: Setup, codex: Codex, consents: Consents): Promise<Plan & Pick<Write, 'undoes'>>;
   /** Whether the plan depends on the installed Codex's models, so that it is worth starting Codex to learn them. */
   needsModels?: boolean;
+  /** Picks another target than the nearest, where the user has named none. */
+  chooseTarget?(nearest: Place): Place;
   /** Shows the diff without being asked. */
   showsDiff?: boolean;
   /** What to say in the end. It also runs when there was nothing to write, and in a dry run. */
@@ -45,8 +47,10 @@ export interface Audience {
 }
 
 /** Finds the target, and rolls back a write to it that was killed half way. */
-export function recoverTarget({ flags }: Call) {
-  const place = findPlace(new Disk(), flags);
+export function recoverTarget({ flags }: Call, job?: Job) {
+  const nearest = findPlace(new Disk(), flags);
+  const isOpen = flags.cwd === undefined && nearest.scope === 'project' && nearest.here !== nearest.root;
+  const place = (isOpen && job?.chooseTarget?.(nearest)) || nearest;
   requireProject(place);
   const interrupted = flags['dry-run'] ? undefined : recover(place.codexFolder);
   if (interrupted) printAside(`An interrupted \`${interrupted.command}\` has been rolled back.`);
@@ -71,7 +75,7 @@ export async function carryOut(call: Call, job: Job, audience: Audience, knownCo
   const consents = new Consents(flags.force ?? false);
   let found = knownCodex;
   for (let tries = 1; ; tries++) {
-    const { place } = recoverTarget(call);
+    const { place } = recoverTarget(call, job);
     const lastSeen = lastRecordFile(place.codexFolder);
     const setup = readSetup(new Disk(), place);
     found ??= await findCodex(setup, { mayAsk: job.needsModels ?? false });

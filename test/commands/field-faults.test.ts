@@ -10,7 +10,7 @@ const ADD = ['add', 'scribe', '--purpose', 'write docs'];
 
 test('root keys stay above the first header', async () => {
   const plain = sandbox({ [CONFIG]: 'model = "m"' });
-  await must(plain, 'init');
+  await must(plain, 'init', '--threads', '4');
   expect(plain.toml(CONFIG)).toEqual({ model: 'm', agents: { [THREADS]: 4 } });
   const tables = sandbox({ [CONFIG]: '[mcp_servers.s]\ncommand = "c"\n' });
   await must(tables, 'init', '--parent-effort', 'high');

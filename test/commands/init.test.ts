@@ -59,7 +59,7 @@ test('every extra has a flag', async () => {
       default_subagent_reasoning_effort: 'low',
     },
   });
-  const [theirs, ours] = box.read('AGENTS.md').split('<!-- create-codex-agents:start');
+  const [theirs, ours] = box.read('AGENTS.md').split(/<!-- create-codex-agents:rule .*\n\n/);
   expect(theirs).toBe('# Ours\n\n## Repo rules\n\n- Never change `vendor/`.\n- Reply in Japanese.\n\n');
   expect(ours).toContain('`ship-it`');
   expect(box.toml(role('worker')).model_reasoning_effort).toBe('low');

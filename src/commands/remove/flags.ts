@@ -1,10 +1,13 @@
 import { type FlagsOf, type Usage, WRITING_OPTIONS } from '../../ui/call.ts';
 
 export const USAGE = {
-  args: 'NAME…',
+  args: '[NAME…]',
   mostArgs: Number.POSITIVE_INFINITY,
-  summary: 'Delete roles, and the generated references to them',
+  summary: 'Delete roles or other parts, and our references to them',
   options: {
+    guard: { help: 'Take out the guard' },
+    skill: { help: 'Take out the skill' },
+    'agents-md': { help: 'Take out the AGENTS.md block' },
     all: { help: 'Take out everything that was generated' },
     ...WRITING_OPTIONS,
   },

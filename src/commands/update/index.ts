@@ -1,5 +1,6 @@
 import { UsageError } from '../../errors.ts';
 import { guardNextStep, guardWarnings } from '../../footprint/guard-status.ts';
+import { placeOfRoles } from '../../footprint/index.ts';
 import { makePlan } from '../../plan/plan.ts';
 import { planUpdate } from '../../plan/update.ts';
 import type { Update } from '../../roles/answers.ts';
@@ -12,6 +13,7 @@ import type { Flags } from './flags.ts';
 export function updateJob(update: Update, isCodexShown = false): Job {
   return {
     needsModels: true,
+    chooseTarget: (nearest) => placeOfRoles(nearest, update.names),
     async plan(setup, codex, consents) {
       const plan = makePlan(setup, codex, consents, (planning) => planUpdate(planning, update));
       const step = update.guard && guardNextStep(plan.after, codex);

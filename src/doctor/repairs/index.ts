@@ -1,13 +1,12 @@
 import { basename } from 'node:path';
 import { isUnsupported } from '../../codex/install.ts';
-import { docByteLimit, instructionChain } from '../../codex/instructions.ts';
 import type { Layer } from '../../codex/layers.ts';
 import { parseRoleFile } from '../../codex/role-file.ts';
 import { isTarget, type Setup } from '../../codex/setup.ts';
 import { readSkills } from '../../codex/skills.ts';
 import { editToml, type TomlEdit } from '../../edit/toml.ts';
 import { attempt, Failure, FileProblem } from '../../errors.ts';
-import { fitDocLimit } from '../../plan/doc-limit.ts';
+import { mendCutInstructions } from '../../plan/doc-limit.ts';
 import { type Planning, soFar } from '../../plan/plan.ts';
 import { refreshRegions } from '../../plan/regions.ts';
 import { ownFileOf } from '../../roles/names.ts';
@@ -83,8 +82,7 @@ export function planRepairs(planning: Planning): RoleSummary[] {
   if (!setup.layers.some((layer) => isTarget(setup, layer) && layer.problem)) {
     const problem = attempt(() => refreshRegions(planning));
     if (problem instanceof FileProblem) notices.add(problem.message);
-    const isCut = instructionChain(setup, place.here).some(({ upTo }) => upTo > docByteLimit(setup));
-    if (isCut) fitDocLimit(planning);
+    mendCutInstructions(planning);
   }
 
   const kept = new Set(soFar(planning).roles.map(({ name }) => name));

@@ -1,0 +1,88 @@
+import { checksum } from '../text/checksum.ts';
+import { applySplices, keepingShape, withBlankLineAbove, withEnding } from './lines.ts';
+import { inStyleOf, type Line, markdownLines, outlineMarkdown, wordingOf } from './markdown.ts';
+import { findRegion } from './regions.ts';
+
+// "Repo rules" is a list in the user's part of AGENTS.md. Only one line of it is ever replaced, and only while a
+// comment with that line's sum shows that we wrote it and nobody has changed it.
+
+const HEADING = 'Repo rules';
+const MARK = '<!-- create-codex-agents:rule';
+const MARK_LINE = new RegExp(String.raw`^${MARK} v2 (\w+) -->\s*$`);
+const BULLET = /^[-*+][ \t]/;
+
+const endOf = ({ start, text }: Line): number => start + text.length;
+
+function linesOutsideRegion(text: string, file: string): Line[] {
+  const region = findRegion(text, file);
+  return markdownLines(text).filter(
+    ({ start, isFenced }) => !isFenced && !(region && start >= region.start && start < region.end),
+  );
+}
+
+const sumOf = (rule: string): string => checksum(wordingOf(rule));
+
+/** The section's list, and the rules in it that take one line. */
+function findList(text: string, file: string): { start: number; end: number; rules: Line[] } | undefined {
+  const lines = linesOutsideRegion(text, file);
+  const starts = new Set(lines.map(({ start }) => start));
+  const heading = outlineMarkdown(text).headings.find(({ title, start }) => title === HEADING && starts.has(start));
+  if (!heading) return undefined;
+  const below = markdownLines(text).filter(({ start }) => start >= heading.end);
+  const first = below.findIndex((line) => line.text.trim() !== '');
+  if (!BULLET.test(below[first]?.text ?? '')) return { start: heading.end, end: heading.end, rules: [] };
+  const past = below.findIndex(
+    ({ text: line }, index) => index > first && !BULLET.test(line) && !/^[ \t]+\S/.test(line),
+  );
+  const list = below.slice(first, past < 0 ? undefined : past);
+  const rules = list.filter((line, index) => BULLET.test(line.text) && BULLET.test(list[index + 1]?.text ?? '- '));
+  return { start: list[0]?.start ?? 0, end: Math.max(...list.slice(-1).map(endOf)), rules };
+}
+
+/** The one-line rules of the section, without their bullets. */
+export const readRules = (text: string, file: string): string[] =>
+  findList(text, file)?.rules.map((line) => line.text.slice(2).trim()) ?? [];
+
+/** Takes out our comment. The rules stay, as the user's. */
+export function withoutRuleMark(text: string, file: string): string {
+  if (!text.includes(MARK)) return text;
+  return keepingShape(text, (lines) => {
+    const marks = linesOutsideRegion(lines, file).filter((line) => MARK_LINE.test(line.text));
+    const splices = marks.map((line) => ({ start: withBlankLineAbove(lines, line.start), end: endOf(line), text: '' }));
+    return applySplices(lines, splices);
+  });
+}
+
+/** The rule that our comment vouches for. */
+export function markedRule(text: string, file: string): string | undefined {
+  const sums = linesOutsideRegion(text, file).map((line) => MARK_LINE.exec(line.text)?.[1]);
+  return readRules(text, file).find((rule) => sums.includes(sumOf(rule)));
+}
+
+export function removeRule(text: string, file: string, rule: string): string {
+  return keepingShape(text, (lines) => {
+    const line = findList(lines, file)?.rules.find((own) => own.text.slice(2).trim() === rule);
+    return line ? lines.slice(0, line.start) + lines.slice(endOf(line)) : lines;
+  });
+}
+
+/** Adds the rules that are missing. `replaceable` is the one among them that a later run may take back. */
+export function addRules(text: string, file: string, rules: string[], replaceable?: string): string {
+  const present = new Set(linesOutsideRegion(text, file).map((line) => wordingOf(line.text)));
+  const missing = rules.filter((rule) => !present.has(wordingOf(`- ${rule}`)));
+  if (missing.length === 0) return text;
+  const isMarked = replaceable !== undefined && missing.includes(replaceable);
+  return keepingShape(isMarked ? withoutRuleMark(text, file) : text, (lines, ending) => {
+    const outline = outlineMarkdown(lines);
+    const insert = (at: number, added: string) => ({ start: at, end: at, text: withEnding(added, ending) });
+    const items = inStyleOf(outline, missing.map((rule) => `- ${rule}\n`).join(''));
+    const mark = isMarked ? `\n${MARK} v2 ${sumOf(replaceable)} -->\n` : '';
+    const list = findList(lines, file);
+    if (list) return applySplices(lines, [insert(list.end, (list.start === list.end ? '\n' : '') + items + mark)]);
+    const section = `${inStyleOf(outline, `## ${HEADING}`)}\n\n${items}${mark}`;
+    // Above our block, unless that opens the file and has its title.
+    const region = findRegion(lines, file);
+    if (region && region.start > 0) return applySplices(lines, [insert(region.start, `${section}\n`)]);
+    return applySplices(lines, [insert(region?.end ?? lines.length, `${lines && '\n'}${section}`)]);
+  });
+}

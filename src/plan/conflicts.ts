@@ -1,0 +1,82 @@
+import { instructionFiles } from '../codex/instructions.ts';
+import { configFileOf } from '../codex/place.ts';
+import { readSetup, type Setup } from '../codex/setup.ts';
+import type { Draft } from '../disk/draft.ts';
+import { readIfPossible } from '../disk/files.ts';
+import { hasConflict, type Regenerator, readConflicts, settleRegions, sideOf } from '../edit/conflicts.ts';
+import { keepingShape, withEnding } from '../edit/lines.ts';
+import { wordingOf } from '../edit/markdown.ts';
+import { findRegions, hasMarker, marked, removeRegion } from '../edit/regions.ts';
+import { isUnedited } from '../edit/stamp.ts';
+import { attempt, FileProblem } from '../errors.ts';
+import { settleSettings } from '../footprint/config-notes.ts';
+import { findOurSkills, findTextLinks, type RegionKind } from '../footprint/index.ts';
+import { showPath } from '../text/paths.ts';
+import { renderRegion, withRoleListsOf } from './region-text.ts';
+
+// As with a lock file, a git conflict in generated text is settled by running the tool again.
+
+function regeneratorFor(setup: Setup, kind: RegionKind, text: string, ending: string): Regenerator {
+  const ours = sideOf(readConflicts(text), 'ours');
+  const found = attempt(() => findRegions(ours, ''));
+  const [place] = found instanceof FileProblem ? [] : found;
+  const around = { above: ours.slice(0, place?.start), below: place ? ours.slice(place.end) : '' };
+  return {
+    fresh: (regions) => withEnding(renderRegion(setup, kind, around, regions.map(({ body }) => body).join('')), ending),
+    // Git merges some lines by itself, so a sum can fail on a side that nobody edited.
+    refreshed({ isEdited, body }, fresh) {
+      const refreshed = isEdited ? withRoleListsOf(fresh, body) : fresh;
+      return wordingOf(refreshed) === wordingOf(fresh) ? fresh : refreshed;
+    },
+    mark: (body, generated, { keepsFile }) => withEnding(marked(body, { keepsFile, generated }), ending),
+  };
+}
+
+/** Two branches that each added the block, in different places, merge into a file with two. */
+function withoutRepeats(text: string, file: string): string {
+  const regions = attempt(() => findRegions(text, file));
+  if (regions instanceof FileProblem || regions.length < 2) return text;
+  const spare = regions.findLastIndex(({ isEdited }) => !isEdited);
+  return spare < 0 ? text : withoutRepeats(removeRegion(text, file, spare), file);
+}
+
+function settleMarkdown(setup: Setup, kind: RegionKind, file: string, text: string): string {
+  if (!hasConflict(text)) return withoutRepeats(text, file);
+  const settled = keepingShape(text, (lines, ending) =>
+    settleRegions(readConflicts(lines), regeneratorFor(setup, kind, lines, ending)),
+  );
+  const rest = readConflicts(settled);
+  if (rest.length === 0) return withoutRepeats(settled, file);
+  // Two generated skills, each with the checks of its branch.
+  const sides = [sideOf(rest, 'ours'), sideOf(rest, 'theirs')] as const;
+  return sides.every(isUnedited) ? sides[0] : settled;
+}
+
+/** Settles what can be, in the draft, and gives the set-up that the planners start from. */
+export function settleConflicts(onDisk: Setup, draft: Draft, notices: Set<string>): Setup {
+  const { place } = onDisk;
+  const settle = (file: string, edit: (text: string) => string): boolean => {
+    const text = readIfPossible(draft, file) ?? '';
+    const settled = edit(text);
+    if (settled === text) return false;
+    draft.write(file, settled);
+    notices.add(
+      hasConflict(settled)
+        ? `${showPath(file)} still has a git conflict, in lines that people wrote. Settle those by hand.`
+        : `What a merge left in ${showPath(file)} is settled. Tell git with \`git add\`.`,
+    );
+    return true;
+  };
+  const configFile = configFileOf(place);
+  const isMended = settle(configFile, (text) => settleSettings(text, configFile));
+  const isLinked = findTextLinks(onDisk).length > 0;
+  const setup = isMended || isLinked ? readSetup(draft, place) : { ...onDisk, files: draft };
+  const markdown = [
+    ...findOurSkills(setup).map(({ file }) => [file, 'roster'] as const),
+    ...instructionFiles(setup).map((file) => [file, 'block'] as const),
+  ];
+  for (const [file, kind] of markdown) {
+    settle(file, (text) => (hasMarker(text) ? settleMarkdown(setup, kind, file, text) : text));
+  }
+  return { ...setup, files: draft.copy() };
+}
