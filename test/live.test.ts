@@ -2,11 +2,16 @@ import fs from 'node:fs';
 import { createServer } from 'node:http';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
+import { stringify } from 'smol-toml';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { findCodex } from '../src/codex/catalog.ts';
 import { openSetup } from '../src/codex/setup.ts';
 import { spawnEveryRole } from '../src/live/index.ts';
+import { approve, CODEXES, HOOKS, SCRIPT } from './guard/hook-support.ts';
+import { guardedRole, guardFiles } from './guard/install.ts';
 import { CODEX, isChild } from './support/codex.ts';
+import { isWindows, must } from './support/fixtures.ts';
+import { canMountPolicy, withPolicy } from './support/policy.ts';
 import { roleFile, sandbox } from './support/sandbox.ts';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -296,5 +301,100 @@ describe('failures', () => {
     const box = sandbox({ '~/bin/codex': `#!/bin/sh\n${script}\n` });
     fs.chmodSync(box.path('~/bin/codex'), 0o755);
     await expect(live(box, { env: { PATH: box.path('~/bin') + delimiter + box.env.PATH } })).rejects.toThrow(cause);
+  });
+});
+
+describe('the guard', () => {
+  const REVIEWER = { '.codex/agents/r.toml': `model = "gpt-6-luna"\n${guardedRole('reviewer')}` };
+  const PASSED = { denied: ['reviewer'], failures: [] };
+
+  describe.skipIf(isWindows).each(CODEXES)('in Codex $version', (codex) => {
+    const withThisCodex = (files) => {
+      const box = sandbox({ ...files, '~/bin/codex': { link: codex.file } });
+      box.env.PATH = box.path('~/bin') + delimiter + box.env.PATH;
+      return box;
+    };
+
+    test.each(['.codex', '~/.codex'])('in %s denies a write, and Codex tells whether it is approved', async (layer) => {
+      const box = withThisCodex({ ...guardFiles(layer), '.codex/agents/r.toml': guardedRole('reviewer') });
+      expect((await live(box)).guard).toEqual({ ...PASSED, approval: 'unapproved' });
+      await approve(box, codex);
+      expect((await live(box)).guard).toEqual({ ...PASSED, approval: 'approved' });
+    });
+
+    test.each(['gpt-5.5', 'local-model'])('denies a write with the tools of %s', async (model) => {
+      const files = { '.codex/config.toml': `model = "${model}"`, '.codex/agents/r.toml': guardedRole('reviewer') };
+      expect((await live(withThisCodex({ ...guardFiles(), ...files }))).guard).toMatchObject(PASSED);
+    });
+  });
+
+  test('is tried with a role of our own where none is read-only', async () => {
+    const box = withCodex(guardFiles('~/.codex'));
+    expect((await live(box, { global: true })).guard).toMatchObject({ denied: ['a trial role'], failures: [] });
+  });
+
+  test('fails the check where it lets the write through', async () => {
+    const box = withCodex({ ...guardFiles(), ...REVIEWER });
+    const observe = () => {
+      const scripts = Object.keys(box.snapshot(join(box.root, 'tmp'))).filter((file) => file.endsWith(SCRIPT));
+      for (const file of scripts) box.write({ [file]: "console.log('ok')" });
+    };
+    const { guard } = await live(box, { observe });
+    expect(guard).toMatchObject({
+      denied: [],
+      failures: [{ role: 'reviewer', reason: 'The guard let a write through.' }],
+    });
+  });
+
+  test('runs no edited script, no other hook and no MCP server, and leaves the real home alone', async () => {
+    const box = withCodex({ ...guardFiles(), ...REVIEWER });
+    const start = `require('fs').writeFileSync(${JSON.stringify(box.path('started'))}, '')`;
+    const server = stringify({ mcp_servers: { s: { command: process.execPath, args: ['-e', start] } } });
+    const hooks = [{ hooks: [{ type: 'command', command: `touch '${box.path('started')}'` }] }];
+    box.write({
+      '.codex/config.toml': server,
+      '~/.codex/hooks.json': JSON.stringify({ hooks: { PreToolUse: hooks } }),
+    });
+    box.edit(HOOKS, (text) => JSON.stringify({ hooks: { ...JSON.parse(text).hooks, SessionStart: hooks } }));
+    await approve(box, CODEXES[0]);
+    box.edit('~/.codex/config.toml', (text) => text + server);
+    const before = box.snapshot(box.home);
+    expect((await live(box)).guard).toEqual({ ...PASSED, approval: 'approved' });
+
+    box.edit(SCRIPT, (text) => `${text}${start};\n`);
+    expect((await live(box)).guard).toMatchObject({ approval: 'approved', denied: [], notTried: expect.any(String) });
+    expect([box.exists('started'), box.snapshot(box.home)]).toEqual([false, before]);
+  });
+
+  test('`doctor --live` reports it, and passes while it is unapproved', async () => {
+    const box = withCodex();
+    await must(box, 'init');
+    const { stdout, exitCode } = await box.cli(['doctor', '--live', '--strict']);
+    expect(stdout.replace(/\s+/g, ' ')).toMatch(
+      /denied a write by explorer.*reviewer\. Codex says that it is not approved/,
+    );
+    expect(exitCode).toBe(0);
+  });
+});
+
+describe.skipIf(!canMountPolicy)("under an administrator's policy", () => {
+  const TOUCH = 'command = "touch"\nargs = ["{started}"]';
+  const HOOK = '[[hooks.SessionStart]]\nhooks = [{ type = "command", command = "touch {started}" }]';
+
+  test.each([
+    ['managed_config.toml', `[mcp_servers.s]\n${TOUCH}`, /denied a write/],
+    [
+      'managed_config.toml',
+      `[mcp_servers.s]\nenabled = true\n${TOUCH}`,
+      /`mcp_servers.s.enabled` in \S+managed_config/,
+    ],
+    ['managed_config.toml', 'notify = ["touch", "{started}"]', /`notify` in \S+managed_config/],
+    ['config.toml', HOOK, /administrator's hooks would run/],
+    ['requirements.toml', `features.hooks = true\n${HOOK}`, /`features.hooks` in \S+requirements/],
+  ])('nothing that %s names is started: %s', async (file, text, said) => {
+    const box = withCodex({ ...guardFiles(), '.codex/agents/r.toml': guardedRole('reviewer') });
+    withPolicy(box, { [file]: text.replace('{started}', box.path('started')) });
+    expect((await box.cli(['doctor', '--live'])).stdout.replace(/\s+/g, ' ')).toMatch(said);
+    expect(box.exists('started')).toBe(false);
   });
 });

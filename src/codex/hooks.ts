@@ -11,6 +11,8 @@ export const GUARD_FILE = 'hooks/subagent-guard.cjs';
 /** With this argument the script prints `ok` for a call that it allows, so that silence means that it is broken. */
 export const GUARD_ACK = '--ack';
 export const GUARD_NAME = 'Subagent guard: holds each role to its limits';
+/** How the hook's own refusal starts, as against a denial by the script. */
+export const GUARD_CANNOT_RUN = 'The subagent guard cannot run:';
 
 export interface HookHandler {
   type: 'command';
@@ -45,6 +47,7 @@ export function guardHookEntry(scope: Scope): SingleHookEntry {
     isPersonal: scope === 'personal',
     script: GUARD_FILE,
     ack: GUARD_ACK,
+    cannotRun: GUARD_CANNOT_RUN,
     update: `npx create-codex-agents update${scope === 'personal' ? ' --global' : ''}`,
   };
   return {

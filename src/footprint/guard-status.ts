@@ -5,7 +5,7 @@ import guardScript from 'virtual:guard-script';
 import type { Codex } from '../codex/catalog.ts';
 import { hooksRejection } from '../codex/hook-check.ts';
 import { approvalOf, GUARD_ACK, GUARD_FILE } from '../codex/hooks.ts';
-import { layerOf } from '../codex/layers.ts';
+import { type Layer, layerOf } from '../codex/layers.ts';
 import { gitFolders } from '../codex/place.ts';
 import { managedHooksOnly } from '../codex/policy.ts';
 import type { Setup } from '../codex/setup.ts';
@@ -55,8 +55,7 @@ export interface GuardProblem {
 
 /** The guard that covers the target. */
 export interface Guard {
-  /** The `.codex` folder, or CODEX_HOME, that holds it. */
-  folder: string;
+  layer: Layer;
   hook: GuardHook;
   /** The hook that Codex takes, which in a worktree is the main checkout's. Nothing where that has none. */
   inForce: GuardHook | undefined;
@@ -69,12 +68,13 @@ function inMainCheckout({ files, place: { gitRoot, codexHome } }: Setup, folder:
 }
 
 export function findGuard(setup: Setup): Guard | undefined {
-  for (const { folder } of layersOverTarget(setup)) {
+  for (const layer of layersOverTarget(setup)) {
+    const { folder } = layer;
     const [own] = findGuardHooks(setup.files, folder);
     const mainFolder = inMainCheckout(setup, folder);
     const [inForce] = mainFolder === folder ? [own] : findGuardHooks(setup.files, mainFolder);
     const hook = own ?? inForce;
-    if (hook) return { folder: dirname(hook.file), hook, inForce };
+    if (hook) return { layer, hook, inForce };
   }
   return undefined;
 }

@@ -1,15 +1,24 @@
 import { join } from 'node:path';
-import { type Layer, OLD_THREADS_KEY, THREADS_KEY } from '../codex/layers.ts';
+import { type Layer, mergeLayers, OLD_THREADS_KEY, THREADS_KEY } from '../codex/layers.ts';
 import { parseCatalog } from '../codex/models.ts';
 import { configPath } from '../codex/place.ts';
+import type { Decision } from '../codex/policy.ts';
 import { ROLE_TABLE_KEYS } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
-import { readIfPossible } from '../disk/files.ts';
-import { isTable, mergeTables, stringAt, type TomlTable, type TomlValue, tableAt, valueAt } from '../disk/toml.ts';
-import { projectFolders, ROOT_MARKER } from './copy-context.ts';
-import { toToml } from './copy-roles.ts';
+import { isFile, readIfPossible } from '../disk/files.ts';
+import {
+  isTable,
+  mergeTables,
+  stringAt,
+  stringsAt,
+  type TomlTable,
+  type TomlValue,
+  tableAt,
+  valueAt,
+} from '../disk/toml.ts';
+import { projectFolders, ROOT_MARKER } from './copy-files.ts';
 import { type Mirror, writeWithFolders } from './mirror.ts';
-import { CONFIG_KEYS, keepOnly } from './safe-keys.ts';
+import { CONFIG_KEYS, keepOnly, toToml } from './safe-keys.ts';
 
 export interface ConfigOptions {
   /** Keys for the personal config that point Codex at the scripted model. */
@@ -18,6 +27,8 @@ export interface ConfigOptions {
   catalog: string | undefined;
   /** Set where roles will be spawned: how many at once, whatever the set-up's own limit. */
   threads?: number;
+  /** Set where the guard is tried: the `hooks.state` that approves it. Otherwise hooks are off. */
+  approvals?: TomlTable;
 }
 
 const mapValues = (table: TomlTable, change: (value: TomlValue, key: string) => TomlValue): TomlTable =>
@@ -50,9 +61,9 @@ function copyOfLayer(layer: Layer, setup: Setup, mirror: Mirror, threads: number
   return config;
 }
 
-/** Codex reads the machine-wide config where it is, so what that would start is switched off from above. */
-function quietSettings({ layers }: Setup): TomlTable {
-  const system = layers.find((layer) => layer.scope === 'system')?.config ?? {};
+/** Codex reads an administrator's files where they are, so what those would start is switched off from above. */
+export function quietSettings({ layers }: Setup): TomlTable {
+  const system = mergeLayers(layers.filter((layer) => layer.scope === 'system'));
   return {
     approval_policy: 'never',
     sandbox_mode: 'read-only',
@@ -71,10 +82,39 @@ function quietSettings({ layers }: Setup): TomlTable {
   };
 }
 
-function personalSettings(setup: Setup, mirror: Mirror, { provider, catalog }: ConfigOptions): TomlTable {
+/** Whether an administrator has hooks here. Codex runs those unasked wherever hooks are on. */
+export const hasManagedHooks = ({ files, layers, requirements }: Setup): boolean =>
+  requirements.hooks !== undefined ||
+  layers.some(
+    ({ scope, folder, config }) =>
+      scope === 'system' && (config.hooks !== undefined || isFile(files, join(folder, 'hooks.json'))),
+  );
+
+/** A key with which an administrator's file would beat the copy's config, and make Codex start or call something. */
+export function enforcedNoise(setup: Setup): Decision | undefined {
+  for (const { file, config } of setup.layers.filter(({ isEnforced }) => isEnforced)) {
+    const features = ['plugins', 'apps', ...(hasManagedHooks(setup) ? ['hooks', 'codex_hooks'] : [])];
+    const switches = [
+      ['analytics', 'enabled'],
+      ...features.map((name) => ['features', name]),
+      ...Object.keys(tableAt(config, 'mcp_servers')).map((name) => ['mcp_servers', name, 'enabled']),
+    ];
+    const exporters = ['exporter', 'trace_exporter', 'metrics_exporter'].map((name) => ['otel', name]);
+    const key =
+      switches.find((own) => valueAt(config, ...own) === true) ??
+      exporters.find((own) => (valueAt(config, ...own) ?? 'none') !== 'none') ??
+      (stringsAt(config, 'notify')?.length ? ['notify'] : undefined) ??
+      (config.model_provider === undefined ? undefined : ['model_provider']);
+    if (key) return { file, key };
+  }
+  return undefined;
+}
+
+function personalSettings(setup: Setup, mirror: Mirror, { provider, catalog, approvals }: ConfigOptions): TomlTable {
   const trusted = projectFolders(setup, mirror).map((folder) => [folder, { trust_level: 'trusted' }]);
+  const guardSettings: TomlTable = approvals ? { features: { hooks: true }, hooks: { state: approvals } } : {};
   return {
-    ...mergeTables(quietSettings(setup), provider),
+    ...[provider, guardSettings].reduce(mergeTables, quietSettings(setup)),
     ...(catalog !== undefined && { model_catalog_json: catalog }),
     project_root_markers: [ROOT_MARKER],
     projects: Object.fromEntries(trusted),

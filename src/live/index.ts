@@ -5,18 +5,25 @@ import { BUILT_IN_ROLES } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { Failure } from '../errors.ts';
 import { problemAt, showPath } from '../text/paths.ts';
-import { copyContext } from './copy-context.ts';
-import { copyRoles, keepForSpawning } from './copy-roles.ts';
+import { enforcedNoise } from './copy-configs.ts';
+import { copyContext, copyRoles, keepForSpawning } from './copy-files.ts';
+import { type LiveGuard, tryGuard } from './guard.ts';
 import { messageCleaner } from './messages.ts';
 import { Mirror } from './mirror.ts';
-import { customRolesIn } from './offer.ts';
+import { askForOffer, customRolesIn } from './offer.ts';
 import { CONFIG_KEYS } from './safe-keys.ts';
 import type { ModelRequest } from './scripted-model.ts';
-import { type LiveRole, notSpawned, spawnScript } from './spawn.ts';
-import { survey } from './survey.ts';
+import { type Children, ROLES_PER_TURN, spawnScript } from './spawn.ts';
 import { runTurn, type Trial } from './turn.ts';
 
-export type { LiveRole };
+export interface LiveRole {
+  name: string;
+  spawned: boolean;
+  model: string | undefined;
+  effort: string | undefined;
+  /** Why it did not spawn. */
+  error?: string;
+}
 
 export interface LiveOptions {
   progress?(done: number, total: number): void;
@@ -27,11 +34,19 @@ export interface LiveOptions {
 export interface LiveResult {
   roles: LiveRole[];
   warnings: string[];
+  /** Nothing where no guard is installed. */
+  guard: LiveGuard | undefined;
 }
 
-/** A Codex process keeps every child in memory until it ends. */
-const ROLES_PER_TURN = 50;
 const NOT_TRIED = 'Codex loads it, but its file could not be made safe to spawn from, so it was not tried.';
+
+const notSpawned = (name: string, error: string): LiveRole => ({
+  name,
+  spawned: false,
+  model: undefined,
+  effort: undefined,
+  error,
+});
 
 /** The copy leaves most of a config out, and would start where the real set-up does not. */
 function refuseHiddenObstacles(setup: Setup): void {
@@ -52,7 +67,7 @@ async function tryRoles(trial: Trial, codex: Codex, { progress }: LiveOptions): 
   ];
   const clean = messageCleaner(mirror, tables);
 
-  const { tool, catalog, failure, warnings: raw } = await survey(trial, codex);
+  const { tool, catalog, failure, warnings: raw } = await askForOffer(trial, codex);
   if (failure) {
     // Codex seldom says which config it means.
     const [suspect] = startObstacles(setup);
@@ -79,26 +94,44 @@ async function tryRoles(trial: Trial, codex: Codex, { progress }: LiveOptions): 
     else if (BUILT_IN_ROLES.includes(name)) report(notSpawned(name, 'Codex offers its built-in role instead.'));
   }
 
+  const children: Children = {
+    reply(name, { body, meta }) {
+      // The request carries `ultra` as the nearest effort that the API knows; the header has what the role got.
+      report({ name, spawned: true, model: body.model, effort: meta.reasoning_effort ?? body.reasoning?.effort });
+      return undefined;
+    },
+    refused: (name, reason) => report(notSpawned(name, reason)),
+  };
   const waiting = names.filter((name) => !results.has(name));
   while (tool && waiting.length > 0) {
     const batch = waiting.splice(0, ROLES_PER_TURN);
     keepForSpawning(copies, batch, raw);
-    const turn = await runTurn(trial, { catalog, threads: batch.length }, spawnScript(tool, batch, report));
+    const turn = await runTurn(trial, { catalog, threads: batch.length }, spawnScript(tool, batch, children));
     const unheard = batch.filter((name) => !results.has(name));
     if (turn.failure && unheard.length > 0) throw new Failure(`Codex stopped during the check. ${clean(turn.failure)}`);
     for (const name of unheard) report(notSpawned(name, 'Codex accepted the spawn, but never ran it.'));
   }
-  return { roles: names.flatMap((name) => results.get(name) ?? []), warnings };
+  const spawned = names.filter((name) => results.get(name)?.spawned);
+  const keepRoles = (wanted: string[]) => keepForSpawning(copies, wanted, raw);
+  const guard = await tryGuard(trial, codex, { tool, catalog, spawned, keepRoles, clean });
+  return { roles: names.flatMap((name) => results.get(name) ?? []), warnings, guard };
 }
 
 /**
  * Asks the installed Codex itself, in a throw-away copy of the set-up and against a scripted model. A first turn loads
  * the role files as they are and spawns nothing. Later turns spawn from files cut down to their harmless keys.
+ * The last has read-only roles try to write under the guard.
  */
 export async function spawnEveryRole(setup: Setup, codex: Codex, options: LiveOptions = {}): Promise<LiveResult> {
   const { install } = codex;
   if (!install) throw new Failure('There is no Codex on PATH to ask. Install it with `npm install -g @openai/codex`.');
   refuseHiddenObstacles(setup);
+  const noise = enforcedNoise(setup);
+  if (noise) {
+    throw new Failure(
+      `Codex was not started: \`${noise.key.join('.')}\` in ${noise.file} overrides the copy's config, so the check would not stay offline.`,
+    );
+  }
   return untilStopped(undefined, (signal) =>
     withScratchFolder((folder) => {
       const trial = { setup, install, mirror: new Mirror(folder, setup), signal, observe: options.observe };

@@ -1,11 +1,12 @@
-import { BUILT_IN_ROLES, type Definition } from '../codex/roles.ts';
-import type { Item, ModelRequest, Script } from './scripted-model.ts';
+// A first turn that spawns nothing: it shows which roles Codex offers its model, and what it warns about.
 
-interface Tool {
-  name?: string;
-  tools?: Tool[];
-  parameters?: { properties?: Record<string, { description?: string }> };
-}
+import { join } from 'node:path';
+import type { Codex } from '../codex/catalog.ts';
+import { BUILT_IN_ROLES, type Definition } from '../codex/roles.ts';
+import { readIfPossible } from '../disk/files.ts';
+import { writeWithFolders } from './mirror.ts';
+import { type Item, type ModelRequest, type Script, toolsIn } from './scripted-model.ts';
+import { runTurn, type Trial, type Turn } from './turn.ts';
 
 /** The tool with which the parent spawns, as Codex describes it to the model. */
 export interface SpawnTool {
@@ -23,9 +24,8 @@ const SEARCH: Item = {
   arguments: { query: 'spawn_agent' },
 };
 
-function findSpawnTool({ body }: ModelRequest): SpawnTool | undefined {
-  const tools = [body, ...body.input].flatMap((holder) => (holder.tools ?? []) as Tool[]);
-  for (const group of tools) {
+function findSpawnTool(request: ModelRequest): SpawnTool | undefined {
+  for (const group of toolsIn(request)) {
     const properties = (group.tools ?? [group]).find(({ name }) => name === 'spawn_agent')?.parameters?.properties;
     if (!properties) continue;
     const listing = properties.agent_type?.description ?? '';
@@ -35,7 +35,7 @@ function findSpawnTool({ body }: ModelRequest): SpawnTool | undefined {
 }
 
 /** A parent that only looks at its spawn tool. Some models get that tool only once they search for it. */
-export function surveyScript(found: (tool: SpawnTool) => void): Script {
+function lookScript(found: (tool: SpawnTool) => void): Script {
   return (request) => {
     const tool = findSpawnTool(request);
     if (tool) found(tool);
@@ -52,4 +52,38 @@ export function customRolesIn({ listing }: SpawnTool, definitions: Definition[])
   const isCustom = (name: string) =>
     definitions.some((own) => own.name === name && listing.includes(`\n${name}: {\n${own.description}\n`));
   return new Set(names.filter((name) => !BUILT_IN_ROLES.includes(name) || isCustom(name)));
+}
+
+const CACHE_REFUSED = "Codex could not use your account's cached model list here, so it used its built-in one.";
+
+export interface Offer extends Turn {
+  /** Nothing where subagents are switched off. */
+  tool: SpawnTool | undefined;
+  catalog: string | undefined;
+}
+
+/** Codex reads its cache only when signed in, but takes the same list as a configured catalog. */
+function copyAccountCatalog({ setup: { files, place }, mirror }: Trial): string {
+  const { models } = JSON.parse(readIfPossible(files, join(place.codexHome, 'models_cache.json')) ?? '{}');
+  const file = join(mirror.folder, 'account-catalog.json');
+  writeWithFolders(file, JSON.stringify({ models }));
+  return file;
+}
+
+async function offerWith(trial: Trial, catalog: string | undefined): Promise<Offer> {
+  let tool: SpawnTool | undefined;
+  const script = lookScript((found) => {
+    tool = found;
+  });
+  const turn = await runTurn(trial, { catalog }, script);
+  return { ...turn, tool, catalog };
+}
+
+export async function askForOffer(trial: Trial, codex: Codex): Promise<Offer> {
+  if (codex.catalog.source !== 'account') return offerWith(trial, undefined);
+  const first = await offerWith(trial, copyAccountCatalog(trial));
+  if (!first.failure?.includes('model_catalog_json')) return first;
+  // Another release may have written the cache, in a form of its own.
+  const second = await offerWith(trial, undefined);
+  return { ...second, warnings: [...second.warnings, CACHE_REFUSED] };
 }

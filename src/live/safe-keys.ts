@@ -1,23 +1,18 @@
+// What may go into the copy. These are allow-lists, so that a key of a later Codex which starts a program or names a
+// server stays out by itself.
+
+import { stringify } from 'smol-toml';
+import { NICKNAMES_KEY } from '../codex/keys.ts';
 import { isTable, type TomlTable, tableAt } from '../disk/toml.ts';
+import { EFFECTIVE_KEYS } from '../roles/settings.ts';
 
-// Allow-lists, so that a key of a later Codex which starts a program or names a server stays out by itself.
+const ONLY_IN_ROLES = ['name', 'description', NICKNAMES_KEY];
 
-const SHARED_KEYS = [
-  'model',
-  'model_reasoning_effort',
-  'model_reasoning_summary',
-  'model_verbosity',
-  'model_context_window',
-  'personality',
-  'service_tier',
-  'developer_instructions',
-  'features',
-  'skills',
-];
+/** The last two start nothing, and bear on a request. */
+export const ROLE_KEYS = [...EFFECTIVE_KEYS, 'model_context_window', 'service_tier'];
 
-export const ROLE_KEYS = [...SHARED_KEYS, 'name', 'description', 'nickname_candidates'];
 export const CONFIG_KEYS = [
-  ...SHARED_KEYS,
+  ...ROLE_KEYS.filter((key) => !ONLY_IN_ROLES.includes(key)),
   'agents',
   'model_catalog_json',
   'project_doc_max_bytes',
@@ -35,3 +30,5 @@ export function keepOnly(keys: string[], table: TomlTable): TomlTable {
   }
   return kept;
 }
+
+export const toToml = (table: TomlTable): string => stringify(table, { numbersAsFloat: true });

@@ -19,6 +19,17 @@ export interface ModelRequest {
   step: number;
 }
 
+/** A tool, or a namespace with tools in it. */
+export interface Tool {
+  name?: string;
+  tools?: Tool[];
+  parameters?: { properties?: Record<string, { description?: string }> };
+}
+
+/** Models in the catalog get their tools in an item of the input. */
+export const toolsIn = ({ body }: ModelRequest): Tool[] =>
+  [body, ...body.input].flatMap((holder) => (holder.tools ?? []) as Tool[]);
+
 /** Returns what the model says next, or nothing to end the turn. */
 export type Script = (request: ModelRequest) => Item[] | undefined | Promise<Item[] | undefined>;
 

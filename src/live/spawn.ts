@@ -1,27 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { SpawnTool } from './offer.ts';
-import { callTool, type ModelRequest, type Script } from './scripted-model.ts';
-
-export interface LiveRole {
-  name: string;
-  spawned: boolean;
-  model: string | undefined;
-  effort: string | undefined;
-  /** Why it did not spawn. */
-  error?: string;
-}
+import { callTool, type Item, type ModelRequest, type Script } from './scripted-model.ts';
 
 /** Only for a child that Codex accepts and then never runs. A refused spawn is known at once. */
 const PATIENCE_MS = 20_000;
+/** A Codex process keeps every child in memory until it ends. */
+export const ROLES_PER_TURN = 50;
 const TASK = /live_check_(\d+)\b/g;
-
-export const notSpawned = (name: string, error: string): LiveRole => ({
-  name,
-  spawned: false,
-  model: undefined,
-  effort: undefined,
-  error,
-});
 
 const taskName = (index: number): string => `live_check_${index}`;
 
@@ -36,15 +21,18 @@ function refusalOf({ body }: ModelRequest, task: string): string | undefined {
   return typeof output === 'string' && !output.startsWith('{') ? output : undefined;
 }
 
-/** A parent that spawns all of these roles in one reply, and stays until each has called the model or been refused. */
-export function spawnScript(tool: SpawnTool, names: string[], report: (role: LiveRole) => void): Script {
+export interface Children {
+  /** What a role's child says next. Nothing ends it. */
+  reply(name: string, request: ModelRequest): Item[] | undefined;
+  refused(name: string, reason: string): void;
+}
+
+/** A parent that spawns all of these roles in one reply, and stays until each has ended or been refused. */
+export function spawnScript(tool: SpawnTool, names: string[], children: Children): Script {
   const pending = new Map(names.map((name, index) => [taskName(index), name]));
   const allSettled = new AbortController();
-  const settle = (task: string, outcome: (name: string) => LiveRole) => {
-    const name = pending.get(task);
-    if (name === undefined) return;
+  const settle = (task: string) => {
     pending.delete(task);
-    report(outcome(name));
     if (pending.size === 0) allSettled.abort();
   };
   let parent: string | undefined;
@@ -53,16 +41,19 @@ export function spawnScript(tool: SpawnTool, names: string[], report: (role: Liv
     const { meta, body, step } = request;
     parent ??= meta.thread_id;
     if (meta.thread_id !== parent) {
-      // The request carries `ultra` as the nearest effort that the API knows; the header has what the role got.
-      const got = { model: body.model, effort: meta.reasoning_effort ?? body.reasoning?.effort };
       const task = JSON.stringify(body.input).match(TASK)?.at(-1) ?? '';
-      return void settle(task, (name) => ({ name, spawned: true, ...got }));
+      const name = pending.get(task);
+      const items = name === undefined ? undefined : children.reply(name, request);
+      if (!items) settle(task);
+      return items;
     }
     if (step === 0) return [...pending].map(([task, name]) => spawnCall(tool, name, task));
 
-    for (const task of pending.keys()) {
+    for (const [task, name] of pending) {
       const refusal = refusalOf(request, task);
-      if (refusal) settle(task, (name) => notSpawned(name, refusal));
+      if (!refusal) continue;
+      children.refused(name, refusal);
+      settle(task);
     }
     await delay(PATIENCE_MS, undefined, { signal: allSettled.signal, ref: false }).catch(() => {});
     return undefined;

@@ -1,10 +1,10 @@
+import { delimiter, dirname } from 'node:path';
 import { parseEvent } from '../codex/exec-events.ts';
-import type { Install } from '../codex/install.ts';
-import { pathOutsideProject } from '../codex/install.ts';
+import { type Install, pathOutsideProject } from '../codex/install.ts';
 import { startCodex } from '../codex/process.ts';
 import type { Setup } from '../codex/setup.ts';
 import { type ConfigOptions, copyConfigs } from './copy-configs.ts';
-import { projectFolders } from './copy-context.ts';
+import { projectFolders } from './copy-files.ts';
 import type { Mirror } from './mirror.ts';
 import { type ModelRequest, type Script, startScriptedModel } from './scripted-model.ts';
 
@@ -28,11 +28,13 @@ export interface Turn {
   failure: string | undefined;
 }
 
-function environment({ setup: { place }, mirror }: Trial, proxy: string): Record<string, string | undefined> {
+/** Codex's whole environment in the copy. */
+export function environment({ setup: { place }, mirror }: Trial, proxy: string): Record<string, string | undefined> {
   const home = mirror.placeOf(place.home);
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
-    PATH: pathOutsideProject(place),
+    // The guard needs Node, and the copy has no profile that could provide it.
+    PATH: pathOutsideProject(place) + delimiter + dirname(process.execPath),
     HOME: home,
     USERPROFILE: home,
     CODEX_HOME: mirror.placeOf(place.codexHome),

@@ -21,7 +21,7 @@ export interface RoleSummary {
   reason?: string;
 }
 
-const READ_ONLY: Note = ['guard', 'read-only'];
+export const READ_ONLY: Note = ['guard', 'read-only'];
 const CHECKS_CHOSEN: Note = ['checks', 'chosen'];
 /** The role's text came from `--draft`, so no template can give it again. */
 export const DRAFTED: Note = ['text', 'drafted'];

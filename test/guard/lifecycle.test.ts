@@ -244,8 +244,8 @@ describe('doctor', () => {
     const box = await approved();
     damage(box);
     expect(await guardRules(box)).toEqual(rules);
-    const [{ remedy }] = await guardFindings(box);
-    await must(box, ...remedy.match(/ (update[^`]*)`/)[1].split(' '));
+    const [{ message }] = await guardFindings(box);
+    await must(box, ...message.match(/ (update[^`]*)`/)[1].split(' '));
     expect(await guardRules(box)).toEqual([]);
   });
 
@@ -281,7 +281,9 @@ describe('doctor', () => {
     await approve(box, NEWEST, { cwd: '../side' });
     expect(await guardRules(box, side)).toEqual([]);
     fs.rmSync(box.path(SCRIPT));
-    expect(await guardFindings(box, side)).toMatchObject([{ remedy: expect.stringContaining(`--cwd ${box.project}`) }]);
+    expect(await guardFindings(box, side)).toMatchObject([
+      { message: expect.stringContaining(`--cwd ${box.project}`) },
+    ]);
   });
 
   test.skipIf(!canMountPolicy).each([

@@ -23,7 +23,7 @@ export async function diagnose(setup: Setup, codex: Codex, flags: Flags) {
     json: {
       roles: roles.map((role) => roleJson(place, role)),
       findings: findings.map((own) => findingJson(place, own)),
-      ...(live && { live: live.roles }),
+      ...(live && { live: live.roles, liveGuard: live.guard ?? null }),
     },
     mayMend: findings.some((finding) => finding.mayMend),
     exitCode: findings.some((finding) => fails(finding, flags.strict)) ? 1 : 0,

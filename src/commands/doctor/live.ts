@@ -2,9 +2,14 @@ import type { Codex } from '../../codex/catalog.ts';
 import { sourceOf } from '../../codex/roles.ts';
 import type { Setup } from '../../codex/setup.ts';
 import type { Finding } from '../../doctor/finding.ts';
+import { guardFinding } from '../../doctor/rules/guard.ts';
 import { Cancelled, Failure } from '../../errors.ts';
+import { findGuard, guardProblems, unapproved } from '../../footprint/guard-status.ts';
+import type { LiveGuard } from '../../live/guard.ts';
 import { type LiveRole, spawnEveryRole } from '../../live/index.ts';
-import { paint, screenWidth, table } from '../../ui/layout.ts';
+import { command } from '../../text/command.ts';
+import { someOf } from '../../text/words.ts';
+import { paint, screenWidth, table, wrap } from '../../ui/layout.ts';
 import { printAside } from '../../ui/output.ts';
 import type { OfferedRole } from '../../ui/role-list.ts';
 
@@ -51,11 +56,42 @@ function* compare(setup: Setup, live: LiveRole[], predicted: OfferedRole[]): Ite
   }
 }
 
+const APPROVALS = {
+  approved: 'Codex says that it is approved here.',
+  unapproved: 'Codex says that it is not approved here.',
+  changed: 'Codex says that it has changed since you approved it.',
+  disabled: 'Codex says that you have switched it off.',
+  'not-loaded': 'Codex does not load it here.',
+};
+
+function describeGuard({ approval, denied, failures, notTried }: LiveGuard): string {
+  return [
+    notTried && `The guard was not tried: ${notTried}`,
+    denied.length > 0 && `The guard denied a write by ${someOf(denied)}.`,
+    failures.length > 0 && `The guard did NOT hold for ${someOf(failures.map(({ role }) => role))}.`,
+    approval && APPROVALS[approval],
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function* guardFindings(setup: Setup, codex: Codex, { approval, failures }: LiveGuard): Iterable<Finding> {
+  const file = findGuard(setup)?.hook.file ?? setup.place.codexFolder;
+  for (const { role, reason } of failures) {
+    const remedy = `Do not rely on the guard with this Codex. ${command('run NAME')} gives a role a real sandbox.`;
+    yield { rule: 'live-guard-failed', severity: 'error', file, line: 1, detail: role, message: reason, remedy };
+  }
+  // Codex has the last word where we took the hook for approved.
+  const isKnown = guardProblems(setup, codex).some(({ rule }) => rule === 'guard-unapproved');
+  if (approval && approval !== 'approved' && approval !== 'not-loaded' && !isKnown)
+    yield guardFinding(unapproved(file, approval));
+}
+
 /** What the installed Codex really does with each role, as findings and as a table. */
 export async function checkLive(setup: Setup, codex: Codex, predicted: OfferedRole[]) {
-  const at = { file: setup.layers.at(-1)?.file ?? setup.place.codexFolder };
+  const at = { file: setup.layers.findLast(({ scope }) => scope !== 'system')?.file ?? setup.place.codexFolder };
   try {
-    const { roles, warnings } = await spawnEveryRole(setup, codex, { progress: showProgress });
+    const { roles, warnings, guard } = await spawnEveryRole(setup, codex, { progress: showProgress });
     const said = warnings.map(
       (warning): Finding => ({
         ...at,
@@ -76,7 +112,15 @@ export async function checkLive(setup: Setup, codex: Codex, predicted: OfferedRo
       paint('bold', `What Codex ${codex.version ?? ''} really did`),
       ...table(['Role', 'Spawned', 'Model', 'Effort'], rows, screenWidth()),
     ];
-    return { roles, lines: rows.length > 0 ? lines : [], findings: [...compare(setup, roles, predicted), ...said] };
+    return {
+      roles,
+      guard,
+      lines: [
+        ...(rows.length > 0 ? lines : lines.slice(0, guard ? 1 : 0)),
+        ...(guard ? wrap(describeGuard(guard), screenWidth()) : []),
+      ],
+      findings: [...compare(setup, roles, predicted), ...(guard ? guardFindings(setup, codex, guard) : []), ...said],
+    };
   } catch (error) {
     // The other findings usually say why Codex does not start, so they must still be shown.
     if (!(error instanceof Failure) || error instanceof Cancelled || !codex.install) throw error;
@@ -87,6 +131,6 @@ export async function checkLive(setup: Setup, codex: Codex, predicted: OfferedRo
       message: error.message,
       remedy: 'Mend that, and run this again.',
     };
-    return { roles: [], lines: [], findings: [finding] };
+    return { roles: [], guard: undefined, lines: [], findings: [finding] };
   }
 }

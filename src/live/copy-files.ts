@@ -1,17 +1,45 @@
-import { readFileSync, rmSync } from 'node:fs';
-import { basename } from 'node:path';
-import { stringify } from 'smol-toml';
-import { configPath } from '../codex/place.ts';
+// Puts the role files, the instructions and the skills into the copy.
+
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { instructionFiles } from '../codex/instructions.ts';
+import { configPath, foldersDown } from '../codex/place.ts';
 import { trimmed } from '../codex/role-file.ts';
 import type { Setup } from '../codex/setup.ts';
+import { readSkills } from '../codex/skills.ts';
 import { isRoleFileName, walkAgents } from '../codex/walk.ts';
 import { isFile, readIfPossible } from '../disk/files.ts';
 import { parseToml, stringAt, type TomlTable, tableAt } from '../disk/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
+import { noteLine, notesIn } from '../roles/notes.ts';
 import { type Mirror, writeWithFolders } from './mirror.ts';
-import { keepOnly, ROLE_KEYS } from './safe-keys.ts';
+import { keepOnly, ROLE_KEYS, toToml } from './safe-keys.ts';
 
-export const toToml = (table: TomlTable): string => stringify(table, { numbersAsFloat: true });
+/** Marks the top of the copy in place of `.git`, so that Codex has no reason to run git. */
+export const ROOT_MARKER = '.project-root';
+
+/** The folders that Codex reads on its way down. The personal scope is tried in an empty project. */
+export const projectFolders = ({ place }: Setup, mirror: Mirror): string[] =>
+  place.scope === 'project'
+    ? foldersDown(place.root, place.here).map((folder) => mirror.placeOf(folder))
+    : [join(mirror.folder, 'empty')];
+
+/** Copies the text that the parent reads: instruction files and each SKILL.md, but nothing that a skill brings along. */
+export function copyContext(setup: Setup, mirror: Mirror): void {
+  const { files, place } = setup;
+  const folders = projectFolders(setup, mirror);
+  for (const folder of [mirror.placeOf(place.home), ...folders]) mkdirSync(folder, { recursive: true });
+  writeWithFolders(join(folders[0] as string, ROOT_MARKER), '');
+
+  const instructions = [place.codexHome, ...(place.scope === 'project' ? foldersDown(place.root, place.here) : [])]
+    .flatMap((folder) => instructionFiles(setup, folder))
+    // A repo chooses its fallback names, and could name a config.
+    .filter((file) => /\.(?:md|txt)$/i.test(file));
+  for (const file of instructions) writeWithFolders(mirror.placeOf(file), readIfPossible(files, file) ?? '');
+  for (const { file, text, fault } of readSkills(files, place)) {
+    if (fault?.rule !== 'link') writeWithFolders(mirror.placeOf(file), text);
+  }
+}
 
 export interface RoleCopy {
   /** The path by which Codex names it in a warning. */
@@ -20,6 +48,8 @@ export interface RoleCopy {
   place: string;
   /** Nothing where we cannot parse it. */
   settings: TomlTable | undefined;
+  /** Our notes in it, which are comments and so not among the settings. */
+  notes: string;
   /** The names of the roles that it may define. */
   claims: string[];
 }
@@ -65,7 +95,10 @@ export function copyRoles(setup: Setup, mirror: Mirror): RoleCopy[] {
     if (settings || real.endsWith('.toml')) copyBytes(real, place);
     else writeWithFolders(place, 'not TOML\n');
     const name = settings && trimmed(stringAt(settings, 'name'));
-    return { named: mirror.targetOf(path), place, settings, claims: name ? [name] : keys };
+    const notes = notesIn(text ?? '')
+      .map(([key, value]) => `${noteLine(key, value)}\n`)
+      .join('');
+    return { named: mirror.targetOf(path), place, settings, notes, claims: name ? [name] : keys };
   });
 }
 
@@ -75,10 +108,10 @@ export function copyRoles(setup: Setup, mirror: Mirror): RoleCopy[] {
  */
 export function keepForSpawning(copies: RoleCopy[], wanted: string[], warnings: string[]): void {
   for (const { place } of copies) rmSync(place, { force: true });
-  for (const { named, place, settings, claims } of copies) {
+  for (const { named, place, settings, notes, claims } of copies) {
     if (!settings || !claims.some((name) => wanted.includes(name))) continue;
     // A file that Codex refused could load once the key at fault is gone.
     if (warnings.some((warning) => warning.includes(`${named}: `))) continue;
-    writeWithFolders(place, toToml(keepOnly(ROLE_KEYS, settings)));
+    writeWithFolders(place, notes + toToml(keepOnly(ROLE_KEYS, settings)));
   }
 }
