@@ -1,4 +1,6 @@
+import type { Area, Side } from '../repo/areas.ts';
 import type { Survey } from '../repo/survey.ts';
+import { count, listed, someOf } from '../text/words.ts';
 import type { Focus, Kind } from './kinds.ts';
 
 export interface Suggestion {
@@ -13,18 +15,128 @@ export interface Suggestion {
 }
 
 const MAX_SUGGESTIONS = 5;
+/** A worker with more paths than this has no area that one could name. */
+const MAX_PATHS = 12;
+const MAX_REVIEWED_FOLDERS = 4;
+/** Below these, the standard roles do the job as well. */
+const LEAST = { migrations: 3, e2e: 2, infrastructure: 2, docs: 15, docsSite: 5 };
 
-/** The roles, beside the standard three, that the repo gives a reason for. */
-export function suggestRoles({ areas }: Survey): Suggestion[] {
-  return areas
-    .filter(({ kind }) => kind === 'migrations')
-    .slice(0, MAX_SUGGESTIONS)
-    .map(({ folder }) => ({
+const amountOf = (areas: Area[]): number => areas.reduce((sum, { size }) => sum + (size?.amount ?? 0), 0);
+const foldersOf = (areas: Area[]): string[] => areas.map(({ folder }) => folder);
+const stacksOf = (areas: Area[]): string[] => [...new Set(areas.flatMap(({ stacks }) => stacks))];
+const largestFirst = (areas: Area[]): Area[] => areas.toSorted((a, b) => amountOf([b]) - amountOf([a]));
+
+function sizeOf([area, ...others]: Area[], noun?: string): string {
+  const { amount = 0, unit = 'file', isAtLeast = false } = area?.size ?? {};
+  const size = `${isAtLeast ? 'at least ' : ''}${count(amount, noun ?? unit)}`;
+  const more = others.length > 0 ? ` (and ${count(others.length, 'more folder')})` : '';
+  return `${area?.folder === '.' ? 'the repo' : area?.folder} has ${size}${more}`;
+}
+
+const SIDES: { side: Side; noun: string; focuses: Focus[] }[] = [
+  { side: 'frontend', noun: 'front end', focuses: ['ui'] },
+  { side: 'backend', noun: 'back end', focuses: [] },
+  { side: 'mobile', noun: 'mobile app', focuses: ['ui'] },
+];
+
+/** A worker for each side of an app, where there are two that can be changed side by side. */
+function sideWorkers(areas: Area[]): Suggestion[] {
+  // The root of a workspace has the dependencies of its members, and no code.
+  const isEnclosing = ({ folder, side }: Area) =>
+    folder === '.' && areas.some((other) => other.folder !== '.' && other.side === side);
+  const workers = SIDES.flatMap(({ side, noun, focuses }): Suggestion | [] => {
+    const ofSide = areas.filter((area) => area.side === side && !isEnclosing(area));
+    const own = ofSide.filter(({ folder }) => !ofSide.some((outer) => folder.startsWith(`${outer.folder}/`)));
+    const all = [...new Set(own.flatMap(({ paths }) => paths))];
+    const paths = all.filter((path) => !all.some((other) => path.startsWith(`${other}/`)));
+    if (paths.length === 0 || paths.length > MAX_PATHS) return [];
+    const stack = listed([...new Set(own.flatMap(({ stacks }) => stacks.slice(0, 1)))].slice(0, 3));
+    const folders = foldersOf(own).filter((folder) => folder !== '.');
+    const where = folders.length > 0 ? `in ${someOf(folders, 3)}` : 'at the root';
+    const purpose = `Implement changes to the ${stack} ${noun}, with their tests.`;
+    return { name: `${side}_worker`, kind: 'worker', why: `${stack} ${where}`, paths, purpose, focuses };
+  });
+  const holdsOther = (worker: Suggestion) =>
+    workers.some(
+      (other) =>
+        other !== worker &&
+        other.paths.some((path) =>
+          worker.paths.some((own) => path.startsWith(`${own}/`) && !/^(tests?|spec)$/.test(own)),
+        ),
+    );
+  return workers.length > 1 && !workers.some(holdsOther) ? workers : [];
+}
+
+function migrationReviewer(areas: Area[]): Suggestion[] {
+  if (amountOf(areas) < LEAST.migrations) return [];
+  const folders = foldersOf(areas);
+  const patterns = new Set(folders.map((folder) => `**/${folder.split('/').at(-1)}/**`));
+  return [
+    {
       name: 'migration_reviewer',
       kind: 'reviewer',
-      why: `${folder} holds migrations`,
-      paths: [folder],
+      why: sizeOf(areas, areas[0]?.size?.unit === 'folder' ? 'migration' : undefined),
+      paths: folders.length > MAX_REVIEWED_FOLDERS ? [...patterns] : folders,
       purpose: 'Review database migrations for data loss, long locks and a safe rollout.',
       focuses: ['data'],
-    }));
+    },
+  ];
+}
+
+function endToEndTester([area]: Area[]): Suggestion[] {
+  if (!area || amountOf([area]) < LEAST.e2e) return [];
+  const tests = [...area.stacks.slice(0, 1), 'end-to-end tests'].join(' ');
+  const purpose = `Write and repair the ${tests}. Report a bug in the app instead of working around it.`;
+  return [{ name: 'e2e_tester', kind: 'worker', why: sizeOf([area]), paths: area.paths, purpose, focuses: ['tests'] }];
+}
+
+function infrastructureReviewer(areas: Area[]): Suggestion[] {
+  if (amountOf(areas) < LEAST.infrastructure) return [];
+  const tools = listed(stacksOf(areas).slice(0, 3));
+  const folders = foldersOf(areas).filter((folder) => folder !== '.');
+  return [
+    {
+      name: 'infra_reviewer',
+      kind: 'reviewer',
+      why: `${tools} ${folders.length > 0 ? `in ${someOf(folders, 3)}` : 'at the root'}`,
+      paths: folders.length > MAX_PATHS ? [] : folders,
+      purpose: `Review changes to the ${tools} configuration for what they would destroy, expose or interrupt.`,
+      focuses: ['infrastructure'],
+    },
+  ];
+}
+
+function securityReviewer(areas: Area[]): Suggestion[] {
+  const libraries = [...new Set(areas.flatMap(({ sensitive }) => sensitive))];
+  if (libraries.length === 0) return [];
+  const subjects = [
+    'authentication',
+    'access control',
+    ...(libraries.includes('stripe') ? ['payments'] : []),
+    'untrusted input',
+  ];
+  const purpose = `Review changes for security holes in ${listed(subjects)}.`;
+  const why = `depends on ${someOf(libraries, 3)}`;
+  return [{ name: 'security_reviewer', kind: 'reviewer', why, paths: [], purpose, focuses: ['security'] }];
+}
+
+function docsWriter([area]: Area[]): Suggestion[] {
+  if (!area || amountOf([area]) < (area.stacks.length > 0 ? LEAST.docsSite : LEAST.docs)) return [];
+  const purpose = 'Write the documentation, and keep it true to the code.';
+  return [
+    { name: 'docs_writer', kind: 'worker', why: sizeOf([area], 'page'), paths: area.paths, purpose, focuses: ['docs'] },
+  ];
+}
+
+/** The roles, beside the standard three, that the repo gives a reason for. The most useful come first. */
+export function suggestRoles({ areas }: Survey): Suggestion[] {
+  const of = (kind: Area['kind']) => areas.filter((area) => area.kind === kind);
+  return [
+    ...sideWorkers(of('code')),
+    ...migrationReviewer(largestFirst(of('migrations'))),
+    ...infrastructureReviewer(of('infrastructure')),
+    ...endToEndTester(largestFirst(of('e2e'))),
+    ...securityReviewer(of('code')),
+    ...docsWriter(largestFirst(of('docs'))),
+  ].slice(0, MAX_SUGGESTIONS);
 }

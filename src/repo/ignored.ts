@@ -101,7 +101,8 @@ export function linesToUnignore(files: Files, place: Place, paths: string[]): Un
   const linesByFile = new Map<string, Set<string>>();
   for (const path of ignoredByGit(files, place, paths)) {
     const steps = foldersDown(gitRoot, path);
-    for (const step of steps.slice(steps.findIndex((one) => rules.excludes(one, one === path ? 'file' : 'folder')))) {
+    const closed = steps.slice(0, -1).filter((folder) => rules.excludes(folder, 'folder'));
+    for (const step of [...closed, path]) {
       const base = foldersDown(gitRoot, dirname(step)).findLast((one) => isFile(files, join(one, '.gitignore')));
       const file = join(base ?? gitRoot, '.gitignore');
       const pattern = `/${literal(withSlashes(relative(dirname(file), step)))}`;

@@ -1,7 +1,20 @@
-import { join } from 'node:path';
-import { foldersDown, type Place } from '../codex/place.ts';
-import { type Files, isFolder, readIfPossible } from '../disk/files.ts';
-import { findChecks } from './checks/index.ts';
+import { posix, relative } from 'node:path';
+import type { Place } from '../codex/place.ts';
+import type { Files } from '../disk/files.ts';
+import { isInside, withSlashes } from '../text/paths.ts';
+import { type Area, findAreas } from './areas.ts';
+import { type Candidate, gatherCandidates } from './checks/candidates.ts';
+import { Follower } from './checks/follow.ts';
+import { isGone } from './checks/gone.ts';
+import { TASKFILES } from './checks/runners.ts';
+import { Scopes } from './checks/scope.ts';
+import { ciFiles } from './checks/statements.ts';
+import { type Formatting, findFormatting } from './formatter.ts';
+import { IgnoreRules } from './ignored.ts';
+import { Projects, walk } from './projects.ts';
+import { isWithin, resolveIn, Tree } from './tree.ts';
+
+export type { Area, AreaKind } from './areas.ts';
 
 export interface Check {
   command: string;
@@ -11,27 +24,14 @@ export interface Check {
   source: string;
 }
 
-export type AreaKind = 'code' | 'migrations' | 'e2e' | 'infrastructure' | 'docs';
-
-export interface Area {
-  /** Relative to the target; `.` for the target itself. */
-  folder: string;
-  kind: AreaKind;
-  /** As people call them: `Rust`, `React`, `Terraform`. */
-  stacks: string[];
-}
-
-export interface Survey {
+export interface Survey extends Formatting {
   areas: Area[];
-  /** Those of every area. `checksFor` picks the few that a role should name. */
+  /** The few that a role for the whole repo should name, in the order in which to run them. */
   checks: Check[];
   /** Manifests that could not be parsed, relative to the target. */
   unreadable: string[];
-  formatter: 'biome' | 'prettier' | undefined;
-  /** One level of indentation in JSON (a tab, or spaces), by the formatter's settings or .editorconfig. */
-  indent: string | undefined;
-  /** The width at which the formatter breaks a line of JSON. */
-  lineWidth: number | undefined;
+  /** What `checksFor` chooses from. */
+  scopes?: Scopes;
 }
 
 const EMPTY: Survey = {
@@ -43,33 +43,67 @@ const EMPTY: Survey = {
   lineWidth: undefined,
 };
 
+function openTree(files: Files, place: Place): { tree: Tree; target: string } {
+  const root = isInside(place.root, place.target) ? place.root : place.target;
+  const rules = new IgnoreRules(files, place.gitRoot ?? root, place.home);
+  // Someone who works in an ignored folder still wants it surveyed.
+  const tree = new Tree(files, root, rules.excludes(place.target, 'folder') ? undefined : rules);
+  return { tree, target: withSlashes(relative(root, place.target)) || '.' };
+}
+
+const fromTarget = (target: string, path: string): string =>
+  target === '.' ? path : posix.relative(`/${target}`, `/${path}`) || '.';
+
+const asChecks = (chosen: Candidate[], target: string): Check[] =>
+  chosen.flatMap(({ commands, folder, source }) =>
+    commands.map((command) => ({
+      command,
+      folder: fromTarget(target, folder),
+      source: 'file' in source ? fromTarget(target, source.file) : `${source.convention} convention`,
+    })),
+  );
+
 /** Reads the repo, and runs nothing of it. A personal role goes to every repo, so its survey is empty. */
 export async function surveyRepo(files: Files, place: Place): Promise<Survey> {
   if (place.scope === 'personal') return EMPTY;
-  const exists = (path: string) => files.locate(path).type !== 'missing';
-  const nearest = (name: string) =>
-    foldersDown(place.root, place.target)
-      .slice(0, -1)
-      .map((folder) => join(folder, name))
-      .findLast(exists);
-  const commands = findChecks({
-    read: (path) => readIfPossible(files, join(place.target, path)),
-    exists: (path) => exists(join(place.target, path)),
-    readAbove: (name) => {
-      const file = nearest(name);
-      return file && readIfPossible(files, file);
-    },
-    existsAbove: (name) => nearest(name) !== undefined,
-  });
-  return { ...EMPTY, checks: commands.map((command) => ({ command, folder: '.', source: 'manifest' })) };
+  const { tree, target } = openTree(files, place);
+  const folders = walk(tree, target);
+  const ci = ciFiles(tree);
+  const inYaml = folders.flatMap((folder) => [
+    tree.find(folder, 'pnpm-workspace.yaml'),
+    tree.find(folder, ...TASKFILES),
+  ]);
+  await tree.readYaml([...ci, ...inYaml.filter((path) => path !== undefined)]);
+
+  const projects = new Projects(tree, folders, target);
+  const candidates = gatherCandidates(new Follower(tree, projects), target, ci);
+  const areas = findAreas(tree, projects, folders, target);
+  const own = projects.all.filter(({ folder, isAside }) => !isAside && isWithin(target, folder));
+  const scopes = new Scopes(tree, target, own, areas, candidates);
+  const formatting = findFormatting(tree, target);
+  const isManifest = (path: string) =>
+    isWithin(target, path) && !ci.includes(path) && !projects.around(path)[0]?.isAside;
+  const shown = (path: string) => fromTarget(target, path);
+  return {
+    areas: areas.map((area) => ({ ...area, folder: shown(area.folder), paths: area.paths.map(shown) })),
+    checks: asChecks(scopes.forAll(), target),
+    unreadable: [...tree.unreadable].filter(isManifest).map(shown).sort(),
+    ...formatting,
+    scopes,
+  };
 }
 
-/** The checks that a role with these paths should name; with no paths, a compact set for a general role. */
-export function checksFor(survey: Survey, _paths: string[]): Check[] {
-  return survey.checks;
+const EVERYTHING = /^(\.\/?|(\.\/)?\*\*(\/\*)?)$/;
+
+/** The checks that a role with these paths should name; with no paths, those of a role for the whole repo. */
+export function checksFor({ checks, scopes }: Survey, paths: string[]): Check[] {
+  if (!scopes || paths.length === 0 || paths.some((path) => EVERYTHING.test(path))) return checks;
+  return asChecks(scopes.forPaths(paths.map((path) => resolveIn(scopes.target, path))), scopes.target);
 }
 
-/** True only where a stored check plainly no longer exists. */
+/** True only where a stored check plainly no longer exists: its folder, script, target or manifest is gone. */
 export function isCheckGone(files: Files, place: Place, check: Pick<Check, 'command' | 'folder'>): boolean {
-  return place.scope === 'project' && !isFolder(files, join(place.target, check.folder));
+  if (place.scope === 'personal') return false;
+  const { tree, target } = openTree(files, place);
+  return isGone(tree, check.command, resolveIn(target, check.folder));
 }

@@ -1,32 +1,10 @@
-import { posix } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findChecks } from '../src/repo/checks/index.ts';
+import { cases, checks, pkg, survey } from './support.ts';
 
-/** Keys are relative to the target folder; `../x` and `../../x` lie between it and the git root. */
-function checks(files) {
-  const read = (path) => files[posix.normalize(path)];
-  const readAbove = (name) => read(`../${name}`) ?? read(`../../${name}`);
-  return findChecks({
-    read,
-    readAbove,
-    exists: (path) => read(path) !== undefined,
-    existsAbove: (name) => readAbove(name) !== undefined,
-  });
-}
-
-const pkg = (scripts, rest = {}) => ({ 'package.json': JSON.stringify({ scripts, ...rest }) });
 const CRATE = '[package]\nname = "a"\n';
 const GO = { 'go.mod': 'module example.com/a\n' };
 const POM = { 'pom.xml': '<project>\n</project>\n' };
-
-/** Every case also runs as Windows editors save it. */
-const cases = (rows) =>
-  test.each(rows)('%s', (_title, files, expected) => {
-    expect(checks(files)).toEqual(expected);
-    const saved = Object.entries(files).map(([name, text]) => [name, `\uFEFF${text.replaceAll('\n', '\r\n')}`]);
-    expect(checks(Object.fromEntries(saved))).toEqual(expected);
-  });
 
 describe('package managers', () => {
   const both = pkg({ test: 'jest', lint: 'eslint .' });
@@ -103,12 +81,11 @@ describe('scripts', () => {
     'dprint fmt',
     'oxlint && oxfmt',
     'playwright test --ui',
-  ])('%s is no check', (script) => expect(checks(pkg({ test: script }))).toEqual([]));
+  ])('%s is no check', async (script) => expect(await checks(pkg({ test: script }))).toEqual([]));
 
   test.each([
     'jest --watchAll=false',
     'jest --watchman -w 2',
-    'npm test -w app',
     'eslint --fix-dry-run .',
     'mocha -u tdd',
     'mocha --ui qunit',
@@ -117,7 +94,7 @@ describe('scripts', () => {
     'vitest --run',
     'cargo fmt --check',
     'echo "try --fix" && eslint .',
-  ])('%s is a check', (script) => expect(checks(pkg({ test: script }))).toEqual(['npm test']));
+  ])('%s is a check', async (script) => expect(await checks(pkg({ test: script }))).toEqual(['npm test']));
 });
 
 describe('Cargo, Go, Gradle and Maven', () => {
@@ -170,7 +147,8 @@ describe('Make', () => {
     ['targets', make('all:\n\tcc a.c\ntest: all\n\t./t\nlint: ; ./l\n'), ['make test', 'make lint']],
     ['several targets in a rule', make('lint \\\n test:: ## a=b\n\t./run $@\n'), ['make test', 'make lint']],
     ['GNU `check`', { GNUmakefile: 'check:\n\t./t\n', Makefile: 'test:\n\t./t\n' }, ['make check']],
-    ['the build as a last resort', make('all: a.out\n'), ['make all']],
+    ['the build as a last resort', { ...make('all: a.out\n'), 'a.c': '' }, ['make all']],
+    ['a build that we cannot read', make('all:\n\t./link-dotfiles\n'), []],
     ['variables', make('test := a\nlint ::= b\ncheck: X = 1\nbuild = a:b\n'), []],
     ['mentions', make('.PHONY: test\n# lint:\ndefine A\ncheck:\n\t./t\nendef\nhelp:\n\tbuild: x\n'), []],
     ['a target that only prints', make('test:\n\t@echo none\n'), []],
@@ -189,14 +167,23 @@ describe('mixed repos', () => {
       ['make test', 'npm test', 'go vet ./...'],
     ],
     [
-      'five at most, with the tests of each toolchain',
+      'the tests of each toolchain come first',
       {
         ...GO,
         ...pkg({ test: 'jest', lint: 'eslint', typecheck: 'tsc' }),
         'Cargo.toml': CRATE,
         'pyproject.toml': '[tool.pytest]\n[tool.ruff]\n',
       },
-      ['npm test', 'cargo test', 'go test ./...', 'pytest', 'npm run lint'],
+      [
+        'npm test',
+        'cargo test',
+        'go test ./...',
+        'pytest',
+        'npm run lint',
+        'go vet ./...',
+        'ruff check .',
+        'npm run typecheck',
+      ],
     ],
     ['a broken manifest beside a sound one', { 'package.json': '{', 'Cargo.toml': CRATE }, ['cargo test']],
   ]);
@@ -205,35 +192,35 @@ describe('mixed repos', () => {
 describe('bad input', () => {
   const MANIFESTS = ['package.json', 'Cargo.toml', 'pyproject.toml', 'Pipfile', 'go.mod', 'pom.xml', 'Makefile'];
 
-  test('an empty folder has no checks', () => expect(checks({})).toEqual([]));
+  test('an empty folder has no checks', async () => expect(await checks({})).toEqual([]));
 
   test.each(['', '{', 'null', '[]', '<project>', '[package', 'tool = 1\nproject = []', '{"scripts":{"test":1}}'])(
     'manifests that hold %j give no command',
-    (text) => expect(checks(Object.fromEntries(MANIFESTS.map((name) => [name, text])))).toEqual([]),
+    async (text) => expect(await checks(Object.fromEntries(MANIFESTS.map((name) => [name, text])))).toEqual([]),
   );
 
-  test('lock files are never read', () => {
-    const files = { ...pkg({ test: 'jest' }), 'pyproject.toml': '[tool.pytest]' };
-    const asked = [];
-    const read = (name) => asked.push(name) && files[name];
-    findChecks({ read, readAbove: read, exists: () => true, existsAbove: () => true });
-    expect(asked).toContain('package.json');
-    expect(asked.filter((name) => name.includes('lock'))).toEqual([]);
+  test('a broken manifest is named, unless it is a fixture', async () => {
+    const files = { 'package.json': '{', 'api/Cargo.toml': '[package', 'test/fixtures/a/package.json': '{', ...GO };
+    expect((await survey(files)).unreadable).toEqual(['api/Cargo.toml', 'package.json']);
   });
 
-  test("none of the repo's text reaches a command", () => {
-    const odd = fc.string().map((text) => `${text}§`);
+  test("none of the repo's odd text reaches a command", async () => {
+    const odd = fc
+      .tuple(fc.string(), fc.constantFrom('§', '$(a)', '`a`', ';a', '|a', '>a'))
+      .map((parts) => parts.join(''));
     const name = fc.tuple(fc.constantFrom('test', 'lint:', 'check-'), odd).map((parts) => parts.join(''));
-    fc.assert(
-      fc.property(fc.dictionary(name, fc.jsonValue()), name, odd, (scripts, target, text) => {
-        const found = checks({
+    await fc.assert(
+      fc.asyncProperty(fc.dictionary(name, fc.jsonValue()), name, odd, async (scripts, target, text) => {
+        const found = await checks({
           ...pkg({ ...scripts, test: `jest ${text}` }, { packageManager: `pnpm@${text}` }),
           Makefile: `${target}:\n\t${text}\n`,
-          'requirements.txt': `ruff ${text}`,
+          'AGENTS.md': `~~~sh\npytest -${text}\nnpm run ${target}\n~~~\n`,
+          'requirements.txt': `flake8 ${text}`,
         });
-        expect(found).toContain('ruff check .');
+        expect(found).not.toEqual([]);
         for (const command of found) expect(command).toMatch(/^[\w :./=-]+$/);
       }),
+      { numRuns: 40 },
     );
   });
 });

@@ -1,0 +1,211 @@
+// The programs that run a repo's named tasks, and the files in which each finds them.
+import { pythonPrefix } from '../python.ts';
+import type { StackId } from '../stacks.ts';
+import { childOf, dig, entriesOf, itemsOf, parentOf, stringsOf, type Tree, upFrom } from '../tree.ts';
+import { readJustfile, readMakefile, type Task, type TaskList } from './recipes.ts';
+
+export type RunnerId = 'make' | 'just' | 'task' | 'mise' | 'package' | 'composer' | 'deno' | 'poe' | 'pdm' | 'mix';
+
+export interface TaskFile extends TaskList {
+  runner: Runner;
+  file: string;
+  folder: string;
+}
+
+export interface Runner {
+  id: RunnerId;
+  files: string[];
+  /** The stack whose projects its tasks check, where they do not show it. */
+  stack?: StackId;
+  read(tree: Tree, file: string): TaskList;
+  command(task: string, args: string[], tree: Tree, folder: string): string;
+}
+
+/** npm comes last: beside another lock file, package-lock.json is usually the stray one. */
+const PACKAGE_MANAGERS = [
+  { name: 'pnpm', files: ['pnpm-lock.yaml'] },
+  { name: 'bun', files: ['bun.lock', 'bun.lockb'] },
+  { name: 'yarn', files: ['yarn.lock', '.yarnrc.yml'] },
+  { name: 'npm', files: ['package-lock.json', 'npm-shrinkwrap.json'] },
+];
+
+/** Nothing where no manifest or lock file tells. */
+export function packageManager(tree: Tree, folder: string): string | undefined {
+  for (const current of upFrom(folder)) {
+    const manifest = tree.json(tree.find(current, 'package.json'));
+    const field = manifest.packageManager ?? dig(manifest, 'devEngines', 'packageManager', 'name');
+    const manager =
+      PACKAGE_MANAGERS.find(({ name }) => typeof field === 'string' && field.split('@')[0] === name) ??
+      PACKAGE_MANAGERS.find(({ files }) => tree.find(current, ...files));
+    if (manager) return manager.name;
+    if (dig(tree.yaml(childOf(current, 'pnpm-workspace.yaml')), 'packages')) return 'pnpm';
+  }
+  return undefined;
+}
+
+export function scriptCommand(manager: string, script: string, args: string[]): string {
+  if (args.length > 0) return `${manager} run ${script}${manager === 'npm' ? ' --' : ''} ${args.join(' ')}`;
+  // `bun test` is Bun's own runner and `yarn check` is Yarn's own command: only `run` is sure to mean the script.
+  return script === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${script}`;
+}
+
+const tasksOf = (table: unknown, read: (value: unknown, name: string) => Task): TaskList => ({
+  tasks: new Map(entriesOf(table).map(([name, value]) => [name, read(value, name)])),
+});
+
+const stringsAt = (value: unknown, ...keys: string[]) => keys.flatMap((key) => stringsOf(dig(value, key)));
+
+function readTaskfile(tree: Tree, file: string): TaskList {
+  const taskfile = tree.yaml(file);
+  const list = tasksOf(taskfile.tasks, (task) => {
+    const steps = [...itemsOf(dig(task, 'cmds') ?? dig(task, 'cmd') ?? task), ...itemsOf(dig(task, 'deps'))];
+    const fill = (text: string) =>
+      text.replace(/\{\{ *\.?(.*?) *\}\}/g, (_all, name: string) => {
+        const value = dig(task, 'vars', name) ?? dig(taskfile, 'vars', name);
+        return typeof value === 'string' ? value : name === 'CLI_ARGS' ? '' : '$UNKNOWN';
+      });
+    const named = stringsAt(task, 'deps');
+    const scripts = steps.flatMap((step) => {
+      const excuse = dig(step, 'ignore_error') || dig(task, 'ignore_error') ? ' || true' : '';
+      return [...stringsOf(step), ...stringsAt(step, 'cmd', 'defer')]
+        .filter((text) => !named.includes(text))
+        .map((text) => fill(text).trim() + excuse);
+    });
+    return {
+      scripts: dig(task, 'watch') ? ['watch'] : scripts,
+      needs: [...named, ...steps.flatMap((step) => stringsAt(step, 'task'))],
+      folder: stringsAt(task, 'dir').map(fill)[0],
+      isHidden: Boolean(dig(task, 'internal') || dig(task, 'requires') || dig(task, 'prompt')),
+    };
+  });
+  return { ...list, first: 'default', isPartial: taskfile.includes !== undefined };
+}
+
+function readPackage(tree: Tree, file: string): TaskList {
+  const { scripts } = tree.json(file);
+  return tasksOf(scripts, (script, name) => ({
+    scripts: stringsOf(script),
+    needs: [`pre${name}`, `post${name}`].filter((hook) => dig(scripts, hook) !== undefined),
+  }));
+}
+
+function readComposer(tree: Tree, file: string): TaskList {
+  return tasksOf(tree.json(file).scripts, (script) => ({
+    scripts: stringsOf(script)
+      .filter((line) => !/^(\S+::|@putenv)/.test(line))
+      .map((line) => line.replace(/^@(?!php )(composer )?/, 'composer ')),
+    needs: [],
+  }));
+}
+
+function readMixAliases(tree: Tree, file: string): TaskList {
+  const aliases = /defp? aliases\b[\s\S]*?\n {2}end/.exec(tree.text(file))?.[0] ?? '';
+  const tasks = new Map<string, Task>();
+  for (const [, name = '', steps = ''] of aliases.matchAll(/"?([\w.]+)"?: *(\[[^\]]*\]|"[^"]*")/g)) {
+    const scripts = [...steps.matchAll(/"([^"]*)"/g)].map(([, step]) => `mix ${step}`.replace(/^mix cmd /, ''));
+    tasks.set(name, { scripts, needs: [] });
+  }
+  return { tasks, isPartial: true };
+}
+
+/** Poe and PDM write a task as a command, a table, or a list of other tasks. */
+function readPythonTasks(table: unknown): TaskList {
+  return tasksOf(table, (task) => {
+    const steps = itemsOf(dig(task, 'sequence') ?? dig(task, 'composite') ?? task);
+    const texts = steps.flatMap((step) => [
+      ...stringsOf(step),
+      ...stringsAt(step, 'shell', 'ref'),
+      stringsAt(step, 'cmd').join(' '),
+    ]);
+    const isTask = (text: string) => text !== task && dig(table, text) !== undefined;
+    return {
+      scripts: texts.filter((text) => !isTask(text)),
+      needs: [...texts.filter(isTask), ...stringsAt(task, 'deps')],
+    };
+  });
+}
+
+const called =
+  (program: string, separator = '') =>
+  (task: string, args: string[]) =>
+    [program, task, ...(args.length > 0 && separator ? [separator] : []), ...args].join(' ');
+
+export const TASKFILES = ['Taskfile.yml', 'Taskfile.yaml', 'taskfile.yml', 'taskfile.yaml', 'Taskfile.dist.yml'];
+
+/** Best first: a target that wraps a script carries the flags and the set-up that the repo wants for it. */
+export const RUNNERS: Runner[] = [
+  { id: 'make', files: ['GNUmakefile', 'makefile', 'Makefile'], read: readMakefile, command: called('make') },
+  { id: 'just', files: ['justfile', 'Justfile', '.justfile'], read: readJustfile, command: called('just') },
+  { id: 'task', files: TASKFILES, read: readTaskfile, command: called('task', '--') },
+  {
+    id: 'mise',
+    files: ['mise.toml', '.mise.toml'],
+    read: (tree, file) => ({
+      ...tasksOf(tree.toml(file).tasks, (task) => ({
+        scripts: stringsOf(dig(task, 'run') ?? task),
+        needs: stringsAt(task, 'depends', 'depends_post'),
+        folder: stringsAt(task, 'dir')[0]?.replace(/^\{\{.*?\}\}\/?/, ''),
+      })),
+      isPartial: true,
+    }),
+    command: called('mise run'),
+  },
+  { id: 'composer', files: ['composer.json'], stack: 'php', read: readComposer, command: called('composer', '--') },
+  {
+    id: 'package',
+    files: ['package.json'],
+    stack: 'node',
+    read: readPackage,
+    command: (task, args, tree, folder) => scriptCommand(packageManager(tree, folder) ?? 'npm', task, args),
+  },
+  {
+    id: 'deno',
+    files: ['deno.json', 'deno.jsonc'],
+    stack: 'deno',
+    read: (tree, file) =>
+      tasksOf(tree.json(file).tasks, (task) => ({
+        scripts: stringsOf(dig(task, 'command') ?? task),
+        needs: stringsAt(task, 'dependencies'),
+      })),
+    command: called('deno task'),
+  },
+  {
+    id: 'poe',
+    files: ['pyproject.toml'],
+    stack: 'python',
+    read: (tree, file) => readPythonTasks(dig(tree.toml(file), 'tool', 'poe', 'tasks')),
+    command: (task, args, tree, folder) => pythonPrefix(tree, folder) + called('poe')(task, args),
+  },
+  {
+    id: 'pdm',
+    files: ['pyproject.toml'],
+    stack: 'python',
+    read: (tree, file) => ({ ...readPythonTasks(dig(tree.toml(file), 'tool', 'pdm', 'scripts')), isPartial: true }),
+    command: called('pdm run'),
+  },
+  { id: 'mix', files: ['mix.exs'], stack: 'elixir', read: readMixAliases, command: called('mix') },
+];
+
+/** Reads each file of tasks once. */
+export class TaskFiles {
+  private readonly read = new Map<string, TaskFile | undefined>();
+
+  constructor(private readonly tree: Tree) {}
+
+  in(folder: string, id: RunnerId): TaskFile | undefined {
+    const key = `${id} ${folder}`;
+    if (!this.read.has(key)) {
+      const runner = RUNNERS.find((one) => one.id === id);
+      const file = runner && this.tree.find(folder, ...runner.files);
+      this.read.set(key, runner && file ? { ...runner.read(this.tree, file), runner, file, folder } : undefined);
+    }
+    return this.read.get(key);
+  }
+
+  /** The file that the runner would use. All but Make look in the folders above, too. */
+  for(folder: string, id: RunnerId): TaskFile | undefined {
+    return (
+      this.in(folder, id) ?? (id === 'make' || parentOf(folder) === folder ? undefined : this.for(parentOf(folder), id))
+    );
+  }
+}

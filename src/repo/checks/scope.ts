@@ -1,0 +1,106 @@
+// Which checks go with which paths.
+import type { Area } from '../areas.ts';
+import type { Project } from '../projects.ts';
+import { childOf, isWithin, resolveIn, type Tree, upFrom, wildcard } from '../tree.ts';
+import type { Candidate } from './candidates.ts';
+import { choose, lastResorts } from './choose.ts';
+
+/** With more of its members than this, a role is better served by the workspace's commands. */
+const MANY_MEMBERS = 3;
+const PROSE = /\.(mdx?|rst)$|(^|\/)mkdocs\.ya?ml$/;
+
+const extensionOf = (name: string) => name.slice(name.lastIndexOf('.') + 1);
+const checksAny = ({ covers }: Candidate, projects: Project[]) =>
+  covers.some(({ project }) => projects.includes(project));
+
+/** All paths count from the tree's root. */
+export class Scopes {
+  constructor(
+    private readonly tree: Tree,
+    readonly target: string,
+    private readonly projects: Project[],
+    private readonly areas: Area[],
+    private readonly candidates: Candidate[],
+  ) {}
+
+  private areaAround(path: string, ...kinds: Area['kind'][]): Area | undefined {
+    return this.areas.find(
+      ({ folder, kind }) => kinds.includes(kind) && folder !== this.target && isWithin(folder, path),
+    );
+  }
+
+  /** Those in the nearest folder that has any. The code's checks say nothing of its docs or its infrastructure. */
+  private projectsAround(path: string): Project[] {
+    const top = this.areaAround(path, 'docs', 'infrastructure')?.folder ?? this.target;
+    const around = this.projects.filter(({ folder }) => isWithin(folder, path) && isWithin(top, folder));
+    return around.filter(({ folder }) => folder === around.at(-1)?.folder);
+  }
+
+  private extensionsAt(path: string): string[] {
+    if (!this.tree.isFolder(path)) return /\.\{?([\w,]+)\}?$/.exec(path)?.[1]?.split(',') ?? [];
+    const { files, folders } = this.tree.list(path);
+    return [...files, ...folders.slice(0, 8).flatMap((name) => this.tree.list(childOf(path, name)).files)].map(
+      extensionOf,
+    );
+  }
+
+  /** The projects that a file, folder or glob takes in, or else the nearest that hold it. */
+  private projectsAt(path: string): Project[] {
+    const fixed = resolveIn('.', path.replace(/(^|\/)[^/]*[*?{].*/, ''));
+    const base = resolveIn('.', path.replace(/(^|\/)\*\*(\/\*[^/]*)?$/, ''));
+    const choices = /\{(.*?)\}/.exec(base)?.[1]?.split(',') ?? [''];
+    const tests = choices.map((choice) => wildcard(base.replace(/\{.*?\}/, choice).replaceAll('?', '*')));
+    const isGlobOfFiles = /\*[^/]*\.[^/]+$/.test(path) && !path.includes('**');
+    const inside = this.projects.filter(
+      ({ folder }) => !isGlobOfFiles && upFrom(folder).some((one) => tests.some((test) => test(one))),
+    );
+    if (inside.length > 0 && this.tree.isFolder(path)) return inside;
+    // Where stacks share a folder, the files tell which is meant.
+    const found = inside.length > 0 ? inside : this.projectsAround(fixed);
+    const extensions = this.extensionsAt(path);
+    const fitting = found.filter(({ stack }) => stack.extensions.some((one) => extensions.includes(one)));
+    return fitting.length > 0 ? fitting : found;
+  }
+
+  /** Those that check nothing but these projects, or that one of them offers itself. */
+  private ownTo(projects: Project[]): Candidate[] {
+    const own = new Set(projects.flatMap((project) => [project, ...project.members]));
+    const folders = new Set(projects.map(({ folder }) => folder).filter((folder) => folder !== this.target));
+    return this.candidates.filter(
+      ({ covers, folder }) => folders.has(folder) || covers.every(({ project }) => project.isAside || own.has(project)),
+    );
+  }
+
+  forAll(): Candidate[] {
+    // The site of the docs has checks of its own, which are no part of a change to the code.
+    const everyday = this.projects.filter(({ folder }) => !this.areaAround(folder, 'docs', 'e2e'));
+    for (const projects of [everyday, this.projects]) {
+      const chosen = choose(this.candidates, projects);
+      if (chosen.length > 0) return chosen;
+    }
+    return lastResorts(this.candidates);
+  }
+
+  forPaths(paths: string[]): Candidate[] {
+    // A README beside the docs does not make the role one for the code.
+    const named = [...new Set(paths.filter((path) => !PROSE.test(path)).flatMap((path) => this.projectsAt(path)))];
+    const own = this.ownTo(named);
+    const checked = new Set(own.flatMap(({ covers }) => covers.map(({ project }) => project.folder)));
+    const hosts = named.flatMap(({ folder, workspace }) => {
+      const isOneOfMany = workspace && named.filter((other) => other.workspace === workspace).length > MANY_MEMBERS;
+      if (checked.has(folder) && !isOneOfMany) return [];
+      if (workspace) return workspace;
+      return this.areaAround(folder, 'docs', 'infrastructure') ? [] : this.projectsAround(resolveIn(folder, '..'));
+    });
+    const scope = [...new Set([...named, ...hosts])];
+    const isE2e = (path: string) =>
+      this.areas.some(({ kind, paths }) => kind === 'e2e' && paths.some((one) => isWithin(one, path)));
+    const chosen = choose(this.ownTo(scope), scope, paths.every(isE2e));
+    return chosen.length > 0
+      ? chosen
+      : choose(
+          this.candidates.filter((candidate) => checksAny(candidate, scope)),
+          scope,
+        );
+  }
+}

@@ -1,0 +1,92 @@
+// How the repo's formatter lays out JSON, so that the JSON which we write passes its check.
+import { dig, type Tree, upFrom } from './tree.ts';
+
+export interface Formatting {
+  formatter: 'biome' | 'prettier' | undefined;
+  /** One level of indentation in JSON (a tab, or spaces), by the formatter's settings or .editorconfig. */
+  indent: string | undefined;
+  /** The width at which the formatter breaks a line of JSON. */
+  lineWidth: number | undefined;
+}
+
+interface Settings {
+  useTabs?: boolean;
+  size?: number;
+  width?: number;
+}
+
+const DEFAULT_SIZE = 2;
+const DEFAULT_WIDTH = 80;
+const PRETTIER_FILE = /^(\.prettierrc(\.\w+)?|prettier\.config\.\w+)$/;
+/** The sections that take in every JSON file: `*`, `*.json`, `*.{js,json}`, `{*.json,*.yml}`. */
+const FOR_JSON = /^(\*\*\/)?\*+(\.\*)?\]|^[^\]/]*\*\.(json\b|\{[^}\]]*\bjson\b)/;
+
+function numberOf(value: unknown, most: number): number | undefined {
+  const number = Number(value);
+  return Number.isInteger(number) && number > 0 && number <= most ? number : undefined;
+}
+
+const settingsOf = (style: unknown, size: unknown, width: unknown): Settings => ({
+  useTabs: style === undefined ? undefined : /^(tab|true)$/.test(String(style)),
+  size: numberOf(size, 16),
+  width: numberOf(width, 1000),
+});
+
+function editorConfig(tree: Tree, target: string): Settings {
+  const values = new Map<string, string>();
+  for (const folder of upFrom(target)) {
+    const text = tree.text(tree.find(folder, '.editorconfig')).toLowerCase();
+    const sections = text
+      .split(/^[ \t]*\[/m)
+      .slice(1)
+      .filter((section) => FOR_JSON.test(section));
+    // A later section beats an earlier one, and a nearer file a farther one.
+    for (const [, key = '', value = ''] of [...sections.join('\n').matchAll(/^[ \t]*(\w+) *= *(\w+)/gm)].reverse()) {
+      if (!values.has(key)) values.set(key, value);
+    }
+    if (/^root *= *true/m.test(text)) break;
+  }
+  const style = values.get('indent_style');
+  const size = values.get('indent_size') ?? values.get('tab_width');
+  return settingsOf(style === 'unset' ? undefined : style, size, values.get('max_line_length'));
+}
+
+/** Its config may be JSON, YAML, TOML or a program, and all of them write a plain setting alike. */
+function prettierSettings(text: string): Settings {
+  const general = text.replace(/^\s*(\/\/|#).*|overrides["']?\s*[:=]\s*\[[\s\S]*\]|overrides[\s\S]*/gm, '');
+  const setting = (key: string) => new RegExp(`\\b${key}["']?\\s*[:=]\\s*(\\w+)`).exec(general)?.[1];
+  return settingsOf(setting('useTabs'), setting('tabWidth'), setting('printWidth'));
+}
+
+function formatterIn(tree: Tree, folder: string): [Formatting['formatter'], Settings] | undefined {
+  const biomeFile = tree.find(folder, 'biome.json', 'biome.jsonc');
+  const biome = tree.json(biomeFile);
+  const setting = (key: string) => dig(biome, 'json', 'formatter', key) ?? dig(biome, 'formatter', key);
+  if (biomeFile && setting('enabled') !== false) {
+    return ['biome', settingsOf(setting('indentStyle'), setting('indentWidth'), setting('lineWidth'))];
+  }
+  const manifest = tree.json(tree.find(folder, 'package.json'));
+  const file = tree.list(folder).files.find((name) => PRETTIER_FILE.test(name));
+  if (manifest.prettier) return ['prettier', prettierSettings(JSON.stringify(manifest.prettier))];
+  if (file) return ['prettier', prettierSettings(tree.text(tree.find(folder, file)))];
+  return undefined;
+}
+
+export function findFormatting(tree: Tree, target: string): Formatting {
+  const configured = upFrom(target).flatMap((folder) =>
+    [formatterIn(tree, folder)].filter((found) => found !== undefined),
+  )[0];
+  const dependsOnPrettier = upFrom(target).some((folder) =>
+    dig(tree.json(tree.find(folder, 'package.json')), 'devDependencies', 'prettier'),
+  );
+  const [formatter, own = {}] = configured ?? (dependsOnPrettier ? ['prettier' as const] : []);
+  const shared = editorConfig(tree, target);
+  const useTabs = own.useTabs ?? shared.useTabs ?? (formatter && formatter === 'biome');
+  const size = own.size ?? shared.size;
+  const isUnsaid = useTabs === undefined && size === undefined;
+  return {
+    formatter,
+    indent: isUnsaid ? undefined : useTabs ? '\t' : ' '.repeat(size ?? DEFAULT_SIZE),
+    lineWidth: own.width ?? shared.width ?? (formatter && DEFAULT_WIDTH),
+  };
+}

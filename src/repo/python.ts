@@ -1,0 +1,121 @@
+// Python has no one way to check a project, so its conventions come from the tools that it depends on or configures.
+import type { Convention, Site } from './stacks.ts';
+import { childOf, dig, entriesOf, itemsOf, keysOf, stringsOf, type Table, type Tree, upFrom } from './tree.ts';
+
+const REQUIREMENTS = /^(requirements[\w.-]*|[\w-]+[-_]requirements)\.(txt|in)$/;
+const RUFF_FILES = ['.ruff.toml', 'ruff.toml'];
+
+const MANAGERS = [
+  { name: 'uv', file: 'uv.lock' },
+  { name: 'poetry', file: 'poetry.lock' },
+  { name: 'pdm', file: 'pdm.lock' },
+  { name: 'pipenv', file: 'Pipfile' },
+];
+
+const valuesOf = (table: unknown) => entriesOf(table).map(([, value]) => value);
+const pyprojectIn = (tree: Tree, folder: string): Table => tree.toml(tree.find(folder, 'pyproject.toml'));
+
+/** Lower-case package names. */
+export function pythonDependencies(tree: Tree, folder: string): Set<string> {
+  const pyproject = pyprojectIn(tree, folder);
+  const poetry = dig(pyproject, 'tool', 'poetry');
+  const pipfile = tree.toml(tree.find(folder, 'Pipfile'));
+  const { files, folders } = tree.list(folder);
+  const more = folders.includes('requirements') ? tree.list(childOf(folder, 'requirements')).files.slice(0, 10) : [];
+  const lists = [...files.filter((name) => REQUIREMENTS.test(name)), ...more.map((name) => `requirements/${name}`)];
+  const requirements = [
+    dig(pyproject, 'project', 'dependencies'),
+    ...valuesOf(dig(pyproject, 'project', 'optional-dependencies')),
+    ...valuesOf(pyproject['dependency-groups']),
+    dig(pyproject, 'tool', 'uv', 'dev-dependencies'),
+    ...valuesOf(dig(pyproject, 'tool', 'pdm', 'dev-dependencies')),
+    ...[poetry, ...valuesOf(dig(poetry, 'group'))].map((group) => keysOf(dig(group, 'dependencies'))),
+    ...[dig(poetry, 'dev-dependencies'), pipfile.packages, pipfile['dev-packages']].map(keysOf),
+    ...lists.map((name) => tree.text(childOf(folder, name)).match(/^[\w.-]+/gm)),
+  ].flatMap(stringsOf);
+  return new Set(requirements.flatMap((line) => /^[\w.-]+/.exec(line.trim().toLowerCase()) ?? []));
+}
+
+/** What runs a tool in the project's environment: `uv run `, or nothing. */
+export function pythonPrefix(tree: Tree, folder: string): string {
+  const tool = pyprojectIn(tree, folder).tool;
+  // `[tool.pdm.build]` and `[tool.pdm.version]` belong to a build backend that any manager can use.
+  const configures = (name: string) => dig(tool, name, ...(name === 'pdm' ? ['dev-dependencies'] : []));
+  const manager =
+    MANAGERS.find(({ file }) => tree.find(folder, file)) ??
+    MANAGERS.find(({ name }) => configures(name)) ??
+    MANAGERS.find(({ file }) => tree.findAbove(folder, file));
+  return manager ? `${manager.name} run ` : '';
+}
+
+export const ruffFixes = (tree: Tree, folder: string): boolean =>
+  upFrom(folder)
+    .flatMap((one) => [dig(pyprojectIn(tree, one), 'tool', 'ruff'), tree.toml(tree.find(one, ...RUFF_FILES))])
+    .some((config) => dig(config, 'fix') || dig(config, 'fix-only'));
+
+/** The text of each section of the shared INI files, by its name. */
+function iniSections(tree: Tree, folder: string): Map<string, string> {
+  const texts = ['setup.cfg', 'tox.ini', 'mypy.ini', '.mypy.ini'].map((name) => tree.text(childOf(folder, name)));
+  const sections = texts.flatMap((text) => text.split(/^\[/m).slice(1));
+  return new Map(sections.map((section) => [section.slice(0, section.indexOf(']')), section]));
+}
+
+/** The text of a test module, or nothing where the project has no tests. */
+function someTest(tree: Tree, folder: string, depth = 3): string | undefined {
+  const { files, folders } = tree.list(folder);
+  const file = files.find((name) => /^(test_.*|.*_tests?|tests)\.py$/.test(name) && !/integration|e2e|live/.test(name));
+  if (file) return tree.text(childOf(folder, file));
+  if (depth === 0) return undefined;
+  const inner = folders.filter((name) => !/^[._]|venv|^env$|node_modules/.test(name));
+  const likely = new Set([...inner.filter((name) => name.startsWith('test')), ...inner].slice(0, 8));
+  for (const name of likely) {
+    const child = childOf(folder, name);
+    const isOtherProject = !name.startsWith('test') && tree.find(child, 'pyproject.toml', 'requirements.txt');
+    const text = isOtherProject ? undefined : someTest(tree, child, depth - 1);
+    if (text !== undefined) return text;
+  }
+  return undefined;
+}
+
+/** Best first within a purpose. */
+export function pythonChecks({ tree, folder }: Site): Convention[] {
+  const pyproject = pyprojectIn(tree, folder);
+  const dependencies = pythonDependencies(tree, folder);
+  const sections = iniSections(tree, folder);
+  const configures = (tool: string, ...files: string[]) =>
+    dig(pyproject, 'tool', tool) !== undefined ||
+    sections.has(tool) ||
+    sections.has(`tool:${tool}`) ||
+    tree.find(folder, ...files) !== undefined;
+  const uses = (tool: string, ...files: string[]) => dependencies.has(tool) || configures(tool, ...files);
+
+  const test = someTest(tree, folder);
+  const isPlainTest = test !== undefined && /^(async )?def test_|^(import|from) pytest/m.test(test);
+  const usesPytest =
+    configures('pytest', 'pytest.ini', '.pytest.ini', 'pytest.toml', 'conftest.py', 'tests/conftest.py') ||
+    (isPlainTest && tree.find(folder, 'tests', 'test') !== undefined) ||
+    [...dependencies].some((name) => /^pytest(-|$)/.test(name));
+  const isDjango = tree.find(folder, 'manage.py') !== undefined && dependencies.has('django');
+  // A path on mypy's command line would replace the files that its config picks.
+  const mypyPicksFiles = ['files', 'packages', 'modules'].some(
+    (key) => itemsOf(dig(pyproject, 'tool', 'mypy', key)).length > 0 || sections.get('mypy')?.includes(`\n${key}`),
+  );
+  const prefix = pythonPrefix(tree, folder);
+  const unittests = test?.includes('unittest') && tree.find(folder, 'tests', 'test');
+  return [
+    isDjango &&
+      !dependencies.has('pytest-django') &&
+      !configures('pytest', 'pytest.ini') &&
+      !isPlainTest &&
+      'python manage.py test',
+    usesPytest && 'pytest',
+    sections.has('testenv') && 'tox',
+    unittests && `python -m unittest discover -s ${unittests.endsWith('s') ? 'tests' : 'test'}`,
+    uses('ruff', ...RUFF_FILES) && `ruff check ${ruffFixes(tree, folder) ? '--no-fix ' : ''}.`,
+    uses('flake8', '.flake8') && 'flake8',
+    uses('mypy') && (mypyPicksFiles ? 'mypy' : `mypy ${tree.find(folder, 'src') ? 'src' : '.'}`),
+    uses('basedpyright') && 'basedpyright',
+    uses('pyright', 'pyrightconfig.json') && 'pyright',
+    uses('ty', 'ty.toml') && 'ty check',
+  ].map((command) => (command ? prefix + command : false));
+}

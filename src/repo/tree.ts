@@ -1,0 +1,178 @@
+import { lstatSync, readdirSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { type ParseError, parse as parseJson } from 'jsonc-parser';
+import { parse as parseToml } from 'smol-toml';
+import { type Files, readIfPossible } from '../disk/files.ts';
+import { isTable } from '../disk/toml.ts';
+import { quietly } from '../errors.ts';
+import { isInside } from '../text/paths.ts';
+import type { IgnoreRules } from './ignored.ts';
+
+export type Table = Record<string, unknown>;
+
+/** The value at a path of keys, whatever shape the manifest turns out to have. */
+export const dig = (value: unknown, ...keys: string[]): unknown =>
+  keys.reduce((parent, key) => (isTable(parent) ? parent[key] : undefined), value);
+
+export const entriesOf = (value: unknown): [string, unknown][] => (isTable(value) ? Object.entries(value) : []);
+export const keysOf = (value: unknown): string[] => (isTable(value) ? Object.keys(value) : []);
+export const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value ? [value] : []);
+export const stringsOf = (value: unknown): string[] => itemsOf(value).filter((item) => typeof item === 'string');
+
+export const parentOf = posix.dirname;
+export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+export const childOf = (folder: string, name: string): string => (folder === '.' ? name : `${folder}/${name}`);
+/** For a path that the repo wrote, which may hold `..` or end in a slash. */
+export const resolveIn = (folder: string, path: string): string => posix.join(folder, path).replace(/(.)\/$/, '$1');
+export const isWithin = (folder: string, path: string): boolean =>
+  folder === '.' || path === folder || path.startsWith(`${folder}/`);
+export const depthOf = (folder: string): number => (folder === '.' ? 0 : folder.split('/').length);
+
+/** The folder and those above it, nearest first. */
+export const upFrom = (folder: string): string[] =>
+  parentOf(folder) === folder ? [folder] : [folder, ...upFrom(parentOf(folder))];
+
+/** Matches names as workspaces, includes and script runners do: `*` stops at the separator, and `**` does not. */
+export function wildcard(pattern: string, separator = '/'): (name: string) => boolean {
+  const parts = pattern.split(/(\*+)/);
+  // Many stars make a regular expression very slow.
+  if (parts.length === 1 || parts.length > 9) return (name) => name === pattern;
+  const source = parts.map((part) =>
+    part === '*' ? `[^${separator}]*` : part.startsWith('*') ? '.*' : part.replace(/\W/g, '\\$&'),
+  );
+  const expression = new RegExp(`^${source.join('')}$`);
+  return (name) => expression.test(name);
+}
+
+export interface Listing {
+  /** Links count as files, so that no walk follows one. */
+  files: string[];
+  folders: string[];
+}
+
+const MAX_TEXT_BYTES = 512 * 1024;
+/** A folder's own size grows with its entries. One of this size holds thousands of them, and is data. */
+const MAX_FOLDER_BYTES = 256 * 1024;
+
+function readJson(text: string): unknown {
+  const strict = quietly(() => JSON.parse(text));
+  if (strict !== undefined) return strict;
+  const errors: ParseError[] = [];
+  const value = parseJson(text, errors, { allowTrailingComma: true });
+  return errors.length === 0 ? value : undefined;
+}
+
+/** The files of a repo, each read once. Paths have forward slashes and count from its root, which is `.`. */
+export class Tree {
+  /** Manifests that were there, and could not be parsed. */
+  readonly unreadable = new Set<string>();
+  private readonly listings = new Map<string, Listing>();
+  private readonly texts = new Map<string, string>();
+  private readonly tables = new Map<string, Table>();
+
+  constructor(
+    private readonly files: Files,
+    private readonly root: string,
+    private readonly rules: IgnoreRules | undefined,
+  ) {}
+
+  isIgnored(path: string, type: 'file' | 'folder'): boolean {
+    return this.rules?.excludes(join(this.root, path), type) ?? false;
+  }
+
+  isExecutable(path: string): boolean {
+    return ((this.files.locate(join(this.root, path)).mode ?? 0) & 0o100) !== 0;
+  }
+
+  list(folder: string): Listing {
+    let listing = this.listings.get(folder);
+    if (!listing) {
+      listing = { files: [], folders: [] };
+      const path = join(this.root, folder);
+      // `Files` gives names alone, and a look at each of them would cost far more than the listing.
+      const read = () => (lstatSync(path).size > MAX_FOLDER_BYTES ? [] : readdirSync(path, { withFileTypes: true }));
+      for (const entry of quietly(read) ?? []) listing[entry.isDirectory() ? 'folders' : 'files'].push(entry.name);
+      listing.files.sort();
+      listing.folders.sort();
+      this.listings.set(folder, listing);
+    }
+    return listing;
+  }
+
+  private typeOf(path: string): string {
+    if (/^(\/|\.\.(\/|$))/.test(path)) return 'missing';
+    const listing = path === '.' ? undefined : this.listings.get(parentOf(path));
+    if (!listing) return this.files.locate(join(this.root, path)).type;
+    return listing.files.includes(nameOf(path))
+      ? 'file'
+      : listing.folders.includes(nameOf(path))
+        ? 'folder'
+        : 'missing';
+  }
+
+  has(path: string): boolean {
+    return this.typeOf(path) !== 'missing';
+  }
+
+  isFolder(path: string): boolean {
+    return this.typeOf(path) === 'folder';
+  }
+
+  /** The path of the first of these that the folder holds. */
+  find(folder: string, ...names: string[]): string | undefined {
+    return names.map((name) => childOf(folder, name)).find((path) => this.has(path));
+  }
+
+  findAbove(folder: string, ...names: string[]): string | undefined {
+    return this.find(folder, ...names) ?? (folder === '.' ? undefined : this.findAbove(parentOf(folder), ...names));
+  }
+
+  /** With plain line breaks and no BOM. Empty for a file that is missing, huge, or a link out of the repo. */
+  text(path: string | undefined): string {
+    if (path === undefined || !this.has(path)) return '';
+    let text = this.texts.get(path);
+    if (text === undefined) {
+      const { real, size = 0 } = this.files.locate(join(this.root, path));
+      const saved = size <= MAX_TEXT_BYTES && isInside(this.root, real) ? readIfPossible(this.files, real) : '';
+      text = (saved ?? '').replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+      this.texts.set(path, text);
+    }
+    return text;
+  }
+
+  /** A missing or broken file reads as an empty table. */
+  private table(path: string | undefined, parse: (text: string) => unknown): Table {
+    if (path === undefined || !this.has(path)) return {};
+    let table = this.tables.get(path);
+    if (!table) {
+      const text = this.text(path);
+      const wasRead = text !== '' || (this.files.locate(join(this.root, path)).size ?? 0) <= 3;
+      const value = wasRead ? quietly(() => parse(text)) : undefined;
+      if (!isTable(value)) this.unreadable.add(path);
+      table = isTable(value) ? value : {};
+      this.tables.set(path, table);
+    }
+    return table;
+  }
+
+  json(path: string | undefined): Table {
+    return this.table(path, readJson);
+  }
+
+  toml(path: string | undefined): Table {
+    return this.table(path, (text) => parseToml(text, { integersAsBigInt: 'asNeeded' }));
+  }
+
+  /** Loads the parser, if any of these files is there, so that `yaml` can give them. */
+  async readYaml(paths: string[]): Promise<void> {
+    const present = paths.filter((path) => this.has(path));
+    if (present.length === 0) return;
+    const { loadAll } = await import('js-yaml');
+    for (const path of present) this.table(path, (text) => loadAll(text, { json: true, maxAliases: 500 }).at(-1) ?? {});
+  }
+
+  /** A file that `readYaml` has read. */
+  yaml(path: string | undefined): Table {
+    return this.tables.get(path ?? '') ?? {};
+  }
+}
