@@ -6,21 +6,26 @@ import { BLANK_STAMP, stamped } from '../../src/edit/stamp.ts';
 
 const ID = 'virtual:guard-script';
 
+// Prettier, Biome 1 and Biome 2 each skip one statement, so the script is one. A reformatted script would lose its
+// stamp. ESLint reports a directive that silences nothing, which the empty `catch` in `attempt` prevents.
 const HEAD = `// ${BLANK_STAMP}
-// The subagent guard. Codex runs it before each shell command, patch and spawn.
+// The subagent guard. Codex runs it before a subagent's command, patch or MCP call, and before a spawn.
 //
-// - The main agent is never hindered.
+// - A role has paths that it may change: none if it is read-only, or those in its "path" notes, less what "protect"
+//   notes take away. The temporary folder is open. A patch or a command that plainly writes elsewhere is denied.
+// - A role with "mcp" notes may use only those servers.
+// - A spawn that leaves its role or its fork unsaid is sent back once. Nothing else hinders the main agent.
 // - A subagent may not start more agents, unless agents.max_depth in config.toml is above 1.
-// - A role whose file starts with the comment "create-codex-agents guard: read-only" may not patch files, and may
-//   run only commands that plainly read, and those in its "create-codex-agents allow: COMMAND" comments.
 //
-// This is not a sandbox. It stops a well-meaning model's mistakes, not a determined attempt. It does not see MCP
-// tools, nor what an allowed command such as a test suite goes on to do.
+// Notes are the comments "# create-codex-agents KEY: VALUE" in a role's file or in config.toml.
+// This is not a sandbox. It stops a well-meaning model's mistakes, and does not see what a test or a build does.
 //
-// It reads role files, config.toml and the start of the subagent's log. It writes no file, starts no program and
-// uses no network. To follow it, start at the end.
+// It starts no program and uses no network. The commands that it is given are only read as text. It writes nothing
+// but the empty files of mayRefuse, in the temporary folder. To follow it, start at the end.
 /* eslint-disable */
-'use strict';
+// biome-ignore format: generated
+// prettier-ignore
+(() => {
 `;
 
 /** The guard as users receive it: one readable CommonJS file. */
@@ -48,11 +53,12 @@ async function buildGuard(): Promise<string> {
     .replace(/\/\*\* (\/\/ .*) \*\/$/gm, '$1')
     .replaceAll('void 0', 'undefined');
   const biome = createRequire(import.meta.url).resolve('@biomejs/biome/bin/biome');
-  return execFileSync(process.execPath, [biome, 'format', '--stdin-file-path=guard.cjs'], {
+  const formatted = execFileSync(process.execPath, [biome, 'format', '--stdin-file-path=guard.cjs'], {
     cwd: fileURLToPath(new URL('../..', import.meta.url)),
-    input: HEAD + code,
+    input: code,
     encoding: 'utf8',
   });
+  return `${HEAD}${formatted}})();\n`;
 }
 
 /** Provides the guard's text as the default export of `virtual:guard-script`. */

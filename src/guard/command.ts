@@ -1,81 +1,195 @@
-import { Denial, deny, UNKNOWN } from './denial.ts';
-import { attempt } from './disk.ts';
-import { denyArgument, mustRead, Options } from './options.ts';
-import { powerShellCommands } from './powershell.ts';
-import { checkEnvironment, checkVariable, FOUND, READERS, RULES } from './programs.ts';
-import { shellCommands } from './shell.ts';
+import os from 'node:os';
+import path from 'node:path';
+import { readText } from './disk.ts';
+import { foundBy, judgeFileCommand } from './files.ts';
+import { judgeGit } from './git.ts';
+import { judgeInlineScript } from './inline.ts';
+import { cannotFollow, change, denyIfReadOnly, locate, type Shell } from './limits.ts';
+import { PosixReader } from './posix.ts';
+import { PowerShellReader } from './powershell.ts';
+import { among, choices, list, oneOf, parseOptions, UNKNOWN } from './text.ts';
+import { FIX_OPTION, judgeTool } from './tools.ts';
 
-const MAX_LENGTH = 50_000;
-const VERSION_QUERY =
-  /^(?:(?:node|npm|pnpm|yarn|bun|deno|python3?|pip|uv|ruby|java|cargo|rustc|gcc|make|bash) --version|(?:node|npm) -v|python3? -V)$/;
-const REWRITES =
-  /^(?:-[uw]|--?(?:fix(?!-dry-run|ture)|write|update|snapshot-update|apply|in-?place|auto-?(?:correct|fix)|bless|output-?file).*|--output(?:=.*)?|-\0.*)$/is;
-
-/**
- * Why a command is not plainly a read, or nothing if it is one.
- * `allowed` are further commands, each matched by its first words.
- */
-export function objectionTo(command: unknown, allowed: string[] = [], windows = false): string | undefined {
-  try {
-    if (typeof command !== 'string' || command.includes('\0')) deny('the guard cannot read the command');
-    if (command.length > MAX_LENGTH) deny('the command is too long for the guard. Split it');
-    // Codex does not tell a hook which shell will run the command.
-    const isPowerShell = windows || /^\s*\(?(?:Get|Select|Test|Set|Resolve)-[A-Z]/.test(command);
-    const split = isPowerShell ? powerShellCommands : shellCommands;
-    const prefixes = allowed
-      .flatMap((line) => attempt(() => split(line)) ?? [])
-      .filter((words) => !words.every(isAssignment));
-    for (const words of split(command)) checkCommand(words, prefixes);
-    return undefined;
-  } catch (error) {
-    return error instanceof Denial ? error.message : 'the guard cannot follow the command. Write it more simply';
-  }
+export interface Command {
+  /** The program without its folder, `.exe` or version. */
+  name: string;
+  program: string;
+  args: string[];
+  /** What is piped or redirected into it, if anything. */
+  input: string | undefined;
+  shell: Shell;
 }
 
-/** `npm test` is short for `npm run test`. */
-const withRunVerb = (words: string[]): string[] =>
-  /^(?:p?npm|yarn)$/.test(words[0] ?? '') && words[1] === 'test' ? [words[0] ?? '', 'run', ...words.slice(1)] : words;
-
-function checkCommand(words: string[], prefixes: string[][]): void {
-  const [first, ...args] = words;
-  if (first === undefined) return;
-  const run = (inner: string[]) => checkCommand(inner, prefixes);
-  const spelled = withRunVerb(words);
-  const matches = prefixes.map(withRunVerb).filter((prefix) => prefix.every((word, at) => word === spelled[at]));
-  const name = first.replace(/^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?bin\/|\.exe$/g, '');
-  if (READERS.includes(name) || VERSION_QUERY.test([name, ...args].join(' '))) return;
-  if (matches.length > 0) {
-    checkFurtherArguments(spelled, Math.max(...matches.map((prefix) => prefix.length)));
-  } else if (isAssignment(first)) {
-    (args.every(isAssignment) ? checkVariable : checkEnvironment)(first);
-    run(args);
-  } else if (/^(?:ba|da|z)?sh$/.test(name)) {
-    // Without -c a shell takes commands from its input, which no hook sees.
-    const options = new Options(args, '-o', true).only('-c -l -e -u -x -n -o --login --noprofile --norc');
-    const [script = ''] = options.operands;
-    if (args.length === 2 && args[0] === '-n' && !script.startsWith('+')) return;
-    mustRead(options.has('-c'), words);
-    if (script.replaceAll(FOUND, '').includes(UNKNOWN))
-      deny('the script is known only when it runs. Use single quotes');
-    // A plain sh may take these for commands of their own.
-    if (/^(?:da)?sh$/.test(name) && /(?<!\$)\(\(|\[\[ |&>/.test(script)) deny('this script needs bash, not sh');
-    shellCommands(script).forEach(run);
-  } else if (/^(?:pwsh|powershell)$/i.test(name)) {
-    const [flag = '', ...script] = args.slice(
-      args.findIndex((arg) => !/^-no(?:profile|logo|ninteractive)$/i.test(arg)),
-    );
-    mustRead(/^-c(?:ommand)?$/i.test(flag) && /^[^-]/.test(script.join(' ')), words);
-    powerShellCommands(script.join(' ')).forEach(run);
-  } else if (Object.hasOwn(RULES, name)) RULES[name]?.(args, run);
-  else mustRead(false, [first]);
-}
+/** Programs that start the command in their arguments, and their options that take a value. */
+const WRAPPERS = `env sudo time timeout nice nohup stdbuf watch command builtin exec xargs npx bunx pnpx uvx corepack
+  cross-env dotenv xcrun`;
+const WRAPPER_OPTIONS = '-u -C --chdir -o -k -s --signal -n -I -L -P -d -a -e --package --from --with --python';
+const UPDATES_SNAPSHOTS = /^(?!\w*(?:NO|SKIP|DISABLE)_)\w*(?:UPDATE|BLESS)\w*=(?:1|true|always)$/;
 
 const isAssignment = (word: string) => /^[A-Za-z_]\w*\+?=/.test(word);
+const asFile = (script: string) => (/[\\/]/.test(script) ? script : `./${script}`);
+export const subshell = (shell: Shell): Shell => ({ ...shell, variables: new Map(shell.variables) });
+export const textOf = (shell: Shell, file: string): string => readText(locate(shell, file)[0] ?? '') || UNKNOWN;
 
-/** A check may be narrowed, but not turned into a rewrite. */
-function checkFurtherArguments(words: string[], from: number): void {
-  for (const [at, word] of words.entries()) {
-    const isWorkspace = word === '-w' && /^p?npm$/.test(words[0] ?? '') && !words.slice(0, at).includes('--');
-    if (at >= from && REWRITES.test(word) && !isWorkspace) denyArgument(word);
+export function variable({ variables, cwd }: Shell, name: string): string {
+  if (name === 'PWD') return cwd;
+  if (variables.has(name)) return variables.get(name) ?? '';
+  if (among(name, 'TMPDIR TMP TEMP')) return os.tmpdir();
+  return among(name, 'HOME USERPROFILE') ? os.homedir() : UNKNOWN;
+}
+
+export function inFolder(shell: Shell, folders: string[]): Shell {
+  const inner = { ...shell };
+  for (const folder of folders) inner.cwd = oneOf(locate(inner, folder).map(path.posix.normalize));
+  return inner;
+}
+
+export function runScript(script: string, shell: Shell, isPowerShell = false): void {
+  try {
+    new (isPowerShell ? PowerShellReader : PosixReader)(script, shell).read();
+  } catch (error) {
+    if (error instanceof SyntaxError) cannotFollow(shell, error.message);
+    else if (error instanceof RangeError) cannotFollow(shell, 'so many levels');
+    else throw error;
   }
+}
+
+/** Judges one command. Gives what it prints, where that is known: a later command may use it as a path or a script. */
+export function runCommand(words: string[], shell: Shell, input?: string): string | undefined {
+  const [program = '', ...args] = words;
+  if (isAssignment(program)) {
+    if (UPDATES_SNAPSHOTS.test(program)) change(shell, ['.'], 'within');
+    // In front of a command, a variable is set for that command alone.
+    const own = args.every(isAssignment) ? shell : subshell(shell);
+    own.variables.set(program.replace(/=.*/s, ''), program.replace(/^.*?=/s, ''));
+    return runCommand(args, own, input);
+  }
+  const [first = '', ...others] = choices(program);
+  for (const other of others) runCommand([other, ...args], shell, input);
+  const name = path.win32.basename(first).replace(/\.(?:exe|cmd|bat)$|(?<=.)@.*|(?<=^python|^pip)[\d.]+$/gi, '');
+  if (args.some((arg) => /^--(?:help|dry-?run(?:=client|=server)?)$/.test(arg)) || args.join() === '--version') return;
+  // An exception lifts the role's own limits. What is protected stays so.
+  const limits = isExcepted(words, shell) ? { ...shell.limits, readOnly: false, paths: [] } : shell.limits;
+  const doing = `\`${words.join(' ').replace(/^(.{60}).+/s, '$1…')}\``;
+  const command = { name, program: first, args, input, shell: { ...shell, limits, doing } };
+  if (among(name, WRAPPERS)) return runWrapped(command);
+  if (name === 'git') return judgeGit(command);
+  const output = runBuiltin({ ...command, shell });
+  if (output !== undefined) return output;
+  if (name === UNKNOWN) cannotFollow(shell, 'which program this would start');
+  else if (among(name, 'sh bash dash zsh ksh fish')) runShell(command);
+  else if (among(name.toLowerCase(), 'pwsh powershell cmd')) runPowerShell(command);
+  else if (among(name, 'python py ipython node tsx ts-node ruby irb perl php')) runInterpreter(command);
+  else if (name === 'ssh') runRemote(command);
+  else if (!judgeFileCommand(command)) judgeTool(command);
+  return name === 'find' ? foundBy(args) : undefined;
+}
+
+/** Whether an `allow` note has this command's first words. More may follow, unless they turn it into a rewrite. */
+function isExcepted(words: string[], { limits }: Shell): boolean {
+  const plain = (line: string) =>
+    `${list(line.replace(/['"]/g, '')).join(' ')} `.replace(/^(?:\w+=\S* )*/, '').replace(/^(p?npm|yarn) run /, '$1 ');
+  const line = plain(words.join(' '));
+  const starts = limits.allow.flatMap((note) => note.split(/&&|[;|]/)).map(plain);
+  return starts.some((start) => {
+    const rest = line.slice(start.length - 1);
+    return start.trim() && line.startsWith(start) && !FIX_OPTION.test(rest) && !rest.includes(' -u ');
+  });
+}
+
+/** Follows the commands that change the shell, or print a path or a text. Gives nothing for any other. */
+function runBuiltin({ name, args, input, shell }: Command): string | undefined {
+  const { operands, values, has } = parseOptions(args, name === 'mktemp' ? '-p --suffix' : '');
+  const [first = ''] = operands;
+  if (among(name, 'pwd realpath')) return inFolder(shell, [first || '.']).cwd;
+  if (name === 'dirname') return first.startsWith(UNKNOWN) ? UNKNOWN : path.dirname(first);
+  if (name === 'cat') return first ? textOf(shell, first) : (input ?? UNKNOWN);
+  if (among(name, 'echo printf'))
+    return operands
+      .join(' ')
+      .replace(/^%s\S* /, '')
+      .replaceAll('\\n', '\n');
+  if (name === 'mktemp') {
+    const folder = values('-p --tmpdir')[0] || (first && !has('-t --tmpdir') ? '.' : variable(shell, 'TMPDIR'));
+    const made = oneOf(locate(inFolder(shell, [folder]), first || 'tmp.XXX'));
+    change(shell, [made]);
+    return made;
+  }
+  if (among(name, 'cd pushd popd')) {
+    const remembered = name === 'cd' ? 'OLDPWD' : 'DIRSTACK';
+    const target = name === 'popd' || first === '-' ? variable(shell, remembered) : first || variable(shell, 'HOME');
+    shell.variables.set(remembered, shell.cwd);
+    shell.cwd = inFolder(shell, [target]).cwd;
+  } else if (among(name, 'export local declare readonly')) runCommand(operands.filter(isAssignment), shell);
+  else if (name === 'for') shell.variables.set(first, oneOf(args.slice(2)) || UNKNOWN);
+  else if (name === 'read') for (const each of operands) shell.variables.set(each, UNKNOWN);
+  else if (name === 'eval') runScript(args.join(' '), shell);
+  else if (name === 'trap') runScript(first, subshell(shell));
+  else if (among(name, 'source .') && first.endsWith('/activate')) shell.variables.set('VIRTUAL_ENV', first);
+  else if (among(name, 'source .')) runCommand([asFile(first), ...operands.slice(1)], shell);
+  else return undefined;
+  return UNKNOWN;
+}
+
+function runWrapped({ name, args, input, shell }: Command): string | undefined {
+  const { operands, values, has } = parseOptions(args, `${WRAPPER_OPTIONS} ${name === 'npx' ? '-p' : ''}`, true);
+  if (operands.length === 0 || (name === 'command' && has('-v -V'))) return undefined;
+  if (name === 'time') change(shell, values('-o'));
+  if (name !== 'xargs') {
+    return runCommand(operands.slice(name === 'timeout' ? 1 : 0), inFolder(shell, values('-C --chdir')), input);
+  }
+  const items = oneOf(list(input ?? UNKNOWN));
+  const [marker] = has('-i') ? ['{}'] : values('-I');
+  return runCommand(marker ? operands.map((word) => word.split(marker).join(items)) : [...operands, items], shell);
+}
+
+/** What is typed into a running program reaches no hook, so a program that waits for that is a way round the guard. */
+export function scriptFromInput({ name, input, shell }: Command): string {
+  if (input === undefined) denyIfReadOnly(shell, `\`${name}\` with no script takes input that the guard cannot see`);
+  if (input === UNKNOWN) cannotFollow(shell, `what is fed to \`${name}\``);
+  return input ?? '';
+}
+
+function runShell(command: Command): void {
+  const shell = subshell(command.shell);
+  const { operands, has } = parseOptions(command.args, '-o -O', true);
+  const [script = '-', ...rest] = operands;
+  for (const [at, value] of rest.entries()) shell.variables.set(String(at), value);
+  if (has('-n')) return;
+  if (has('-c')) runScript(script, shell);
+  else if (has('-s') || script === '-') runScript(scriptFromInput(command), shell);
+  else runCommand([asFile(script), ...rest], shell);
+}
+
+function runPowerShell(command: Command): void {
+  const { args, shell } = command;
+  const start = args.findIndex((arg, at) => !/^-|^\/\w$/.test(arg) && !/^-(?:ex|ep|wi)/i.test(args[at - 1] ?? ''));
+  if (/^-e(?:c|nc\w*)?$/i.test(args[start - 1] ?? '')) cannotFollow(shell, 'an encoded command');
+  runScript(start < 0 ? scriptFromInput(command) : args.slice(start).join(' '), subshell(shell), true);
+}
+
+/** What a read-only role may not do here, it may not do on another machine. */
+function runRemote(command: Command): void {
+  const [, ...words] = parseOptions(command.args, '-p -i -o -l -F -J', true).operands;
+  if (command.shell.limits.readOnly) runScript(words.join(' ') || scriptFromInput(command), subshell(command.shell));
+}
+
+function runInterpreter(command: Command): void {
+  const { name, program, shell } = command;
+  const isPython = name.includes('py');
+  const isPerlLike = among(name, 'perl ruby');
+  const inline = isPython ? '-c' : isPerlLike ? '-e -E' : name === 'php' ? '-r' : '-e -p --eval --print';
+  const valued = `${inline} ${isPython ? '-W -X' : '-r -I -M -d --require --import --loader'}`;
+  const args = command.args.map((arg) => (name === 'node' && arg === '-pe' ? '-p' : arg));
+  const { operands, values, has } = parseOptions(args, valued, true);
+  const [script = '-', ...rest] = operands;
+  if (isPerlLike && args.some((arg) => /^-[\dalnpw]*i/.test(arg))) change(shell, operands);
+  // With -i, it waits for input once the script has run.
+  if (!isPerlLike && name !== 'php' && has('-i')) scriptFromInput(command);
+  if (isPython && has('-m')) runCommand([program.replace(/[^/]*$/, () => script), ...rest], shell, command.input);
+  else if (has(inline)) judgeInlineScript(values(inline).join('\n'), shell, operands);
+  else if (has('--run')) runCommand(['npm', 'run', ...operands], shell);
+  else if (has('-v -V -h -c -l -m --test --check')) return;
+  else if (script === '-') judgeInlineScript(scriptFromInput(command), shell, rest);
+  else runCommand([asFile(script), ...rest], shell);
 }

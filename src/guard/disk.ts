@@ -5,36 +5,34 @@ import path from 'node:path';
 export function attempt<T>(action: () => T): T | undefined {
   try {
     return action();
-  } catch {
-    return undefined;
-  }
+  } catch {}
+  return undefined;
 }
 
-/** The first bytes of a regular file. Opening a named pipe would wait for ever. */
-export function readText(file: string, limit = 8 * 1024 * 1024): string {
-  const read = () => {
-    const stats = fs.statSync(file);
-    if (!stats.isFile()) return '';
-    const buffer = Buffer.allocUnsafe(Math.min(stats.size, limit));
-    const handle = fs.openSync(file, 'r');
-    const length = fs.readSync(handle, buffer);
-    fs.closeSync(handle);
-    return buffer.toString('utf8', 0, length);
-  };
-  return attempt(read) ?? '';
+export const isFolder = (file: string): boolean => attempt(() => fs.statSync(file).isDirectory()) ?? false;
+export const isFile = (file: string): boolean => attempt(() => fs.statSync(file).isFile()) ?? false;
+export const withSlashes = (file: string): string => file.replaceAll('\\', '/');
+
+/** Only a regular file is opened: a named pipe would wait for ever. */
+export const readText = (file: string): string => (isFile(file) && attempt(() => fs.readFileSync(file, 'utf8'))) || '';
+
+/** Where a path leads, even if its end does not exist yet. `links` are those that a command is about to make. */
+export function realPath(file: string, links = new Map<string, string>(), hops = 0): string {
+  const real = attempt(() => fs.realpathSync.native(file));
+  if (real || file === path.win32.dirname(file)) return withSlashes(real ?? file);
+  const folder = realPath(path.dirname(file), links, hops);
+  const joined = path.posix.join(folder, path.basename(file));
+  const link = links.get(joined) ?? attempt(() => fs.readlinkSync(joined));
+  return link && hops < 8 ? realPath(path.resolve(folder, link), links, hops + 1) : joined;
 }
 
-export const realPath = (file: string): string => attempt(() => fs.realpathSync.native(file)) ?? file;
-
-/** The `.toml` files below a folder, in Codex's order. Each folder is entered once, so a link loop ends. */
-export function* tomlFiles(folder: string, seen = new Set<string>()): Generator<string> {
-  const real = realPath(folder);
-  if (seen.has(real)) return;
-  seen.add(real);
-  const entries = attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
-  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    const file = folder + path.sep + entry.name;
-    if (!entry.isFile()) yield* tomlFiles(file, seen);
-    if (entry.name.endsWith('.toml')) yield file;
+/** The files below a folder, and the folders at the greatest depth. Each is entered once, so a loop of links ends. */
+export function* filesIn(folder: string, depth = Number.POSITIVE_INFINITY, seen = new Set()): Generator<string> {
+  if (seen.has(realPath(folder))) return;
+  seen.add(realPath(folder));
+  for (const entry of attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
+    const file = path.posix.join(folder, entry.name);
+    if (depth <= 1 || entry.isFile() || !isFolder(file)) yield file;
+    else if (entry.name !== '.git' && entry.name !== 'node_modules') yield* filesIn(file, depth - 1, seen);
   }
 }

@@ -1,74 +1,72 @@
-import { list } from './denial.ts';
-import { denyArgument, mustRead, Options, type Rule } from './options.ts';
+import fs from 'node:fs';
+import { type Command, inFolder, textOf } from './command.ts';
+import { judgePatch } from './files.ts';
+import { change, changeElsewhere, isWithin, locate, type Shell } from './limits.ts';
+import { among, type Options, parseOptions } from './text.ts';
 
-const GIT_READS = list(`status diff log show blame annotate grep shortlog whatchanged describe cherry range-diff
-  ls-files ls-tree ls-remote cat-file rev-parse rev-list merge-base name-rev show-ref show-branch for-each-ref
-  diff-tree diff-files diff-index check-ignore check-attr count-objects var version`);
-const DISPLAY_SETTING =
-  /^(?:color\.[\w.]+=.*|(?:core\.pager|pager\.\w+)=(?:cat|false)?|(?:core\.(?:quotepath|abbrev)|diff\.(?:renames|renamelimit|noprefix|algorithm|context)|log\.\w+|safe\.directory)=.*)$/i;
-const FILTERS = '-l --list --contains --no-contains --merged --no-merged --points-at';
-const LAYOUT = '--sort --format --color --no-color --column --no-column -i --ignore-case';
+// Tried on the subcommand and its arguments, with a space after each.
+const CHANGES_HISTORY = [
+  /^(?:merge|rebase|pull|cherry-pick|revert|am|switch|checkout|update-\w+|read-tree|filter-\w+|gc|prune|\0) /,
+  /^stash (?:pop|apply|drop|clear|branch) /,
+  /^(?:remote|submodule|notes|lfs|sparse-checkout) (?:-\S+ )*(?:add|remove|rm|rename|set\S*|update|init|install|track|pull) /,
+  /^(?:reflog (?:expire|delete)|bisect (?!log|view)\w+|symbolic-ref (?:-d|[^-]\S*) \S+) /,
+  /^reset (?:.* )?(?:--soft|\S*[~^]\d*|[\da-f]{7,40}|origin\/\S+) /,
+];
 
-/** With a name and no filter, `branch` and `tag` create it. */
-function listsRefs(args: string[], flags: string): boolean {
-  const options = new Options(args, '--sort --format').only(`${FILTERS} ${LAYOUT} ${flags}`);
-  return options.operands.length === 0 || options.has(`${FILTERS} -n`);
+export function judgeGit(command: Command): string | undefined {
+  const leading = parseOptions(command.args, '-C -c --git-dir --work-tree', true);
+  const shell = inFolder(command.shell, leading.values('-C --work-tree'));
+  const [verb = '', ...args] = leading.operands;
+  const options = parseOptions(args, '--output --source --sort --format --depth --branch --file -S -G -e -m -o');
+  const { operands, values, has } = options;
+  const [form = '', second] = operands;
+  const root = shell.limits.repos.find((repo) => isWithin(shell.cwd, repo)) ?? shell.cwd;
+  if (verb === 'rev-parse' && has('--show-toplevel')) return root;
+  if (has('-n') && among(verb, 'add rm mv clean push prune')) return undefined;
+
+  change(shell, values(verb === 'archive' ? '-o --output' : '--output'));
+  const files = filesOverwritten(verb, args, options, shell);
+  if (verb === 'push' || (verb === 'config' && has('--global') && setsSomething(verb, options))) changeElsewhere(shell);
+  else if (files) change(shell, files.length > 0 ? files : [root], 'tree');
+  else if (
+    setsSomething(verb, options) ||
+    CHANGES_HISTORY.some((form) => form.test(`${leading.operands.join(' ')} `))
+  ) {
+    change(shell, [`${root}/.git/HEAD`]);
+  }
+  // Whoever may change something in the repository may stage and commit it.
+  else if (among(verb, 'add stage commit reset restore rm')) change(shell, [root], 'within');
+  else if (verb === 'apply' && (has('--apply') || !has('--check --stat --numstat --summary'))) {
+    judgePatch(form && form !== '-' ? textOf(shell, form) : (command.input ?? ''), shell);
+  } else if (verb === 'init') change(shell, [`${form || '.'}/.git`]);
+  else if (verb === 'format-patch' && !has('--stdout')) change(shell, [values('-o')[0] ?? '.'], 'within');
+  else if (verb === 'clone' || (verb === 'worktree' && among(form, 'add remove move'))) {
+    const [, folder = second ?? './clone'] = parseOptions(args, '-b -B --branch --depth').operands;
+    change(shell, [folder], 'tree');
+  }
+  return undefined;
 }
 
-function readsConfig(args: string[]): boolean {
-  const getters = '--get --get-all --get-regexp --get-urlmatch --list -l';
-  const options = new Options(args, '-f --file --type --default', true).only(`${getters} -f --file --type --default
-    --global --local --system --worktree --show-origin --show-scope --name-only --bool --int --null -z`);
-  const [first = '', ...rest] = options.operands;
-  return options.has(getters) || /^(?:get|list)$/.test(first) || (rest.length === 0 && /^[\w-]+\.[^\0]+$/.test(first));
+/** The files that a subcommand overwrites or removes, if it is of that kind. An empty list stands for all. */
+function filesOverwritten(verb: string, args: string[], { operands, has }: Options, shell: Shell) {
+  const afterDashes = args.includes('--') ? args.slice(args.indexOf('--') + 1) : undefined;
+  const [form = 'push', ...rest] = operands;
+  if (has('--cached') || (has('--staged') && !has('-W --worktree'))) return undefined;
+  if (among(verb, 'rm mv restore clean')) return afterDashes ?? (operands.length > 0 ? operands : ['.']);
+  if (verb === 'reset' && has('--hard --merge --keep')) return [];
+  if (verb === 'stash') return afterDashes ?? (form === 'push' ? rest : form === 'save' ? [] : undefined);
+  if (verb !== 'checkout' || has('-b -B')) return undefined;
+  const files = afterDashes ?? operands.filter((word) => word.includes('*') || locate(shell, word).some(fs.existsSync));
+  return files.length > 0 || has('-f --force') ? files : undefined;
 }
 
-/** Subcommands that read in some forms and write in others. */
-const GIT_FORMS: Record<string, (args: string[]) => boolean> = {
-  branch: (args) => listsRefs(args, '-a -r -v --all --remotes --verbose --show-current --abbrev --no-abbrev'),
-  tag: (args) =>
-    listsRefs(
-      args.map((arg) => arg.replace(/^-n\d+$/, '-n')),
-      '-n',
-    ),
-  config: readsConfig,
-  stash: ([form]) => form === 'list' || form === 'show',
-  worktree: ([form]) => form === 'list',
-  notes: ([form = 'list']) => form === 'list' || form === 'show',
-  submodule: ([form = 'status']) => form === 'status' || form === 'summary',
-  lfs: ([form]) => form === 'ls-files' || form === 'status',
-  remote: (args) => /^(?:show|get-url)$/.test(new Options(args).operands[0] ?? 'show'),
-  reflog: (args) => !args.some((arg) => /^(?:expire|delete|drop|write|\0)$/.test(arg)),
-  'symbolic-ref': (args) => /^[\w/]+$/.test(new Options(args).only('-q --quiet --short').operands.join(' ')),
-  'hash-object': (args) => !new Options(args).has('-w'),
-  apply: (args) => new Options(args).only('--check --stat --numstat -R --reverse -v').has('--check --stat --numstat'),
-};
-
-export const git: Rule = (args) => {
-  const valued = '-C -c --git-dir --work-tree';
-  const options = new Options(args, valued, true);
-  options.only(`${valued} -P --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects --version`);
-  for (const setting of options.values('-c')) if (!DISPLAY_SETTING.test(setting)) denyArgument(`-c ${setting}`);
-  const [name = 'version', ...rest] = options.operands;
-  const form = Object.hasOwn(GIT_FORMS, name) ? GIT_FORMS[name] : undefined;
-  mustRead(form ? form(rest) : GIT_READS.includes(name), ['git', name, ...rest]);
-  if (name === 'grep') new Options(rest, '-e -f -A -B -C -m').without('-O --open-files-in-pager');
-  else if (name === 'ls-remote') new Options(rest).without('--upload-pack --exec');
-  else new Options(rest, '-S -G -L').without('--output');
-};
-
-const GH_READS =
-  /^(?:search \w+|status|(?:pr|issue|run|workflow|repo|release|label|gist|cache|ruleset|project) (?:view|list|diff|checks|status)|auth status)$/;
-
-export const gh: Rule = (args) => {
-  const fields = '-f -F --field --raw-field';
-  const options = new Options(args, `${fields} -X --method -H --header -R --repo -q --jq -t --template`);
-  const [group = 'status', name = ''] = options.without('--web --input').operands;
-  const methods = options.values('-X --method');
-  // Fields turn a request into a POST, which only a GraphQL query may be.
-  const reads =
-    name === 'graphql'
-      ? !options.values(fields).some((field) => /\bmutation\b|^query=[@\0]|^\0/.test(field))
-      : methods.every((method) => /^(?:get|head)$/i.test(method)) && (methods.length > 0 || !options.has(fields));
-  mustRead(group === 'api' ? reads : GH_READS.test(`${group} ${name}`.trim()), ['gh', ...args]);
-};
+/** These subcommands list or get, unless they are given something to set. */
+function setsSomething(verb: string, { operands: [first, second], has }: Options): boolean {
+  if (verb === 'config') {
+    const gets = among(first, 'get list') || has('--get --get-all --get-regexp --get-urlmatch');
+    return !gets && (second !== undefined || first === 'edit' || has('--unset --unset-all --remove-section --edit'));
+  }
+  if (!among(verb, 'branch tag')) return false;
+  const lists = has('-l -n --list --contains --no-contains --merged --no-merged --points-at --verify');
+  return has('-d -D -m -M -u --delete --set-upstream-to --unset-upstream') || (first !== undefined && !lists);
+}

@@ -1,18 +1,22 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { decide, type ToolCall } from './decide.ts';
+import { decide, isSubagent } from './decide.ts';
+import { attempt } from './disk.ts';
 
-const call: ToolCall = JSON.parse(fs.readFileSync(0, 'utf8'));
-// The main agent is never hindered.
-if (call.agent_id || call.agent_type) {
-  const home = os.homedir();
-  const codexHome = path.resolve(process.env.CODEX_HOME || path.join(home, '.codex'));
-  const reason = decide(call, { cwd: process.cwd(), home, codexHome, ownLayer: path.dirname(__dirname) });
-  if (reason) {
-    const denial = { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reason };
-    fs.writeSync(1, JSON.stringify({ hookSpecificOutput: denial }));
-    process.exit();
+function answer(payload: string): string | undefined {
+  try {
+    const codexHome = path.resolve(process.env.CODEX_HOME || path.join(os.homedir(), '.codex'));
+    return decide(JSON.parse(payload), { cwd: process.cwd(), codexHome, ownLayer: path.dirname(__dirname) });
+  } catch (error) {
+    // A fault in the guard stops a subagent's call, and never the main agent's.
+    if (!(attempt(() => isSubagent(JSON.parse(payload))) ?? payload.includes('"agent_id"'))) return undefined;
+    return `The subagent guard failed (${error}), so this call was not run. Tell your parent: \`npx create-codex-agents doctor\` may find the cause.`;
   }
 }
-if (process.argv.includes('--ack')) fs.writeSync(1, 'ok');
+
+const refusal = answer(fs.readFileSync(0, 'utf8'));
+const verdict = { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: refusal };
+if (refusal) process.stdout.write(JSON.stringify({ hookSpecificOutput: verdict }));
+// The hook's command asks for a sign of life, since an emptied script would be silent too.
+else if (process.argv.includes('--ack')) process.stdout.write('ok');

@@ -1,71 +1,88 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
-import { attempt, readText, realPath, tomlFiles } from './disk.ts';
+import { attempt, filesIn, readText, realPath } from './disk.ts';
+import { readNotes } from './notes.ts';
 import { tomlEntries, tomlValue } from './toml.ts';
 
 export interface Place {
   /** Where Codex was started. A hook runs there, whichever folder the command is for. */
   cwd: string;
-  home: string;
   codexHome: string;
   /** The `.codex` folder or CODEX_HOME that holds this script. */
   ownLayer: string;
 }
 
-export const configOf = (layer: string): string => readText(path.join(layer, 'config.toml'));
-
-/** The folders that Codex takes roles and settings from, strongest first. */
-export function layersOf({ cwd, codexHome, ownLayer }: Place): string[] {
-  const above = [cwd];
-  for (let folder = cwd; folder !== path.dirname(folder); folder = path.dirname(folder))
-    above.push(path.dirname(folder));
-  const isPersonal = realPath(ownLayer) === realPath(codexHome);
-  const root =
-    above.find((folder) => fs.existsSync(path.join(folder, '.git'))) ??
-    above.find((folder) => !isPersonal && realPath(path.join(folder, '.codex')) === realPath(ownLayer)) ??
-    cwd;
-  // A worktree is trusted along with its main checkout.
-  const checkout = /^gitdir: (.*)[\\/]\.git[\\/]worktrees[\\/]/.exec(readText(path.join(root, '.git')))?.[1] ?? '.';
-  const trust = new Map<string, string>();
-  const spelling = (folder: string) => (path.sep === '/' ? folder : folder.replace(/^\\\\\?\\/, '').toLowerCase());
-  for (const [[table, folder = '', key], value] of tomlEntries(configOf(codexHome))) {
-    if (table === 'projects' && key === 'trust_level') trust.set(spelling(folder), value);
-  }
-  const isTrusted = (folder: string) => {
-    const level = [folder, root, path.resolve(root, checkout)].map((each) => trust.get(spelling(each))).find(Boolean);
-    // Codex runs a project's hook only if it trusts the project, by whatever means.
-    return level ? level === 'trusted' : !isPersonal;
-  };
-  const project = above.slice(0, above.indexOf(root) + 1).filter(isTrusted);
-  return [...project.map((folder) => path.join(folder, '.codex')), codexHome];
+/** A folder that Codex takes roles and settings from. The paths in its notes start at `base`. */
+export interface Layer {
+  folder: string;
+  base: string;
+  config: string;
 }
 
-/** The text of the file that Codex uses for a role, or '' if it has none. */
-export function roleText(role: string, place: Place): string {
-  const nameIn = (text: string) => attempt(() => tomlValue(text, 'name')?.trim());
-  for (const layer of layersOf(place)) {
-    const tables = new Set<string>();
-    const declared = new Set<string>();
-    for (const [[table, name = '', key], value] of tomlEntries(configOf(layer))) {
-      if (table !== 'agents' || key === undefined) continue;
-      if (key !== 'config_file') {
-        tables.add(name);
-        continue;
-      }
-      const file = path.resolve(
-        layer,
-        value.replace(/^~(?=[\\/])/, () => place.home),
-      );
-      const text = readText(file);
-      if (text && (nameIn(text) ?? name) === role) return text;
-      declared.add(name);
+export interface Role {
+  name: string;
+  text: string;
+  layer: Layer;
+}
+
+export const notesOf = (text: string, key: string): string[] =>
+  readNotes(text).flatMap(([own, value]) => (own === key && value ? value : []));
+
+/** The layers, nearest first, and the folders of the repository. */
+export function surroundings(place: Place): { layers: Layer[]; repos: string[] } {
+  const [cwd = '', codexHome = '', ownLayer] = [place.cwd, place.codexHome, place.ownLayer].map((each) =>
+    realPath(each),
+  );
+  const above = [cwd];
+  for (let at = cwd; at !== path.dirname(at); at = path.dirname(at)) above.push(path.dirname(at));
+  const layerIn = (folder: string) => realPath(`${folder}/.codex`);
+  const hasLayer = (folder: string) => layerIn(folder) !== codexHome && fs.existsSync(layerIn(folder));
+  const layerOf = (folder: string, base: string) => ({ folder, base, config: readText(`${folder}/config.toml`) });
+  // With root markers of the user's own, Codex looks past a nested repository.
+  const isMarked = /^\s*["']?project_root_markers/m.test(readText(`${codexHome}/config.toml`));
+  const gitRoot = above.findIndex((folder) => fs.existsSync(`${folder}/.git`));
+  const outermost = above.findLastIndex((folder) => hasLayer(folder) && (isMarked || layerIn(folder) === ownLayer));
+  const folders = above.slice(0, Math.max(0, gitRoot, outermost) + 1);
+  const root = above[gitRoot] ?? folders.at(-1) ?? cwd;
+  const mainCheckout = /^gitdir: (.*)[\\/]\.git[\\/]worktrees[\\/]/.exec(readText(`${root}/.git`))?.[1] ?? '.';
+  return {
+    layers: [...folders.filter(hasLayer).map((folder) => layerOf(layerIn(folder), folder)), layerOf(codexHome, root)],
+    repos: [root, folders.at(-1) ?? root, realPath(path.resolve(root, mainCheckout))],
+  };
+}
+
+/** Every file that could be a role, whether or not Codex loads it. */
+export function* rolesIn(layers: Layer[]): Generator<Role> {
+  for (const layer of layers) {
+    const files = [...filesIn(`${layer.folder}/agents`)]
+      .filter((file) => file.endsWith('.toml'))
+      .map((file) => ['', file]);
+    for (const [[table, name = '', key], value] of tomlEntries(layer.config)) {
+      if (table === 'agents' && key === 'config_file')
+        files.push([name, path.resolve(layer.folder, value.replace(/^~(?=[\\/])/, os.homedir))]);
     }
-    // A table without a file hides this layer's file of the same name, and takes the next layer's.
-    if (tables.has(role) && !declared.has(role)) continue;
-    for (const file of tomlFiles(path.join(layer, 'agents'))) {
+    for (const [declared, file = ''] of files) {
       const text = readText(file);
-      if (nameIn(text) === role && attempt(() => tomlValue(text, 'developer_instructions')?.trim())) return text;
+      const name = attempt(() => tomlValue(text, 'name')?.trim()) || declared;
+      if (name) yield { name, text, layer };
     }
   }
-  return '';
+}
+
+/**
+ * The files whose notes bind a role. Where several have its name, the subagent's log shows whose instructions Codex
+ * took. If that leaves a doubt, a file with limits goes before one without.
+ */
+export function filesOfRole(name: string, layers: Layer[], log: string): Role[] {
+  const named = [...rolesIn(layers)].filter((role) => role.name === name);
+  const logged = named.length > 1 ? readText(log) : '';
+  const taken = named.filter(({ text }) => {
+    const instructions = attempt(() => tomlValue(text, 'developer_instructions')?.replaceAll('\r\n', '\n').trim());
+    return instructions && logged.includes(JSON.stringify(instructions).slice(1, -1));
+  });
+  const limited = (taken.length > 0 ? taken : named).filter(({ text }) =>
+    readNotes(text).some(([key]) => /^(?:guard|path|protect|mcp)$/.test(key)),
+  );
+  return limited.filter((role) => role.layer === limited[0]?.layer);
 }

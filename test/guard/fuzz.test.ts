@@ -1,11 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { objectionTo } from '../../src/guard/command.ts';
-import { Denial } from '../../src/guard/denial.ts';
-import { powerShellCommands } from '../../src/guard/powershell.ts';
-import { shellCommands } from '../../src/guard/shell.ts';
-import { table } from './tables.ts';
+import { guardedRepo, table } from './tables.ts';
 
+const { run } = guardedRepo({ reviewer: ['guard: read-only'], worker: ['path: src'] }, { 'a.txt': '', 'src/a.ts': '' });
 const singleQuoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 const doubleQuoted = (text) => `"${text.replace(/[$`"\\]/g, '\\$&')}"`;
 const noise = fc.string({ unit: fc.constantFrom(...'\'"`\\$(){}[]<>|&;#*=-!@%., \n\ta1日', 'ls ', '<<', '$(') });
@@ -27,33 +24,31 @@ const nesting = fc.array(
   { maxLength: 4 },
 );
 const nest = (command, places) => places.reduce((inner, place) => place(inner), command);
-const posix = (name) =>
-  fc.constantFrom(...table(name).filter((line) => !/^[A-Z][a-z]+-|unclosed|^ls \)|\(ls$/.test(line)));
+const posix = (...names) =>
+  fc.constantFrom(
+    ...names.flatMap(table).filter((line) => !/^[A-Z][a-z]+-|unclosed|^ls \)|\(ls$|tidy-up|deploy/.test(line)),
+  );
 
-test('a read stays a read however it is nested', () => {
-  fc.assert(fc.property(posix('reads'), nesting, (read, places) => objectionTo(nest(read, places)) === undefined));
+test('a read or a check runs however it is nested', () => {
+  const runs = (read, places) => run('reviewer', nest(read, places)) === undefined;
+  fc.assert(fc.property(posix('reads', 'checks'), nesting, runs), { numRuns: 1000 });
 });
 
 test('a write is found however it is nested', () => {
-  fc.assert(fc.property(posix('writes'), nesting, (write, places) => objectionTo(nest(write, places)) !== undefined));
+  const isDenied = (write, places) => run('reviewer', nest(write, places)) !== undefined;
+  fc.assert(fc.property(posix('writes'), nesting, isDenied), { numRuns: 1000 });
 });
 
 test('quoted text is one word, whatever it holds', () => {
   fc.assert(
     fc.property(noise, fc.constantFrom(singleQuoted, doubleQuoted), (text, quote) => {
-      expect(shellCommands(`echo ${quote(text)}; ls`)).toEqual([['echo', text], ['ls']]);
+      expect(run('reviewer', `echo ${quote(text)}; ls`)).toBeUndefined();
+      expect(run('worker', `echo ${quote(text)}; rm a.txt`)).toContain('would change `a.txt`');
     }),
   );
 });
 
-test.each([shellCommands, powerShellCommands])('%o ends on any text, with commands or a denial', (split) => {
-  fc.assert(
-    fc.property(noise, (text) => {
-      try {
-        return split(text).every((words) => words.length > 0);
-      } catch (error) {
-        return error instanceof Denial;
-      }
-    }),
-  );
+test.each(['', 'Get-Date; ', 'python3 - <<"E"\nopen('])('any text after %j gets an answer and no crash', (start) => {
+  const answers = (text) => /^(?:undefined|The role)/.test(String(run('reviewer', start + text)));
+  fc.assert(fc.property(noise, answers), { numRuns: 1000 });
 });

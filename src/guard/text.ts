@@ -1,0 +1,61 @@
+/** Stands for text that is known only when the command runs, such as another command's output. */
+export const UNKNOWN = '\0';
+
+export const list = (words: string): string[] => words.match(/\S+/g) ?? [];
+export const among = (word: string | undefined, words: string): boolean => list(words).includes(word ?? '');
+
+/** The words in a name such as `lint:fix` or `spotlessApply`. */
+export const wordsIn = (name: string): string[] => list(name.replace(/(?<=[a-z])(?=[A-Z])|[\W_]/g, ' ').toLowerCase());
+
+/** One word that stands for several values, in the shell's own notation. `choices` takes it apart. */
+export const oneOf = (values: string[]): string => (values.length > 1 ? `{${values.join(',')}}` : (values[0] ?? ''));
+
+export function choices(word: string): string[] {
+  const [braces, inside] = /\{([^{}]*,[^{}]*)\}/.exec(word) ?? [];
+  if (!braces || !inside) return [word];
+  return [...new Set(inside.split(',').flatMap((choice) => choices(word.replace(braces, () => choice))))];
+}
+
+/** A position in a script, moved on by sticky patterns. */
+export class Cursor {
+  at = 0;
+  text: string;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  take(pattern: RegExp): string {
+    pattern.lastIndex = this.at;
+    const found = pattern.exec(this.text)?.[0] ?? '';
+    this.at += found.length;
+    return found;
+  }
+
+  need(pattern: RegExp): string {
+    const found = this.take(pattern);
+    if (found) return found;
+    throw new SyntaxError(`the command near \`${this.text.slice(Math.max(0, this.at - 20), this.at + 20)}\``);
+  }
+}
+
+export type Options = ReturnType<typeof parseOptions>;
+
+/** Arguments as getopt reads them. `valued` lists the options that take a value. */
+export function parseOptions(args: string[], valued = '', stopAtOperand = false) {
+  const given: [name: string, value: string][] = [];
+  const operands: string[] = [];
+  const rest = [...args];
+  for (let arg = rest.shift(); arg !== undefined && arg !== '--'; arg = rest.shift()) {
+    const [, name = '', value] = /^(--[^=]*|-[^-])=?(.+)?/s.exec(arg) ?? [];
+    if (!name) operands.push(arg);
+    else if (among(name, valued)) given.push([name, value ?? rest.shift() ?? '']);
+    else {
+      given.push([name, value ?? '']);
+      if (value && name.length === 2) rest.unshift(`-${value.replace(/^-+/, '')}`);
+    }
+    if (!name && stopAtOperand) break;
+  }
+  const values = (names: string) => given.filter(([name]) => among(name, names)).map(([, value]) => value);
+  return { operands: [...operands, ...rest], values, has: (names: string) => values(names).length > 0 };
+}

@@ -1,0 +1,184 @@
+import fs from 'node:fs';
+import { type Command, inFolder, runCommand, scriptFromInput, textOf, variable } from './command.ts';
+import { attempt, isFile } from './disk.ts';
+import { judgeInlineScript } from './inline.ts';
+import { change, changeElsewhere, locate, type Shell } from './limits.ts';
+import { among, parseOptions, UNKNOWN, wordsIn } from './text.ts';
+
+/** Their arguments are something to look for or at, whatever they say. */
+const READERS = 'rg grep egrep fgrep ag ack findstr jq ls head tail wc test [ which type man';
+const BUILD_TOOLS = 'make gmake gradle gradlew mvn mvnw sbt turbo';
+const TASK_RUNNERS = 'just task rake rails mix nx tox nox poe invoke manage.py artisan alembic prisma drizzle-kit knex';
+const JAVASCRIPT_TOOLS = 'npm pnpm yarn bun deno';
+const PACKAGE_TOOLS = `${JAVASCRIPT_TOOLS} uv poetry pipenv pdm hatch pipx conda mise pip cargo go bundle composer dotnet
+  dart flutter pod swift playwright`;
+const SERVICE_TOOLS = `gh glab kubectl helm terraform tofu pulumi cdk serverless aws gcloud gsutil az docker docker-compose
+  podman vercel netlify fly flyctl wrangler firebase heroku supabase twine gem systemctl brew apt apt-get dnf apk winget`;
+
+const INSTALLS =
+  'install i ci add remove rm uninstall update up upgrade link dedupe prune sync lock init require get tidy vendor';
+const SHIPS = 'push publish unpublish deploy apply delete destroy merge';
+const SERVICE_READS = 'get list ls describe show view diff status logs inspect plan template lint run exec build';
+const SERVICE_WRITES = `${SHIPS} create edit update upgrade patch put set add remove rm rmi prune down install uninstall
+  upload comment review close reopen ready rerun cancel scale restart rollback undo drain terminate`;
+const REWRITES = `fix autofix format fmt scalafmt prettify write rewrite update upgrade bump generate gen regen regenerate
+  codegen codemod migrate makemigrations seed install apply bless clean`;
+
+const FOLDER_OPTIONS = '-C --dir --prefix --cwd --directory';
+const VALUED_OPTIONS = `${FOLDER_OPTIONS} --filter -F --workspace --project --with --python -p --package --extra --group
+  --env-file --cache -f --file -n --namespace --context -R --repo --profile --region --tests -x -P --output-file`;
+
+// These patterns are tried on a whole command, with a space after each word.
+export const FIX_OPTION =
+  / --?(?:fix(?:-only)?|write(?:-changes)?|apply|in-?place|auto-?correct(?:-all)?|bless|update-?snapshots?|snapshot-update)(?:=(?!false|none)\S*)? /i;
+const SHORT_FIX_OPTIONS = [
+  /^(?:prettier|gofmt|gofumpt|goimports|golines|shfmt|buf|codespell|typos) (?:.* )?-[ls]*w /,
+  /^(?:clang-format|swift-format|yapf|autopep8|autoflake) (?:.* )?-r?i /,
+  /^(?:rubocop (?:.* )?-[aAx]|ktlint (?:.* )?(?:-F|--format)|cargo insta (?:accept|review)) /,
+  /^(?:\S+ ){0,2}(?:jest|vitest|test\S*) (?:.* )?(?:-u|--?update) /,
+];
+const FORMATTERS = [
+  /^(?:black|isort|rustfmt|swiftformat|stylua|pint|phpcbf|rector|mdformat|nixfmt|oxfmt|scalafmt|pyupgrade) /,
+  /^(?!buf |biome )\S+ (?:\+\S+ |--?[\w-]+=\S* )*(?:fmt|format|fix) /,
+];
+const ONLY_CHECKS =
+  / (?:--?check\S*|--?diff|-[cdn]?|--(?:verify\S*|list\S*|lint|test|stdin\S*)|(?:-o|--output|--emit)[= ](?:none|stdout)) /;
+
+const exists = (shell: Shell, word: string) => locate(shell, word).some(fs.existsSync);
+
+/** A formatter, fixer or install changes the paths that it is given, or else something in its folder. */
+function rewrite(shell: Shell, args: string[] = []): void {
+  const isPath = (arg: string) =>
+    /^\/|[*\0]/.test(arg) || (exists(shell, arg) && !among(arg, 'test lint check format'));
+  const isSetting = (option = '') => /^-[cp]$|^--.*(?:config|ignore|path|exclude|plugin)[\w-]*$/.test(option);
+  const paths = args.filter((arg, at) => !arg.startsWith('-') && isPath(arg) && !isSetting(args[at - 1]));
+  for (const each of paths.length > 0 ? paths : ['.']) {
+    change(shell, [each], locate(shell, each).some(isFile) ? 'file' : 'within');
+  }
+}
+
+/** Judges a script or a task by what its name says. */
+function judgeName(name: string, args: string[], shell: Shell): void {
+  const words = wordsIn(name);
+  const says = (verbs: string) => words.some((word) => among(word, verbs));
+  const isCheck =
+    says('check verify validate dry diff status list audit') ||
+    among(words[0], 'test tests lint build assemble compile bench smoke') ||
+    /[._](?:test|spec)\.\w+$/.test(name);
+  const endsInWrite = /(?:[:-](?:fix|write|update(?:-snapshots?)?)|and.(?:deploy|publish))$/.test(name);
+  if ((isCheck && !endsInWrite) || args.some((arg) => /^--?(?:check|verify|list)/i.test(arg))) return;
+  if (says(REWRITES)) rewrite(shell);
+  else if (says(`${SHIPS} release`)) changeElsewhere(shell);
+}
+
+/** Judges any program that no other rule knows. Unless it plainly writes, it runs. */
+export function judgeTool(command: Command): void {
+  const { name, program, args, shell } = command;
+  if (among(name, READERS) || (among(name, PACKAGE_TOOLS) && judgePackageTool(command))) return;
+  const line = `${[name, ...args].map((word) => word.replaceAll(' ', '_')).join(' ')} `;
+  const fixes = FIX_OPTION.test(line) || SHORT_FIX_OPTIONS.some((form) => form.test(line));
+  const formats = FORMATTERS.some((form) => form.test(line)) && !ONLY_CHECKS.test(line);
+  if (formats || (fixes && !/^ruff .*--diff /.test(line))) rewrite(shell, args);
+
+  // Maven's -pl takes a value, though it looks like two letters.
+  const { operands, values } = parseOptions(
+    args.map((arg) => arg.replace(/^-pl$/, '-p')),
+    VALUED_OPTIONS,
+  );
+  const [verb = ''] = operands;
+  change(
+    shell,
+    name === 'eslint' ? parseOptions(args, '-o --output-file').values('-o --output-file') : values('--output-file'),
+  );
+  if (among(name, BUILD_TOOLS)) {
+    // Cleaning first is part of a build, and `install` is Maven's name for one.
+    const isBuild = (task: string) =>
+      task === 'clean' ? operands.length > 1 : task === 'install' && /^mvn/.test(name);
+    const tasks = args.includes('-n') ? [] : operands.filter((task) => !task.includes('=') && !isBuild(task));
+    for (const task of tasks) judgeName(task.replace(/^:.*:/, ''), args, inFolder(shell, values('-C')));
+  } else if (among(name, TASK_RUNNERS)) {
+    const words = [...operands.slice(0, 2), ...args.filter((_, at) => among(args[at - 1], '-e -s -t'))];
+    const task = words.filter((word) => !word.includes('/')).join(' ');
+    judgeName(task.replace('deps.get', 'install'), args, shell);
+  } else if (among(name, SERVICE_TOOLS)) judgeService(command, operands);
+  else if (among(name, 'psql mysql sqlite3 duckdb')) judgeDatabase(command);
+  else if (among(name, 'venv virtualenv')) change(shell, [verb], 'within');
+  else if (among(verb, SHIPS) && !exists(shell, verb)) changeElsewhere(shell);
+  else if (/[\\/]/.test(program) && !/(?:usr|local|env|\.bin|homebrew)[\\/]/.test(program))
+    judgeName(name, args, shell);
+}
+
+/** Says whether it handed the arguments on to another command. */
+function judgePackageTool({ name, program, args, input, shell: outer }: Command): boolean {
+  const valued = name === 'npm' ? `${VALUED_OPTIONS} -w` : VALUED_OPTIONS;
+  const shell = inFolder(outer, parseOptions(args, valued).values(FOLDER_OPTIONS));
+  const implied = among(name, 'yarn bundle') && !args.includes('-v') ? 'install' : '';
+  const [verb = implied, ...rest] = parseOptions(args, valued, true).operands;
+  const inner = parseOptions(rest, valued, true).operands;
+  const isJavaScript = among(name, JAVASCRIPT_TOOLS);
+  const isRun = among(verb, 'run run-script task xtask') && (verb === 'xtask' || !among(name, 'cargo dotnet'));
+  let next: string[] | undefined;
+  if (verb === 'workspace') next = [name, ...rest.slice(1)];
+  else if (among(verb, 'mod pub tool package') && among(inner[0], `${INSTALLS} run`)) next = [name, ...inner];
+  else if (among(verb, 'exec dlx x tool')) next = inner;
+  else if (verb === 'pip') next = [verb, ...rest];
+  else if (among(verb, 'publish unpublish deprecate yank')) changeElsewhere(shell);
+  else if (among(verb, INSTALLS) && (name === 'pip' || args.includes('-g') || args.includes('--global'))) {
+    const environment = program.includes('/') ? program : variable(shell, 'VIRTUAL_ENV');
+    const [target = environment] = parseOptions(args, '-t --target').values('-t --target');
+    if (target === UNKNOWN) changeElsewhere(shell);
+    else if (shell.limits.readOnly) change(shell, [target]);
+  } else if (
+    among(verb, `${INSTALLS} generate clean`) ||
+    /^(?:version \w|audit fix|pkg set)/.test(`${verb} ${inner[0] ?? ''}`)
+  ) {
+    if (!ONLY_CHECKS.test(` ${rest.join(' ')} `)) rewrite(shell);
+  } else if (verb === 'eval' || (name === 'bun' && args[0] === '-e')) judgeInlineScript(args.at(-1) ?? '', shell);
+  else if ((isRun && inner[0] === '-') || (name === 'deno' && among(args[0] ?? 'repl', 'repl'))) next = ['node'];
+  else if (isRun || (isJavaScript && verb && !among(verb, 'view info why list fmt'))) {
+    // What follows is either a script's name or a program.
+    const [script = '', ...extra] = isRun ? inner : [verb, ...rest];
+    const body = isJavaScript && attempt(() => JSON.parse(textOf(shell, 'package.json')).scripts[script]);
+    if (FIX_OPTION.test(`${body} `)) rewrite(shell);
+    if (!script.includes('/')) judgeName(script, extra, shell);
+    next = isJavaScript && (body || script === 'test') ? ['task-runner', script, ...extra] : [script, ...extra];
+  }
+  if (next) runCommand(next, shell, input);
+  return next !== undefined;
+}
+
+function judgeService({ name, args, shell }: Command, operands: string[]): void {
+  const line = `${[name, ...operands].join(' ')} `;
+  if (/^(?:gh|glab) api /.test(line)) {
+    const { values, has } = parseOptions(args, '-X --method -f -F -H -q');
+    const [method = has('-f -F --field --raw-field --input') ? 'POST' : 'GET'] = values('-X --method');
+    const writes = operands[1] === 'graphql' ? /\bmutation\b/.test(args.join(' ')) : !/^get$/i.test(method);
+    if (writes) changeElsewhere(shell);
+  } else if (line.startsWith('gh pr checkout ')) runCommand(['git', 'switch'], shell);
+  else if (line.startsWith('gh repo clone ')) runCommand(['git', 'clone', ...operands.slice(2, 4)], shell);
+  else if (/^gh \w+ download /.test(line)) rewrite(shell, parseOptions(args, '-D --dir').values('-D --dir'));
+  else if (/^(?:gh workflow run|pulumi up|vercel $|(?:aws s3|gsutil) (?:cp|mv|sync) .* \w+:\/\/)/.test(line)) {
+    changeElsewhere(shell);
+  } else if (operands[0] !== 'search') {
+    // The first verb decides. These tools name a service in front of it, which may be called `run` or `deploy`.
+    const words = operands.slice(among(name, 'gh glab aws gcloud') ? 1 : 0, 4).map((word) => wordsIn(word)[0]);
+    if (
+      among(
+        words.find((word) => among(word, `${SERVICE_READS} ${SERVICE_WRITES}`)),
+        SERVICE_WRITES,
+      )
+    )
+      changeElsewhere(shell);
+  }
+}
+
+function judgeDatabase(command: Command): void {
+  const { name, args, shell } = command;
+  const [file = '', query] = parseOptions(args).operands;
+  const isLocal = among(name, 'sqlite3 duckdb');
+  const hasQuery = isLocal ? query : parseOptions(args).has('-c -e -f -l --command --execute --file --list');
+  const sql = hasQuery ? args.join(';') : scriptFromInput(command);
+  if (!/(?:^|;)\s*(?:insert|update|delete|drop|alter|truncate|create(?! temp))\s/i.test(sql)) return;
+  if (!isLocal) changeElsewhere(shell);
+  else if (file !== ':memory:') change(shell, [file]);
+}
