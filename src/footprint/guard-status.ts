@@ -143,7 +143,7 @@ function* hookProblems(setup: Setup, { file, command: words, isEdited }: GuardHo
   const atWork = { isOff: false, isUsersChoice: true, file };
   if (words === 'v1') {
     const reason =
-      "The guard's hook is that of 0.1.0. It lets every call through where Node is not on Codex's PATH, where the script is broken, and in a nested repo.";
+      "The guard is that of 0.1.0. It lets a read-only role write where Node is not on Codex's PATH, where the script is broken, in a nested repo, where a key stands above the role's notes, and where a dropped file has the role's name.";
     yield { ...atWork, rule: 'guard-outdated', reason, remedy: `${updateCommand(setup, file)} moves it over.` };
   } else if (isEdited) {
     const reason = "The guard's hook has been edited by hand, so it may miss calls.";

@@ -154,6 +154,12 @@ export function updateGuard(planning: Planning): void {
   if (writeScript(planning) && hook) updateHook(planning, hook);
 }
 
+/** Gives a hook back the script that it has lost. No approval is voided, and no word of the user's goes. */
+export function restoreGuardScript(planning: Planning): void {
+  const state = scriptState(planning.draft, guardFileOf(planning.setup.place));
+  if ((state === 'missing' || state === 'cut') && guardHooks(planning).length > 0) writeScript(planning);
+}
+
 /** `indent` is for a new hooks.json. */
 export function installGuard(planning: Planning, indent?: string): void {
   if (guardHooks(planning).length > 0) updateGuard(planning);

@@ -153,9 +153,22 @@ describe.each(SHELLS)('in $name', ({ name, key, flags }) => {
   });
 
   test.runIf(name === 'sh')('a script that never ends stops subagents only, before Codex gives up on it', async () => {
-    const box = guarded({ [SCRIPT]: 'setInterval(() => {}, 1000)' });
+    const box = guarded({ [SCRIPT]: 'setInterval(() => {}, 1000)', '~/bin/sleep': `#!/bin/sh\n${onPath('sleep')} 1` });
+    fs.chmodSync(box.path('~/bin/sleep'), 0o755);
+    box.env.PATH = box.path('~/bin') + delimiter + box.env.PATH;
     const answers = await Promise.all([ask(box, 'worker', PATCH), ask(box, 'main', SPAWN)]);
     expect(answers).toEqual([expect.stringContaining('is broken'), 'allowed']);
+  });
+
+  test.skipIf(isWindows)('finds the script from a folder that was entered through a link', async () => {
+    const box = guarded({ 'web/a': '', '~/short': { link: '../project/web' } });
+    const options = { cwd: '~/short', env: { PWD: box.path('~/short') } };
+    expect(await ask(box, 'reviewer', ['Bash', { command: 'git commit' }], options)).toContain('read-only');
+  });
+
+  test("is not upset by a preload of the user's that prints", async () => {
+    const box = guarded({ 'banner.cjs': 'console.log("Loaded")' });
+    expect(await ask(box, 'worker', PATCH, { env: { NODE_OPTIONS: '--require ./banner.cjs' } })).toBe('allowed');
   });
 
   test('a missing script is not replaced by one from above the project', async () => {
