@@ -23,6 +23,7 @@ import { showPath } from '../text/paths.ts';
 import { fitDocLimit } from './doc-limit.ts';
 import { removeGuard } from './guard.ts';
 import { mayRemove, type Planning } from './plan.ts';
+import { unprotect } from './protect.ts';
 import { isHandEdited, refreshRegions } from './regions.ts';
 import { removeDefinitions } from './role-files.ts';
 import { HANDOFF_FILE, SCRIPT_FILE } from './skill.ts';
@@ -111,6 +112,7 @@ export function planRemoveAll(planning: Planning): RoleSummary[] {
     if (text !== undefined) draft.write(file, withoutRuleMark(text, file));
   }
   removeGuard(planning);
+  unprotect(planning);
 
   const configFile = configFileOf(setup.place);
   const config = draft.read(configFile);
