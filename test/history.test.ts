@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import zlib from 'node:zlib';
 import { execa } from 'execa';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -50,6 +49,31 @@ describe('with the logs of the real Codex', () => {
     expect(stdout).toMatch(/^scout +gpt-6-luna +high +1 +110 /m);
     expect(stdout).toContain('1 subagent started without a role');
     expect(stdout + (await box.cli(['history', '--json'])).stdout).not.toContain('Private');
+  });
+
+  test("the main agent's share, and input, cached and output tokens, for each role and each session", async () => {
+    const box = sandbox({ ...SCOUT, ...parent('gpt-6.2-sol') });
+    const [first, second] = [await runCodex(box, spawnScout), await runCodex(box)];
+    const spent = (responses) => ({
+      tokens: responses * RESPONSE,
+      inputTokens: responses * 100,
+      cachedTokens: 0,
+      outputTokens: responses * 10,
+    });
+    const id = first.requests[0].meta.thread_id;
+    expect(await box.json(['history'])).toMatchObject({
+      ...spent(5),
+      main: { ...spent(4), share: 0.8 },
+      roles: [{ role: 'scout', runs: 1, ...spent(1), share: 0.2 }],
+      sessions: [
+        { id, ...spent(4), main: { ...spent(3), share: 0.75 }, roles: [{ role: 'scout', ...spent(1) }] },
+        { id: second.requests[0].meta.thread_id, ...spent(1), main: { share: 1 }, roles: [] },
+      ],
+      threads: [{ role: 'scout', session: id, ...spent(1) }],
+    });
+    const { stdout } = await box.cli(['history']);
+    expect(stdout).toMatch(/^\(main agent\) +gpt-6.2-sol +medium +2 +440 +400 +0 +40 +80% /m);
+    expect(stdout).toMatch(/ 0 +110 +100 +0 +10 +100%\n.* 1 +440 +400 +0 +40 +75%$/m);
   });
 
   test('a follow-up after the session is resumed adds to the same run', async () => {
@@ -163,19 +187,23 @@ describe('whose logs', () => {
     expect(await box.json(['history'])).toMatchObject({ threads: [{ tokens: 10 }], notices: [] });
   });
 
-  test('a compressed log is read where Node can, and named where it cannot', async () => {
+  test('a compressed log is read, and a damaged one is counted', async () => {
     const box = sandbox();
-    const pack = zlib.zstdCompressSync ?? ((text) => text);
+    // A zstd frame with a 128 kB window and one last block that is stored as it is.
+    const pack = (text) => {
+      const head = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38, 0, 0, 0]);
+      head.writeUIntLE(text.length * 8 + 1, 6, 3);
+      return Buffer.concat([head, Buffer.from(text)]);
+    };
     box.write({
-      [`${logPath('a')}.zst`]: pack(start(box.project, 'scout') + 'filler\n'.repeat(1e5) + turn('m') + counted(10)),
-      [`${logPath('b')}.zst`]: pack(log(box.root, 'other') + 'filler\n'.repeat(1e5)),
+      [`${logPath('a')}.zst`]: pack(start(box.project, 'scout') + 'filler\n'.repeat(1e4) + turn('m') + counted(10)),
+      [`${logPath('b')}.zst`]: pack(log(box.root, 'other')),
       [`${logPath('c')}.zst`]: 'damaged',
     });
-    expect(await box.json(['history'])).toMatchObject(
-      zlib.zstdCompressSync
-        ? { threads: [{ role: 'scout', tokens: 10 }], notices: [expect.stringContaining('1 log in')] }
-        : { threads: [], notices: [expect.stringContaining('3 compressed logs left out')] },
-    );
+    expect(await box.json(['history'])).toMatchObject({
+      threads: [{ role: 'scout', tokens: 10 }],
+      notices: [expect.stringContaining('1 log in')],
+    });
   });
 
   test("the benchmark's logs add up", async () => {
@@ -188,6 +216,35 @@ describe('whose logs', () => {
 });
 
 describe('tokens', () => {
+  const used = (input, cached, output, total) => {
+    const last = { input_tokens: input, cached_input_tokens: cached, output_tokens: output };
+    const info = {
+      total_token_usage: { total_tokens: total },
+      last_token_usage: { ...last, total_tokens: input + output || 777 },
+    };
+    return line('event_msg', { type: 'token_count', info });
+  };
+
+  test("an estimate of the context's size is not spent, and a grandchild belongs to the session", async () => {
+    const box = sandbox();
+    const below = (own, above) => ({
+      id: id(own),
+      source: { subagent: { thread_spawn: { parent_thread_id: id(above), agent_role: 'scout' } } },
+    });
+    writeNamed(box, {
+      a: start(box.project, '', { id: id(1), source: 'cli' }) + turn('m') + used(0, 0, 0, 0) + used(50, 40, 10, 60),
+      b: start(box.project, '', below(2, 1)) + turn('m') + used(20, 5, 5, 25),
+      c: start(box.project, '', below(3, 2)) + turn('m') + used(10, 1, 5, 15),
+    });
+    expect((await box.json(['history'])).sessions).toMatchObject([
+      {
+        id: id(1),
+        main: { tokens: 60, cachedTokens: 40, share: 0.6 },
+        roles: [{ runs: 2, inputTokens: 30, cachedTokens: 6, outputTokens: 10 }],
+      },
+    ]);
+  });
+
   test("an older fork repeats its parent's counts and goes on from their total", async () => {
     const box = sandbox();
     const inherited = start(box.project, 'boss', { id: id(1) }) + turn('parent-model', 2) + counted(900);
@@ -259,7 +316,7 @@ describe('bad logs', () => {
     writeNamed(box, { a: log(box.project, 'a\x1b[2Jb', `m\x07\n${'x'.repeat(5000)}`) });
     const { stdout } = await box.cli(['history']);
     expect(stdout).toContain('a\\u001b[2Jb');
-    expect(stdout).toMatch(/^(?:[ -~…]{0,120}\n?){3}$/);
+    expect(stdout).toMatch(/^(?:[ -~…]{0,160}(?:\n|$)){6}$/);
   });
 
   test('lines come out the same however the bytes are cut', () => {
@@ -289,7 +346,16 @@ describe('what it points out', () => {
     const notice = 'scout ran 1 time on gpt-6.2-sol, but .codex/agents/scout.toml says gpt-6-luna.';
     expect((await box.json(['history'])).notices).toEqual([`${notice} The file has changed since.`]);
     fs.utimesSync(box.path('.codex/agents/scout.toml'), 0, 0);
-    expect((await box.cli(['history'])).stdout).toContain(`${notice} \`doctor --live\``);
+    expect((await box.cli(['history'])).stdout).toMatch(/says gpt-6-luna\. `.*doctor --live`/);
+  });
+
+  test('a subagent without a role, but not in a log that is too old to name one', async () => {
+    const box = sandbox();
+    writeNamed(box, { a: start(box.project, undefined, { cli_version: '0.104.0' }) + turn('m') + counted(10) });
+    expect(await box.json(['history'])).toMatchObject({ threads: [{ role: null, isRoleUnknown: true }], notices: [] });
+    expect((await box.cli(['history'])).stdout).toContain('(not recorded)');
+    writeNamed(box, { b: start(box.project, null, { id: id(4), cli_version: '0.144.0' }) + turn('m') + counted(10) });
+    expect((await box.json(['history'])).notices).toEqual([expect.stringMatching(/^1 subagent started without/)]);
   });
 
   test('why there is nothing to show', async () => {

@@ -1,6 +1,8 @@
 // Codex's session logs: one file a thread, one JSON record a line. The format is undocumented, so nothing is assumed
 // to be there. No field that holds conversation text is ever read.
 
+import { isUnsupported } from './install.ts';
+
 export const LOG_FOLDERS = ['sessions', 'archived_sessions'];
 export const COMPRESSED = '.zst';
 export const isLogName = (name: string): boolean => /^rollout-.*\.jsonl(?:\.zst)?$/.test(name);
@@ -13,6 +15,12 @@ export interface ThreadStart {
   /** `internal` is a thread of Codex's own, such as the one behind `/review`. */
   kind: 'main' | 'subagent' | 'internal';
   role: string | undefined;
+  /** The log is too old to name a role, so the thread may have had one. */
+  isRoleUnknown: boolean;
+  /** The thread that started it. */
+  parent: string | undefined;
+  /** The main thread at the top, in newer releases. */
+  session: string | undefined;
   /** Its log begins with a copy of its parent's. */
   isFork: boolean;
   /** The number of the first record after that copy. */
@@ -21,8 +29,11 @@ export interface ThreadStart {
 
 export interface Usage {
   tokens: number;
-  /** The part of `tokens` that was input read from the cache. */
+  inputTokens: number;
+  /** The part of the input that was read from the cache. */
   cachedTokens: number;
+  /** Reasoning included. */
+  outputTokens: number;
 }
 
 export interface TurnStart {
@@ -49,7 +60,9 @@ const whole = (value: unknown): number | undefined =>
 
 const usageOf = (value: unknown): Usage => ({
   tokens: whole(field(value, 'total_tokens')) ?? 0,
+  inputTokens: whole(field(value, 'input_tokens')) ?? 0,
   cachedTokens: whole(field(value, 'cached_input_tokens')) ?? 0,
+  outputTokens: whole(field(value, 'output_tokens')) ?? 0,
 });
 
 function kindOf(payload: unknown): ThreadStart['kind'] {
@@ -61,12 +74,18 @@ function kindOf(payload: unknown): ThreadStart['kind'] {
 function threadOf(payload: unknown, at: number): ThreadStart | undefined {
   const [id, folder] = [text(field(payload, 'id')), text(field(payload, 'cwd'))];
   if (!id || !folder) return undefined;
+  const spawn = field(payload, 'source', 'subagent', 'thread_spawn');
+  // A release that records roles writes null for a thread without one.
+  const role = field(payload, 'agent_role') ?? field(spawn, 'agent_role');
   return {
     id,
     folder,
     at,
     kind: kindOf(payload),
-    role: text(field(payload, 'agent_role') ?? field(payload, 'source', 'subagent', 'thread_spawn', 'agent_role')),
+    role: text(role),
+    isRoleUnknown: role === undefined && isUnsupported(text(field(payload, 'cli_version'))),
+    parent: text(field(payload, 'parent_thread_id') ?? field(spawn, 'parent_thread_id')),
+    session: text(field(payload, 'session_id')),
     isFork: Boolean(field(payload, 'forked_from_id')),
     ownFrom: whole(field(payload, 'subagent_history_start_ordinal')),
   };
@@ -106,7 +125,9 @@ function parseRecord(line: string): LogRecord | undefined {
       const info = textAt('type') === 'token_count' && field(payload, 'info');
       if (!info) return undefined;
       const total = whole(field(info, 'total_token_usage', 'total_tokens'));
-      return { type: 'count', total, usage: usageOf(field(info, 'last_token_usage')) };
+      const last = field(info, 'last_token_usage');
+      // With no input it is Codex's estimate of the context's size, such as after compacting, and was never spent.
+      return { type: 'count', total, usage: usageOf(field(last, 'input_tokens') === 0 ? undefined : last) };
     }
     default:
       return undefined;

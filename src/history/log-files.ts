@@ -1,13 +1,10 @@
 import fs from 'node:fs';
 import { join, sep } from 'node:path';
-import type { Transform } from 'node:stream';
 import { COMPRESSED, isLogName, LOG_FOLDERS } from '../codex/logs.ts';
 import { errorCode } from '../errors.ts';
 
 const HEAD_BYTES = 4096;
 const CHUNK_BYTES = 256 * 1024;
-
-export class NeedsNewerNode extends Error {}
 
 /** The logs, a folder at a time, so that they are never all in memory. One that cannot be listed goes to `denied`. */
 export function* findLogs(codexHome: string, denied: (folder: string) => void): Generator<string> {
@@ -48,22 +45,27 @@ function* plainChunks(descriptor: number): Generator<Buffer> {
   }
 }
 
+/** Node has zstd only from 22.15 on. */
 async function* unpackedChunks(descriptor: number): AsyncGenerator<Buffer> {
-  const { createZstdDecompress } = (await import('node:zlib')) as { createZstdDecompress?(): Transform };
-  if (!createZstdDecompress) throw new NeedsNewerNode();
-  const { Readable } = await import('node:stream');
-  const unpacker = createZstdDecompress();
-  const packed = Readable.from(copies(plainChunks(descriptor)), { objectMode: false });
-  packed.on('error', (error) => unpacker.destroy(error));
-  try {
-    yield* packed.pipe(unpacker);
-  } finally {
-    packed.destroy();
+  const { Decompress } = await import('fzstd');
+  const ready: Buffer[] = [];
+  const unpacker = new Decompress((data) => ready.push(Buffer.from(data)));
+  const push = (bytes: Uint8Array, isLast: boolean) => {
+    try {
+      unpacker.push(bytes, isLast);
+    } catch {
+      throw Object.assign(new Error('The log is damaged.'), { code: 'EILSEQ' });
+    }
+  };
+  for (const chunk of plainChunks(descriptor)) {
+    // In small steps, since a few kilobytes can unpack to hundreds of megabytes.
+    for (let at = 0; at < chunk.length; at += HEAD_BYTES) {
+      push(Uint8Array.from(chunk.subarray(at, at + HEAD_BYTES)), false);
+      yield* ready.splice(0);
+    }
   }
-}
-
-function* copies(chunks: Iterable<Buffer>): Generator<Buffer> {
-  for (const chunk of chunks) yield Buffer.from(chunk);
+  push(new Uint8Array(), true);
+  yield* ready;
 }
 
 /** Gives a log's bytes until `take` returns false. A chunk is good only during that call. */

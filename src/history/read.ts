@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { COMPRESSED, peekThread, readRecord, type ThreadStart } from '../codex/logs.ts';
 import { errorCode } from '../errors.ts';
 import { LineSplitter } from './lines.ts';
-import { findLogs, NeedsNewerNode, readLog } from './log-files.ts';
+import { findLogs, readLog } from './log-files.ts';
 import { type Run, Tally } from './tally.ts';
 
 export interface Filter {
@@ -14,12 +14,10 @@ export interface Filter {
 export interface History {
   /** Oldest first. */
   runs: Run[];
-  /** Main threads that pass the filter. */
-  sessions: number;
+  /** By id, also those that took no turn in the time asked for. */
+  threads: Map<string, ThreadStart>;
   logs: number;
   unreadable: number;
-  /** Logs that Codex compressed and this Node cannot unpack. */
-  compressed: number;
 }
 
 async function addLog(history: History, file: string, { since, includes }: Filter, seen: Set<string>): Promise<void> {
@@ -34,8 +32,8 @@ async function addLog(history: History, file: string, { since, includes }: Filte
     const name = basename(file, COMPRESSED);
     if (seen.has(name)) return;
     seen.add(name);
-    if (own.kind === 'main') history.sessions++;
-    if (own.kind === 'subagent') tally = new Tally(own, since);
+    history.threads.set(own.id, own);
+    tally = new Tally(own, since);
   };
   const lines = new LineSplitter((bytes, from, to) => {
     const record = readRecord(bytes, from, to);
@@ -56,21 +54,20 @@ async function addLog(history: History, file: string, { since, includes }: Filte
     });
     lines.flush();
   } catch (error) {
-    if (error instanceof NeedsNewerNode) history.compressed++;
-    else if (errorCode(error) === undefined) throw error;
+    if (errorCode(error) === undefined) throw error;
     // Codex may have archived it since the folder was listed.
-    else if (errorCode(error) !== 'ENOENT') history.unreadable++;
+    if (errorCode(error) !== 'ENOENT') history.unreadable++;
   }
   for (const run of tally?.finish() ?? []) history.runs.push(run);
 }
 
 export async function readHistory(codexHome: string, filter: Filter): Promise<History> {
-  const history: History = { runs: [], sessions: 0, logs: 0, unreadable: 0, compressed: 0 };
+  const history: History = { runs: [], threads: new Map(), logs: 0, unreadable: 0 };
   const seen = new Set<string>();
   for (const file of findLogs(codexHome, () => history.unreadable++)) {
     history.logs++;
     await addLog(history, file, filter, seen);
   }
-  history.runs.sort((a, b) => a.at - b.at || (a.id < b.id ? -1 : 1));
+  history.runs.sort((a, b) => a.at - b.at || (a.thread.id < b.thread.id ? -1 : 1));
   return history;
 }

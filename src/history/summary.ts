@@ -1,11 +1,24 @@
 import { statSync } from 'node:fs';
-import type { Usage } from '../codex/logs.ts';
+import { MODEL_KEY } from '../codex/keys.ts';
+import type { ThreadStart, Usage } from '../codex/logs.ts';
 import type { Role } from '../codex/roles.ts';
 import { stringAt } from '../disk/toml.ts';
 import { addUsage, noUsage, type Run } from './tally.ts';
 
-export interface Group extends Usage, Pick<Run, 'role' | 'model' | 'effort' | 'at'> {
+/** Whose tokens they are. A subagent's role may be none, or unknown to an old log. */
+export type Owner = Pick<ThreadStart, 'kind' | 'role' | 'isRoleUnknown'>;
+
+export interface Group extends Usage, Owner, Pick<Run, 'model' | 'effort' | 'at'> {
   runs: number;
+}
+
+/** A main thread, with every thread below it. */
+export interface Session {
+  id: string;
+  folder: string;
+  /** When its last turn began. */
+  at: number;
+  runs: Run[];
 }
 
 /** Runs of a role on another model than its file names today. */
@@ -19,34 +32,78 @@ export interface Mismatch {
   isFileNewer: boolean;
 }
 
-export const countThreads = (runs: Run[]): number => new Set(runs.map(({ id }) => id)).size;
+export const countThreads = (runs: Run[]): number => new Set(runs.map(({ thread }) => thread.id)).size;
 
-/** By role, model and effort. The role that used the most tokens comes first, and its rows stay together. */
-export function groupRuns(runs: Run[]): Group[] {
-  const groups = new Map<string, Group>();
-  const roleTokens = new Map<string | undefined, number>();
+export const ofKind = (runs: Run[], kind: ThreadStart['kind']): Run[] =>
+  runs.filter(({ thread }) => thread.kind === kind);
+
+export function usageOf(runs: Run[]): Usage {
+  const sum = noUsage();
+  for (const run of runs) addUsage(sum, run);
+  return sum;
+}
+
+function groupBy(runs: Run[], keyOf: (run: Run) => string): Map<string, Run[]> {
+  const groups = new Map<string, Run[]>();
   for (const run of runs) {
-    const { role, model, effort, at } = run;
-    const key = JSON.stringify([role, model, effort]);
-    const group = groups.get(key) ?? { role, model, effort, at, runs: 0, ...noUsage() };
-    groups.set(key, group);
-    group.runs++;
-    group.at = Math.max(group.at, at);
-    addUsage(group, run);
-    roleTokens.set(role, (roleTokens.get(role) ?? 0) + run.tokens);
+    const key = keyOf(run);
+    if (!groups.get(key)?.push(run)) groups.set(key, [run]);
   }
-  const weight = ({ role }: Group) => roleTokens.get(role) ?? 0;
-  const byName = ({ role: a = '' }: Group, { role: b = '' }: Group) => Number(a > b) - Number(a < b);
-  return [...groups.values()].sort((a, b) => weight(b) - weight(a) || byName(a, b) || b.tokens - a.tokens);
+  return groups;
+}
+
+function ownerOf({ thread: { kind, role, isRoleUnknown } }: Run): Owner {
+  return kind === 'subagent' ? { kind, role, isRoleUnknown } : { kind, role: undefined, isRoleUnknown: false };
+}
+
+/** `runs` are oldest first, and not empty. The model and effort are those of the last. */
+function groupOf(runs: Run[]): Group {
+  const last = runs.at(-1) as Run;
+  const { model, effort, at } = last;
+  return { ...ownerOf(last), model, effort, at, runs: countThreads(runs), ...usageOf(runs) };
+}
+
+const mostFirst = (a: Group, b: Group) => b.tokens - a.tokens || ((a.role ?? '') < (b.role ?? '') ? -1 : 1);
+
+/** Each owner's sum, with its parts by model and effort. The main agent comes first, then whoever used the most. */
+export function groupRuns(runs: Run[]): { whole: Group; parts: Group[] }[] {
+  const owners = [...groupBy(runs, (run) => JSON.stringify(ownerOf(run))).values()].map((own) => {
+    const parts = groupBy(own, ({ model, effort }) => JSON.stringify([model, effort]));
+    return { whole: groupOf(own), parts: [...parts.values()].map(groupOf).sort(mostFirst) };
+  });
+  const isMain = ({ kind }: Group) => Number(kind === 'main');
+  return owners.sort(({ whole: a }, { whole: b }) => isMain(b) - isMain(a) || mostFirst(a, b));
+}
+
+/** The id of the main thread above this one, whose own log may be gone. */
+function sessionOf(thread: ThreadStart, threads: Map<string, ThreadStart>): string {
+  const passed = new Set<ThreadStart>();
+  let top = thread;
+  while (top.kind !== 'main' && !passed.has(top)) {
+    passed.add(top);
+    top = threads.get(top.parent ?? '') ?? top;
+  }
+  if (top.kind === 'main') return top.id;
+  return (top.session === top.id ? undefined : top.session) ?? top.parent ?? top.id;
+}
+
+/** Oldest first, as `runs` are. */
+export function groupSessions(runs: Run[], threads: Map<string, ThreadStart>): Session[] {
+  const sessions = [...groupBy(runs, ({ thread }) => sessionOf(thread, threads))].map(([id, own]) => {
+    const { thread, at } = own.at(-1) as Run;
+    return { id, folder: (threads.get(id) ?? thread).folder, at, runs: own };
+  });
+  return sessions.sort((a, b) => a.at - b.at);
 }
 
 /** `runs` are oldest first. */
 export function findMismatches(runs: Run[], rolesIn: (folder: string) => Map<string, Role> | undefined): Mismatch[] {
   const found = new Map<string, Omit<Mismatch, 'isFileNewer'> & { at: number }>();
-  for (const { role, model, folder, at } of runs) {
+  for (const { thread, model, at } of runs) {
+    const { role, folder } = thread;
     if (!role || !model) continue;
     const { file, settings = {} } = rolesIn(folder)?.get(role) ?? {};
-    const pinned = stringAt(settings, 'model');
+    const pinned = stringAt(settings, MODEL_KEY);
     if (!file || !pinned || pinned === model) continue;
     const key = JSON.stringify([role, file, model]);
     found.set(key, { role, file, pinned, model, at, runs: (found.get(key)?.runs ?? 0) + 1 });

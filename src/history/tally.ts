@@ -1,12 +1,10 @@
 import { isOwnTurn, type LogRecord, type ThreadStart, type TurnStart, type Usage } from '../codex/logs.ts';
 
-/** What one subagent did on one model and effort. A thread that changed them has a run for each. */
+/** What one thread did on one model and effort. A thread that changed them has a run for each. */
 export interface Run extends Usage {
-  id: string;
-  role: string | undefined;
+  thread: ThreadStart;
   model: string | undefined;
   effort: string | undefined;
-  folder: string;
   /** When its last turn began. */
   at: number;
 }
@@ -17,11 +15,13 @@ interface Turn extends Pick<TurnStart, 'at' | 'model' | 'effort'> {
   counted: Usage;
 }
 
-export const noUsage = (): Usage => ({ tokens: 0, cachedTokens: 0 });
+export const noUsage = (): Usage => ({ tokens: 0, inputTokens: 0, cachedTokens: 0, outputTokens: 0 });
 
-export function addUsage(sum: Usage, { tokens, cachedTokens }: Usage): void {
-  sum.tokens += tokens;
-  sum.cachedTokens += cachedTokens;
+export function addUsage(sum: Usage, more: Usage): void {
+  sum.tokens += more.tokens;
+  sum.inputTokens += more.inputTokens;
+  sum.cachedTokens += more.cachedTokens;
+  sum.outputTokens += more.outputTokens;
 }
 
 /** Adds up a thread's own turns, from the records of its log in order. */
@@ -71,9 +71,8 @@ export class Tally {
   private endTurn(): void {
     if (!this.turn || this.turn.at < this.since) return;
     const { at, model, effort, recorded, counted } = this.turn;
-    const { id, role, folder } = this.thread;
     const key = JSON.stringify([model, effort]);
-    const run = this.runs.get(key) ?? { id, role, model, effort, folder, at, ...noUsage() };
+    const run = this.runs.get(key) ?? { thread: this.thread, model, effort, at, ...noUsage() };
     this.runs.set(key, run);
     run.at = at;
     addUsage(run, recorded.tokens >= counted.tokens ? recorded : counted);

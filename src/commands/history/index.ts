@@ -1,56 +1,43 @@
 import { join } from 'node:path';
+import type { Usage } from '../../codex/logs.ts';
 import { findPlace, type Place } from '../../codex/place.ts';
 import { Disk } from '../../disk/files.ts';
 import { knownProjects } from '../../history/projects.ts';
 import { type History, readHistory } from '../../history/read.ts';
 import { parseSince } from '../../history/since.ts';
-import { countThreads, findMismatches, groupRuns, type Mismatch } from '../../history/summary.ts';
+import {
+  countThreads,
+  findMismatches,
+  groupRuns,
+  groupSessions,
+  type Mismatch,
+  ofKind,
+  type Session,
+  usageOf,
+} from '../../history/summary.ts';
 import type { Run } from '../../history/tally.ts';
+import { command } from '../../text/command.ts';
 import { showPath } from '../../text/paths.ts';
-import { count, shorten } from '../../text/words.ts';
+import { count } from '../../text/words.ts';
 import type { Call } from '../../ui/call.ts';
-import { paint, screenWidth, table, wrap } from '../../ui/layout.ts';
+import { screenWidth, wrap } from '../../ui/layout.ts';
 import { print, printJson } from '../../ui/output.ts';
 import { jsonPath, noticeList, paragraphs, pathIn } from '../../ui/report.ts';
 import type { Flags } from './flags.ts';
+import { localDay, roleTable, sessionTable, shareOf, shortName } from './tables.ts';
 
 const MOST_MISMATCHES = 10;
 
-const name = (text: string): string => shorten(text, 38);
-// `toLocaleString` would load the locale data, which takes longer than the rest of the command.
-const digits = (amount: number): string => String(amount).replace(/\B(?=(?:\d{3})+$)/g, ',');
-const localDay = (time: number): string =>
-  new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-
-function alignRight(rows: string[][], column: number): void {
-  const width = rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0);
-  for (const row of rows) row[column] = row[column]?.padStart(width) ?? '';
-}
-
-function runTable(runs: Run[], scope: string): string[] {
-  const rows = [
-    ['Role', 'Model', 'Effort', 'Runs', 'Tokens', 'Last run'],
-    ...groupRuns(runs).map((group) => [
-      name(group.role ?? '(no role)'),
-      name(group.model ?? '-'),
-      name(group.effort ?? '-'),
-      digits(group.runs),
-      digits(group.tokens),
-      group.at ? localDay(group.at) : '-',
-    ]),
-  ];
-  for (const column of [3, 4]) alignRight(rows, column);
-  const sum = (key: 'tokens' | 'cachedTokens') => runs.reduce((total, own) => total + own[key], 0);
-  const cached = sum('cachedTokens') > 0 ? `, ${digits(sum('cachedTokens'))} of them cached input` : '';
-  const total = `${count(countThreads(runs), 'subagent')} ${scope} used ${digits(sum('tokens'))} tokens${cached}.`;
-  const [head = [], ...body] = rows;
-  return [...table(head, body, screenWidth()), ...wrap(total, screenWidth()).map((line) => paint('dim', line))];
-}
-
-function whyEmpty({ logs, sessions }: History, place: Place, scope: string, hasSince: boolean): string {
+function whyNoSubagents(
+  { logs }: History,
+  sessions: Session[],
+  place: Place,
+  scope: string,
+  hasSince: boolean,
+): string {
   if (logs === 0) return `Codex has no logs in ${showPath(join(place.codexHome, 'sessions'))} yet.`;
-  if (sessions > 0) {
-    return `No subagent ran in ${count(sessions, 'Codex session')} ${scope}. Codex delegates only when a prompt, AGENTS.md or a skill asks it to; \`doctor\` checks that.`;
+  if (sessions.length > 0) {
+    return `No subagent ran in ${count(sessions.length, 'Codex session')} ${scope}. Codex delegates only when a prompt, AGENTS.md or a skill asks it to; ${command('doctor')} checks that.`;
   }
   const hints = [
     ...(hasSince ? ['Leave out --since for all time.'] : []),
@@ -60,21 +47,52 @@ function whyEmpty({ logs, sessions }: History, place: Place, scope: string, hasS
 }
 
 function mismatchNotice(place: Place, { role, file, pinned, model, runs, isFileNewer }: Mismatch): string {
-  const cause = isFileNewer ? 'The file has changed since.' : '`doctor --live` shows what it gets now.';
-  return `${name(role)} ran ${count(runs, 'time')} on ${name(model)}, but ${pathIn(place, file)} says ${name(pinned)}. ${cause}`;
+  const cause = isFileNewer ? 'The file has changed since.' : `${command('doctor --live')} shows what it gets now.`;
+  return `${shortName(role)} ran ${count(runs, 'time')} on ${shortName(model)}, but ${pathIn(place, file)} says ${shortName(pinned)}. ${cause}`;
 }
 
-function noticesFor({ runs, unreadable, compressed }: History, mismatches: Mismatch[], place: Place): string[] {
-  const roleless = countThreads(runs.filter(({ role }) => role === undefined));
+function noticesFor({ runs, unreadable }: History, mismatches: Mismatch[], place: Place): string[] {
+  const roleless = countThreads(ofKind(runs, 'subagent').filter(({ thread }) => !thread.role && !thread.isRoleUnknown));
   const more = mismatches.length - MOST_MISMATCHES;
   return [
     roleless > 0 &&
-      `${count(roleless, 'subagent')} started without a role, so no role's model or instructions applied. A role applies only where the spawn passes \`agent_type\`, which the AGENTS.md block from \`init\` demands.`,
+      `${count(roleless, 'subagent')} started without a role, so no role's model or instructions applied. A role applies only where the spawn passes \`agent_type\`, which our block in AGENTS.md demands.`,
     ...mismatches.slice(0, MOST_MISMATCHES).map((mismatch) => mismatchNotice(place, mismatch)),
     more > 0 && `… and ${more} more on another model (--json lists all).`,
-    compressed > 0 && `${count(compressed, 'compressed log')} left out: unpacking needs Node 22.15 or later.`,
     unreadable > 0 && `${count(unreadable, 'log')} in ${showPath(place.codexHome)} could not be read in full.`,
   ].filter((notice) => typeof notice === 'string');
+}
+
+const timeJson = (at: number) => (at ? new Date(at).toISOString() : undefined);
+
+/** The sum of some runs, then the main agent's part of it and each role's. */
+function spendingJson(runs: Run[]) {
+  const all = usageOf(runs);
+  const part = (usage: Usage) => ({ ...usage, share: shareOf(usage, all) });
+  const roles = groupRuns(ofKind(runs, 'subagent')).map(({ whole }) => {
+    const { kind: _kind, model: _model, effort: _effort, at: _at, role, isRoleUnknown, runs: times, ...usage } = whole;
+    return { role, isRoleUnknown, runs: times, ...part(usage) };
+  });
+  return { ...all, main: part(usageOf(ofKind(runs, 'main'))), roles };
+}
+
+function usageJson({ runs }: History, sessions: Session[]) {
+  const sessionIds = new Map(sessions.flatMap(({ id, runs: own }) => own.map((run) => [run, id])));
+  const threads = ofKind(runs, 'subagent').map((run) => {
+    const { thread, at, ...spent } = run;
+    const { id, role, isRoleUnknown, folder } = thread;
+    return { id, role, isRoleUnknown, ...spent, folder, session: sessionIds.get(run), lastTurn: timeJson(at) };
+  });
+  return {
+    ...spendingJson(runs),
+    sessions: sessions.map(({ id, folder, at, runs: own }) => ({
+      id,
+      folder,
+      lastTurn: timeJson(at),
+      ...spendingJson(own),
+    })),
+    threads,
+  };
 }
 
 export async function run({ flags }: Call<Flags>): Promise<number> {
@@ -85,19 +103,28 @@ export async function run({ flags }: Call<Flags>): Promise<number> {
   const { isHere, rolesIn } = knownProjects(files, place);
   const history = await readHistory(place.codexHome, { since, includes: flags.global ? () => true : isHere });
   const { runs } = history;
-  const mismatches = findMismatches(runs, rolesIn);
+  const subagents = ofKind(runs, 'subagent');
+  const sessions = groupSessions(runs, history.threads);
+  const mismatches = findMismatches(subagents, rolesIn);
   const notices = noticesFor(history, mismatches, place);
 
   if (flags.json) {
     printJson({
-      threads: runs.map(({ at, ...own }) => ({ ...own, lastTurn: at ? new Date(at).toISOString() : undefined })),
+      ...usageJson(history, sessions),
       mismatches: mismatches.map((mismatch) => ({ ...mismatch, file: jsonPath(place, mismatch.file) })),
       notices,
     });
     return 0;
   }
   const scope = `${flags.global ? 'on this machine' : 'in this project'}${since > 0 ? ` since ${localDay(since)}` : ''}`;
-  const body = runs.length > 0 ? runTable(runs, scope) : wrap(whyEmpty(history, place, scope, hasSince), screenWidth());
-  print(paragraphs(body, noticeList(notices, screenWidth())));
+  const hasRows = subagents.length > 0 || usageOf(runs).tokens > 0;
+  print(
+    paragraphs(
+      hasRows ? roleTable(runs, scope) : [],
+      hasRows ? sessionTable(sessions) : [],
+      subagents.length > 0 ? [] : wrap(whyNoSubagents(history, sessions, place, scope, hasSince), screenWidth()),
+      noticeList(notices, screenWidth()),
+    ),
+  );
   return 0;
 }
