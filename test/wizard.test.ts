@@ -1,30 +1,23 @@
-import { execa } from 'execa';
-import { describe, expect, inject, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { CONFIG, isWindows, must, role } from './support/fixtures.ts';
 import { roleFile, sandbox } from './support/sandbox.ts';
-import { terminal } from './support/terminal.ts';
+import { replay, terminal } from './support/terminal.ts';
 
-const down = (times) => Array(times).fill('down');
-const BOOTSTRAP = ['Which roles', 'Which budget', 'Which extras', 'Create these roles', 'Change these'];
+const BOOTSTRAP = [
+  'Is this right',
+  'Which roles',
+  'Which budget',
+  'Which extras',
+  'Create these roles',
+  'Change these',
+];
 const ADDING = [['What is this role for', 'write docs'], ['Create this role'], ['Change th']];
-
-/** Runs the command that the wizard printed, in a fresh project. */
-async function replay(wizard) {
-  const command = /one command:\ncreate-codex-agents (.*)/.exec(wizard.text())[1];
-  const box = sandbox();
-  await execa('bash', ['-c', `"$0" "$1" ${command}`, process.execPath, inject('cli')], {
-    cwd: box.project,
-    env: box.env,
-    extendEnv: false,
-  });
-  return box.snapshot();
-}
 
 describe.skipIf(isWindows)('in a terminal', () => {
   test('Enter alone gives what --yes gives, and NO_COLOR no colour', async () => {
     const [box, other] = [sandbox(), sandbox()];
     const wizard = terminal(box, [], { NO_COLOR: '1' });
-    await wizard.asks('Which roles');
+    await wizard.asks('Is this right');
     expect(wizard.screen()).toMatch(
       /Project.*project\n.*Codex.*not on PATH.*\n.*Models.*snapshot.*\n.*Roles.*none yet\n.*Trust.*trusted/,
     );
@@ -44,19 +37,18 @@ describe.skipIf(isWindows)('in a terminal', () => {
   test('every answer of a bootstrap is in the command that it prints', async () => {
     const box = sandbox();
     const wizard = terminal(box);
-    await wizard.answer('Which roles', 'space', 'up', 'space');
+    await wizard.choose('Is this right', 'Name a check');
+    await wizard.answer('Which commands', 'make a,b');
+    await wizard.answer('Is this right');
+    await wizard.toggle('Which roles', 'explorer', 'your own');
     await wizard.answer(
       'What is this role for',
       "決済まわりのコードを調べて、処理の流れをくわしく説明してほしい。修正はしない it's $HOME",
     );
-    await wizard.asks('What is the next role for');
+    await wizard.asks('Which budget');
     expect(wizard.strays()).toEqual([]);
-    await wizard.answer('What is the next role for', 'stuff');
-    await wizard.shows(/│ {2}stuff\n│\n/);
-    await wizard.answer('What is the next role for');
-    await wizard.answer('Which kind of role is "stuff"', 'down');
     await wizard.answer('Which budget', 'up');
-    await wizard.answer('Which extras', ...down(2), 'space', ...Array(4).fill(['down', 'space']).flat());
+    await wizard.toggle('Which extras', 'Guard', 'Threads', 'Default', 'Parent', 'Protected', 'Reply');
     await wizard.answer('How many', '6');
     for (const question of [
       'The default subagent model',
@@ -66,14 +58,20 @@ describe.skipIf(isWindows)('in a terminal', () => {
     ]) {
       await wizard.answer(question);
     }
-    await wizard.answer('Paths never to change', 'vendor/, 設計 docs');
+    await wizard.answer('Paths that no', 'vendor/, 設計 docs, *.{pem,key}');
     await wizard.answer('The language', '日本語');
-    await wizard.answer('Create these roles', 'down');
-    await wizard.answer('worker');
-    await wizard.answer('Its name', 'builder');
-    await wizard.answer('Create these roles', ...down(2));
-    await wizard.answer('reviewer', ...down(4));
-    await wizard.answer('Its effort', 'up');
+    await wizard.choose('Create these roles', 'Add a role');
+    await wizard.answer('What is this role for', 'stuff');
+    await wizard.answer('Which kind of role is "stuff"', 'down');
+    await wizard.choose('Create these roles', 'worker');
+    await wizard.choose('Keep the role', 'Name');
+    await wizard.answer('Its name', 'clear', 'builder');
+    await wizard.answer('Keep the role');
+    await wizard.choose('Create these roles', 'reviewer');
+    await wizard.choose('Keep the role', 'Effort');
+    await wizard.choose('Its effort', 'low');
+    await wizard.answer('Keep the role');
+    expect(await wizard.asks('Create these roles')).toContain("The roles' limits are advice only");
     await wizard.answer('Create these roles');
     await wizard.answer('Change these', 'down');
     await wizard.shows(/\+name = "builder"/);
@@ -83,10 +81,12 @@ describe.skipIf(isWindows)('in a terminal', () => {
       model: expect.stringContaining('luna'),
       agents: { max_concurrent_threads_per_session: 6 },
     });
-    expect(box.toml(role('reviewer')).model_reasoning_effort).toBe('high');
-    expect(box.read('AGENTS.md')).toContain('- Never change `設計 docs`.\n- Reply in 日本語.');
+    expect(box.toml(role('reviewer')).model_reasoning_effort).toBe('low');
+    expect(box.read(CONFIG)).toMatch(/protect: 設計 docs\n.*protect: \*\.\{pem,key\}/);
+    expect(box.read('AGENTS.md')).toContain('Reply in 日本語.');
+    expect(box.read(role('builder'))).toContain('`make a,b`');
     expect(wizard.overflow()).toEqual([]);
-    expect(await replay(wizard)).toEqual(box.snapshot());
+    expect(await replay(wizard, sandbox())).toEqual(box.snapshot());
   });
 
   test('in an existing set-up, a purpose and Enter alone add a role', async () => {
@@ -101,25 +101,35 @@ describe.skipIf(isWindows)('in a terminal', () => {
     const box = sandbox({ [role('mine')]: roleFile('mine') });
     const wizard = terminal(box, ['add']);
     await wizard.answer('What is this role for', 'review my pull requests');
-    await wizard.answer('Create this role', 'down');
-    await wizard.answer('Its name', 'mine');
-    await wizard.shows(/The name mine is taken/);
-    wizard.press('2\r');
-    await wizard.answer('Create this role', 'up', 'up');
-    await wizard.answer('Which settings', 'space', 'down', 'space', ...down(3), 'space', 'down', 'space');
-    await wizard.answer('It replies in', 'Japanese');
-    await wizard.answer('Verbosity', 'down');
-    await wizard.answer('Nicknames', 'Ada, Bo');
-    await wizard.answer('Switch off', 'space');
+    await wizard.choose('Create this role', 'Name');
+    await wizard.asks('Its name');
+    wizard.press('\x15mine\r');
+    await wizard.offers(/The name mine is taken/);
+    await wizard.answer('Its name', '2');
+    for (const [label, question, ...keys] of [
+      ['Language', 'The language of', 'Japanese'],
+      ['Verbosity', 'The length of', 'down'],
+      ['Personality', 'Its personality', 'up'],
+      ['Nicknames', 'Nicknames', 'Ada, Bo'],
+      ['Features off', 'The features', 'down', 'space'],
+      ['MCP', 'The only MCP', 'none'],
+      ['Allowed', 'Commands that', 'make a, b'],
+    ]) {
+      await wizard.choose('Create this role', 'More settings');
+      await wizard.choose('Which setting', label);
+      await wizard.answer(question, ...keys);
+    }
+    expect(await wizard.asks('Create this role')).toMatch(/MCP +none\n.*Allowed +make a, b\n.*Language +Japanese/);
     await wizard.answer('Create this role');
     await wizard.answer('Change these');
     expect(await wizard.exit()).toBe(0);
     expect(box.toml(role('mine2'))).toMatchObject({
       model_verbosity: 'low',
       nickname_candidates: ['Ada', 'Bo'],
-      features: { shell_tool: false },
+      features: { apps: false },
     });
-    expect((await replay(wizard))[role('mine2')]).toBe(box.snapshot()[role('mine2')]);
+    expect(box.toml(role('mine2'))).not.toHaveProperty('personality');
+    expect((await replay(wizard, sandbox()))[role('mine2')]).toBe(box.snapshot()[role('mine2')]);
   });
 
   test.each(
@@ -164,19 +174,20 @@ describe.skipIf(isWindows)('in a terminal', () => {
 
   test('the menu checks and mends, lists, updates, removes and undoes', async () => {
     const box = sandbox({ [role('old')]: roleFile('old', 'model = "gpt-5.4"\ncolor = "red"\n') });
-    const run = async (place, ...steps) => {
+    const run = async (action, ...steps) => {
       const wizard = terminal(box);
-      for (const step of [['What would you like', ...down(place)], ...steps]) await wizard.answer(...step);
+      await wizard.choose('What would you like', action);
+      for (const step of steps) await wizard.answer(...step);
       expect(await wizard.exit()).toBe(0);
       return wizard.text();
     };
-    expect(await run(1, ['See what can be mended'], ['Change this'])).toContain('+# color');
-    expect(await run(2)).toMatch(/old +project +- +gpt-5.4/);
-    await run(3, ['Update to what'], ['Change this']);
-    await run(4, ['Remove which', 'space'], ['Change this']);
+    expect(await run('Check', ['See what can be mended'], ['Change this'])).toContain('+# color');
+    expect(await run('List')).toMatch(/old +project +- +gpt-5.4/);
+    await run('Update', ['Update to what'], ['Change this']);
+    await run('Remove', ['Remove which', 'space'], ['Change this']);
     expect(box.snapshot()).toEqual({});
     await must(box, 'undo');
-    await run(5, ['Change this']);
+    await run('Undo', ['Change this']);
     expect(box.toml(role('old')).model).toBe('gpt-5.4');
   });
 });

@@ -62,7 +62,7 @@ export const CASES: Case[] = [
   ours('--help', ['--help']),
   ...everyday('', {}),
   ours('add, in Japanese', ['add', '--purpose', '決済まわりの不具合の原因を調べる', '--yes']),
-  ours('init, whole wizard', [], { repo: 'empty', keys: Array(5).fill('\r') }),
+  ours('init, whole wizard', [], { repo: 'empty', keys: Array(6).fill('\r') }),
   ours('update', ['update', '--budget', 'quality', '--yes']),
   ours('remove', ['remove', 'worker', '--yes']),
   ours('undo', ['undo', '--yes'], { before: ADD }),

@@ -36,7 +36,7 @@ export function storedPath(setup: Setup, typed: string): string {
   return path;
 }
 
-/** Refuses what cannot be written, and spells paths and checks in one way. */
+/** Refuses what cannot be written, and spells the purpose, paths and checks in one way. */
 export function tidyRequest(setup: Setup, request: RoleRequest): RoleRequest {
   const { name, purpose, nicknames, paths, protect, checks } = request;
   const problem =
@@ -47,6 +47,7 @@ export function tidyRequest(setup: Setup, request: RoleRequest): RoleRequest {
   const stored = (typed: string[]) => [...new Set(typed.map((path) => storedPath(setup, path)))];
   const said = {
     ...request,
+    purpose: purpose?.replace(/\r\n?/g, '\n').trim(),
     paths: paths && stored(paths),
     protect: protect && stored(protect),
     checks: checks?.map((line) => checkLine(parseCheck(line.trim()))),

@@ -132,8 +132,6 @@ const unattended = (call: Call, job: Job): Audience => ({
 
 /** Carries out a command that needs no questions but the last. */
 export async function runJob(call: Call, job: Job, codex?: Codex): Promise<number> {
-  const audience = isInteractive(call)
-    ? (await import('./wizard/review.ts')).attendedAlone(call, job)
-    : unattended(call, job);
-  return carryOut(call, job, audience, codex);
+  if (isInteractive(call)) return (await import('./wizard/review.ts')).reviewAlone(call, job, codex);
+  return carryOut(call, job, unattended(call, job), codex);
 }

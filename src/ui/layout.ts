@@ -17,6 +17,28 @@ export const paint = (style: Style, text: string): string => (screen ? styleText
 /** Piped output is not wrapped, so that one fact stays on one line. */
 export const screenWidth = (): number => (screen ? Math.min(screen.columns || 80, 110) : Number.POSITIVE_INFINITY);
 
+export const screenHeight = (): number => screen?.rows || 24;
+
+export { widthOf };
+
+/** How many rows of the terminal a text fills. */
+export const rowsTaken = (text: string): number =>
+  text.split('\n').reduce((rows, line) => rows + (Math.ceil(widthOf(line) / (screen?.columns || 80)) || 1), 0);
+
+export const padded = (text: string, width: number): string => text + ' '.repeat(Math.max(0, width - widthOf(text)));
+
+/** Plain text, cut to a number of columns. */
+export function clip(text: string, width: number): string {
+  if (widthOf(text) <= width) return text;
+  let [kept, used] = ['', 0];
+  for (const character of text) {
+    used += widthOf(character);
+    if (used >= width) break;
+    kept += character;
+  }
+  return `${kept.trimEnd()}…`;
+}
+
 /** Anyone's text, made safe to print, on one line. */
 export const inline = (text: string): string => printable(text).replace(/[\n\t]/g, ' ');
 
@@ -34,16 +56,15 @@ export function wrap(text: string, width: number, prefix = ''): string[] {
 /** The last column wraps, or goes below its row where too little room is left. An empty `head` is left out. */
 export function table(head: string[], rows: string[][], width: number): string[] {
   const cells = (head.length > 0 ? [head, ...rows] : rows).map((row) => row.map(inline));
+  const widest = Math.max(WIDEST_COLUMN, cells[0]?.length === 2 ? width - NARROWEST_COLUMN - GAP : 0);
   const widths = (cells[0] ?? [])
     .slice(0, -1)
-    .map((_cell, column) => Math.min(WIDEST_COLUMN, Math.max(...cells.map((row) => widthOf(row[column] ?? '')))) + GAP);
+    .map((_cell, column) => Math.min(widest, Math.max(...cells.map((row) => widthOf(row[column] ?? '')))) + GAP);
   const indent = widths.reduce((sum, own) => sum + own, 0);
   const fitsBeside =
     width - indent >= NARROWEST_COLUMN || cells.every((row) => indent + widthOf(row.at(-1) ?? '') <= width);
   return cells.flatMap((row, index) => {
-    const start = widths
-      .map((own, column) => (row[column] ?? '') + ' '.repeat(Math.max(GAP, own - widthOf(row[column] ?? ''))))
-      .join('');
+    const start = widths.map((own, column) => padded(row[column] ?? '', own - GAP) + ' '.repeat(GAP)).join('');
     const last = row.at(-1) ?? '';
     if (index === 0 && head.length > 0) return paint('dim', (fitsBeside ? start + last : start).trimEnd());
     if (!fitsBeside)

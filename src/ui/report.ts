@@ -81,7 +81,7 @@ export const codexLine = (codex: Codex): string =>
 export function trustAdvice({ trust, place }: Setup): string | undefined {
   if (trust === 'trusted') return undefined;
   if (trust === 'unset')
-    return 'Start `codex` here and choose to trust the project. Until then it loads none of its roles.';
+    return 'Open this folder in Codex, and choose to trust the project. Until then it loads none of its roles.';
   const config = showPath(join(place.codexHome, 'config.toml'));
   return `${config} marks this project untrusted, so Codex loads neither its roles nor its AGENTS.md. Change that entry if you trust it.`;
 }

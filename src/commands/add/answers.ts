@@ -8,13 +8,14 @@ export const answersFrom = ({ args: [name], flags }: Call<Flags>): Answers => ({
   roles: [{ ...requestFrom(flags), name }],
   budget: flags.budget,
   agentsMd: !flags['no-agents-md'],
+  pointsToHidden: !flags['no-pointer'],
   skill: !flags['no-skill'],
   guard: flags.guard ?? false,
 });
 
 /** The inverse of `answersFrom`. */
-export function callFrom({ roles: [role = {}], budget, agentsMd, skill, guard }: Answers): Call<Flags> {
-  const parts = { guard, 'no-agents-md': !agentsMd, 'no-skill': !skill };
+export function callFrom({ roles: [role = {}], budget, agentsMd, pointsToHidden, skill, guard }: Answers): Call<Flags> {
+  const parts = { guard, 'no-agents-md': !agentsMd, 'no-pointer': pointsToHidden === false, 'no-skill': !skill };
   return {
     command: 'add',
     args: role.name === undefined ? [] : [role.name],

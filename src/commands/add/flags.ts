@@ -13,6 +13,7 @@ export const USAGE = {
     draft: { help: 'Let your Codex read the repo and draft the text. Spends tokens' },
     'no-skill': { help: 'Leave out the skill' },
     'no-agents-md': { help: 'Leave out the AGENTS.md block' },
+    'no-pointer': { help: 'Do not send the readers of a new AGENTS.md to CLAUDE.md' },
     ...WRITING_OPTIONS,
   },
 } as const satisfies Usage;

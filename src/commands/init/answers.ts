@@ -58,6 +58,7 @@ export function answersFrom(flags: Flags): Answers {
     checks: flags.check && typedValues(SETTINGS.checks, flags.check),
     suggested: flags.suggested,
     agentsMd: !flags['no-agents-md'],
+    pointsToHidden: !flags['no-pointer'],
     skill: !flags['no-skill'],
     guard: !flags['no-guard'],
     skillName: flags['skill-name'],
@@ -93,6 +94,7 @@ export function callFrom(answers: Answers): Call<Flags> {
     'no-guard': !answers.guard,
     budget: answers.budget,
     'no-agents-md': !answers.agentsMd,
+    'no-pointer': answers.pointsToHidden === false,
     'no-skill': !answers.skill,
   };
   return { command: 'init', args: [], flags };

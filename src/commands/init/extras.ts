@@ -1,80 +1,96 @@
-import type { Catalog } from '../../codex/catalog.ts';
 import { nearestEffort, pinFor } from '../../recommend/models.ts';
 import { DEFAULT_POLICY, PARENT_POLICY } from '../../recommend/policy.ts';
 import { type Answers, DEFAULT_THREADS } from '../../roles/answers.ts';
-import { askEffort, askModel } from '../../ui/wizard/model-questions.ts';
-import { splitList, tick, type } from '../../ui/wizard/prompts.ts';
+import type { Step } from '../../ui/wizard/dialogue.ts';
+import { askModel, effortChoices } from '../../ui/wizard/model-questions.ts';
+import { pick, tick } from '../../ui/wizard/prompts.ts';
+import type { Session } from '../../ui/wizard/session.ts';
+import { problemWith } from '../../ui/wizard/setting-questions.ts';
+import { lineOrNothing, splitList, type } from '../../ui/wizard/text-prompt.ts';
 import { threadsProblem } from './answers.ts';
 
-const EXTRAS = {
-  agentsMd: ['AGENTS.md block', 'asks Codex to delegate, which it does only if asked'],
-  skill: ['Skill', 'explore, plan, implement, review, accept'],
-  guard: ['Guard', 'a hook that denies edits by read-only roles'],
-  threads: ['Threads', `how many run at once, if not ${DEFAULT_THREADS}`],
-  default: ['Default model', "for subagents that pin none, teammates' too"],
-  parent: ['Parent model', "the main agent's model and effort"],
-  rules: ['Repo rules', 'paths never to change, the reply language'],
+const EXTRAS = [
+  { value: 'agentsMd', label: 'AGENTS.md block', hint: 'asks Codex to delegate, which it does only if asked' },
+  { value: 'skill', label: 'Skill', hint: 'a workflow: explore, plan, implement, review, accept' },
+  { value: 'guard', label: 'Guard', hint: 'a hook that enforces limits; without it they are advice' },
+  { value: 'threads', label: 'Threads', hint: `how many subagents run at once, if not ${DEFAULT_THREADS}` },
+  { value: 'default', label: 'Default model', hint: "for subagents that pin none, teammates' too" },
+  { value: 'parent', label: 'Parent model', hint: "the main agent's model and effort" },
+  { value: 'protect', label: 'Protected paths', hint: 'files that no subagent may change' },
+  { value: 'language', label: 'Reply language', hint: 'a rule in AGENTS.md, for every agent' },
+] as const;
+type Extra = (typeof EXTRAS)[number]['value'];
+
+const PARTS = ['agentsMd', 'skill', 'guard'] as const;
+const PINS = {
+  default: { who: 'The default subagent', policy: DEFAULT_POLICY, model: 'defaultModel', effort: 'defaultEffort' },
+  parent: { who: "The main agent's", policy: PARENT_POLICY, model: 'parentModel', effort: 'parentEffort' },
 } as const;
-type Extra = keyof typeof EXTRAS;
 
-async function askPin(who: string, catalog: Catalog, policy: typeof PARENT_POLICY, budget: Answers['budget']) {
-  const recommended = pinFor(catalog, policy[budget === undefined || budget === 'inherit' ? 'balanced' : budget]);
-  const model = await askModel(`${who} model`, catalog, recommended.model);
-  return [
-    model,
-    await askEffort(`${who} effort`, catalog, model, nearestEffort(catalog, model, recommended.effort ?? 'medium')),
-  ];
-}
+/** The list of extras, and then a question for each value that a ticked one needs. */
+export function extraSteps({ setup, codex }: Session, answers: Answers): Step[] {
+  const fromFlags = { ...answers };
+  let chosen: Extra[] = [];
 
-export async function askExtras(given: Answers, catalog: Catalog): Promise<Answers> {
-  const choices = Object.entries(EXTRAS).map(([value, [label, line]]) => ({
-    value: value as Extra,
-    label,
-    hint: line,
-  }));
-  const chosen = await tick(
-    'Which extras?',
-    choices,
-    (['agentsMd', 'skill', 'guard'] as const).filter((extra) => given[extra]),
-  );
-  const answers = {
-    ...given,
-    agentsMd: chosen.includes('agentsMd'),
-    skill: chosen.includes('skill'),
-    guard: chosen.includes('guard'),
-  };
-  if (chosen.includes('threads')) {
-    const problem = (text: string) => threadsProblem(text) && `Type ${threadsProblem(text)}.`;
-    answers.threads = Number(
-      await type('How many subagents may run at once?', {
-        fallback: String(given.threads ?? DEFAULT_THREADS),
-        problem,
+  async function askWhich() {
+    const ticked = [
+      ...PARTS.filter((part) => answers[part]),
+      ...chosen.filter((extra) => !PARTS.some((part) => part === extra)),
+    ];
+    chosen = await tick('Which extras?', [...EXTRAS], ticked);
+    for (const part of PARTS) answers[part] = chosen.includes(part);
+  }
+
+  /** An extra that is unticked after going back loses its answer. */
+  function ask<Key extends keyof Answers>(extra: Extra, key: Key, question: () => Promise<Answers[Key]>): Step {
+    return async () => {
+      answers[key] = chosen.includes(extra) ? await question() : fromFlags[key];
+    };
+  }
+
+  function pinSteps(extra: keyof typeof PINS): Step[] {
+    const { who, policy, model, effort } = PINS[extra];
+    async function recommended() {
+      const { budget = 'balanced' } = answers;
+      const { catalog } = await codex();
+      return { catalog, pin: pinFor(catalog, policy[budget === 'inherit' ? 'balanced' : budget]) };
+    }
+    return [
+      ask(extra, model, async () => {
+        const { catalog, pin } = await recommended();
+        return askModel(`${who} model`, catalog, answers[model] ?? pin.model);
       }),
-    );
+      ask(extra, effort, async () => {
+        const { catalog, pin } = await recommended();
+        const initial = nearestEffort(catalog, answers[model], answers[effort] ?? pin.effort ?? 'medium');
+        return pick(`${who} effort`, effortChoices(catalog, answers[model]), initial);
+      }),
+    ];
   }
-  if (chosen.includes('default')) {
-    [answers.defaultModel, answers.defaultEffort] = await askPin(
-      'The default subagent',
-      catalog,
-      DEFAULT_POLICY,
-      given.budget,
-    );
-  }
-  if (chosen.includes('parent')) {
-    [answers.parentModel, answers.parentEffort] = await askPin(
-      "The main agent's",
-      catalog,
-      PARENT_POLICY,
-      given.budget,
-    );
-  }
-  if (chosen.includes('rules')) {
-    const paths = await type('Paths never to change, with commas', { example: 'for example: vendor/, db/schema.sql' });
-    answers.protect = [...(given.protect ?? []), ...splitList(paths)];
-    answers.language = await type('The language of replies', {
-      fallback: given.language,
-      example: 'Enter for no rule',
-    });
-  }
-  return answers;
+
+  return [
+    askWhich,
+    ask('threads', 'threads', async () => {
+      const typed = await type('How many subagents may run at once?', {
+        initial: answers.threads?.toString(),
+        placeholder: String(DEFAULT_THREADS),
+        problem: (text) => (text && threadsProblem(text) ? `Type ${threadsProblem(text)}.` : undefined),
+      });
+      return Number(typed || DEFAULT_THREADS);
+    }),
+    ...pinSteps('default'),
+    ...pinSteps('parent'),
+    ask('protect', 'protect', async () => {
+      const typed = await type('Paths that no subagent may change', {
+        initial: answers.protect?.join(', '),
+        placeholder: 'for example: vendor/, db/schema.sql',
+        problem: (text) => problemWith(setup, 'protect', splitList(text)),
+      });
+      return splitList(typed).filter((path) => path !== 'none');
+    }),
+    ask('language', 'language', async () => {
+      const options = { initial: answers.language, placeholder: 'for example: Japanese', problem: lineOrNothing };
+      return (await type('The language of replies', options)) || undefined;
+    }),
+  ];
 }

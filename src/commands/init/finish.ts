@@ -1,26 +1,37 @@
+// The last steps of the wizards of `init` and `add`.
+
+import { hiddenByNewAgentsFile } from '../../codex/instructions.ts';
+import { hasOurFiles } from '../../footprint/index.ts';
 import type { Answers } from '../../roles/answers.ts';
-import type { RoleSpec } from '../../roles/specify.ts';
+import { listed } from '../../text/words.ts';
 import type { Call } from '../../ui/call.ts';
-import { carryOut } from '../../ui/job.ts';
-import { attended } from '../../ui/wizard/review.ts';
+import { aside, confirm } from '../../ui/wizard/prompts.ts';
+import { review } from '../../ui/wizard/review.ts';
 import type { Session } from '../../ui/wizard/session.ts';
 import { createJob } from './job.ts';
 
-/** From here on the wizard and the flags go the same way. */
+/** Asks only where this run creates an AGENTS.md beside a file such as CLAUDE.md. */
+export async function askPointer({ setup }: Session, answers: Answers): Promise<void> {
+  const writesBlock = answers.agentsMd && (answers.command === 'init' || !hasOurFiles(setup));
+  const hidden = listed(writesBlock ? hiddenByNewAgentsFile(setup) : []);
+  if (hidden === '') return;
+  const why = `Some teammates' Codex may read ${hidden} today. It stops once there is an AGENTS.md.`;
+  const question = `Should the new AGENTS.md send its readers to ${hidden}?`;
+  answers.pointsToHidden = await confirm(question, answers.pointsToHidden ?? true, { above: aside(why) });
+}
+
+/** From here on the wizard and the flags go the same way. `shown` are the notices that the user has seen. */
 export async function finish(
   { call, codex }: Session,
   answers: Answers,
-  specs: RoleSpec[],
+  shown: string[],
   callFrom: (answers: Answers) => Call<object>,
 ): Promise<number> {
-  const named = { ...call, command: answers.command };
-  const job = createJob(answers, { isCodexShown: true });
-  const audience = attended(named, job, {
-    shown: specs.flatMap(({ notices }) => notices),
+  return review({ ...call, command: answers.command }, createJob(answers, { isAsked: true }), await codex(), {
+    shown,
     again(force) {
       const same = callFrom(answers);
       return { ...same, flags: { ...same.flags, cwd: call.flags.cwd, global: call.flags.global, force, yes: true } };
     },
   });
-  return carryOut(named, job, audience, await codex());
 }

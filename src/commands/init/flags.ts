@@ -27,6 +27,7 @@ export const USAGE = {
     'skill-name': { value: 'S', help: "The skill's name. Default: feature-delivery" },
     'no-skill': { help: 'Leave out the skill' },
     'no-agents-md': { help: 'Leave out the AGENTS.md block' },
+    'no-pointer': { help: 'Do not send the readers of a new AGENTS.md to CLAUDE.md' },
     'no-guard': { help: 'Do without the read-only guard' },
     ...WRITING_OPTIONS,
   },

@@ -1,12 +1,12 @@
 import type { Call } from '../../ui/call.ts';
-import { runJob } from '../../ui/job.ts';
 import { isInteractive } from '../../ui/output.ts';
 import { answersFrom } from './answers.ts';
 import type { Flags } from './flags.ts';
-import { createJob } from './job.ts';
 
 export async function run(call: Call<Flags>): Promise<number> {
   const answers = answersFrom(call.flags);
   if (isInteractive(call)) return (await import('./questions.ts')).initWizard(call);
+  // Loaded only here, so that the wizard's first prompt does not wait for the planners.
+  const [{ runJob }, { createJob }] = await Promise.all([import('../../ui/job.ts'), import('./job.ts')]);
   return runJob(call, createJob(answers));
 }

@@ -1,14 +1,22 @@
+import { join } from 'node:path';
 import type { Codex } from '../../codex/catalog.ts';
+import { GUARD_NAME } from '../../codex/hooks.ts';
 import { brokenDefault, startObstacles, switchedOff } from '../../codex/obstacles.ts';
-import { droppedCount } from '../../codex/setup.ts';
-import { guardNextStep, guardWarnings } from '../../footprint/guard-status.ts';
+import { realPathOf } from '../../codex/place.ts';
+import { droppedCount, type Setup } from '../../codex/setup.ts';
+import { guardNextStep, guardProblems, guardWarnings } from '../../footprint/guard-status.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { ignoredByGit } from '../../repo/ignored.ts';
+import type { Answers } from '../../roles/answers.ts';
+import { repoChecks, surveyOf } from '../../roles/checks.ts';
 import type { RoleSummary } from '../../roles/notes.ts';
+import { suggestedRequests } from '../../roles/specify.ts';
+import { command } from '../../text/command.ts';
 import { showPath } from '../../text/paths.ts';
-import { count, oneLine, shorten, someOf } from '../../text/words.ts';
-import { inline, paint, wrap } from '../../ui/layout.ts';
-import { pathIn, trustAdvice } from '../../ui/report.ts';
+import { count, someOf } from '../../text/words.ts';
+import { inline, paint, table, wrap } from '../../ui/layout.ts';
+import { noticeList, pathIn, trustAdvice } from '../../ui/report.ts';
+import { checkTable, unreadableNotices } from '../../ui/survey.ts';
 
 /** What would keep the new roles from working, here or for teammates. */
 export function warningsAbout({ after, changes }: Plan, codex: Codex): string[] {
@@ -26,7 +34,7 @@ export function warningsAbout({ after, changes }: Plan, codex: Codex): string[] 
   const dropped = droppedCount(after);
   if (dropped > 0)
     warnings.push(
-      `Codex drops ${count(dropped, 'role')} that ${dropped > 1 ? 'were' : 'was'} here before. \`doctor\` says why.`,
+      `Codex drops ${count(dropped, 'role')} that ${dropped > 1 ? 'were' : 'was'} here before. ${command('doctor')} says why.`,
     );
   const written = changes.flatMap(({ path, after: state }) => (state ? path : []));
   const ignored =
@@ -39,33 +47,83 @@ export function warningsAbout({ after, changes }: Plan, codex: Codex): string[] 
   return warnings;
 }
 
-function firstPrompt(roles: RoleSummary[], purpose: string | undefined): string {
-  const [only] = roles;
-  if (only && roles.length === 1 && purpose)
-    return `Spawn the ${only.name} subagent for this: ${shorten(oneLine(purpose), 120)}`;
-  const [explorer, worker, reviewer] = ['explorer', 'worker', 'reviewer'].map(
-    (kind) => roles.find((role) => role.kind === kind)?.name,
-  );
-  const parts = [
-    explorer && `${explorer} finds ${worker ? 'a bug' : 'how this repo is tested'}`,
-    worker && `${worker} fixes ${explorer ? 'it' : 'one small bug'}`,
-    reviewer && `${reviewer} checks ${worker ? 'it' : 'the last commit'}`,
+/** For a run without questions: the checks with their sources, and the suggestions that were not taken. */
+export async function surveyReport(before: Setup, answers: Answers, width: number): Promise<string[][]> {
+  if (before.place.scope === 'personal') return [];
+  const survey = await surveyOf(before);
+  const checks = await repoChecks(before, [], answers.checks);
+  const isTaken = (name: string) => answers.suggested || answers.roles.some((role) => role.name === name);
+  const suggestions = (await suggestedRequests(before)).filter(({ name }) => !isTaken(name));
+  const offer = `This repo suggests more roles. ${command('init --suggested')} adds them:`;
+  const rows = suggestions.map(({ name, why }) => [`  ${name}`, why]);
+  return [
+    [
+      ...checkTable(survey, checks, answers.checks !== undefined, width),
+      ...noticeList(unreadableNotices(survey), width),
+    ],
+    rows.length > 0 ? [...wrap(offer, width), ...table([], rows, width)] : [],
   ];
-  return `Use subagents: ${parts.filter(Boolean).join(', ')}.`;
 }
 
-export function nextSteps({ after, roles }: Plan, codex: Codex, purpose: string | undefined, width: number): string[] {
-  const { place } = after;
-  const start = place.scope === 'project' && place.target !== place.root ? ` in ${showPath(place.target)}` : '';
-  const steps = [
-    codex.install ? undefined : 'Install Codex: npm install -g @openai/codex',
-    trustAdvice(after),
-    guardNextStep(after, codex),
-    roles.length > 0 ? `Paste this into a new Codex session${start}:` : undefined,
-  ].filter((step) => step !== undefined);
-  const lines = steps.flatMap((step, index) => wrap(step, width, `${index + 1}. `));
+const MOST_IN_PROMPT = 3;
+
+function taskOf({ kind, paths }: RoleSummary): string {
+  const where = paths[0];
+  if (kind === 'reviewer') return `to review the last commit${where ? ` that touched ${where}` : ''}`;
+  if (kind === 'worker') return `what it would do first in ${where ?? 'this repo'}`;
+  return `how ${where ?? 'this repo'} is laid out`;
+}
+
+/** A question that changes nothing, for the new roles. One that edits is named only where no other is new. */
+function firstPrompt(roles: RoleSummary[]): string {
+  const readers = roles.filter(({ kind }) => kind !== 'worker');
+  const named = (readers.length > 0 ? readers : roles).slice(0, MOST_IN_PROMPT);
+  const tasks = named.map((role) => `Ask ${role.name} ${taskOf(role)}.`);
+  return `Use subagents, and change no file. ${tasks.join(' ')}`;
+}
+
+/** The desktop app puts no `codex` on PATH. It is known by its folder, or by what any Codex leaves in its home. */
+function hasApp({ files, place }: Setup): boolean {
+  const apps = ['ChatGPT.app', 'Codex.app'].map((app) => join('Applications', app, 'Contents', 'Resources', 'codex'));
+  const traces = ['auth.json', 'models_cache.json', 'sessions'].map((name) => join(place.codexHome, name));
+  const paths = [...apps.flatMap((app) => [join('/', app), join(place.home, app)]), ...traces];
+  return paths.some((path) => files.locate(path).type !== 'missing');
+}
+
+function openStep(setup: Setup, { install }: Codex): string {
+  const { scope, target } = setup.place;
+  const isHere = scope === 'project' && target === realPathOf('.');
+  const folder = scope === 'personal' ? 'any project' : isHere ? 'this folder' : showPath(target, target);
+  if (install) return `Start \`codex\` in ${folder}.`;
+  if (hasApp(setup)) return `Open ${folder} in the Codex app, in a new thread.`;
+  return `Open ${folder} in Codex: the desktop app, or the CLI from \`npm i -g @openai/codex\`.`;
+}
+
+/** In the terminal Codex opens the approval screen by itself, after the question of trust. */
+function guardStep(setup: Setup, codex: Codex): string | undefined {
+  const step = guardNextStep(setup, codex);
+  const [problem] = guardProblems(setup, codex).filter(({ rule }) => rule === 'guard-unapproved');
+  if (!step || !problem || codex.install || !hasApp(setup)) return step;
+  return `${problem.reason} In the app's Settings, approve the hook "${GUARD_NAME}".`;
+}
+
+/** In the order of Codex's own screens. */
+export function nextSteps({ after, roles }: Plan, codex: Codex, width: number): string[] {
+  const isUnset = after.place.scope === 'project' && after.trust === 'unset';
+  const trust = isUnset
+    ? 'When it asks, choose to trust the project. Until then it loads no role from it.'
+    : trustAdvice(after);
+  const steps = [trust, guardStep(after, codex), roles.length > 0 ? 'Try the roles with this:' : undefined].filter(
+    (step) => step !== undefined,
+  );
+  if (steps.length === 0) return [];
+  const lines = [openStep(after, codex), ...steps].flatMap((step, index) => wrap(step, width, `${index + 1}. `));
   if (roles.length === 0) return lines;
   // Left unwrapped, so that it can be copied in one piece.
-  const prompt = paint('cyan', inline(firstPrompt(roles, purpose)));
-  return [...lines, `   ${prompt}`, `${steps.length + 1}. Type /subagents there to watch them work.`];
+  const prompt = `   ${paint('cyan', inline(firstPrompt(roles)))}`;
+  return [
+    ...lines,
+    prompt,
+    ...(codex.install ? [`${steps.length + 2}. Type /subagents there to watch them work.`] : []),
+  ];
 }

@@ -1,54 +1,97 @@
+// The wizard of `init`. Its first screen is here, and the rest is loaded while the user reads that.
+
 import { openSetup } from '../../codex/setup.ts';
-import { defaultBudget } from '../../recommend/models.ts';
-import type { RoleRequest } from '../../roles/answers.ts';
-import { readRequest } from '../../roles/request.ts';
-import { specifyRoles } from '../../roles/specify.ts';
+import type { Area, Survey } from '../../repo/survey.ts';
+import type { Answers } from '../../roles/answers.ts';
+import { parseCheck, repoChecks, surveyOf } from '../../roles/checks.ts';
 import type { Call } from '../../ui/call.ts';
-import { roleTable } from '../../ui/report.ts';
-import { askTeam } from '../../ui/wizard/first-questions.ts';
-import { askBudget } from '../../ui/wizard/model-questions.ts';
-import { innerWidth, pick, show, warn } from '../../ui/wizard/prompts.ts';
-import { changeField, fieldChoices, settleKind } from '../../ui/wizard/role-questions.ts';
-import { openSession, type Session } from '../../ui/wizard/session.ts';
-import { answersFrom, callFrom } from './answers.ts';
-import { askExtras } from './extras.ts';
-import { finish } from './finish.ts';
+import { paint, wrap } from '../../ui/layout.ts';
+import { areaContent, areaList, areaName, checkTable, sourceOfCheck, unreadableNotices } from '../../ui/survey.ts';
+import { innerWidth, inSteps, untilAccepted } from '../../ui/wizard/dialogue.ts';
+import { bodyHeight, pick, tick } from '../../ui/wizard/prompts.ts';
+import { loadBehind, openSession, type Session } from '../../ui/wizard/session.ts';
+import { askLines } from '../../ui/wizard/text-prompt.ts';
+import { answersFrom } from './answers.ts';
 import type { Flags } from './flags.ts';
 
-/** `team` is nothing where flags have chosen the roles. */
-export async function runInit(session: Session, team: RoleRequest[] | undefined): Promise<number> {
-  const { setup, call } = session;
-  const given = answersFrom(call.flags);
-  const roles: RoleRequest[] = [];
-  for (const request of team ?? given.roles) roles.push(await settleKind(setup, request));
-  const { catalog } = await session.codex();
-  if (given.budget === undefined && roles.length > 0) {
-    const budget = await askBudget(
-      catalog,
-      await Promise.all(roles.map((role) => readRequest(setup, role))),
-      setup.place.scope === 'project',
-    );
-    if (budget !== defaultBudget(catalog)) given.budget = budget;
-  }
-  const answers = await askExtras({ ...given, roles }, catalog);
+const QUESTION = 'Is this right for the repo?';
 
-  for (;;) {
-    const specs = await specifyRoles(setup, catalog, answers);
-    if (specs.length === 0) return finish(session, answers, specs, callFrom);
-    show(roleTable(specs, innerWidth()), 'The team');
-    warn([...new Set(specs.flatMap(({ notices }) => notices))]);
-    const rows = specs.map(({ name }, index) => ({ value: String(index), label: `Change ${name}` }));
-    const row = Number(await pick('Create these roles?', [{ value: 'accept', label: 'Looks good' }, ...rows]));
-    const [request, spec] = [roles[row], specs[row]];
-    if (!request || !spec) return finish(session, answers, specs, callFrom);
-    const field = await pick(spec.name, fieldChoices(spec));
-    const siblings = specs.filter((other) => other !== spec).map(({ name }) => name);
-    roles[row] = await changeField(field, request, spec, { setup, catalog, siblings });
-  }
+const isIn = (area: Area, path: string): boolean =>
+  area.folder === path || (area.folder !== '.' && path.startsWith(`${area.folder}/`));
+
+function surveyLines(survey: Survey, areas: Area[], checks: string[], isChosen: boolean, height: number): string[] {
+  const width = innerWidth();
+  const head = areas.length > 0 ? wrap(areaList(areas), width, 'Areas  ') : [];
+  const linesWith = (most: number) => [
+    ...head,
+    ...checkTable(survey, checks.slice(0, most), isChosen, width),
+    ...(most < checks.length ? [paint('dim', `… and ${checks.length - most} more`)] : []),
+  ];
+  let most = checks.length;
+  while (most > 1 && linesWith(most).length > height) most--;
+  return linesWith(most);
 }
 
-export async function initWizard(call: Call<Flags>, setup = openSetup(call.flags)): Promise<number> {
-  const session = openSession(call, setup);
-  const team = call.flags.roles === undefined && call.flags.role === undefined ? await askTeam(setup) : undefined;
-  return runInit(session, team);
+/** Checks count as chosen only once they differ from those found, so that Enter alone leaves them following the repo. */
+async function askSurvey({ setup }: Session, answers: Answers, leftOut: Set<Area>): Promise<void> {
+  const survey = await surveyOf(setup);
+  const found = await repoChecks(setup, []);
+  const current = () => answers.checks ?? found;
+  const choose = (checks: string[]) => {
+    answers.checks = JSON.stringify(checks.toSorted()) === JSON.stringify(found.toSorted()) ? undefined : checks;
+  };
+  async function changeChecks() {
+    const known = [...new Set([...found, ...current()])].map((value) => ({
+      value,
+      hint: sourceOfCheck(survey, value),
+    }));
+    choose(await askLines('Which commands check a change?', known, current()));
+  }
+  async function changeAreas() {
+    const { areas } = survey;
+    const choices = areas.map((area, at) => ({ value: String(at), label: areaName(area), hint: areaContent(area) }));
+    const kept = choices.filter((_choice, at) => !leftOut.has(areas[at] as Area)).map(({ value }) => value);
+    const ticked = await tick('Which areas should get checks and suggested roles?', choices, kept);
+    const isLeftOut = (line: string) =>
+      [...leftOut].some((area) => area.kind === 'code' && isIn(area, parseCheck(line).folder));
+    const restored = [...current(), ...found.filter(isLeftOut)];
+    leftOut.clear();
+    for (const [at, area] of areas.entries()) if (!ticked.includes(String(at))) leftOut.add(area);
+    choose([...new Set(restored)].filter((line) => !isLeftOut(line)));
+  }
+  await untilAccepted(async () => {
+    const choices = [
+      { value: 'accept', label: 'Yes, go on' },
+      { value: 'checks', label: current().length > 0 ? 'Change the checks' : 'Name a check' },
+      ...(survey.areas.length > 1 ? [{ value: 'areas', label: 'Leave out areas' }] : []),
+    ];
+    const warnings = unreadableNotices(survey);
+    const height = bodyHeight(QUESTION) - choices.length - warnings.length * 2 - 1;
+    const areas = survey.areas.filter((area) => !leftOut.has(area));
+    const lines = surveyLines(survey, areas, current(), answers.checks !== undefined, height);
+    const chosen = await pick(QUESTION, choices, undefined, {
+      above: [...lines, ''],
+      warnings,
+      record: (value) => (value === 'accept' ? lines.map((line) => paint('dim', line)) : undefined),
+    });
+    return { checks: changeChecks, areas: changeAreas }[chosen];
+  });
 }
+
+export function runInit(session: Session<Flags>): Promise<number> {
+  const answers = answersFrom(session.call.flags);
+  const leftOut = new Set<Area>();
+  const isWanted = (paths: string[] = []) =>
+    paths.length === 0 || paths.some((path) => ![...leftOut].some((area) => isIn(area, path)));
+  const loadTeam = loadBehind(() => import('./team.ts'));
+  let askRest: (() => Promise<number>) | undefined;
+  // A personal set-up serves every repo, so this one has nothing to say of it.
+  const first = session.setup.place.scope === 'project' ? [() => askSurvey(session, answers, leftOut)] : [];
+  return inSteps(first, async () => {
+    askRest ??= await (await loadTeam()).teamWizard(session, answers, isWanted);
+    return askRest();
+  });
+}
+
+export const initWizard = (call: Call<Flags>, setup = openSetup(call.flags)): Promise<number> =>
+  runInit(openSession(call, setup));

@@ -1,70 +1,107 @@
-import type { Setup } from '../../codex/setup.ts';
-import { requireReadableConfigs, targetDefinitions } from '../../codex/setup.ts';
+// The wizard where there are roles already. Each action loads its own code.
+
+import { requireReadableConfigs, type Setup, targetDefinitions } from '../../codex/setup.ts';
+import type { Part } from '../../plan/remove.ts';
 import { KINDS } from '../../recommend/kinds.ts';
+import type { Budget } from '../../recommend/policy.ts';
+import { intendedName } from '../../roles/names.ts';
 import type { Call } from '../../ui/call.ts';
-import { carryOut, type Job } from '../../ui/job.ts';
-import { print } from '../../ui/output.ts';
-import { askPurpose, askTeam } from '../../ui/wizard/first-questions.ts';
-import { confirm, outro, pick, stop, tick } from '../../ui/wizard/prompts.ts';
-import { attended } from '../../ui/wizard/review.ts';
+import type { Job } from '../../ui/job.ts';
+import { inSteps, outro, write } from '../../ui/wizard/dialogue.ts';
+import { type Choice, confirm, pick, tick } from '../../ui/wizard/prompts.ts';
 import { openSession, type Session } from '../../ui/wizard/session.ts';
 
-async function review({ call, codex }: Session, command: string, job: Job): Promise<number> {
-  const named = { ...call, command };
-  return carryOut(named, job, attended(named, job), await codex());
+async function carryOut({ call, codex }: Session, command: string, job: Job): Promise<number> {
+  const { review } = await import('../../ui/wizard/review.ts');
+  return review({ ...call, command }, job, await codex());
 }
 
 async function check(session: Session): Promise<number> {
-  const codex = await session.codex();
   const { diagnose } = await import('../doctor/diagnose.ts');
-  const { text, exitCode, mayMend } = await diagnose(session.setup, codex, {});
+  const { text, exitCode, mayMend } = await diagnose(session.setup, await session.codex(), {});
   if (!mayMend) outro('Checked.');
-  print(`\n${text}\n`);
+  write(`\n${text}\n`);
   if (!mayMend) return exitCode;
-  if (await confirm('See what can be mended?', true)) {
-    return review(session, 'doctor', (await import('../doctor/fix.ts')).fixJob({}));
-  }
-  outro('Nothing was written.');
-  return exitCode;
+  let mends = true;
+  return inSteps([async () => (mends = await confirm('See what can be mended?', mends))], async () => {
+    if (mends) return carryOut(session, 'doctor', (await import('../doctor/fix.ts')).fixJob({}));
+    outro('Nothing was written.');
+    return exitCode;
+  });
 }
 
 async function update(session: Session): Promise<number> {
-  const codex = await session.codex();
-  const way = await pick('Update to what?', [
-    { value: 'current', label: 'The newest model of the same family' },
-    { value: 'budget', label: 'Another budget' },
-  ]);
-  const { askBudget } = await import('../../ui/wizard/model-questions.ts');
-  const team = KINDS.map((kind) => ({ kind, depth: 'normal' }) as const);
-  const budget =
-    way === 'budget' ? await askBudget(codex.catalog, team, session.setup.place.scope === 'project') : undefined;
-  const { updateJob } = await import('../update/index.ts');
-  return review(session, 'update', updateJob({ names: [], budget }, true));
+  const ways = [
+    { value: 'current', label: 'To what is current', hint: "today's models, checks and templates" },
+    { value: 'budget', label: 'To another budget', hint: 'lighter or heavier models' },
+  ];
+  let way: string | undefined;
+  let budget: Budget | undefined;
+  async function budgetStep() {
+    const { askBudget } = await import('../../ui/wizard/model-questions.ts');
+    const team = KINDS.map((kind) => ({ kind, depth: 'normal' }) as const);
+    const { catalog } = await session.codex();
+    budget =
+      way === 'budget' ? await askBudget(catalog, team, session.setup.place.scope === 'project', budget) : undefined;
+  }
+  return inSteps([async () => (way = await pick('Update to what?', ways, way)), budgetStep], async () => {
+    const { updateJob } = await import('../update/index.ts');
+    return carryOut(session, 'update', updateJob({ names: [], budget }, true));
+  });
+}
+
+async function partsIn(setup: Setup): Promise<Choice<Part>[]> {
+  const { findBlocks, findOurSkills } = await import('../../footprint/index.ts');
+  const { findGuardHooks } = await import('../../footprint/guard.ts');
+  const parts: [Choice<Part>, unknown[]][] = [
+    [
+      { value: 'guard', label: 'The guard', hint: "the roles' limits become advice" },
+      findGuardHooks(setup.files, setup.place.codexFolder),
+    ],
+    [{ value: 'skill', label: 'The skill', hint: 'the workflow from exploring to accepting' }, findOurSkills(setup)],
+    [
+      { value: 'agents-md', label: 'The AGENTS.md block', hint: 'Codex then delegates only when you ask' },
+      findBlocks(setup),
+    ],
+  ];
+  return parts.flatMap(([choice, found]) => (found.length > 0 ? choice : []));
 }
 
 async function remove(session: Session): Promise<number> {
-  const { setup } = session;
-  const { intendedName } = await import('../../roles/names.ts');
-  const own = new Set(targetDefinitions(setup).map(intendedName));
-  // No role's name has a space in front: Codex trims them.
-  const all = { value: ' all', label: 'Everything that was generated' };
-  const names = await tick('Remove which?', [...[...own].map((value) => ({ value })), all]);
-  if (names.length === 0) stop();
-  const { removeJob } = await import('../remove/index.ts');
-  return review(session, 'remove', removeJob(names.includes(all.value) ? 'all' : names));
+  const names = [...new Set(targetDefinitions(session.setup).map(intendedName))];
+  const parts = await partsIn(session.setup);
+  const all = { value: 'all', label: 'Everything generated', hint: 'what you wrote by hand stays' };
+  const roles = names.map((name) => ({ value: `role ${name}`, label: name }));
+  let ticked: string[] = [];
+  return inSteps([async () => (ticked = await tick('Remove which?', [...roles, ...parts, all], ticked))], async () => {
+    if (ticked.length === 0) {
+      outro('Nothing was ticked, so nothing was removed.');
+      return 0;
+    }
+    const { removeJob } = await import('../remove/index.ts');
+    const chosenNames = names.filter((name) => ticked.includes(`role ${name}`));
+    const chosenParts = parts.flatMap(({ value }) => (ticked.includes(value) ? value : []));
+    return carryOut(session, 'remove', removeJob(ticked.includes(all.value) ? 'all' : chosenNames, chosenParts));
+  });
 }
 
-const ACTIONS: Record<string, { label: string; hint?: string; run(session: Session): Promise<number> }> = {
-  add: {
+interface Action extends Choice {
+  run(session: Session): Promise<number>;
+}
+
+const ACTIONS: Action[] = [
+  {
+    value: 'add',
     label: 'Add a role',
+    hint: 'from its purpose, or from a common job',
     async run(session) {
       requireReadableConfigs(session.setup);
-      const purpose = await askPurpose();
-      return (await import('../add/questions.ts')).runAdd(session, purpose);
+      return (await import('../add/questions.ts')).runAdd(session);
     },
   },
-  doctor: { label: 'Check the set-up', hint: 'what Codex drops, ignores or fails on', run: check },
-  list: {
+  { value: 'doctor', label: 'Check the set-up', hint: 'what Codex drops, ignores or fails on', run: check },
+  {
+    value: 'list',
     label: 'List the roles',
     hint: 'with the model that each gets',
     async run(session) {
@@ -74,25 +111,29 @@ const ACTIONS: Record<string, { label: string; hint?: string; run(session: Sessi
       return list(session.setup, codex, {});
     },
   },
-  update: { label: 'Update the models', run: update },
-  remove: { label: 'Remove roles', run: remove },
-  undo: {
+  { value: 'update', label: 'Update', hint: 'models, checks and generated text', run: update },
+  { value: 'remove', label: 'Remove', hint: 'roles, the guard, the skill or the block', run: remove },
+  {
+    value: 'undo',
     label: 'Undo the last change',
-    run: async (session) => review(session, 'undo', (await import('../undo/index.ts')).undoJob),
+    run: async (session) => carryOut(session, 'undo', (await import('../undo/index.ts')).undoJob),
   },
-  init: {
+  {
+    value: 'init',
     label: 'Set up what is missing',
-    hint: 'standard roles, AGENTS.md block, skill, guard',
+    hint: 'standard and suggested roles, block, skill, guard',
     async run(session) {
       requireReadableConfigs(session.setup);
-      const team = await askTeam(session.setup);
-      return (await import('../init/questions.ts')).runInit(session, team);
+      return (await import('../init/questions.ts')).runInit(session);
     },
   },
-};
+];
 
-export async function runMenu(call: Call, setup: Setup): Promise<number> {
+export function runMenu(call: Call, setup: Setup): Promise<number> {
   const session = openSession(call, setup);
-  const choices = Object.entries(ACTIONS).map(([value, { label, hint }]) => ({ value, label, hint }));
-  return ACTIONS[await pick('What would you like to do?', choices)]?.run(session) ?? 0;
+  let chosen: string | undefined;
+  return inSteps(
+    [async () => (chosen = await pick('What would you like to do?', ACTIONS, chosen))],
+    async () => ACTIONS.find(({ value }) => value === chosen)?.run(session) ?? 0,
+  );
 }

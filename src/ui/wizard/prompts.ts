@@ -1,93 +1,216 @@
-import * as clack from '@clack/prompts';
-import { Cancelled } from '../../errors.ts';
-import { lineProblem } from '../call.ts';
-import { inline, screenWidth, wrap } from '../layout.ts';
-import { wrappingText } from './text-prompt.ts';
+import { PassThrough } from 'node:stream';
+import { MultiSelectPrompt, type Prompt, SelectPrompt } from '@clack/core';
+import {
+  S_BAR,
+  S_BAR_END,
+  S_CHECKBOX_INACTIVE,
+  S_CHECKBOX_SELECTED,
+  S_RADIO_ACTIVE,
+  S_RADIO_INACTIVE,
+  S_STEP_ACTIVE,
+} from '@clack/prompts';
+import { clip, inline, padded, paint, rowsTaken, screenHeight, widthOf, wrap } from '../layout.ts';
+import { answered, Back, canGoBack, erase, guide, innerWidth, stop } from './dialogue.ts';
+import { ESCAPE, INTERRUPT, listen } from './keyboard.ts';
 
-/** What is left of a line beside clack's guide. */
-export const innerWidth = (): number => screenWidth() - 4;
-
-export function stop(): never {
-  clack.cancel('Cancelled. Nothing was written.');
-  throw new Cancelled('');
-}
-
-async function answer<Value>(prompt: Promise<Value | typeof clack.CANCEL_SYMBOL>): Promise<Value> {
-  const value = await prompt;
-  return clack.isCancel(value) ? stop() : (value as Value);
-}
-
-export interface Choice<Value extends string> {
+export interface Choice<Value extends string = string> {
   value: Value;
   label?: string;
+  /** Stands in a column beside the labels. */
   hint?: string;
+  /** A line above it. */
+  heading?: string;
 }
 
-/** Labels can come from a cloned repo. */
-const safe = <Value extends string>(choices: Choice<Value>[]) =>
-  choices.map(({ value, label, hint }) => ({
-    value,
-    label: inline(label ?? value),
-    hint: hint && inline(hint),
-  })) as clack.Option<Value>[];
+/** The rows that a prompt's body may take. A frame taller than the screen could not be drawn again. */
+export const bodyHeight = (question: string): number => screenHeight() - 3 - wrap(question, innerWidth()).length;
 
-export const pick = <Value extends string>(
-  message: string,
+export function frame(question: string, body: string[], keys: string[]): string {
+  const bar = paint('cyan', S_BAR);
+  const [first, ...rest] = wrap(question, innerWidth());
+  const help = [...keys, ...(canGoBack() ? ['Esc back'] : []), 'Ctrl-C leave'].join(' · ');
+  return [
+    guide(),
+    `${paint('cyan', S_STEP_ACTIVE)}  ${first}`,
+    ...[...rest, ...body].map((line) => `${bar}  ${line}`.trimEnd()),
+    `${paint('cyan', S_BAR_END)}  ${paint('dim', clip(help, innerWidth()))}`,
+  ].join('\n');
+}
+
+/** Ctrl-D and Ctrl-Z, on which Node's line editor would close or stop with the terminal raw. */
+const IGNORED_KEYS = ['\x04', '\x1a'];
+
+export interface Wiring {
+  input: PassThrough;
+  render(): string;
+}
+
+/** Runs one of clack's prompts on our keyboard, and then takes it off the screen. Without `insert` it ignores pastes. */
+export async function converse<Own extends Pick<Prompt<never>, 'state'> & { prompt(): Promise<unknown> }>(
+  create: (wiring: Wiring) => Own,
+  draw: (prompt: Own) => string,
+  insert?: (prompt: Own, text: string) => void,
+): Promise<Own> {
+  const input = new PassThrough();
+  let drawn = '';
+  const isOpen = () => prompt.state !== 'submit' && prompt.state !== 'cancel';
+  const render = () => {
+    if (isOpen()) drawn = draw(prompt);
+    return drawn;
+  };
+  const prompt = create({ input, render });
+  const closed = prompt.prompt();
+  let isBack = false;
+  listen((event, isWithText) => {
+    if ('text' in event) insert?.(prompt, event.text);
+    else if (event.key === ESCAPE) isBack = canGoBack();
+    else if (event.key === INTERRUPT || (!IGNORED_KEYS.includes(event.key) && (insert || !isWithText)))
+      input.emit('data', event.key);
+    if (isBack) input.emit('data', INTERRUPT);
+    return isOpen();
+  });
+  await closed;
+  erase(rowsTaken(drawn));
+  if (isBack) throw new Back();
+  return prompt.state === 'cancel' ? stop() : prompt;
+}
+
+const NARROWEST_HINT = 18;
+const MOST_HINT_LINES = 4;
+
+const labelOf = ({ label, value }: Choice): string => inline(label ?? value);
+
+function atMost(lines: string[], most: number, width: number): string[] {
+  return lines.length <= most ? lines : [...lines.slice(0, most - 1), clip(`${lines[most - 1]} …`, width)];
+}
+
+/** The part of a list that is around the cursor's row, with a count of what is hidden. */
+function windowed(items: string[][], cursor: number, height: number): string[] {
+  if (items.flat().length <= height) return items.flat();
+  let [from, to] = [Math.max(cursor, 0), Math.max(cursor, 0) + 1];
+  const fits = (start: number, end: number) =>
+    start >= 0 && end <= items.length && items.slice(start, end).flat().length <= height - 2;
+  while (fits(from - 1, to) || fits(from, to + 1)) {
+    if (fits(from, to + 1)) to++;
+    if (fits(from - 1, to)) from--;
+  }
+  const more = (arrow: string, amount: number) => (amount > 0 ? paint('dim', `  ${arrow} ${amount} more`) : '');
+  return [more('↑', from), ...items.slice(from, to).flat(), more('↓', items.length - to)];
+}
+
+/** Hints wrap where the whole list then fits. Otherwise each is cut to its row, and is whole under the cursor. */
+export function listLines(choices: Choice[], cursor: number, height: number, ticked?: string[]): string[] {
+  const markerWidth = ticked ? 4 : 2;
+  const width = innerWidth() - markerWidth;
+  const widest = Math.max(0, ...choices.filter(({ hint }) => hint).map((choice) => widthOf(labelOf(choice))));
+  const column = Math.min(widest + 2, width - NARROWEST_HINT);
+  const room = width - column;
+  const linesOf = (choice: Choice, at: number, mostLines: number) => {
+    const isActive = at === cursor;
+    const isOn = ticked ? ticked.includes(choice.value) : isActive;
+    const [on, off] = ticked ? [S_CHECKBOX_SELECTED, S_CHECKBOX_INACTIVE] : [S_RADIO_ACTIVE, S_RADIO_INACTIVE];
+    // Without colour, nothing else would show the cursor among boxes.
+    const pointer = !ticked ? '' : isActive ? paint('cyan', '> ') : '  ';
+    const marker = pointer + paint(isOn ? 'green' : 'dim', isOn ? on : off);
+    const label = clip(labelOf(choice), width);
+    const hints = choice.hint ? atMost(wrap(choice.hint, room), mostLines, room) : [];
+    const beside = widthOf(label) + 2 <= column ? hints.shift() : undefined;
+    const tone = (hint: string) => (isActive ? hint : paint('dim', hint));
+    const shown = isActive ? paint('cyan', label) : label;
+    return [
+      ...(choice.heading === undefined ? [] : [paint('dim', clip(inline(choice.heading), innerWidth()))]),
+      `${marker} ${beside ? padded(shown, column) + tone(beside) : shown}`,
+      ...hints.map((hint) => ' '.repeat(markerWidth + column) + tone(hint)),
+    ];
+  };
+  const whole = choices.flatMap((choice, at) => linesOf(choice, at, MOST_HINT_LINES));
+  if (whole.length <= height) return whole;
+  const cut = choices.map((choice, at) => linesOf(choice, at, at === cursor ? MOST_HINT_LINES : 1));
+  return windowed(cut, cursor, height);
+}
+
+export interface ListOptions {
+  /** Lines that stand above the choices. */
+  above?: string[];
+  warnings?: string[];
+}
+
+const FEWEST_LIST_ROWS = 7;
+
+/** Warnings and the lines above give way where the list would have too little room. */
+function listBody(
+  question: string,
+  { above = [], warnings = [] }: ListOptions,
+  choices: Choice[],
+  list: (height: number) => string[],
+) {
+  const width = innerWidth();
+  const spare = Math.max(0, bodyHeight(question) - Math.min(choices.length, FEWEST_LIST_ROWS));
+  const below = warnings.flatMap((warning) => wrap(warning, width, '! ')).slice(0, spare);
+  const top = above.slice(0, spare - below.length);
+  const rows = list(bodyHeight(question) - top.length - below.length);
+  return [...top, ...rows, ...below.map((line) => paint('yellow', line))];
+}
+
+export const recordOf = (answer: string): string[] =>
+  atMost(wrap(answer, innerWidth()), MOST_HINT_LINES, innerWidth()).map((line) => paint('dim', line));
+
+interface PickOptions<Value> extends ListOptions {
+  /** What stays on the screen, in place of the label. With nothing, the question goes too. */
+  record?(value: Value): string[] | undefined;
+  /** Letters that answer at once. */
+  shortcuts?: Record<string, Value>;
+}
+
+export async function pick<Value extends string>(
+  question: string,
   choices: Choice<Value>[],
   initialValue?: Value,
-): Promise<Value> => answer(clack.select({ message: inline(message), options: safe(choices), initialValue }));
+  options: PickOptions<Value> = {},
+): Promise<Value> {
+  const create = (wiring: Wiring) => {
+    const prompt = new SelectPrompt({ ...wiring, options: choices, initialValue });
+    prompt.on('key', (letter) => {
+      const value = options.shortcuts?.[letter ?? ''];
+      if (value !== undefined) Object.assign(prompt, { value, state: 'submit' });
+    });
+    return prompt;
+  };
+  const draw = ({ cursor }: SelectPrompt<Choice<Value>>) => {
+    const body = listBody(question, options, choices, (height) => listLines(choices, cursor, height));
+    return frame(question, body, ['↑↓ move', 'Enter choose']);
+  };
+  const value = (await converse(create, draw)).value as Value;
+  const chosen = choices.find((choice) => choice.value === value) ?? { value };
+  answered(question, options.record ? options.record(value) : recordOf(labelOf(chosen)));
+  return value;
+}
 
-export const tick = <Value extends string>(
-  message: string,
+/** Gives the ticked values in the order of the choices. */
+export async function tick<Value extends string>(
+  question: string,
   choices: Choice<Value>[],
   initialValues: Value[] = [],
-): Promise<Value[]> =>
-  answer(clack.multiselect({ message: inline(message), options: safe(choices), initialValues, required: false }));
-
-export const confirm = (message: string, initialValue: boolean): Promise<boolean> =>
-  answer(clack.confirm({ message: inline(message), initialValue }));
-
-interface TextOptions {
-  /** Taken when the user types nothing. */
-  fallback?: string;
-  example?: string;
-  isRequired?: boolean;
-  problem?(text: string): string | undefined;
-}
-
-/** Gives nothing for an empty answer with no fallback. */
-export async function type(
-  message: string,
-  { fallback, example, isRequired, problem }: TextOptions = {},
-): Promise<string | undefined> {
-  const validate = (typed = '') => {
-    const text = typed.trim();
-    if (text === '') return isRequired ? 'Type a few words, or press Ctrl-C to leave.' : undefined;
-    const found = lineProblem(text) ? `It ${lineProblem(text)}.` : problem?.(text);
-    return found && inline(found);
-  };
-  const typed = await answer(
-    wrappingText({ message, placeholder: inline(fallback ?? example ?? ''), defaultValue: fallback, validate }),
+  options: ListOptions = {},
+): Promise<Value[]> {
+  const { value: ticked = [] } = await converse(
+    (wiring) => new MultiSelectPrompt({ ...wiring, options: choices, initialValues }),
+    ({ cursor, value = [] }) => {
+      const body = listBody(question, options, choices, (height) => listLines(choices, cursor, height, value));
+      return frame(question, body, ['↑↓ move', 'Space tick', 'Enter go on']);
+    },
   );
-  return typed?.trim() || fallback;
+  const chosen = choices.filter(({ value }) => ticked.includes(value));
+  answered(question, recordOf(chosen.map(labelOf).join(', ') || 'none'));
+  return chosen.map(({ value }) => value);
 }
 
-export const splitList = (text: string | undefined): string[] =>
-  (text ?? '')
-    .split(/[,、]/)
-    .map((item) => item.trim())
-    .filter(Boolean);
-
-export function show(lines: string[], title?: string): void {
-  if (title) clack.log.step([title, ...lines].join('\n'));
-  else if (lines.length > 0) clack.log.message(lines);
+export async function confirm(question: string, initial: boolean, options: ListOptions = {}): Promise<boolean> {
+  const choices = [{ value: 'Yes' }, { value: 'No' }];
+  return (
+    (await pick(question, choices, initial ? 'Yes' : 'No', { ...options, shortcuts: { y: 'Yes', n: 'No' } })) === 'Yes'
+  );
 }
 
-export function warn(notices: string[]): void {
-  for (const notice of notices) clack.log.warn(wrap(notice, innerWidth()).join('\n'));
-}
-
-/** One more line below the last, with no gap. */
-export const note = (line: string): void => clack.log.message(line, { spacing: 0 });
-
-export { intro, outro } from '@clack/prompts';
+/** Dim lines that explain a question, for `above`. */
+export const aside = (text: string): string[] => wrap(text, innerWidth()).map((line) => paint('dim', line));

@@ -1,34 +1,38 @@
+// The last step of every wizard: the files, the diff on request, and one confirmation.
+
+import type { Codex } from '../../codex/catalog.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { PROGRAM } from '../../text/command.ts';
 import { count } from '../../text/words.ts';
 import { type Call, formatCall } from '../call.ts';
-import type { Audience, Job } from '../job.ts';
+import { type Audience, carryOut, type Job } from '../job.ts';
 import { paint } from '../layout.ts';
 import { print } from '../output.ts';
 import { changeList, roleTable } from '../report.ts';
-import { confirm, innerWidth, intro, outro, pick, show, stop, warn } from './prompts.ts';
+import { answered, Back, innerWidth, intro, mark, outro, rewind, show, stop, warn, write } from './dialogue.ts';
+import { confirm, pick, recordOf } from './prompts.ts';
 
 async function showDiff({ changes, after }: Plan): Promise<void> {
   const { renderDiff } = await import('../diff.ts');
-  print(`\n${renderDiff(changes, after.place)}\n`);
+  write(`\n${renderDiff(changes, after.place)}\n`);
 }
 
 async function confirmWrite(plan: Plan, job: Job): Promise<void> {
-  let isDiffShown = job.showsDiff ?? false;
-  for (;;) {
-    const choice = await pick(
-      `Change ${plan.changes.length > 1 ? `these ${plan.changes.length} files` : 'this file'}?`,
-      [
-        { value: 'write', label: 'Yes' },
-        ...(isDiffShown ? [] : [{ value: 'diff', label: 'Show the diff first' }]),
-        { value: 'cancel', label: 'No, leave everything as it is' },
-      ],
-    );
-    if (choice === 'write') return;
-    if (choice === 'cancel') stop();
+  const question = `Change ${plan.changes.length > 1 ? `these ${plan.changes.length} files` : 'this file'}?`;
+  const [yes, no] = [
+    { value: 'write', label: 'Yes' },
+    { value: 'cancel', label: 'No, leave everything as it is' },
+  ];
+  const options = { shortcuts: { y: yes.value, n: no.value } };
+  const diff = job.showsDiff ? [] : [{ value: 'diff', label: 'Show the diff first' }];
+  const start = mark();
+  let choice = await pick(question, [yes, ...diff, no], undefined, options);
+  if (choice === 'diff') {
+    rewind(start);
     await showDiff(plan);
-    isDiffShown = true;
+    choice = await pick(question, [yes, no], undefined, options);
   }
+  if (choice === no.value) stop();
 }
 
 interface Earlier {
@@ -38,11 +42,9 @@ interface Earlier {
   again?(isForced: boolean): Call<object>;
 }
 
-/** The last step of every wizard: the files, the diff on request, and one confirmation. */
-export function attended(call: Call, job: Job, { shown, again }: Earlier = {}): Audience {
+function attended(call: Call, job: Job, { shown, again }: Earlier): Audience {
   const isDry = call.flags['dry-run'] ?? false;
   return {
-    ask: (question) => confirm(question, false),
     async preview(plan) {
       const { changes, roles, notices } = plan;
       if (changes.length > 0 && (job.showsDiff || isDry)) await showDiff(plan);
@@ -66,7 +68,29 @@ export function attended(call: Call, job: Job, { shown, again }: Earlier = {}): 
   };
 }
 
-export function attendedAlone(call: Call, job: Job): Audience {
+/** Plans, asks for consent and writes. Esc plans again with the last yes or no open, or with none returns to the caller. */
+export async function review(call: Call, job: Job, codex: Codex | undefined, earlier: Earlier = {}): Promise<number> {
+  const settled = new Map<string, boolean>();
+  const reopened = new Map<string, boolean>();
+  async function ask(question: string): Promise<boolean> {
+    const known = settled.get(question);
+    if (known === undefined) settled.set(question, await confirm(question, reopened.get(question) ?? false));
+    else answered(question, recordOf(known ? 'Yes' : 'No'));
+    return settled.get(question) === true;
+  }
+  for (const start = mark(); ; rewind(start)) {
+    try {
+      return await carryOut(call, job, { ...attended(call, job, earlier), ask }, codex);
+    } catch (error) {
+      const last = [...settled].at(-1);
+      if (!(error instanceof Back) || !last) throw error;
+      settled.delete(last[0]);
+      reopened.set(...last);
+    }
+  }
+}
+
+export function reviewAlone(call: Call, job: Job, codex: Codex | undefined): Promise<number> {
   intro(`${PROGRAM} ${call.command}`);
-  return attended(call, job);
+  return review(call, job, codex);
 }

@@ -5,7 +5,7 @@ import { showPath } from '../../text/paths.ts';
 import { someOf } from '../../text/words.ts';
 import type { Call, CommonFlags } from '../call.ts';
 import { table } from '../layout.ts';
-import { innerWidth, intro, show } from './prompts.ts';
+import { innerWidth, intro, show } from './dialogue.ts';
 
 export interface Session<Flags = CommonFlags> {
   call: Call<Flags>;
@@ -21,7 +21,7 @@ const TRUST = {
 };
 
 const codexRows = ({ install, version, catalog }: Codex): string[][] => [
-  ['Codex', install ? (version ?? 'version unknown') : 'not on PATH, which is fine for now'],
+  ['Codex', install ? (version ?? 'version unknown') : 'not on PATH, which this does not need'],
   ['Models', CATALOG_SOURCES[catalog.source]],
 ];
 
@@ -53,4 +53,13 @@ export function openSession<Flags>(call: Call<Flags>, setup: Setup): Session<Fla
       return codex;
     },
   };
+}
+
+/** Long enough for the first prompt to be drawn, and too short for anyone to have answered it. */
+const BEHIND_MS = 60;
+
+/** Loads a module while the user reads the open prompt. Gives the function that waits for it. */
+export function loadBehind<Module>(load: () => Promise<Module>): () => Promise<Module> {
+  setTimeout(load, BEHIND_MS).unref();
+  return load;
 }
