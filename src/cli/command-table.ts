@@ -1,5 +1,6 @@
 import { USAGE as add } from '../commands/add/flags.ts';
 import { USAGE as doctor } from '../commands/doctor/flags.ts';
+import { USAGE as edit } from '../commands/edit/flags.ts';
 import { USAGE as history } from '../commands/history/flags.ts';
 import { USAGE as init } from '../commands/init/flags.ts';
 import { USAGE as list } from '../commands/list/flags.ts';
@@ -17,6 +18,7 @@ export interface Command extends Usage {
 export const COMMANDS: Record<string, Command> = {
   init: { ...init, load: () => import('../commands/init/index.ts') },
   add: { ...add, load: () => import('../commands/add/index.ts') },
+  edit: { ...edit, load: () => import('../commands/edit/index.ts') },
   list: { ...list, load: () => import('../commands/list/index.ts') },
   doctor: { ...doctor, load: () => import('../commands/doctor/index.ts') },
   update: { ...update, load: () => import('../commands/update/index.ts') },

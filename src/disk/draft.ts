@@ -70,7 +70,7 @@ export class Draft implements Files {
   }
 
   /** Writes through a link, as an editor would. */
-  write(path: string, text: string, options: { executable?: boolean } = {}): void {
+  write(path: string, text: string, options: { executable?: boolean; mode?: number } = {}): void {
     const entry = this.locate(path);
     const real = this.homeOf(entry);
     if (Buffer.byteLength(text) > MAX_FILE_BYTES) {

@@ -83,6 +83,18 @@ function withSum(text: string, version: number): string {
 /** Vouches for the text as it is. */
 export const stamped = (text: string): string => withSum(text, 2);
 
+/** Marks the text as ours in today's format, and as edited. */
+export function unvouched(text: string): string {
+  const stamp = findStamp(text);
+  return stamp ? stamp.before + BLANK_STAMP + stamp.after : text;
+}
+
+/** Two unedited texts with the same stamp say the same. */
+export function stampOf(text: string): string | undefined {
+  const stamp = findStamp(text);
+  return stamp && `v${stamp.version} ${stamp.sum}`;
+}
+
 export const stampVersion = (text: string): number | undefined => findStamp(text)?.version;
 
 export const hasStamp = (text: string): boolean => findStamp(text) !== undefined;

@@ -2,10 +2,11 @@ import { instructionFiles } from '../codex/instructions.ts';
 import { requireReadableConfigs } from '../codex/setup.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { hasOurFiles } from '../footprint/index.ts';
+import { checksParagraph } from '../footprint/skill-checks.ts';
 import type { Answers } from '../roles/answers.ts';
-import { checkGroups, targetFolder } from '../roles/checks.ts';
+import { repoChecks, surveyOf } from '../roles/checks.ts';
 import type { RoleSummary } from '../roles/notes.ts';
-import type { RoleSpec } from '../roles/specify.ts';
+import { type NewRole, specifyRoles, teamChecks } from '../roles/specify.ts';
 import { planBlock, planRules } from './agents-md.ts';
 import { planConfig } from './config.ts';
 import { installGuard } from './guard.ts';
@@ -24,12 +25,25 @@ function canTakeBlock({ setup, notices }: Planning): boolean {
 }
 
 /** `init` writes whatever is missing. `add` does so only with our first role, so what the user declined stays out. */
-export function planCreate(planning: Planning, answers: Answers, specs: RoleSpec[], checks: string[]): RoleSummary[] {
+export async function planCreate(
+  planning: Planning,
+  answers: Answers,
+  imported: NewRole[] = [],
+): Promise<RoleSummary[]> {
   const { setup, codex, notices } = planning;
   requireReadableConfigs(setup);
   const isInit = answers.command === 'init';
   const bringsAll = isInit || !hasOurFiles(setup);
-  const roles = specs.flatMap((spec) => addRole(planning, spec, isInit ? 'keep' : 'stop'));
+  const specs = await specifyRoles(
+    setup,
+    codex.catalog,
+    answers,
+    imported.map(({ name }) => name),
+  );
+  const roles = [
+    ...specs.flatMap((spec) => addRole(planning, spec, isInit ? 'keep' : 'stop')),
+    ...imported.flatMap((role) => addRole(planning, role, 'keep')),
+  ];
   if (answers.budget === undefined && codex.catalog.foreignProvider && roles.some((role) => !role.model)) {
     notices.add(
       `Your model provider is "${codex.catalog.foreignProvider}", so no model is pinned. Use --model or --budget to pin one.`,
@@ -37,17 +51,18 @@ export function planCreate(planning: Planning, answers: Answers, specs: RoleSpec
   }
 
   if (bringsAll) planConfig(planning, answers);
-  if (bringsAll && answers.skill)
-    planSkill(planning, answers.skillName, {
-      checks: checkGroups(checks, targetFolder(setup))
-        .map(({ folder, commands }) => commands + (folder ? ` (in ${folder})` : ''))
-        .join('; '),
-      checksFrom: '',
-    });
+  if (bringsAll && answers.skill) {
+    const chosen = answers.checks ?? teamChecks(setup);
+    planSkill(
+      planning,
+      answers.skillName,
+      checksParagraph(setup, await repoChecks(setup, [], chosen), chosen !== undefined),
+    );
+  }
   planRules(planning, answers);
   if (bringsAll && answers.agentsMd && (isInit || canTakeBlock(planning))) planBlock(planning, answers);
   refreshRegions(planning);
-  if (answers.guard) installGuard(planning);
+  if (answers.guard) installGuard(planning, (await surveyOf(setup)).indent);
   planProtect(planning, answers);
   return roles;
 }

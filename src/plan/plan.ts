@@ -90,12 +90,25 @@ function noteTextLinks({ draft, notices }: Planning, changes: Change[]): void {
   }
 }
 
-export function makePlan(setup: Setup, codex: Codex, consents: Consents, steps: Steps): Plan {
+export function startPlanning(setup: Setup, codex: Codex, consents: Consents): Planning {
   const [draft, notices] = [new Draft(setup.files), new Set<string>()];
-  const planning = { setup: settleConflicts(setup, draft, notices), codex, consents, draft, notices };
-  const roles = steps(planning);
+  return { setup: settleConflicts(setup, draft, notices), codex, consents, draft, notices };
+}
+
+/** `roles` are those that the planners created, changed or removed. */
+export function finishPlan(planning: Planning, roles: RoleSummary[]): Plan {
   const changes = planning.draft.changes();
   checkStaysInside(planning, changes);
   noteTextLinks(planning, changes);
-  return { changes, roles, notices: [...planning.notices], after: changes.length > 0 ? soFar(planning) : setup };
+  return {
+    changes,
+    roles,
+    notices: [...planning.notices],
+    after: changes.length > 0 ? soFar(planning) : planning.setup,
+  };
+}
+
+export function makePlan(setup: Setup, codex: Codex, consents: Consents, steps: Steps): Plan {
+  const planning = startPlanning(setup, codex, consents);
+  return finishPlan(planning, steps(planning));
 }

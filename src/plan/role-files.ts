@@ -11,7 +11,7 @@ import { Failure } from '../errors.ts';
 import { holdersOf, intendedName, ownFileOf } from '../roles/names.ts';
 import type { RoleSummary } from '../roles/notes.ts';
 import { summarise } from '../roles/read.ts';
-import type { RoleSpec } from '../roles/specify.ts';
+import type { NewRole } from '../roles/specify.ts';
 import { isInside, showPath } from '../text/paths.ts';
 import type { Planning } from './plan.ts';
 
@@ -44,8 +44,7 @@ export function removeDefinitions({ setup, draft, notices }: Planning, definitio
 }
 
 /** Letter case is ignored, since a teammate's file system may ignore it. */
-function freeFile({ setup, draft }: Planning, name: string): string {
-  const folder = join(setup.place.codexFolder, 'agents');
+export function freeRoleFile({ draft }: Planning, name: string, folder: string): string {
   const isThere = (entry: string) => {
     const { type, link } = draft.locate(join(folder, entry));
     return type !== 'missing' || link !== undefined;
@@ -66,7 +65,7 @@ function whereHeld({ setup }: Planning, name: string, holder: Definition | undef
 }
 
 /** Writes one role, unless it is there already. `init` keeps a role that holds the name; `add` stops at one. */
-export function addRole(planning: Planning, spec: RoleSpec, ifTaken: 'keep' | 'stop'): RoleSummary[] {
+export function addRole(planning: Planning, spec: NewRole, ifTaken: 'keep' | 'stop'): RoleSummary[] {
   const { setup, draft, consents, notices } = planning;
   const { name, text, reason } = spec;
   const holders = holdersOf(setup, name);
@@ -93,7 +92,9 @@ export function addRole(planning: Planning, spec: RoleSpec, ifTaken: 'keep' | 's
   const agents = join(setup.place.codexFolder, 'agents');
   const isReusable = holder?.file?.endsWith('.toml') && isInside(agents, dirname(holder.file)) && !holder.faultsInTable;
   const file =
-    isReusable && holder?.file && draft.locate(holder.file).type === 'missing' ? holder.file : freeFile(planning, name);
+    isReusable && holder?.file && draft.locate(holder.file).type === 'missing'
+      ? holder.file
+      : freeRoleFile(planning, name, agents);
   draft.write(file, text);
 
   const other = setup.roles.find((role) => role.name === name && !isTarget(setup, role.layer));

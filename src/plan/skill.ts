@@ -4,11 +4,14 @@ import skillTemplate from '../../templates/skill/SKILL.md.hbs';
 import scriptTemplate from '../../templates/skill/verify-changed-files.sh.hbs';
 import { type Place, skillsFolderOf, usesDefaultHome } from '../codex/place.ts';
 import { MAX_SKILL_NAME, readSkills } from '../codex/skills.ts';
-import { marked } from '../edit/regions.ts';
-import { BLANK_STAMP, stamped } from '../edit/stamp.ts';
+import { readIfPossible } from '../disk/files.ts';
+import { lineEnding, withEnding } from '../edit/lines.ts';
+import { findRegion, marked } from '../edit/regions.ts';
+import { BLANK_STAMP, isUnedited, stamped, stampOf, stampVersion } from '../edit/stamp.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { findOurSkills } from '../footprint/index.ts';
-import type { Checks } from '../roles/checks.ts';
+import { checksParagraph, findChecksParagraph, findVersion1Checks } from '../footprint/skill-checks.ts';
+import { repoChecks } from '../roles/checks.ts';
 import { quoted } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
 import { type Planning, soFar } from './plan.ts';
@@ -44,8 +47,20 @@ function chooseName({ setup, notices }: Planning, asked: string | undefined): st
   return `${wanted}-${number}`;
 }
 
-/** Writes whichever of the skill's files are missing. */
-export function planSkill(planning: Planning, asked: string | undefined, checks: Checks): void {
+/** The skill's files by their paths in its folder. `roster` and `checks` are whole marked parts of SKILL.md. */
+function skillFiles(name: string, roster: string, checks: string): [file: string, text: string][] {
+  const stamp = BLANK_STAMP;
+  // Unquoted, a name such as 123 or no would not be text in YAML.
+  const yamlName = /^[a-z].*-/.test(name) ? name : quoted(name);
+  return [
+    ['SKILL.md', skillTemplate({ stamp, name: yamlName, roster, checks })],
+    [HANDOFF_FILE, handoffTemplate({ stamp })],
+    [SCRIPT_FILE, scriptTemplate({}).replace('\n', `\n# ${stamp}\n`)],
+  ];
+}
+
+/** Writes whichever of the skill's files are missing. `checks` is its `checksParagraph`. */
+export function planSkill(planning: Planning, asked: string | undefined, checks: string): void {
   const { setup, draft, notices } = planning;
   if (asked !== undefined && !(/^[a-z\d]+(?:-[a-z\d]+)*$/.test(asked) && asked.length <= MAX_SKILL_NAME)) {
     throw new UsageError(`"${asked}" cannot be a skill's name. Use up to 64 lower-case letters, digits and hyphens.`);
@@ -57,23 +72,35 @@ export function planSkill(planning: Planning, asked: string | undefined, checks:
     );
   }
   const folder = existing ? dirname(existing.file) : join(skillsFolderOf(setup.place), chooseName(planning, asked));
-  const name = basename(folder);
-  const stamp = BLANK_STAMP;
-  const texts = {
-    // Unquoted, a name such as 123 or no would not be text in YAML.
-    'SKILL.md': () =>
-      skillTemplate({
-        ...checks,
-        stamp,
-        name: /^[a-z].*-/.test(name) ? name : quoted(name),
-        roster: marked(renderRoster(soFar(planning))),
-      }),
-    [HANDOFF_FILE]: () => handoffTemplate({ stamp }),
-    [SCRIPT_FILE]: () => scriptTemplate({}).replace('\n', `\n# ${stamp}\n`),
-  };
-  for (const [file, render] of Object.entries(texts)) {
+  for (const [file, text] of skillFiles(basename(folder), marked(renderRoster(soFar(planning))), checks)) {
     const path = join(folder, file);
-    if (draft.locate(path).type === 'missing')
-      draft.write(path, stamped(render()), { executable: file === SCRIPT_FILE });
+    if (draft.locate(path).type === 'missing') draft.write(path, stamped(text), { executable: file === SCRIPT_FILE });
+  }
+}
+
+/** Gives the skill the repo's checks, and its unedited files today's templates. What is not there stays out. */
+export async function updateSkill({ setup, draft, notices }: Planning): Promise<void> {
+  for (const { file, name } of findOurSkills(setup)) {
+    const text = draft.read(file) ?? '';
+    const old =
+      findChecksParagraph(text) ?? (stampVersion(text) === 1 ? await findVersion1Checks(setup, text) : undefined);
+    const found = checksParagraph(setup, await repoChecks(setup, []), false);
+    const isStale = old !== undefined && old.sum !== findChecksParagraph(found)?.sum;
+    const region = findRegion(text, file);
+    const roster = withEnding(text.slice(region?.start ?? 0, region?.end ?? 0), '\n');
+    const checks = old?.state === 'chosen' ? withEnding(text.slice(old.start, old.end), '\n') : found;
+    for (const [part, template] of skillFiles(name, roster, checks)) {
+      const path = join(dirname(file), part);
+      const [present, fresh] = [readIfPossible(draft, path) ?? '', stamped(template)];
+      if (isUnedited(present) && stampOf(present) !== stampOf(fresh))
+        draft.write(path, withEnding(fresh, lineEnding(present)));
+    }
+    if (isUnedited(text) || !isStale || old.state === 'chosen') continue;
+    if (old.state === 'found')
+      draft.write(file, text.slice(0, old.start) + withEnding(found, lineEnding(text)) + text.slice(old.end));
+    else
+      notices.add(
+        `In ${showPath(file)} you have changed the line of checks, so yours stays. Ours: "${found.trim().replace(/.*\n/s, '')}"`,
+      );
   }
 }

@@ -1,46 +1,112 @@
+import { findModel } from '../codex/catalog.ts';
+import { layerOf } from '../codex/layers.ts';
+import { resolveUnpinned } from '../codex/resolve.ts';
 import { type Definition, sourceOf } from '../codex/roles.ts';
-import { requireReadableConfigs, targetDefinitions } from '../codex/setup.ts';
-import { Failure } from '../errors.ts';
+import { isTarget, requireReadableConfigs, targetDefinitions } from '../codex/setup.ts';
+import { currentModel, nearestEffort } from '../recommend/models.ts';
+import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
 import type { Update } from '../roles/answers.ts';
-import { intendedName, namedDefinitions, ownFileOf } from '../roles/names.ts';
+import { surveyOf } from '../roles/checks.ts';
+import { withRepoChecks } from '../roles/edit.ts';
+import { intendedName, namedDefinitions } from '../roles/names.ts';
 import type { RoleSummary } from '../roles/notes.ts';
-import { summaryOf } from '../roles/read.ts';
-import { showPath } from '../text/paths.ts';
+import { hasForeignPin, movePin } from '../roles/pins.ts';
+import { summarise } from '../roles/read.ts';
+import { openRole } from '../roles/revise.ts';
+import { hasSameValues } from '../roles/settings.ts';
+import { command } from '../text/command.ts';
 import { someOf } from '../text/words.ts';
-import { updateGuard } from './guard.ts';
-import type { Planning } from './plan.ts';
+import { setSetting } from './config.ts';
+import { isEditable, notEditable, writeRevision } from './edit.ts';
+import { installGuard, updateGuard } from './guard.ts';
+import { type Planning, soFar } from './plan.ts';
 import { refreshRegions } from './regions.ts';
-import { planGuardChoice } from './update-guard.ts';
-import { mendDefaults, planMoves } from './update-models.ts';
+import { updateSkill } from './skill.ts';
 
-export function planUpdate(planning: Planning, update: Update): RoleSummary[] {
-  const { setup, notices } = planning;
-  requireReadableConfigs(setup);
-  const isForAll = update.names.length === 0;
-  const chosen = isForAll ? targetDefinitions(setup) : namedDefinitions(setup, update.names);
-  const hasFile = (role: Definition) =>
-    ownFileOf(role) !== undefined && !role.faults.some(({ rule }) => rule === 'syntax' || rule === 'duplicate');
-  const roles = [
-    ...new Map(chosen.filter(hasFile).map((role) => [setup.files.locate(sourceOf(role)).real, role])).values(),
-  ];
-  const reachable = new Set(chosen.filter(hasFile).map(intendedName));
+/** One definition for each file that can be edited. */
+function rolesToUpdate({ setup, notices }: Planning, names: string[]): Definition[] {
+  const chosen = names.length === 0 ? targetDefinitions(setup) : namedDefinitions(setup, names);
+  const editable = chosen.filter(isEditable);
+  const reachable = new Set(editable.map(intendedName));
   const stuck = chosen.filter((role) => !reachable.has(intendedName(role)));
-  if (stuck[0] && !isForAll) {
-    const why = stuck[0].faults[0]?.reason ?? 'It is a table with no `config_file`.';
-    throw new Failure(
-      `${intendedName(stuck[0])} has no role file that can be edited. ${showPath(sourceOf(stuck[0]))}: ${why}`,
-    );
-  }
+  if (stuck[0] && names.length > 0) throw notEditable(stuck[0]);
   const unread = stuck.filter(({ faults }) => faults.length > 0).map(intendedName);
   if (unread.length > 0)
-    notices.add(`Left as they are, since Codex cannot read them: ${someOf(unread)}. \`doctor\` says why.`);
+    notices.add(`Left as they are, since Codex cannot read them: ${someOf(unread)}. ${command('doctor')} says why.`);
+  return [...new Map(editable.map((role) => [setup.files.locate(sourceOf(role)).real, role])).values()];
+}
 
-  const isAboutGuard = update.guard !== undefined || update.allow !== undefined;
-  if (isForAll && !isAboutGuard) mendDefaults(planning);
-  const movesModels = !isAboutGuard || (update.budget ?? update.model ?? update.effort) !== undefined;
-  const moved = movesModels ? planMoves(planning, roles, update) : [];
-  const guarded = isAboutGuard ? planGuardChoice(planning, roles, update).map(summaryOf) : [];
+function mendDefaults(planning: Planning): void {
+  const { setup, codex, notices } = planning;
+  const { model, modelFrom, effort, effortFrom } = resolveUnpinned(setup, codex.catalog);
+  const isOwn = (key: string) =>
+    setup.layers.some((layer) => isTarget(setup, layer) && layer === layerOf(setup.layers, 'agents', key));
+  let moved = model;
+  if (model !== undefined && modelFrom === 'agents default' && isOwn('default_subagent_model')) {
+    moved = currentModel(codex.catalog, model);
+    if (moved) setSetting(planning, 'default-model', moved, { isRepair: true });
+    else
+      notices.add(
+        `\`default_subagent_model\` is "${model}", which cannot be placed and is left. A default that Codex does not know fails every spawn.`,
+      );
+  }
+  if (effort !== undefined && effortFrom === 'agents default' && isOwn('default_subagent_reasoning_effort')) {
+    setSetting(planning, 'default-effort', nearestEffort(codex.catalog, moved, effort), { isRepair: true });
+  }
+}
+
+async function updateRoles(planning: Planning, definitions: Definition[], update: Update): Promise<RoleSummary[]> {
+  const { setup, notices } = planning;
+  const { catalog } = planning.codex;
+  const { names, budget, model, effort, guard, allow } = update;
+  const unpinned = resolveUnpinned(soFar(planning), catalog);
+  const asksPin = (budget ?? model ?? effort) !== undefined;
+  const movesModels = asksPin || (guard === undefined && allow === undefined);
+  const replacesForeign = model !== undefined || (asksPin && names.length > 0);
+  const left: string[] = [];
+  const updated: RoleSummary[] = [];
+  for (const definition of definitions) {
+    const opened = await openRole(setup, definition);
+    const old = opened.role;
+    const isLeft = movesModels && !replacesForeign && hasForeignPin(catalog, opened);
+    if (isLeft) left.push(`${old.name} (${old.model})`);
+    const pin = movesModels && !isLeft ? await movePin(catalog, unpinned, opened, update) : undefined;
+    const role = await withRepoChecks(setup, opened, {
+      ...old,
+      ...(pin && { model: pin.model, effort: pin.effort }),
+      ...(allow && { allow: [...new Set([...(old.allow ?? []), ...allow])] }),
+      isReadOnly: guard ?? old.isReadOnly,
+    });
+    const isRepinned = role.model !== old.model || role.effort !== old.effort;
+    if (isRepinned) checkEffort(catalog, role.model ?? unpinned.model, effort, '--effort');
+    if (!(await writeRevision(planning, opened, role))) continue;
+    const reason = isRepinned
+      ? pin?.reason
+      : hasSameValues(old, role, 'checks')
+        ? undefined
+        : "the repo's checks have changed";
+    updated.push({ ...summarise(role, setup.place.scope, sourceOf(definition)), reason });
+    if (isRepinned && catalog.foreignProvider && findModel(catalog, role.model))
+      notices.add(
+        `These are OpenAI's model names. Check that your provider, "${catalog.foreignProvider}", serves them.`,
+      );
+  }
+  if (left.length > 0)
+    notices.add(
+      `Left as they are, since their models cannot be placed: ${someOf(left, 12)}. Use ${command('update NAME --model M')}.`,
+    );
+  for (const notice of unknownModelNotice(catalog, model)) notices.add(notice);
+  return updated;
+}
+
+export async function planUpdate(planning: Planning, update: Update): Promise<RoleSummary[]> {
+  requireReadableConfigs(planning.setup);
+  const definitions = rolesToUpdate(planning, update.names);
+  if (update.names.length === 0) mendDefaults(planning);
+  const updated = await updateRoles(planning, definitions, update);
+  if (update.names.length === 0) await updateSkill(planning);
   refreshRegions(planning);
-  updateGuard(planning);
-  return [...moved, ...guarded.filter(({ name }) => !moved.some((role) => role.name === name))];
+  if (update.guard) installGuard(planning, (await surveyOf(planning.setup)).indent);
+  else updateGuard(planning);
+  return updated;
 }

@@ -30,8 +30,8 @@ export interface StoredRole extends Settings {
   depth: Depth;
   /** Whether the guard holds it to reading. */
   isReadOnly: boolean;
-  /** Whether its checks are the user's choice, so that they do not follow the repo. */
-  areChecksChosen: boolean;
+  /** Checks that the user chose, for this `role` or for the whole `team`, do not follow the `repo`. */
+  checksFrom: 'repo' | 'team' | 'role';
 }
 
 /** A role with every answer given: all that is needed to render its file. */
@@ -49,6 +49,9 @@ export interface Answers {
   checks?: string[];
   /** Whether to add the roles that the survey suggests. */
   suggested?: boolean;
+  /** A source to take roles from, and which of them. With no names, all. */
+  from?: string;
+  picks?: string[];
   agentsMd: boolean;
   /** Whether a new AGENTS.md sends its reader to the files that it hides, such as CLAUDE.md. Yes, if left out. */
   pointsToHidden?: boolean;

@@ -53,8 +53,3 @@ export function checkGroups(checks: string[], target: string): { folder: string 
     commands: commands.join(', '),
   }));
 }
-
-export interface Checks {
-  checks: string;
-  checksFrom: string;
-}

@@ -2,6 +2,7 @@ import type { Layer } from '../codex/layers.ts';
 import type { Definition } from '../codex/roles.ts';
 import { NOTE_PREFIX, readNotes } from '../guard/notes.ts';
 import { DEPTHS, KINDS, type Kind } from '../recommend/kinds.ts';
+import { checksum } from '../text/checksum.ts';
 import { printable, quoted } from '../text/encode.ts';
 import type { StoredRole } from './answers.ts';
 import { SETTING_ROWS, SETTINGS, type Setting, valuesOf } from './settings.ts';
@@ -22,7 +23,10 @@ export interface RoleSummary {
 }
 
 export const READ_ONLY: Note = ['guard', 'read-only'];
-const CHECKS_CHOSEN: Note = ['checks', 'chosen'];
+const CHECKS_FROM = 'checks';
+const CHOSEN = { role: 'chosen', team: 'chosen for the team' };
+/** The sum tells when somebody has changed the checks by hand, which makes them their choice. */
+const foundWithSum = (checks: string[]): string => `found ${checksum(checks.join('\n'))}`;
 /** The role's text came from `--draft`, so no template can give it again. */
 export const DRAFTED: Note = ['text', 'drafted'];
 const DEPTH = 'depth';
@@ -45,9 +49,13 @@ export function notesOf(role: StoredRole): Note[] {
   const settings = SETTING_ROWS.flatMap(([name, { home }]) =>
     'note' in home ? (valuesOf(role, name) ?? []).map((value): Note => [home.note, value]) : [],
   );
+  const { checks, checksFrom } = role;
   const further: [Note, boolean][] = [
     [NO_SERVERS, role.servers?.length === 0],
-    [CHECKS_CHOSEN, role.areChecksChosen],
+    [
+      [CHECKS_FROM, checksFrom === 'repo' ? foundWithSum(checks) : CHOSEN[checksFrom]],
+      checksFrom !== 'repo' || checks.length > 0,
+    ],
     [[DEPTH, role.depth], role.depth !== 'normal'],
     [READ_ONLY, role.isReadOnly],
   ];
@@ -61,11 +69,18 @@ export function notedValues(notes: Note[], key: string, { choices }: Setting): s
   return values.filter((value) => !hasNote([[key, value]], NO_SERVERS));
 }
 
+function originOfChecks(notes: Note[]): StoredRole['checksFrom'] {
+  const checks = valuesAt(notes, SETTINGS.checks.home.note);
+  const [origin] = valuesAt(notes, CHECKS_FROM);
+  if (origin === CHOSEN.team) return 'team';
+  return origin === foundWithSum(checks) || (origin === undefined && checks.length === 0) ? 'repo' : 'role';
+}
+
 /** What the notes say beside the settings. */
-export const notedTraits = (notes: Note[]): Pick<StoredRole, 'depth' | 'isReadOnly' | 'areChecksChosen'> => ({
+export const notedTraits = (notes: Note[]): Pick<StoredRole, 'depth' | 'isReadOnly' | 'checksFrom'> => ({
   depth: DEPTHS.find((depth) => hasNote(notes, [DEPTH, depth])) ?? 'normal',
   isReadOnly: hasNote(notes, READ_ONLY),
-  areChecksChosen: hasNote(notes, CHECKS_CHOSEN),
+  checksFrom: originOfChecks(notes),
 });
 
 /** Most roles are written by hand, and those need no scan. */

@@ -9,7 +9,7 @@ import { defaultBudget } from '../recommend/models.ts';
 import type { PurposeReading } from '../recommend/purpose/index.ts';
 import { checkEffort, recommendPin } from '../recommend/role.ts';
 import { suggestRoles } from '../recommend/suggestions.ts';
-import type { Answers, RoleRequest, RoleValue } from './answers.ts';
+import type { Answers, RoleRequest, RoleValue, StoredRole } from './answers.ts';
 import { repoChecks, surveyOf, targetFolder } from './checks.ts';
 import { renderRole } from './file.ts';
 import { freeName, takenNames } from './names.ts';
@@ -19,8 +19,8 @@ import { missingThings, readRequest, tidyRequest } from './request.ts';
 import { settingsFrom, valuesOf } from './settings.ts';
 import { runsChecks } from './text.ts';
 
-/** A new role: a request with every gap filled, and what to tell the user about it. */
-export interface RoleSpec extends RoleValue {
+/** A role that is ready to be written, and what to tell the user about it. */
+export interface NewRole extends StoredRole {
   /** Its whole file. */
   text: string;
   /** Why it has this model. */
@@ -28,6 +28,18 @@ export interface RoleSpec extends RoleValue {
   notices: string[];
   /** Whether a role of ours has this very purpose already, and has lent it its name. */
   isTwin: boolean;
+}
+
+/** A new role from our templates: a request with every gap filled. */
+export type RoleSpec = NewRole & RoleValue;
+
+/** The checks that the user chose for the whole team, if they did. A role with paths may have only some of them. */
+export function teamChecks(setup: Setup): string[] | undefined {
+  const roles = targetDefinitions(setup)
+    .filter(kindOf)
+    .map(readRole)
+    .filter(({ checksFrom }) => checksFrom === 'team');
+  return roles.length > 0 ? [...new Set(roles.flatMap(({ checks }) => checks))] : undefined;
 }
 
 function twinName(setup: Setup, { name, purpose }: RoleRequest, kind: Kind): string | undefined {
@@ -54,13 +66,7 @@ export async function suggestedRequests(setup: Setup): Promise<(RoleRequest & { 
 }
 
 /** What the user said beats what the purpose says, and that beats what the repo and the policy give. */
-async function fillIn(
-  setup: Setup,
-  name: string,
-  request: RoleRequest,
-  reading: PurposeReading,
-  teamChecks?: string[],
-) {
+async function fillIn(setup: Setup, name: string, request: RoleRequest, reading: PurposeReading, shared?: string[]) {
   const said = settingsFrom(({ initial }, setting) =>
     request.cleared?.includes(setting) ? undefined : (valuesOf(request, setting) ?? (initial ? [initial] : undefined)),
   );
@@ -69,26 +75,29 @@ async function fillIn(
   const role: RoleValue = {
     ...{ focuses, paths, protect, ...said, name, kind, depth, drafted: request.drafted },
     checks: ownChecks ?? [],
-    areChecksChosen: (ownChecks ?? teamChecks) !== undefined,
+    checksFrom: ownChecks ? 'role' : shared ? 'team' : 'repo',
     isReadOnly: kind !== 'worker',
   };
   if (ownChecks || !(await runsChecks(role))) return role;
-  return { ...role, checks: await repoChecks(setup, role.paths, teamChecks) };
+  return { ...role, checks: await repoChecks(setup, role.paths, shared) };
 }
 
 export async function specifyRoles(
   setup: Setup,
   catalog: Catalog,
   { roles, budget, checks, suggested }: Pick<Answers, 'roles' | 'budget' | 'checks' | 'suggested'>,
+  importedNames: string[] = [],
 ): Promise<RoleSpec[]> {
-  const given = roles.flatMap(({ name }) => name?.toLowerCase() ?? []);
+  // An imported role stands in for the standard one of its name.
+  const requests = roles.filter(({ name = '', purpose }) => purpose !== undefined || !importedNames.includes(name));
+  const given = [...requests.flatMap(({ name }) => name ?? []), ...importedNames].map((name) => name.toLowerCase());
   const repeated = given.find((name, index) => given.indexOf(name) < index);
   if (repeated) throw new UsageError(`Two of the new roles are named "${repeated}". Give each a name of its own.`);
   const suggestions = suggested ? (await suggestedRequests(setup)).filter(({ name }) => !given.includes(name)) : [];
   const taken = new Set([...takenNames(setup), ...given, ...suggestions.map(({ name }) => name)]);
 
   const specs: RoleSpec[] = [];
-  for (const request of [...roles, ...suggestions].map((own) => tidyRequest(setup, own))) {
+  for (const request of [...requests, ...suggestions].map((own) => tidyRequest(setup, own))) {
     const reading = await readRequest(setup, request);
     const twin = twinName(setup, request, reading.kind);
     const name =
@@ -97,7 +106,7 @@ export async function specifyRoles(
     const ownBudget = request.cleared?.includes('model') ? 'inherit' : (budget ?? defaultBudget(catalog));
     const { model, effort, reason, notices } = recommendPin(catalog, ownBudget, reading, request);
     checkEffort(catalog, model ?? resolveUnpinned(setup, catalog).model, request.effort, '--effort');
-    const role = { ...(await fillIn(setup, name, request, reading, checks)), model, effort };
+    const role = { ...(await fillIn(setup, name, request, reading, checks ?? teamChecks(setup))), model, effort };
     specs.push({
       ...role,
       text: await renderRole(role, targetFolder(setup)),

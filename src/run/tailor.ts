@@ -5,7 +5,7 @@ import type { Codex } from '../codex/catalog.ts';
 import { untilStopped, withScratchFile } from '../codex/process.ts';
 import type { Setup } from '../codex/setup.ts';
 import { Failure } from '../errors.ts';
-import type { RoleSpec } from '../roles/specify.ts';
+import type { RoleValue } from '../roles/answers.ts';
 import { printable } from '../text/encode.ts';
 import { oneLine } from '../text/words.ts';
 import { confine } from './confinement.ts';
@@ -76,7 +76,7 @@ const TIME_LIMIT = { seconds: 300, message: 'Codex did not finish the draft with
 export async function draftRole(
   setup: Setup,
   codex: Codex,
-  spec: RoleSpec,
+  spec: RoleValue,
   progress: (line: string) => void,
 ): Promise<Drafted> {
   const { place } = setup;

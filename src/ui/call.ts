@@ -37,7 +37,7 @@ export type FlagsOf<Options> = {
 };
 
 export const READING_OPTIONS = {
-  cwd: { value: 'DIR', help: 'Work on this folder instead of the git root' },
+  cwd: { value: 'DIR', help: 'Work on this folder. Default: the nearest with roles, or the git root' },
   global: { short: 'g', help: 'Work on your personal set-up' },
   json: { help: 'Print one JSON object' },
 } as const;

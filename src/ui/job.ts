@@ -93,7 +93,7 @@ export async function carryOut(call: Call, job: Job, audience: Audience, knownCo
   }
 }
 
-async function printPlan({ flags }: Call, job: Job, plan: Plan, end: Conclusion | undefined): Promise<void> {
+function printPlan({ flags }: Call, plan: Plan, end: Conclusion | undefined): void {
   const { changes, roles, notices } = plan;
   const { place } = plan.after;
   if (flags.json) {
@@ -102,11 +102,9 @@ async function printPlan({ flags }: Call, job: Job, plan: Plan, end: Conclusion 
     return;
   }
   const width = screenWidth();
-  const showsDiff = (flags['dry-run'] || job.showsDiff) && changes.length > 0;
   const dry = flags['dry-run'] ? [`Dry run: ${count(changes.length, 'file')} would change. Nothing was written.`] : [];
   print(
     paragraphs(
-      showsDiff ? [(await import('./diff.ts')).renderDiff(changes, place)] : [],
       roles.some(({ reason }) => reason) ? roleTable(roles, width) : [],
       changes.length > 0 ? [...changeList(place, changes), ...dry] : ['Nothing to change.'],
       noticeList(notices, width),
@@ -116,16 +114,20 @@ async function printPlan({ flags }: Call, job: Job, plan: Plan, end: Conclusion 
 }
 
 const unattended = (call: Call, job: Job): Audience => ({
-  async preview({ changes }) {
-    if (changes.length === 0 || call.flags.yes || call.flags['dry-run']) return;
-    const again = formatCall({ ...call, flags: { ...call.flags, yes: true } });
-    throw new UsageError(
-      `This would change files, and nothing can be asked here. Preview it with --dry-run, or run:\n${again}`,
-    );
+  async preview({ changes, after }) {
+    const { yes, json, 'dry-run': isDry } = call.flags;
+    if (changes.length === 0) return;
+    if (!yes && !isDry) {
+      const again = formatCall({ ...call, flags: { ...call.flags, yes: true } });
+      throw new UsageError(
+        `This would change files, and nothing can be asked here. Preview it with --dry-run, or run:\n${again}`,
+      );
+    }
+    if (!json && (isDry || job.showsDiff)) print(`${(await import('./diff.ts')).renderDiff(changes, after.place)}\n`);
   },
   async report(plan, conclude) {
     const end = await conclude();
-    await printPlan(call, job, plan, end);
+    printPlan(call, plan, end);
     return end?.exitCode ?? 0;
   },
 });

@@ -1,7 +1,8 @@
+import { UsageError } from '../errors.ts';
 import type { RoleRequest } from '../roles/answers.ts';
 import { SETTING_ROWS, SETTINGS, type Setting, settingsFrom, valuesOf } from '../roles/settings.ts';
 import { listed } from '../text/words.ts';
-import { choose, type Option } from './call.ts';
+import { choose, type FlagsOf, type Option } from './call.ts';
 
 // A role's settings on the command line.
 
@@ -64,4 +65,21 @@ export function flagsFrom(request: RoleRequest): Record<string, string[]> {
   });
   const clear = request.cleared?.map((name) => SETTINGS[name].flag) ?? [];
   return { ...Object.fromEntries(flags), ...(clear.length > 0 && { clear }) };
+}
+
+/** Whether the guard is to hold a role to reading. Nothing where neither flag is given. */
+export function guardChoice(flags: { guard?: boolean; 'no-guard'?: boolean }): boolean | undefined {
+  if (flags.guard && flags['no-guard']) throw new UsageError('Give --guard or --no-guard, not both.');
+  return flags.guard ?? (flags['no-guard'] ? false : undefined);
+}
+
+export const SOURCE_OPTIONS = {
+  from: { value: 'SOURCE', help: 'Take roles from a file, a folder, another repo, a git URL or "personal"' },
+  pick: { value: 'NAME', repeats: true, help: 'A role to take from that source. Default: all' },
+} as const;
+
+export function sourceFrom({ from, pick = [] }: FlagsOf<typeof SOURCE_OPTIONS>, named: string[] = []) {
+  if (from === undefined && pick.length > 0)
+    throw new UsageError('--pick needs a source to pick from: give --from too.');
+  return from === undefined ? {} : { from, picks: [...named, ...pick] };
 }

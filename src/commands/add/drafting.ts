@@ -1,10 +1,10 @@
 import type { Codex } from '../../codex/catalog.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { Cancelled, Failure } from '../../errors.ts';
-import type { RoleRequest } from '../../roles/answers.ts';
-import type { RoleSpec } from '../../roles/specify.ts';
+import type { DraftedText, RoleValue } from '../../roles/answers.ts';
 import { draftRole } from '../../run/tailor.ts';
-import { wrap } from '../../ui/layout.ts';
+import { screenWidth, wrap } from '../../ui/layout.ts';
+import { printAside } from '../../ui/output.ts';
 
 export const SPENDS_TOKENS =
   'Your Codex now reads the repo in a read-only sandbox to draft the role. This spends tokens.';
@@ -13,9 +13,9 @@ export const SPENDS_TOKENS =
 export async function tryDraft(
   setup: Setup,
   codex: Codex,
-  spec: RoleSpec,
+  spec: RoleValue,
   { width, progress }: { width: number; progress(line: string): void },
-): Promise<{ drafted?: RoleRequest['drafted']; lines: string[]; notices: string[] }> {
+): Promise<{ drafted?: DraftedText; lines: string[]; notices: string[] }> {
   try {
     const drafted = await draftRole(setup, codex, spec, progress);
     const text = [`Description: ${drafted.description}`, '', 'How to work:', ...drafted.instructions.split('\n')];
@@ -24,4 +24,12 @@ export async function tryDraft(
     if (!(error instanceof Failure) || error instanceof Cancelled) throw error;
     return { lines: [], notices: [`There is no draft, so the role has the template's text. ${error.message}`] };
   }
+}
+
+/** Drafts outside the wizard, with the progress and the draft on standard error. */
+export async function draftAside(setup: Setup, codex: Codex, role: RoleValue) {
+  printAside(SPENDS_TOKENS);
+  const draft = await tryDraft(setup, codex, role, { width: screenWidth(), progress: printAside });
+  if (draft.drafted) printAside(`\n${draft.lines.join('\n')}\n`);
+  return draft;
 }

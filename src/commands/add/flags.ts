@@ -1,12 +1,13 @@
 import { BUDGETS } from '../../recommend/policy.ts';
 import { type FlagsOf, type Usage, WRITING_OPTIONS } from '../../ui/call.ts';
-import { ROLE_OPTIONS } from '../../ui/role-flags.ts';
+import { ROLE_OPTIONS, SOURCE_OPTIONS } from '../../ui/role-flags.ts';
 
 export const USAGE = {
   args: '[NAME]',
   mostArgs: 1,
-  summary: 'Add one role, from its purpose',
+  summary: 'Add a role from its purpose, or take roles from elsewhere',
   options: {
+    ...SOURCE_OPTIONS,
     ...ROLE_OPTIONS,
     budget: { value: 'B', choices: BUDGETS, help: 'Which models to pin' },
     guard: { help: "Install the guard, which enforces the role's limits" },

@@ -7,7 +7,7 @@ export async function run(call: Call<Flags>): Promise<number> {
   const answers = answersFrom(call);
   const { purpose, kind } = answers.roles[0] ?? {};
   // A dry run asks only where it has nothing to go on.
-  const mustAsk = purpose === undefined && kind === undefined && call.args.length === 0;
+  const mustAsk = purpose === undefined && kind === undefined && call.args.length === 0 && !answers.from;
   if (isInteractive(call, { evenIfDry: mustAsk })) return (await import('./questions.ts')).addWizard(call);
   return (await import('./job.ts')).runUnasked(call, answers);
 }

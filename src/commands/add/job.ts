@@ -6,9 +6,8 @@ import type { Answers } from '../../roles/answers.ts';
 import { type RoleSpec, specifyRoles } from '../../roles/specify.ts';
 import type { Call } from '../../ui/call.ts';
 import { runJob } from '../../ui/job.ts';
-import { screenWidth } from '../../ui/layout.ts';
-import { printAside } from '../../ui/output.ts';
-import { createJob } from '../init/job.ts';
+import { requestFrom } from '../../ui/role-flags.ts';
+import { createJob, runCreate } from '../init/job.ts';
 import type { Flags } from './flags.ts';
 
 async function runWithDraft(call: Call<Flags>, answers: Answers): Promise<number> {
@@ -20,19 +19,15 @@ async function runWithDraft(call: Call<Flags>, answers: Answers): Promise<number
   const { roles } = await job.plan(setup, codex, new Consents(call.flags.force ?? false));
   if (roles.length === 0 && !call.flags.force) return runJob(call, job, codex);
 
-  const { SPENDS_TOKENS, tryDraft } = await import('./drafting.ts');
-  printAside(SPENDS_TOKENS);
   const spec = (await specifyRoles(setup, codex.catalog, answers))[0] as RoleSpec;
-  const { drafted, lines, notices } = await tryDraft(setup, codex, spec, {
-    width: screenWidth(),
-    progress: printAside,
-  });
-  if (drafted) printAside(`\n${lines.join('\n')}\n`);
+  const { drafted, notices } = await (await import('./drafting.ts')).draftAside(setup, codex, spec);
   return runJob(call, createJob({ ...answers, roles: [{ ...answers.roles[0], drafted }] }, { notices }), codex);
 }
 
 /** `add` without questions. */
 export function runUnasked(call: Call<Flags>, answers: Answers): Promise<number> {
   const { draft, yes } = call.flags;
-  return draft && (yes || call.flags['dry-run']) ? runWithDraft(call, answers) : runJob(call, createJob(answers));
+  return draft && (yes || call.flags['dry-run'])
+    ? runWithDraft(call, answers)
+    : runCreate(call, answers, requestFrom(call.flags));
 }

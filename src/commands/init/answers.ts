@@ -4,7 +4,7 @@ import type { Answers, RoleRequest } from '../../roles/answers.ts';
 import { SETTINGS } from '../../roles/settings.ts';
 import { quoted } from '../../text/encode.ts';
 import { type Call, choose, lineProblem } from '../../ui/call.ts';
-import { flagsFrom, ROLE_OPTIONS, requestFrom, typedValues } from '../../ui/role-flags.ts';
+import { flagsFrom, ROLE_OPTIONS, requestFrom, sourceFrom, typedValues } from '../../ui/role-flags.ts';
 import type { Flags } from './flags.ts';
 
 const MOST_THREADS = 1000;
@@ -57,6 +57,7 @@ export function answersFrom(flags: Flags): Answers {
     budget: flags.budget,
     checks: flags.check && typedValues(SETTINGS.checks, flags.check),
     suggested: flags.suggested,
+    ...sourceFrom(flags),
     agentsMd: !flags['no-agents-md'],
     pointsToHidden: !flags['no-pointer'],
     skill: !flags['no-skill'],
@@ -81,6 +82,8 @@ export function callFrom(answers: Answers): Call<Flags> {
     roles: standard.length === KINDS.length ? undefined : standard.join() || 'none',
     role: roles.map(formatRoleSpec).filter((spec) => !KINDS.some((kind) => spec === `name=${kind}`)),
     suggested: answers.suggested,
+    from: answers.from,
+    pick: answers.picks,
     check: flagsFrom({ checks: answers.checks }).check,
     threads: answers.threads?.toString(),
     'parent-model': answers.parentModel,

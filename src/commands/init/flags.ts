@@ -1,5 +1,6 @@
 import { BUDGETS } from '../../recommend/policy.ts';
 import { type FlagsOf, type Usage, WRITING_OPTIONS } from '../../ui/call.ts';
+import { SOURCE_OPTIONS } from '../../ui/role-flags.ts';
 
 export const USAGE = {
   args: '',
@@ -14,6 +15,7 @@ export const USAGE = {
       help: 'A further role: its purpose, or name=N,kind=K,model=M,effort=E,purpose=TEXT',
     },
     suggested: { help: 'Add the roles that this repo suggests' },
+    ...SOURCE_OPTIONS,
     check: { value: 'COMMAND', repeats: true, help: 'A check to name in place of those found in the repo. Or none' },
     budget: { value: 'B', choices: BUDGETS, help: 'Which models to pin' },
     threads: { value: 'N', help: 'How many subagents may run at once. Default: 4' },

@@ -7,6 +7,5 @@ export async function run(call: Call<Flags>): Promise<number> {
   const answers = answersFrom(call.flags);
   if (isInteractive(call)) return (await import('./questions.ts')).initWizard(call);
   // Loaded only here, so that the wizard's first prompt does not wait for the planners.
-  const [{ runJob }, { createJob }] = await Promise.all([import('../../ui/job.ts'), import('./job.ts')]);
-  return runJob(call, createJob(answers));
+  return (await import('./job.ts')).runCreate(call, answers);
 }

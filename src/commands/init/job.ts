@@ -1,12 +1,22 @@
+import type { Codex } from '../../codex/catalog.ts';
+import { findPlace } from '../../codex/place.ts';
 import type { Setup } from '../../codex/setup.ts';
+import { Disk } from '../../disk/files.ts';
+import { isGuardInstalled } from '../../footprint/guard.ts';
+import type { Import } from '../../from/adopt.ts';
 import { planCreate } from '../../plan/create.ts';
-import { makePlan } from '../../plan/plan.ts';
+import { finishPlan, type Plan, startPlanning } from '../../plan/plan.ts';
+import { checksFor } from '../../repo/survey.ts';
 import type { Answers } from '../../roles/answers.ts';
-import { repoChecks } from '../../roles/checks.ts';
-import { specifyRoles } from '../../roles/specify.ts';
-import type { Job } from '../../ui/job.ts';
+import { parseCheck, surveyOf } from '../../roles/checks.ts';
+import type { RoleEdit } from '../../roles/edit.ts';
+import { readRole } from '../../roles/read.ts';
+import { type NewRole, suggestedRequests, teamChecks } from '../../roles/specify.ts';
+import type { Call } from '../../ui/call.ts';
+import { type Job, runJob } from '../../ui/job.ts';
 import { paint, screenWidth, wrap } from '../../ui/layout.ts';
 import { codexLine, paragraphs, trustAdvice } from '../../ui/report.ts';
+import { unreadableNotices } from '../../ui/survey.ts';
 import { nextSteps, surveyReport, warningsAbout } from './next-steps.ts';
 
 /** What the steps before the plan have said. */
@@ -14,17 +24,47 @@ interface Earlier {
   /** The wizard has shown Codex, the checks and the suggestions. */
   isAsked?: boolean;
   notices?: string[];
+  /** The roles to take from `answers.from`. */
+  imports?: Import[];
+}
+
+async function adopt(setup: Setup, { catalog }: Codex, answers: Answers, imports: Import[]): Promise<NewRole[]> {
+  if (imports.length === 0) return [];
+  const { adoptRole } = await import('../../from/adopt.ts');
+  const hasGuard = answers.guard || isGuardInstalled(setup);
+  const withBudget = ({ incoming, edit }: Import) => ({ incoming, edit: { budget: answers.budget, ...edit } });
+  return Promise.all(imports.map((one) => adoptRole(setup, catalog, withBudget(one), hasGuard)));
+}
+
+/** The checks that the new roles name, or for `init` those of the whole repo, and what else the repo suggests. */
+async function surveyJson(before: Setup, answers: Answers, { roles, after }: Plan) {
+  const survey = await surveyOf(before);
+  const [only] = answers.command === 'add' && roles.length === 1 ? roles : [];
+  const own = after.roles.find(({ name }) => name === only?.name);
+  const role = own && readRole(own);
+  const chosen = role && role.checksFrom !== 'repo' ? role.checks : (answers.checks ?? teamChecks(before));
+  const checks =
+    chosen?.map((line) => ({ ...parseCheck(line), source: 'your choice' })) ?? checksFor(survey, role?.paths ?? []);
+  const suggestions = answers.command === 'init' ? await suggestedRequests(before) : undefined;
+  return {
+    checks: checks.map(({ command, folder, source }) => ({ command, folder, source })),
+    ...(suggestions && { suggestions: suggestions.map(({ name, kind, why, paths }) => ({ name, kind, why, paths })) }),
+    notices: unreadableNotices(survey),
+  };
 }
 
 export function createJob(answers: Answers, known: Earlier = {}): Job {
+  const { imports = [] } = known;
   let before: Setup | undefined;
   return {
     needsModels: true,
+    // Somebody else's text is about to become instructions.
+    showsDiff: imports.length > 0,
     async plan(setup, codex, consents) {
-      before = setup;
-      const specs = await specifyRoles(setup, codex.catalog, answers);
-      const checks = await repoChecks(setup, [], answers.checks);
-      const plan = makePlan(setup, codex, consents, (planning) => planCreate(planning, answers, specs, checks));
+      const planning = startPlanning(setup, codex, consents);
+      before = planning.setup;
+      const imported = await adopt(planning.setup, codex, answers, imports);
+      const plan = finishPlan(planning, await planCreate(planning, answers, imported));
       return { ...plan, notices: [...(known.notices ?? []), ...plan.notices, ...warningsAbout(plan, codex)] };
     },
     async conclude(plan, codex, isWritten) {
@@ -32,6 +72,7 @@ export function createJob(answers: Answers, known: Earlier = {}): Job {
       const isDone = isWritten && plan.changes.length > 0;
       const steps = isDone ? nextSteps(plan, codex, width) : [];
       const trust = trustAdvice(plan.after);
+      const surveyed = await surveyJson(before ?? plan.after, answers, plan);
       return {
         text: paragraphs(
           ...(known.isAsked || answers.command !== 'init'
@@ -42,11 +83,23 @@ export function createJob(answers: Answers, known: Earlier = {}): Job {
           steps.length > 0 ? [paint('bold', 'Next'), ...steps] : [],
         ),
         json: {
+          ...surveyed,
           trust: plan.after.trust,
           catalog: codex.catalog.source,
-          notices: [...plan.notices, ...(trust ? [trust] : [])],
+          notices: [...plan.notices, ...surveyed.notices, ...(trust ? [trust] : [])],
         },
       };
     },
   };
+}
+
+/** `init` or `add` without questions. `edit` is what the flags change in each role that is taken from a source. */
+export async function runCreate(call: Call, answers: Answers, edit: RoleEdit = {}): Promise<number> {
+  if (answers.from === undefined) return runJob(call, createJob(answers));
+  const [{ readSource }, { pickRoles }] = [await import('../../from/source.ts'), await import('../../from/adopt.ts')];
+  const source = await readSource(answers.from, findPlace(new Disk(), call.flags));
+  const picks = answers.picks ?? [];
+  const imports = pickRoles(source, picks).map((incoming) => ({ incoming, edit }));
+  const notices = picks.length > 0 ? [] : source.problems.map((problem) => `Not taken: ${problem}`);
+  return runJob(call, createJob(answers, { imports, notices }));
 }

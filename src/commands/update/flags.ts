@@ -4,7 +4,7 @@ import { type FlagsOf, type Usage, WRITING_OPTIONS } from '../../ui/call.ts';
 export const USAGE = {
   args: '[NAME…]',
   mostArgs: Number.POSITIVE_INFINITY,
-  summary: 'Move roles to current models, or to another budget',
+  summary: 'Bring models, checks and generated text up to date',
   options: {
     budget: { value: 'B', choices: BUDGETS, help: 'Which models to pin' },
     model: { value: 'M', help: 'The model to pin' },

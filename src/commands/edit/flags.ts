@@ -1,0 +1,21 @@
+import { BUDGETS } from '../../recommend/policy.ts';
+import { type FlagsOf, type Usage, WRITING_OPTIONS } from '../../ui/call.ts';
+import { ROLE_OPTIONS } from '../../ui/role-flags.ts';
+
+export const USAGE = {
+  args: 'NAME',
+  mostArgs: 1,
+  summary: "Change a role's answers, and keep your own lines",
+  note: 'What you do not name stays. An option that repeats replaces the whole list.',
+  options: {
+    name: { value: 'NEW', help: 'Its new name' },
+    ...ROLE_OPTIONS,
+    budget: { value: 'B', choices: BUDGETS, help: 'Which models to pin' },
+    guard: { help: 'Have the guard hold it to reading, and install the guard' },
+    'no-guard': { help: 'Let it write' },
+    draft: { help: 'Let your Codex read the repo and draft the text. Spends tokens' },
+    ...WRITING_OPTIONS,
+  },
+} as const satisfies Usage;
+
+export type Flags = FlagsOf<typeof USAGE.options>;

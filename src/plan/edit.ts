@@ -1,0 +1,122 @@
+import { basename, dirname } from 'node:path';
+import { instructionFiles } from '../codex/instructions.ts';
+import { type Definition, sourceOf } from '../codex/roles.ts';
+import { requireReadableConfigs, type Setup } from '../codex/setup.ts';
+import { readIfPossible } from '../disk/files.ts';
+import { applySplices } from '../edit/lines.ts';
+import { findRegion } from '../edit/regions.ts';
+import { editToml } from '../edit/toml.ts';
+import { outlineToml } from '../edit/toml-outline.ts';
+import { Failure } from '../errors.ts';
+import type { StoredRole } from '../roles/answers.ts';
+import { surveyOf, targetFolder } from '../roles/checks.ts';
+import { editedRole, type RoleEdit } from '../roles/edit.ts';
+import { intendedName, namedDefinitions, ownFileOf } from '../roles/names.ts';
+import type { RoleSummary } from '../roles/notes.ts';
+import { summarise } from '../roles/read.ts';
+import { type OpenedRole, openRole, reviseRole } from '../roles/revise.ts';
+import { codeSpan, tomlKey } from '../text/encode.ts';
+import { showPath } from '../text/paths.ts';
+import { count, shorten } from '../text/words.ts';
+import { installGuard } from './guard.ts';
+import { type Planning, soFar } from './plan.ts';
+import { refreshRegions } from './regions.ts';
+import { isUntouchedRole } from './remove.ts';
+import { freeRoleFile } from './role-files.ts';
+
+const MOST_CLASHES_SHOWN = 3;
+
+export const isEditable = (definition: Definition): boolean =>
+  ownFileOf(definition) !== undefined &&
+  !definition.faults.some(({ rule }) => rule === 'syntax' || rule === 'duplicate');
+
+export function notEditable(definition: Definition): Failure {
+  const why = definition.faults[0]?.reason ?? 'It is a table with no `config_file`.';
+  return new Failure(
+    `${intendedName(definition)} has no role file that can be edited. ${showPath(sourceOf(definition))}: ${why}`,
+  );
+}
+
+/** The definition of this name that Codex loads, or would once it is mended. */
+export function openNamedRole(setup: Setup, name: string): Promise<OpenedRole> {
+  requireReadableConfigs(setup);
+  const definitions = namedDefinitions(setup, [name]);
+  const definition =
+    definitions.find(({ faults }) => faults.length === 0) ??
+    definitions.find(isEditable) ??
+    (definitions[0] as Definition);
+  if (!isEditable(definition)) throw notEditable(definition);
+  return openRole(setup, definition);
+}
+
+export function clashNotice(file: string, clashes: string[]): string {
+  const shown = clashes.slice(0, MOST_CLASHES_SHOWN).map((line) => `"${shorten(line, 160)}"`);
+  const more = clashes.length - shown.length;
+  return `In ${showPath(file)} you have changed or deleted ${count(clashes.length, 'line')} that this would change too. Your version stays. Ours: ${shown.join('; ')}${more > 0 ? `, and ${more} more` : ''}`;
+}
+
+/** Gives the role's file the answers of `next`. False where that changes nothing. */
+export async function writeRevision(planning: Planning, opened: OpenedRole, next: StoredRole): Promise<boolean> {
+  const { definition } = opened;
+  const isUntouched = opened.isGenerated && isUntouchedRole(planning, definition);
+  const { text, clashes } = await reviseRole(opened, next, targetFolder(planning.setup), isUntouched);
+  if (clashes.length > 0) planning.notices.add(clashNotice(sourceOf(definition), clashes));
+  if (text !== definition.text) planning.draft.write(sourceOf(definition), text);
+  return text !== definition.text;
+}
+
+/** Respells the key of `[agents.NAME]` in each header, or of `NAME = { … }`. */
+function renameTable({ draft }: Planning, { layer: { file } }: Definition, old: string, name: string): void {
+  const text = draft.read(file) ?? '';
+  const outline = outlineToml(text);
+  if (outline.at(['agents', old])?.type === 'pair') {
+    draft.write(file, editToml(text, [{ action: 'rename', path: ['agents', old], to: name }], file));
+    return;
+  }
+  const splices = outline.under(['agents', old]).flatMap(({ range: [start, end] }) => {
+    const [, before, key] =
+      /^((?:\[*\s*["']?agents["']?\s*\.)?\s*)("[^"]*"|'[^']*'|[\w-]+)/.exec(text.slice(start, end)) ?? [];
+    const at = start + (before?.length ?? 0);
+    return key ? { start: at, end: at + key.length, text: tomlKey(name) } : [];
+  });
+  draft.write(file, applySplices(text, splices));
+}
+
+/** The file follows the name where it was named after the role, and nothing points at it. Gives the role's file. */
+function rename(planning: Planning, { definition, role }: OpenedRole, name: string): string {
+  const { setup, draft, notices } = planning;
+  const file = sourceOf(definition);
+  if (definition.declaredAs === role.name) renameTable(planning, definition, role.name, name);
+  for (const instructions of instructionFiles(setup)) {
+    const text = readIfPossible(setup.files, instructions) ?? '';
+    const region = findRegion(text, instructions);
+    const theirs = region ? text.slice(0, region.start) + text.slice(region.end) : text;
+    if (theirs.includes(codeSpan(role.name)))
+      notices.add(`Your own text in ${showPath(instructions)} still names ${role.name}.`);
+  }
+  const { link, mode } = draft.locate(file);
+  if (definition.declaredAs !== undefined || link !== undefined || basename(file) !== `${role.name}.toml`) return file;
+  // Some file systems would take the two names for one file.
+  if (name.toLowerCase() === role.name.toLowerCase()) return file;
+  const moved = freeRoleFile(planning, name, dirname(file));
+  draft.write(moved, draft.read(file) ?? '', { mode });
+  draft.remove(file);
+  return moved;
+}
+
+export async function planEdit(planning: Planning, name: string, edit: RoleEdit): Promise<RoleSummary[]> {
+  const { setup, codex, notices } = planning;
+  const opened = await openNamedRole(setup, name);
+  const { role, reason, ...said } = await editedRole(setup, codex.catalog, opened, edit);
+  for (const notice of said.notices) notices.add(notice);
+  const hasChanged = await writeRevision(planning, opened, role);
+  const file = role.name === name ? sourceOf(opened.definition) : rename(planning, opened, role.name);
+  const isLoaded = ({ roles }: Setup, own: string) => roles.some((other) => other.name === own);
+  if (isLoaded(setup, name) && !isLoaded(soFar(planning), role.name))
+    throw new Failure(
+      `Codex would no longer load ${name} after this edit, so nothing was written. Change ${showPath(file)} by hand.`,
+    );
+  if (edit.guard) installGuard(planning, (await surveyOf(setup)).indent);
+  refreshRegions(planning);
+  return hasChanged ? [{ ...summarise(role, setup.place.scope, file), reason }] : [];
+}
