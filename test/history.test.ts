@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { writeLogs } from '../scripts/bench/logs.ts';
 import { LineSplitter, LONGEST_LINE } from '../src/history/lines.ts';
-import { parseSince } from '../src/history/since.ts';
+import { parseSince } from '../src/history/read.ts';
 import { callTool, say } from '../src/live/scripted-model.ts';
 import { CODEX, isChild, runCodex, spawnAgent, toolOutputs, waitAgent, withModel } from './support/codex.ts';
 import { roleFile, sandbox } from './support/sandbox.ts';

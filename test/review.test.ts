@@ -7,6 +7,7 @@ const brief = ({ severity, file, line }) => [severity, file && `${file}:${line}`
 test.each([
   ['the form that is asked for', `${CHANGES}- major: src/a.ts:3, crashes\n- minor: b.ts:9, typo\nChecked: all`],
   ['brackets and numbers', `${CHANGES}1. [major] src/a.ts:3 crashes\n   Fix: guard it.\n2. [minor] b.ts:9 typo`],
+  ['details', `${CHANGES}I found two:\n- major: src/a.ts:3\n  Notes: see c.ts:1\n- minor: b.ts:9\n  Confidence: high`],
   ['no separators', `${CHANGES}major src/a.ts:3 crashes\nminor b.ts:9 typo`],
   ['one line', 'Verdict: changes needed.\nFindings: major, src/a.ts:3, crashes; minor, b.ts:9, typo'],
   ['the severity last', `${CHANGES}- src/a.ts:3 crashes (major)\n- b.ts:9 — minor — not a major worry`],
@@ -50,6 +51,8 @@ test.each([
   '**Verdict:** Accept\n**Findings:** No blocker, major or minor findings.',
   'Verdict: accept\nFindings:\n- Blocker: none\n- Major: none\n- Minor: none',
   'Major refactoring, and all of it sound.\nVerdict: approve',
+  'Verdict: accept (no test failed)\nFindings: none\nThe change is small and well covered.',
+  '- Verdict: accept\n- Findings: none\n- Checked: src/a.ts:3\n- Unknowns: none',
   '判定: 承認\n指摘: なし',
 ])('passes %j', (reply) => {
   expect(readReview(reply)).toEqual({ verdict: 'accept', findings: [] });
@@ -63,6 +66,8 @@ test.each([
   ['判定: 承認できません', 'no verdict'],
   [REVIEW_FORM, 'no severity'],
   ['Verdict: accept\nVerdict: changes needed', 'names none'],
+  ['Verdict: accept\nFindings: minor, b.ts:9 typo\n- src/a.ts:3 loses data', 'no severity'],
+  ['Verdict: accept\nFindings: it loses data', 'no severity'],
   [`${CHANGES}none`, 'names none'],
   [`${CHANGES}- minor: b.ts:9 typo\n- src/a.ts:3 deletes the database`, 'no severity'],
   [`${CHANGES}- minor: b.ts:9 typo\n- catastrophic: src/a.ts:3`, 'no severity'],

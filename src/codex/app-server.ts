@@ -2,6 +2,7 @@
 
 import { createInterface } from 'node:readline';
 import type { Options } from 'execa';
+import { parseLine } from './exec-events.ts';
 import type { Install } from './install.ts';
 import { startCodex } from './process.ts';
 
@@ -36,15 +37,6 @@ interface Reply {
   error?: { message?: string };
 }
 
-function parseReply(line: string): Reply {
-  try {
-    return JSON.parse(line) ?? {};
-  } catch {
-    // A wrapper script may print lines of its own.
-    return {};
-  }
-}
-
 /** Starts the server, lets `use` put its questions, and ends it. */
 export async function withAppServer<T>(install: Install, start: Start, use: (ask: Ask) => Promise<T>): Promise<T> {
   const { args = [], signal, ...options } = start;
@@ -52,7 +44,7 @@ export async function withAppServer<T>(install: Install, start: Start, use: (ask
   const codex = startCodex(install, ['app-server', ...args], options, [signal, done.signal]);
   const waiting = new Map<number | undefined, (reply: Reply) => void>();
   createInterface({ input: codex.stdout }).on('line', (line) => {
-    const reply = parseReply(line);
+    const reply = parseLine<Reply>(line);
     if (reply.method === undefined) waiting.get(reply.id)?.(reply);
   });
   const write = (message: object) => codex.stdin.write(`${JSON.stringify(message)}\n`);

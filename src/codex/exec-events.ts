@@ -20,7 +20,10 @@ interface Event {
   usage?: { input_tokens?: number; output_tokens?: number };
 }
 
-export function parseEvent(line: string): Event {
+export const parseEvent = (line: string): Event => parseLine<Event>(line);
+
+/** One line of the JSON that Codex prints. */
+export function parseLine<Message>(line: string): Partial<Message> {
   try {
     return JSON.parse(line) ?? {};
   } catch {

@@ -46,5 +46,6 @@ export function processFailure(setup: Setup, { stderr, exitCode, signal, code }:
   const lines = stderr.split('\n').filter((line) => line.trim() && !line.startsWith('WARNING'));
   const said = (lines.find((line) => /^Error\b/.test(line)) ?? lines.at(-1) ?? '').replace(/^Error:? /, '');
   if (/Read-only file system|Operation not permitted/.test(said)) return blockedBySandbox(plainError(said));
+  if (exitCode === undefined) return new Failure(`Codex does not start here: ${plainError(said)}`);
   return new Failure(`Codex ended with exit code ${exitCode} and no report. ${plainError(said)}`.trim());
 }

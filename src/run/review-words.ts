@@ -45,7 +45,7 @@ export const LABELS = {
 
 export const CHANGES_NEEDED = [
   'changes? (?:are |is )?(?:needed|requested|required)|(?:request|need|require)s? (?:changes|work|fixes)',
-  'reject(?:ed)?|fail(?:ed)?|block(?:ed)?',
+  '^(?:reject|fail|block)(?:ed)?',
   '要修正|要変更|(?:修正|変更)(?:が|を)?(?:必要|要求)|却下|不承認|不合格|需要(?:修改|更改)|不通过|(?:수정|변경) ?필요',
   'änderungen (?:nötig|erforderlich)|(?:modifications|changements) (?:nécessaires|requise?s)',
   '(?:se (?:necesitan|requieren) cambios|cambios necesarios|alterações necessárias)',

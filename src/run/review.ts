@@ -39,7 +39,7 @@ const pattern = (source: string, flags = '') => new RegExp(source, `iu${flags}`)
 const WORD_END = '(?![\\p{L}\\p{N}])';
 const SEVERITY = `(${anyOf(Object.values(SEVERITY_WORDS).flat())})${WORD_END}`;
 const RATING = `${anyOf(SEVERITY_LABEL)}\\s*[:=]?\\s*`;
-const LOCATION = /(?:[A-Za-z]:[\\/])?[\p{L}\p{N}_.@+$~/\\[\]()-]{1,300}(?::|#L)\d+/gu;
+const LOCATION = /(?<![\p{L}\p{N}_])(?:[A-Za-z]:[\\/])?[\p{L}\p{N}_.@+$~/\\[\]()-]{1,300}(?::|#L)\d+/gu;
 const SEPARATOR = '\\s*(?:$|[\\])】|:,、;.。—–/→]|-(?!\\p{L})|[\\[(【]|\\S{1,300}:\\d)';
 
 /** "major: …", "[P1] …", "Severity: high". Without a separator it may be prose, as in "High memory use". */
@@ -55,7 +55,7 @@ const NEXT_IN_LINE = pattern(
 const ONLY_NONE = pattern(`^[(\\s]*${anyOf(NONE)}[).。\\s]*$`);
 const SAYS_NONE = pattern(`^[(\\s]*${anyOf(NONE)}[)\\s]*(?:$|[.。])`);
 /** A further line on the finding above, even where it names a place. */
-const DETAIL = /^(?:(?:smallest |suggested )?fix|where|location|evidence|impact|why)\b/i;
+const DETAIL = /^(?:(?:smallest |suggested )?fix|where|location|evidence|impact|why|confidence)\b/i;
 const MARKER = /^(\s*)(#+\s*(?:\d+[.)]\s*)?|[-+•・]\s*|\*\s+|\d+[.)]\s+|\|)?/;
 
 interface Line {
@@ -66,16 +66,20 @@ interface Line {
   text: string;
 }
 
+const BOLD_FIRST_WORD = /^(\*\*|__)([^*_:]{1,20})\1 (?=[\p{L}`])/u;
+/** Around one word only: an underscore or a star may be part of a path. */
+const ITALIC_WORD = /(?<!\S)([*_]{1,2})(\p{L}+)\1(?![\w/]|\.\w)/gu;
+const DECORATION = /\*\*|`|\p{Extended_Pictographic}\ufe0f?/gu;
+
 function lineOf(raw: string): Line {
   const normal = raw.normalize('NFKC').replace(/^>\s?/, '');
   const [whole = '', indent = '', marker = ''] = MARKER.exec(normal) ?? [];
   const text = normal
     .slice(whole.length)
-    .replace(/^(\*\*|__)([^*_:]{1,20})\1 (?=[\p{L}`])/u, (all, _mark, word) => (severityOf(word) ? `${word}: ` : all))
-    .replace(
-      /\*\*|`|(?<!\S)[*_]+(?=[\p{L}]+[*_]+(?![\w/.]))|(?<=\p{L})[*_]+(?![\w/.])|\p{Extended_Pictographic}\ufe0f?/gu,
-      '',
-    )
+    // Bold type sets a severity off as a colon does.
+    .replace(BOLD_FIRST_WORD, (all, _mark, word) => (severityOf(word) ? `${word}: ` : all))
+    .replace(ITALIC_WORD, '$2')
+    .replace(DECORATION, '')
     .trim();
   return { shape: indent + marker.trim().replace(/\d+/, '1'), isMarked: marker !== '', text };
 }
@@ -100,9 +104,10 @@ function sectionsOf(reply: string): Record<Section, Line[]> {
   let section: Section = 'other';
   for (const line of reply.split(/\r?\n/).map(lineOf)) {
     if (!/[\p{L}\p{N}]/u.test(line.text)) continue;
-    const isNested = /^\s/.test(line.shape) || (section === 'findings' && /^[-+*•・1]/.test(line.shape));
     const [opened, label] = LABEL_PATTERNS.find(([, own]) => own.test(line.text)) ?? [];
-    if (opened && label && !(isNested && opened === 'other' && sections.findings.some(({ isMarked }) => isMarked))) {
+    // An indented "Notes:" belongs to the finding above it.
+    const isNested = section === 'findings' && opened === 'other' && indentOf(line.shape) > 0;
+    if (opened && label && !isNested) {
       section = opened;
       const text = line.text.replace(label, '');
       if (text) sections[section].push({ shape: '', isMarked: false, text });
@@ -133,34 +138,57 @@ function findingOf(severity: Severity | undefined, text: string): Finding {
   return { severity, file, line: line === undefined ? undefined : Number(line), text };
 }
 
-/** In a list of findings every item is one, rated or not. Elsewhere only a line that begins with a severity is. */
+interface Item {
+  severity: Severity | undefined;
+  shape: string;
+  text: string;
+}
+
+const hasPlace = (text: string): boolean => text.search(LOCATION) >= 0;
+const indentOf = (shape: string): number => shape.length - shape.trimStart().length;
+const afterSeverity = (text: string): string => text.replace(LEADING, '').replace(/^[\s\])】:|—–-]+/u, '');
+
+const saysNone = (text: string): boolean =>
+  LEADING.test(text) ? ONLY_NONE.test(afterSeverity(text)) : SAYS_NONE.test(text) && !hasPlace(text);
+
+/** A severity that stands alone, or with a count, heads the items below it. */
+const isHeading = (text: string): boolean =>
+  LEADING.test(text) && !RATING_LINE.test(text) && /^(?:\(\d+\))?$/.test(afterSeverity(text));
+
+/** Whether a line says more about the item above it. One that names a place of its own is taken for another. */
+function continues(item: Item, { shape, isMarked, text }: Line, severity: Severity | undefined): boolean {
+  if (RATING_LINE.test(text)) return item.severity === undefined;
+  if (DETAIL.test(text) && !(isMarked && shape === item.shape)) return true;
+  if (severity) return false;
+  if (indentOf(shape) > indentOf(item.shape)) return true;
+  return !(isMarked && shape === item.shape) && !(hasPlace(text) && hasPlace(item.text));
+}
+
+/** In a list of findings every item is one, rated or not. Elsewhere only a line with a severity is. */
 function findingsIn(lines: Line[], isList: boolean): Finding[] {
-  const items: { severity: Severity | undefined; shape: string; texts: string[] }[] = [];
-  /** A severity that stands alone heads the items below it. */
+  const parts = lines.flatMap((line) => line.text.split(NEXT_IN_LINE).map((text) => ({ ...line, text: text.trim() })));
+  const items: Item[] = [];
+  let item: Item | undefined;
   let heading: Severity | undefined;
-  let item: (typeof items)[number] | undefined;
-  for (const { shape, isMarked, text: whole } of lines) {
-    for (const text of whole.split(NEXT_IN_LINE).map((own) => own.trim())) {
-      const rest = text.replace(LEADING, '').replace(/^[\s\])】:|—–-]+/u, '');
-      const isLed = LEADING.test(text);
-      const isRating = RATING_LINE.test(text);
-      const severity = isList || isLed || (isMarked && text.match(LOCATION)) ? severityIn(text) : undefined;
-      const isTableHead = shape === '|' && !severity && pattern(anyOf(SEVERITY_LABEL)).test(text);
-      const hasPlace = text.match(LOCATION) !== null;
-      if (isTableHead || (isLed ? ONLY_NONE.test(rest) : SAYS_NONE.test(text) && !hasPlace)) continue;
-      if (isLed && !isRating && /^(?:\(\d+\))?$/.test(rest)) [heading, item] = [severity, undefined];
-      else if (item && isRating && !item.severity) {
-        item.severity = severity;
-        item.texts.push(text);
-      } else if (item && !severity && (shape !== item.shape || !(isMarked || (hasPlace && !DETAIL.test(text))))) {
-        item.texts.push(text);
-      } else if (severity || isList || (heading && isMarked)) {
-        item = { severity: severity ?? heading, shape, texts: [text] };
-        items.push(item);
-      } else [heading, item] = [undefined, undefined];
-    }
+  let hasSaidNone = false;
+  for (const line of parts) {
+    const { shape, isMarked, text } = line;
+    const severity = isList || LEADING.test(text) || (isMarked && hasPlace(text)) ? severityIn(text) : undefined;
+    const isTableHead = shape === '|' && !severity && pattern(anyOf(SEVERITY_LABEL)).test(text);
+    // Words that lead up to a list, or that follow a "none".
+    const isRemark = !isMarked && !hasPlace(text) && (hasSaidNone || text.endsWith(':'));
+    if (isTableHead) continue;
+    if (saysNone(text)) hasSaidNone = true;
+    else if (isHeading(text)) [heading, item] = [severity, undefined];
+    else if (item && continues(item, line, severity)) {
+      if (RATING_LINE.test(text)) item.severity = severity;
+      item.text += `\n${text}`;
+    } else if (severity || (isList && !isRemark) || (heading && isMarked)) {
+      item = { severity: severity ?? heading, shape, text };
+      items.push(item);
+    } else if (!isList) [heading, item] = [undefined, undefined];
   }
-  return items.map(({ severity, texts }) => findingOf(severity, texts.join('\n')));
+  return items.map(({ severity, text }) => findingOf(severity, text));
 }
 
 /** A role may be told to answer in JSON. Its fields are read as the lines that they stand for. */

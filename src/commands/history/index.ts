@@ -3,8 +3,7 @@ import type { Usage } from '../../codex/logs.ts';
 import { findPlace, type Place } from '../../codex/place.ts';
 import { Disk } from '../../disk/files.ts';
 import { knownProjects } from '../../history/projects.ts';
-import { type History, readHistory } from '../../history/read.ts';
-import { parseSince } from '../../history/since.ts';
+import { type History, parseSince, readHistory } from '../../history/read.ts';
 import {
   countThreads,
   findMismatches,
