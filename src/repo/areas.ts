@@ -1,6 +1,7 @@
 // The parts of a repo as its people would name them: its projects, migrations, end-to-end tests, infrastructure and docs.
 import { E2E_FOLDER, isAside, type Project, type Projects } from './projects.ts';
 import { pythonDependencies } from './python.ts';
+import type { StackId } from './stacks.ts';
 import { childOf, depthOf, isWithin, keysOf, nameOf, parentOf, type Tree, upFrom } from './tree.ts';
 
 export type AreaKind = 'code' | 'migrations' | 'e2e' | 'infrastructure' | 'docs';
@@ -23,38 +24,39 @@ export interface Area {
 }
 
 /** By a dependency that shows it. Within a side, the first that applies is named. */
-const FRAMEWORKS: [name: string, side: Side, dependencies: string][] = [
-  ['Expo', 'mobile', 'expo'],
-  ['React Native', 'mobile', 'react-native'],
-  ['Flutter', 'mobile', 'flutter'],
-  ['Next.js', 'frontend', 'next'],
-  ['Nuxt', 'frontend', 'nuxt'],
-  ['Angular', 'frontend', '@angular/core'],
-  ['Svelte', 'frontend', 'svelte'],
-  ['Astro', 'frontend', 'astro'],
-  ['Vue', 'frontend', 'vue'],
-  ['Solid', 'frontend', 'solid-js'],
-  ['React', 'frontend', 'react-dom'],
-  ['Tauri', 'backend', 'tauri'],
-  ['NestJS', 'backend', '@nestjs/core'],
-  ['Express', 'backend', 'express'],
-  ['Fastify', 'backend', 'fastify'],
-  ['Hono', 'backend', 'hono'],
-  ['Django', 'backend', 'django'],
-  ['FastAPI', 'backend', 'fastapi'],
-  ['Flask', 'backend', 'flask'],
-  ['Rails', 'backend', 'rails railties'],
-  ['Laravel', 'backend', 'laravel/framework'],
-  ['Symfony', 'backend', 'symfony/framework-bundle'],
-  ['Phoenix', 'backend', 'phoenix'],
-  ['Spring Boot', 'backend', 'org.springframework.boot'],
-  ['ASP.NET', 'backend', 'microsoft.net.sdk.web'],
-  ['Axum', 'backend', 'axum'],
-  ['Actix', 'backend', 'actix-web'],
-  ['Gin', 'backend', 'github.com/gin-gonic/gin'],
-  ['Echo', 'backend', 'github.com/labstack/echo/v4'],
-  ['chi', 'backend', 'github.com/go-chi/chi/v5'],
-  ['Fiber', 'backend', 'github.com/gofiber/fiber/v2'],
+const FRAMEWORKS: [name: string, side: Side, stack: StackId, dependencies: string][] = [
+  ['Expo', 'mobile', 'node', 'expo'],
+  ['React Native', 'mobile', 'node', 'react-native'],
+  ['Flutter', 'mobile', 'dart', 'flutter'],
+  ['Next.js', 'frontend', 'node', 'next'],
+  ['Nuxt', 'frontend', 'node', 'nuxt'],
+  ['Angular', 'frontend', 'node', '@angular/core'],
+  ['Svelte', 'frontend', 'node', 'svelte'],
+  ['Astro', 'frontend', 'node', 'astro'],
+  ['Vue', 'frontend', 'node', 'vue'],
+  ['Solid', 'frontend', 'node', 'solid-js'],
+  ['React', 'frontend', 'node', 'react-dom'],
+  ['Tauri', 'backend', 'rust', 'tauri'],
+  ['NestJS', 'backend', 'node', '@nestjs/core'],
+  ['Express', 'backend', 'node', 'express'],
+  ['Fastify', 'backend', 'node', 'fastify'],
+  ['Hono', 'backend', 'node', 'hono'],
+  ['Django', 'backend', 'python', 'django'],
+  ['FastAPI', 'backend', 'python', 'fastapi'],
+  ['Flask', 'backend', 'python', 'flask'],
+  ['Rails', 'backend', 'ruby', 'rails railties'],
+  ['Laravel', 'backend', 'php', 'laravel/framework'],
+  ['Symfony', 'backend', 'php', 'symfony/framework-bundle'],
+  ['Phoenix', 'backend', 'elixir', 'phoenix'],
+  ['Spring Boot', 'backend', 'gradle', 'org.springframework.boot'],
+  ['Spring Boot', 'backend', 'maven', 'org.springframework.boot'],
+  ['ASP.NET', 'backend', 'dotnet', 'microsoft.net.sdk.web'],
+  ['Axum', 'backend', 'rust', 'axum'],
+  ['Actix', 'backend', 'rust', 'actix-web'],
+  ['Gin', 'backend', 'go', 'github.com/gin-gonic/gin'],
+  ['Echo', 'backend', 'go', 'github.com/labstack/echo/v4'],
+  ['chi', 'backend', 'go', 'github.com/go-chi/chi/v5'],
+  ['Fiber', 'backend', 'go', 'github.com/gofiber/fiber/v2'],
 ];
 const SIDE_FOLDERS: [RegExp, Side][] = [
   [/^(front-?end|web-?ui|clientapp)$/i, 'frontend'],
@@ -100,7 +102,7 @@ const E2E_TOOLS: [string, RegExp][] = [
 const TESTS_FOLDER = /^(tests?|spec|__tests__)$/;
 /** At the root of a repo, these belong to no one side. */
 const SHARED_FOLDER =
-  /^(scripts?|tools|bin|hack|docker|nix|patches|logs?|storage|.*images|img|media|screenshots|licenses)$/i;
+  /^(scripts?|tools|bin|hack|docker|nix|patches|logs?|storage|uploads|.*images|img|media|screenshots|licenses)$/i;
 const MAX_COUNTED_FOLDERS = 40;
 
 function dependenciesOf(tree: Tree, { stack, folder, manifest }: Project): Set<string> {
@@ -192,6 +194,7 @@ class AreaFinder {
   /** Playwright's tests are where its config says, whatever the folder is called. */
   private playwrightFolder(folder: string): string | undefined {
     const config = this.tree.list(folder).files.find((name) => name.startsWith('playwright.config.'));
+    if (config && TESTS_FOLDER.test(nameOf(folder))) return folder;
     const written =
       config && /testDir: *["'](?:\.\/)?([\w/-]+?)\/?["']/.exec(this.tree.text(childOf(folder, config)))?.[1];
     return written && !/^(src|app)$/.test(written) ? childOf(folder, written) : undefined;
@@ -300,14 +303,13 @@ class AreaFinder {
     const { tree } = this;
     if (stack.id === 'node' && [folder, workspace?.folder ?? folder].some((one) => tree.find(one, 'tsconfig.json')))
       return 'TypeScript';
-    if (stack.id === 'jvm' && manifest.endsWith('.sbt')) return 'Scala';
-    return stack.id === 'jvm' && /kotlin/.test(tree.text(manifest)) ? 'Kotlin' : stack.language;
+    return stack.language === 'Java' && /kotlin/.test(tree.text(manifest)) ? 'Kotlin' : stack.language;
   }
 
   private isCode(project: Project): boolean {
-    const { stack, folder } = project;
+    const { stack, folder, manifest } = project;
     if (project.isAside || stack.id === 'terraform' || stack.id === 'helm') return false;
-    return stack.id !== 'none' || (this.projects.all.length === 1 && this.holdsSource(folder, project));
+    return manifest !== '' || (this.projects.all.length === 1 && this.holdsSource(folder, project));
   }
 
   findCode(): void {
@@ -315,8 +317,10 @@ class AreaFinder {
       const projects = this.projects.in(folder).filter((project) => this.isCode(project));
       const [first] = projects;
       if (!first || this.isInOther(folder)) continue;
-      const dependencies = new Set(projects.flatMap((project) => [...dependenciesOf(this.tree, project)]));
-      const used = FRAMEWORKS.filter(([, , names]) => names.split(' ').some((name) => dependencies.has(name)));
+      const dependencies = new Map(projects.map((project) => [project.stack.id, dependenciesOf(this.tree, project)]));
+      const used = FRAMEWORKS.filter(([, , stack, names]) =>
+        names.split(' ').some((name) => dependencies.get(stack)?.has(name)),
+      );
       // React Native brings react-dom along.
       const frameworks =
         used[0]?.[1] === 'mobile' ? used.slice(0, 1) : used.filter(([, side], index) => side !== used[index - 1]?.[1]);
@@ -325,10 +329,10 @@ class AreaFinder {
       const byName = SIDE_FOLDERS.find(([pattern]) => isApp && pattern.test(nameOf(folder)))?.[1];
       const languages = projects.map((project) => this.languageOf(project));
       const side = byName ?? (sides.size === 1 && !/mail/.test(nameOf(folder)) ? [...sides][0] : undefined);
-      this.add(folder, 'code', [...frameworks.map(([name]) => name), ...languages], {
+      this.add(folder, 'code', [...new Set([...frameworks.map(([name]) => name), ...languages])], {
         side,
         paths: side ? this.pathsOf(first, side) : [folder],
-        sensitive: SENSITIVE.filter((name) => dependencies.has(name)),
+        sensitive: SENSITIVE.filter((name) => [...dependencies.values()].some((names) => names.has(name))),
       });
     }
   }

@@ -27,7 +27,7 @@ const ODD_NAME = /[^ -~\u00a1-\u2000\u2070-\uffff]|[`$"'\\*?{}<>|;&]|^-|.{61}/;
 const CONTENT =
   /^(assets|public|static|images?|img|icons|fonts|locales?|i18n|translations|components|styles|logs?|__snapshots__)$/i;
 const ASIDE =
-  /(^|\/)_*(examples?|samples?|demos?|fixtures?|test[-_]?data|templates?|spikes|experiments?|playgrounds?|sandbox|bench(es|marks?)?|fuzz|archived?|deprecated|old|contrib|evals?|skills|tests?|specs?|testing)_*(\/|$)/i;
+  /(^|\/)_*(examples?|samples?|demos?|fixtures?|test[-_]?data|templates?|spikes|experiments?|playgrounds?|sandbox|bench(es|marks?)?|fuzz|archived?|deprecated|old|contrib|evals?|skills|([\w-]+[-_])?tests?|specs?|testing)_*(\/|$)/i;
 export const E2E_FOLDER = /^(e2e([-_]?tests?)?|(tests?|[a-z]+)[-_]e2e|end-to-end|cypress|playwright)$/i;
 /** Flutter and React Native generate these, and build them themselves. */
 const PLATFORM_SHELL = /^(android|ios|macos|linux|windows)(\/|$)/;
@@ -70,7 +70,12 @@ function manifestsIn(tree: Tree, folder: string): [Stack, string][] {
     const key = STACK_BY_MANIFEST.has(name) ? name : patternOf(name);
     if (STACK_BY_MANIFEST.has(key) && !found.has(key)) found.set(key, name);
   }
-  if (found.size === 0) return [];
+  // In a package, setup.py is a module like any other.
+  if (
+    found.size === 0 ||
+    (tree.list(folder).files.includes('__init__.py') && found.has('setup.py') && found.size === 1)
+  )
+    return [];
   return STACKS.flatMap((stack): [Stack, string][] => {
     const name = found.get(stack.manifests.find((key) => found.has(key)) ?? '');
     return name ? [[stack, childOf(folder, name)]] : [];

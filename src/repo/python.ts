@@ -16,24 +16,40 @@ const valuesOf = (table: unknown) => entriesOf(table).map(([, value]) => value);
 const pyprojectIn = (tree: Tree, folder: string): Table => tree.toml(tree.find(folder, 'pyproject.toml'));
 
 /** Lower-case package names. */
+function namesOf(requirements: unknown[]): Set<string> {
+  return new Set(requirements.flatMap(stringsOf).flatMap((line) => /^[\w.-]+/.exec(line.trim().toLowerCase()) ?? []));
+}
+
+const linesOf = (tree: Tree, path: string) => tree.text(path).match(/^[\w.-]+/gm);
+
+/** What the project needs to run. */
 export function pythonDependencies(tree: Tree, folder: string): Set<string> {
+  const pyproject = pyprojectIn(tree, folder);
+  return namesOf([
+    dig(pyproject, 'project', 'dependencies'),
+    keysOf(dig(pyproject, 'tool', 'poetry', 'dependencies')),
+    keysOf(tree.toml(tree.find(folder, 'Pipfile')).packages),
+    ...['requirements.txt', 'requirements/base.txt'].map((name) => linesOf(tree, childOf(folder, name))),
+  ]);
+}
+
+function allDependencies(tree: Tree, folder: string): Set<string> {
   const pyproject = pyprojectIn(tree, folder);
   const poetry = dig(pyproject, 'tool', 'poetry');
   const pipfile = tree.toml(tree.find(folder, 'Pipfile'));
   const { files, folders } = tree.list(folder);
   const more = folders.includes('requirements') ? tree.list(childOf(folder, 'requirements')).files.slice(0, 10) : [];
   const lists = [...files.filter((name) => REQUIREMENTS.test(name)), ...more.map((name) => `requirements/${name}`)];
-  const requirements = [
-    dig(pyproject, 'project', 'dependencies'),
+  return namesOf([
+    [...pythonDependencies(tree, folder)],
     ...valuesOf(dig(pyproject, 'project', 'optional-dependencies')),
     ...valuesOf(pyproject['dependency-groups']),
     dig(pyproject, 'tool', 'uv', 'dev-dependencies'),
     ...valuesOf(dig(pyproject, 'tool', 'pdm', 'dev-dependencies')),
-    ...[poetry, ...valuesOf(dig(poetry, 'group'))].map((group) => keysOf(dig(group, 'dependencies'))),
-    ...[dig(poetry, 'dev-dependencies'), pipfile.packages, pipfile['dev-packages']].map(keysOf),
-    ...lists.map((name) => tree.text(childOf(folder, name)).match(/^[\w.-]+/gm)),
-  ].flatMap(stringsOf);
-  return new Set(requirements.flatMap((line) => /^[\w.-]+/.exec(line.trim().toLowerCase()) ?? []));
+    ...valuesOf(dig(poetry, 'group')).map((group) => keysOf(dig(group, 'dependencies'))),
+    ...[dig(poetry, 'dev-dependencies'), pipfile['dev-packages']].map(keysOf),
+    ...lists.map((name) => linesOf(tree, childOf(folder, name))),
+  ]);
 }
 
 /** What runs a tool in the project's environment: `uv run `, or nothing. */
@@ -77,10 +93,20 @@ function someTest(tree: Tree, folder: string, depth = 3): string | undefined {
   return undefined;
 }
 
+/** Where the code is, for a tool that has to be told. Nothing where it is scattered. */
+function sourcesOf(tree: Tree, folder: string): string | undefined {
+  const { files, folders } = tree.list(folder);
+  const own = folders.filter((name) => /^[a-z]\w*$/i.test(name) && !/^(tests?|docs?|examples?)$/.test(name));
+  if (own.includes('src')) return 'src';
+  const packages = own.filter((name) => tree.find(childOf(folder, name), '__init__.py'));
+  if (packages.length === 1) return packages[0];
+  return packages.length > 0 || own.length === 0 || files.some((name) => name.endsWith('.py')) ? '.' : undefined;
+}
+
 /** Best first within a purpose. */
 export function pythonChecks({ tree, folder }: Site): Convention[] {
   const pyproject = pyprojectIn(tree, folder);
-  const dependencies = pythonDependencies(tree, folder);
+  const dependencies = allDependencies(tree, folder);
   const sections = iniSections(tree, folder);
   const configures = (tool: string, ...files: string[]) =>
     dig(pyproject, 'tool', tool) !== undefined ||
@@ -101,7 +127,8 @@ export function pythonChecks({ tree, folder }: Site): Convention[] {
     (key) => itemsOf(dig(pyproject, 'tool', 'mypy', key)).length > 0 || sections.get('mypy')?.includes(`\n${key}`),
   );
   const prefix = pythonPrefix(tree, folder);
-  const unittests = test?.includes('unittest') && tree.find(folder, 'tests', 'test');
+  const unittests = ['tests', 'test'].find((name) => someTest(tree, childOf(folder, name), 0)?.includes('unittest'));
+  const sources = mypyPicksFiles ? '' : sourcesOf(tree, folder);
   return [
     isDjango &&
       !dependencies.has('pytest-django') &&
@@ -110,10 +137,10 @@ export function pythonChecks({ tree, folder }: Site): Convention[] {
       'python manage.py test',
     usesPytest && 'pytest',
     sections.has('testenv') && 'tox',
-    unittests && `python -m unittest discover -s ${unittests.endsWith('s') ? 'tests' : 'test'}`,
+    unittests && `python -m unittest discover -s ${unittests}`,
     uses('ruff', ...RUFF_FILES) && `ruff check ${ruffFixes(tree, folder) ? '--no-fix ' : ''}.`,
     uses('flake8', '.flake8') && 'flake8',
-    uses('mypy') && (mypyPicksFiles ? 'mypy' : `mypy ${tree.find(folder, 'src') ? 'src' : '.'}`),
+    uses('mypy') && sources !== undefined && `mypy ${sources}`.trim(),
     uses('basedpyright') && 'basedpyright',
     uses('pyright', 'pyrightconfig.json') && 'pyright',
     uses('ty', 'ty.toml') && 'ty check',

@@ -8,7 +8,9 @@ export type StackId =
   | 'python'
   | 'rust'
   | 'go'
-  | 'jvm'
+  | 'gradle'
+  | 'maven'
+  | 'sbt'
   | 'ruby'
   | 'dotnet'
   | 'php'
@@ -76,14 +78,6 @@ function goChecks(site: Site): Convention[] {
   if (!mentions(site, /^[ \t]*module[ \t]+\S/m)) return [];
   const configs = ['yml', 'yaml', 'toml', 'json'].map((extension) => `.golangci.${extension}`);
   return ['go test ./...', inherits(site, ...configs) && 'golangci-lint run', 'go vet ./...'];
-}
-
-function jvmChecks(site: Site): Convention[] {
-  if (site.manifest.endsWith('.sbt')) return ['sbt test'];
-  // `check` runs the tests and whatever linters are applied, and exists where `test` does not (Kotlin Multiplatform).
-  if (!site.manifest.endsWith('pom.xml')) return [`${wrapperOr(site, 'gradlew', 'gradle')} check`];
-  // A module's siblings are built only from the root.
-  return [!site.isMember && mentions(site, /<\/project\s*>/) && `${wrapperOr(site, 'mvnw', 'mvn')} test`];
 }
 
 function rubyChecks(site: Site): Convention[] {
@@ -218,13 +212,35 @@ export const STACKS: Stack[] = [
     ],
   },
   {
-    id: 'jvm',
+    id: 'gradle',
     language: 'Java',
-    extensions: ['java', 'kt', 'scala'],
-    tool: 'JVM',
-    manifests: ['pom.xml', 'settings.gradle.kts', 'settings.gradle', 'build.gradle.kts', 'build.gradle', 'build.sbt'],
+    extensions: ['java', 'kt'],
+    tool: 'Gradle',
+    manifests: ['settings.gradle.kts', 'settings.gradle', 'build.gradle.kts', 'build.gradle'],
     members: () => EVERY_FOLDER,
-    conventions: jvmChecks,
+    // `check` runs the tests and whatever linters are applied, and exists where `test` does not (Kotlin Multiplatform).
+    conventions: (site) => [`${wrapperOr(site, 'gradlew', 'gradle')} check`],
+  },
+  {
+    id: 'maven',
+    language: 'Java',
+    extensions: ['java', 'kt'],
+    tool: 'Maven',
+    manifests: ['pom.xml'],
+    members: () => EVERY_FOLDER,
+    // A module's siblings are built only from the root.
+    conventions: (site) => [
+      !site.isMember && mentions(site, /<\/project\s*>/) && `${wrapperOr(site, 'mvnw', 'mvn')} test`,
+    ],
+  },
+  {
+    id: 'sbt',
+    language: 'Scala',
+    extensions: ['scala'],
+    tool: 'sbt',
+    manifests: ['build.sbt'],
+    members: () => EVERY_FOLDER,
+    conventions: (site) => [!site.isMember && 'sbt test'],
   },
   {
     id: 'dotnet',

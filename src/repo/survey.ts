@@ -4,14 +4,14 @@ import type { Files } from '../disk/files.ts';
 import { isInside, withSlashes } from '../text/paths.ts';
 import { type Area, findAreas } from './areas.ts';
 import { type Candidate, gatherCandidates } from './checks/candidates.ts';
+import { ciFiles } from './checks/ci.ts';
 import { Follower } from './checks/follow.ts';
 import { isGone } from './checks/gone.ts';
 import { TASKFILES } from './checks/runners.ts';
 import { Scopes } from './checks/scope.ts';
-import { ciFiles } from './checks/statements.ts';
 import { type Formatting, findFormatting } from './formatter.ts';
 import { IgnoreRules } from './ignored.ts';
-import { Projects, walk } from './projects.ts';
+import { isAside, Projects, walk } from './projects.ts';
 import { isWithin, resolveIn, Tree } from './tree.ts';
 
 export type { Area, AreaKind } from './areas.ts';
@@ -69,20 +69,19 @@ export async function surveyRepo(files: Files, place: Place): Promise<Survey> {
   const { tree, target } = openTree(files, place);
   const folders = walk(tree, target);
   const ci = ciFiles(tree);
-  const inYaml = folders.flatMap((folder) => [
-    tree.find(folder, 'pnpm-workspace.yaml'),
-    tree.find(folder, ...TASKFILES),
-  ]);
+  const inYaml = folders
+    .filter((folder) => !isAside(fromTarget(target, folder)))
+    .flatMap((folder) => [tree.find(folder, 'pnpm-workspace.yaml'), tree.find(folder, ...TASKFILES)]);
   await tree.readYaml([...ci, ...inYaml.filter((path) => path !== undefined)]);
 
   const projects = new Projects(tree, folders, target);
   const candidates = gatherCandidates(new Follower(tree, projects), target, ci);
   const areas = findAreas(tree, projects, folders, target);
-  const own = projects.all.filter(({ folder, isAside }) => !isAside && isWithin(target, folder));
+  const own = projects.all.filter((project) => !project.isAside && isWithin(target, project.folder));
   const scopes = new Scopes(tree, target, own, areas, candidates);
   const formatting = findFormatting(tree, target);
   const isManifest = (path: string) =>
-    isWithin(target, path) && !ci.includes(path) && !projects.around(path)[0]?.isAside;
+    isWithin(target, path) && !ci.includes(path) && !isAside(fromTarget(target, path));
   const shown = (path: string) => fromTarget(target, path);
   return {
     areas: areas.map((area) => ({ ...area, folder: shown(area.folder), paths: area.paths.map(shown) })),

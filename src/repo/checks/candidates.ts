@@ -2,15 +2,28 @@
 import type { Project } from '../projects.ts';
 import { pythonPrefix } from '../python.ts';
 import type { Convention } from '../stacks.ts';
-import { childOf, isWithin, nameOf, type Tree } from '../tree.ts';
+import { childOf, isWithin, type Tree } from '../tree.ts';
+import { statementsInCi, statementsInSettings } from './ci.ts';
 import type { Follower, Outcome, Run } from './follow.ts';
 import { isSafeName, type Proposal, pathsAmong, proposalsIn } from './plain.ts';
-import { packageManager, RUNNERS } from './runners.ts';
-import { type Statement, statementsInCi, statementsInDoc, statementsInSettings } from './statements.ts';
-import type { Purpose } from './tools.ts';
+import { packageManager, RUNNERS, scriptCommand } from './runners.ts';
+import { MAY_CHECK, type Statement, statementsInDoc } from './statements.ts';
+import { findTools, launchOf, type Purpose } from './tools.ts';
 
 /** Best first. What the repo says of itself beats what we would guess. */
-export const TRUST = { agents: 0, contributing: 1, ci: 2, task: 3, script: 4, readme: 5, convention: 6, sideline: 7 };
+export const TRUST = {
+  agents: 0,
+  contributing: 1,
+  ci: 2,
+  task: 3,
+  script: 4,
+  readme: 5,
+  /** What the repo runs on only some of its code. A convention would widen it. */
+  narrow: 6,
+  convention: 7,
+  /** A build, or a check of a special kind. */
+  sideline: 8,
+};
 
 export interface Cover {
   project: Project;
@@ -57,130 +70,156 @@ function coversOf(runs: Run[]): Cover[] {
   return [...purposes].flatMap(([project, set]) => [...set].map((purpose) => ({ project, purpose })));
 }
 
+const keyOf = ({ folder, command }: Proposal) => `${folder} ${command}`;
+
+function rankOf({ name, isUnusual, narrowing }: Proposal, runs: Run[], trust: number): number {
+  const purposes = new Set(runs.map(({ purpose }) => purpose));
+  const isSideline =
+    isUnusual ||
+    (narrowing === 'deep' && trust !== TRUST.ci) ||
+    name?.isSpecial ||
+    name?.purpose === 'build' ||
+    (purposes.has('e2e') && purposes.has('test')) ||
+    runs.every(({ use, project }) => use && use.tool.stack !== project.stack.id);
+  const level = isSideline ? TRUST.sideline + trust / 10 : narrowing ? TRUST.narrow + trust / 10 : trust;
+  const extras = (name?.extras ?? 0) + (name?.purpose === 'any' ? 0.5 : 0);
+  return level + Math.min(extras, 6) / 100;
+}
+
+interface Source {
+  statements: Statement[];
+  trust: number;
+}
+
 class Gatherer {
   readonly candidates: Candidate[] = [];
   private readonly tree: Tree;
   private readonly taken = new Set<string>();
-  private readonly forbidden = new Set<string>();
+  private readonly outcomes = new Map<string, Outcome>();
+  /** What the forbidden commands run, which no convention may bring back. */
+  private readonly forbiddenRuns: Run[] = [];
 
-  constructor(private readonly follower: Follower) {
+  constructor(
+    private readonly follower: Follower,
+    private readonly folders: string[],
+  ) {
     this.tree = follower.tree;
   }
 
-  /** The command as it is fit to be a check, if need be with the flag that keeps its tool from watching. */
-  private fitted({ command, folder }: Proposal): (Outcome & { command: string }) | undefined {
-    const outcome = this.follower.follow(command, folder);
-    if (outcome.isUnfit || outcome.runs.length === 0) return undefined;
-    if (!outcome.missingFlag) return { ...outcome, command };
-    // A flag that we add reaches one script's last command, and would break any other tool.
-    if (
-      !/^(npm|pnpm|yarn|bun|npx) /.test(command) ||
-      outcome.runs.some((run) => run.folder !== folder) ||
-      /-r |workspaces|--filter/.test(command)
-    )
-      return undefined;
-    const script = command.replace(/^(npm|pnpm|yarn) test/, '$1 run test');
-    const told = `${script}${script.startsWith('npm run') && !script.includes(' -- ') ? ' --' : ''} ${outcome.missingFlag}`;
-    const second = this.follower.follow(told, folder);
-    return second.missingFlag ? undefined : { ...second, command: told };
+  private outcomeOf(proposal: Proposal): Outcome {
+    const outcome = this.outcomes.get(keyOf(proposal)) ?? this.follower.follow(proposal.command, proposal.folder);
+    this.outcomes.set(keyOf(proposal), outcome);
+    return outcome;
+  }
+
+  /** The script with the flag that keeps its tool from watching, if the flag gets there. */
+  private withFlag({ command, folder }: Proposal, flag: string, runs: Run[]): string | undefined {
+    const [, manager, script, args] = /^(npm|pnpm|yarn|bun) (?:run )?([^-\s]\S*)(?: -- | |$)(.*)/.exec(command) ?? [];
+    const isScript = script && this.follower.taskFiles.in(folder, 'package')?.tasks.has(script);
+    // It would break the other tools of a workspace.
+    if (!manager || !isScript || runs.some((run) => run.folder !== folder)) return undefined;
+    const told = scriptCommand(manager, script, args ? [args, flag] : [flag]);
+    return this.follower.follow(told, folder).missingFlag ? undefined : told;
+  }
+
+  /** A build can do anything, such as migrate a database or write files that are committed. */
+  private isPlainBuild(folder: string, { hasUnknown, runs }: Outcome): boolean {
+    const output = this.tree.find(folder, 'dist');
+    const isOfC = runs.every(({ project }) => project.stack.id === 'c');
+    return (isOfC || !hasUnknown) && (output === undefined || this.tree.isIgnored(output, 'folder'));
   }
 
   private add(proposal: Proposal, source: Candidate['source'], trust: number, steps: string[] = []): void {
-    const { folder, name, isUnusual } = proposal;
-    const key = `${folder} ${proposal.command}`;
-    if (this.taken.has(key) || this.forbidden.has(key) || (name && (!name.purpose || name.isOtherJob))) return;
-    this.taken.add(key);
-    const outcome = this.fitted(proposal);
-    if (!outcome || (name?.purpose === 'build' && this.commitsBuild(folder))) return;
-    const { runs } = outcome;
-    const purposes = new Set(runs.map(({ purpose }) => purpose));
-    const isSideline =
-      isUnusual ||
-      name?.isSpecial ||
-      name?.purpose === 'build' ||
-      (purposes.has('e2e') && purposes.has('test')) ||
-      runs.every(({ use, project }) => use && use.tool.stack !== project.stack.id);
-    const extras =
-      (name?.extras ?? 0) + (name?.purpose === 'any' ? 0.5 : 0) + (outcome.command === proposal.command ? 0 : 2);
-    const isWhole = runs.some(
-      (run) => run.project.folder !== folder || (run.use && nameOf(run.use.tool.stack) !== 'node'),
-    );
+    const { folder, name } = proposal;
+    if (this.taken.has(keyOf(proposal)) || (name && (!name.purpose || name.isOtherJob))) return;
+    const outcome = this.outcomeOf(proposal);
+    const { runs, isUnfit, missingFlag } = outcome;
+    const command = missingFlag ? this.withFlag(proposal, missingFlag, runs) : proposal.command;
+    if (isUnfit || runs.length === 0 || !command || (name?.purpose === 'build' && !this.isPlainBuild(folder, outcome)))
+      return;
+    const rank = rankOf(proposal, runs, trust) + (missingFlag ? 0.03 : 0);
+    // A better source may still vouch for what the docs gave as an example.
+    if (rank < TRUST.sideline || name) this.taken.add(keyOf(proposal));
+    // `test:backend` in a package that holds both ends, as against one that goes to the back end's own project.
+    const isPartOfOne = runs.every(({ project }) => project.folder === folder && project.stack.id === 'node');
     this.candidates.push({
-      commands: [...steps, outcome.command],
+      commands: [...steps, command],
       folder,
       source,
       covers: coversOf([...runs, ...steps.flatMap((step) => this.follower.follow(step, folder).runs)]),
-      rank: (isSideline ? TRUST.sideline + trust / 10 : trust) + Math.min(extras, 9) / 100,
-      part: isWhole ? undefined : name?.part,
+      rank,
+      part: isPartOfOne ? name?.part : undefined,
       isLastResort: name?.isSpecial && runs.every(({ use }) => !use),
     });
   }
 
-  private commitsBuild(folder: string): boolean {
-    const output = this.tree.find(folder, 'dist');
-    return output !== undefined && !this.tree.isIgnored(output, 'folder');
+  /** Docs often leave out the `cd`. Then the words around a command tell its folder, or else only one project has its tool. */
+  private place({ line, folder, hint }: Statement, trust: number): Proposal[] {
+    const { follower } = this;
+    const ownIn = (place: string) =>
+      proposalsIn(line, place, follower).filter((proposal) =>
+        this.outcomeOf(proposal).runs.some(({ project }) => project.folder === place),
+      );
+    const hinted = hint && this.folders.includes(hint) ? ownIn(hint) : [];
+    const written = hinted.length > 0 ? hinted : proposalsIn(line, folder, follower);
+    const [use] = findTools(launchOf(line.split(' ')).words);
+    if (!use) return written;
+    const isOfStack = ({ stack }: Project) => stack.id === use.tool.stack;
+    const homes = follower.projects.all.filter((one) => isOfStack(one) && !one.isAside && !one.workspace);
+    const isLost = trust !== TRUST.ci && homes.length === 1 && !follower.projects.around(folder).some(isOfStack);
+    const found = isLost && homes[0] && !line.includes(homes[0].folder) ? ownIn(homes[0].folder) : written;
+    // What we cannot take still shows how the repo runs its tools.
+    if (found.length === 0 && use.tool.purpose !== 'test') follower.follow(line, folder);
+    return found;
   }
 
-  fromStatements(groups: { statements: Statement[]; trust: number }[]): void {
-    const known = new Map<string, Proposal[]>();
-    const proposalsOf = ({ line, folder }: Statement) => {
-      const key = `${folder} ${line}`;
-      const proposals = known.get(key) ?? proposalsIn(line, folder, this.follower);
-      // What we cannot take still shows how the repo runs its tools.
-      if (!known.has(key) && proposals.length === 0 && /mypy|ruff|flake8|pyright|clippy|cabal|tofu/.test(line))
-        this.follower.follow(line, folder);
-      known.set(key, proposals);
-      return proposals;
-    };
-    const keysOf = (statement: Statement) =>
-      proposalsOf(statement).map(({ folder, command }) => `${folder} ${command}`);
-    for (const { statements, trust } of groups) {
-      // A command that CI also runs without a secret does not need one.
-      const allowed = new Set(statements.filter((one) => !one.isForbidden && trust === TRUST.ci).flatMap(keysOf));
-      for (const key of statements.filter((one) => one.isForbidden).flatMap(keysOf)) {
-        if (!allowed.has(key)) this.forbidden.add(key);
-      }
+  fromStatements(sources: Source[]): void {
+    const placed = sources.flatMap(({ statements, trust }) =>
+      statements.flatMap((statement) =>
+        this.place(statement, trust).map((proposal) => ({ ...statement, proposal, trust })),
+      ),
+    );
+    // A command that CI also runs without a secret does not need one.
+    const inCi = placed.filter(
+      ({ trust, isForbidden, isNearSecret }) => trust === TRUST.ci && !isForbidden && !isNearSecret,
+    );
+    const needsNone = new Set(inCi.map(({ proposal }) => keyOf(proposal)));
+    for (const { proposal, trust, isForbidden, isNearSecret } of placed) {
+      if ((!isForbidden && !isNearSecret) || (trust === TRUST.ci && needsNone.has(keyOf(proposal)))) continue;
+      const { runs } = this.outcomeOf(proposal);
+      if (!isForbidden && runs.every(({ purpose }) => purpose !== 'e2e')) continue;
+      this.taken.add(keyOf(proposal));
+      this.forbiddenRuns.push(...runs);
     }
-    for (const { statements, trust } of groups) {
-      for (const statement of statements) {
-        for (const proposal of proposalsOf(statement)) {
-          // Only CI vouches for a script that checks one special thing.
-          const isMention = proposal.name?.isSpecial && trust !== TRUST.ci && /\//.test(proposal.command);
-          if (!isMention) this.add(proposal, { file: statement.file }, trust);
-        }
-      }
+    for (const { proposal, trust, file, isNearSecret } of placed) {
+      // Only CI vouches for a script that checks one special thing.
+      const isMention = proposal.name?.isSpecial && trust !== TRUST.ci && proposal.command.includes('/');
+      if (!isMention && !isNearSecret) this.add(proposal, { file }, trust);
     }
   }
 
   fromTasks(folder: string): void {
     for (const runner of RUNNERS) {
-      const file = this.follower.taskFiles.in(folder, runner.id);
-      if (!file) continue;
-      for (const [task, { isHidden }] of file.tasks) {
-        const name =
-          isHidden || !isSafeName(task) || /[./]\w*$/.test(runner.id === 'make' ? task : '')
-            ? undefined
-            : this.follower.nameOf(task);
-        if (!name?.purpose || name.isSpecial) continue;
-        this.add(
-          { command: runner.command(task, [], this.tree, folder), folder, name },
-          { file: file.file },
-          TRUST.task,
-        );
-      }
-      if (runner.id === 'make' && this.follower.projects.in(folder).some(({ stack }) => stack.id === 'c')) {
-        this.candidates.push(...this.defaultBuild(file.file, folder));
+      const { file, tasks = [] } = this.follower.taskFiles.in(folder, runner.id) ?? {};
+      for (const [task, { isHidden }] of tasks) {
+        const isFile = runner.id === 'make' && /[./]/.test(task);
+        if (!file || isHidden || isFile || !MAY_CHECK.test(task === 'all' ? 'build' : task) || !isSafeName(task))
+          continue;
+        const name = this.follower.readName(task);
+        if (!name.purpose || name.isSpecial) continue;
+        this.add({ command: runner.command(task, [], this.tree, folder), folder, name }, { file }, TRUST.task);
       }
     }
   }
 
   /** A C project's first target builds it, whatever that is called. */
-  private defaultBuild(file: string, folder: string): Candidate[] {
-    const { first = '', tasks } = this.follower.taskFiles.in(folder, 'make') ?? {};
+  fromDefaultTarget(project: Project): void {
+    const { folder, stack } = project;
+    const { first = '', tasks, file } = (stack.id === 'c' && this.follower.taskFiles.in(folder, 'make')) || {};
     const compiles = tasks?.get(first)?.scripts.some((script) => / -o /.test(script));
-    if (!compiles || this.follower.follow('make', folder).isUnfit) return [];
-    const covers = this.follower.projects.in(folder).map((project): Cover => ({ project, purpose: 'build' }));
-    return [{ commands: ['make'], folder, source: { file }, covers, rank: TRUST.sideline + 0.9 }];
+    if (!file || !compiles || this.follower.follow('make', folder).isUnfit) return;
+    const covers: Cover[] = [{ project, purpose: 'build' }];
+    this.candidates.push({ commands: ['make'], folder, source: { file }, covers, rank: TRUST.sideline + 1 });
   }
 
   fromScripts(folder: string): void {
@@ -190,8 +229,12 @@ class Gatherer {
       for (const file of tree.list(place === '.' ? folder : childOf(folder, place)).files) {
         const written = childOf(place, file);
         const path = childOf(folder, written);
-        if (!/^[\w-]+(\.sh)?$/.test(file) || (place.startsWith('test') && !file.startsWith('run'))) continue;
-        const name = follower.nameOfScript(path);
+        if (
+          !/^[\w-]+(\.sh)?$/.test(file) ||
+          !(place.startsWith('test') ? file.startsWith('run') : MAY_CHECK.test(file))
+        )
+          continue;
+        const name = follower.readScriptName(path);
         if (!name.purpose || name.purpose === 'build' || name.isSpecial || !follower.isShellScript(path)) continue;
         const command = tree.isExecutable(path) ? `./${written}` : `bash ${written}`;
         const { runs } = follower.follow(command, folder);
@@ -218,7 +261,7 @@ class Gatherer {
         counts.set(task, (counts.get(task) ?? 0) + 1);
     }
     for (const [task, count] of counts) {
-      const name = this.follower.nameOf(task);
+      const name = this.follower.readName(task);
       const command = count > FEW_MEMBERS && isSafeName(task) && !name.isSpecial && EVERY_MEMBER[manager]?.(task);
       if (command) this.add({ command, folder, name }, { file: manifest }, TRUST.convention);
     }
@@ -233,7 +276,7 @@ class Gatherer {
     const prefix = project.folder === earlier.folder ? '' : `${project.folder}/`;
     if (!paths || paths.some((path) => !path.startsWith(prefix) && path !== project.folder)) return undefined;
     const inProject = paths.map((path) => path.slice(prefix.length) || '.');
-    return [command.replace(/ (\.|src)$/, ''), ...inProject].join(' ');
+    return [command.replace(/(?<=mypy) \w+$| \.$/, ''), ...inProject].join(' ');
   }
 
   fromConventions(project: Project, seen: Run[]): void {
@@ -244,10 +287,11 @@ class Gatherer {
     for (const convention of conventions) {
       const steps = convention ? [convention].flat() : [];
       const command = this.narrowed(steps.pop() ?? '', project, seen);
-      const tool =
-        stack.id === 'jvm' ? (/gradle/.test(manifest) ? 'Gradle' : /pom/.test(manifest) ? 'Maven' : 'sbt') : stack.tool;
-      if (command && /^[\w ./=:-]+$/.test(command))
-        this.add({ command, folder }, { convention: tool }, TRUST.convention, steps);
+      if (!command || !/^[\w ./=:-]+$/.test(command)) continue;
+      const isForbidden = this.outcomeOf({ command, folder }).runs.some(({ use }) =>
+        this.forbiddenRuns.some((run) => run.project === project && run.use?.tool === use?.tool),
+      );
+      if (!isForbidden) this.add({ command, folder }, { convention: stack.tool }, TRUST.convention, steps);
     }
   }
 }
@@ -270,15 +314,18 @@ function docsIn(tree: Tree, folder: string, isMember: boolean) {
 /** Best first. `ci` are the files of CI, which the tree has read. */
 export function gatherCandidates(follower: Follower, target: string, ci: string[]): Candidate[] {
   const { tree, projects } = follower;
-  const gatherer = new Gatherer(follower);
   const wanted = projects.all.filter(({ folder, isAside }) => !isAside && isWithin(target, folder));
   const folders = [...new Set(wanted.map(({ folder }) => folder))];
+  const gatherer = new Gatherer(follower, folders);
   const isMember = (folder: string) => projects.in(folder).every(({ workspace }) => workspace);
 
   const docs = [...new Set(['.', ...folders])].flatMap((folder) => docsIn(tree, folder, isMember(folder)));
   const inCi = { trust: TRUST.ci, statements: ci.flatMap((file) => statementsInCi(tree, file)) };
   gatherer.fromStatements([...docs, inCi].sort((a, b) => a.trust - b.trust));
-  for (const project of wanted) gatherer.fromMembers(project);
+  for (const project of wanted) {
+    gatherer.fromMembers(project);
+    gatherer.fromDefaultTarget(project);
+  }
   for (const folder of folders) {
     gatherer.fromTasks(folder);
     gatherer.fromScripts(folder);

@@ -27,10 +27,12 @@ class Choice {
     return this.coverersOf(cover).every((other) => part && other.part && other.part !== part);
   }
 
-  /** Whether the project or one of its members has a check for any of these. */
-  has(project: Project, purposes: readonly Purpose[]): boolean {
-    const family = [project, ...project.members];
-    return family.some((one) => this.coverers.get(one)?.some(([purpose]) => purposes.includes(purpose)));
+  /** Whether anything in the project's folder, or one of its members, has a check for any of these. */
+  private has({ folder }: Project, purposes: Purpose[]): boolean {
+    const isKin = (project: Project) => project.folder === folder || project.workspace?.folder === folder;
+    return [...this.coverers].some(
+      ([project, covers]) => isKin(project) && covers.some(([purpose]) => purposes.includes(purpose)),
+    );
   }
 
   take(candidate: Candidate): void {

@@ -26,14 +26,18 @@ export interface Run {
   /** Nothing where we do not know the program, and go by the name of its task. */
   use?: ToolUse;
   folder: string;
+  /** Not even the name tells more than that it checks something: `verify`. */
+  isVague?: boolean;
   /** Nothing starts the program in a Python project's environment. */
-  isBare: boolean;
+  isBare?: boolean;
 }
 
 export interface Outcome {
   runs: Run[];
   /** It rewrites files, deploys, watches, needs a secret, or calls for something that is not there. */
   isUnfit: boolean;
+  /** It runs a program that we do not know. */
+  hasUnknown?: boolean;
   /** The flag that would keep it from watching or fixing. */
   missingFlag?: string;
 }
@@ -63,13 +67,18 @@ const STACK_BY_EXTENSION: [RegExp, StackId][] = [
   [/\.[cm]?[jt]s$/, 'node'],
   [/\.rb$/, 'ruby'],
 ];
+/** To concurrently, `npm:lint:*` is every script that starts so. */
+const SCRIPT_SHORTHAND = /^(?:npm|pnpm|yarn|bun):(\S*?)(\*?)$/;
 const MAY_REWRITE = /["' ]--(fix|write)\b/;
 
 /** The script that a command runs, as it is written. */
 export function scriptOf({ path, words: [program = '', ...args] }: Launch): string | undefined {
-  if (INTERPRETER.test(program))
-    return args.includes('-c') || args.includes('-e') ? undefined : args.find((word) => /^[^-].*[./]/.test(word));
-  return path.includes('/') || /\.(py|sh)$/.test(path) ? path : undefined;
+  if (!INTERPRETER.test(program)) return path.includes('/') || /\.(py|sh)$/.test(path) ? path : undefined;
+  if (args.includes('-c') || args.includes('--test')) return undefined;
+  const isOperand = (word: string, index: number) =>
+    !/^-|^run$/.test(word) && !/^(-[re]|--(import|loader|require))$/.test(args[index - 1] ?? '');
+  const operand = args.find(isOperand);
+  return operand && /^\S*[./]\S*$/.test(operand) ? operand : undefined;
 }
 
 export class Follower {
@@ -91,14 +100,14 @@ export class Follower {
     this.folderNames = new Set(projects.all.map(({ folder }) => asPart(nameOf(folder))).filter(Boolean));
   }
 
-  nameOf(task: string): Name {
+  readName(task: string): Name {
     return readName(task, this.folderNames);
   }
 
   /** `test/run` is named by its folder. */
-  nameOfScript(path: string): Name {
+  readScriptName(path: string): Name {
     const base = nameOf(path).replace(/\.\w+$/, '');
-    return this.nameOf(/^(run|all)$/.test(base) ? nameOf(parentOf(path)) : base);
+    return this.readName(/^(run|all)$/.test(base) ? nameOf(parentOf(path)) : base);
   }
 
   isShellScript(path: string): boolean {
@@ -114,11 +123,13 @@ export class Follower {
     this.script(command, { folder, canFail: true, settings: [], depth: 0 });
     const { runs } = this.outcome;
     // A helper beside a known tool is not a second check.
-    const known = new Set(runs.filter(({ use }) => use).map(({ purpose, folder }) => `${purpose} ${folder}`));
-    return {
-      ...this.outcome,
-      runs: runs.filter(({ use, purpose, folder }) => use || !known.has(`${purpose} ${folder}`)),
-    };
+    const isHelper = (run: Run) =>
+      !run.use &&
+      runs.some(
+        ({ use, purpose, folder }) =>
+          use && folder === run.folder && (run.isVague ? purpose !== 'build' : purpose === run.purpose),
+      );
+    return { ...this.outcome, runs: runs.filter((run) => !isHelper(run)) };
   }
 
   private refuse(): void {
@@ -198,19 +209,16 @@ export class Follower {
   private shellScript(file: string, context: Context): void {
     if (!this.enter(`${file} ${context.folder}`, context)) return;
     const text = this.tree.text(file);
-    const inner = this.named(this.nameOfScript(file), context);
+    const inner = this.named(this.readScriptName(file), context);
     this.script(text, { ...inner, scriptFolder: parentOf(file) }, /^#!.* -\w*e/.test(text));
   }
 
   /** A script in another language, or a program that the build makes. */
   private otherScript(written: string, context: Context): void {
     const file = this.locate(written, context);
-    const name = this.nameOfScript(written);
-    const isSource =
-      /^[^$*]*\.(sh|py|rb|[cm]?[jt]s)$/.test(written) && !/(^|\/)(dist|build|out|lib|node_modules)\//.test(written);
-    const isMissing = !file && isSource && context.scriptFolder === undefined;
+    const name = this.readScriptName(written);
     const isCheck = name.purpose !== undefined && name.purpose !== 'test';
-    if (isMissing || name.isHarmful || (file && isCheck && MAY_REWRITE.test(this.tree.text(file)))) this.refuse();
+    if (name.isHarmful || (file && isCheck && MAY_REWRITE.test(this.tree.text(file)))) this.refuse();
     const stack = STACK_BY_EXTENSION.find(([pattern]) => pattern.test(written))?.[1] ?? context.stack;
     this.guess({ ...context, name: context.name ?? name, stack });
   }
@@ -221,15 +229,10 @@ export class Follower {
     const startsOthers = /^(concurrently|conc|start-server-and-test|(ba|z)?sh)$/.test(words[0] ?? '');
     const scripts = words
       .slice(1)
-      .filter((word) => (startsOthers || words.includes('-c')) && /^[^-].* |^(npm|pnpm|yarn|bun):/.test(word));
-    for (const script of scripts)
-      this.script(
-        script.replace(
-          /^(npm|pnpm|yarn|bun):(\S*?)(\*?)$/,
-          (_all, _manager, name, star) => `run-s ${name}${star}${star}`,
-        ),
-        inner,
+      .filter(
+        (word) => (startsOthers || words.includes('-c')) && (/^[^-].* /.test(word) || SCRIPT_SHORTHAND.test(word)),
       );
+    for (const script of scripts) this.script(script.replace(SCRIPT_SHORTHAND, 'run-s $1$2$2'), inner);
     if (scripts.length > 0) return;
     const startsKnown = (rest: string[]) =>
       findTools(rest).length > 0 ||
@@ -304,7 +307,7 @@ export class Follower {
     if (call.mayBeProgram) return false;
     const isUnseen =
       call.isOpaque || (call.runner === 'make' && (files[0]?.isPartial ?? context.depth > 0)) || files[0]?.isPartial;
-    if (isUnseen && context.depth > 0) for (const task of asked) this.guess(this.named(this.nameOf(task), context));
+    if (isUnseen && context.depth > 0) for (const task of asked) this.guess(this.named(this.readName(task), context));
     else if (!call.isOptional) this.refuse();
     return true;
   }
@@ -318,7 +321,7 @@ export class Follower {
     const task = file.tasks.get(name);
     if (!task) {
       // A prerequisite with no rule here is a file to build, or comes from an include.
-      const reading = this.nameOf(name);
+      const reading = this.readName(name);
       if (file.isPartial && reading.isHarmful && !this.tree.has(childOf(file.folder, name))) this.refuse();
       else if (file.runner.id === 'make' && outer.name?.purpose === 'build') this.guess(outer);
       return;
@@ -327,7 +330,7 @@ export class Follower {
     if (this.isSpent(outer)) return;
     const folder = resolveIn(file.folder, task.folder ?? '.');
     const context = {
-      ...this.named(this.nameOf(name), outer),
+      ...this.named(this.readName(name), outer),
       folder,
       stack: file.runner.stack,
       scriptFolder: undefined,
@@ -381,6 +384,7 @@ export class Follower {
 
   /** Takes an unknown program to do what the name of its task says. */
   private guess({ name, soundsHarmful, stack, folder, canFail }: Context): void {
+    this.outcome.hasUnknown = true;
     if (soundsHarmful) this.refuse();
     if (!name?.purpose || name.isOtherJob || !canFail) return;
     const around = this.projects.around(folder);
@@ -390,12 +394,8 @@ export class Follower {
     for (const project of [named, ofStack, nearest].find((list) => list.length > 0) ?? []) {
       // Elsewhere, a `build` that we cannot read may write files that are committed.
       if (name.purpose === 'build' && project.stack.id !== 'c') continue;
-      this.outcome.runs.push({
-        purpose: name.purpose === 'any' ? 'lint' : name.purpose,
-        project,
-        folder,
-        isBare: false,
-      });
+      const purpose = name.purpose === 'any' ? 'lint' : name.purpose;
+      this.outcome.runs.push({ purpose, project, folder, isVague: name.purpose === 'any' });
     }
   }
 }

@@ -2,18 +2,21 @@
 // where it is one plain command of which we understand every word.
 import { pythonPrefix } from '../python.ts';
 import { depthOf, resolveIn, type Tree } from '../tree.ts';
-import { callOf } from './calls.ts';
+import { type Call, callOf } from './calls.ts';
 import { type Follower, scriptOf } from './follow.ts';
 import type { Name } from './names.ts';
-import { findTools, type Launch, launchOf, type ToolUse } from './tools.ts';
+import type { TaskFile } from './runners.ts';
+import { findTools, type Launch, launchOf, type Tool, type ToolUse } from './tools.ts';
 
 export interface Proposal {
   command: string;
   folder: string;
   /** That of the task or script, if it is one. */
   name?: Name;
-  /** It checks less than the whole, or in a special way. */
+  /** It checks in a special way. */
   isUnusual?: boolean;
+  /** It checks only some folders or marks. One `deep` down may be just an example. */
+  narrowing?: 'shallow' | 'deep';
 }
 
 const WORD = /^[\w@+=:,./-]+$/;
@@ -37,7 +40,10 @@ const PICKS =
 const TAKES_VALUE =
   /^(-[DWAmncjsf]|-tags|-count|-timeout|--(features|configuration|config|framework|verbosity|target|timeout|profile|tb|maxfail|build-tags|level|exclude|severity|shell|color|memory-limit|preset|platform|browser|dist|ignore|max-warnings|pattern|ext))$/;
 const UNUSUAL =
-  /--no-default-features|--target[ =]|--release|\+(nightly|beta|\d\S*) (?!fmt)|coverage run|integration|e2e|-m (?!"not\b|pytest|unittest|ruff|mypy|flake8|black|isort|pylint|pyright)/;
+  /--no-default-features|--target[ =]|--release|\+(nightly|beta|\d\S*) (?!fmt)|coverage run|(?<!not |ignore[= ]\S*)(integration|e2e|slow|live)/;
+
+const SETTINGS_FILE = /\.(slnx?|toml|xml|dist|json)$/;
+const HAS_PYTHON_ENVIRONMENT = /^((uv|poetry|pdm|pipenv|rye) run|uvx|hatch|tox)\b/;
 
 function wordsOf(line: string): string[] | undefined {
   const words =
@@ -73,39 +79,66 @@ const picksSome = (args: string[], tool = '') =>
       !(word === '--lib' && args.includes('--bins')),
   );
 
-function toolProposal({ tool, args }: ToolUse, launch: Launch, line: string, tree: Tree, folder: string): Proposal[] {
-  const own = args.filter(
-    (word, index) =>
-      !(tool.name.startsWith('cabal') && word === 'all') &&
-      !(tool.name.endsWith('discover') && args[index - 1] === '-p'),
-  );
-  const paths = pathsAmong(own, tree, folder)?.map((path) => resolveIn('.', path.replace(/\/\.\.\.$/, '')));
-  if (!paths || picksSome(args, tool.name) || tool.stack === 'c' || tool.name === 'terraform validate') return [];
-  const isTests = tool.purpose === 'test' || tool.purpose === 'e2e';
-  const isOneFile = (path: string) =>
-    !tree.isFolder(resolveIn(folder, path)) && !/\.(slnx?|toml|xml|dist|json)$/.test(path);
-  if (isTests && paths.some(isOneFile)) return [];
-  const isFound = launch.launchers.length > 0 || launch.path.includes('/');
+/** Whether the program is there for someone who has only set the project up. */
+function canStart({ name, stack }: Tool, { path, launchers }: Launch, tree: Tree, folder: string): boolean {
+  if (path.includes('/')) return path.includes('vendor/bin/') || tree.has(resolveIn(folder, path));
   // These are installed in the project, and not on the PATH.
-  if (!isFound && /^(node|ruby|php)$/.test(tool.stack) && !/^(node|bun) /.test(tool.name)) return [];
-  if (launch.path.includes('/') && !launch.path.includes('vendor/bin/') && !tree.has(resolveIn(folder, launch.path)))
-    return [];
-  if (line.includes('venv/') || (tool.stack !== 'go' && line.includes('...'))) return [];
-  const needsPrefix =
-    tool.stack === 'python' &&
-    launch.settings.length === 0 &&
-    !/^(\w+ run|uvx|hatch|tox)\b(?<!coverage run)/.test(line);
-  const isPartial = paths.some(
-    (path) => path !== '.' && (tool.stack === 'go' || (isTests && depthOf(path) > 1 && !/unit|tests?$/.test(path))),
+  return launchers.length > 0 || !/^(node|ruby|php)$/.test(stack) || /^(node|bun) /.test(name);
+}
+
+function narrowingOf({ tool, args }: ToolUse, paths: string[]): Proposal['narrowing'] {
+  const depth = Math.max(0, ...paths.filter((path) => !/(^|\/)(unit|tests?)$/.test(path)).map(depthOf));
+  const mark = tool.name === 'pytest' && args.includes('-m') ? args[args.indexOf('-m') + 1] : undefined;
+  if (tool.stack !== 'go' && tool.purpose !== 'test') return undefined;
+  if (depth > 1 || (mark && !/^"?(not|unit|fast)\b/.test(mark))) return 'deep';
+  return depth === 1 && tool.stack === 'go' ? 'shallow' : undefined;
+}
+
+function toolProposal(use: ToolUse, launch: Launch, line: string, tree: Tree, folder: string): Proposal[] {
+  const { tool, args } = use;
+  const isOwnWord = (word: string, index: number) =>
+    tool.name.startsWith('cabal') ? word === 'all' : tool.name.endsWith('discover') && args[index - 1] === '-p';
+  const written = pathsAmong(
+    args.filter((word, index) => !isOwnWord(word, index)),
+    tree,
+    folder,
   );
+  const paths = written?.map((path) => resolveIn('.', path.replace(/\/\.\.\.$/, '')));
+  if (!paths || picksSome(args, tool.name) || !canStart(tool, launch, tree, folder)) return [];
+  // These count on an earlier step, or on a folder of one person's machine.
+  if (tool.stack === 'c' || tool.name === 'terraform validate' || line.includes('venv/')) return [];
+  if (tool.stack !== 'go' && line.includes('...')) return [];
+
+  const isOneFile = (path: string) => !tree.isFolder(resolveIn(folder, path)) && !SETTINGS_FILE.test(path);
+  const lacksTests = tool.stack === 'dart' && !tree.find(folder, 'test');
+  if ((tool.purpose === 'test' || tool.purpose === 'e2e') && (paths.some(isOneFile) || lacksTests)) return [];
+
+  const needsPrefix = tool.stack === 'python' && launch.settings.length === 0 && !HAS_PYTHON_ENVIRONMENT.test(line);
+  const command = (needsPrefix ? pythonPrefix(tree, folder) : '') + line;
   const lacksPackages = tool.name.startsWith('go ') && paths.length === 0;
-  return [
-    {
-      command: (needsPrefix ? pythonPrefix(tree, folder) : '') + line,
-      folder,
-      isUnusual: isPartial || lacksPackages || UNUSUAL.test(line),
-    },
-  ];
+  return [{ command, folder, isUnusual: lacksPackages || UNUSUAL.test(line), narrowing: narrowingOf(use, paths) }];
+}
+
+function taskProposals(call: Call, files: TaskFile[], line: string, folder: string, follower: Follower): Proposal[] {
+  const { tree } = follower;
+  const [file, ...others] = files;
+  const setsVariable = / \w+=/.test(line);
+  if (!file || setsVariable || picksSome(call.args) || pathsAmong(call.args, tree, file.folder)?.length !== 0)
+    return [];
+  if (others.length > 0) {
+    const [task = '', ...more] = call.tasks;
+    const isInstalled = /^(turbo|nx|lerna) /.test(line);
+    return isInstalled || more.length > 0 ? [] : [{ command: line, folder, name: follower.readName(task) }];
+  }
+  // Spelled our way, so that the lock file tells the package manager.
+  const args = call.runner === 'package' || call.runner === 'mix' ? call.args : [];
+  return call.tasks
+    .filter((task) => isSafeName(task) && file.tasks.has(task) && !file.tasks.get(task)?.isHidden)
+    .map((task) => ({
+      command: file.runner.command(task, args, tree, file.folder),
+      folder: file.folder,
+      name: follower.readName(task),
+    }));
 }
 
 function singleProposals(text: string, folder: string, follower: Follower): Proposal[] {
@@ -121,24 +154,7 @@ function singleProposals(text: string, folder: string, follower: Follower): Prop
   const files = call
     ? follower.filesOf(call, folder).filter(({ tasks }) => call.tasks.some((task) => tasks.has(task)))
     : [];
-  const [file] = files;
-  if (call && file) {
-    const setsVariable = launch.words.some((word) => /^\w+=/.test(word));
-    if (setsVariable || picksSome(call.args) || pathsAmong(call.args, tree, file.folder)?.length !== 0) return [];
-    if (files.length > 1)
-      return call.tasks.length === 1 && !/^(turbo|nx|lerna) /.test(line)
-        ? [{ command: line, folder, name: follower.nameOf(call.tasks[0] ?? '') }]
-        : [];
-    // Spelled our way, so that the lock file tells the package manager.
-    const args = call.args.length > 0 && call.runner === 'package' ? call.args : [];
-    return call.tasks
-      .filter((task) => isSafeName(task) && file.tasks.has(task) && !file.tasks.get(task)?.isHidden)
-      .map((task) => ({
-        command: file.runner.command(task, call.runner === 'mix' ? call.args : args, tree, file.folder),
-        folder: file.folder,
-        name: follower.nameOf(task),
-      }));
-  }
+  if (call && files.length > 0) return taskProposals(call, files, line, folder, follower);
 
   // `pnpm vitest run` starts the program.
   const started = call?.runner === 'package' && call.mayBeProgram && !call.members && !call.folder;
@@ -153,11 +169,11 @@ function singleProposals(text: string, folder: string, follower: Follower): Prop
   if (!script || !tree.has(script) || tree.isFolder(script)) return [];
   const args = launch.words.slice(1).filter((word) => word !== written);
   // A path in backticks may only be naming a file.
-  const canStart =
+  const isCommand =
     launch.path !== written || launch.launchers.length > 0 || (tree.isExecutable(script) && written.includes('/'));
-  if (!canStart || /^(source|\.)$/.test(launch.path) || picksSome(args) || args.some((word) => !word.startsWith('-')))
+  if (!isCommand || /^(source|\.)$/.test(launch.path) || picksSome(args) || args.some((word) => !word.startsWith('-')))
     return [];
-  return [{ command: line, folder, name: follower.nameOfScript(script) }];
+  return [{ command: line, folder, name: follower.readScriptName(script) }];
 }
 
 /** `a && b` gives both, where each is a command that we would take by itself. */

@@ -22,6 +22,7 @@ export interface TaskList {
 
 const MAX_INCLUDES = 40;
 const MAX_EXPANSIONS = 4;
+const MAX_TARGETS = 50;
 const MAX_LINE = 4000;
 
 const wordsOf = (text: string) => text.split(/\s+/).filter(Boolean);
@@ -98,9 +99,11 @@ export function readMakefile(tree: Tree, file: string): TaskList {
   for (const { targets, prerequisites, recipe } of rules) {
     const needs = wordsOf(expand(prerequisites, variables));
     const scripts = recipe.map((line) => asScript(expand(line, variables)));
-    for (const target of wordsOf(expand(targets, variables))) {
+    for (const target of wordsOf(expand(targets, variables)).slice(0, MAX_TARGETS)) {
       const task = tasks.get(target) ?? { scripts: [], needs: [] };
-      tasks.set(target, { scripts: [...task.scripts, ...scripts], needs: [...task.needs, ...needs] });
+      tasks.set(target, task);
+      for (const script of scripts) task.scripts.push(script);
+      for (const need of needs) task.needs.push(need);
     }
   }
   const phony = new Set(tasks.get('.PHONY')?.needs);

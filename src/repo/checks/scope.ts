@@ -7,6 +7,7 @@ import { choose, lastResorts } from './choose.ts';
 
 /** With more of its members than this, a role is better served by the workspace's commands. */
 const MANY_MEMBERS = 3;
+const HELPERS = /(^|\/)(scripts?|support|tools?|hack|packaging|docker|ci|misc|resources)(\/|$)/;
 const PROSE = /\.(mdx?|rst)$|(^|\/)mkdocs\.ya?ml$/;
 
 const extensionOf = (name: string) => name.slice(name.lastIndexOf('.') + 1);
@@ -54,26 +55,37 @@ export class Scopes {
     const inside = this.projects.filter(
       ({ folder }) => !isGlobOfFiles && upFrom(folder).some((one) => tests.some((test) => test(one))),
     );
-    if (inside.length > 0 && this.tree.isFolder(path)) return inside;
+    const isInE2e = (one: string) => this.areaAround(one, 'e2e') !== undefined;
+    const taken = inside.filter(({ folder }) => isInE2e(fixed) || !isInE2e(folder));
+    if (taken.some(({ folder }) => folder === path)) return taken;
     // Where stacks share a folder, the files tell which is meant.
-    const found = inside.length > 0 ? inside : this.projectsAround(fixed);
     const extensions = this.extensionsAt(path);
-    const fitting = found.filter(({ stack }) => stack.extensions.some((one) => extensions.includes(one)));
-    return fitting.length > 0 ? fitting : found;
+    const fitting = (projects: Project[]) =>
+      projects.filter(({ stack }) => stack.extensions.some((one) => extensions.includes(one)));
+    const around = this.projectsAround(fixed);
+    if (taken.length === 0) return fitting(around).length > 0 ? fitting(around) : around;
+    if (!this.tree.isFolder(path)) return fitting(taken).length > 0 ? fitting(taken) : taken;
+    // Beside the projects in it, a folder may hold code of the project around it.
+    return [...fitting(around).filter((outer) => taken.every(({ stack }) => stack !== outer.stack)), ...taken];
   }
 
   /** Those that check nothing but these projects, or that one of them offers itself. */
   private ownTo(projects: Project[]): Candidate[] {
-    const own = new Set(projects.flatMap((project) => [project, ...project.members]));
+    const own = new Set(projects.flatMap((project) => [project, ...project.members]).map(({ folder }) => folder));
     const folders = new Set(projects.map(({ folder }) => folder).filter((folder) => folder !== this.target));
     return this.candidates.filter(
-      ({ covers, folder }) => folders.has(folder) || covers.every(({ project }) => project.isAside || own.has(project)),
+      ({ covers, folder }) =>
+        folders.has(folder) || covers.every(({ project }) => project.isAside || own.has(project.folder)),
     );
   }
 
   forAll(): Candidate[] {
-    // The site of the docs has checks of its own, which are no part of a change to the code.
-    const everyday = this.projects.filter(({ folder }) => !this.areaAround(folder, 'docs', 'e2e'));
+    // The site of the docs and the repo's own tools have checks that are no part of a change to the code.
+    const isTool = ({ folder, workspace }: Project) =>
+      !workspace && HELPERS.test(folder.slice(this.target === '.' ? 0 : this.target.length));
+    const everyday = this.projects.filter(
+      (project) => !this.areaAround(project.folder, 'docs', 'e2e') && !isTool(project),
+    );
     for (const projects of [everyday, this.projects]) {
       const chosen = choose(this.candidates, projects);
       if (chosen.length > 0) return chosen;

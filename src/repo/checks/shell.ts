@@ -20,6 +20,7 @@ const OPERATOR = /^(&&|\|\||[;&|()\n])$/;
 const KEYWORD = /^(if|then|elif|else|do|while|until|!|\{|exec|time)$/;
 const SUCCEEDS = /^(true|:|echo|printf|exit 0)( |$)/;
 const MAX_NESTING = 3;
+const MAX_CHAIN = 50;
 
 const unquote = (word: string) => word.replace(/"((?:\\.|[^"\\])*)"|'([^']*)'/gs, '$1$2');
 
@@ -67,6 +68,8 @@ export function stepsOf(script: string, stopsAtFailure = false): Step[] {
   const pieces = split(text);
   const said = (index: number) => pieces[index]?.words.join(' ') ?? '';
   const mayFail = /\b(exit|return) +("?\$|[1-9])/.test(text);
+  const pipesFail = text.includes('pipefail');
+  const testsOutput = mayFail || text.includes('-z ');
   const keepsFailure = mayFail || stopsAtFailure || /\bset +(-\w*e|-o errexit)/.test(text);
   const endsWell = !keepsFailure && SUCCEEDS.test(said(pieces.length - 1)) && /[;\n]/.test(pieces.at(-2)?.end ?? '');
 
@@ -83,14 +86,11 @@ export function stepsOf(script: string, stopsAtFailure = false): Step[] {
   };
   const steps = pieces.map((piece, index) => {
     let last = index;
-    while (pieces[last]?.end === '&&') last++;
+    while (pieces[last]?.end === '&&' && last < index + MAX_CHAIN) last++;
     const isExcused = pieces[last]?.end === '||' && SUCCEEDS.test(said(last + 1));
-    const isLost = piece.end === '|' && !text.includes('pipefail');
+    const isLost = piece.end === '|' && !pipesFail;
     const isForgiven = isExcused && !(mayFail && /^(echo|printf)/.test(said(last + 1)));
     return toStep(piece, !endsWell && !isForgiven && !isLost, false);
   });
-  return [
-    ...inner.flatMap(split).map((piece) => toStep({ ...piece, depth: 1 }, mayFail || /-z /.test(text), true)),
-    ...steps,
-  ];
+  return [...inner.flatMap(split).map((piece) => toStep({ ...piece, depth: 1 }, testsOutput, true)), ...steps];
 }

@@ -44,13 +44,19 @@ const ROWS: Partial<Record<StackId, Partial<Record<Purpose, string>>>> = {
     format: 'gofmt, gofumpt, goimports',
     build: 'go build',
   },
-  jvm: {
-    test: `gradle test, gradle check, gradle build, gradle testDebugUnitTest, gradle allTests, gradle jvmTest, mvn test,
-      mvn verify, mvn package, sbt test`,
-    lint: 'gradle lint, gradle lintDebug, gradle detekt, gradle ktlintCheck, gradle checkstyleMain, mvn checkstyle:check',
-    format: 'gradle spotlessCheck, mvn spotless:check, sbt scalafmtCheckAll',
-    build: 'gradle assembleDebug, mvn compile',
+  gradle: {
+    test: 'gradle test, gradle check, gradle build, gradle testDebugUnitTest, gradle allTests, gradle jvmTest',
+    lint: 'gradle lint, gradle lintDebug, gradle detekt, gradle ktlintCheck, gradle checkstyleMain',
+    format: 'gradle spotlessCheck',
+    build: 'gradle assembleDebug',
   },
+  maven: {
+    test: 'mvn test, mvn verify, mvn package',
+    lint: 'mvn checkstyle:check',
+    format: 'mvn spotless:check',
+    build: 'mvn compile',
+  },
+  sbt: { test: 'sbt test', format: 'sbt scalafmtCheckAll' },
   ruby: {
     test: 'rspec, rails test, rake test, rake spec, rake',
     lint: 'rubocop, standardrb, rake rubocop',
@@ -168,10 +174,10 @@ export function launchOf(command: string[]): Launch {
 
 /** These cannot check anything, and do no harm. */
 const IDLE =
-  /^(|echo|printf|exit|return|true|false|:|set|unset|export|local|readonly|declare|shift|trap|test|\[\[?|fi|done|esac|\}|for|case|function|command|which|type|hash|mkdir|mktemp|rm|rimraf|del|cp|mv|ln|chmod|touch|cat|ls|pwd|dirname|basename|realpath|readlink|date|uname|sleep|wait|clear|grep|awk|sed|tr|cut|sort|head|tail|tee|wc|find|git|popd|break|continue|source|\.)$/;
+  /^(|echo|printf|exit|return|true|false|:|set|unset|export|local|readonly|declare|shift|trap|test|\[\[?|fi|done|esac|\}|for|case|function|command|which|type|hash|mkdir|mktemp|rm|rimraf|del|del-cli|shx|cp|mv|ln|chmod|touch|cat|ls|pwd|dirname|basename|realpath|readlink|date|uname|sleep|wait|clear|grep|awk|sed|tr|cut|sort|head|tail|tee|wc|find|git|popd|break|continue|source|\.)$/;
 
 const INSTALLS =
-  /^((npm|pnpm|yarn|bun|pip3?|uv|poetry|pdm|go|cargo|bundle|composer|gem|rustup|playwright) (\w+ )?(install|ci|i|sync|download|add)|mix deps.get|dotnet restore|(dart|flutter) pub get)( |$)| --(version|help)$/;
+  /^((npm|pnpm|yarn|bun|pip3?|uv|poetry|pdm|go|cargo|bundle|composer|gem|rustup|playwright) (\w+ )?(install|ci|i|sync|download|add)|mix deps.get|dotnet restore|prisma generate|svelte-kit sync|\S+ typegen|nux[ti] prepare|(dart|flutter) pub get)( |$)| --(version|help)$/;
 
 export const isIdle = (words: string[]): boolean => IDLE.test(words[0] ?? '') || INSTALLS.test(words.join(' '));
 
@@ -190,7 +196,7 @@ const UNFIT = [
   /^(sudo|ssh|scp|rsync|aws|gcloud|gsutil|az|vercel|netlify|fly|flyctl|heroku|twine|gh|gh-pages|goreleaser|semantic-release|ansible-playbook|codecov|coveralls|goveralls|apt|apt-get|brew|op|doppler|infisical|aws-vault|(ba|z)?sh$|(ba)?sh -s)( |$)/,
   /^(npm|pnpm|yarn|bun|cargo|poetry|uv|gem|docker|wrangler|firebase|serverless|sls|sam|cdk|pulumi|kubectl|helm|terraform|tofu|supabase|prisma|drizzle-kit|convex) (\S+ ){0,2}(publish|push|deploy|login|apply|destroy|upgrade|plan)( |$)/,
   // Empties a database.
-  /\b(db:(reset|drop|setup|schema:load)|migrate(:| )(reset|fresh|refresh)|ecto\.(reset|drop)|db reset|dropdb|DROP (DATABASE|SCHEMA)|manage\.py flush)\b|^docker.* down .*(-v|--volumes)/,
+  /\b(db:(reset|drop|setup|schema:load)|migrate(:| )(reset|fresh|refresh|rollback|undo)|ecto\.(reset|drop)|db reset|dropdb|(DROP|drop) (DATABASE|SCHEMA|database|schema)|manage\.py flush)\b|^docker.* down .*(-v|--volumes)/,
   // Needs a secret.
   /\$\{?\w*(TOKEN|SECRET|API_?KEY|ACCESS_KEY)\b/,
 ];
