@@ -9,6 +9,8 @@ export interface Model {
   successor?: string | undefined;
   /** Gets the current subagent tools, whatever `features.multi_agent` says. */
   currentTools: boolean;
+  /** In tokens. */
+  contextWindow?: number | undefined;
 }
 
 interface CatalogEntry {
@@ -19,6 +21,7 @@ interface CatalogEntry {
   supported_reasoning_levels?: { effort: string }[];
   upgrade?: { model?: string } | null;
   multi_agent_version?: string;
+  context_window?: number | null;
 }
 
 /** Reads a catalog as Codex prints and caches it. The format is undocumented, so anything else gives nothing. */
@@ -35,6 +38,7 @@ export function parseCatalog(json: string): { models: Model[]; clientVersion?: s
         efforts: (entry.supported_reasoning_levels ?? []).map((level) => level.effort),
         successor: entry.upgrade?.model,
         currentTools: entry.multi_agent_version === 'v2',
+        contextWindow: entry.context_window ?? undefined,
       }))
       .sort((a, b) => a.priority - b.priority);
     const clientVersion = typeof catalog.client_version === 'string' ? catalog.client_version : undefined;

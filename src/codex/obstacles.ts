@@ -1,11 +1,11 @@
 import { isFile } from '../disk/files.ts';
-import { integerAt, type KeyPath, stringAt, valueAt } from '../disk/toml.ts';
+import { integerAt, type KeyPath, stringAt, type TomlTable, valueAt } from '../disk/toml.ts';
 import { type Catalog, findModel, lacksEffort, traitsOf } from './catalog.ts';
 import { type Layer, layerOf, OLD_THREADS_KEY, THREADS_KEY } from './layers.ts';
 import { configPath } from './place.ts';
 import { resolveParent, resolveUnpinned } from './resolve.ts';
 import { keyFault } from './role-file.ts';
-import { checkConfigKeys } from './schema.ts';
+import { checkConfigKeys, TOP_LEVEL_KEYS } from './schema.ts';
 import type { Setup } from './setup.ts';
 
 /** Something in a config that keeps every role from running. */
@@ -15,7 +15,6 @@ export interface Obstacle {
   line?: number;
   reason: string;
   remedy: string;
-  allowed?: string[];
 }
 
 /** Where a key of the merged config is written, and under which name. */
@@ -23,6 +22,16 @@ function written(layers: Layer[], key: KeyPath): Pick<Obstacle, 'file' | 'key'> 
   const layer = layerOf(layers, ...key) ?? (layers.at(-1) as Layer);
   const isAlias = key[1] === THREADS_KEY && valueAt(layer.config, ...key) === undefined;
   return { file: layer.file, key: isAlias ? ['agents', OLD_THREADS_KEY] : key };
+}
+
+/** A top-level key that was appended to a file which ends in `[features]`, where every value must be true or false. */
+export const isSunkenInFeatures = (config: TomlTable, key: string): boolean =>
+  TOP_LEVEL_KEYS.includes(key) && !['boolean', 'undefined'].includes(typeof valueAt(config, 'features', key));
+
+/** The remedy for something in this file, which only an administrator may be able to change. */
+export function remedyIn(layers: Layer[], file: string, remedy: string): string {
+  const isAdministrators = layers.some((layer) => layer.file === file && layer.scope === 'system');
+  return isAdministrators ? `This file is your administrator's, so ask them. ${remedy}` : remedy;
 }
 
 /** What stops Codex from starting. It judges the merged config, so a higher layer can cover a lower one's mistake. */
@@ -33,20 +42,22 @@ export function startObstacles({ layers, config, folderProblems, files, place }:
   for (const problem of checkConfigKeys(config, 'personal')) {
     if (problem.problem === 'unknown') continue;
     const { file, key = [] } = written(layers, problem.path);
-    const { reason, remedy, allowed } = keyFault({ ...problem, path: [...key] });
-    const isStray = key.length === 2 && key[0] === 'agents' && problem.expected?.startsWith('a table');
+    const { reason, remedy } = keyFault({ ...problem, path: [...key] });
+    const isRootKey = key.length === 2 && key[0] === 'features' && isSunkenInFeatures(config, String(key[1]));
+    const isStray = isRootKey || (key.length === 2 && key[0] === 'agents' && problem.expected?.startsWith('a table'));
     const stray = {
-      reason: `\`${key[1]}\` is not a key of [agents], and stands below that header.`,
+      reason: `\`${key[1]}\` is not a key of [${key[0]}], and stands below that header.`,
       remedy: "If it is meant for the main agent, move it above the file's first header. Otherwise remove it.",
     };
-    obstacles.push({ file, key, reason, remedy, allowed, ...(isStray && stray) });
+    obstacles.push({ file, key, reason, remedy, ...(isStray && stray) });
   }
   if (integerAt(config, 'agents', THREADS_KEY) === 0) {
     const remedy = 'Set 1 or more; `enabled = false` is what switches subagents off.';
     obstacles.push({ ...written(layers, ['agents', THREADS_KEY]), reason: 'The thread limit is 0.', remedy });
   }
   if (stringAt(config, 'profile') !== undefined) {
-    const remedy = 'Move the profile to NAME.config.toml and start Codex with --profile NAME.';
+    const remedy =
+      'Remove the key. Move the profile to NAME.config.toml beside your config, and start Codex with --profile NAME.';
     obstacles.push({ ...written(layers, ['profile']), reason: '`profile` is no longer supported.', remedy });
   }
   for (const key of ['model_instructions_file', 'model_catalog_json', 'experimental_compact_prompt_file']) {
@@ -87,7 +98,7 @@ export function brokenDefault(setup: Setup, catalog: Catalog): Obstacle | undefi
     return {
       ...written(setup.layers, ['agents', 'default_subagent_model']),
       reason: `\`default_subagent_model\` is "${model}", which is not in Codex's catalog.`,
-      remedy: 'Run `update`, or remove the key.',
+      remedy: 'Name a model that is, or remove the key.',
     };
   }
   if (effortFrom !== 'agents default') return undefined;

@@ -1,6 +1,7 @@
 import { type KeyPath, parseToml, stringAt, stringsAt, type TomlTable } from '../disk/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { listed } from '../text/words.ts';
+import { INSTRUCTIONS_KEY, NICKNAMES_KEY } from './keys.ts';
 import { checkRoleKeys, type KeyProblem } from './schema.ts';
 
 /** One reason for which Codex drops a role. */
@@ -10,7 +11,6 @@ export interface Fault {
   remedy: string;
   key?: KeyPath;
   line?: number;
-  allowed?: string[];
 }
 
 export interface RoleFile {
@@ -58,7 +58,7 @@ export function keyFault({ path, problem, expected, allowed }: KeyProblem): Faul
   }
   const wanted = allowed?.length ? listed(allowed, 'or') : (expected ?? 'of another type');
   const reason = `\`${key}\` must be ${wanted}.`;
-  return { rule: 'invalid-value', key: path, allowed, reason, remedy: 'Correct it or comment it out.' };
+  return { rule: 'invalid-value', key: path, reason, remedy: 'Correct it or comment it out.' };
 }
 
 export function nicknameProblem(nicknames: string[]): string | undefined {
@@ -75,10 +75,9 @@ export function nicknameProblem(nicknames: string[]): string | undefined {
 export function labelFaults(table: TomlTable): Fault[] {
   const description = stringAt(table, 'description');
   const faults = description !== undefined && !trimmed(description) ? [missingKey('description')] : [];
-  const nicknames = stringsAt(table, 'nickname_candidates');
+  const nicknames = stringsAt(table, NICKNAMES_KEY);
   const reason = nicknames && nicknameProblem(nicknames);
-  if (reason)
-    faults.push({ rule: 'nicknames', key: ['nickname_candidates'], reason, remedy: 'Correct or remove them.' });
+  if (reason) faults.push({ rule: 'nicknames', key: [NICKNAMES_KEY], reason, remedy: 'Correct or remove them.' });
   return faults;
 }
 
@@ -90,9 +89,9 @@ export function parseRoleFile(text: string, declared: boolean): RoleFile {
   }
   const faults = [...checkRoleKeys(settings).map(keyFault), ...labelFaults(settings)];
   const name = trimmed(stringAt(settings, 'name'));
-  const instructions = stringAt(settings, 'developer_instructions');
+  const instructions = stringAt(settings, INSTRUCTIONS_KEY);
   const lack = (key: string) => faults.some((fault) => fault.key?.[0] === key) || faults.push(missingKey(key));
-  if (!trimmed(instructions) && (!declared || instructions !== undefined)) lack('developer_instructions');
+  if (!trimmed(instructions) && (!declared || instructions !== undefined)) lack(INSTRUCTIONS_KEY);
   if (!name && !declared) lack('name');
   return { settings, name, description: trimmed(stringAt(settings, 'description')), faults };
 }

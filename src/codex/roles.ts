@@ -3,6 +3,7 @@ import { type Files, isFile } from '../disk/files.ts';
 import { MAX_ROLES } from '../disk/limits.ts';
 import { isTable, stringAt, type TomlTable, tableAt } from '../disk/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
+import { NICKNAMES_KEY } from './keys.ts';
 import { type Layer, OLD_THREADS_KEY, THREADS_KEY } from './layers.ts';
 import { configPath } from './place.ts';
 import {
@@ -17,7 +18,7 @@ import {
 import { checkConfigKeys } from './schema.ts';
 import { isRoleFileName, tooManyRoles, walkAgents } from './walk.ts';
 
-export const ROLE_TABLE_KEYS = ['description', 'config_file', 'nickname_candidates'];
+export const ROLE_TABLE_KEYS = ['description', 'config_file', NICKNAMES_KEY];
 export const BUILT_IN_ROLES = ['default', 'explorer', 'worker'];
 
 /** Something that tries to be a role: a file under `agents/`, or an `[agents.NAME]` table with its file. */

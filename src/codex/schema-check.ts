@@ -142,3 +142,19 @@ export function check(value: TomlValue, ref: ShapeRef, path: Path, shapes: Shape
 /** Checks a whole file, in which only `fields` are known. */
 export const checkTable = (table: TomlTable, fields: Record<string, ShapeRef>, shapes: Shapes): KeyProblem[] =>
   checkForm(table, { fields }, [], shapes);
+
+/** Keys inside tables that Codex neither knows nor refuses, and so passes over. */
+export function* ignoredKeys(value: TomlValue, ref: ShapeRef, path: Path, shapes: Shapes): Iterable<Path> {
+  const { list, tables = [] } = resolve(ref, shapes);
+  if (Array.isArray(value) && list && resolve(list, shapes).tables) {
+    for (const [index, item] of value.entries()) yield* ignoredKeys(item, list, [...path, index], shapes);
+  }
+  const [form] = tables;
+  if (!isTable(value) || !form) return;
+  for (const [key, item] of Object.entries(value)) {
+    const field = tables.map(({ fields }) => own(fields, key)).find(Boolean);
+    const shape = field ?? form.rest ?? {};
+    if (!field && form.fields && resolve(shape, shapes).any) yield [...path, key];
+    else yield* ignoredKeys(item, shape, [...path, key], shapes);
+  }
+}

@@ -1,6 +1,7 @@
-import { isTable, type TomlTable, type TomlValue } from '../disk/toml.ts';
+import { isTable, type KeyPath, type TomlTable, type TomlValue } from '../disk/toml.ts';
 import json from './data/config-schema.json';
-import { check, checkTable, type KeyProblem } from './schema-check.ts';
+import { NICKNAMES_KEY } from './keys.ts';
+import { check, checkTable, ignoredKeys, type KeyProblem } from './schema-check.ts';
 import type { Schema, Shape } from './schema-shape.ts';
 import { startupProblems } from './schema-startup.ts';
 
@@ -13,6 +14,8 @@ const schema = json as unknown as Schema;
 export const SCHEMA_VERSION: string = schema.codexVersion;
 /** Top-level keys that Codex ignores in a project's config. */
 export const PROJECT_IGNORED_KEYS: readonly string[] = schema.projectIgnored;
+/** The top-level keys of a config, and the further ones of a role file. */
+export const TOP_LEVEL_KEYS: readonly string[] = Object.keys({ ...schema.config, ...schema.role });
 /** The keys of `[features]`, without their old names. */
 export const FEATURES: readonly string[] = schema.features;
 
@@ -64,3 +67,11 @@ export function checkHooksFile(content: TomlValue): KeyProblem[] {
   const file = { tables: [{ fields: { description: 'string', hooks } }], tuple: { min: 0, items: ['string', hooks] } };
   return check(content, file, [], schema.shapes);
 }
+
+/** Top-level keys that stand below a header by mistake, in a table where Codex passes over them. */
+export const sunkenKeys = (table: TomlTable): KeyPath[] =>
+  [...ignoredKeys(table, { tables: [{ fields: schema.config }] }, [], schema.shapes)].filter((path) => {
+    const key = String(path.at(-1));
+    // Several tables have a `name` or a `description` by habit, and a profile's table may set anything.
+    return (Object.hasOwn(schema.config, key) || key === NICKNAMES_KEY) && path[0] !== 'profiles';
+  });

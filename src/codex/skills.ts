@@ -1,14 +1,22 @@
 import { basename, dirname, join } from 'node:path';
 import { type Files, listIfPossible } from '../disk/files.ts';
+import { integerAt, isTable, type KeyPath, stringAt, valueAt } from '../disk/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
-import { foldersDown, type Place, type Scope } from './place.ts';
+import type { Layer } from './layers.ts';
+import { configPath, foldersDown, type Place, type Scope } from './place.ts';
+import type { Setup } from './setup.ts';
 
 export const MAX_SKILL_NAME = 64;
 const SEARCH_DEPTH = 6;
 const FOLDERS_TO_SEARCH = 2000;
+const USUAL_CONTEXT_WINDOW = 272_000;
+const SHARE_OF_CONTEXT = 0.02;
+/** About what Codex's own skills and the list of folders take. */
+const TOKENS_TAKEN = 70;
 
 export interface SkillFault {
-  rule: 'preamble' | 'header' | 'cut' | 'link';
+  /** Codex drops the skill, unless this is `cut`. */
+  rule: 'unreadable' | 'link' | 'preamble' | 'header' | 'cut';
   reason: string;
   remedy: string;
   line?: number;
@@ -19,67 +27,26 @@ export interface Skill {
   file: string;
   scope: Scope;
   text: string;
-  /** Codex drops the skill, unless the rule is `cut`. */
+  /** Why Codex cannot read the file at all. */
   fault?: SkillFault;
 }
 
-export const skillsFolder = ({ scope, target, home }: Place): string =>
-  join(scope === 'project' ? target : home, '.agents', 'skills');
-
-/** Codex mends loose YAML before it reads it, so a strict parser would condemn skills that load. */
-function readHeader(text: string): { name?: string; fault?: SkillFault } {
-  const broken = (reason: string, remedy: string, line = 1) => ({
-    fault: { rule: 'header', reason, remedy, line } as const,
-  });
-  if (!/^[ \t]*---[ \t]*\r?\n/.test(text)) {
-    if (!/^\s*---\s*\n/.test(text))
-      return broken('It does not start with a `---` header.', 'Put the header on line 1.');
-    const reason = 'A BOM or a blank line comes before its `---` header.';
-    return { fault: { rule: 'preamble', reason, remedy: 'Remove that.', line: 1 } };
-  }
-  const lines = text.split(/\r?\n/);
-  const end = lines.findIndex((line, index) => index > 0 && line.trim() === '---');
-  if (end < 0) return broken('Its header has no closing `---`.', 'Close it.');
-  const header = lines.slice(0, end);
-  const tab = header.findIndex((line) => /^\t+\S/.test(line));
-  if (tab > 0) return broken('Its header is indented with a tab.', 'Use spaces.', tab + 1);
-
-  const fields: Record<string, string> = {};
-  let cut: SkillFault | undefined;
-  for (const [index, line] of header.entries()) {
-    const [, key, first = ''] = /^["']?(name|description)["']? *:(.*)/.exec(line) ?? [];
-    if (!key) continue;
-    if (key in fields) return broken(`Its header has \`${key}\` twice.`, 'Keep one.', index + 1);
-    const next = header.findIndex((other, at) => at > index && /^\S/.test(other));
-    const raw = [first, ...header.slice(index + 1, next < 0 ? end : next)].join(' ').trim();
-    const inQuotes = /^(["'])(.*)\1(?:\s+#.*)?$/.exec(raw)?.[2];
-    if (/^(?:"[^"]*|'[^']*|\[[^\]]*\])$/.test(raw))
-      return broken(`Its \`${key}\` is not plain text.`, 'Put it in quotes.', index + 1);
-    const isCut = inQuotes === undefined && !/^[|>]/.test(raw) && /(?:^|\s)#/.test(raw);
-    if (isCut)
-      cut = {
-        rule: 'cut',
-        reason: `An unquoted \` #\` cuts its \`${key}\` short.`,
-        remedy: 'Put the value in quotes.',
-        line: index + 1,
-      };
-    fields[key] = (inQuotes ?? (isCut ? raw.replace(/(?:^|\s)#.*/, '') : raw.replace(/^[|>][+-]?/, ''))).trim();
-  }
-  if (!fields.description) return broken('Its header has no `description`.', 'Add one.');
-  if ((fields.name?.length ?? 0) > MAX_SKILL_NAME) return broken('Its name is over 64 characters long.', 'Shorten it.');
-  return { name: fields.name, fault: cut };
+/** Enough for telling names apart, without the cost of loading a YAML parser. `readSkillHeader` is exact. */
+function declaredName(text: string): string | undefined {
+  const header = /^\s*---([\s\S]*?)\n\s*---/.exec(text)?.[1] ?? '';
+  return /^["']?name["']? *:\s+(["']?)(.*?)\1(?:\s+#.*|\s*)$/m.exec(header)?.[2];
 }
 
 function readSkill(files: Files, file: string, scope: Scope): Skill {
   const skill = { name: basename(dirname(file)), file, scope, text: '' };
   const text = attempt(() => files.read(file) ?? '');
   if (text instanceof FileProblem)
-    return { ...skill, fault: { rule: 'header', reason: text.reason, remedy: text.remedy } };
+    return { ...skill, fault: { rule: 'unreadable', reason: text.reason, remedy: text.remedy } };
   if (files.locate(file).link !== undefined) {
-    return { ...skill, text, fault: { rule: 'link', reason: 'It is a link.', remedy: 'Link its folder instead.' } };
+    const remedy = 'Replace the link with a copy, or link its folder instead.';
+    return { ...skill, text, fault: { rule: 'link', reason: 'It is a link.', remedy } };
   }
-  const { name, fault } = readHeader(text);
-  return { ...skill, text, name: name || skill.name, fault };
+  return { ...skill, text, name: declaredName(text) || skill.name };
 }
 
 /** The skills that Codex finds in `place.here`: the project's and the personal ones. */
@@ -101,4 +68,42 @@ export function readSkills(files: Files, place: Place): Skill[] {
     for (const top of ['.agents', '.codex']) search(join(folder, top, 'skills'), 'project', 0);
   }
   return skills;
+}
+
+/** The `[[skills.config]]` entry that switches this skill off. Those in a project's config do not count. */
+export function skillSwitch({ layers, files, place }: Setup, skill: Skill): { layer: Layer; key: KeyPath } | undefined {
+  const entries = layers
+    .filter(({ scope }) => scope === 'personal')
+    .flatMap((layer) => {
+      const list = valueAt(layer.config, 'skills', 'config');
+      return (Array.isArray(list) ? list : []).flatMap((entry, index) =>
+        isTable(entry) ? { layer, entry, index } : [],
+      );
+    });
+  const last = entries.findLast(({ layer, entry }) => {
+    const path = stringAt(entry, 'path');
+    if (path === undefined) return entry.name === skill.name;
+    return files.locate(configPath(path, layer.folder, place.home)).real === files.locate(skill.file).real;
+  });
+  return last?.entry.enabled === false ? { layer: last.layer, key: ['skills', 'config', last.index] } : undefined;
+}
+
+/**
+ * The skills that do not fit in the list that the model sees, and the tokens that all would need. Codex fills the list
+ * with the project's skills first, by name, and counts four bytes as a token. The last few are an estimate.
+ */
+export function overflowingSkills({ config }: Setup, skills: Skill[], contextWindow = USUAL_CONTEXT_WINDOW) {
+  const window = integerAt(config, 'model_context_window') ?? contextWindow;
+  const budget = integerAt(config, 'skills', 'max_context_tokens') ?? Math.floor(window * SHARE_OF_CONTEXT);
+  const rank = ({ scope, name }: Skill) => `${scope === 'project' ? 0 : 1}${name}`;
+  let [used, needed] = [TOKENS_TAKEN, TOKENS_TAKEN];
+  const leftOut: Skill[] = [];
+  for (const skill of skills.toSorted((a, b) => (rank(a) < rank(b) ? -1 : 1))) {
+    const path = skill.file.replace(/^.*[\\/]\.(?:agents|codex)[\\/]skills/, 'r0');
+    const tokens = Math.ceil(Buffer.byteLength(`- ${skill.name}: (file: ${path})\n`) / 4);
+    needed += tokens;
+    if (used + tokens <= budget) used += tokens;
+    else leftOut.push(skill);
+  }
+  return { leftOut, needed };
 }

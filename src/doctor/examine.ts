@@ -1,17 +1,38 @@
+import { dirname, join } from 'node:path';
 import type { Codex } from '../codex/catalog.ts';
+import { remedyIn } from '../codex/obstacles.ts';
+import type { Place, Scope } from '../codex/place.ts';
 import type { Setup } from '../codex/setup.ts';
 import { nearestPart, outlineToml } from '../edit/toml-outline.ts';
+import { isInside } from '../text/paths.ts';
 import { type Finding, SEVERITIES } from './finding.ts';
 import { configRules } from './rules/config.ts';
+import { footprintRules } from './rules/footprint.ts';
 import { guardRules } from './rules/guard.ts';
+import { hookRules } from './rules/hooks.ts';
 import { inertKeyRules } from './rules/inert-keys.ts';
 import { instructionRules } from './rules/instructions.ts';
 import { modelRules } from './rules/models.ts';
 import { roleRules } from './rules/roles.ts';
 import { skillRules } from './rules/skills.ts';
 import { trustRules } from './rules/trust.ts';
+import { unreadRules } from './rules/unread.ts';
 
-const RULES = [configRules, roleRules, modelRules, inertKeyRules, trustRules, instructionRules, skillRules, guardRules];
+const RULES = [
+  ...[configRules, roleRules, modelRules, inertKeyRules, trustRules, unreadRules],
+  ...[instructionRules, footprintRules, skillRules, hookRules, guardRules],
+];
+
+export const applyRules = (setup: Setup, codex: Codex): Finding[] => RULES.flatMap((rules) => [...rules(setup, codex)]);
+
+/** Which `--fix` may change this file: the project's, the one with `--global`, or neither. */
+export function scopeOfFile({ scope, root, home, codexHome }: Place, file: string): Scope | undefined {
+  const isPersonal = [codexHome, join(home, '.agents')].some((own) => isInside(own, file));
+  // The desktop app keeps its worktrees in Codex's home.
+  if (scope === 'project' && isInside(root, file) && (!isPersonal || isInside(codexHome, dirname(root))))
+    return 'project';
+  return isPersonal ? 'personal' : undefined;
+}
 
 function findLines({ files }: Setup, findings: Finding[]): void {
   const keyed = findings.filter(({ key, line }) => key && line === undefined);
@@ -23,7 +44,8 @@ function findLines({ files }: Setup, findings: Finding[]): void {
 
 /** Worst first. */
 export function examine(setup: Setup, codex: Codex, further: Finding[] = []): Finding[] {
-  const findings = RULES.flatMap((rules) => [...rules(setup, codex)]).concat(further);
+  const findings = applyRules(setup, codex).concat(further);
   findLines(setup, findings);
+  for (const finding of findings) finding.remedy = remedyIn(setup.layers, finding.file, finding.remedy);
   return SEVERITIES.flatMap((severity) => findings.filter((finding) => finding.severity === severity));
 }

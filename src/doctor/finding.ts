@@ -1,10 +1,19 @@
+import { dirname, relative } from 'node:path';
 import type { Codex } from '../codex/catalog.ts';
 import { isOlder } from '../codex/install.ts';
+import type { Layer } from '../codex/layers.ts';
+import type { Scope } from '../codex/place.ts';
 import { SCHEMA_VERSION } from '../codex/schema.ts';
-import type { Setup } from '../codex/setup.ts';
+import { isTarget, type Setup } from '../codex/setup.ts';
 import type { KeyPath } from '../disk/toml.ts';
+import type { TomlEdit } from '../edit/toml.ts';
+import { shellWord } from '../text/encode.ts';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
+
+/** The repairs that are more than one edit. They are named here, so that their code loads only when one is called for. */
+export type RepairName =
+  'config' | 'role' | 'pointer' | 'hooks' | 'skill' | 'skill-files' | 'guard-script' | 'generated' | 'doc-limit';
 
 /** Findings with the same rule, message and remedy are shown as one, so what differs by file goes in `detail`. */
 export interface Finding {
@@ -18,12 +27,21 @@ export interface Finding {
   message: string;
   detail?: string;
   remedy: string;
-  /** Worth a try with `--fix`. */
-  mayMend?: boolean;
+  /** What `--fix` tries, and all that it tries. It is offered only where a trial run shows that it helps. */
+  repair?: RepairName | TomlEdit;
 }
+
+/** The findings that a `--fix` mends, each with the scope that it must be run for. */
+export type Fixes = Map<Finding, Scope>;
 
 export type Rules = (setup: Setup, codex: Codex) => Iterable<Finding>;
 
 /** A newer Codex may know keys that our data does not. */
 export const outrunsOurData = ({ version }: Codex): boolean =>
   version !== undefined && isOlder(SCHEMA_VERSION, version);
+
+/** What a command in a remedy needs in order to reach this layer, with a space in front. */
+export function placeFlags(setup: Setup, layer: Layer): string {
+  if (isTarget(setup, layer)) return '';
+  return layer.scope === 'personal' ? ' --global' : ` --cwd ${shellWord(relative('.', dirname(layer.folder)) || '.')}`;
+}

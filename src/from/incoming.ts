@@ -94,7 +94,7 @@ function withLabels(text: string, definition: Definition, name: string, file: st
 function makeLoadable(setup: Setup, definition: Definition, name: string) {
   const file = sourceOf(definition);
   const mend = (text: string, isDeclared: boolean) =>
-    repairRoleFile(text, { file, isDeclared, name, keepsUnknownKeys: isDeclared }) ?? text;
+    repairRoleFile(text, { file, isDeclared, keepsUnknownKeys: isDeclared }) ?? text;
   const [fault] = definition.faults;
   if (fault && definition.text === '') throw new FileProblem(file, fault.reason, '', fault.line);
   const readable = fault?.rule === 'syntax' ? mend(definition.text, true) : definition.text;

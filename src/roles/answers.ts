@@ -1,8 +1,7 @@
 import type { Depth, Focus, Kind } from '../recommend/kinds.ts';
 import type { Budget } from '../recommend/policy.ts';
-import { SETTINGS, type SettingName, type Settings } from './settings.ts';
+import type { SettingName, Settings } from './settings.ts';
 
-export const ROLE_FEATURES = SETTINGS.disable.choices;
 export const DEFAULT_THREADS = 4;
 
 /** Text that the user's own Codex wrote for a role, in place of the template's. */

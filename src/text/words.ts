@@ -25,3 +25,9 @@ export function shorten(text: string, most: number): string {
   const characters = [...text.slice(0, most * 2 + 1)];
   return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text;
 }
+
+/** Whether two words differ in no more than letter case and punctuation. */
+export function sameLetters(a: string, b: string): boolean {
+  const letters = (word: string) => word.toLowerCase().replace(/[^a-z\d]/g, '');
+  return letters(a) === letters(b);
+}

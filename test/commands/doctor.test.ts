@@ -213,7 +213,7 @@ describe('--fix', () => {
         ...a('model = "gpt-5.4"\nsandbox_mode = "read-only"\n'),
         [role('a.bak')]: roleFile('a', 'color = 1\n'),
         [role('data')]: '[tool]\nx = 1\n',
-        [role('path')]: 'name = "p"\ndescription = "d"\ndeveloper_instructions = "C:\\dir\\new"\n',
+        [role('path')]: 'name = "p"\ndescription = "d"\ndeveloper_instructions = "Match \\d.\\nStop."\n',
         [`~/${role('mine')}`]: roleFile('mine', 'color = 1\n'),
       },
       { trusted: false },

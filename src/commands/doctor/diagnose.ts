@@ -1,7 +1,7 @@
 import type { Codex } from '../../codex/catalog.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { examine } from '../../doctor/examine.ts';
-import type { Finding } from '../../doctor/finding.ts';
+import type { Finding, Fixes } from '../../doctor/finding.ts';
 import { screenWidth } from '../../ui/layout.ts';
 import { roleJson } from '../../ui/report.ts';
 import { offeredRoles } from '../../ui/role-list.ts';
@@ -12,20 +12,27 @@ import { findingJson, renderFindings } from './report.ts';
 const fails = ({ severity, rule }: Finding, strict = false): boolean =>
   severity === 'error' || (strict && severity === 'warning' && rule !== 'trust-missing');
 
+/** A clean set-up calls for no repair, so it does not pay for loading them. */
+async function findFixes(setup: Setup, codex: Codex, findings: Finding[]): Promise<Fixes> {
+  if (!findings.some(({ repair }) => repair)) return new Map();
+  return (await import('../../doctor/repairs/index.ts')).tryRepairs(setup, codex, findings);
+}
+
 export async function diagnose(setup: Setup, codex: Codex, flags: Flags) {
   const roles = offeredRoles(setup, codex.catalog);
   const live = flags.live ? await (await import('./live.ts')).checkLive(setup, codex, roles) : undefined;
   const findings = examine(setup, codex, live?.findings);
   const { place } = setup;
-  const summary = { roles: roles.length, codex, offersFix: !flags.fix, live: live?.lines ?? [] };
+  const fixes = await findFixes(setup, codex, findings);
+  const summary = { roles: roles.length, codex, fixes, live: live?.lines ?? [] };
   return {
     text: flags.json ? '' : renderFindings(place, findings, summary, screenWidth()),
     json: {
       roles: roles.map((role) => roleJson(place, role)),
-      findings: findings.map((own) => findingJson(place, own)),
+      findings: findings.map((own) => findingJson(place, own, fixes)),
       ...(live && { live: live.roles, liveGuard: live.guard ?? null }),
     },
-    mayMend: findings.some((finding) => finding.mayMend),
+    offersFix: [...fixes.values()].includes(place.scope),
     exitCode: findings.some((finding) => fails(finding, flags.strict)) ? 1 : 0,
   };
 }

@@ -12,7 +12,7 @@ export const fixJob = (flags: Flags): Job => ({
   plan: async (setup, codex, consents) => makePlan(setup, codex, consents, planRepairs),
   // A dry run mends nothing, so it reports, and fails on, what is there now.
   conclude: ({ after }, codex, isWritten) =>
-    diagnose(isWritten && !flags.live ? after : openSetup(flags), codex, { ...flags, fix: true }),
+    diagnose(isWritten && !flags.live ? after : openSetup(flags), codex, flags),
 });
 
 export const runFix = (call: Call<Flags>): Promise<number> => runJob(call, fixJob(call.flags));

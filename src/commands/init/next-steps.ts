@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import type { Codex } from '../../codex/catalog.ts';
 import { GUARD_NAME } from '../../codex/hooks.ts';
-import { brokenDefault, startObstacles, switchedOff } from '../../codex/obstacles.ts';
+import { brokenDefault, remedyIn, startObstacles, switchedOff } from '../../codex/obstacles.ts';
 import { realPathOf } from '../../codex/place.ts';
 import { droppedCount, type Setup } from '../../codex/setup.ts';
 import { guardNextStep, guardProblems, guardWarnings } from '../../footprint/guard-status.ts';
 import type { Plan } from '../../plan/plan.ts';
-import { ignoredByGit } from '../../repo/ignored.ts';
+import { ignoredByGit, linesToUnignore } from '../../repo/ignored.ts';
 import type { Answers } from '../../roles/answers.ts';
 import { repoChecks, surveyOf } from '../../roles/checks.ts';
 import type { RoleSummary } from '../../roles/notes.ts';
@@ -18,17 +18,31 @@ import { inline, paint, table, wrap } from '../../ui/layout.ts';
 import { noticeList, pathIn, trustAdvice } from '../../ui/report.ts';
 import { checkTable, unreadableNotices } from '../../ui/survey.ts';
 
+function ignoredWarning({ files, place }: Setup, written: string[]): string[] {
+  const ignored = ignoredByGit(files, place, written).map((path) => pathIn(place, path));
+  if (ignored.length === 0) return [];
+  const them = ignored.length > 1 ? 'them' : 'it';
+  const additions = linesToUnignore(files, place, written).map(
+    ({ file, lines }) => `to the end of ${pathIn(place, file)}: ${lines.map((line) => `\`${line}\``).join(' ')}`,
+  );
+  return [
+    `Git ignores ${someOf(ignored, 4)}, so teammates will not get ${them}. To share ${them}, add these lines ${additions.join(', and ')}`,
+  ];
+}
+
 /** What would keep the new roles from working, here or for teammates. */
 export function warningsAbout({ after, changes }: Plan, codex: Codex): string[] {
   const { catalog } = codex;
-  const { place, files } = after;
+  const { place, layers } = after;
   const obstacles = [
     [startObstacles(after)[0], 'Codex will not start.'],
     [switchedOff(after, catalog), 'Codex will not delegate.'],
     [brokenDefault(after, catalog), 'Every spawn will fail.'],
   ] as const;
   const warnings = obstacles.flatMap(([found, effect]) =>
-    found ? `${effect} ${pathIn(place, found.file)}: ${found.reason} ${found.remedy}` : [],
+    found
+      ? `${effect} ${pathIn(place, found.file)}: ${found.reason} ${remedyIn(layers, found.file, found.remedy)}`
+      : [],
   );
   warnings.push(...guardWarnings(after, codex));
   const dropped = droppedCount(after);
@@ -37,14 +51,7 @@ export function warningsAbout({ after, changes }: Plan, codex: Codex): string[] 
       `Codex drops ${count(dropped, 'role')} that ${dropped > 1 ? 'were' : 'was'} here before. ${command('doctor')} says why.`,
     );
   const written = changes.flatMap(({ path, after: state }) => (state ? path : []));
-  const ignored =
-    place.scope === 'project' ? ignoredByGit(files, place, written).map((path) => pathIn(place, path)) : [];
-  if (ignored.length > 0) {
-    warnings.push(
-      `Git ignores ${someOf(ignored, 4)}, so teammates will not get ${ignored.length > 1 ? 'them' : 'it'}.`,
-    );
-  }
-  return warnings;
+  return [...warnings, ...(place.scope === 'project' ? ignoredWarning(after, written) : [])];
 }
 
 /** For a run without questions: the checks with their sources, and the suggestions that were not taken. */

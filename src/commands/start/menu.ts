@@ -18,10 +18,10 @@ async function carryOut({ call, codex }: Session, command: string, job: Job): Pr
 
 async function check(session: Session): Promise<number> {
   const { diagnose } = await import('../doctor/diagnose.ts');
-  const { text, exitCode, mayMend } = await diagnose(session.setup, await session.codex(), {});
-  if (!mayMend) outro('Checked.');
+  const { text, exitCode, offersFix } = await diagnose(session.setup, await session.codex(), {});
+  if (!offersFix) outro('Checked.');
   write(`\n${text}\n`);
-  if (!mayMend) return exitCode;
+  if (!offersFix) return exitCode;
   let mends = true;
   return inSteps([async () => (mends = await confirm('See what can be mended?', mends))], async () => {
     if (mends) return carryOut(session, 'doctor', (await import('../doctor/fix.ts')).fixJob({}));

@@ -1,55 +1,57 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { isUnsupported } from '../../codex/install.ts';
-import { type Layer, OLD_THREADS_KEY, THREADS_KEY } from '../../codex/layers.ts';
-import { startObstacles } from '../../codex/obstacles.ts';
-import { type Definition, hasBothThreadKeys } from '../../codex/roles.ts';
+import { INSTRUCTIONS_KEY } from '../../codex/keys.ts';
+import type { Layer } from '../../codex/layers.ts';
+import { isSunkenInFeatures } from '../../codex/obstacles.ts';
+import type { Definition } from '../../codex/roles.ts';
+import { checkConfigKeys } from '../../codex/schema.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { isFile } from '../../disk/files.ts';
-import { stringAt, tableAt, valueAt } from '../../disk/toml.ts';
-import type { TomlEdit } from '../../edit/toml.ts';
+import { type KeyPath, stringAt, type TomlTable, valueAt } from '../../disk/toml.ts';
+import { editToml, type TomlEdit } from '../../edit/toml.ts';
+import { outlineToml } from '../../edit/toml-outline.ts';
 import { intendedName } from '../../roles/names.ts';
 import { quoted } from '../../text/encode.ts';
 import { isInside, withSlashes } from '../../text/paths.ts';
+import { withHeaderMended } from './headers.ts';
+import { repairSyntax } from './syntax.ts';
 import { outermost, respell } from './values.ts';
 
-/** Keys that stop Codex. Outside `[agents]` only a misspelling is mended: the rest may be a restriction worth keeping. */
-export function stoppingKeyEdits(setup: Setup, layer: Layer): TomlEdit[] {
-  const { config, file } = layer;
-  const edits = startObstacles(setup).flatMap(({ key: path, allowed, file: own }): TomlEdit[] => {
-    if (own !== file || !path) return [];
-    const respelled = respell(config, path, allowed);
-    if (respelled || path[0] !== 'agents' || path.length !== 2) return respelled ? [respelled] : [];
-    const name = String(path[1]);
-    const value = valueAt(config, ...path);
-    const unquoted = typeof value === 'object' ? '' : String(value).trim();
-    if (/threads|max_depth/.test(name) && /^[1-9]\d{0,8}$/.test(unquoted) && typeof value !== 'bigint')
-      return [{ action: 'set', path, value: unquoted }];
-    if (/^(?:enabled|interrupt_message)$/.test(name) && /^(?:true|false)$/.test(unquoted))
-      return [{ action: 'set', path, value: unquoted }];
-    // Moved to the root, it would bind the main agent: a model, or a wider sandbox, that was never in force.
-    return [{ action: 'comment', path }];
-  });
-  return outermost(edits);
+const check = (config: TomlTable) => checkConfigKeys(config, 'personal');
+
+/** Top-level keys that can open nothing up and start no program, so a repair may put them in force. */
+const HARMLESS = /^(?:model|model_(?:reasoning_\w+|verbosity)|personality|project_doc_\w+|\w+_instructions)$/;
+
+/** Moves a key that has landed below a header to the top level, where that is surely what it is for. */
+function liftEdits(text: string, config: TomlTable, path: KeyPath): TomlEdit[] {
+  const [table, key = ''] = path.map(String);
+  // Below [agents], a model or instructions may be meant for the subagents.
+  const isMisplaced = table === 'agents' ? key.startsWith('project_doc_') : isSunkenInFeatures(config, key);
+  const pair = outlineToml(text).at(path);
+  if (path.length !== 2 || !isMisplaced || !HARMLESS.test(key) || key in config || pair?.type !== 'pair') return [];
+  const value = text.slice(...pair.value);
+  return [
+    { action: 'remove', path },
+    { action: 'set', path: [key], value },
+  ];
 }
 
-export function oldKeyEdits(layer: Layer, codexVersion: string | undefined): TomlEdit[] {
-  if (isUnsupported(codexVersion)) return [];
-  const { config } = layer;
-  const edits: TomlEdit[] = [];
-  const oldThreads = ['agents', OLD_THREADS_KEY];
-  if (hasBothThreadKeys(layer)) edits.push({ action: 'comment', path: oldThreads });
-  else if (OLD_THREADS_KEY in tableAt(config, 'agents'))
-    edits.push({ action: 'rename', path: oldThreads, to: THREADS_KEY });
-  if ('job_max_runtime_seconds' in tableAt(config, 'agents'))
-    edits.push({ action: 'comment', path: ['agents', 'job_max_runtime_seconds'] });
-  return edits;
+/** Outside `[agents]` nothing is set aside, since it may be a restriction worth keeping. */
+function stoppingKeyEdits(text: string, config: TomlTable, path: KeyPath): TomlEdit[] {
+  const respelled = respell(config, path, check);
+  if (respelled) return [respelled];
+  const lifted = liftEdits(text, config, path);
+  return lifted.length === 0 && path[0] === 'agents' && path.length === 2 ? [{ action: 'comment', path }] : lifted;
 }
 
-/** `true` is the default, so it can go unless it overrides a `false` below. */
-export function oldFlagEdits({ layers }: Setup, layer: Layer): TomlEdit[] {
-  const paths = ['multi_agent', 'collab'].map((flag) => ['features', flag]);
-  if (layers.some(({ config }) => paths.some((path) => valueAt(config, ...path) === false))) return [];
-  return paths.filter((path) => valueAt(layer.config, ...path) === true).map((path) => ({ action: 'comment', path }));
+/** One step towards a config that Codex starts with. `keys` are those that stop it. */
+export function repairConfig(text: string, { config, file, problem }: Layer, keys: KeyPath[]): string {
+  if (problem) return repairSyntax(text) ?? text;
+  const reshaped = withHeaderMended(text, config, check(config), file);
+  if (reshaped !== text) return reshaped;
+  const edits = keys.flatMap((key) =>
+    valueAt(config, ...key) === undefined ? [] : stoppingKeyEdits(text, config, key),
+  );
+  return editToml(text, outermost(edits), file);
 }
 
 /** Points each table that has lost its file, or that hides it, at that file. */
@@ -82,7 +84,7 @@ export function pointerEdits({ definitions, files, place }: Setup, layer: Layer)
       // The role runs today on an inherited model, and a repair changes no model.
       const hidden = byName.get(key);
       const mayLoad = hidden?.faults.every(
-        ({ rule, key: at }) => rule === 'duplicate' || (rule === 'missing-key' && at?.[0] !== 'developer_instructions'),
+        ({ rule, key: at }) => rule === 'duplicate' || (rule === 'missing-key' && at?.[0] !== INSTRUCTIONS_KEY),
       );
       if (mayLoad && (faults.length > 0 || hidden?.settings.model === undefined)) meant = hidden?.file;
     }

@@ -1,95 +1,167 @@
-import { basename } from 'node:path';
-import { isUnsupported } from '../../codex/install.ts';
-import type { Layer } from '../../codex/layers.ts';
+import type { Codex } from '../../codex/catalog.ts';
+import { findPlace } from '../../codex/place.ts';
 import { parseRoleFile } from '../../codex/role-file.ts';
-import { isTarget, type Setup } from '../../codex/setup.ts';
-import { readSkills } from '../../codex/skills.ts';
+import { readSetup, type Setup } from '../../codex/setup.ts';
 import { editToml, type TomlEdit } from '../../edit/toml.ts';
 import { attempt, Failure, FileProblem } from '../../errors.ts';
 import { mendCutInstructions } from '../../plan/doc-limit.ts';
-import { type Planning, soFar } from '../../plan/plan.ts';
+import { restoreGuardScript } from '../../plan/guard.ts';
+import { Consents, makePlan, type Planning, soFar } from '../../plan/plan.ts';
 import { refreshRegions } from '../../plan/regions.ts';
+import { planSkill } from '../../plan/skill.ts';
 import { ownFileOf } from '../../roles/names.ts';
 import type { RoleSummary } from '../../roles/notes.ts';
-import { isInside, showPath } from '../../text/paths.ts';
-import { outrunsOurData } from '../finding.ts';
-import { oldFlagEdits, oldKeyEdits, pointerEdits, stoppingKeyEdits } from './config.ts';
-import { instructionPlaces } from './misplaced.ts';
+import { showPath } from '../../text/paths.ts';
+import { applyRules, scopeOfFile } from '../examine.ts';
+import { type Finding, type Fixes, outrunsOurData, type RepairName } from '../finding.ts';
+import { instructionPlaces } from '../role-intent.ts';
+import { pointerEdits, repairConfig } from './config.ts';
+import { repairConfigHooks, repairHooksFile } from './hooks.ts';
 import { repairRoleFile } from './role-file.ts';
+import { repairSkillHeader } from './skill.ts';
+import { outermost } from './values.ts';
 
-/** `--fix` mends the project's layers, or with `--global` the personal one. */
-const isInScope = ({ place }: Setup, layer: Layer): boolean => layer.scope === place.scope;
+/** One repair can bring the next fault to light, as when a config parses at last. */
+const MOST_ROUNDS = 40;
 
-function repairConfigs(planning: Planning): Setup {
-  const { draft, codex } = planning;
-  const rounds: ((setup: Setup, layer: Layer) => TomlEdit[])[] = [
-    stoppingKeyEdits,
-    (_setup, layer) => oldKeyEdits(layer, codex.version),
-    (setup, layer) => (isUnsupported(codex.version) ? [] : oldFlagEdits(setup, layer)),
-    pointerEdits,
-  ];
-  let { setup } = planning;
-  for (const editsFor of rounds) {
-    const edited = setup.layers.filter((layer) => {
-      const edits = isInScope(setup, layer) && !layer.problem ? editsFor(setup, layer) : [];
-      const text = edits.length > 0 && attempt(() => editToml(draft.read(layer.file) ?? '', edits, layer.file));
-      if (typeof text === 'string') draft.write(layer.file, text);
-      return typeof text === 'string';
-    });
-    if (edited.length > 0) setup = soFar(planning);
-  }
-  return setup;
-}
+/** `planning.setup` is the set-up as it was, and `setup` as the repairs so far leave it. */
+type Repair = (findings: Finding[], setup: Setup, planning: Planning) => void;
 
-function repairRoles({ draft, codex, notices }: Planning, setup: Setup): void {
+/** A repair that works on the text of one file at a time. */
+const rewriting =
+  (mend: (text: string, file: string, setup: Setup, findings: Finding[]) => string | undefined): Repair =>
+  (findings, setup, { draft }) => {
+    const byFile = new Map<string, Finding[]>();
+    for (const finding of findings) if (!byFile.get(finding.file)?.push(finding)) byFile.set(finding.file, [finding]);
+    for (const [file, own] of byFile) {
+      attempt(() => {
+        const text = draft.read(file) ?? '';
+        const mended = mend(text, file, setup, own) ?? text;
+        if (mended !== text) draft.write(file, mended);
+      });
+    }
+  };
+
+const layerIn = ({ layers }: Setup, file: string) => layers.find((layer) => layer.file === file);
+
+const repairRoles: Repair = (findings, setup, { draft, codex, notices }) => {
+  const faulty = new Set(findings.map(({ file }) => file));
   const described = new Set(setup.roles.map(({ name }) => name));
-  for (const layer of setup.layers.filter((own) => isInScope(setup, own))) {
+  for (const layer of setup.layers) {
     const definitions = setup.definitions.filter((definition) => definition.layer === layer);
     const claimed = new Set(definitions.flatMap(({ name, faults }) => (faults.length === 0 ? [name] : [])));
-    const seen = new Set<string>();
     for (const definition of definitions) {
-      const { text, faults, declaredAs, description, settings } = definition;
-      // Outside Codex's folder, only a file that holds instructions is plainly a role's.
-      const isPlainlyRole =
-        definition.file && isInside(setup.place.root, definition.file) && instructionPlaces(settings).length > 0;
-      const file =
-        ownFileOf(definition) ?? (isPlainlyRole && definition.file !== layer.file ? definition.file : undefined);
-      if (!file || faults.length === 0 || seen.has(file)) continue;
-      seen.add(file);
+      const { file, text, declaredAs, description, settings } = definition;
+      // A `config_file` can name any file, so outside Codex's folder only one that holds instructions is a role's.
+      const isRole =
+        ownFileOf(definition) !== undefined || (file !== layer.file && instructionPlaces(settings).length > 0);
+      if (file === undefined || !isRole || !faulty.delete(file)) continue;
       const isDeclared = declaredAs !== undefined;
-      const context = { file, isDeclared, name: basename(file, '.toml'), keepsUnknownKeys: outrunsOurData(codex) };
-      const repaired = repairRoleFile(text, context);
+      const needsDescription = !(isDeclared && description) && !described.has(definition.name ?? '');
+      const keepsUnknownKeys = outrunsOurData(codex);
+      const repaired = repairRoleFile(text, { setup, file, isDeclared, needsDescription, keepsUnknownKeys });
       if (repaired === undefined) continue;
-      const role = parseRoleFile(repaired, isDeclared);
-      const name = role.name ?? declaredAs;
+      const name = parseRoleFile(repaired, isDeclared).name ?? declaredAs;
       if (claimed.has(name))
         notices.add(`${showPath(file)} is left as it is: mended, it would clash with the role ${name}.`);
-      else if (role.description ?? description ?? described.has(name ?? '')) {
-        claimed.add(name);
-        draft.write(file, repaired);
-      } else notices.add(`${showPath(file)} is left as it is. Give it a \`description\`, and the rest can be mended.`);
+      else draft.write(file, repaired);
+      claimed.add(name);
     }
   }
+};
+
+/** In the order in which they are tried. Generated text comes late, since it names the roles that load. */
+const REPAIRS: Record<RepairName | 'edit', Repair> = {
+  config: rewriting((text, file, setup, findings) => {
+    const layer = layerIn(setup, file);
+    return (
+      layer &&
+      repairConfig(
+        text,
+        layer,
+        findings.flatMap(({ key }) => (key ? [key] : [])),
+      )
+    );
+  }),
+  edit: rewriting((text, file, _setup, findings) =>
+    editToml(text, outermost(findings.map(({ repair }) => repair as TomlEdit)), file),
+  ),
+  pointer(_findings, setup, planning) {
+    const own = setup.layers.filter(({ scope }) => scope === setup.place.scope);
+    for (const layer of own) {
+      const edits = pointerEdits(setup, layer);
+      const text =
+        edits.length > 0 && attempt(() => editToml(planning.draft.read(layer.file) ?? '', edits, layer.file));
+      if (typeof text === 'string') planning.draft.write(layer.file, text);
+    }
+  },
+  role: repairRoles,
+  hooks: rewriting((text, file, setup) => {
+    const layer = layerIn(setup, file);
+    return layer ? repairConfigHooks(text, layer.config, file) : repairHooksFile(text, file);
+  }),
+  skill: rewriting(repairSkillHeader),
+  // It writes only the files that are missing, and SKILL.md, which names the checks, is there.
+  'skill-files': (_findings, _setup, planning) => planSkill(planning, undefined, ''),
+  'guard-script': (_findings, _setup, planning) => restoreGuardScript(planning),
+  generated: (_findings, _setup, planning) => refreshRegions(planning),
+  'doc-limit': (_findings, _setup, planning) => mendCutInstructions(planning),
+};
+
+const repairName = ({ repair }: Finding) => (typeof repair === 'object' ? 'edit' : repair);
+
+/** Makes the first of the repairs called for that changes anything, and says whether one did. */
+function repairOnce(planning: Planning): boolean {
+  const { draft, codex, notices } = planning;
+  const setup = soFar(planning);
+  const findings = applyRules(setup, codex).filter(({ file }) => scopeOfFile(setup.place, file) === setup.place.scope);
+  // While a config cannot be read, nobody knows which roles there are.
+  const isBlind = setup.layers.some(({ scope, problem }) => scope === setup.place.scope && problem);
+  const written = draft.touched.length;
+  return Object.entries(REPAIRS).some(([name, repair]) => {
+    const own = findings.filter((finding) => repairName(finding) === name);
+    if (own.length === 0 || (isBlind && (name === 'generated' || name === 'doc-limit'))) return false;
+    const problem = attempt(() => repair(own, setup, planning));
+    if (problem instanceof FileProblem) notices.add(problem.message);
+    return draft.touched.length > written;
+  });
 }
 
 export function planRepairs(planning: Planning): RoleSummary[] {
-  const { setup, draft, notices } = planning;
-  const { files, place } = setup;
-  repairRoles(planning, repairConfigs(planning));
-  for (const { file, text, scope, fault } of readSkills(files, place)) {
-    if (fault?.rule === 'preamble' && scope === place.scope) draft.write(file, text.trimStart());
-  }
-  if (!setup.layers.some((layer) => isTarget(setup, layer) && layer.problem)) {
-    const problem = attempt(() => refreshRegions(planning));
-    if (problem instanceof FileProblem) notices.add(problem.message);
-    mendCutInstructions(planning);
-  }
-
+  for (let round = 0; round < MOST_ROUNDS; round++) if (!repairOnce(planning)) break;
   const kept = new Set(soFar(planning).roles.map(({ name }) => name));
-  const lost = setup.roles.find(({ name }) => !kept.has(name));
-  if (lost)
-    throw new Failure(
-      `The repairs would lose the role ${lost.name}, so none was made. Mend what \`doctor\` finds by hand.`,
-    );
+  const lost = planning.setup.roles.find(({ name }) => !kept.has(name));
+  if (lost) throw new Failure(`The repairs would lose the role ${lost.name}, so none was made. Mend each by hand.`);
   return [];
+}
+
+const identity = ({ rule, file, key, message, detail }: Finding) => JSON.stringify([rule, file, key, message, detail]);
+
+/** What would still be found after a `--fix` of this set-up. Nothing where it would change nothing, or refuse. */
+function leftByFix(setup: Setup, codex: Codex): Set<string> | undefined {
+  try {
+    const { changes, after } = makePlan(setup, codex, new Consents(false), planRepairs);
+    return changes.length > 0 ? new Set(applyRules(after, codex).map(identity)) : undefined;
+  } catch (error) {
+    if (error instanceof Failure) return undefined;
+    throw error;
+  }
+}
+
+/** Runs `--fix` on a draft, to offer it for exactly the findings that it mends. */
+export function tryRepairs(setup: Setup, codex: Codex, findings: Finding[]): Fixes {
+  const { files, place } = setup;
+  const fixes: Fixes = new Map();
+  for (const scope of new Set([place.scope, 'personal'] as const)) {
+    const own = findings.filter(({ repair, file }) => repair && scopeOfFile(place, file) === scope);
+    if (own.length === 0) continue;
+    const scoped =
+      scope === place.scope ? setup : readSetup(files, findPlace(files, { cwd: place.here, global: true }));
+    const [before, left] = [scoped === setup ? undefined : applyRules(scoped, codex), leftByFix(scoped, codex)];
+    const seen = new Set((before ?? own).map(identity));
+    for (const finding of own) {
+      if (left && seen.has(identity(finding)) && !left.has(identity(finding))) fixes.set(finding, scope);
+    }
+  }
+  return fixes;
 }

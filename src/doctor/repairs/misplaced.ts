@@ -1,54 +1,24 @@
+import { EFFORT_KEY, INSTRUCTIONS_KEY } from '../../codex/keys.ts';
 import { trimmed } from '../../codex/role-file.ts';
-import { isTable, type KeyPath, type TomlTable, valueAt } from '../../disk/toml.ts';
+import { type KeyPath, type TomlTable, valueAt } from '../../disk/toml.ts';
 import { withEnding } from '../../edit/lines.ts';
 import { editToml, type TomlEdit } from '../../edit/toml.ts';
 import { quoted, tomlBlock } from '../../text/encode.ts';
+import { instructionPlaces, textAt, WRAPPERS } from '../role-intent.ts';
 import { outermost } from './values.ts';
 
-// The shapes that old articles and other tools teach.
-
-const TEXT_NAMES = [
-  'developer_instructions',
-  'instructions',
-  'prompt',
-  'system_prompt',
-  'developer_instruction',
-  'system',
-];
-const NOT_TEXT = /(?:file|path|url|format|type|version|language)$/;
-const WRAPPERS = ['agent', 'role', 'subagent', 'model', 'instructions', 'prompt'];
+/** The names that old articles and other tools give a role's keys. */
 const OTHER_NAMES: Record<string, string[]> = {
   name: [],
-  description: ['when_to_use', 'summary'],
+  description: ['when_to_use', 'summary', 'short_description', 'short-description', 'desc'],
   model: [],
-  model_reasoning_effort: ['reasoning_effort', 'effort'],
+  [EFFORT_KEY]: ['reasoning_effort', 'reasoningEffort', 'effort'],
   sandbox_mode: ['sandbox'],
 };
 
 interface Move {
   key: string;
   from: KeyPath[];
-}
-
-function textAt(settings: TomlTable, path: KeyPath): string | undefined {
-  const value = valueAt(settings, ...path);
-  const isLines = Array.isArray(value) && value.every((line) => typeof line === 'string');
-  const text = isLines ? value.join('\n') : typeof value === 'string' ? value : undefined;
-  return trimmed(text) && text;
-}
-
-/** Every place that holds instructions, in the file's order. All of them are the role's text. */
-export function instructionPlaces(table: TomlTable, above: KeyPath = []): KeyPath[] {
-  const [outer = '', holder = ''] = [above[0], above.at(-1)].map(String);
-  return Object.entries(table).flatMap(([key, value]) => {
-    const path = [...above, key];
-    if (isTable(value)) return instructionPlaces(value, path);
-    const isNamed = TEXT_NAMES.includes(key) && (above.length === 0 || WRAPPERS.includes(outer));
-    const isInTextTable = TEXT_NAMES.includes(holder) && !NOT_TEXT.test(key) && !/key|token|secret|password/i.test(key);
-    // No table has a key of this name, so it has landed below a header by mistake.
-    const isSunk = key === 'developer_instructions';
-    return (isNamed || isInTextTable || isSunk) && textAt(table, [key]) ? [path] : [];
-  });
 }
 
 function findMoves(settings: TomlTable): Move[] {
@@ -64,10 +34,8 @@ function findMoves(settings: TomlTable): Move[] {
     return from ? [{ key, from: [from] }] : [];
   });
   const taken = new Set(moves.map(({ from }) => from.join()));
-  const from = isMissing('developer_instructions')
-    ? instructionPlaces(settings).filter((path) => !taken.has(path.join()))
-    : [];
-  return from.length > 0 ? [...moves, { key: 'developer_instructions', from }] : moves;
+  const from = isMissing(INSTRUCTIONS_KEY) ? instructionPlaces(settings).filter((path) => !taken.has(path.join())) : [];
+  return from.length > 0 ? [...moves, { key: INSTRUCTIONS_KEY, from }] : moves;
 }
 
 /** Moves text to the key that Codex reads it from. */

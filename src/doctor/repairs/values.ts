@@ -1,14 +1,47 @@
-import { type KeyPath, type TomlTable, valueAt } from '../../disk/toml.ts';
+import type { KeyProblem } from '../../codex/schema.ts';
+import { type KeyPath, parseToml, type TomlTable, type TomlValue, valueAt } from '../../disk/toml.ts';
 import type { TomlEdit } from '../../edit/toml.ts';
 import { quoted } from '../../text/encode.ts';
+import { sameLetters } from '../../text/words.ts';
 
-const letters = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
+const startsWith = (path: KeyPath, start: KeyPath): boolean => start.every((key, at) => path[at] === key);
 
-/** The allowed value that differs from the written one only in letter case or punctuation. */
-export function respell(table: TomlTable, path: KeyPath, allowed: string[] | undefined): TomlEdit | undefined {
-  const written = valueAt(table, ...path);
-  const meant = typeof written === 'string' ? allowed?.find((value) => letters(value) === letters(written)) : undefined;
-  return meant === undefined ? undefined : { action: 'set', path, value: quoted(meant) };
+/** The other ways to write this value, as TOML. */
+function spellings(value: TomlValue | undefined, key: string, choices: string[]): string[] {
+  if (Array.isArray(value)) return value.length === 1 && typeof value[0] === 'string' ? [quoted(value[0])] : [];
+  if (typeof value === 'object' || value === undefined) return [];
+  // A number is no model's name, so in quotes it would only fail later.
+  const asText = /model|effort|instructions|description/.test(key) ? [] : [quoted(String(value))];
+  if (typeof value !== 'string') return [...(Number.isSafeInteger(value) ? [String(value)] : []), ...asText];
+  const bare = value.trim().toLowerCase();
+  return [
+    ...choices.filter((choice) => sameLetters(choice, value)).map(quoted),
+    ...(/^(?:true|false|0|[1-9]\d{0,11})$/.test(bare) ? [bare] : []),
+    ...(/^[^\s,]+$/.test(value) ? [`[${quoted(value)}]`] : []),
+  ];
+}
+
+function withValue(holder: TomlValue | undefined, [key, ...rest]: KeyPath, value: TomlValue): TomlValue {
+  if (key === undefined) return value;
+  const inner = withValue(valueAt(holder as TomlTable, key), rest, value);
+  return Array.isArray(holder) ? holder.with(Number(key), inner) : { ...(holder as TomlTable), [key]: inner };
+}
+
+/** The edit that gives a value the type or the spelling that Codex wants, and says the same. */
+export function respell(
+  table: TomlTable,
+  path: KeyPath,
+  check: (table: TomlTable) => KeyProblem[],
+): TomlEdit | undefined {
+  // An item of a list has no key by which to edit it.
+  if (typeof path.at(-1) === 'number') return undefined;
+  const problemIn = (own: TomlTable) => check(own).find((problem) => startsWith(problem.path, path));
+  const choices = problemIn(table)?.allowed ?? [];
+  const value = spellings(valueAt(table, ...path), String(path.at(-1)), choices).find((text) => {
+    const { value } = parseToml(`value = ${text}`, '');
+    return !problemIn(withValue(table, path, value as TomlValue) as TomlTable);
+  });
+  return value === undefined ? undefined : { action: 'set', path, value };
 }
 
 /** Drops each edit that lies inside another, or repeats it. */

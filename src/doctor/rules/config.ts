@@ -1,90 +1,198 @@
 import { pendingFile } from '../../apply/records.ts';
+import type { Codex } from '../../codex/catalog.ts';
 import { isUnsupported, OLDEST_SUPPORTED } from '../../codex/install.ts';
-import { type Layer, OLD_THREADS_KEY, THREADS_KEY } from '../../codex/layers.ts';
+import { type Layer, layerOf, OLD_THREADS_KEY, THREADS_KEY } from '../../codex/layers.ts';
 import { startObstacles, switchedOff } from '../../codex/obstacles.ts';
 import { hasBothThreadKeys, ROLE_TABLE_KEYS } from '../../codex/roles.ts';
-import { checkConfigKeys, PROJECT_IGNORED_KEYS } from '../../codex/schema.ts';
+import { checkConfigKeys, FEATURES, PROJECT_IGNORED_KEYS, sunkenKeys, TOP_LEVEL_KEYS } from '../../codex/schema.ts';
+import type { Setup } from '../../codex/setup.ts';
 import { isFile } from '../../disk/files.ts';
-import { isTable, tableAt, valueAt } from '../../disk/toml.ts';
-import type { Finding, Rules } from '../finding.ts';
+import { isTable, type KeyPath, tableAt, valueAt } from '../../disk/toml.ts';
+import { command } from '../../text/command.ts';
+import { showPath } from '../../text/paths.ts';
+import { didYouMean } from '../../text/words.ts';
+import { type Finding, outrunsOurData, type Rules } from '../finding.ts';
+
+type InFile = Omit<Finding, 'file'>;
 
 const NEW_AGENTS_KEYS = ['enabled', THREADS_KEY, 'default_subagent_model', 'default_subagent_reasoning_effort'];
+const SUBAGENT_SWITCHES = ['multi_agent', 'collab'];
 
-// biome-ignore format: a table
-const OLD_KEYS: (Omit<Finding, 'file' | 'rule'> & { key: string[] })[] = [
-  { key: ['features', 'multi_agent'], severity: 'warning', mayMend: true, message: '`features.multi_agent` is deprecated, and Codex warns of it at every start.', remedy: 'Remove it. `agents.enabled` is the switch now, and is on by default.' },
-  { key: ['features', 'collab'], severity: 'warning', mayMend: true, message: '`features.collab` is deprecated, and Codex warns of it at every start.', remedy: 'Remove it. `agents.enabled` is the switch now, and is on by default.' },
-  { key: ['agents', 'job_max_runtime_seconds'], severity: 'warning', mayMend: true, message: '`job_max_runtime_seconds` has no effect.', remedy: 'Remove it.' },
-  { key: ['agents', 'max_depth'], severity: 'info', message: '`max_depth` binds only older models. On current ones a subagent can spawn others whatever it says.', remedy: 'The guard enforces it: `init` installs that.' },
-];
+/** Old names of features, which Codex accepts with a warning at every start. */
+export const RENAMED_FEATURES = new Map([
+  ['codex_hooks', 'hooks'],
+  ['connectors', 'apps'],
+  ['enable_experimental_windows_sandbox', 'experimental_windows_sandbox'],
+  ['experimental_use_unified_exec_tool', 'unified_exec'],
+  ['imagegenext', 'image_generation'],
+  ['memory_tool', 'memories'],
+  ['request_permissions', 'exec_permission_approvals'],
+  ['telepathy', 'chronicle'],
+]);
 
-function* layerRules(layer: Layer, isOldCodex: boolean): Iterable<Finding> {
-  const { file, config, scope } = layer;
-  const agents = tableAt(config, 'agents');
-  const oldThreads = { file, key: ['agents', OLD_THREADS_KEY], mayMend: true };
-  if (hasBothThreadKeys(layer)) {
-    const severity = Object.values(agents).some(isTable) ? 'error' : 'warning';
-    const message = `The thread limit is set under both of its names, so Codex drops every [agents.NAME] table of this file.`;
-    yield { ...oldThreads, rule: 'threads-twice', severity, message, remedy: `Keep \`${THREADS_KEY}\` alone.` };
-  } else if (OLD_THREADS_KEY in agents && !isOldCodex) {
-    const message = '`max_threads` is an old name, which Codex still accepts.';
-    yield { ...oldThreads, rule: 'old-key', severity: 'info', message, remedy: `Rename it to \`${THREADS_KEY}\`.` };
-  }
-  for (const old of isOldCodex ? [] : OLD_KEYS) {
-    if (valueAt(config, ...old.key) !== undefined) yield { ...old, rule: 'old-key', file };
-  }
-  for (const key of isOldCodex ? NEW_AGENTS_KEYS.filter((own) => own in agents) : []) {
-    const message = `A Codex before ${OLDEST_SUPPORTED}, such as yours, does not start with \`agents.${key}\`.`;
-    yield { rule: 'codex-too-old', severity: 'error', file, key: ['agents', key], message, remedy: 'Update Codex.' };
-  }
+const old = (key: KeyPath, message: string, remedy: string, repair?: Finding['repair']): InFile => ({
+  rule: 'old-key',
+  severity: 'warning',
+  key,
+  message,
+  remedy,
+  repair,
+});
 
-  const ignored = (key: string[], message: string, remedy: string): Finding => ({
-    rule: 'ignored-key',
-    severity: 'warning',
-    file,
+const ignored = (key: KeyPath, message: string, remedy: string): InFile => ({
+  rule: 'ignored-key',
+  severity: 'warning',
+  key,
+  message,
+  remedy,
+});
+
+const unknown = (key: KeyPath, known: readonly string[]): InFile =>
+  ignored(
     key,
-    message,
-    remedy,
-  });
-  for (const [name, table] of Object.entries(agents)) {
-    for (const key of isTable(table) ? Object.keys(table).filter((own) => !ROLE_TABLE_KEYS.includes(own)) : []) {
-      yield ignored(
-        ['agents', name, key],
-        `Codex ignores \`${key}\` in an [agents.NAME] table.`,
-        "Put it in a role file, and point the table's `config_file` at that.",
-      );
+    `Codex does not know \`${key.join('.')}\`, and ignores it.`,
+    `Check its spelling, or remove it.${didYouMean(String(key.at(-1)), known)}`,
+  );
+
+function* featureRules({ layers }: Setup, { config }: Layer, codex: Codex): Iterable<InFile> {
+  const features = tableAt(config, 'features');
+  for (const [name, value] of Object.entries(features)) {
+    const path = ['features', name];
+    const deprecated = `\`features.${name}\` is deprecated, and Codex warns of it at every start.`;
+    const to = RENAMED_FEATURES.get(name);
+    if (to && to in features) {
+      yield old(path, deprecated, 'Remove it.', features[to] === value ? { action: 'comment', path } : undefined);
+    } else if (to) {
+      yield old(path, deprecated, `Rename it to \`${to}\`.`, { action: 'rename', path, to });
+    } else if (SUBAGENT_SWITCHES.includes(name)) {
+      // `true` is the default, so it can go unless it overrides a `false`.
+      const isOff = (layer: Layer) => SUBAGENT_SWITCHES.some((own) => valueAt(layer.config, 'features', own) === false);
+      const remedy = 'Remove it. `agents.enabled` is the switch now, and is on by default.';
+      yield old(path, deprecated, remedy, layers.some(isOff) ? undefined : { action: 'comment', path });
+    } else if (/^web_search(?:_request|_cached)?$/.test(name)) {
+      yield old(path, deprecated, 'Remove it. The top-level `web_search` is the switch now, and is on by default.');
+    } else if (!FEATURES.includes(name) && typeof value === 'boolean' && !outrunsOurData(codex)) {
+      yield unknown(path, FEATURES);
     }
-  }
-  for (const key of scope === 'project' ? PROJECT_IGNORED_KEYS.filter((own) => own in config) : []) {
-    yield ignored([key], `Codex ignores \`${key}\` in a project's config.`, 'Move it to your personal config.');
-  }
-  for (const { path, problem } of checkConfigKeys(layer.effective, 'personal')) {
-    if (problem === 'unknown')
-      yield ignored(
-        path.map(String),
-        `Codex does not know \`${path.join('.')}\`, and ignores it.`,
-        'Check its spelling, or remove it.',
-      );
   }
 }
 
-export const configRules: Rules = function* (setup, codex) {
-  for (const { reason, allowed: _allowed, ...obstacle } of startObstacles(setup)) {
-    const mayMend = obstacle.key?.[0] === 'agents';
+function* agentsRules(layer: Layer, isOldCodex: boolean): Iterable<InFile> {
+  const agents = tableAt(layer.config, 'agents');
+  const path = ['agents', OLD_THREADS_KEY];
+  if (hasBothThreadKeys(layer)) {
     yield {
-      ...obstacle,
-      rule: 'config-stops-codex',
-      severity: 'error',
-      message: `${reason} Codex does not start.`,
-      mayMend,
+      rule: 'threads-twice',
+      severity: Object.values(agents).some(isTable) ? 'error' : 'warning',
+      key: path,
+      message:
+        'The thread limit is set under both of its names, so Codex drops every [agents.NAME] table of this file.',
+      remedy: `Keep \`${THREADS_KEY}\` alone.`,
+      repair: isOldCodex ? undefined : { action: 'comment', path },
     };
+  }
+  if (isOldCodex) {
+    for (const key of NEW_AGENTS_KEYS.filter((own) => own in agents)) {
+      const message = `A Codex before ${OLDEST_SUPPORTED}, such as yours, does not start with \`agents.${key}\`.`;
+      const remedy = 'Update Codex: `npm install -g @openai/codex`.';
+      yield { rule: 'codex-too-old', severity: 'error', key: ['agents', key], message, remedy };
+    }
+    return;
+  }
+  if (OLD_THREADS_KEY in agents && !hasBothThreadKeys(layer)) {
+    const message = `\`${OLD_THREADS_KEY}\` is an old name, which Codex still accepts.`;
+    const repair = { action: 'rename', path, to: THREADS_KEY } as const;
+    yield { ...old(path, message, `Rename it to \`${THREADS_KEY}\`.`, repair), severity: 'info' };
+  }
+  if ('job_max_runtime_seconds' in agents) {
+    const path = ['agents', 'job_max_runtime_seconds'];
+    yield old(path, '`job_max_runtime_seconds` has no effect.', 'Remove it.', { action: 'comment', path });
+  }
+  if ('max_depth' in agents) {
+    const message =
+      '`max_depth` binds only older models. On current ones a subagent can spawn others whatever it says.';
+    const remedy = 'Remove it if you use current models. The guard keeps subagents from spawning on all of them.';
+    yield { ...old(['agents', 'max_depth'], message, remedy), severity: 'info' };
+  }
+}
+
+function* ignoredKeyRules({ config, effective, scope }: Layer): Iterable<InFile> {
+  for (const [name, table] of Object.entries(tableAt(config, 'agents'))) {
+    for (const key of isTable(table) ? Object.keys(table).filter((own) => !ROLE_TABLE_KEYS.includes(own)) : []) {
+      const remedy = "Move it to a role file, and point the table's `config_file` at that.";
+      const isLabel = key === 'name' || !TOP_LEVEL_KEYS.includes(key);
+      const message = `Codex ignores \`${key}\` in an [agents.NAME] table.`;
+      yield ignored(['agents', name, key], message, isLabel ? 'Remove it.' : remedy);
+    }
+  }
+  for (const path of sunkenKeys(effective).filter(([table]) => table !== 'agents')) {
+    const message = `\`${path.at(-1)}\` stands below a [${path[0]}] header, so it is a key of that table, where Codex ignores it.`;
+    yield ignored(path, message, "Move it above the file's first header.");
+  }
+  if (scope === 'project') {
+    for (const key of PROJECT_IGNORED_KEYS.filter((own) => own in config)) {
+      const place = /^profile/.test(key) ? 'NAME.config.toml beside your personal config' : 'your personal config';
+      yield ignored([key], `Codex ignores \`${key}\` in a project's config.`, `Move it to ${place}.`);
+    }
+    if (valueAt(config, 'skills', 'config', 0)) {
+      const message = "Codex ignores `[[skills.config]]` in a project's config.";
+      yield ignored(['skills', 'config'], message, 'Move it to your personal config.');
+    }
+  }
+  for (const { path, problem } of checkConfigKeys(effective, 'personal')) {
+    if (problem === 'unknown') yield unknown(path, TOP_LEVEL_KEYS);
+  }
+}
+
+/** The settings for subagents that the user has written, and an administrator's layer replaces. */
+function* overriddenByPolicy({ layers, config }: Setup): Iterable<Finding> {
+  const own = layers.filter(({ scope }) => scope !== 'system');
+  const keys = [...Object.keys(tableAt(config, 'agents')).map((key) => ['agents', key]), ['project_doc_max_bytes']];
+  for (const key of keys) {
+    const [winner, loser] = [layerOf(layers, ...key), layerOf(own, ...key)];
+    const value = valueAt(config, ...key);
+    if (!winner?.isEnforced || !loser || isTable(value) || valueAt(loser.effective, ...key) === value) continue;
+    const message = `\`${key.join('.')}\` is set here, and that beats the value in your own config.`;
+    yield { rule: 'key-overridden', severity: 'warning', file: winner.file, key, message, remedy: 'Remove it here.' };
+  }
+}
+
+function* overriddenThreads({ layers, config }: Setup): Iterable<Finding> {
+  const [key, stronger] = [
+    ['agents', THREADS_KEY],
+    ['features', 'multi_agent_v2', THREADS_KEY],
+  ];
+  const [layer, winner] = [layerOf(layers, ...key), layerOf(layers, ...stronger)];
+  if (!layer || !winner || valueAt(config, ...key) === valueAt(config, ...stronger)) return;
+  yield {
+    rule: 'key-overridden',
+    severity: 'warning',
+    file: winner.file,
+    key: stronger,
+    message: `\`${stronger.join('.')}\` beats the thread limit of [agents] in ${showPath(layer.file)}.`,
+    remedy: 'Remove one of the two.',
+  };
+}
+
+export const configRules: Rules = function* (setup, codex) {
+  for (const { reason, ...obstacle } of startObstacles(setup)) {
+    const message = `${reason} Codex does not start.`;
+    yield { ...obstacle, rule: 'config-stops-codex', severity: 'error', message, repair: 'config' };
   }
   const off = switchedOff(setup, codex.catalog);
   if (off) yield { ...off, rule: 'subagents-off', severity: 'error', message: `${off.reason} No role can be spawned.` };
+  yield* overriddenByPolicy(setup);
+  yield* overriddenThreads(setup);
   const pending = pendingFile(setup.place.codexFolder);
   if (isFile(setup.files, pending)) {
     const message = 'A command was killed while it wrote here, so some files are new and some are old.';
-    yield { rule: 'write-interrupted', severity: 'warning', file: pending, message, remedy: '`undo` rolls it back.' };
+    const remedy = `${command('undo')} rolls it back.`;
+    yield { rule: 'write-interrupted', severity: 'warning', file: pending, message, remedy };
   }
-  for (const layer of setup.layers) yield* layerRules(layer, isUnsupported(codex.version));
+  const isOldCodex = isUnsupported(codex.version);
+  for (const layer of setup.layers.filter(({ scope }) => scope !== 'system')) {
+    const features = isOldCodex ? [] : featureRules(setup, layer, codex);
+    for (const finding of [...agentsRules(layer, isOldCodex), ...features, ...ignoredKeyRules(layer)])
+      yield { ...finding, file: layer.file };
+  }
 };

@@ -16,7 +16,8 @@ const LIMIT_NOTES = ['guard', 'path', 'protect', 'mcp'];
 /** The guard is optional and its approval is personal, so only what nobody chose can fail a run. */
 export function guardFinding({ rule, isUsersChoice, file, line, key, reason, remedy }: GuardProblem): Finding {
   const at = key ? { key } : { line: line ?? 1 };
-  return { rule, severity: isUsersChoice ? 'info' : 'warning', file, ...at, message: reason, remedy };
+  const repair = rule === 'guard-broken' ? 'guard-script' : undefined;
+  return { rule, severity: isUsersChoice ? 'info' : 'warning', file, ...at, message: reason, remedy, repair };
 }
 
 function* withoutGuard(setup: Setup): Iterable<Finding> {

@@ -1,46 +1,71 @@
-import { sourceOf } from '../../codex/roles.ts';
-import { tableAt } from '../../disk/toml.ts';
-import { ROLE_FEATURES } from '../../roles/answers.ts';
+import type { Layer } from '../../codex/layers.ts';
+import { type Role, sourceOf } from '../../codex/roles.ts';
+import { PROJECT_IGNORED_KEYS, sunkenKeys } from '../../codex/schema.ts';
+import type { Setup } from '../../codex/setup.ts';
+import { type KeyPath, tableAt } from '../../disk/toml.ts';
 import { isGuarded } from '../../roles/notes.ts';
-import type { Rules } from '../finding.ts';
+import { EFFECTIVE_KEYS, SETTINGS } from '../../roles/settings.ts';
+import { command } from '../../text/command.ts';
+import { shellWord } from '../../text/encode.ts';
+import { type Finding, placeFlags, type Rules } from '../finding.ts';
+import { RENAMED_FEATURES } from './config.ts';
 
-const TAKES_EFFECT = new Set([
-  ...['name', 'description', 'nickname_candidates', 'developer_instructions', 'personality', 'features', 'skills'],
-  ...['model', 'model_reasoning_effort', 'model_reasoning_summary', 'model_verbosity', 'service_tier'],
-]);
+const SWITCHABLE: readonly string[] = SETTINGS.disable.choices;
+const NAMES_IN_A_COMMAND = 30;
 
-export const inertKeyRules: Rules = function* ({ roles }) {
-  for (const role of roles) {
-    const finding = { rule: 'inert-key', severity: 'warning', file: sourceOf(role) } as const;
-    const remedy = "Remove it. If every agent should have it, set it in the project's config.";
-    for (const [key, value] of Object.entries(role.settings)) {
-      if (TAKES_EFFECT.has(key)) continue;
-      if (key !== 'sandbox_mode') {
-        yield {
-          ...finding,
-          key: [key],
-          message: `\`${key}\` has no effect in a role. The subagent keeps its parent's setting.`,
-          remedy,
-        };
-      } else if (value !== 'read-only') {
-        const message =
-          "`sandbox_mode` has no effect in a role. The subagent gets its parent's sandbox, be that wider or narrower.";
-        yield { ...finding, key: [key], message, remedy: 'Remove it, and choose the sandbox when you start Codex.' };
-      } else if (!isGuarded(role)) {
-        const message =
-          '`sandbox_mode = "read-only"` has no effect in a role. This role can write whatever its parent can.';
-        yield {
-          ...finding,
-          key: [key],
-          message,
-          remedy: '`update NAME --guard` stops its edits, and `run NAME` gives it a real sandbox.',
-        };
-      }
-    }
-    for (const [feature, value] of Object.entries(tableAt(role.settings, 'features'))) {
-      if (value === false && [...ROLE_FEATURES, 'memory_tool'].includes(feature)) continue;
-      const message = `\`features.${feature}\` has no effect here. A role can only switch off ${ROLE_FEATURES.join(', ')}.`;
-      yield { ...finding, key: ['features', feature], message, remedy };
-    }
+type Inert = [key: KeyPath, message: string, remedy: string];
+
+const inert = (role: Role, [key, message, remedy]: Inert): Finding => ({
+  rule: 'inert-key',
+  severity: 'warning',
+  file: sourceOf(role),
+  key,
+  message,
+  remedy,
+});
+
+/** The config in which Codex heeds this key. */
+function moveTo({ layer }: Role, key: string): string {
+  const isPersonal = layer.scope !== 'project' || PROJECT_IGNORED_KEYS.includes(key);
+  return `Remove it. If every agent should have it, set it in ${isPersonal ? 'your personal' : "the project's"} config.`;
+}
+
+const claimsReadOnly = (role: Role): boolean => role.settings.sandbox_mode === 'read-only' && !isGuarded(role);
+
+/** One command serves several roles, so that they are shown as one finding. */
+function* readOnlyRules(setup: Setup, layer: Layer): Iterable<Finding> {
+  const roles = setup.roles.filter((role) => role.layer === layer && claimsReadOnly(role));
+  const message = '`sandbox_mode = "read-only"` has no effect in a role. This role can write whatever its parent can.';
+  for (let start = 0; start < roles.length; start += NAMES_IN_A_COMMAND) {
+    const some = roles.slice(start, start + NAMES_IN_A_COMMAND);
+    const names = some.map(({ name }) => shellWord(name)).join(' ');
+    const remedy = `${command(`update ${names} --guard${placeFlags(setup, layer)}`)} stops its edits.`;
+    for (const role of some) yield inert(role, [['sandbox_mode'], message, remedy]);
   }
+}
+
+function* inertKeys(role: Role): Iterable<Inert> {
+  for (const key of Object.keys(role.settings)) {
+    if (key === 'sandbox_mode' || EFFECTIVE_KEYS.includes(key)) continue;
+    yield [[key], `\`${key}\` has no effect in a role. The subagent keeps its parent's setting.`, moveTo(role, key)];
+  }
+  if ((role.settings.sandbox_mode ?? 'read-only') !== 'read-only') {
+    const message =
+      "`sandbox_mode` has no effect in a role. The subagent gets its parent's sandbox, be that wider or narrower.";
+    yield [['sandbox_mode'], message, 'Remove it, and choose the sandbox when you start Codex.'];
+  }
+  for (const [feature, value] of Object.entries(tableAt(role.settings, 'features'))) {
+    if (value === false && SWITCHABLE.includes(RENAMED_FEATURES.get(feature) ?? feature)) continue;
+    const message = `\`features.${feature}\` has no effect here. A role can only switch off ${SWITCHABLE.join(', ')}.`;
+    yield [['features', feature], message, moveTo(role, 'features')];
+  }
+  for (const path of sunkenKeys(role.settings)) {
+    const message = `\`${path.at(-1)}\` stands below a [${path[0]}] header, so it is a key of that table, where Codex ignores it.`;
+    yield [path, message, "Move it above the file's first header."];
+  }
+}
+
+export const inertKeyRules: Rules = function* (setup) {
+  for (const role of setup.roles) for (const found of inertKeys(role)) yield inert(role, found);
+  for (const layer of setup.layers) yield* readOnlyRules(setup, layer);
 };

@@ -1,31 +1,52 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import {
+  deadFallbacks,
   docByteLimit,
+  hiddenByNewAgentsFile,
   instructionChain,
   instructionFiles,
   miscasedAgentsFile,
   OVERRIDE,
 } from '../../codex/instructions.ts';
+import { INSTRUCTIONS_KEY } from '../../codex/keys.ts';
+import { layerOf } from '../../codex/layers.ts';
 import { foldersDown } from '../../codex/place.ts';
-import { BUILT_IN_ROLES } from '../../codex/roles.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { readSkills } from '../../codex/skills.ts';
-import { readIfPossible } from '../../disk/files.ts';
+import { identityOf, isFile, readIfPossible } from '../../disk/files.ts';
+import { MAX_FILE_BYTES } from '../../disk/limits.ts';
+import { textLinkAt } from '../../disk/text-links.ts';
 import { stringAt } from '../../disk/toml.ts';
 import { lineNumber } from '../../edit/lines.ts';
 import { attempt, FileProblem } from '../../errors.ts';
-import { findOurSkills, type Marked, markedIn, sharedRoles } from '../../footprint/index.ts';
-import { readCodeSpans } from '../../text/encode.ts';
+import { command } from '../../text/command.ts';
 import type { Finding, Rules } from '../finding.ts';
 
 const ASKS_FOR_DELEGATION = /sub-?\s?agent|delegat|spawn|agent_type|parallel agents|サブエージェント|委任|委譲|子代理/i;
-const ROLE_LINE = /^(?:Roles|[-*] (?:Explore|Implement|Review|For the step that their description fits)): .*/gm;
+const LIMIT_KEY = 'project_doc_max_bytes';
+const FALLBACKS_KEY = 'project_doc_fallback_filenames';
+
+const asPersonal = (setup: Setup): Setup => ({
+  ...setup,
+  place: { ...setup.place, scope: 'personal', target: setup.place.codexHome },
+});
+
+const projectFolders = ({ place }: Setup): string[] =>
+  place.scope === 'project' ? foldersDown(place.root, place.here) : [];
+
+/** The one file of each folder that Codex reads, the personal one first. */
+export const instructionsRead = (setup: Setup): string[] =>
+  [instructionFiles(asPersonal(setup)), ...projectFolders(setup).map((own) => instructionFiles(setup, own))].flatMap(
+    (files) => files.slice(0, 1),
+  );
 
 function* hiddenFiles(setup: Setup, folder: string): Iterable<Finding> {
   const [first, ...hidden] = instructionFiles(setup, folder);
   const { files } = setup;
-  for (const file of hidden.filter((own) => first && files.locate(own).real !== files.locate(first).real)) {
+  for (const file of hidden.filter((own) => first && identityOf(files, own) !== identityOf(files, first))) {
     const isOverride = basename(first ?? '') === OVERRIDE;
+    // Our block, or the user's own words, may send the reader on to it.
+    if (readIfPossible(files, first ?? '')?.includes(basename(file))) continue;
     yield {
       rule: 'instructions-hidden',
       severity: isOverride ? 'warning' : 'info',
@@ -51,73 +72,85 @@ function* hiddenFiles(setup: Setup, folder: string): Iterable<Finding> {
 
 function* cutFiles(setup: Setup): Iterable<Finding> {
   const limit = docByteLimit(setup);
-  for (const { file, upTo } of instructionChain(setup, setup.place.here).filter((link) => link.upTo > limit)) {
+  const cut = instructionChain(setup, setup.place.here).filter((link) => link.upTo > limit);
+  const needed = cut.at(-1)?.upTo;
+  const setter = layerOf(setup.layers, LIMIT_KEY);
+  const finding = { rule: 'instructions-cut', severity: 'warning', repair: 'doc-limit' } as const;
+  if (needed !== undefined && setter && (limit === 0 || setter.isEnforced)) {
+    const message = `\`${LIMIT_KEY}\` is ${limit}, and this project's instructions come to ${needed} bytes. Codex drops what is over.`;
+    yield { ...finding, file: setter.file, key: [LIMIT_KEY], message, remedy: `Raise it to ${needed} or more.` };
+    return;
+  }
+  for (const { file, upTo } of cut) {
     const bytes = Buffer.from(readIfPossible(setup.files, file) ?? '');
     const kept = bytes.subarray(0, Math.max(0, bytes.length - (upTo - limit))).toString();
     yield {
-      rule: 'instructions-cut',
-      severity: 'warning',
+      ...finding,
       file,
       line: lineNumber(kept, kept.length),
       message: `Codex reads ${limit} bytes of a project's instructions, and drops the rest from this line on.`,
-      remedy: `Shorten them, or raise \`project_doc_max_bytes\` to ${upTo} or more.`,
-      mayMend: limit > 0,
+      remedy: `Shorten them, or set \`${LIMIT_KEY} = ${needed}\` or more at the top of the project's config.`,
     };
   }
 }
 
-function* missingRoles({ file, text, region }: Marked, names: Set<string>): Iterable<Finding> {
-  const bodyStart = text.indexOf('\n', region.start) + 1;
-  for (const match of region.body.matchAll(ROLE_LINE)) {
-    for (const name of readCodeSpans(match[0].replace(/, and \d+ more .*/, '')).filter((own) => !names.has(own))) {
-      yield {
-        rule: 'names-missing-role',
-        severity: 'warning',
-        file,
-        line: lineNumber(text, bodyStart + match.index),
-        message: `The generated text names a role that Codex does not load, so ${BUILT_IN_ROLES.includes(name) ? 'its built-in one runs instead' : 'a spawn of it fails'}.`,
-        detail: name,
-        remedy: region.isEdited
-          ? 'Mend the role, or take its name out.'
-          : 'Mend the role, or refresh the text with `update`.',
-        mayMend: !region.isEdited,
-      };
-    }
-  }
-}
-
-function* regionRules(setup: Setup, files: string[]): Iterable<Finding> {
-  // A role of ours named like a built-in one is not the built-in one, so those do not count as present.
-  const names = new Set([...setup.roles, ...sharedRoles(setup)].map(({ name }) => name));
-  for (const file of files) {
-    const found = attempt(() => markedIn(setup, file));
-    if (found instanceof FileProblem) {
-      const message = `${found.reason} The generated text cannot be kept up to date.`;
-      yield { rule: 'markers-broken', severity: 'warning', file, line: found.line, message, remedy: found.remedy };
-    } else for (const marked of found) yield* missingRoles(marked, names);
-  }
-}
-
-export const instructionRules: Rules = function* (setup) {
-  const { place, files, roles } = setup;
-  const personal = { ...setup, place: { ...place, scope: 'personal', target: place.codexHome } } as const;
-  const folders = place.scope === 'project' ? foldersDown(place.root, place.here) : [];
-  yield* hiddenFiles(personal, place.codexHome);
-  for (const folder of folders) yield* hiddenFiles(setup, folder);
-  if (place.scope === 'project') yield* cutFiles(setup);
-
-  const read = [instructionFiles(personal), ...folders.map((folder) => instructionFiles(setup, folder))].flatMap(
-    (own) => own.slice(0, 1),
-  );
-  yield* regionRules(setup, [...read, ...findOurSkills(setup).map(({ file }) => file)]);
-
-  const asks = (text: string | undefined) => ASKS_FOR_DELEGATION.test(text ?? '');
-  if (
-    roles.length === 0 ||
-    read.some((file) => asks(readIfPossible(files, file))) ||
-    asks(stringAt(setup.config, 'developer_instructions'))
-  )
+/** What is wrong inside a file that Codex does read. */
+function* contentRules({ files }: Setup, file: string): Iterable<Finding> {
+  if ((files.locate(file).size ?? 0) > MAX_FILE_BYTES) return;
+  const text = attempt(() => files.read(file) ?? '');
+  if (text instanceof FileProblem) {
+    const message = `${text.reason} The model gets it garbled, or not at all.`;
+    yield { rule: 'instructions-unreadable', severity: 'warning', file, line: 1, message, remedy: text.remedy };
     return;
+  }
+  const imports = [...text.matchAll(/^@(\S+)[ \t]*\r?$/gm)].slice(0, 100);
+  for (const { 0: line, 1: path = '', index } of imports) {
+    if (!isFile(files, resolve(dirname(file), path))) continue;
+    yield {
+      rule: 'import-not-expanded',
+      severity: text.trim() === line.trim() ? 'warning' : 'info',
+      file,
+      line: lineNumber(text, index),
+      message: 'Codex does not put a file in place of an `@path` line, so the model sees only the name.',
+      detail: path,
+      remedy: 'Write a sentence that tells the model to read that file.',
+    };
+  }
+}
+
+function* unreadNames(setup: Setup): Iterable<Finding> {
+  const layer = layerOf(setup.layers, FALLBACKS_KEY);
+  for (const name of deadFallbacks(setup)) {
+    yield {
+      rule: 'fallback-dead',
+      severity: 'warning',
+      file: layer?.file ?? '',
+      key: [FALLBACKS_KEY],
+      message: 'Codex never reads a fallback name that has a folder in it.',
+      detail: name,
+      remedy: 'Remove that entry, and move the text to AGENTS.md.',
+    };
+  }
+  for (const name of hiddenByNewAgentsFile(setup)) {
+    yield {
+      rule: 'never-read',
+      severity: 'info',
+      file: join(setup.place.target, name),
+      message: 'Codex does not read this file, and there is no AGENTS.md.',
+      remedy: 'Write an AGENTS.md that tells the model to read it.',
+    };
+  }
+}
+
+function* delegationRules(setup: Setup, read: string[]): Iterable<Finding> {
+  const { place, files, roles, config } = setup;
+  const asks = (text: string | undefined) => ASKS_FOR_DELEGATION.test(text ?? '');
+  // Of a link checked out as text, or a file that is not UTF-8, that is the cause to name.
+  const mayAsk = (file: string) => {
+    const text = readIfPossible(files, file);
+    return text === undefined || asks(text) || textLinkAt(files, file) !== undefined;
+  };
+  if (roles.length === 0 || read.some(mayAsk) || asks(stringAt(config, INSTRUCTIONS_KEY))) return;
   const skillAsks = readSkills(files, place).some(({ text, fault }) => !fault && asks(text));
   yield {
     rule: 'no-delegation',
@@ -125,6 +158,16 @@ export const instructionRules: Rules = function* (setup) {
     file: instructionFiles(setup)[0] ?? join(place.target, 'AGENTS.md'),
     line: 1,
     message: `${skillAsks ? 'Only a skill' : 'Nothing'} asks Codex to delegate. It spawns no role unless a prompt, AGENTS.md or a skill in use says so.`,
-    remedy: '`init --roles none` adds a short block that does.',
+    remedy: `${command('init --roles none')} adds a short block that does.`,
   };
+}
+
+export const instructionRules: Rules = function* (setup) {
+  yield* hiddenFiles(asPersonal(setup), setup.place.codexHome);
+  for (const folder of projectFolders(setup)) yield* hiddenFiles(setup, folder);
+  if (setup.place.scope === 'project') yield* cutFiles(setup);
+  const read = instructionsRead(setup);
+  for (const file of read) yield* contentRules(setup, file);
+  yield* unreadNames(setup);
+  yield* delegationRules(setup, read);
 };

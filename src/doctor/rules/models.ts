@@ -1,26 +1,40 @@
 import { type Catalog, findModel, lacksEffort, listedModels, traitsOf } from '../../codex/catalog.ts';
-import { layerOf } from '../../codex/layers.ts';
+import { EFFORT_KEY, MODEL_KEY } from '../../codex/keys.ts';
+import { type Layer, layerOf } from '../../codex/layers.ts';
 import { brokenDefault } from '../../codex/obstacles.ts';
 import { resolveRole, resolveUnpinned } from '../../codex/resolve.ts';
 import { sourceOf } from '../../codex/roles.ts';
-import { stringAt } from '../../disk/toml.ts';
+import type { Setup } from '../../codex/setup.ts';
+import { type KeyPath, stringAt } from '../../disk/toml.ts';
+import type { TomlEdit } from '../../edit/toml.ts';
 import { currentModel } from '../../recommend/models.ts';
-import { didYouMean } from '../../text/words.ts';
-import type { Finding, Rules } from '../finding.ts';
+import { command } from '../../text/command.ts';
+import { quoted } from '../../text/encode.ts';
+import { didYouMean, sameLetters } from '../../text/words.ts';
+import { type Finding, placeFlags, type Rules } from '../finding.ts';
 
 type Verdict = Omit<Finding, 'file'> | undefined;
 
-function judgeModel(catalog: Catalog, model: string, isUpdatable: boolean): Verdict {
-  if (model.trim() === '') {
+const DEFAULT_MODEL = ['agents', 'default_subagent_model'];
+/** Other tools' ways to say that a role has no model of its own. */
+const NO_MODEL = /^\s*(?:inherit)?\s*$/i;
+
+/** The `update` that reaches this layer. An administrator's is out of its reach. */
+const updateOf = (setup: Setup, layer: Layer): string | undefined =>
+  layer.scope === 'system' ? undefined : command(`update${placeFlags(setup, layer)}`);
+
+function judgeModel(catalog: Catalog, key: KeyPath, model: string, update: string | undefined): Verdict {
+  if (NO_MODEL.test(model)) {
     return {
       rule: 'model-unknown',
       severity: 'error',
-      message: 'The model is blank, so the spawn fails.',
-      remedy: 'Name one, or remove the key.',
+      message: `"${model}" is no model, so the request fails.`,
+      remedy: 'Name one, or remove the key to inherit one.',
+      repair: { action: 'comment', path: key },
     };
   }
   const current = currentModel(catalog, model);
-  const move = isUpdatable ? `\`update\` moves it to ${current}.` : `Change it to ${current}.`;
+  const move = update ? `${update} moves it to ${current}.` : `Change it to ${current}.`;
   const known = findModel(catalog, model);
   if (!known) {
     const slugs = listedModels(catalog).map(({ slug }) => slug);
@@ -38,43 +52,63 @@ function judgeModel(catalog: Catalog, model: string, isUpdatable: boolean): Verd
   return { rule: 'model-superseded', severity: known.successor ? 'warning' : 'info', message, remedy: move };
 }
 
-export const modelRules: Rules = function* (setup, { catalog }) {
+function respellEffort(catalog: Catalog, path: KeyPath, model?: string, effort = ''): TomlEdit | undefined {
+  const meant = traitsOf(catalog, model)?.efforts.find((own) => sameLetters(own, effort));
+  return meant === undefined ? undefined : { action: 'set', path, value: quoted(meant) };
+}
+
+function* defaultRules(setup: Setup, catalog: Catalog): Iterable<Finding> {
   const broken = brokenDefault(setup, catalog);
   if (broken) {
+    const { model = '', effort } = resolveUnpinned(setup, catalog);
+    const { key: path = [], reason, remedy } = broken;
+    const layer = layerOf(setup.layers, ...path);
+    const isModel = path[1] === DEFAULT_MODEL[1];
+    const update = isModel && layer && currentModel(catalog, model) && updateOf(setup, layer);
+    const unset = NO_MODEL.test(model) ? ({ action: 'comment', path } as const) : undefined;
     yield {
       ...broken,
       rule: 'default-fails',
       severity: 'error',
-      message: `${broken.reason} Every spawn fails, even of a role that pins its own.`,
+      message: `${reason} Every spawn fails, even of a role that pins its own.`,
+      remedy: update ? `${update} moves it to ${currentModel(catalog, model)}.` : remedy,
+      repair: isModel ? unset : respellEffort(catalog, path, model, effort),
     };
   }
-  for (const key of [['model'], ...(broken ? [] : [['agents', 'default_subagent_model']])]) {
+  for (const key of broken ? [[MODEL_KEY]] : [[MODEL_KEY], DEFAULT_MODEL]) {
     const model = stringAt(setup.config, ...key);
     const layer = layerOf(setup.layers, ...key);
-    const verdict = model === undefined ? undefined : judgeModel(catalog, model, key.length > 1);
-    if (verdict && layer) yield { ...verdict, file: layer.file, key };
+    if (model === undefined || !layer) continue;
+    const verdict = judgeModel(catalog, key, model, key === DEFAULT_MODEL ? updateOf(setup, layer) : undefined);
+    if (verdict) yield { ...verdict, file: layer.file, key };
   }
+}
 
+export const modelRules: Rules = function* (setup, { catalog }) {
+  yield* defaultRules(setup, catalog);
   const unpinned = resolveUnpinned(setup, catalog);
   const verdicts = new Map<string, Verdict>();
   for (const role of setup.roles) {
     const file = sourceOf(role);
     const { model, effort, modelFrom, effortFrom } = resolveRole(role.settings, unpinned);
     if (model !== undefined && modelFrom === 'role') {
-      if (!verdicts.has(model)) verdicts.set(model, judgeModel(catalog, model, true));
-      const verdict = verdicts.get(model);
-      if (verdict) yield { ...verdict, file, key: ['model'] };
+      const pin = `${model} ${role.layer.file}`;
+      if (!verdicts.has(pin)) verdicts.set(pin, judgeModel(catalog, [MODEL_KEY], model, updateOf(setup, role.layer)));
+      const verdict = verdicts.get(pin);
+      if (verdict) yield { ...verdict, file, key: [MODEL_KEY] };
     }
     // Codex checks the pair only where the role has a say in it.
     if ((modelFrom === 'role' || effortFrom === 'role') && lacksEffort(catalog, model, effort)) {
       const isOwn = effortFrom === 'role';
+      const update = updateOf(setup, role.layer);
       yield {
         rule: 'effort-fails',
         severity: 'error',
         file,
-        key: [isOwn ? 'model_reasoning_effort' : 'model'],
+        key: [isOwn ? EFFORT_KEY : MODEL_KEY],
         message: `${model} has no effort "${effort}"${isOwn ? '' : ', which the role inherits'}. The role loads, and then fails at spawn.`,
-        remedy: `Pin one of ${traitsOf(catalog, model)?.efforts.join(', ')}. \`update\` takes the nearest.`,
+        remedy: `Pin one of ${traitsOf(catalog, model)?.efforts.join(', ')}.${update ? ` ${update} takes the nearest.` : ''}`,
+        repair: isOwn ? respellEffort(catalog, [EFFORT_KEY], model, effort) : undefined,
       };
     }
   }

@@ -1,9 +1,15 @@
-import { basename } from 'node:path';
+import { join, relative } from 'node:path';
+import type { Codex } from '../../codex/catalog.ts';
+import { INSTRUCTIONS_KEY } from '../../codex/keys.ts';
 import type { Fault } from '../../codex/role-file.ts';
 import { type Definition, sourceOf } from '../../codex/roles.ts';
-import { SCHEMA_VERSION } from '../../codex/schema.ts';
-import { showPath } from '../../text/paths.ts';
+import { SCHEMA_VERSION, TOP_LEVEL_KEYS } from '../../codex/schema.ts';
+import type { Setup } from '../../codex/setup.ts';
+import { command } from '../../text/command.ts';
+import { showPath, withSlashes } from '../../text/paths.ts';
+import { didYouMean, someOf } from '../../text/words.ts';
 import { type Finding, outrunsOurData, type Rules } from '../finding.ts';
+import { instructionPlaces, isMeantAsRole, wrappedRoles } from '../role-intent.ts';
 
 /** Where a definition's name is written. */
 function nameAt({ declaredAs, layer, file }: Definition): Pick<Finding, 'file' | 'key'> {
@@ -12,97 +18,101 @@ function nameAt({ declaredAs, layer, file }: Definition): Pick<Finding, 'file' |
     : { file: layer.file, key: ['agents', declaredAs ?? ''] };
 }
 
-function dropped(definition: Definition, { rule, reason, remedy, key, line }: Fault): Finding {
-  const { faultsInTable, declaredAs = '', losesTo } = definition;
-  const finding = {
+/** Where a role's keys stand in the wrong place, that is one mistake, however many faults Codex makes of it. */
+function withOneCause({ faults, settings, text }: Definition): Fault[] {
+  if (/^\.\.?\/\S+\.toml$/.test(text)) {
+    const reason = 'This is a link that git has checked out as text.';
+    return [{ rule: 'syntax', reason, remedy: 'Replace it with a copy of the file that it names.', line: 1 }];
+  }
+  if (!faults.some(({ key }) => key?.[0] === INSTRUCTIONS_KEY)) return faults;
+  const [wrapper, ...others] = wrappedRoles(settings);
+  if (wrapper) {
+    const [reason, remedy] =
+      others.length > 0
+        ? ['This file holds several roles, each in a table.', 'Give each a file of its own, with its keys at the top.']
+        : ["The role's keys stand in a table, and not at the top of the file.", "Remove that table's header."];
+    return [{ rule: 'missing-key', key: wrapper, reason, remedy }];
+  }
+  const [key] = instructionPlaces(settings);
+  if (!key) return faults;
+  const reason = `The text is under \`${key.join('.')}\`, but a role needs a top-level \`${INSTRUCTIONS_KEY}\`.`;
+  const rest = faults.filter((fault) => fault.key?.[0] !== INSTRUCTIONS_KEY && fault.key?.[0] !== key[0]);
+  return [{ rule: 'missing-key', key: key.slice(0, 1), reason, remedy: 'Move it there, as one string.' }, ...rest];
+}
+
+function dropped(definition: Definition, { rule, reason, remedy, key, line }: Fault, codex: Codex): Finding {
+  const { faultsInTable, declaredAs, losesTo } = definition;
+  const finding: Finding = {
     rule: `role-${rule}`,
     severity: 'error',
+    file: sourceOf(definition),
+    key: key && faultsInTable ? ['agents', declaredAs ?? '', ...key] : key,
+    line,
     message: `${reason} Codex drops the role.`,
     remedy,
-  } as const;
+    repair: faultsInTable ? 'pointer' : 'role',
+  };
   if (rule === 'duplicate' && losesTo) {
-    const isTable = losesTo.declaredAs !== undefined && definition.declaredAs === undefined;
     const detail = `${definition.name}: ${showPath(nameAt(losesTo).file)} wins`;
-    const pointer = "Point the table's `config_file` at this file, or remove the table.";
-    return { ...finding, ...nameAt(definition), detail, ...(isTable && { remedy: pointer, mayMend: true }) };
+    const twin = { ...finding, ...nameAt(definition), detail, repair: undefined };
+    if (losesTo.declaredAs === undefined || declaredAs !== undefined) return twin;
+    return { ...twin, remedy: "Point the table's `config_file` at this file, or remove the table.", repair: 'pointer' };
   }
-  if (rule === 'missing-key' && key?.[0] === 'developer_instructions' && 'instructions' in definition.settings) {
-    const message =
-      'The text is under `instructions`, but a role needs `developer_instructions`. Codex drops the role.';
-    return {
-      ...finding,
-      file: sourceOf(definition),
-      key: ['instructions'],
-      message,
-      remedy: 'Move it there.',
-      mayMend: true,
+  if (rule !== 'unknown-key') return finding;
+  if (!outrunsOurData(codex)) return { ...finding, remedy: remedy + didYouMean(String(key?.at(-1)), TOP_LEVEL_KEYS) };
+  const message = `Codex ${SCHEMA_VERSION} does not know \`${key?.join('.')}\`, and drops the role. Yours is newer, and may know it.`;
+  const ask = `${command('doctor --live')} asks your Codex.`;
+  return { ...finding, severity: 'warning', message, remedy: ask, repair: undefined };
+}
+
+function* loadedRoleRules({ files }: Setup, definition: Definition): Iterable<Finding> {
+  const { file, losesTo, name } = definition;
+  if (losesTo?.file !== undefined) {
+    yield {
+      ...nameAt(definition),
+      rule: 'role-shadowed',
+      severity: 'info',
+      message: 'A role nearer to the working folder has this name, and replaces this one whole.',
+      detail: `${name}: ${showPath(sourceOf(losesTo))} wins`,
+      remedy: 'Change the `name` of one of them if you want both.',
     };
+  } else if (file && files.locate(file).link !== undefined) {
+    const message = 'This role file is a link. Codex offers the role, and then fails to spawn it.';
+    const remedy = 'Replace the link with a copy, or link the folder instead.';
+    yield { rule: 'role-linked', severity: 'error', file, line: 1, message, remedy };
   }
-  if (rule === 'unknown-key' && /prompt$/.test(String(key?.[0])) && !definition.settings.developer_instructions) {
-    return {
-      ...finding,
-      file: sourceOf(definition),
-      key,
-      remedy: 'Rename it to `developer_instructions`.',
-      mayMend: true,
-    };
-  }
-  const path = key && faultsInTable ? ['agents', declaredAs, ...key] : key;
+}
+
+/** A checkout or a tool's files under the agents folder are one cause, however many files there are. */
+function notRoles(folder: string, files: string[]): Finding {
+  const names = files.map((file) => withSlashes(relative(folder, file)));
+  const [top = ''] = names[0]?.split('/') ?? [];
+  const isOnePlace = names.every((name) => name.split('/')[0] === top);
   return {
-    ...finding,
-    file: sourceOf(definition),
-    key: path,
-    line,
-    mayMend: rule !== 'syntax' || reason.includes('escape'),
+    rule: 'not-roles',
+    severity: 'warning',
+    file: isOnePlace ? join(folder, top) : folder,
+    message:
+      'Codex takes every .toml file below an agents folder for a role. These are not roles, so it warns of each at every start.',
+    detail: someOf(names, 4),
+    remedy: 'Move them out of the agents folder.',
   };
 }
 
+const isUnrelated = (definition: Definition): boolean =>
+  definition.declaredAs === undefined &&
+  definition.faults.length > 0 &&
+  !isMeantAsRole(definition.file ?? '', definition.text, definition);
+
 export const roleRules: Rules = function* (setup, codex) {
+  const unrelated = new Map<string, string[]>();
   for (const definition of setup.definitions) {
-    const { faults, file, losesTo, name } = definition;
-    const lacksText = faults.some(({ key }) => key?.[0] === 'developer_instructions');
-    // An `[instructions]` table is one mistake, and the missing text tells of it.
-    for (const fault of faults.filter(({ key }) => !(lacksText && key?.[0] === 'instructions'))) {
-      const finding = dropped(definition, fault);
-      if (fault.rule !== 'unknown-key' || !outrunsOurData(codex)) yield finding;
-      else {
-        const message = `Codex ${SCHEMA_VERSION} does not know \`${fault.key?.join('.')}\`, and drops the role. Yours is newer, and may know it.`;
-        yield { ...finding, severity: 'warning', message, remedy: '`doctor --live` asks your Codex.', mayMend: false };
-      }
-    }
-    if (faults.length > 0) continue;
-    if (losesTo && losesTo.file !== undefined) {
-      yield {
-        ...nameAt(definition),
-        rule: 'role-shadowed',
-        severity: 'info',
-        message: 'A role nearer to the working folder has this name, and replaces this one whole.',
-        detail: `${name}: ${showPath(sourceOf(losesTo))} wins`,
-        remedy: 'Rename one of them if you want both.',
-      };
-    } else if (file && setup.files.locate(file).link !== undefined) {
-      const message = 'This role file is a link. Codex offers the role, and then fails to spawn it.';
-      yield {
-        rule: 'role-linked',
-        severity: 'error',
-        file,
-        line: 1,
-        message,
-        remedy: 'Replace the link with a copy, or link the folder instead.',
-      };
-    }
+    if (isUnrelated(definition)) {
+      const folder = join(definition.layer.folder, 'agents');
+      if (!unrelated.get(folder)?.push(sourceOf(definition))) unrelated.set(folder, [sourceOf(definition)]);
+    } else if (definition.faults.length > 0) {
+      for (const fault of withOneCause(definition)) yield dropped(definition, fault, codex);
+    } else yield* loadedRoleRules(setup, definition);
   }
-  for (const file of setup.strays.filter(
-    (stray) => /\.(?:toml|md|ya?ml)$/i.test(stray) && !/^(?:readme|agents)\./i.test(basename(stray)),
-  )) {
-    const isToml = /\.toml$/i.test(file);
-    yield {
-      rule: 'role-extension',
-      severity: isToml ? 'warning' : 'info',
-      file,
-      line: 1,
-      message: 'Codex reads only files that end in a lower-case .toml as roles, and passes over this one.',
-      remedy: isToml ? 'Rename it.' : 'If it is meant as a role, write it as TOML with `add`.',
-    };
-  }
+  for (const [folder, files] of unrelated) yield notRoles(folder, files);
 };

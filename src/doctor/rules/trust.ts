@@ -1,29 +1,45 @@
 import { dirname, join } from 'node:path';
-import { trustOf } from '../../codex/layers.ts';
+import { trustingProfile, trustOf } from '../../codex/layers.ts';
 import { configPath } from '../../codex/place.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { tableAt } from '../../disk/toml.ts';
+import { shellWord } from '../../text/encode.ts';
 import { isInside } from '../../text/paths.ts';
 import type { Rules } from '../finding.ts';
 
 /** An entry that its author will have meant to cover this folder. */
-function nearMiss({ config, files, place }: Setup, folder: string): string | undefined {
-  return Object.keys(tableAt(config, 'projects'))
+function nearMiss({ files, place }: Setup, projects: string[], folder: string): string | undefined {
+  return projects
     .filter((path) => isInside(files.locate(configPath(path, place.home, place.home)).real, folder))
     .sort((a, b) => b.length - a.length)[0];
 }
 
 export const trustRules: Rules = function* (setup) {
   const { files, place, layers } = setup;
+  const personal = layers.find(({ scope }) => scope === 'personal');
+  // Trust is kept there, so until that file can be read nobody knows.
+  if (personal?.problem) return;
   const file = join(place.codexHome, 'config.toml');
   const folders = layers.filter(({ scope }) => scope === 'project').map(({ folder }) => dirname(folder));
   const folder = folders.find((own) => trustOf(files, place, layers, own) !== 'trusted');
   if (folder === undefined) return;
-  const entry = nearMiss(setup, folder);
+  const profile = trustingProfile(files, place, layers, folder);
+  if (profile !== undefined) {
+    yield {
+      rule: 'trust-in-profile',
+      severity: 'info',
+      file: join(place.codexHome, `${profile}.config.toml`),
+      line: 1,
+      message: 'This profile trusts the project, so its roles load in sessions that use the profile.',
+      remedy: `Start Codex here with \`codex --profile ${shellWord(profile)}\`.`,
+    };
+    return;
+  }
+  const entry = nearMiss(setup, Object.keys(tableAt(personal?.config ?? {}, 'projects')), folder);
   const at = { severity: 'warning', file, key: entry === undefined ? undefined : ['projects', entry] } as const;
   if (trustOf(files, place, layers, folder) === 'untrusted') {
     const message = 'This project is marked untrusted. Codex loads none of its roles, its config or its AGENTS.md.';
-    yield { ...at, rule: 'trust-refused', message, remedy: 'If you trust it, change that entry.' };
+    yield { ...at, rule: 'trust-refused', message, remedy: 'If you trust it, change that entry to "trusted".' };
     return;
   }
   const miss =

@@ -1,0 +1,59 @@
+// What the author of a file meant, where it follows an old article or another tool and Codex reads it otherwise.
+
+import { basename } from 'node:path';
+import { EFFORT_KEY, INSTRUCTIONS_KEY, MODEL_KEY, NICKNAMES_KEY } from '../codex/keys.ts';
+import { type RoleFile, trimmed } from '../codex/role-file.ts';
+import { isTable, type KeyPath, type TomlTable, valueAt } from '../disk/toml.ts';
+
+const TEXT_NAME = /^(?:(?:developer|system|custom)[_-]?(?:instructions?|prompt)|instructions?|prompt|system)$/i;
+const NOT_TEXT = /(?:file|path|url|format|type|version|language)$|key|token|secret|password/i;
+const ROLE_KEYS = [MODEL_KEY, EFFORT_KEY, NICKNAMES_KEY, 'sandbox_mode', 'description', 'agent', 'agents', 'role'];
+
+/** Tables that people put a role's keys in. */
+export const WRAPPERS = [
+  ...['agent', 'role', 'subagent', 'model', 'instructions', 'prompt'],
+  ...['metadata', 'meta', 'config', 'settings', 'profile'],
+];
+
+/** A string that is not blank, or a list of lines. */
+export function textAt(settings: TomlTable, path: KeyPath): string | undefined {
+  const value = valueAt(settings, ...path);
+  const isLines = Array.isArray(value) && value.every((line) => typeof line === 'string');
+  const text = isLines ? value.join('\n') : typeof value === 'string' ? value : undefined;
+  return trimmed(text) && text;
+}
+
+/** Every place that holds instructions, in the file's order. All of them are the role's text. */
+export function instructionPlaces(table: TomlTable, above: KeyPath = []): KeyPath[] {
+  const [outer = '', holder = ''] = [above[0], above.at(-1)].map(String);
+  return Object.entries(table).flatMap(([key, value]) => {
+    const path = [...above, key];
+    if (isTable(value)) return instructionPlaces(value, path);
+    const isNamed = TEXT_NAME.test(key) && (above.length === 0 || WRAPPERS.includes(outer));
+    const isInTextTable = TEXT_NAME.test(holder) && !NOT_TEXT.test(key);
+    // No table has a key of this name, so it has landed below a header by mistake.
+    const isSunk = key === INSTRUCTIONS_KEY;
+    return (isNamed || isInTextTable || isSunk) && textAt(table, [key]) ? [path] : [];
+  });
+}
+
+/** The tables that each hold a whole role, such as `[agent]`, `[agents.NAME]` or `[[agents]]`. */
+export function wrappedRoles(table: TomlTable, above: KeyPath = []): KeyPath[] {
+  return Object.entries(table).flatMap(([key, value]) => {
+    const path = [...above, Array.isArray(table) ? Number(key) : key];
+    if (typeof value !== 'object' || path.length > 2 || /^(?:mcp_servers|skills|features|hooks)$/.test(key)) return [];
+    const keys = Object.keys(value);
+    const isRole = keys.includes('description') && keys.some((own) => TEXT_NAME.test(own));
+    return isRole ? [path] : wrappedRoles(value as TomlTable, path);
+  });
+}
+
+/** Whether this was written as a role, and is not some other TOML file, such as a pyproject.toml. */
+export function isMeantAsRole(file: string, text: string, { settings, faults }: RoleFile): boolean {
+  if (faults.some(({ rule }) => rule === 'syntax'))
+    return text === '' || /instructions|^\W*(?:name|description)\b/m.test(text.split(/^\[(?!agent)/m)[0] ?? '');
+  if (instructionPlaces(settings).length > 0 || wrappedRoles(settings).length > 0) return true;
+  if (/(?:^|\.)config\.toml$/.test(basename(file))) return false;
+  const keys = Object.keys(settings);
+  return keys.length === 0 || keys.some((key) => ROLE_KEYS.includes(key));
+}
