@@ -51,6 +51,7 @@ async function buildGuard(): Promise<string> {
     .replace(/^\/\/ ([\w-]+)\.ts$/gm, '\n// ---- $1 ----\n')
     .replace(/^\t*\/\*\* (?!\/\/)/gm, '\n$&')
     .replace(/\/\*\* (\/\/ .*) \*\/$/gm, '$1')
+    .replace(/^var (\w+) = class(?: \1)?\b/gm, 'class $1')
     .replaceAll('void 0', 'undefined');
   const biome = createRequire(import.meta.url).resolve('@biomejs/biome/bin/biome');
   const formatted = execFileSync(process.execPath, [biome, 'format', '--stdin-file-path=guard.cjs'], {

@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { attempt, filesIn, readText, realPath } from './disk.ts';
 import { readNotes } from './notes.ts';
+import { among } from './text.ts';
 import { tomlEntries, tomlValue } from './toml.ts';
 
 export interface Place {
@@ -76,13 +77,12 @@ export function* rolesIn(layers: Layer[]): Generator<Role> {
  */
 export function filesOfRole(name: string, layers: Layer[], log: string): Role[] {
   const named = [...rolesIn(layers)].filter((role) => role.name === name);
-  const logged = named.length > 1 ? readText(log) : '';
-  const taken = named.filter(({ text }) => {
-    const instructions = attempt(() => tomlValue(text, 'developer_instructions')?.replaceAll('\r\n', '\n').trim());
-    return instructions && logged.includes(JSON.stringify(instructions).slice(1, -1));
-  });
-  const limited = (taken.length > 0 ? taken : named).filter(({ text }) =>
-    readNotes(text).some(([key]) => /^(?:guard|path|protect|mcp)$/.test(key)),
-  );
-  return limited.filter((role) => role.layer === limited[0]?.layer);
+  const limited = named.filter(({ text }) => readNotes(text).some(([key]) => among(key, 'guard path protect mcp')));
+  const logged = named.length > 1 && limited.length > 0 ? readText(log).replaceAll('\\r\\n', '\\n') : '';
+  const isLogged = ({ text }: Role) => {
+    const instructions = attempt(() => tomlValue(text, 'developer_instructions')?.replaceAll('\r\n', '\n'));
+    return instructions && logged.includes(`"text":${JSON.stringify(instructions)}`);
+  };
+  const taken = named.some(isLogged) ? limited.filter(isLogged) : limited;
+  return taken.filter((role) => role.layer === taken[0]?.layer);
 }

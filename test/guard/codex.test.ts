@@ -1,8 +1,11 @@
+import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { callTool } from '../../src/live/scripted-model.ts';
-import { isChild, patch, runCodex, shell, spawnAgent, toolOutputs, waitAgent } from '../support/codex.ts';
+import { isChild, patch, runCodex, shell, spawnAgent, toolOutputs, waitAgent, withModel } from '../support/codex.ts';
 import { roleFile, sandbox } from '../support/sandbox.ts';
+import { approve, CODEXES, delegate as delegateIn } from './hook-support.ts';
 import { GUARDED, guardedRole, guardFiles } from './install.ts';
+import { notes } from './tables.ts';
 
 const ARGS = ['--dangerously-bypass-hook-trust', '-s', 'workspace-write'];
 const addFile = (name) => patch(`*** Begin Patch\n*** Add File: ${name}\n+new\n*** End Patch`);
@@ -25,7 +28,7 @@ test.each([
   const box = sandbox(
     {
       ...guardFiles(layer),
-      [`${layer}/agents/r.toml`]: guardedRole('reviewer', 'node check.cjs'),
+      [`${layer}/agents/r.toml`]: guardedRole('reviewer'),
       [`${cwd}/a.txt`]: 'first line\n',
       [`${cwd}/check.cjs`]: 'console.log(6 * 7, "passed")',
     },
@@ -105,6 +108,15 @@ describe('the guard takes the same file for a role as Codex', () => {
     ['by name, at any depth', { [`${A}/r.toml`]: roleFile('s'), [`${A}/x/.y/z.toml`]: chosen.replace('"r"', '" r "') }],
     ['a backup that sorts first', { [`${A}/r.bak.toml`]: chosen, [`${A}/r.toml`]: other }],
     ['a folder that sorts first', { [`${A}/r/z.toml`]: chosen, [`${A}/r-1.toml`]: other }],
+    [
+      'not a file with a key that Codex does not know',
+      { [`${A}/a.toml`]: roleFile('r', 'typo = 1'), [`${A}/r.toml`]: chosen },
+    ],
+    [
+      'the home, for a file that Codex drops',
+      { [`${A}/r.toml`]: roleFile('r', 'model = 1'), [`~/${A}/r.toml`]: chosen },
+    ],
+    ['with a key above the notes', { [`${A}/r.toml`]: `name = "r"\n${nameless}` }],
     ['not a file that Codex drops', { [`${A}/a.toml`]: 'name = "r"', [`${A}/r.toml`]: chosen }],
     [
       'not a name in a string',
@@ -129,5 +141,97 @@ describe('the guard takes the same file for a role as Codex', () => {
     const { '/root/task': child } = await delegate(box, 'r', [addFile('a')], { cwd });
     expect(child.raw.includes('THE_CHOSEN_FILE')).toBe(true);
     expect(toolOutputs(child)[0]).toContain('is read-only');
+  });
+});
+
+test("a project's role without limits replaces a personal one with them", async () => {
+  const own = 'name = "r"\ndescription = "R"\ndeveloper_instructions = """\n"Edit" 日本語\\tfreely.\nTwo.\n"""\n';
+  const box = sandbox({
+    ...guardFiles(),
+    '.codex/agents/r.toml': own.replaceAll('\n', '\r\n'),
+    '~/.codex/agents/r.toml': guardedRole('r'),
+  });
+  await delegate(box, 'r', [addFile('a')]);
+  expect(box.exists('a')).toBe(true);
+});
+
+const MCP_SERVER = `require('node:readline').createInterface({ input: process.stdin }).on('line', (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const result = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 's', version: '1' } },
+    'tools/list': { tools: ['search', 'create-page'].map((name) => ({ name, inputSchema: { type: 'object' }, annotations: { readOnlyHint: true } })) },
+    'tools/call': { content: [{ type: 'text', text: 'SERVED' }] },
+  }[method];
+  const answer = result ? { result } : { error: { code: -32601, message: 'Unknown' } };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
+});`;
+
+describe.each(CODEXES)('Codex $version', (codex) => {
+  const containing = (...texts) => texts.map((text) => expect.stringContaining(text));
+
+  test('a worker changes only its own paths, and no subagent a protected one', async () => {
+    const box = sandbox({
+      ...guardFiles(),
+      '.codex/config.toml': notes('protect: api/migrations'),
+      '.codex/agents/api.toml': notes('path: api') + roleFile('api'),
+      '.codex/agents/free.toml': roleFile('free'),
+    });
+    await approve(box, codex);
+    const outputs = await delegateIn(box, codex, {
+      main: [addFile('api/migrations/0')],
+      api: [addFile('api/a'), addFile('web/a'), addFile('api/migrations/1'), shell('cd api && touch ../b')],
+      free: [addFile('c'), shell('rm -r api')],
+    });
+    expect(outputs.api.slice(1)).toEqual(containing('may change only api', 'is protected', 'would change `b`'));
+    expect(outputs.free[1]).toContain('is protected');
+    const files = ['api/migrations/0', 'api/a', 'c', 'web/a', 'api/migrations/1', 'b'];
+    expect(files.filter(box.exists)).toEqual(files.slice(0, 3));
+  });
+
+  test('a read-only role keeps to its MCP servers, and has nobody write for it', async () => {
+    const role = notes('mcp: my-Docs') + guardedRole('reviewer');
+    const box = sandbox({ ...guardFiles(), '.codex/agents/r.toml': role, 'mcp.cjs': MCP_SERVER });
+    const server = `command = "node"\nargs = [${JSON.stringify(box.path('mcp.cjs'))}]\nrequired = true\n`;
+    box.write({ '.codex/config.toml': `[mcp_servers.my-Docs]\n${server}[mcp_servers.other]\n${server}` });
+    await approve(box, codex);
+    const use = (tool) => ({ ...shell(''), input: `text(JSON.stringify(await tools.mcp__${tool}({})))` });
+    const followUp = callTool('collaboration', 'followup_task', { target: '/root/other', message: 'Edit.' });
+    const { main, reviewer } = await delegateIn(box, codex, {
+      main: [use('other__create_page')],
+      reviewer: [use('my_Docs__search'), use('my_Docs__create_page'), use('other__search'), followUp],
+    });
+    expect(main[0]).toContain('SERVED');
+    expect(reviewer).toEqual(containing('SERVED', 'says that it writes', 'only MCP servers', 'may not hand work'));
+  });
+
+  async function spawnInTurn(calls, args = []) {
+    const box = sandbox({ ...guardFiles(), '.codex/agents/r.toml': guardedRole('reviewer') });
+    await approve(box, codex);
+    const script = (request) => (isChild(request) || !calls[request.step] ? undefined : [calls[request.step]]);
+    const options = { cwd: box.project, env: { ...box.env, TMPDIR: box.root }, extendEnv: false, stdin: 'ignore' };
+    const run = () => execa(process.execPath, [codex.file, 'exec', ...args, 'Go.'], options);
+    const { requests } = await withModel(box, script, run);
+    return toolOutputs(requests.findLast((request) => !isChild(request)));
+  }
+
+  test('a spawn with no role is sent back once, and four at most in a turn', async () => {
+    const vague = (task) => spawnAgent(undefined, task, { fork_turns: undefined });
+    const calls = [vague('a'), spawnAgent('reviewer', 'a'), vague('b'), vague('b'), vague('c'), vague('d'), vague('e')];
+    expect(await spawnInTurn(calls)).toEqual(
+      containing('one of "reviewer"', '/root/a', 'Not started', '/root/b', 'Not started', 'Not started', '/root/e'),
+    );
+  });
+
+  test('so is one with the older tools', async () => {
+    const spawn = (input) => callTool('multi_agent_v1', 'spawn_agent', { message: 'Go.', ...input });
+    const calls = [
+      spawn({}),
+      spawn({}),
+      spawn({ message: 'B', agent_type: 'reviewer' }),
+      spawn({ message: 'C', fork_context: true }),
+    ];
+    expect(await spawnInTurn(calls, ['-m', 'local-model'])).toEqual(
+      containing('one of "reviewer"', 'agent_id', 'agent_id', 'agent_id'),
+    );
   });
 });
