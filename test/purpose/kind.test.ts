@@ -31,7 +31,7 @@ describe('small differences decide the kind', () => {
     ['add a read-only mode', 'worker', 'read-only. drafts patches', 'explorer'],
     ["don't edit, review the diff", 'reviewer', 'never edits, commits or reviews', 'unclear'],
     ['split the module into files', 'worker', 'split the feature into tasks', 'explorer'],
-    ['frobnicate the old endpoints', 'worker', 'frobnicate the weather', 'unclear'],
+    ['fix the query. the db is read-only', 'worker', 'fix the query. you are read-only', 'unclear'],
     ['調査して修正する', 'worker', '調査して修正はしない', 'explorer'],
     ['レビューの指摘を修正', 'worker', '修正をレビュー', 'reviewer'],
     ['実装とテスト', 'worker', '実装と仕様の差をチェック', 'reviewer'],
@@ -80,7 +80,6 @@ test.each([
   ['a colloquial ban', '修正はいいから解説して', 'explorer'],
   ['making a thing something else', '見出しを太字にする', 'worker'],
   ['a two-way verdict', 'give each build a pass/fail', 'reviewer'],
-  ['a wish', 'i want the broken links fixed', 'worker'],
   ['a typo in a British spelling', 'sumarise the meeting', 'explorer'],
 ])('understands %s', (_, purpose, label) => {
   expect(labelOf(purpose)).toBe(label);

@@ -75,10 +75,10 @@ export function byWord<Label extends string>(table: Partial<Record<Label, string
 }
 
 /** Turns `meaning:one,other …` into a map from each word to its meaning. */
-export function byMeaning(table: string): ReadonlyMap<string, string> {
-  const meanings = new Map<string, string>();
+export function byMeaning<Meaning extends string>(table: string): ReadonlyMap<string, Meaning> {
+  const meanings = new Map<string, Meaning>();
   for (const [meaning = '', ...words] of wordList(table).map((entry) => entry.split(/[:,]/)))
-    for (const word of words) meanings.set(word, meaning);
+    for (const word of words) meanings.set(word, meaning as Meaning);
   return meanings;
 }
 

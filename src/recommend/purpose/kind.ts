@@ -10,28 +10,17 @@ import {
   wordSet,
 } from './clause.ts';
 import { ALSO_NOUNS, TOPIC_DEEDS, VERBS } from './vocabulary/english-actions.ts';
-import { CLAIMS, LOCATING, QUESTIONS, READ_ONLY, SINGLING_OUT } from './vocabulary/english-grammar.ts';
 import {
-  ARTEFACTS,
-  CALLS,
-  CHECKS,
-  CHORES,
-  CODE_PARTS,
-  END_STATES,
-  EVERYTHING,
-  FLAWS,
-  INQUIRIES,
-  KNOWLEDGE,
-  MAKEOVERS,
-  OUTCOMES,
-  POSSIBILITIES,
-  REPLIES,
-  SOUNDNESS,
-  STANDARDS,
-  SUBMISSIONS,
-  TROUBLES,
-  VERDICTS,
-} from './vocabulary/objects.ts';
+  AUXILIARIES,
+  CLAIMS,
+  LEAD_INS,
+  LOCATING,
+  QUESTIONS,
+  READ_ONLY,
+  ROLE_WORDS,
+  SINGLING_OUT,
+} from './vocabulary/english-grammar.ts';
+import * as objects from './vocabulary/objects.ts';
 import { CAUSES, FAILURES } from './vocabulary/topics.ts';
 
 /** What one clause says about the kind, and how firmly. */
@@ -58,9 +47,9 @@ const PATH = wordSet('path');
 /** "Find bugs" judges the code, while "find the bug" explains a known trouble. */
 function namesFlaws(words: readonly Word[]): boolean {
   return words.some(({ text, base, form }, at) => {
-    const isOneTrouble = TROUBLES.has(base) && form === 'base';
+    const isOneTrouble = objects.TROUBLES.has(base) && form === 'base';
     const isKnown = isOneTrouble && words.slice(Math.max(0, at - 2), at).some(({ text }) => SINGLING_OUT.has(text));
-    return (FLAWS.has(base) || FLAWS.has(text)) && !isKnown;
+    return (objects.FLAWS.has(base) || objects.FLAWS.has(text)) && !isKnown;
   });
 }
 
@@ -70,7 +59,7 @@ const asksQuestion = ({ words }: Clause): boolean => QUESTIONS.has(words[0]?.tex
 function endsAsReply(words: readonly Word[]): boolean {
   const into = words.findIndex(({ text }) => text === 'into');
   const result = into < 0 ? [] : words.slice(into + 1, into + 5);
-  return mentions(result, KNOWLEDGE) || mentions(result, REPLIES);
+  return mentions(result, objects.KNOWLEDGE) || mentions(result, objects.REPLIES);
 }
 
 /** "Write the report to docs/audit.md" makes a file of a reply. */
@@ -79,59 +68,49 @@ const fillsFile = (words: readonly Word[]): boolean =>
 
 function seeking({ action, words }: Clause, otherwise: Vote): Vote {
   if (mentions(words, CAUSES)) return DIAGNOSES;
-  if (mentions(words, INQUIRIES) || LOCATING.has(words[0]?.text ?? '')) return otherwise;
-  if (action === 'watcher' && mentions(words, SOUNDNESS)) return CHECKS_UP;
+  if (mentions(words, objects.INQUIRIES) || LOCATING.has(words[0]?.text ?? '')) return otherwise;
   // A failure that may happen, or that sits in handed-in work, is a flaw.
-  const foresees = mentions(words, FAILURES) && (mentions(words, POSSIBILITIES) || mentions(words, SUBMISSIONS));
+  const foresees =
+    mentions(words, FAILURES) && (mentions(words, objects.POSSIBILITIES) || mentions(words, objects.SUBMISSIONS));
   return namesFlaws(words) || (foresees && action !== 'investigator') ? JUDGES : otherwise;
 }
 
 function checking(clause: Clause): Vote {
   const { words } = clause;
   if (mentions(words, CAUSES)) return DIAGNOSES;
-  if (namesFlaws(words) || mentions(words, STANDARDS) || mentions(words, SOUNDNESS)) return JUDGES;
-  const findsOut = asksQuestion(clause) || (mentions(words, INQUIRIES) && !mentions(words.slice(0, 2), CLAIMS));
-  return findsOut && !mentions(words, SUBMISSIONS) ? LEARNS : CHECKS_UP;
+  if (namesFlaws(words) || mentions(words, objects.STANDARDS) || mentions(words, objects.SOUNDNESS)) return JUDGES;
+  const findsOut = asksQuestion(clause) || (mentions(words, objects.INQUIRIES) && !mentions(words.slice(0, 2), CLAIMS));
+  return findsOut && !mentions(words, objects.SUBMISSIONS) ? LEARNS : CHECKS_UP;
 }
 
 /** The vote of an action whose object is a verdict or a reply, and not a file. */
 function delivering({ object = '', words }: Clause): Vote | undefined {
-  const commentsOnWork = object === 'comment' && mentions(words, SUBMISSIONS);
-  if (VERDICTS.has(object) || commentsOnWork || words.some(({ base }) => base === 'verdict')) return JUDGES;
-  const isWriteUp = object === 'document' && mentions(words, REPLIES);
-  return REPLIES.has(object) || isWriteUp ? TELLS : undefined;
+  const commentsOnWork = object === 'comment' && mentions(words, objects.SUBMISSIONS);
+  if (objects.VERDICTS.has(object) || commentsOnWork || words.some(({ base }) => base === 'verdict')) return JUDGES;
+  return objects.REPLIES.has(object) ? TELLS : undefined;
 }
 
 function studying(clause: Clause): Vote {
   const { words } = clause;
-  if (asksQuestion(clause) || mentions(words, INQUIRIES)) return seeking(clause, TELLS);
+  if (asksQuestion(clause) || mentions(words, objects.INQUIRIES)) return seeking(clause, TELLS);
   const testsClaim = ['whether', 'verdict'].includes(words.at(-1)?.base ?? '') && !mentions(words, QUESTIONS);
-  if (testsClaim || mentions(words, SOUNDNESS)) return CHECKS_UP;
-  return seeking(clause, mentions(words, SUBMISSIONS) ? MAY_JUDGE : TELLS);
+  if (testsClaim || mentions(words, objects.SOUNDNESS)) return CHECKS_UP;
+  return seeking(clause, mentions(words, objects.SUBMISSIONS) ? MAY_JUDGE : TELLS);
 }
 
 function telling(clause: Clause): Vote {
   const { action, words } = clause;
-  // Japanese uses one verb, まとめる, for summing up and for merging duplicates.
-  if (action === 'summarizer') return words[0]?.base === 'duplicate' ? EDITS : TELLS;
-  if (action === 'explainer') return TELLS;
-  // "Give the page a makeover".
-  if (clause.verb?.base === 'give' && MAKEOVERS.has(clause.object ?? '') && words[0]?.text !== 'me') return EDITS;
-  const givesVerdict = delivering(clause) === JUDGES || mentions(words, OUTCOMES) || mentions(words, SOUNDNESS);
+  if (action === 'summarizer' || action === 'explainer') return TELLS;
+  const givesVerdict =
+    delivering(clause) === JUDGES || mentions(words, objects.OUTCOMES) || mentions(words, objects.SOUNDNESS);
   const testsClaim = words.slice(0, 2).some(({ text }) => text === 'if' || text === 'whether');
   const vote = seeking(clause, givesVerdict || testsClaim ? CHECKS_UP : TELLS);
   return vote === JUDGES ? CHECKS_UP : vote;
 }
 
-function extracting({ words }: Clause): Vote {
-  if (mentions(words, INQUIRIES)) return TELLS;
-  if (mentions(words, CODE_PARTS)) return EDITS;
-  return namesFlaws(words) ? CHECKS_UP : TELLS;
-}
-
 function running({ words, object = '' }: Clause): Vote | undefined {
-  if (mentions(words, CHECKS) && !CHORES.has(object)) return JUDGES;
-  return mentions(words, CHORES) ? EDITS : undefined;
+  if (mentions(words, objects.CHECKS) && !objects.CHORES.has(object)) return JUDGES;
+  return mentions(words, objects.CHORES) ? EDITS : undefined;
 }
 
 function handling(clause: Clause): Vote | undefined {
@@ -139,7 +118,7 @@ function handling(clause: Clause): Vote | undefined {
   const delivered = delivering(clause);
   // To get feedback is to judge; to handle it is to edit.
   if (delivered === TELLS || (delivered && verb?.base !== 'handle')) return delivered;
-  if (mentions(words, END_STATES) || mentions(words, CHORES)) return EDITS;
+  if (mentions(words, objects.END_STATES) || mentions(words, objects.CHORES)) return EDITS;
   return words[0]?.text === 'me' ? TELLS : undefined;
 }
 
@@ -162,12 +141,16 @@ const VOTERS: Record<Sense, (clause: Clause) => Vote | undefined> = {
   study: studying,
   check: checking,
   run: running,
-  extract: extracting,
+  extract: ({ words }) => (mentions(words, objects.CODE_PARTS) && !mentions(words, objects.INQUIRIES) ? EDITS : TELLS),
   organize: ({ words }) =>
-    [KNOWLEDGE, REPLIES, INQUIRIES, QUESTIONS].some((list) => mentions(words, list)) ? TELLS : EDITS,
+    [objects.KNOWLEDGE, objects.REPLIES, objects.INQUIRIES, QUESTIONS].some((list) => mentions(words, list))
+      ? TELLS
+      : EDITS,
   compare: ({ words }) =>
-    (mentions(words, STANDARDS) || mentions(words, SOUNDNESS)) && !mentions(words, INQUIRIES) ? CHECKS_UP : LEARNS,
-  respond: ({ words }) => (mentions(words, CALLS) ? undefined : EDITS),
+    (mentions(words, objects.STANDARDS) || mentions(words, objects.SOUNDNESS)) && !mentions(words, objects.INQUIRIES)
+      ? CHECKS_UP
+      : LEARNS,
+  respond: ({ words }) => (mentions(words, objects.CALLS) ? undefined : EDITS),
   handle: handling,
 };
 
@@ -190,11 +173,14 @@ const LATER_SENTENCE_SHARE = 0.45;
 /** "Never edits files" rules a worker out. "Without changing behaviour" and "add a read-only mode" do not. */
 export function bansEditing(clause: Clause): boolean {
   const { action, negated, words } = clause;
-  if (!negated)
-    return (
-      mentions(words, READ_ONLY) && !mentions(words, PATH) && (action === 'runner' || voteOf(clause)?.kind !== 'worker')
-    );
-  return (action === 'editor' || action === 'writer') && words.every(({ base }) => EVERYTHING.has(base));
+  if (negated)
+    return (action === 'editor' || action === 'writer') && words.every(({ base }) => objects.EVERYTHING.has(base));
+  const at = words.findIndex(({ base }) => READ_ONLY.has(base));
+  // "The database is read-only" is not said of the role.
+  const [subject = '', copula = ''] = words.slice(Math.max(0, at - 2), at).map(({ text }) => text);
+  const isOfRole =
+    !mentions(words, PATH) && (!AUXILIARIES.has(copula) || LEAD_INS.has(subject) || ROLE_WORDS.has(subject));
+  return at >= 0 && isOfRole && (action === 'runner' || voteOf(clause)?.kind !== 'worker');
 }
 
 /** The clause, as it counts for the kind: "edit nothing except the README" asks for an edit. */
@@ -211,12 +197,19 @@ function ballotOf(clause: Clause, mayEdit: boolean): Vote | undefined {
 /** An unmistakable verb of change counts in any sentence. */
 const editsOutright = ({ action, verb, object, words }: Clause): boolean =>
   action !== undefined &&
-  (SENSES[action] === 'edit' || (SENSES[action] === 'produce' && ARTEFACTS.has(object ?? ''))) &&
+  (SENSES[action] === 'edit' || (SENSES[action] === 'produce' && objects.ARTEFACTS.has(object ?? ''))) &&
   // What is applied may be a checklist.
-  (verb?.base === 'apply' ? mentions(words, CHORES) : words.length > 0) &&
+  (verb?.base === 'apply' ? mentions(words, objects.CHORES) : words.length > 0) &&
   (!verb || (VERBS.has(verb.base) && verb.form !== 'ing' && !ALSO_NOUNS.has(verb.base)));
 
-const REVIEW_HINTS = [FLAWS, SUBMISSIONS, VERDICTS, OUTCOMES, SOUNDNESS, STANDARDS];
+const REVIEW_HINTS = [
+  objects.FLAWS,
+  objects.SUBMISSIONS,
+  objects.VERDICTS,
+  objects.OUTCOMES,
+  objects.SOUNDNESS,
+  objects.STANDARDS,
+];
 
 /** With no action to go by, the topic chooses between the kinds that cannot edit. */
 function guessKind(words: readonly Word[]): Kind {
@@ -234,7 +227,13 @@ export function decideKind(clauses: readonly PlacedClause[], chosen?: Kind): Dec
     opening ??= clause.sentence;
     const isContext = clause.sentence > opening && !editsOutright(clause);
     const weight = vote.weight * (isContext ? LATER_SENTENCE_SHARE : 1);
-    if (!best || weight > best.weight) best = { kind: vote.kind, weight, lead: clause };
+    // "Write and update the docs" says more in its second clause.
+    if (
+      !best ||
+      weight > best.weight ||
+      (weight === best.weight && best.lead.words.length === 0 && best.kind === vote.kind)
+    )
+      best = { kind: vote.kind, weight, lead: clause };
   }
   if (best) return { kind: best.kind, sure: true, lead: best.lead };
   if (chosen) return { kind: chosen, sure: true };

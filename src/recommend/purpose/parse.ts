@@ -19,17 +19,19 @@ export function isReadable(sentences: readonly Sentence[]): boolean {
     .join(' ')
     .toLowerCase();
   if (/[ぁ-ヿ]/.test(text)) return true;
-  const words = text.match(/\p{sc=Latin}[\p{sc=Latin}\d-]*/gu) ?? [];
+  const words = text.match(/[a-zß-ɏḀ-ỿ][a-zß-ɏḀ-ỿ\d-]*/g) ?? [];
   const known = words.flatMap((word) => lookUp(word) ?? []);
   const grammar = known.filter(({ text }) => text.length > 2 && FUNCTION_WORDS.some((list) => list.has(text))).length;
-  const opener = /^\W*[a-z]/.test(text) ? (lookUp(words[0] ?? '')?.base ?? '') : '';
+  const opener = /^[ -@]*[a-z]/.test(text) ? (lookUp(words[0] ?? '')?.base ?? '') : '';
   const english = grammar + (VERBS.has(opener) && !ALSO_NOUNS.has(opener) ? 1 : 0);
-  const otherLetters = text.match(/(?!\p{sc=Latin})\p{L}/gu)?.length ?? 0;
-  if (otherLetters > english * 6) {
-    // Japanese with no kana is a few listed words, 障害調査, which Chinese is not.
-    const terms = japaneseTerms(text).filter(({ start }) => JAPANESE.test(text.charAt(start)));
-    return terms.reduce((sum, { start, end }) => sum + end - start, 0) >= otherLetters * 0.5 && otherLetters <= 12;
-  }
+  const otherLetters = text.match(/[Ͱ-ᷟ㐀-힯]/g)?.length ?? 0;
+  // Japanese with no kana is short, and unlike Chinese it ends with its action: 障害調査, QA担当.
+  if (otherLetters > english * 6)
+    return (
+      otherLetters <= 12 &&
+      (/(?:担当|[係役者隊班])。?$/.test(text) ||
+        japaneseTerms(text).some(({ start, end }) => JAPANESE.test(text.charAt(start)) && end >= text.length - 1))
+    );
   const foreign = words.filter((word) => FOREIGN_WORD.test(word)).length;
   return foreign <= english && (english > 0 || words.length < 5 || known.length * 3 > words.length);
 }
@@ -38,7 +40,7 @@ export function isReadable(sentences: readonly Sentence[]): boolean {
 const TYPED_SENTENCES = 3;
 const TYPED_LETTERS = 80;
 
-const BANNING_HEADING = /\b(?:not|never|don['’]?t|avoid|forbidden|out of scope)\b|禁止|しない|やらない/i;
+const BANNING_HEADING = /\b(?:not|never|don.?t|avoid|forbidden|out of scope)\b|禁止|しない|やらない/i;
 
 function clausesOf(sentence: Sentence, mayHaveTypos: boolean): Clause[] {
   const text = spell(sentence, ({ type, text }) => ` ${type === 'path' ? 'path' : wordFor(text)} `)

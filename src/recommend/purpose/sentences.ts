@@ -15,7 +15,7 @@ export interface Sentence {
   /** The line that introduces the list which this is an item of: "Never touch:". */
   heading: string;
   /** Those of the whole purpose, by the number in their mark. */
-  literals: readonly Literal[];
+  literals: Literal[];
 }
 
 export const MARK = /⟦(\d+)⟧/g;

@@ -1,11 +1,12 @@
 // The commands and the MCP servers that a purpose tells its role to use.
 import { CHECK_NAME, CHECK_TOOL, type Listing, listingsOf, type Sentence, spell } from './sentences.ts';
+import { VERBS } from './vocabulary/english-actions.ts';
 
 const REWRITES = /--(?:fix|write|update)|\b(?:fix|fmt|format|prettier|black|generate|codegen|migrate|install)\b|\s-u\b/;
 const DRY = /\bcheck\b|--dry-run/;
-/** A read-only role is allowed to run its checks, so none may be more than one harmless command. */
+/** A read-only role is allowed to run its checks, so each must be harmless. */
 const NO_CHECK =
-  /[|<>$`]|^(?:git|gh|sudo|rm)\b|\b(?:deploy|publish|release$|reset|drop|apply|destroy|watch|dev$|start$)/;
+  /(?:^|& *)(?:git|gh|sudo|rm)\b|\b(?:deploy|publish|release$|reset|drop|apply|destroy|watch|dev$|start$)/;
 
 const rewrites = (command: string): boolean =>
   REWRITES.test(command) && (!DRY.test(command) || /--(?:fix|write)/.test(command));
@@ -48,18 +49,25 @@ const saysToRun = ({ before, after }: Listing): boolean =>
 /** `cd api && pytest` is one check, and `pnpm lint && pnpm test` two. */
 const singleCommands = (line: string): string[] => (line.startsWith('cd ') ? [line] : line.split(/ *(?:&&|;) */));
 
+/** Code and prose are quoted as commands are: `expect(a).toBe(b)`, `verify in the browser`. */
+function isOneCommand(text: string): boolean {
+  const program = /^([a-z.][\w./-]*)(?: [\w ./:=@*,&'"-]*)?$/.exec(text)?.[1];
+  return program !== undefined && (!VERBS.has(program) || program === 'make' || program === 'bundle');
+}
+
 export function findChecks(sentences: readonly Sentence[]): string[] {
   const checks = sentences
     .flatMap((sentence) => listingsOf(sentence, 'command'))
     .filter((listing) => !isForbidden(listing))
-    .flatMap((listing) =>
-      listing.texts
-        .flatMap((text) => text.split(/\s*\n\s*/))
-        .flatMap(singleCommands)
-        .filter((command) => saysToCheck(listing) || (looksLikeCheck(command) && saysToRun(listing))),
-    );
+    .flatMap((listing) => {
+      const isAsked = (command: string) =>
+        looksLikeCheck(command)
+          ? saysToCheck(listing) || saysToRun(listing)
+          : saysToCheck(listing) && listing.texts.includes(command);
+      return listing.texts.flatMap((text) => text.split(/\s*\n\s*/).flatMap(singleCommands)).filter(isAsked);
+    });
   return [...new Set(checks)].filter(
-    (command) => /^[\w.]/.test(command) && !NO_CHECK.test(command) && !rewrites(command),
+    (command) => isOneCommand(command) && !NO_CHECK.test(command) && !rewrites(command),
   );
 }
 
@@ -71,7 +79,7 @@ const SERVER_MENTIONS = [
   new RegExp(`${USING}(${NAMES})(?:'s)?[ _-]mcps?\\b`, 'g'),
   /(?<=mcp(?: servers?)?(?:,| and| or) (?:the )?)([\w-]+)[ _-]mcp\b/g,
   new RegExp(`(?<![\\w-])(${NAMES}) ?[の_-]? ?mcp ?(?:サーバー?)?(?:を?(?:使|利用)|で|経由|から|と)`, 'g'),
-  /\bmcp(?: server| ?サーバー?)?(?: (?:called|named) |: | ?[("「]| (?=`)|の)`?([\w-]+)/g,
+  /\bmcp(?: server| ?サーバー?)?(?: (?:called|named) |(?<=server): | ?["「]| (?=`)|の)`?([\w-]+)/g,
   /\bmcp__([\w-]+?)__/g,
 ];
 const NO_SERVER =

@@ -1,7 +1,7 @@
 // What a role's work is about: its focuses, its job, how deep it goes, and the themes that the text must heed.
 
-import type { Depth, Focus } from '../kinds.ts';
-import { type Clause, mentions, type PlacedClause, SENSES, type Word, wordList } from './clause.ts';
+import type { Depth, Focus, Kind } from '../kinds.ts';
+import { type Clause, mentions, type PlacedClause, SENSES, type Word } from './clause.ts';
 import type { Decision } from './kind.ts';
 import { ANGLES } from './vocabulary/naming.ts';
 import {
@@ -24,32 +24,42 @@ export type Theme = keyof typeof THEMES;
 
 // A sign is an action or a word, or several joined by `&` that must meet in one clause, where `!` rules one out.
 
-/** The jobs that have a method and a reply form of their own, by the clause that settled the kind. The first counts. */
-const JOBS = {
-  diagnose: ['explorer', 'diagnoser'],
-  plan: [
-    'explorer',
-    'planner&!estimate&!brainstorm designer writer&plan builder&plan reporter&plan into&task into&step',
-  ],
-  research: [
-    'explorer',
-    'docs&!summarizer&!lister&!where official google web&finder researcher&library comparer&library researcher&api research&!code&!codebase&!repo&!mcp',
-  ],
-  releaseNotes: ['any', 'release_note changelog&!dependency&!library&!researcher'],
-  report: ['worker', 'writer&report&to&path finding&path summary&path plan&to&path'],
-  writeTests: [
-    'worker',
-    'writer&test implementer&test&!implement builder&test&!make generator&test writer&spec coverage',
-  ],
-  writeDocs: ['worker', 'documenter docs&!translator&!typo&!from&!implement readme&!translator&!typo tutorial'],
-  browse: ['reviewer', 'browser&!reviewer click_through runner&!suite&!test&playwright'],
-  runTests: ['reviewer', 'runner&!audit&!scan&!scanner&!benchmark'],
-  secure: ['reviewer', 'pentest pen_test penetration_test threat_model red_team'],
-  verify: [
-    'reviewer',
-    'verifier&!make_sure&!ensure&!lint&!fact_check&!never acceptance checker&spec checker&requirement criteria',
-  ],
-} as const;
+interface JobRow {
+  kinds: Kind[];
+  /** What shows it, in the clause that settled the kind. */
+  signs: string;
+  /** Its usual name, and its work in a word or two. */
+  name: string;
+  work: string;
+  needs?: Focus;
+  drops?: Focus;
+}
+
+/** The jobs that have a method and a reply form of their own. The first that fits counts. */
+// biome-ignore format: a table
+export const JOBS = {
+  diagnose: { kinds: ['explorer'], name: 'debugger', work: 'debugging', drops: 'tests', signs: 'diagnoser' },
+  plan: { kinds: ['explorer'], name: 'planner', work: 'planning',
+    signs: 'planner&!estimate&!brainstorm designer writer&plan builder&plan reporter&plan into&task into&step' },
+  research: { kinds: ['explorer'], name: 'docs_researcher', work: 'docs research', needs: 'docs',
+    signs: 'docs&!summarizer&!lister&!where official google web&finder researcher&library comparer&library researcher&api research&!code&!codebase&!repo&!mcp' },
+  releaseNotes: { kinds: ['worker', 'explorer'], name: 'release_notes', work: 'a changelog', drops: 'docs',
+    signs: 'release_note changelog&!dependency&!library&!researcher' },
+  report: { kinds: ['worker'], name: 'report_writer', work: 'a written report', drops: 'docs',
+    signs: 'writer&report&to&path finding&path summary&path plan&to&path' },
+  writeTests: { kinds: ['worker'], name: 'test_writer', work: 'test writing', needs: 'tests',
+    signs: 'writer&test implementer&test&!implement builder&test&!make generator&test writer&spec coverage' },
+  writeDocs: { kinds: ['worker'], name: 'docs_writer', work: 'docs writing', needs: 'docs',
+    signs: 'documenter docs&!translator&!typo&!from&!implement readme&!translator&!typo tutorial' },
+  browse: { kinds: ['reviewer'], name: 'browser_qa', work: 'browser testing', drops: 'tests',
+    signs: 'browser&!reviewer click_through' },
+  runTests: { kinds: ['reviewer'], name: 'test_runner', work: 'running checks', drops: 'tests',
+    signs: 'runner&!audit&!scan&!scanner&!benchmark' },
+  secure: { kinds: ['reviewer'], name: 'security_reviewer', work: 'security review', needs: 'security',
+    signs: 'pentest pen_test penetration_test threat_model red_team' },
+  verify: { kinds: ['reviewer'], name: 'verifier', work: 'verifying',
+    signs: 'verifier&!make_sure&!ensure&!lint&!fact_check&!never acceptance checker&spec checker&requirement criteria' },
+} satisfies Record<string, JobRow>;
 
 /** Each brings a line of method, or takes out one of ours that would contradict the purpose. */
 const THEMES = {
@@ -79,14 +89,20 @@ const THEMES = {
   live: 'integration e2e staging production real live',
 };
 
-function shows({ action, verb, words }: Clause, signs: string): boolean {
-  const terms = new Set([action, verb?.base, ...words.flatMap(({ text, base }) => [text, base])]);
-  const holds = (term: string) => (term.startsWith('!') ? !terms.has(term.slice(1)) : terms.has(term));
-  return wordList(signs).some((sign) => sign.split('&').every(holds));
+const termsOf = ({ action, verb, words }: Clause): ReadonlySet<string | undefined> =>
+  new Set([action, verb?.base, ...words.flatMap(({ text, base }) => [text, base])]);
+
+function holds(terms: ReadonlySet<string | undefined>, signs: string): boolean {
+  const isMet = (term: string) => (term.startsWith('!') ? !terms.has(term.slice(1)) : terms.has(term));
+  return signs.split(' ').some((sign) => sign.split('&').every(isMet));
 }
 
-export const findThemes = (clauses: readonly Clause[]): Theme[] =>
-  (Object.keys(THEMES) as Theme[]).filter((theme) => clauses.some((clause) => shows(clause, THEMES[theme])));
+const shows = (clause: Clause, signs: string): boolean => holds(termsOf(clause), signs);
+
+export function findThemes(clauses: readonly Clause[]): Theme[] {
+  const said = clauses.map(termsOf);
+  return (Object.keys(THEMES) as Theme[]).filter((theme) => said.some((terms) => holds(terms, THEMES[theme])));
+}
 
 /** The angle of a review. One that lists bugs or correctness first has none. */
 export function angleOf(words: readonly Word[]): string | undefined {
@@ -104,25 +120,10 @@ export function findJob(
   if (kind === 'reviewer' && (angleOf(lead.words) ?? lead.verb?.base) === 'security') return 'secure';
   // "Update CHANGELOG.md" says its job in a path.
   const clause = lead.words[0]?.text === 'path' ? { ...lead, words: [...lead.words, ...folders] } : lead;
-  return (Object.keys(JOBS) as Job[]).find((job) => {
-    const [own, signs] = JOBS[job];
-    return (own === kind || (own === 'any' && kind !== 'reviewer')) && shows(clause, signs);
-  });
+  const fits = ({ kinds, signs }: JobRow) => kinds.includes(kind) && shows(clause, signs);
+  return (Object.keys(JOBS) as Job[]).find((job) => fits(JOBS[job]));
 }
 
-const NEEDED_FOCUS: Record<string, Focus> = {
-  research: 'docs',
-  writeDocs: 'docs',
-  writeTests: 'tests',
-  secure: 'security',
-};
-const UNFIT_FOCUS: Record<string, Focus> = {
-  releaseNotes: 'docs',
-  report: 'docs',
-  runTests: 'tests',
-  browse: 'tests',
-  diagnose: 'tests',
-};
 const MOST_FOCUSES = 2;
 /** The score of an action or a security word, which outranks one mention of another topic. */
 const STRONG = 1.5;
@@ -177,9 +178,8 @@ export function findFocuses(asked: readonly PlacedClause[], decision: Decision, 
 
 /** A job brings the checklist that its method needs, and leaves out the one that would only resemble it. */
 export function focusesOfJob(job: Job | undefined, found: Focus[]): Focus[] {
-  const needed = NEEDED_FOCUS[job ?? ''];
-  const unfit = UNFIT_FOCUS[job ?? ''];
-  return [...new Set(needed ? [needed, ...found] : found)].filter((focus) => focus !== unfit).slice(0, MOST_FOCUSES);
+  const { needs, drops }: Partial<JobRow> = job ? JOBS[job] : {};
+  return [...new Set(needs ? [needs, ...found] : found)].filter((focus) => focus !== drops).slice(0, MOST_FOCUSES);
 }
 
 export function findDepth(clauses: readonly Clause[], decision: Decision, job: Job | undefined): Depth {

@@ -7,36 +7,51 @@ import { JAPANESE, type Sentence, spell } from './sentences.ts';
 import { VERBS } from './vocabulary/english-actions.ts';
 
 const FORM =
-  /\b(?:json|ya?ml|xml|csv|markdown|sarif|table|bullets?|checklist|patch|diff|template|format|(?:one|single|\d+)[ -](?:\w+ )?(?:line|word|sentence|paragraph)s?|(?:pass|yes|ok|lgtm) ?(?:or|\/) ?\w+)\b/
-    .source;
+  /\b(?:json|ya?ml|xml|csv|markdown|sarif|table|bullets?|checklist|patch|diff|template|format|form|structure|(?:one|single|\d+)[ -](?:line|word|sentence|paragraph)s?|(?:pass|yes|ok|lgtm) ?(?:or|\/) ?\w+)\b/;
 /** The verb must be the role's own: "check that the API returns JSON" says nothing of its reply. */
-const OWN_VERB = /(?:^|[,;:(] ?|\b(?:and|then|but|you|always|only|just|please) |^\w{2,3} (?:must|should|will) )/.source;
-const REPLIES = /(?:repl(?:y|ies)|respond|answer|return|output|report|summari[sz]e|present|give|list|emit)s?/.source;
-const REPLY_FORM = new RegExp(
-  [
-    `${OWN_VERB}(?:repl(?:y|ies)|respon(?:d|se)|answer|output|return|emit|give me)s?(?: (?!the (?:diff|patch))\\w+){0,4}:? ${FORM}`,
-    `${OWN_VERB}(?:${REPLIES}|format (?:the |your )?(?:results?|findings))\\b[^;]{0,60}?\\b(?:as|in|using|under) (?:(?!the )\\w+ ){0,2}${FORM}`,
-    `\\b(?:results?|findings|output) (?:as|in) (?:an? )?${FORM}|\\b(?:output|reply|response|report) (?:format|form|schema)\\b|\\bin your reply|\\bjson (?:only|output)`,
-    `${OWN_VERB}${REPLIES}\\b.{0,30}\\b(?:this|following) (?:form|structure|shape)|${OWN_VERB}(?:reply|respond|answer) (?:only |just )?with\\b`,
-    '(?:json|yaml|csv|markdown|マークダウン|表|箇条書き|[一三\\d][行言文]|形式|フォーマット)(?:形式)?(?:だけ|のみ)? ?[でに](?:して)?[^、]{0,4}(?:返|答|回答|報告|出力|まとめ|要約)|(?:出力|回答|返答|報告)(?:形式|フォーマット|は ?(?:json|yaml|表|箇条書き))',
-  ].join('|'),
-);
+const OWN_ORDER =
+  /(?:^|[,;:(] ?|\b(?:and|then|but|you|always|only|just|please) |^\w+ (?:must|should|will) )(?=(\w+):? ([^;]*))/g;
+const LONGEST_ORDER = 500;
+const REPLY_VERB = /^(?:repl(?:y|ies)|responds?|answers?|returns?|outputs?|emits?)$/;
+const REPORT_VERB = /^(?:report|summari[sz]e|present|give|list|format|keep|result|finding)s?$/;
+const NAMES_FORM = /\b(?:output|reply|response|report) (?:format|form|schema)\b|\bin your reply|\bjson (?:only|output)/;
+const JAPANESE_FORM =
+  /(?:json|yaml|csv|markdown|マークダウン|表|箇条書き|[一三\d][行言文]|形式|フォーマット)(?:だけ|のみ)? ?[でに][^、]{0,4}(?:返|答|報告|出力|まとめ|要約)|(?:出力|回答|返答|報告)(?:形式|フォーマット|は ?(?:json|yaml|表|箇条書き))/;
 
-const saysHowToReply = ({ text }: Sentence): boolean => REPLY_FORM.test(text.toLowerCase());
+function saysHowToReply(sentence: Sentence): boolean {
+  const text = sentence.text.toLowerCase();
+  if (JAPANESE.test(text)) return JAPANESE_FORM.test(text);
+  const givesForm = ([, verb = '', rest = '']: string[]) => {
+    if (!REPLY_VERB.test(verb) && !REPORT_VERB.test(verb)) return false;
+    // "Return JSON" names the form at once, and "list them in a table" later. "In the diff" names none.
+    const manner = /\b(?:as|in|using|under) (?!the (?!following))(?:\w+ ){0,2}[\w-]+/.exec(rest)?.[0] ?? '';
+    const object =
+      REPLY_VERB.test(verb) || verb === 'give'
+        ? rest
+            .split(' ', 5)
+            .join(' ')
+            .replace(/\bthe \w+/, '')
+        : '';
+    return FORM.test(`${manner}, ${object}`) || (/^re[ps]/.test(verb) && /^(?:only |just )?with\b/.test(object));
+  };
+  return NAMES_FORM.test(text) || [...text.slice(0, LONGEST_ORDER).matchAll(OWN_ORDER)].some(givesForm);
+}
 
 export const hasReplyForm = (sentences: readonly Sentence[]): boolean => sentences.some(saysHowToReply);
 
 /** The main agent reads every description on every turn, so a long purpose is whole only in the instructions. */
 const LONGEST_SUMMARY = 200;
+/** Only the sentences this near to the one that settled the kind can be in it. */
+const NEARBY = 3;
 
-const PERSONA = /^(?:you are|you['’]re|act as) (?:(?:an?|the|our|my) )?(?!to )|^あなたは、?/i;
+const PERSONA = /^(?:you are|you.re|act as) (?:(?:an?|the|our|my) )?(?!to )/i;
 const PREAMBLE =
-  /^(?:(?:please|(?:role|purpose|goal|job|task):|i (?:want|need)(?: [\w ]{1,20}?)? (?:to|that|who)|your (?:\w+ ){1,2}is to|(?:an?|this) (?:sub)?(?:agent|role)(?: that| who| to)?|you(?: are to)?|it)(?: will| should| must| can)?,? )+/i;
-const TITLE = /^(?:[\w-]+ ){0,4}(?:\w+(?:ewer|oper|ineer|iter|itor|orer|cher|rker|ist)|agent|expert|dev|\w+ who)\b/i;
+  /^(?:please|(?:role|purpose|goal|job|task):|i (?:want|need) (?:\w+ )*?(?:to|that|who)|your [\w ]+? is to|(?:an?|this) (?:sub)?agent(?: that| who| to)?|you are to|(?:you|it)(?: will| should| must| can)?),? /i;
+const TITLE = /^[\w -]*?\b(?:\w+(?:ewer|oper|ineer|iter|itor|orer|cher|rker|alist)|agent|expert|dev|who)\b/i;
 /** In a description, "you" would be the main agent. */
 const ADDRESS = /(?:[,;]| and| before| when| if| so| but)+ you\b.*/i;
 const FOR_MAIN_AGENT =
-  /^(?:(?:do not|don['’]t) )?(?:used?|invoke|spawn) (?:it |this \w+ |proactively |only )*(?:when|for|to|after|before|at|by)\b/i;
+  /^(?:(?:do not|don.t) )?(?:used?|invoke|spawn) (?:it |this \w+ |proactively |only )*(?:when|for|to|after|before|at|by)\b/i;
 
 interface Statement {
   text: string;
@@ -47,15 +62,18 @@ interface Statement {
 function statementOf(typed: string, clauses: readonly Clause[]): Statement {
   const whole = typed.replace(/[.。!:\s]+$/, '');
   if (FOR_MAIN_AGENT.test(whole)) return { text: whole, mood: 'prose' };
-  const text = whole.replace(PERSONA, '').replace(PREAMBLE, '').replace(ADDRESS, '') || whole;
+  const text = whole.replace(PERSONA, '').replace(PREAMBLE, '').replace(PREAMBLE, '').replace(ADDRESS, '') || whole;
   if (JAPANESE.test(text) && !/^\w+ \w/.test(text))
-    return { text: text.replace(/です$/, '').replace(/して(?:ください|下さい|ほしい)$/, 'する'), mood: 'topic' };
+    return {
+      text: text.replace(/^あなたは、?|です$/g, '').replace(/して(?:ください|下さい|ほしい)$/, 'する'),
+      mood: 'topic',
+    };
   if (/^uses? /i.test(text)) return { text: text.replace(/^uses?/i, 'uses'), mood: 'prose' };
   const [first] = englishWords(text.toLowerCase().replace(/^(?:\w+ly|just|also|then) /, ''));
   const isVerb = clauses.some(({ verb }) => verb?.base === first?.base) && VERBS.has(first?.base ?? '');
   if (isVerb && first?.form === 'base') return { text, mood: 'order' };
-  const namesRole = PERSONA.test(whole) || TITLE.test(text);
-  return { text, mood: (isVerb ? first?.form === 's' : namesRole) ? 'prose' : 'topic' };
+  const isProse = isVerb ? first?.form === 's' : PERSONA.test(whole) || TITLE.test(text.slice(0, 45));
+  return { text, mood: isProse ? 'prose' : 'topic' };
 }
 
 /** The sentences that say what the role is for, leaving out background, bans and procedure. */
@@ -64,6 +82,7 @@ function keyStatements(sentences: readonly Sentence[], clauses: readonly PlacedC
   const typed = (sentence: Sentence) => spell(sentence, (literal) => literal.typed);
   const items = sentences.filter((sentence) => sentence.heading === heading);
   return sentences.flatMap((sentence, at) => {
+    if (Math.abs(at - lead) > NEARBY) return [];
     const own = clauses.filter((clause) => clause.sentence === at);
     // "Review for:" is finished by its list.
     if (at === lead)
@@ -78,7 +97,11 @@ function keyStatements(sentences: readonly Sentence[], clauses: readonly PlacedC
       !own[0].negated &&
       !isProcedure &&
       (statement.mood !== 'topic' || at < lead || JAPANESE.test(sentence.text));
-    const counts = saysWhat || PERSONA.test(sentence.text) || FOR_MAIN_AGENT.test(sentence.text);
+    const counts =
+      saysWhat ||
+      sentence.text.startsWith('あなたは') ||
+      PERSONA.test(sentence.text) ||
+      FOR_MAIN_AGENT.test(sentence.text);
     return counts && !items.includes(sentence) && !sentence.text.endsWith(':') ? statement : [];
   });
 }

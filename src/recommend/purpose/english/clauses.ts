@@ -1,18 +1,7 @@
 import { type Clause, changesFiles, mentions, SENSES, type Word } from '../clause.ts';
 import { ALSO_NOUNS, BARE_TOPICS, DEEDS, VERBS } from '../vocabulary/english-actions.ts';
-import {
-  AUXILIARIES,
-  CLAIMS,
-  JOINTS,
-  type Joint,
-  LEAD_INS,
-  NEGATIONS,
-  OCCASIONS,
-  OPENING_NEGATIONS,
-  PREPOSITIONS,
-  PROVISOS,
-  SUBORDINATORS,
-} from '../vocabulary/english-grammar.ts';
+import type { Joint } from '../vocabulary/english-grammar.ts';
+import * as grammar from '../vocabulary/english-grammar.ts';
 import { findHead, type Head, objectOf, openingHead, opensObject } from './heads.ts';
 import { englishWords } from './words.ts';
 
@@ -26,12 +15,13 @@ interface Segment {
 /** Whether a negation is about the role. In "find tests that do not pass" it is not. */
 function forbids(negation: Word, before: readonly Word[], after: readonly Word[]): boolean {
   // Nor is it in "make sure that we never log a token".
-  const isClaim = before.some(({ base }) => CLAIMS.has(base) || VERBS.get(base) === 'verifier');
+  const isClaim = before.some(({ base }) => grammar.CLAIMS.has(base) || VERBS.get(base) === 'verifier');
   if (negation.text === 'never' && isClaim) return false;
-  if (OPENING_NEGATIONS.has(negation.base)) return true;
-  if (before.length < 5 && before.every(({ text }) => LEAD_INS.has(text) || AUXILIARIES.has(text))) return true;
+  if (grammar.OPENING_NEGATIONS.has(negation.base)) return true;
+  if (before.length < 5 && before.every(({ text }) => grammar.LEAD_INS.has(text) || grammar.AUXILIARIES.has(text)))
+    return true;
   if (before.slice(-2).some(({ text }) => text === 'that' || text === 'which')) return false;
-  const next = after.find(({ text }) => !LEAD_INS.has(text));
+  const next = after.find(({ text }) => !grammar.LEAD_INS.has(text));
   const action = next && (VERBS.get(next.base) ?? DEEDS.get(next.base));
   return action !== undefined && (SENSES[action] === 'edit' || action === 'writer');
 }
@@ -53,10 +43,11 @@ function spreadNegation(segments: readonly Segment[]): void {
 /** "Change nothing" and "edit no files" negate the verb before them. "Fix no-op calls" and "add no cache header" do not. */
 function negatesVerb(word: Word, before: readonly Word[], [next, further]: readonly Word[]): boolean {
   const action = VERBS.get(before.at(-1)?.base ?? '');
-  if (!action || !changesFiles(action) || !before.slice(0, -1).every(({ text }) => LEAD_INS.has(text))) return false;
+  if (!action || !changesFiles(action) || !before.slice(0, -1).every(({ text }) => grammar.LEAD_INS.has(text)))
+    return false;
   if (word.text === 'nothing') return next?.text !== 'but' && next?.text !== 'except';
   const endsThere =
-    !further || JOINTS.has(further.text) || ['just', 'only', 'yourself', 'itself'].includes(further.text);
+    !further || grammar.JOINTS.has(further.text) || ['just', 'only', 'yourself', 'itself'].includes(further.text);
   return word.text === 'no' && next !== undefined && endsThere;
 }
 
@@ -72,13 +63,13 @@ function splitSegments(words: readonly Word[]): Segment[] {
     segments.push(current);
   };
   words.forEach((word, at) => {
-    const joint = JOINTS.get(word.text);
+    const joint = grammar.JOINTS.get(word.text);
     if (joint) open(joint);
     // In "edit nothing except the tests" the exception belongs to the ban.
     else if (current.negated && word.base === 'except') current.words.push(word);
     else if (negatesVerb(word, current.words, words.slice(at + 1, at + 3))) current.negated = true;
-    else if (NEGATIONS.has(word.base) && forbids(word, current.words, words.slice(at + 1, at + 4))) {
-      if (AUXILIARIES.has(current.words.at(-1)?.text ?? '')) current.words.pop();
+    else if (grammar.NEGATIONS.has(word.base) && forbids(word, current.words, words.slice(at + 1, at + 4))) {
+      if (grammar.AUXILIARIES.has(current.words.at(-1)?.text ?? '')) current.words.pop();
       open('turn');
       current.negated = true;
     } else {
@@ -127,7 +118,7 @@ function nextHead({ words, joint }: Segment, open: OpenClause): Head | undefined
   const edits = changesFiles(head.action);
   if (open.isInfinitive && joint !== 'comma' && (edits || head.action === 'tester')) return undefined;
   if (opensObject(next) || (head.at > 0 && verb.form === 'base' && words[head.at - 1]?.text !== 'for')) return head;
-  const takesObject = next !== undefined && !PREPOSITIONS.has(next.text);
+  const takesObject = next !== undefined && !grammar.PREPOSITIONS.has(next.text);
   if (!agrees(verb, takesObject, open)) return undefined;
   if (!edits && SENSES[head.action] !== 'judge') return head;
   if (ALSO_NOUNS.has(verb.base)) return undefined;
@@ -137,14 +128,16 @@ function nextHead({ words, joint }: Segment, open: OpenClause): Head | undefined
 /** "If it fails, …" and "after writing or changing code" say when the role is used, not what it does. */
 function setsScene({ words: [first], joint }: Segment, before?: Segment, after?: Segment): boolean {
   if (!first) return false;
-  if (OCCASIONS.has(first.text) || PROVISOS.has(first.text)) return after?.joint === 'comma';
-  return first.form === 'ing' && (joint === 'or' || joint === 'and') && mentions(before?.words ?? [], OCCASIONS);
+  if (grammar.OCCASIONS.has(first.text) || grammar.PROVISOS.has(first.text)) return after?.joint === 'comma';
+  return (
+    first.form === 'ing' && (joint === 'or' || joint === 'and') && mentions(before?.words ?? [], grammar.OCCASIONS)
+  );
 }
 
 function openClause({ words, negated }: Segment, { action, at, isVerb }: Head): OpenClause {
   const rest = isVerb ? words.slice(at + 1) : words.filter((_, place) => place !== at);
   const object = isVerb ? objectOf(words, at) : words[at - 1]?.base;
-  const isNested = rest.some(({ base }) => SUBORDINATORS.has(base) || base === 'way');
+  const isNested = rest.some(({ base }) => grammar.SUBORDINATORS.has(base) || base === 'way');
   return {
     clause: { action, verb: words[at], object, words: rest, negated },
     isVerbal: isVerb,

@@ -1,21 +1,7 @@
 import { type Action, mentions, SENSES, type Word } from '../clause.ts';
 import { ALSO_NOUNS, CLOSING_VERBS, DEEDS, DOERS, MOSTLY_NOUNS, TOOLS, VERBS } from '../vocabulary/english-actions.ts';
-import {
-  DETERMINERS,
-  LEAD_INS,
-  NEGATIONS,
-  OCCASIONS,
-  PARTICLES,
-  PREPOSITIONS,
-  PRONOUNS,
-  QUESTIONS,
-  ROLE_WORDS,
-  SUBORDINATORS,
-  VERB_MARKERS,
-  YES_NO_OPENERS,
-} from '../vocabulary/english-grammar.ts';
-import { ARTEFACTS, CHORES, END_STATES, FLAWS, SOUNDNESS } from '../vocabulary/objects.ts';
-import { KNOWN, stems } from './lexicon.ts';
+import * as grammar from '../vocabulary/english-grammar.ts';
+import { CHORES, END_STATES, FLAWS, SOUNDNESS } from '../vocabulary/objects.ts';
 
 /** The word that says what a segment asks for. */
 export interface Head {
@@ -29,11 +15,12 @@ export interface Head {
 const LONGEST_NOUN_PHRASE = 12;
 
 const endsPhrase = ({ text }: Word): boolean =>
-  PREPOSITIONS.has(text) || SUBORDINATORS.has(text) || OCCASIONS.has(text);
+  grammar.PREPOSITIONS.has(text) || grammar.SUBORDINATORS.has(text) || grammar.OCCASIONS.has(text);
 
 /** Whether the word before this one is plainly a verb: "fix it", "build the page". */
 export const opensObject = (word: Word | undefined): boolean =>
-  word !== undefined && (DETERMINERS.has(word.text) || PRONOUNS.has(word.text) || QUESTIONS.has(word.text));
+  word !== undefined &&
+  (grammar.DETERMINERS.has(word.text) || grammar.PRONOUNS.has(word.text) || grammar.QUESTIONS.has(word.text));
 
 /** The words from `start` up to the next preposition or inner clause. */
 function phraseFrom(words: readonly Word[], start: number): Word[] {
@@ -52,7 +39,7 @@ const isPerson = (word: Word): boolean => isDoer(word) && !TOOLS.has(word.text) 
 
 /** "Frontend work" is a job; "my work" and "doesn't work" are not. */
 const isJob = (work: Word, before: string): boolean =>
-  work.form === 'base' && ![DETERMINERS, LEAD_INS, NEGATIONS].some((list) => list.has(before));
+  work.form === 'base' && ![grammar.DETERMINERS, grammar.LEAD_INS, grammar.NEGATIONS].some((list) => list.has(before));
 
 function nounAt(words: readonly Word[], at: number): Head | undefined {
   const word = words[at];
@@ -91,7 +78,7 @@ function compoundHead(words: readonly Word[], start: number): Head | undefined {
   const head = closingNoun(words, start + 1);
   if (!head || MOSTLY_NOUNS.has(first.text)) return head;
   const [noun, ...trailing] = rest.slice(head.at - start - 1);
-  if (!noun || !trailing.every((word) => ROLE_WORDS.has(word.text) || isDoer(word))) return undefined;
+  if (!noun || !trailing.every((word) => grammar.ROLE_WORDS.has(word.text) || isDoer(word))) return undefined;
   return ALSO_NOUNS.has(first.base) || (CLOSING_VERBS.has(first.base) && isPerson(noun)) ? head : undefined;
 }
 
@@ -99,7 +86,7 @@ function compoundHead(words: readonly Word[], start: number): Head | undefined {
 function nounHead(words: readonly Word[]): Head | undefined {
   for (let start = 0; start < words.length; start += phraseFrom(words, start).length) {
     const opener = words[start]?.text ?? '';
-    const isAside = OCCASIONS.has(opener) || (QUESTIONS.has(opener) && opener !== 'when');
+    const isAside = grammar.OCCASIONS.has(opener) || (grammar.QUESTIONS.has(opener) && opener !== 'when');
     const head = isAside ? undefined : closingNoun(words, start);
     if (head) return head;
   }
@@ -108,7 +95,7 @@ function nounHead(words: readonly Word[]): Head | undefined {
 
 const isAdverb = ({ text, base }: Word): boolean => text.endsWith('ly') && !VERBS.has(base) && !text.includes('_');
 
-const isLeadIn = (word: Word): boolean => LEAD_INS.has(word.base) || isAdverb(word);
+const isLeadIn = (word: Word): boolean => grammar.LEAD_INS.has(word.base) || isAdverb(word);
 
 function verbAt(words: readonly Word[], at: number): Head | undefined {
   const word = words[at];
@@ -116,7 +103,7 @@ function verbAt(words: readonly Word[], at: number): Head | undefined {
   // The particle may follow the object: "tear my design apart".
   const particle = words.slice(at + 2, at + 6).find(({ text }, gap) => {
     const next = words[at + 3 + gap];
-    return text === 'into' || (PARTICLES.has(text) && (!next || endsPhrase(next)));
+    return text === 'into' || (grammar.PARTICLES.has(text) && (!next || endsPhrase(next)));
   });
   const action = (particle && VERBS.get(`${word.base}_${particle.text}`)) ?? VERBS.get(word.base);
   return action && { action, at, isVerb: true };
@@ -129,43 +116,18 @@ export function openingHead(words: readonly Word[]): Head | undefined {
   return verb && (compoundHead(words, start) ?? verb);
 }
 
-/** "Fixed" is listed in its own right, so its form does not show that it is a participle. */
-function participleAction(word: Word): Action | undefined {
-  const verb = [word, ...stems(word.text)].find(({ base, form }) => form === 'ed' && VERBS.has(base));
-  return verb && VERBS.get(verb.base);
-}
-
-/** A verb further in: "an agent that fixes bugs", "responsible for writing tests", "I want the typos fixed". */
+/** A verb further in: "an agent that fixes bugs", "responsible for writing tests". */
 function markedVerb(words: readonly Word[]): Head | undefined {
   let marker = '';
   for (const [at, word] of words.entries()) {
-    const closesWish =
-      at === words.length - 1 && words.slice(0, 2).some(({ base }) => base === 'need' || base === 'want');
-    const isWish = marker === 'be' || marker === 'it' || (closesWish && !words.some(endsPhrase));
-    const wished = isWish && participleAction(word);
-    if (wished) return { action: wished, at, isVerb: true };
-    const needsGerund = PREPOSITIONS.has(marker) && marker !== 'to';
-    if (VERB_MARKERS.has(marker) && !isLeadIn(word) && (!needsGerund || word.form === 'ing')) {
+    const needsGerund = grammar.PREPOSITIONS.has(marker) && marker !== 'to';
+    if (grammar.VERB_MARKERS.has(marker) && !isLeadIn(word) && (!needsGerund || word.form === 'ing')) {
       const head = compoundHead(words, at) ?? verbAt(words, at);
       if (head) return head;
     }
-    if (VERB_MARKERS.has(word.base) || !isAdverb(word)) marker = word.base;
+    if (grammar.VERB_MARKERS.has(word.base) || !isAdverb(word)) marker = word.base;
   }
   return undefined;
-}
-
-/**
- * Verbs of reading and judging are few, and listed. An unlisted one is a verb of change if it is coined like
- * "typescriptify", or done to a piece of code.
- */
-function unlistedVerb(words: readonly Word[]): Head | undefined {
-  const at = words.findIndex((word) => !isLeadIn(word));
-  const [verb, next] = words.slice(at, at + 2);
-  if (!verb || !next || KNOWN.has(verb.base)) return undefined;
-  const isCoined = /...(?:i[sz]e|ify)$/.test(verb.text) && opensObject(next);
-  const takesObject = (DETERMINERS.has(next.text) && next.text !== 'that') || PARTICLES.has(next.text);
-  const changesCode = takesObject && ARTEFACTS.has(objectOf(words, at) ?? '');
-  return isCoined || changesCode ? { action: 'editor', at, isVerb: true } : undefined;
 }
 
 const implied = (action: Action): Head => ({ action, at: -1, isVerb: false });
@@ -173,8 +135,8 @@ const implied = (action: Action): Head => ({ action, at: -1, isVerb: false });
 /** "Where is it set?" and "is there a helper?" ask for facts; "is this safe?" asks for a verdict. */
 function question(words: readonly Word[]): Head | undefined {
   const [opener = '', subject = ''] = words.slice(0, 2).map(({ text }) => text);
-  if (QUESTIONS.has(opener) && opener !== 'when') return implied('investigator');
-  if (!YES_NO_OPENERS.has(opener)) return undefined;
+  if (grammar.QUESTIONS.has(opener) && opener !== 'when') return implied('investigator');
+  if (!grammar.YES_NO_OPENERS.has(opener)) return undefined;
   if (subject === 'there' || subject === 'we') return implied('finder');
   const asksVerdict = ['this', 'it', 'my'].includes(subject) || mentions(words, SOUNDNESS) || mentions(words, FLAWS);
   return asksVerdict ? implied('checker') : undefined;
@@ -191,7 +153,7 @@ export function findHead(words: readonly Word[]): Head | undefined {
   const opening = question(words) ?? openingHead(words);
   if (opening && !defersToObject(words, opening)) return opening;
   const [verb, noun] = [markedVerb(words), nounHead(words)];
-  if (!verb || !noun) return verb ?? unlistedVerb(words) ?? noun ?? opening;
+  if (!verb || !noun) return verb ?? noun ?? opening;
   // "A reviewer who fixes things" edits; "an engineer who reviews" and "a reviewer for building plans" do not.
   const isRelative = ['that', 'who'].includes(words[verb.at - 1]?.text ?? '');
   const verbDecides = isRelative && (SENSES[verb.action] === 'edit' || ['developer', 'designer'].includes(noun.action));

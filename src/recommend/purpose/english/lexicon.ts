@@ -9,18 +9,10 @@ const keysOf = (lists: readonly (ReadonlySet<string> | ReadonlyMap<string, strin
   ([] as string[]).concat(...lists.map((list) => [...list.keys()]));
 
 /** The words that are worth mending a typo for. Actions come first, as they matter most. */
-export const TELLING: readonly string[] = keysOf([
-  VERBS,
-  DEEDS,
-  FOCUS_WORDS,
-  FAILURES,
-  HARD,
-  VISUAL,
-  objects.FLAWS,
-  objects.REPLIES,
-  SUBJECTS,
-  VAGUE_SUBJECTS,
-]);
+export const TELLING: readonly string[] = [
+  ...keysOf([VERBS, DEEDS, FOCUS_WORDS, FAILURES, HARD, VISUAL]),
+  ...keysOf([objects.FLAWS, objects.REPLIES, SUBJECTS, VAGUE_SUBJECTS]),
+];
 
 /** Every listed word and phrase. */
 export const KNOWN: ReadonlySet<string> = new Set(

@@ -23,13 +23,9 @@ const KEY_ROWS = 'qwertyuiop asdfghjkl zxcvbnm';
 const VOWELS = 'aeiouy';
 /** Shorter words are one edit away from too many others. */
 const SHORTEST = 4;
-const TWO_SLIPS_LENGTH = 8;
 
 const areNeighbours = (one: string, other: string): boolean =>
   KEY_ROWS.includes(one + other) || KEY_ROWS.includes(other + one);
-
-/** What is left of a word that is spelled by ear: "acessability" and "accessibility" agree. */
-const consonants = (word: string): string => word.replace(/[aeiouy]|(.)(?=\1)/g, '');
 
 /** One edit that fingers make: a letter dropped, a key hit twice, or the key next to it. */
 function isSlip(typed: string, meant: string): boolean {
@@ -41,13 +37,6 @@ function isSlip(typed: string, meant: string): boolean {
   }
   const beside = [...(typed.charAt(at - 1) + typed.charAt(at + 1))];
   return VOWELS.includes(stray) || beside.some((key) => key === stray || areNeighbours(key, stray));
-}
-
-function isMisspelling(typed: string, meant: string): boolean {
-  if (Math.abs(typed.length - meant.length) > 2) return false;
-  const edits = distance(typed, meant);
-  if (edits === 1) return isSlip(typed, meant);
-  return edits === 2 && meant.length >= TWO_SLIPS_LENGTH && consonants(typed) === consonants(meant);
 }
 
 /** Undoes two swapped letters, which Levenshtein distance counts as two edits, or a doubled one, in any listed word. */
@@ -82,7 +71,8 @@ function mendTypo(text: string, opensPurpose: boolean): Word | undefined {
   }
   for (const { base, form } of readings) {
     if (form === 'ed' || (form !== 'base' && base.length <= SHORTEST)) continue;
-    const meant = candidates.find((candidate) => isMisspelling(americanize(base), candidate));
+    const typed = americanize(base);
+    const meant = candidates.find((word) => distance(typed, word) === 1 && isSlip(typed, word));
     if (meant) return { text: meant, base: meant, form };
   }
   return undefined;

@@ -1,4 +1,4 @@
-import { type Action, byWord, wordSet } from '../clause.ts';
+import { type Action, byMeaning, byWord, wordSet } from '../clause.ts';
 
 /** Base forms only: inflections and doers (`fixes`, `fixing`, `fixer`) are derived. */
 export const VERBS = byWord<Action>({
@@ -82,42 +82,22 @@ export const VERBS = byWord<Action>({
 });
 
 /** Actions that are named by a noun: "log analysis". */
-export const DEEDS = byWord<Action>({
-  fixer: 'resolution correction remediation mitigation stabilization',
-  implementer: 'implementation integration installation automation addition',
-  developer: 'development engineering grunt_work work',
-  editor: 'modification replacement adjustment',
-  refactorer: 'simplification modernization deduplication reorganization',
-  cleaner: 'removal deletion housekeeping chore',
-  migrator: 'migration',
-  converter: 'conversion',
-  optimizer: 'optimization speedup reduction',
-  improver: 'improvement enhancement makeover',
-  translator: 'translation localization',
-  maintainer: 'maintenance upkeep',
-  releaser: 'deployment',
-  builder: 'creation',
-  generator: 'generation',
-  reviewer: 'feedback approval inspection verdict signoff enforcement quality_control quality_assurance lgtm',
-  verifier: 'verification validation confirmation',
-  critic: 'criticism',
-  evaluator: 'evaluation assessment',
-  runner: 'execution',
-  diagnoser: 'diagnosis diagnostics rca postmortem post_mortem forensics reproduction',
-  explorer: 'exploration discovery recon navigation tour',
-  researcher: 'lookup retrieval collection',
-  planner: 'breakdown estimation strategy roadmap clarification prioritization',
-  triager: 'classification',
-  profiler: 'measurement',
-  finder: 'detection identification',
-  investigator: 'investigation',
-  analyzer: 'analysis',
-  summarizer: 'summary summarization overview synthesis',
-  explainer: 'explanation walkthrough question q&a',
-  advisor: 'advice recommendation suggestion proposal guidance',
-  extractor: 'extraction',
-  comparer: 'comparison',
-});
+export const DEEDS = byMeaning<Action>(`
+  fixer:resolution,correction,remediation,mitigation,stabilization
+  implementer:implementation,integration,installation,automation,addition
+  developer:development,engineering,grunt_work,work editor:modification,replacement,adjustment
+  refactorer:simplification,modernization,deduplication,reorganization cleaner:removal,deletion,housekeeping,chore
+  migrator:migration converter:conversion optimizer:optimization,speedup,reduction
+  improver:improvement,enhancement,makeover translator:translation,localization maintainer:maintenance,upkeep
+  releaser:deployment builder:creation generator:generation
+  reviewer:feedback,approval,inspection,verdict,signoff,enforcement,quality_control,quality_assurance,lgtm
+  verifier:verification,validation,confirmation critic:criticism evaluator:evaluation,assessment runner:execution
+  diagnoser:diagnosis,diagnostics,rca,postmortem,post_mortem,forensics,reproduction
+  explorer:exploration,discovery,recon,navigation,tour researcher:lookup,retrieval,collection
+  planner:breakdown,estimation,strategy,roadmap,clarification,prioritization triager:classification
+  profiler:measurement finder:detection,identification investigator:investigation analyzer:analysis
+  summarizer:summary,summarization,overview,synthesis explainer:explanation,walkthrough,question,q&a
+  advisor:advice,recommendation,suggestion,proposal,guidance extractor:extraction comparer:comparison`);
 
 /** Deeds that are as often the topic of another one: "migration or rollback review". */
 export const TOPIC_DEEDS = wordSet(`
@@ -125,18 +105,11 @@ export const TOPIC_DEEDS = wordSet(`
   roll_out roll_back`);
 
 /** Doers that no rule derives from a verb. */
-export const DOERS = byWord<Action>({
-  developer: 'dev engineer worker implementor hacker contributor coder',
-  cleaner: 'janitor',
-  writer: 'scribe',
-  reviewer: 'cop watchdog sentinel guardian',
-  critic: 'critic skeptic',
-  diagnoser: 'detective sleuth doctor',
-  explorer: 'archaeologist tour_guide codebase_guide repo_guide',
-  researcher: 'librarian historian',
-  analyzer: 'analyst',
-  advisor: 'consultant mentor tutor',
-});
+export const DOERS = byMeaning<Action>(`
+  developer:dev,engineer,worker,implementor,hacker,contributor,coder cleaner:janitor writer:scribe
+  reviewer:cop,watchdog,sentinel,guardian critic:critic,skeptic diagnoser:detective,sleuth,doctor
+  explorer:archaeologist,tour_guide,codebase_guide,repo_guide researcher:librarian,historian analyzer:analyst
+  advisor:consultant,mentor,tutor`);
 
 /** Verbs that often open a noun phrase instead: "build logs", "test writer", "release notes". */
 export const ALSO_NOUNS = wordSet(`

@@ -19,7 +19,7 @@ export const EMPTY_WORDS = wordSet(`
 
 /** Subjects that are used only where there is no better one. */
 export const VAGUE_SUBJECTS = wordSet(`
-  code codebase repo commit change diff source feature error bug implementation legacy mistake question comment quality
+  code codebase repo commit pr change diff source feature error bug implementation legacy mistake question comment quality
   best_practice integration`);
 
 /** The angle that a review is named after, wherever it stands in the purpose. */

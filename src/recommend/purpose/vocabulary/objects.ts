@@ -83,6 +83,3 @@ export const CODE_PARTS = wordSet('into import helper component hook module meth
 
 /** A ban on editing these is a ban on editing. */
 export const EVERYTHING = wordSet('anything file any a the thing nothing itself yourself at all ever make please of');
-
-/** Things to give that are a change. */
-export const MAKEOVERS = wordSet('makeover overhaul cleanup refresh rewrite polish redesign');

@@ -1,0 +1,128 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { KINDS } from '../../src/recommend/kinds.ts';
+import { readPurpose } from '../../src/recommend/purpose/index.ts';
+
+const FILES = `src/cart/a.ts src/gen/a.ts src/review/a.ts test/a.ts db/migrate/1.rb db/schema.rb docs/設計書.md vendor/a
+  dist/a app/[id]/page.tsx README.md Dockerfile scripts/ship.sh`.split(/\s+/);
+const exists = (path) => FILES.some((file) => `${file}/`.startsWith(`${path}/`));
+const read = (purpose, kind?) => readPurpose(purpose, { kind, exists, servers: ['github', 'chrome-devtools'] });
+
+describe('paths', () => {
+  test.each([
+    ['Review migrations in db/migrate', 'reviewer', ['db/migrate'], []],
+    ['Review src/cart, do not modify it', 'reviewer', ['src/cart'], []],
+    ['Review everything except vendor/ and dist', 'reviewer', [], ['vendor', 'dist']],
+    ['Review src/nowhere and ../src and /etc/hosts and C:\\src', 'reviewer', [], []],
+    ['Explain .\\src\\cart\\ and `app/[id]/page.tsx`.', 'explorer', ['src/cart', 'app/[id]/page.tsx'], []],
+    ['Audit **src/cart** and the Dockerfile; never run scripts/ship.sh', 'reviewer', ['src/cart', 'Dockerfile'], []],
+    ['Fix bugs in src/review', 'worker', [], []],
+    ['write tests for src/cart', 'worker', [], []],
+    ['Write tests only for src/cart', 'worker', [], []],
+    ['write tests for the code under src/cart', 'worker', [], []],
+    ['Write tests for src/cart, only under test/', 'worker', ['test'], []],
+    ['Update README.md and the guides under docs/', 'worker', ['README.md', 'docs'], []],
+    ['Only edit src, but not src/gen', 'worker', ['src'], ['src/gen']],
+    ['Remove dead code from src/cart only', 'worker', ['src/cart'], []],
+    ['Build pages. Only use components in src/cart', 'worker', [], []],
+    ['Only fix bugs listed in README.md', 'worker', [], []],
+    ['Never touch src/ except src/cart. Implement coupons.', 'worker', ['src/cart'], []],
+    ["Don't modify anything outside docs/", 'worker', ['docs'], []],
+    ["Update README.md. Don't touch anything else.", 'worker', ['README.md'], []],
+    ['Fix styles, only *.css and src/**/*.{ts,tsx} and lost/**', 'worker', ['**/*.css', 'src/**/*.{ts,tsx}'], []],
+    ['fix bugs, never touch vendor or dist', 'worker', [], ['vendor', 'dist']],
+    ['Add models. db/schema.rb is generated, so never edit it', 'worker', [], ['db/schema.rb']],
+    ['Add migrations. Do not edit existing migrations in db/migrate', 'worker', [], []],
+    ['Refactor without changing the public API of src/cart', 'worker', [], []],
+    ['Add features. Never put secrets in src/cart', 'worker', [], []],
+    ["Fix bugs. Don't forget to update README.md", 'worker', [], []],
+    ['Fix bugs. Do not edit src/gen unless the task says so', 'worker', [], []],
+    ['Fix bugs\r\n\r\n## Do not touch\r\n- vendor/\r\n- `src/gen` (generated)', 'worker', [], ['vendor', 'src/gen']],
+    ['db/migrateをレビューする', 'reviewer', ['db/migrate'], []],
+    ['src/cart 配下のテストを書く', 'worker', [], []],
+    ['ｓｒｃ／ｃａｒｔだけを修正する', 'worker', ['src/cart'], []],
+    ['src/cart以外は変更しないでリファクタリング', 'worker', ['src/cart'], []],
+    ['src/gen以外の警告を直す', 'worker', [], ['src/gen']],
+    ['vendor と dist は編集禁止。警告を直す', 'worker', [], ['vendor', 'dist']],
+    ['docs/設計書.md のみ更新する。src/配下は触らない', 'worker', ['docs/設計書.md'], ['src']],
+    ['src/cart の挙動は変えずにリファクタリング', 'worker', [], []],
+    ['変更禁止: db/schema.rb、README.md\n機能を実装する', 'worker', [], ['db/schema.rb', 'README.md']],
+  ])('%j', (purpose, kind, paths, protect) => {
+    expect(read(purpose)).toMatchObject({ kind, sure: true, paths, protect });
+  });
+
+  test('follow the kind that the user chose', () => {
+    expect(KINDS.map((kind) => read('Handle src/cart', kind).paths)).toEqual([['src/cart'], [], ['src/cart']]);
+  });
+
+  test('never leave the repository, and the text does not depend on them', () => {
+    const piece = fc.constantFrom(
+      ...'only|never touch|fix|review| | |/|/|..|.|src|*|{a,..}|\\|~|C:|`|,|\n|だけ'.split('|'),
+    );
+    fc.assert(
+      fc.property(fc.array(piece, { size: 'medium' }), (pieces) => {
+        const purpose = pieces.join('');
+        const { paths, protect, traits, kind } = readPurpose(purpose, { exists: () => true });
+        for (const path of [...paths, ...protect]) expect(path).not.toMatch(/^[/~]|^\w:|\\|(?:^|\/)\.\.?(?:\/|$)|\/$/);
+        expect(readPurpose(purpose)).toMatchObject({ traits, kind });
+      }),
+      { seed: 1 },
+    );
+  });
+});
+
+test.each([
+  ['Fix bugs. Run make lint and make test before you finish', ['make lint', 'make test']],
+  ['Implement it; pytest -q and mypy backend must pass', ['pytest -q', 'mypy backend']],
+  ['Refactor, and verify with `./bin/ci-all`', ['./bin/ci-all']],
+  ['Fix pages. Check with `cd web && npm test`', ['cd web && npm test']],
+  ['Add routes\nChecks:\n```sh\npnpm lint && pnpm test\necho done\n```', ['pnpm lint', 'pnpm test']],
+  ['Never finish without running `cargo test`', ['cargo test']],
+  ['Review changes; never run `npm run e2e`, use `npm test` instead', ['npm test']],
+  ['実装して npm test を通す', ['npm test']],
+  ['npm test は実行しないで修正する', []],
+  ['make tests pass', []],
+  ['Migrate from unittest to pytest', []],
+  ['Explain what `npm run build` does', []],
+  ['Review, and check with `npm run lint -- --fix`', []],
+  ['Review, and check with `npm test | tee log`', []],
+  ['Review, and verify with `make deploy`', []],
+  ['Verify with `expect(a).toBe(b) in a test`', []],
+])('the checks of %j are %j', (purpose, checks) => {
+  expect(read(purpose).checks).toEqual(checks);
+});
+
+test.each([
+  ['Use the GitHub and Jira MCP servers to triage tickets', ['jira']],
+  ['Debug layouts with the Chrome DevTools MCP', []],
+  ['Query data through mcp__postgres__query, but do not use the slack MCP', ['postgres']],
+  ['Triage errors with the MCP server named sentry', ['sentry']],
+  ['GitHub MCPとLinear MCPでチケットを整理する', ['linear']],
+  ['Implement the weather MCP server', []],
+  ['Research with any available MCP tools', []],
+])('%j lacks the servers %j', (purpose, missing) => {
+  expect(read(purpose).missingServers).toEqual(missing);
+});
+
+test.each([
+  'Revue de code dans src/cart',
+  'Tests schreiben und Fehler beheben',
+  'Viết test cho backend',
+  '审查代码',
+  'рефакторинг backend API',
+  '버그 fix',
+])('nothing is guessed from %j', (purpose) => {
+  const nothing = { focuses: [], paths: [], names: expect.arrayContaining(['code_explorer']) };
+  expect(read(purpose)).toMatchObject({ isReadable: false, sure: false, kind: 'explorer', ...nothing });
+});
+
+test.each([
+  '障害調査',
+  'QA担当',
+  'fix the 登录 page',
+  'Fix the café menu',
+  'a11y check',
+  "I've de-duplicated it",
+  'stripe webhook idempotency',
+  'Fix it ✅',
+])('%j can be read', (purpose) => expect(read(purpose).isReadable).toBe(true));

@@ -1,0 +1,139 @@
+import { describe, expect, test } from 'vitest';
+import { readPurpose } from '../../src/recommend/purpose/index.ts';
+import { recommendPin } from '../../src/recommend/role.ts';
+import { STARTERS } from '../../src/recommend/starters.ts';
+import { roleText, runsChecks } from '../../src/roles/text.ts';
+
+/** A role's generated text, without the purpose itself. */
+async function textOf(purpose, answers = {}) {
+  const { kind, depth, focuses } = readPurpose(purpose, answers);
+  const role = { name: 'a', purpose, kind, depth, focuses, paths: [], protect: [], checks: [], ...answers };
+  if (!answers.checks && (await runsChecks(role))) role.checks = ['npm test'];
+  const { description, instructions } = await roleText(role, '.');
+  return { description, method: instructions.replace(`Purpose: ${purpose}\n`, '') };
+}
+
+describe('a line is left out where the purpose says otherwise', () => {
+  test.each([
+    ['Fix the cause', 'Add logging and fix bugs', 'Add logging, do not fix bugs'],
+    ['Fix the cause', 'ログを追加してバグを修正する', 'ログを追加する。バグは修正しない'],
+    ['Do not commit', 'Fix the bug', 'Fix the bug, commit and open the PR'],
+    ['Do not commit', '実装する。コミットはしない', '実装してコミットする'],
+    ['Verdict:', 'Check that every endpoint returns JSON', 'Review the code. Return JSON.'],
+    ['Verdict:', 'List the bugs in the diff', 'Review the diff and list the bugs in a table'],
+    ['Verdict:', '差分をレビューする', '差分をレビューして箇条書きで返す'],
+    ['npm test', 'Add features', 'Add features\nNever:\n- run the tests'],
+    ['Never deploy', 'Maintain the terraform modules', 'Maintain the terraform modules and deploy them'],
+    ['new dependency', 'Add analytics', 'Add analytics and install what it needs'],
+    ['Two attempts', 'Fix the build', 'Fix the build, and keep going until it works'],
+    ['Leave the code under test', 'Write tests', 'Write tests and fix the bugs that they find'],
+    ['no real network', 'Write unit tests', 'Write integration tests'],
+    ['instead of fixing them', 'Refactor the parser', 'Refactor the parser and fix its bugs'],
+    ['security holes', 'Review pull requests', 'Review pull requests, ignore security'],
+    ['Security:', 'Review for speed and security', 'Review for speed, ignore style and security'],
+    ['Security:', '命名とセキュリティをレビュー', 'セキュリティは対象外で、命名をレビュー'],
+    ['Security:', 'Look for injection', 'Review dependency injection'],
+    ['Logs and triage', 'Summarise the log', 'Summarise the git log'],
+    ['Logs and triage', 'Read the audit log', 'Implement the audit log'],
+    ['Performance:', 'Profile the page', 'Build the profile page'],
+    ['Data and migrations', 'Review the migrations', 'Review the migration to TypeScript'],
+    ['Tests:', 'Add tests', 'Add features, then run the tests'],
+  ])('%s: in %j, not in %j', async (line, having, lacking) => {
+    expect((await textOf(having)).method).toContain(line);
+    expect((await textOf(lacking)).method).not.toContain(line);
+  });
+
+  test('a role that writes no files is not said to edit them, even as a worker', async () => {
+    const purpose = 'Draft release notes, do not write files';
+    expect(readPurpose(purpose)).toMatchObject({ kind: 'explorer', sure: true });
+    const { description, method } = await textOf(purpose, { kind: 'worker' });
+    expect(description + method).not.toMatch(/It edits|Edit only|changed files|Changed:/);
+  });
+});
+
+test.each([
+  ['review migrations', 'Use to review migrations. It'],
+  ['Reviews migrations.', 'Reviews migrations. It'],
+  ['Use when a migration needs review', 'Use when a migration needs review. It'],
+  ['security audit', 'Use for: security audit. It'],
+  ['I want an agent that fixes flaky tests', 'Fixes flaky tests. It'],
+  [
+    'You are a careful reviewer. You check each migration. You never edit.',
+    'Careful reviewer. Use to check each migration. It',
+  ],
+  ['Our app is old. Review the views. Flag slow ones. Return JSON.', 'Use to review the views; flag slow ones. It'],
+  ['Review PRs for:\n- data loss\n- long locks', 'Use to review PRs for: data loss, long locks. It'],
+  ['あなたはレビュアーです。N+1を指摘してください。', 'Use for: レビュアー。N+1を指摘する。'],
+  [`Review ${'the very long '.repeat(30)}diff`, '… It'],
+])('the description for %j has %j', async (purpose, opening) => {
+  const { description } = await textOf(purpose);
+  expect(description).toContain(opening);
+  expect(description.length).toBeLessThan(330);
+});
+
+test('limits and checks have a line each, and a worker is told of no file outside its paths', async () => {
+  const limits = {
+    paths: ['api', 'web'],
+    protect: ['api/gen'],
+    servers: [],
+    checks: ['make test', 'cd web && npm test'],
+  };
+  const { description, method } = await textOf('Add features', limits);
+  expect(description).toContain('It may change only api and web.');
+  expect(method).not.toContain('assigned to you');
+  expect(method).toContain(`
+- You may change only \`api\` and \`web\`.
+- Never change \`api/gen\`.
+- Use no MCP tools.
+- Before you reply, run the checks that cover your change:
+  - \`make test\`
+  - In \`web\`: \`npm test\`
+- Never weaken a check to make it pass.
+`);
+});
+
+const TYPED = {
+  planner: ['break features down into tasks', '実装計画を立てる'],
+  test_writer: ['add missing unit tests', 'テストを書く'],
+  test_runner: ['run `make test` and say what failed', 'テストを実行して結果を報告'],
+  docs_researcher: ['look up API docs', '公式ドキュメントを調べる'],
+  docs_writer: ['keep the README up to date', 'ドキュメントを書く'],
+  security_reviewer: ['security audit', '脆弱性をチェックする'],
+  debugger: ['find out why it crashes', '不具合の原因を調べる'],
+  verifier: ['check that the work matches the spec', '完了条件を満たすか検証する'],
+  browser_qa: ['QA the checkout in a real browser', 'ブラウザで画面を確認する'],
+  release_notes: ['update CHANGELOG.md', 'リリースノートを書く'],
+};
+
+describe('the starting points', () => {
+  test.each(STARTERS)('$name is read as its kind, and a typed purpose gets its job', ({ name, purpose, kind }) => {
+    const reading = readPurpose(purpose);
+    expect(reading).toMatchObject({ kind, names: expect.arrayContaining([name]) });
+    expect(reading.traits.job).toBeDefined();
+    for (const typed of TYPED[name]) expect(readPurpose(typed).traits.job, typed).toBe(reading.traits.job);
+  });
+
+  test('each has a reply form and a reason of its own, and a reviewer keeps the form that run reads', async () => {
+    const forms = await Promise.all(
+      STARTERS.map(async ({ purpose }) => (await textOf(purpose)).method.split('\nReply ')[1]),
+    );
+    expect(new Set(forms).size).toBe(STARTERS.length);
+    for (const form of forms.filter((_, at) => STARTERS[at].kind === 'reviewer'))
+      expect(form).toMatch(/^Verdict: accept, or changes needed\.\nFindings: .*\(blocker, major, minor\)/m);
+    const reasons = STARTERS.map(
+      ({ purpose }) => recommendPin({ models: [] }, 'balanced', readPurpose(purpose), {}).reason,
+    );
+    expect(new Set(reasons).size).toBe(STARTERS.length);
+  });
+});
+
+test.each([
+  ['make sure we never log PII', 'pii_verifier'],
+  ['Review db/migrate for long locks', 'migration_reviewer'],
+  ['Fix the bug, commit and open the PR', 'bug_fixer'],
+  ['Review the code. Return JSON.', 'code_reviewer'],
+  ['Review for correctness, speed and security', 'correctness_reviewer'],
+  ['src/cart をリファクタリング', 'cart_refactorer'],
+])('%j is named %s', (purpose, name) => {
+  expect(readPurpose(purpose).names[0]).toBe(name);
+});
