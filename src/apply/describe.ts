@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import type { Change } from '../disk/draft.ts';
 import { type Disk, listIfPossible } from '../disk/files.ts';
+import { ThroughTextLinks } from '../disk/text-links.ts';
 import { ancestors, isInside } from '../text/paths.ts';
 import { pastWrites, type UndoRecord } from './records.ts';
 
@@ -15,10 +16,18 @@ export interface Write {
   undoes?: { file: string; record: UndoRecord };
 }
 
+/** A folder and those above it, up to the first link. That one's target must stay. */
+function foldersBelowLinks(disk: Disk, folder: string): string[] {
+  const files = new ThroughTextLinks(disk);
+  const entries = ancestors(folder).map((path) => files.locate(path));
+  const firstLink = entries.findIndex(({ link }) => link !== undefined);
+  return entries.slice(0, firstLink < 0 ? undefined : firstLink).map(({ real }) => real);
+}
+
 /** The record of a write, made before any of it happens. */
 export function describe(disk: Disk, { command, place, changes, undoes }: Write): UndoRecord {
-  const foldersAbove = (chosen: Change[]) => [...new Set(chosen.map(({ path }) => dirname(path)))].flatMap(ancestors);
-  const filled = [...new Set(foldersAbove(changes.filter(({ before, after }) => after && !before)))];
+  const addedTo = new Set(changes.flatMap(({ path, before, after }) => (after && !before ? dirname(path) : [])));
+  const filled = [...new Set([...addedTo].flatMap(ancestors))];
   const created = filled.filter((path) => disk.locate(path).type === 'missing');
   const isEmpty = (path: string) =>
     isInside(place.target, path) && disk.locate(path).type === 'folder' && listIfPossible(disk, path).length === 0;
@@ -27,10 +36,10 @@ export function describe(disk: Disk, { command, place, changes, undoes }: Write)
   const isOursToClear = (path: string) =>
     [place.target, ...(place.scope === 'personal' ? [place.home] : [])].some((top) => isInside(top, path)) &&
     ![place.target, place.home, ...theirs].some((kept) => isInside(path, kept));
-  // A folder that was reached through a link is that link's target, and must stay.
+  const removedFrom = new Set(changes.flatMap(({ after, via }) => (after ? [] : dirname(via))));
   const emptied =
     undoes?.record.createdFolders ??
-    foldersAbove(changes.filter(({ after, path, via }) => !after && path === via)).filter(isOursToClear);
+    [...removedFrom].flatMap((folder) => foldersBelowLinks(disk, folder)).filter(isOursToClear);
   return {
     version: 1,
     target: place.codexFolder,

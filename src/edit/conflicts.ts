@@ -92,7 +92,10 @@ function touchingRegions(stretches: Stretch[]): boolean[] {
       at += text.length;
     }
   }
-  return touches;
+  // What one branch wrote right beside a region that both added is a conflict only because of that region.
+  const isOursInConflict = stretches.some(({ conflict }, index) => conflict && touches[index]);
+  const isBeside = (index: number) => isOursInConflict && (touches[index - 1] || touches[index + 1]) === true;
+  return stretches.map(({ conflict }, index) => touches[index] || (conflict !== undefined && isBeside(index)));
 }
 
 /** How a region is made anew. */

@@ -1,6 +1,6 @@
 import { checksum } from '../text/checksum.ts';
 import { applySplices, keepingShape, withBlankLineAbove, withEnding } from './lines.ts';
-import { inStyleOf, type Line, markdownLines, outlineMarkdown, wordingOf } from './markdown.ts';
+import { inStyleOf, type Line, markdownLines, outlineMarkdown, topOf, wordingOf } from './markdown.ts';
 import { findRegion } from './regions.ts';
 
 // "Repo rules" is a list in the user's part of AGENTS.md. Only one line of it is ever replaced, and only while a
@@ -66,8 +66,15 @@ export function removeRule(text: string, file: string, rule: string): string {
   });
 }
 
-/** Adds the rules that are missing. `replaceable` is the one among them that a later run may take back. */
-export function addRules(text: string, file: string, rules: string[], replaceable?: string): string {
+interface RuleOptions {
+  /** The one rule that a later run may take back. */
+  replaceable: string | undefined;
+  /** Where a new section goes in a file without our block. */
+  where: 'top' | 'end';
+}
+
+/** Adds the rules that are missing. */
+export function addRules(text: string, file: string, rules: string[], { replaceable, where }: RuleOptions): string {
   const present = new Set(linesOutsideRegion(text, file).map((line) => wordingOf(line.text)));
   const missing = rules.filter((rule) => !present.has(wordingOf(`- ${rule}`)));
   if (missing.length === 0) return text;
@@ -83,6 +90,7 @@ export function addRules(text: string, file: string, rules: string[], replaceabl
     // Above our block, unless that opens the file and has its title.
     const region = findRegion(lines, file);
     if (region && region.start > 0) return applySplices(lines, [insert(region.start, `${section}\n`)]);
-    return applySplices(lines, [insert(region?.end ?? lines.length, `${lines && '\n'}${section}`)]);
+    const at = region?.end ?? (where === 'top' ? topOf(lines) : lines.length);
+    return applySplices(lines, [insert(at, at > 0 ? `\n${section}` : section + (lines && '\n'))]);
   });
 }

@@ -64,12 +64,20 @@ function markdownContent(text: string): string {
   return wordingOf(region ? `${text.slice(0, region.start)}<!-- region -->\n${text.slice(region.end)}` : text);
 }
 
+/** Formatters are told to leave the guard alone, but still move the semicolon of the statement around it. */
+const javaScriptContent = (text: string): string => trimmedLines(text).replace(/^;|;$/gm, '');
+
+const CONTENT_BY_OPENER: Record<string, (text: string) => string> = {
+  '#': tomlContent,
+  '<!--': markdownContent,
+  '//': javaScriptContent,
+};
+
 function sumOf({ version, opener, before, after }: Stamp): string | undefined {
   if (version === 1) return checksum(oneLine((before + after).replace(NOT_IN_VERSION_1, '')));
   if (version !== 2) return undefined;
   const text = withEnding(before + after, '\n').replace(/^\uFEFF/, '');
-  const isScript = opener === '//' || text.startsWith('#!');
-  const contentOf = isScript ? trimmedLines : opener === '#' ? tomlContent : markdownContent;
+  const contentOf = text.startsWith('#!') ? trimmedLines : (CONTENT_BY_OPENER[opener] ?? trimmedLines);
   const content = attempt(() => contentOf(text));
   return content instanceof FileProblem ? undefined : checksum(content);
 }

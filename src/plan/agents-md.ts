@@ -58,7 +58,8 @@ export function planRules(planning: Planning, answers: Answers): void {
     ...[...new Set(protect)].map((path) => `Never change ${codeSpan(path)}.`),
     ...(languageRule ? [languageRule] : []),
   ];
-  const added = addRules(text, file, rules, languageRule);
+  const where = isTailUnread(planning, 0) ? 'top' : 'end';
+  const added = addRules(text, file, rules, { replaceable: languageRule, where });
   planning.draft.write(file, old === undefined ? added : removeRule(added, file, old));
 }
 

@@ -78,5 +78,5 @@ export function settleConflicts(onDisk: Setup, draft: Draft, notices: Set<string
   for (const [file, kind] of markdown) {
     settle(file, (text) => (hasMarker(text) ? settleMarkdown(setup, kind, file, text) : text));
   }
-  return { ...setup, files: draft.copy() };
+  return isLinked || draft.touched.length > 0 ? { ...setup, files: draft.copy() } : onDisk;
 }

@@ -53,7 +53,7 @@ export async function planCreate(
   if (bringsAll) planConfig(planning, answers);
   if (bringsAll && answers.skill) {
     const chosen = answers.checks ?? teamChecks(setup);
-    planSkill(
+    await planSkill(
       planning,
       answers.skillName,
       checksParagraph(setup, await repoChecks(setup, [], chosen), chosen !== undefined),

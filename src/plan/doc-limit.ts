@@ -10,7 +10,7 @@ import { configFileOf } from '../codex/place.ts';
 import { isTarget, type Setup } from '../codex/setup.ts';
 import { readIfPossible } from '../disk/files.ts';
 import { integerAt } from '../disk/toml.ts';
-import { moveRegionToTop } from '../edit/regions.ts';
+import { moveRegionToTop, removeRegion } from '../edit/regions.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { CONFIG_KEYS, NEW_CONFIG, readSettingNotes, unsetSetting } from '../footprint/config-notes.ts';
 import { type Marked, markedIn } from '../footprint/index.ts';
@@ -68,10 +68,10 @@ function blockInForce(setup: Setup): Marked | undefined {
 
 function blockBytes(setup: Setup): number {
   const block = blockInForce(setup);
-  return block ? Buffer.byteLength(block.text.slice(block.region.start, block.region.end)) : 0;
+  return block ? Buffer.byteLength(block.text) - Buffer.byteLength(removeRegion(block.text, block.file)) : 0;
 }
 
-/** Whether a block at the end of the target's file would be past what Codex reads, even with room made for it. */
+/** Whether text at the end of the target's file would be past what Codex reads, even with room made for it. */
 export function isTailUnread({ setup }: Planning, addedBytes: number): boolean {
   if (setup.place.scope === 'personal') return false;
   const { own, shared, beatenBy } = limitsOf(setup);
@@ -142,8 +142,7 @@ function raiseBlock(planning: Planning, setup: Setup): void {
   const { file, text, region } = block;
   if (bytesUpTo(setup, setup.place.target) - Buffer.byteLength(text.slice(region.end)) <= own) return;
   planning.draft.write(file, moveRegionToTop(text, file));
-  if (unraised === undefined && !beatenBy && own >= shared)
-    setSetting(planning, 'doc-bytes', own + blockBytes(setup) + 1);
+  if (unraised === undefined && !beatenBy && own >= shared) setSetting(planning, 'doc-bytes', own + blockBytes(setup));
 }
 
 /** For `doctor --fix`: makes room for all the instructions, or under a limit that somebody chose, for the block alone. */

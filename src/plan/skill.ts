@@ -3,6 +3,7 @@ import handoffTemplate from '../../templates/skill/handoff-schema.md.hbs';
 import skillTemplate from '../../templates/skill/SKILL.md.hbs';
 import scriptTemplate from '../../templates/skill/verify-changed-files.sh.hbs';
 import { type Place, skillsFolderOf, usesDefaultHome } from '../codex/place.ts';
+import type { Setup } from '../codex/setup.ts';
 import { MAX_SKILL_NAME, readSkills } from '../codex/skills.ts';
 import { readIfPossible } from '../disk/files.ts';
 import { lineEnding, withEnding } from '../edit/lines.ts';
@@ -11,7 +12,7 @@ import { BLANK_STAMP, isUnedited, stamped, stampOf, stampVersion } from '../edit
 import { Failure, UsageError } from '../errors.ts';
 import { findOurSkills } from '../footprint/index.ts';
 import { checksParagraph, findChecksParagraph, findVersion1Checks } from '../footprint/skill-checks.ts';
-import { repoChecks } from '../roles/checks.ts';
+import { repoChecks, surveyOf } from '../roles/checks.ts';
 import { quoted } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
 import { type Planning, soFar } from './plan.ts';
@@ -48,19 +49,26 @@ function chooseName({ setup, notices }: Planning, asked: string | undefined): st
 }
 
 /** The skill's files by their paths in its folder. `roster` and `checks` are whole marked parts of SKILL.md. */
-function skillFiles(name: string, roster: string, checks: string): [file: string, text: string][] {
+async function skillFiles(
+  setup: Setup,
+  name: string,
+  roster: string,
+  checks: string,
+): Promise<[file: string, text: string][]> {
   const stamp = BLANK_STAMP;
+  // Biome takes the header's first line for a rule, and wants a blank line below it. Prettier wants none.
+  const isForBiome = (await surveyOf(setup)).formatter === 'biome';
   // Unquoted, a name such as 123 or no would not be text in YAML.
   const yamlName = /^[a-z].*-/.test(name) ? name : quoted(name);
   return [
-    ['SKILL.md', skillTemplate({ stamp, name: yamlName, roster, checks })],
+    ['SKILL.md', skillTemplate({ stamp, name: yamlName, roster, checks, isForBiome })],
     [HANDOFF_FILE, handoffTemplate({ stamp })],
     [SCRIPT_FILE, scriptTemplate({}).replace('\n', `\n# ${stamp}\n`)],
   ];
 }
 
 /** Writes whichever of the skill's files are missing. `checks` is its `checksParagraph`. */
-export function planSkill(planning: Planning, asked: string | undefined, checks: string): void {
+export async function planSkill(planning: Planning, asked: string | undefined, checks: string): Promise<void> {
   const { setup, draft, notices } = planning;
   if (asked !== undefined && !(/^[a-z\d]+(?:-[a-z\d]+)*$/.test(asked) && asked.length <= MAX_SKILL_NAME)) {
     throw new UsageError(`"${asked}" cannot be a skill's name. Use up to 64 lower-case letters, digits and hyphens.`);
@@ -72,7 +80,7 @@ export function planSkill(planning: Planning, asked: string | undefined, checks:
     );
   }
   const folder = existing ? dirname(existing.file) : join(skillsFolderOf(setup.place), chooseName(planning, asked));
-  for (const [file, text] of skillFiles(basename(folder), marked(renderRoster(soFar(planning))), checks)) {
+  for (const [file, text] of await skillFiles(setup, basename(folder), marked(renderRoster(soFar(planning))), checks)) {
     const path = join(folder, file);
     if (draft.locate(path).type === 'missing') draft.write(path, stamped(text), { executable: file === SCRIPT_FILE });
   }
@@ -89,7 +97,7 @@ export async function updateSkill({ setup, draft, notices }: Planning): Promise<
     const region = findRegion(text, file);
     const roster = withEnding(text.slice(region?.start ?? 0, region?.end ?? 0), '\n');
     const checks = old?.state === 'chosen' ? withEnding(text.slice(old.start, old.end), '\n') : found;
-    for (const [part, template] of skillFiles(name, roster, checks)) {
+    for (const [part, template] of await skillFiles(setup, name, roster, checks)) {
       const path = join(dirname(file), part);
       const [present, fresh] = [readIfPossible(draft, path) ?? '', stamped(template)];
       if (isUnedited(present) && stampOf(present) !== stampOf(fresh))

@@ -1,0 +1,298 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { runCodex } from '../support/codex.ts';
+import { CONFIG, isWindows, must, role, SKILL } from '../support/fixtures.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+// Where we decide that something is ours, or where Codex will read it.
+
+const ADD = ['add', 'scribe', '--purpose', 'write docs'];
+const forget = (box) => fs.rmSync(join(box.root, 'state'), { recursive: true });
+
+describe('a rule', () => {
+  test.each([
+    '## Repo rules\n\n- Reply in short sentences.\n',
+    '# T\r\n\r\n## Repo rules\r\n\r\n* Reply in English.\r\n  Always.\r\n',
+    '```\n## Repo rules\n\n- Reply in Japanese.\n```\n',
+  ])('of theirs stays: %j', async (text) => {
+    const box = sandbox({ 'AGENTS.md': text });
+    await must(box, 'init', '--language', 'Japanese', '--force');
+    expect(box.read('AGENTS.md').slice(0, text.length)).toBe(text);
+    expect(box.read('AGENTS.md').slice(text.length)).toMatch(/^[-*] Reply in Japanese\.\r?$/m);
+  });
+
+  test("of ours is replaced, also in a teammate's clone, until somebody adds to it", async () => {
+    const box = sandbox();
+    await must(box, 'init', '--language', 'Japanese');
+    forget(box);
+    await must(box, 'init', '--language', 'French');
+    expect(box.read('AGENTS.md').match(/Reply in .*/g)).toEqual(['Reply in French.']);
+    box.edit('AGENTS.md', (text) => text.replace('French.', 'French. Keep code in English.'));
+    const { notices } = await must(box, 'init', '--language', 'German');
+    expect(box.read('AGENTS.md')).toContain('- Reply in French. Keep code in English.\n- Reply in German.\n');
+    expect(notices.join()).toContain('also says');
+    await must(box, 'remove', '--all');
+    expect(box.read('AGENTS.md')).toBe(
+      '## Repo rules\n\n- Reply in French. Keep code in English.\n- Reply in German.\n',
+    );
+  });
+
+  test('without our mark is replaced where the undo record shows that we wrote it', async () => {
+    const box = sandbox();
+    await must(box, 'init', '--language', 'Japanese');
+    box.edit('AGENTS.md', (text) => text.replace(/\n<!-- create-codex-agents:rule .*\n/, ''));
+    await must(box, 'init', '--language', 'French');
+    expect(box.read('AGENTS.md').match(/Reply in .*/g)).toEqual(['Reply in French.']);
+  });
+});
+
+describe.skipIf(isWindows)('links', () => {
+  test('those that git checked out as text stay links, and their targets get the change', async () => {
+    const box = sandbox({
+      'docs/rules.md': '# Rules\n',
+      'AGENTS.md': { link: 'docs/rules.md' },
+      'shared/codex.toml': 'model_verbosity = "low"\n',
+      [CONFIG]: { link: '../shared/codex.toml' },
+      'shared/hooks.json': '{}\n',
+      '.codex/hooks.json': { link: '../shared/hooks.json' },
+      'shared/skills/.keep': '',
+      '.agents/skills': { link: '../shared/skills' },
+    });
+    box.git('add', '--all');
+    box.git('commit', '--quiet', '--message=links');
+    box.git('config', 'core.symlinks', 'false');
+    const links = ['AGENTS.md', CONFIG, '.codex/hooks.json', '.agents/skills'];
+    for (const link of links) fs.unlinkSync(box.path(link));
+    box.git('checkout', '--', '.');
+    const before = box.snapshot();
+    expect(box.read('AGENTS.md')).toBe('docs/rules.md');
+
+    const { notices } = await must(box, 'init');
+    await must(box, ...ADD);
+    expect(notices.join()).toContain('Codex reads only the name');
+    expect(box.git('status', '--short', '--', ...links)).toBe('');
+    expect(box.read('docs/rules.md')).toMatch(/^# Rules\n[\s\S]*`scribe`/);
+    expect(box.read('shared/skills/feature-delivery/SKILL.md')).toContain('`scribe`');
+    expect(Object.keys(box.toml('shared/codex.toml'))).toEqual(['model_verbosity', 'agents']);
+    expect(box.read('shared/hooks.json')).toContain('PreToolUse');
+    await must(box, 'remove', '--all');
+    expect(box.snapshot()).toEqual(before);
+  });
+
+  test('one in text that leaves the project needs more than --yes', async () => {
+    const box = sandbox({ '../out.md': 'x\n', 'AGENTS.md': '../out.md' });
+    expect((await box.json(['init', '--yes'])).error.message).toMatch(/outside the project/);
+  });
+
+  test.each(['CLAUDE.md\n', '@CLAUDE.md', 'See CLAUDE.md', 'docs'])('%j is no link', async (text) => {
+    const box = sandbox({ 'AGENTS.md': text, 'CLAUDE.md': 'x\n', 'docs/a': '' });
+    await must(box, 'init');
+    expect([box.read('CLAUDE.md'), box.read('AGENTS.md').includes('Delegation')]).toEqual(['x\n', true]);
+  });
+
+  test('both names of a hard link keep one text, through every command and its undo', async () => {
+    const box = sandbox({ 'AGENTS.md': '# Ours\n', [CONFIG]: 'project_doc_fallback_filenames = ["CLAUDE.md"]\n' });
+    fs.linkSync(box.path('AGENTS.md'), box.path('CLAUDE.md'));
+    for (const args of [['init', '--language', 'French'], ADD, ['remove', '--all'], ['undo'], ['undo'], ['undo']]) {
+      const before = box.read('AGENTS.md');
+      await must(box, ...args);
+      expect(box.read('CLAUDE.md')).not.toBe(before);
+      expect(fs.statSync(box.path('AGENTS.md')).nlink).toBe(2);
+    }
+    expect(box.read('CLAUDE.md')).toBe('# Ours\n');
+  });
+
+  test('a hard link that a kill left half written is put back', async () => {
+    const box = sandbox({ 'AGENTS.md': '# 例\n' });
+    fs.linkSync(box.path('AGENTS.md'), box.path('CLAUDE.md'));
+    const before = box.snapshot();
+    await must(box, 'init');
+    const state = join(box.root, 'state', 'create-codex-agents');
+    const [record] = fs.readdirSync(state);
+    fs.renameSync(join(state, record), join(state, record.replace(/undo-\d+/, 'pending')));
+    fs.truncateSync(box.path('AGENTS.md'), 3);
+    await must(box, 'undo');
+    expect([box.snapshot(), fs.statSync(box.path('AGENTS.md')).nlink]).toEqual([before, 2]);
+  });
+});
+
+describe('what Codex reads', () => {
+  test('a new AGENTS.md sends the reader to what it hides, for as long as that is there', async () => {
+    const box = sandbox({ 'CLAUDE.md': 'Use tabs.\n', 'GEMINI.md': '' });
+    expect((await must(box, 'init')).notices.join()).toContain('hides CLAUDE.md');
+    await must(box, ...ADD);
+    expect(box.read('AGENTS.md').match(/Also read .*/g)).toEqual(['Also read and follow `CLAUDE.md`.']);
+    fs.unlinkSync(box.path('CLAUDE.md'));
+    await must(box, 'update');
+    expect(box.read('AGENTS.md')).not.toContain('CLAUDE');
+  });
+
+  test('a fallback with a folder in it does not get the block', async () => {
+    const box = sandbox({
+      '.agent/AGENTS.md': 'THEIRS\n',
+      [CONFIG]: 'project_doc_fallback_filenames = [".agent/AGENTS.md"]\n',
+    });
+    await must(box, 'init');
+    const [{ raw }] = (await runCodex(box)).requests;
+    expect([box.read('.agent/AGENTS.md'), raw.includes('## Delegation')]).toEqual(['THEIRS\n', true]);
+  });
+
+  const LONG = `# Ours\n\n${Array.from({ length: 50_000 }, (_none, line) => `L${line}END`).join('\n')}\n`;
+  const linesRead = async (box) => {
+    const [{ raw }] = (await runCodex(box)).requests;
+    return [raw.match(/L\d+END/g).length, raw.includes('create-codex-agents:end')];
+  };
+
+  test.each([[{ [CONFIG]: 'project_doc_max_bytes = 8192\n' }], [{}]])(
+    'the limit grows by our text alone, and the block is read: %j',
+    async (files) => {
+      const box = sandbox({ 'AGENTS.md': LONG, ...files });
+      const before = box.snapshot();
+      const [lines] = await linesRead(box);
+      await must(box, 'init', '--language', 'French', '--roles', 'worker');
+      await must(box, ...ADD);
+      const [{ raw }] = (await runCodex(box)).requests;
+      expect(raw).toContain('Reply in French');
+      expect(await linesRead(box)).toEqual([lines, true]);
+      const raised = box.read(CONFIG);
+      await box.cli(['update', '--yes']);
+      expect(box.read(CONFIG)).toBe(raised);
+      for (const _write of ['add', 'init']) await must(box, 'undo');
+      await must(box, 'init');
+      await must(box, 'remove', '--all');
+      expect(box.snapshot()).toEqual(before);
+    },
+  );
+
+  test('`doctor --fix` keeps a limit of theirs, and moves a block that their text has pushed out', async () => {
+    const box = sandbox({ 'AGENTS.md': '# Ours\n', [CONFIG]: 'project_doc_max_bytes = 8192\n' });
+    await must(box, 'init');
+    box.edit('AGENTS.md', (text) => text.replace('# Ours\n', LONG));
+    const [lines] = await linesRead(box);
+    await box.cli(['doctor', '--fix', '--yes']);
+    expect(await linesRead(box)).toEqual([lines, true]);
+  });
+
+  test("a low personal limit is neither overridden nor made the team's", async () => {
+    const box = sandbox({ 'AGENTS.md': LONG, '~/.codex/config.toml': 'project_doc_max_bytes = 8192\n' });
+    await must(box, 'init');
+    expect([box.toml(CONFIG).project_doc_max_bytes, (await linesRead(box))[1]]).toEqual([undefined, true]);
+  });
+});
+
+describe('the thread limit', () => {
+  test.each([
+    [{ [CONFIG]: 'model = "gpt-5.5"\n' }, []],
+    [{ '~/.codex/config.toml': 'model = "local"\n' }, []],
+    [{}, ['--parent-model', 'gpt-5.5']],
+  ])("is not lowered below the main model's own: %j %j", async (files, flags) => {
+    const box = sandbox(files);
+    await must(box, 'init', ...flags);
+    expect(box.exists(CONFIG) ? box.toml(CONFIG).agents : undefined).toBeUndefined();
+  });
+
+  test.each([CONFIG, '~/.codex/config.toml'])('a key in %s that beats it is named', async (file) => {
+    const box = sandbox({ [file]: '[features.multi_agent_v2]\nmax_concurrent_threads_per_session = 3\n' });
+    expect((await must(box, 'init', '--threads', '10')).notices.join()).toContain(
+      `\`features.multi_agent_v2.max_concurrent_threads_per_session\` in ${file} overrides --threads`,
+    );
+  });
+});
+
+describe('the target', () => {
+  const inPackage = (box, ...args) => box.json([...args, '--yes'], { cwd: box.path('api/src') });
+  async function monorepo() {
+    const box = sandbox({ 'api/src/a': '' });
+    await must(box, 'init', '--roles', 'reviewer', '--cwd', 'api');
+    await must(box, 'init');
+    return box;
+  }
+
+  test('is the set-up whose role `list` shows there, and undo follows it', async () => {
+    const box = await monorepo();
+    const before = box.snapshot();
+    await inPackage(box, 'remove', 'reviewer');
+    expect([role('reviewer'), `api/${role('reviewer')}`].map(box.exists)).toEqual([true, false]);
+    await inPackage(box, 'remove', 'worker');
+    expect(box.exists(role('worker'))).toBe(false);
+    await inPackage(box, 'remove', '--all');
+    expect([box.exists('api/.codex'), box.exists(role('explorer'))]).toEqual([false, true]);
+    for (const _write of ['all', 'worker', 'reviewer']) await inPackage(box, 'undo');
+    expect(box.snapshot()).toEqual(before);
+    await inPackage(box, 'undo');
+    expect([box.exists('api/.codex'), box.exists(role('explorer'))]).toEqual([false, true]);
+  });
+
+  test("undo in a cloned package does not take back the root's write", async () => {
+    const box = await monorepo();
+    forget(box);
+    await must(box, ...ADD);
+    expect((await inPackage(box, 'undo')).error.message).toContain('no change to undo');
+  });
+
+  test.each([[['.codex', '.work']], [['.work', '.codex']], [['.work', '.play']]])(
+    'each Codex home keeps its own skill: %j',
+    async (homes) => {
+      const box = sandbox({ '~/.work/config.toml': '', '~/.play/config.toml': '' });
+      const inHome = (home, ...args) =>
+        box.json([...args, '--global', '--yes'], { env: { CODEX_HOME: box.path(`~/${home}`) } });
+      await inHome(homes[0], 'init');
+      const first = box.snapshot(box.home);
+      await inHome(homes[1], 'remove', '--all');
+      const { changes } = await inHome(homes[1], 'init', '--roles', 'worker');
+      expect(changes.filter(({ path }) => path.endsWith('SKILL.md'))).toMatchObject([{ action: 'create' }]);
+      await inHome(homes[1], 'remove', '--all');
+      expect(box.snapshot(box.home)).toEqual(first);
+    },
+  );
+});
+
+describe('remove', () => {
+  test('--all keeps a role whose model or effort was changed by hand', async () => {
+    const box = sandbox();
+    await must(box, 'init');
+    await must(box, 'update', 'explorer', '--effort', 'low');
+    box.edit(role('worker'), (text) => text.replace(/^model = .*/m, 'model = "gpt-6-sol"'));
+    box.edit(role('reviewer'), (text) => text.replace(/^model_reasoning_effort = .*\n/m, ''));
+    await must(box, 'remove', '--all');
+    expect(['explorer', 'worker', 'reviewer'].map(role).map(box.exists)).toEqual([false, true, true]);
+  });
+
+  test("--all leaves a skill that only quotes our marks, and a folder that was the user's", async () => {
+    const quoting = '---\nname: s\ndescription: d\n---\n\n```\n# create-codex-agents generated: v2 0\n```\n';
+    const box = sandbox({
+      '.agents/skills/s/SKILL.md': `${quoting}See \`<!-- create-codex-agents:start v2 0 -->\`.\n`,
+    });
+    fs.mkdirSync(box.path('.codex/agents'), { recursive: true });
+    const before = box.snapshot();
+    await must(box, 'init');
+    await must(box, 'remove', '--all', '--force');
+    expect(box.snapshot()).toEqual(before);
+  });
+
+  test.each([
+    ['--guard', '.codex/hooks.json', /subagent-guard/],
+    ['--skill', '.agents', /feature-delivery/],
+    ['--agents-md', undefined, /## Delegation|project_doc_max_bytes/],
+  ])('%s takes out that part for good', async (flag, gone, reference) => {
+    const box = sandbox({ 'AGENTS.md': `${'x'.repeat(32_700)}\n` });
+    await must(box, 'init');
+    expect(JSON.stringify(box.snapshot())).toMatch(reference);
+    for (const args of [['remove', flag], ADD, ['update']]) {
+      await must(box, ...args);
+      expect(JSON.stringify(box.snapshot())).not.toMatch(reference);
+    }
+    const parts = ['.codex/hooks.json', '.agents', role('worker')];
+    expect(parts.filter((part) => !box.exists(part))).toEqual(gone ? [gone] : []);
+  });
+
+  test('--skill takes its sentence out of an edited block too', async () => {
+    const box = sandbox();
+    await must(box, 'init');
+    box.edit('AGENTS.md', (text) => text.replace('- One writer', '- MINE\n$&'));
+    await must(box, 'remove', '--skill');
+    expect(box.exists(SKILL)).toBe(false);
+    expect(box.read('AGENTS.md')).toMatch(/- MINE\n[\s\S]*say so\.\n\n<!-- create-codex-agents:end -->\n$/);
+  });
+});
