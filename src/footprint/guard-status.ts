@@ -14,6 +14,7 @@ import { type KeyPath, valueAt } from '../disk/toml.ts';
 import { lineEnd, withEnding } from '../edit/lines.ts';
 import { isUnedited } from '../edit/stamp.ts';
 import { quietly } from '../errors.ts';
+import { checksum } from '../text/checksum.ts';
 import { command } from '../text/command.ts';
 import { shellWord } from '../text/encode.ts';
 import { isInside, problemAt, showPath } from '../text/paths.ts';
@@ -26,14 +27,17 @@ export type ScriptState = 'missing' | 'cut' | 'current' | 'outdated' | 'edited';
 const compiles = (script: string): boolean =>
   quietly(() => process.getBuiltinModule('node:vm').compileFunction(script)) !== undefined;
 
+/** The script of 0.1.0 did not keep formatters out, so it is also known by its sum without what they change. */
+const isFormattedV1 = (script: string): boolean => checksum(script.replace(/[\s'"\\(),;]/g, '')) === '15e3338d';
+
 export function scriptState(files: Files, file: string): ScriptState {
   if (files.locate(file).type === 'missing') return 'missing';
   const text = readIfPossible(files, file)?.replace(/^\uFEFF/, '');
   if (text === undefined) return 'edited';
   const lines = withEnding(text, '\n').trimEnd();
   if (guardScript.startsWith(lines)) return lines === guardScript.trimEnd() ? 'current' : 'cut';
-  if (!isUnedited(text)) return 'edited';
-  // A formatter leaves the first line, with its stamp, as it is.
+  if (!isUnedited(text)) return isFormattedV1(text) ? 'outdated' : 'edited';
+  // Unedited, and with today's stamp in its first line, it differs only in what the stamp's sum passes over.
   return lines.startsWith(guardScript.slice(0, lineEnd(guardScript, 0))) && compiles(text) ? 'current' : 'outdated';
 }
 

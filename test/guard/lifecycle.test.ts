@@ -86,6 +86,15 @@ describe('a guard of 0.1.0', () => {
     expect([entriesIn(box, file), box.exists(SCRIPT)]).toEqual([[theirs('true a'), theirs('true b')], false]);
   });
 
+  test('is moved over after a formatter has rewritten its script', async () => {
+    const script = fs.readFileSync(join(import.meta.dirname, '../stored/guard-script-v1.txt'), 'utf8');
+    const box = sandbox({
+      [SCRIPT]: await format(script, { filepath: SCRIPT, semi: false }),
+      [HOOKS]: v1.files[HOOKS],
+    });
+    expect((await must(box, 'update')).notices).toEqual([expect.stringContaining('approval again')]);
+  });
+
   test('keeps a timeout that the user changed', async () => {
     const box = sandbox({ ...OLD, [HOOKS]: v1.files[HOOKS].replace('30', '45') });
     await must(box, 'update');
@@ -124,6 +133,10 @@ describe('installing', () => {
       expect((await execa(process.execPath, args, { input: text, stripFinalNewline: false })).stdout).toBe(text);
     },
   );
+
+  test("starts a hooks.json with tabs where the repo's formatter is Biome", async () => {
+    expect((await installed({ 'biome.json': '{}' })).read(HOOKS)).toMatch(/^\{\n\t"hooks"/);
+  });
 
   test('names no folder of this machine', async () => {
     const box = sandbox();
