@@ -101,3 +101,6 @@ export function skillsFolderOf(place: Place): string {
 }
 
 export const configFileOf = ({ codexFolder }: Place): string => join(codexFolder, 'config.toml');
+
+/** Where Claude Code keeps a project's agents, which `--from` can take. */
+export const CLAUDE_AGENTS = join('.claude', 'agents');

@@ -1,5 +1,5 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { findPlace, type Place, realPathOf } from '../codex/place.ts';
+import { CLAUDE_AGENTS, findPlace, type Place, realPathOf } from '../codex/place.ts';
 import { parseRoleFile } from '../codex/role-file.ts';
 import type { Definition } from '../codex/roles.ts';
 import { readSetup, type Setup, targetDefinitions } from '../codex/setup.ts';
@@ -11,7 +11,6 @@ import { incomingMarkdown } from './markdown.ts';
 
 // Finds the roles in a source. A source is data: nothing in it is run, and no link is followed out of it.
 
-export const CLAUDE_AGENTS = join('.claude', 'agents');
 const GIT_URL = /^(?:(?:git\+)?(?:https?|ssh|git|file):\/\/|[\w.-]+@[\w.-]+:)/;
 const MOST_FOLDERS = 5000;
 const NOT_AGENTS = /^(?:\.git|node_modules|skills|commands|SKILL\.md)$/;

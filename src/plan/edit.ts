@@ -116,7 +116,7 @@ export async function planEdit(planning: Planning, name: string, edit: RoleEdit)
     throw new Failure(
       `Codex would no longer load ${name} after this edit, so nothing was written. Change ${showPath(file)} by hand.`,
     );
-  if (edit.guard) installGuard(planning, (await surveyOf(setup)).indent);
+  if (edit.guard || edit.installsGuard) installGuard(planning, (await surveyOf(setup)).indent);
   refreshRegions(planning);
   return hasChanged ? [{ ...summarise(role, setup.place.scope, file), reason }] : [];
 }

@@ -20,6 +20,8 @@ export interface RoleEdit extends RoleRequest {
   budget?: Budget;
   /** Whether the guard is to hold it to reading. */
   guard?: boolean;
+  /** Whether to install the guard without holding the role to reading. */
+  installsGuard?: boolean;
 }
 
 /** A change to one of these can call for other checks. */

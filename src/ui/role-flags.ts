@@ -75,7 +75,12 @@ export function guardChoice(flags: { guard?: boolean; 'no-guard'?: boolean }): b
 
 export const SOURCE_OPTIONS = {
   from: { value: 'SOURCE', help: 'Take roles from a file, a folder, another repo, a git URL or "personal"' },
-  pick: { value: 'NAME', repeats: true, help: 'A role to take from that source. Default: all' },
+  pick: {
+    value: 'NAME',
+    repeats: true,
+    prose: true,
+    help: 'A role to take from it, or name=N,path=P to change it too. Default: all',
+  },
 } as const;
 
 export function sourceFrom({ from, pick = [] }: FlagsOf<typeof SOURCE_OPTIONS>, named: string[] = []) {

@@ -96,7 +96,7 @@ test('it ends with what to do next, and says what git ignores', async () => {
   );
   box.git('add', '--force', 'AGENTS.md');
   const { stdout } = await box.cli(['--yes']);
-  expect(stdout).toMatch(/trust the project[\s\S]*\/hooks[\s\S]*explorer finds[\s\S]*\/subagents/);
+  expect(stdout).toMatch(/trust the project[\s\S]*\/hooks[\s\S]*change no file\. Ask explorer .* Ask reviewer/);
   expect(
     /Git ignores (.*), so teammates/
       .exec(stdout)[1]

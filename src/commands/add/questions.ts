@@ -19,4 +19,7 @@ export function runAdd(session: Session<Flags>): Promise<number> {
   );
 }
 
-export const addWizard = (call: Call<Flags>): Promise<number> => runAdd(openSession(call, openSetup(call.flags)));
+export async function addWizard(call: Call<Flags>): Promise<number> {
+  const session = openSession(call, openSetup(call.flags));
+  return call.flags.from === undefined ? runAdd(session) : (await import('./from.ts')).runFrom(session);
+}

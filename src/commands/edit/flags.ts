@@ -3,16 +3,17 @@ import { type FlagsOf, type Usage, WRITING_OPTIONS } from '../../ui/call.ts';
 import { ROLE_OPTIONS } from '../../ui/role-flags.ts';
 
 export const USAGE = {
-  args: 'NAME',
+  args: '[NAME]',
   mostArgs: 1,
   summary: "Change a role's answers, and keep your own lines",
-  note: 'What you do not name stays. An option that repeats replaces the whole list.',
+  note: 'What you do not name stays. An option that repeats replaces the whole list. In a terminal, with no option, it shows the card.',
   options: {
     name: { value: 'NEW', help: 'Its new name' },
     ...ROLE_OPTIONS,
     budget: { value: 'B', choices: BUDGETS, help: 'Which models to pin' },
     guard: { help: 'Have the guard hold it to reading, and install the guard' },
     'no-guard': { help: 'Let it write' },
+    'install-guard': { help: 'Install the guard, which enforces its paths, and let it write as before' },
     draft: { help: 'Let your Codex read the repo and draft the text. Spends tokens' },
     ...WRITING_OPTIONS,
   },

@@ -6,6 +6,7 @@ import { editedRole, type RoleEdit } from '../../roles/edit.ts';
 import { command } from '../../text/command.ts';
 import type { Call } from '../../ui/call.ts';
 import { runJob } from '../../ui/job.ts';
+import { isInteractive } from '../../ui/output.ts';
 import type { Flags } from './flags.ts';
 import { editFrom, editJob } from './job.ts';
 
@@ -27,9 +28,11 @@ export async function run(call: Call<Flags>): Promise<number> {
     flags,
   } = call;
   const edit = editFrom(flags);
+  const isBare = !flags.draft && Object.values(edit).every((value) => value === undefined);
+  if (isBare && isInteractive(call, { evenIfDry: true })) return (await import('./questions.ts')).editWizard(call);
   if (name === undefined) throw new UsageError(`Name the role to edit. ${command('list')} shows the roles.`);
   if (flags.draft) return runWithDraft(call, name, edit);
-  if (Object.values(edit).every((value) => value === undefined))
+  if (isBare)
     throw new UsageError(`Say what to change, as in --purpose "…" or --path src. See ${command('edit --help')}.`);
   return runJob(call, editJob(name, edit));
 }

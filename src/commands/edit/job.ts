@@ -13,12 +13,21 @@ export const editFrom = (flags: Flags): RoleEdit => ({
   name: flags.name,
   budget: flags.budget,
   guard: guardChoice(flags),
+  installsGuard: flags['install-guard'],
 });
 
 /** The inverse of `editFrom`. */
 export function callFrom(role: string, edit: RoleEdit): Call<Flags> {
-  const { name, budget, guard, drafted } = edit;
-  const flags = { name, ...flagsFrom(edit), budget, guard, 'no-guard': guard === false, draft: drafted !== undefined };
+  const { name, budget, guard, installsGuard, drafted } = edit;
+  const flags = {
+    name,
+    ...flagsFrom(edit),
+    budget,
+    guard,
+    'no-guard': guard === false,
+    'install-guard': installsGuard,
+    draft: drafted !== undefined,
+  };
   return { command: 'edit', args: [role], flags };
 }
 
@@ -30,8 +39,9 @@ export const editJob = (name: string, edit: RoleEdit, earlier: string[] = []): J
   async plan(setup, codex, consents) {
     const planning = startPlanning(setup, codex, consents);
     const plan = finishPlan(planning, await planEdit(planning, name, edit));
-    const step = edit.guard && guardNextStep(plan.after, codex);
-    const aboutGuard = edit.guard ? [...guardWarnings(plan.after, codex), ...(step ? [step] : [])] : [];
+    const installs = edit.guard || edit.installsGuard;
+    const step = installs && guardNextStep(plan.after, codex);
+    const aboutGuard = installs ? [...guardWarnings(plan.after, codex), ...(step ? [step] : [])] : [];
     return { ...plan, notices: [...earlier, ...plan.notices, ...aboutGuard] };
   },
 });

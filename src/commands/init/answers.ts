@@ -40,6 +40,24 @@ function formatRoleSpec({ name, purpose, ...settings }: RoleRequest): string {
   return [...fields, ...(purpose === undefined ? [] : [`purpose=${purpose}`])].join(',');
 }
 
+/** A value of `--pick`: a name, or a role's spec with what to change in it. No name has an `=`. */
+export function parsePick(pick: string): { name: string; edit: RoleRequest } {
+  if (!pick.startsWith('name=')) return { name: pick, edit: {} };
+  const { name = '', ...edit } = parseRoleSpec(pick);
+  return { name, edit };
+}
+
+/** What the flags change in every role, and over that what its own `--pick` changes. */
+export function withPick(edit: RoleRequest, picks: ReturnType<typeof parsePick>[], name: string): RoleRequest {
+  const own = Object.entries(picks.find((pick) => pick.name === name)?.edit ?? {});
+  return { ...edit, ...Object.fromEntries(own.filter(([, value]) => value !== undefined)) };
+}
+
+export function formatPick(name: string, edit: RoleRequest): string {
+  const spec = formatRoleSpec({ ...edit, name });
+  return spec === `name=${name}` ? name : spec;
+}
+
 function requestedRoles({ roles, role = [] }: Flags): RoleRequest[] {
   const further = role.map(parseRoleSpec);
   const words = roles?.split(/[\s,+]+/).filter((word) => word && word !== 'none');

@@ -2,6 +2,7 @@
 
 import { hiddenByNewAgentsFile } from '../../codex/instructions.ts';
 import { hasOurFiles } from '../../footprint/index.ts';
+import type { Import } from '../../from/adopt.ts';
 import type { Answers } from '../../roles/answers.ts';
 import { listed } from '../../text/words.ts';
 import type { Call } from '../../ui/call.ts';
@@ -20,18 +21,13 @@ export async function askPointer({ setup }: Session, answers: Answers): Promise<
   answers.pointsToHidden = await confirm(question, answers.pointsToHidden ?? true, { above: aside(why) });
 }
 
-/** From here on the wizard and the flags go the same way. `shown` are the notices that the user has seen. */
+/** From here on the wizard and the flags go the same way. */
 export async function finish(
   { call, codex }: Session,
   answers: Answers,
-  shown: string[],
   callFrom: (answers: Answers) => Call<object>,
+  imports: Import[] = [],
 ): Promise<number> {
-  return review({ ...call, command: answers.command }, createJob(answers, { isAsked: true }), await codex(), {
-    shown,
-    again(force) {
-      const same = callFrom(answers);
-      return { ...same, flags: { ...same.flags, cwd: call.flags.cwd, global: call.flags.global, force, yes: true } };
-    },
-  });
+  const job = createJob(answers, { isAsked: true, imports });
+  return review({ ...call, command: answers.command }, job, await codex(), callFrom(answers));
 }

@@ -17,6 +17,7 @@ import { type Job, runJob } from '../../ui/job.ts';
 import { paint, screenWidth, wrap } from '../../ui/layout.ts';
 import { codexLine, paragraphs, trustAdvice } from '../../ui/report.ts';
 import { unreadableNotices } from '../../ui/survey.ts';
+import { parsePick, withPick } from './answers.ts';
 import { nextSteps, surveyReport, warningsAbout } from './next-steps.ts';
 
 /** What the steps before the plan have said. */
@@ -28,7 +29,7 @@ interface Earlier {
   imports?: Import[];
 }
 
-async function adopt(setup: Setup, { catalog }: Codex, answers: Answers, imports: Import[]): Promise<NewRole[]> {
+export async function adopt(setup: Setup, { catalog }: Codex, answers: Answers, imports: Import[]): Promise<NewRole[]> {
   if (imports.length === 0) return [];
   const { adoptRole } = await import('../../from/adopt.ts');
   const hasGuard = answers.guard || isGuardInstalled(setup);
@@ -98,8 +99,11 @@ export async function runCreate(call: Call, answers: Answers, edit: RoleEdit = {
   if (answers.from === undefined) return runJob(call, createJob(answers));
   const [{ readSource }, { pickRoles }] = [await import('../../from/source.ts'), await import('../../from/adopt.ts')];
   const source = await readSource(answers.from, findPlace(new Disk(), call.flags));
-  const picks = answers.picks ?? [];
-  const imports = pickRoles(source, picks).map((incoming) => ({ incoming, edit }));
+  const picks = answers.picks?.map(parsePick) ?? [];
+  const imports = pickRoles(
+    source,
+    picks.map(({ name }) => name),
+  ).map((incoming) => ({ incoming, edit: withPick(edit, picks, incoming.name) }));
   const notices = picks.length > 0 ? [] : source.problems.map((problem) => `Not taken: ${problem}`);
   return runJob(call, createJob(answers, { imports, notices }));
 }

@@ -10,7 +10,7 @@ import { ignoredByGit, linesToUnignore } from '../../repo/ignored.ts';
 import type { Answers } from '../../roles/answers.ts';
 import { repoChecks, surveyOf } from '../../roles/checks.ts';
 import type { RoleSummary } from '../../roles/notes.ts';
-import { suggestedRequests } from '../../roles/specify.ts';
+import { suggestedRequests, teamChecks } from '../../roles/specify.ts';
 import { command } from '../../text/command.ts';
 import { showPath } from '../../text/paths.ts';
 import { count, someOf } from '../../text/words.ts';
@@ -58,16 +58,14 @@ export function warningsAbout({ after, changes }: Plan, codex: Codex): string[] 
 export async function surveyReport(before: Setup, answers: Answers, width: number): Promise<string[][]> {
   if (before.place.scope === 'personal') return [];
   const survey = await surveyOf(before);
-  const checks = await repoChecks(before, [], answers.checks);
+  const chosen = answers.checks ?? teamChecks(before);
+  const checks = await repoChecks(before, [], chosen);
   const isTaken = (name: string) => answers.suggested || answers.roles.some((role) => role.name === name);
   const suggestions = (await suggestedRequests(before)).filter(({ name }) => !isTaken(name));
   const offer = `This repo suggests more roles. ${command('init --suggested')} adds them:`;
   const rows = suggestions.map(({ name, why }) => [`  ${name}`, why]);
   return [
-    [
-      ...checkTable(survey, checks, answers.checks !== undefined, width),
-      ...noticeList(unreadableNotices(survey), width),
-    ],
+    [...checkTable(survey, checks, chosen !== undefined, width), ...noticeList(unreadableNotices(survey), width)],
     rows.length > 0 ? [...wrap(offer, width), ...table([], rows, width)] : [],
   ];
 }
@@ -110,7 +108,9 @@ function openStep(setup: Setup, { install }: Codex): string {
 function guardStep(setup: Setup, codex: Codex): string | undefined {
   const step = guardNextStep(setup, codex);
   const [problem] = guardProblems(setup, codex).filter(({ rule }) => rule === 'guard-unapproved');
-  if (!step || !problem || codex.install || !hasApp(setup)) return step;
+  if (!step || !problem) return step;
+  if (codex.install || !hasApp(setup))
+    return `${problem.reason} At "Hooks need review", or after typing /hooks, trust "${GUARD_NAME}".`;
   return `${problem.reason} In the app's Settings, approve the hook "${GUARD_NAME}".`;
 }
 
@@ -118,7 +118,7 @@ function guardStep(setup: Setup, codex: Codex): string | undefined {
 export function nextSteps({ after, roles }: Plan, codex: Codex, width: number): string[] {
   const isUnset = after.place.scope === 'project' && after.trust === 'unset';
   const trust = isUnset
-    ? 'When it asks, choose to trust the project. Until then it loads no role from it.'
+    ? 'At "Trust this folder?", choose to trust the project. Until then it loads no role from it.'
     : trustAdvice(after);
   const steps = [trust, guardStep(after, codex), roles.length > 0 ? 'Try the roles with this:' : undefined].filter(
     (step) => step !== undefined,

@@ -1,9 +1,9 @@
 // The wizard of `init`. Its first screen is here, and the rest is loaded while the user reads that.
 
-import { openSetup } from '../../codex/setup.ts';
+import { openSetup, targetDefinitions } from '../../codex/setup.ts';
 import type { Area, Survey } from '../../repo/survey.ts';
 import type { Answers } from '../../roles/answers.ts';
-import { parseCheck, repoChecks, surveyOf } from '../../roles/checks.ts';
+import { checkLine, parseCheck, repoChecks, surveyOf } from '../../roles/checks.ts';
 import type { Call } from '../../ui/call.ts';
 import { paint, wrap } from '../../ui/layout.ts';
 import { areaContent, areaList, areaName, checkTable, sourceOfCheck, unreadableNotices } from '../../ui/survey.ts';
@@ -35,13 +35,16 @@ function surveyLines(survey: Survey, areas: Area[], checks: string[], isChosen: 
 /** Checks count as chosen only once they differ from those found, so that Enter alone leaves them following the repo. */
 async function askSurvey({ setup }: Session, answers: Answers, leftOut: Set<Area>): Promise<void> {
   const survey = await surveyOf(setup);
-  const found = await repoChecks(setup, []);
+  // Checks that were chosen at an earlier `init` still hold.
+  const earlier =
+    targetDefinitions(setup).length > 0 ? (await import('../../roles/specify.ts')).teamChecks(setup) : undefined;
+  const found = await repoChecks(setup, [], earlier);
   const current = () => answers.checks ?? found;
   const choose = (checks: string[]) => {
     answers.checks = JSON.stringify(checks.toSorted()) === JSON.stringify(found.toSorted()) ? undefined : checks;
   };
   async function changeChecks() {
-    const known = [...new Set([...found, ...current()])].map((value) => ({
+    const known = [...new Set([...found, ...current(), ...survey.checks.map(checkLine)])].map((value) => ({
       value,
       hint: sourceOfCheck(survey, value),
     }));
@@ -68,7 +71,7 @@ async function askSurvey({ setup }: Session, answers: Answers, leftOut: Set<Area
     const warnings = unreadableNotices(survey);
     const height = bodyHeight(QUESTION) - choices.length - warnings.length * 2 - 1;
     const areas = survey.areas.filter((area) => !leftOut.has(area));
-    const lines = surveyLines(survey, areas, current(), answers.checks !== undefined, height);
+    const lines = surveyLines(survey, areas, current(), (answers.checks ?? earlier) !== undefined, height);
     const chosen = await pick(QUESTION, choices, undefined, {
       above: [...lines, ''],
       warnings,
@@ -83,12 +86,12 @@ export function runInit(session: Session<Flags>): Promise<number> {
   const leftOut = new Set<Area>();
   const isWanted = (paths: string[] = []) =>
     paths.length === 0 || paths.some((path) => ![...leftOut].some((area) => isIn(area, path)));
-  const loadTeam = loadBehind(() => import('./team.ts'));
+  const loadRest = loadBehind(() => import('./steps.ts'));
   let askRest: (() => Promise<number>) | undefined;
   // A personal set-up serves every repo, so this one has nothing to say of it.
   const first = session.setup.place.scope === 'project' ? [() => askSurvey(session, answers, leftOut)] : [];
   return inSteps(first, async () => {
-    askRest ??= await (await loadTeam()).teamWizard(session, answers, isWanted);
+    askRest ??= await (await loadRest()).laterSteps(session, answers, isWanted);
     return askRest();
   });
 }

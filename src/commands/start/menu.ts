@@ -9,7 +9,7 @@ import type { Call } from '../../ui/call.ts';
 import type { Job } from '../../ui/job.ts';
 import { inSteps, outro, write } from '../../ui/wizard/dialogue.ts';
 import { type Choice, confirm, pick, tick } from '../../ui/wizard/prompts.ts';
-import { openSession, type Session } from '../../ui/wizard/session.ts';
+import { claudeAgentsIn, openSession, type Session } from '../../ui/wizard/session.ts';
 
 async function carryOut({ call, codex }: Session, command: string, job: Job): Promise<number> {
   const { review } = await import('../../ui/wizard/review.ts');
@@ -99,6 +99,21 @@ const ACTIONS: Action[] = [
       return (await import('../add/questions.ts')).runAdd(session);
     },
   },
+  {
+    value: 'edit',
+    label: 'Edit a role',
+    hint: 'its purpose, paths, checks, model or name',
+    run: async (session) => (await import('../edit/questions.ts')).runEdit(session),
+  },
+  {
+    value: 'from',
+    label: 'Import roles',
+    hint: 'from a file, another repo or a git URL',
+    async run(session) {
+      requireReadableConfigs(session.setup);
+      return (await import('../add/from.ts')).runFrom(session);
+    },
+  },
   { value: 'doctor', label: 'Check the set-up', hint: 'what Codex drops, ignores or fails on', run: check },
   {
     value: 'list',
@@ -131,9 +146,13 @@ const ACTIONS: Action[] = [
 
 export function runMenu(call: Call, setup: Setup): Promise<number> {
   const session = openSession(call, setup);
+  const claude = claudeAgentsIn(setup);
+  const choices = ACTIONS.map((action) =>
+    action.value === 'from' && claude ? { ...action, hint: `from ${claude}, another repo or a git URL` } : action,
+  );
   let chosen: string | undefined;
   return inSteps(
-    [async () => (chosen = await pick('What would you like to do?', ACTIONS, chosen))],
+    [async () => (chosen = await pick('What would you like to do?', choices, chosen))],
     async () => ACTIONS.find(({ value }) => value === chosen)?.run(session) ?? 0,
   );
 }

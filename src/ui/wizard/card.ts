@@ -5,14 +5,14 @@ import type { Setup } from '../../codex/setup.ts';
 import { Failure } from '../../errors.ts';
 import { isGuardInstalled } from '../../footprint/guard.ts';
 import { guardProblems } from '../../footprint/guard-status.ts';
-import type { RoleRequest, StoredRole } from '../../roles/answers.ts';
+import type { StoredRole } from '../../roles/answers.ts';
 import { SETTING_ROWS, SETTINGS, type Setting, type SettingName, valuesOf } from '../../roles/settings.ts';
 import { oneLine } from '../../text/words.ts';
 import { clip, paint, table } from '../layout.ts';
 import { innerWidth, inSteps, type Step, untilAccepted } from './dialogue.ts';
 import { type Choice, pick } from './prompts.ts';
 import { askName, type Candidate, KIND_HINTS } from './purpose.ts';
-import { askSetting } from './setting-questions.ts';
+import { type Asking, askSetting } from './setting-questions.ts';
 
 /** Any other setting is on the card once it has a value, and under "More settings" until then. */
 const ALWAYS_SHOWN: SettingName[] = ['purpose', 'kind', 'focuses', 'paths', 'protect', 'checks', 'model', 'effort'];
@@ -33,8 +33,9 @@ export interface Card {
   setup: Setup;
   codex: Codex;
   candidate: Candidate;
-  /** The role that a request makes. */
-  specify(request: RoleRequest): Promise<ShownRole>;
+  /** The role that the candidate's request makes. */
+  specify(): Promise<ShownRole>;
+  origin: Asking['origin'];
   /** Whether this run installs the guard. */
   plan: { guard: boolean };
   /** The name that the role has on disk, where it exists. */
@@ -76,8 +77,7 @@ export function settingText(role: ShownRole, name: SettingName): string {
     case 'kind':
       return role.kind ? `${role.kind}: ${KIND_HINTS[role.kind]}` : 'not set';
     case 'paths':
-      if (editsFiles(role))
-        return text ? `changes only ${text}` : `may change any${role.protect.length > 0 ? ' other' : ''} file`;
+      if (editsFiles(role)) return text ? `changes only ${text}` : 'not limited';
       return text ? `looks in ${text}` : 'looks anywhere';
     case 'model':
       return `${text || "the main agent's"}${role.reason && text ? ` (${role.reason})` : ''}`;
@@ -97,8 +97,8 @@ function shownSettings(role: StoredRole): SettingName[] {
 }
 
 function cardRows(card: Card, role: ShownRole): { facts: Action[]; more: Action[] } {
-  const { setup, codex, candidate, plan } = card;
-  const asking = { setup, catalog: codex.catalog, candidate, role };
+  const { setup, codex, candidate, plan, origin } = card;
+  const asking = { setup, catalog: codex.catalog, candidate, role, origin };
   const rowOf = (name: SettingName): Action => ({
     value: name,
     label: SETTINGS[name].label,
@@ -106,9 +106,10 @@ function cardRows(card: Card, role: ShownRole): { facts: Action[]; more: Action[
     run: () => askSetting(name, asking),
   });
   async function rename() {
+    if (origin === 'source') return;
     const name = await askName(setup, candidate.siblings(), role.name, card.storedName);
     // A standard role's name was all that told its kind.
-    const kind = role.purpose === undefined && !card.storedName ? role.kind : candidate.request.kind;
+    const kind = role.purpose === undefined && origin === 'new' ? role.kind : candidate.request.kind;
     if (name !== role.name) candidate.request = { ...candidate.request, name, kind };
   }
   const shown = shownSettings(role);
@@ -118,19 +119,32 @@ function cardRows(card: Card, role: ShownRole): { facts: Action[]; more: Action[
     const choose = async () => (chosen = await pick('Which setting?', hidden, chosen));
     return inSteps([choose], async () => hidden.find(({ value }) => value === chosen)?.run());
   }
-  const held = enforcement(setup, codex, plan.guard);
+  const held = enforcement(setup, codex, plan.guard || candidate.request.guard === true);
+  const isLetWrite = !editsFiles(role) && !role.isReadOnly;
   const canToggle = held.isWanted || (plan.guard && enforcement(setup, codex, false).isWanted);
   const toggle = async () => {
     if (canToggle) plan.guard = !plan.guard;
   };
-  const offer = held.isWanted ? '. Choose this to install it' : '';
-  const limits = { value: ' limits', label: 'Limits', hint: held.text, offer, run: toggle };
+  const offer = held.isWanted && !isLetWrite ? '. Choose this to install it' : '';
+  const limits = {
+    value: ' limits',
+    label: 'Limits',
+    hint: isLetWrite ? 'that it does not edit is advice only' : held.text,
+    offer,
+    run: toggle,
+  };
   const names = clip(hidden.map(({ label }) => label).join(', '), innerWidth() - 20);
   return {
     facts: [
-      { value: ' name', label: 'Name', hint: role.name, run: rename },
+      {
+        value: ' name',
+        label: 'Name',
+        hint: role.name,
+        offer: origin === 'source' ? ' (`edit` can rename it later)' : '',
+        run: rename,
+      },
       ...shown.map(rowOf),
-      ...(hasLimits(role) ? [limits] : []),
+      ...(hasLimits(role) || isLetWrite ? [limits] : []),
     ],
     more: hidden.length > 0 ? [{ value: ' more', label: 'More settings', hint: names, run: askHidden }] : [],
   };
@@ -139,7 +153,7 @@ function cardRows(card: Card, role: ShownRole): { facts: Action[]; more: Action[
 /** Shows the card until the user accepts it, and gives the role. The answers are in the candidate's request. */
 export async function askCard(card: Card): Promise<ShownRole> {
   const { candidate, specify } = card;
-  let role = await specify(candidate.request);
+  let role = await specify();
   let refusals: string[] = [];
   let cursor: string | undefined;
   await untilAccepted(async () => {
@@ -166,7 +180,7 @@ export async function askCard(card: Card): Promise<ShownRole> {
       // After an answer, Enter accepts the card.
       cursor = undefined;
       try {
-        role = await specify(candidate.request);
+        role = await specify();
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
         [candidate.request, refusals] = [before, [`That is not changed. ${error.message}`]];

@@ -71,8 +71,8 @@ export class Decoder {
   }
 }
 
-/** Takes one input, and says whether it wants more. `isWithText` marks a key that came in one piece with text. */
-type Listener = (input: Input, isWithText: boolean) => boolean;
+/** Takes one input, and says whether it wants more. `endsText` marks an Enter that came in one piece with text. */
+type Listener = (input: Input, endsText: boolean) => boolean;
 
 let decoder: Decoder | undefined;
 let timer: NodeJS.Timeout | undefined;
@@ -81,7 +81,8 @@ let listener: Listener | undefined;
 let queue: Parameters<Listener>[] = [];
 
 function deliver(inputs: Input[]): void {
-  queue.push(...inputs.map((input, at): Parameters<Listener> => [input, 'text' in (inputs[at - 1] ?? {})]));
+  for (const [at, input] of inputs.entries())
+    queue.push([input, 'key' in input && input.key === ENTER && 'text' in (inputs[at - 1] ?? {})]);
   while (listener) {
     const next = queue.shift();
     if (!next) return;

@@ -61,11 +61,10 @@ export async function converse<Own extends Pick<Prompt<never>, 'state'> & { prom
   const prompt = create({ input, render });
   const closed = prompt.prompt();
   let isBack = false;
-  listen((event, isWithText) => {
+  listen((event, endsText) => {
     if ('text' in event) insert?.(prompt, event.text);
     else if (event.key === ESCAPE) isBack = canGoBack();
-    else if (event.key === INTERRUPT || (!IGNORED_KEYS.includes(event.key) && (insert || !isWithText)))
-      input.emit('data', event.key);
+    else if (!IGNORED_KEYS.includes(event.key) && (insert || !endsText)) input.emit('data', event.key);
     if (isBack) input.emit('data', INTERRUPT);
     return isOpen();
   });

@@ -4,6 +4,7 @@ import type { Setup } from '../../codex/setup.ts';
 import { KINDS, type Kind } from '../../recommend/kinds.ts';
 import { STARTERS } from '../../recommend/starters.ts';
 import type { RoleRequest } from '../../roles/answers.ts';
+import type { RoleEdit } from '../../roles/edit.ts';
 import { holdersOf, nameProblem, takenNames } from '../../roles/names.ts';
 import { SETTINGS } from '../../roles/settings.ts';
 import { oneLine } from '../../text/words.ts';
@@ -20,7 +21,7 @@ export const KIND_HINTS: Record<Kind, string> = {
 
 /** A role that is being asked about. Its answers stay in it when the user goes back. */
 export interface Candidate {
-  request: RoleRequest;
+  request: RoleEdit;
   /** The names of the other new roles. */
   siblings(): string[];
 }
@@ -39,12 +40,15 @@ export function askName(setup: Setup, siblings: string[], current?: string, own?
   return type('Its name', { initial: current, placeholder: 'for example: test_writer', problem });
 }
 
-/** Offers the starting points whose names are free. One of them brings its name and kind, unless those are given. */
-export function purposeStep(setup: Setup, candidate: Candidate, { offersStarters = true } = {}): Step {
+/**
+ * Offers the starting points whose names are free. One of them brings its name and kind, unless those are given.
+ * A change to a role offers none, and may leave the purpose empty.
+ */
+export function purposeStep(setup: Setup, candidate: Candidate, { isChange = false } = {}): Step {
   let lent: RoleRequest = {};
   return async () => {
     const taken = new Set([...takenNames(setup), ...candidate.siblings()]);
-    const starters = offersStarters ? STARTERS.filter(({ name }) => !taken.has(name)) : [];
+    const starters = isChange ? [] : STARTERS.filter(({ name }) => !taken.has(name));
     const { request } = candidate;
     const wasOffered = starters.some((starter) => starter.purpose === request.purpose);
     const purpose = await type(SETTINGS.purpose.prompt, {
@@ -58,7 +62,7 @@ export function purposeStep(setup: Setup, candidate: Candidate, { offersStarters
         heading: at === 0 ? 'Or start from one of these:' : undefined,
       })),
       problem: (text) =>
-        text === '' ? `Type a few words${starters.length > 0 ? ', or choose with ↓' : ''}.` : undefined,
+        text === '' && !isChange ? `Type a few words${starters.length > 0 ? ', or choose with ↓' : ''}.` : undefined,
     });
     if (purpose === request.purpose) return;
     const name = request.name === lent.name ? undefined : request.name;
@@ -80,7 +84,7 @@ export function doubtSteps(setup: Setup, candidate: Candidate): Step[] {
   const read = async () => {
     const { readRequest } = await import('../../roles/request.ts');
     const { purpose } = candidate.request;
-    return purpose === undefined ? undefined : readRequest(setup, { purpose });
+    return purpose ? readRequest(setup, { purpose }) : undefined;
   };
   async function kindStep() {
     const reading = await read();

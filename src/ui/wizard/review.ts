@@ -35,22 +35,15 @@ async function confirmWrite(plan: Plan, job: Job): Promise<void> {
   if (choice === no.value) stop();
 }
 
-interface Earlier {
-  /** The questions before this one have shown the roles and these notices. */
-  shown?: string[];
-  /** The same run as one command. */
-  again?(isForced: boolean): Call<object>;
-}
-
-function attended(call: Call, job: Job, { shown, again }: Earlier): Audience {
+function attended(call: Call, job: Job, same: Call<object> | undefined): Audience {
   const isDry = call.flags['dry-run'] ?? false;
   return {
     async preview(plan) {
       const { changes, roles, notices } = plan;
       if (changes.length > 0 && (job.showsDiff || isDry)) await showDiff(plan);
-      if (!shown && roles.some(({ reason }) => reason)) show(roleTable(roles, innerWidth()));
+      if (!same && roles.some(({ reason }) => reason)) show(roleTable(roles, innerWidth()));
       if (changes.length > 0) show(changeList(plan.after.place, changes), 'Files');
-      warn(notices.filter((notice) => !shown?.includes(notice)));
+      warn(notices);
       if (changes.length > 0 && !isDry) await confirmWrite(plan, job);
     },
     onStale() {
@@ -61,15 +54,21 @@ function attended(call: Call, job: Job, { shown, again }: Earlier): Audience {
       outro(changes.length === 0 ? 'Nothing to change.' : outcome);
       const end = await conclude();
       if (end?.text) print(`${end.text}\n`);
-      if (again && changes.length > 0)
-        print(`${paint('dim', 'The same run as one command:')}\n${formatCall(again(consents.isLikeForce))}\n`);
+      if (same && changes.length > 0) {
+        const { cwd, global } = call.flags;
+        const flags = { ...same.flags, cwd, global, force: consents.isLikeForce, yes: true };
+        print(`${paint('dim', 'The same run as one command:')}\n${formatCall({ ...same, flags })}\n`);
+      }
       return end?.exitCode ?? 0;
     },
   };
 }
 
-/** Plans, asks for consent and writes. Esc plans again with the last yes or no open, or with none returns to the caller. */
-export async function review(call: Call, job: Job, codex: Codex | undefined, earlier: Earlier = {}): Promise<number> {
+/**
+ * Plans, asks for consent and writes. Esc plans again with the last yes or no open, or with none returns to the caller.
+ * `same` is the run as one command, where earlier questions have shown and settled the roles.
+ */
+export async function review(call: Call, job: Job, codex: Codex | undefined, same?: Call<object>): Promise<number> {
   const settled = new Map<string, boolean>();
   const reopened = new Map<string, boolean>();
   async function ask(question: string): Promise<boolean> {
@@ -80,7 +79,7 @@ export async function review(call: Call, job: Job, codex: Codex | undefined, ear
   }
   for (const start = mark(); ; rewind(start)) {
     try {
-      return await carryOut(call, job, { ...attended(call, job, earlier), ask }, codex);
+      return await carryOut(call, job, { ...attended(call, job, same), ask }, codex);
     } catch (error) {
       const last = [...settled].at(-1);
       if (!(error instanceof Back) || !last) throw error;

@@ -1,7 +1,10 @@
+import { join, relative } from 'node:path';
 import { CATALOG_SOURCES, type Codex, findCodex, knownCodex } from '../../codex/catalog.ts';
+import { CLAUDE_AGENTS, realPathOf } from '../../codex/place.ts';
 import { droppedCount, requireProject, requireReadableConfigs, type Setup } from '../../codex/setup.ts';
+import { listIfPossible } from '../../disk/files.ts';
 import { PROGRAM } from '../../text/command.ts';
-import { showPath } from '../../text/paths.ts';
+import { showPath, withSlashes } from '../../text/paths.ts';
 import { someOf } from '../../text/words.ts';
 import type { Call, CommonFlags } from '../call.ts';
 import { table } from '../layout.ts';
@@ -53,6 +56,13 @@ export function openSession<Flags>(call: Call<Flags>, setup: Setup): Session<Fla
       return codex;
     },
   };
+}
+
+/** The repo's folder of agents for Claude Code, as `--from` takes it, where it holds anything. */
+export function claudeAgentsIn({ files, place }: Setup): string | undefined {
+  const folder = join(place.target, CLAUDE_AGENTS);
+  const isFilled = place.scope === 'project' && listIfPossible(files, folder).length > 0;
+  return isFilled ? withSlashes(relative(realPathOf('.'), folder)) || '.' : undefined;
 }
 
 /** Long enough for the first prompt to be drawn, and too short for anyone to have answered it. */

@@ -33,6 +33,8 @@ export interface Asking {
   candidate: Candidate;
   /** The role as the answers so far make it. */
   role: StoredRole;
+  /** Whether it is a new role, one on disk, or one from a source. */
+  origin: 'new' | 'stored' | 'source';
 }
 
 /** A setting's new values. Nothing clears it. */
@@ -96,7 +98,13 @@ const OWN_QUESTIONS: Partial<Record<SettingName, (asking: Asking) => Promise<Val
     const survey = await surveyOf(setup);
     const known = [...new Set([...role.checks, ...survey.checks.map(checkLine)])];
     const choices = known.map((value) => ({ value, hint: sourceOfCheck(survey, value) }));
-    return askLines(SETTINGS.checks.prompt, choices, role.checks);
+    const follow = { value: ' follow', label: 'No choice of its own', hint: "the repo's, now and after each update" };
+    const chosen = await askLines(
+      SETTINGS.checks.prompt,
+      [...choices, ...(role.checksFrom === 'role' ? [follow] : [])],
+      role.checks,
+    );
+    return chosen.includes(follow.value) ? undefined : chosen;
   },
   servers(asking) {
     const configured = someOf(serversOf(asking.setup), 10) || 'none';
@@ -106,22 +114,25 @@ const OWN_QUESTIONS: Partial<Record<SettingName, (asking: Asking) => Promise<Val
     const model = await askModel(SETTINGS.model.prompt, catalog, role.model, "No pin: the main agent's");
     return model === undefined ? undefined : [model];
   },
-  async effort({ setup, catalog, role }) {
+  async effort({ setup, catalog, role, origin }) {
     const choices = effortChoices(catalog, role.model ?? resolveUnpinned(setup, catalog).model);
-    const unset = role.model ? 'The recommended one' : "No pin: the main agent's";
+    const unset = role.model && origin === 'new' ? 'The recommended one' : "No pin: the main agent's";
     const effort = await pickOrUnset(SETTINGS.effort.prompt, choices, role.effort, unset);
     return effort === undefined ? undefined : [effort];
   },
 };
 
 /** Asks for a new purpose and what that leaves open. Esc from the first question leaves the role as it was. */
-async function changePurpose({ setup, candidate, role }: Asking): Promise<void> {
-  // A role that has had no purpose got its kind from its name.
-  const kind = role.purpose === undefined ? role.kind : candidate.request.kind;
-  const trial = { ...candidate, request: { ...candidate.request, purpose: role.purpose ?? '', kind } };
-  const steps = [purposeStep(setup, trial, { offersStarters: false }), ...doubtSteps(setup, trial)];
-  await inSteps(steps, async () => {
-    if (trial.request.purpose !== role.purpose) candidate.request = trial.request;
+async function changePurpose({ setup, candidate, role, origin }: Asking): Promise<void> {
+  const { request } = candidate;
+  const name = origin === 'new' ? request.name : role.name;
+  const trial = { ...candidate, request: { ...request, name, purpose: role.purpose ?? '', kind: role.kind } };
+  await inSteps([purposeStep(setup, trial, { isChange: true }), ...doubtSteps(setup, trial)], async () => {
+    const { purpose, kind, name: newName } = trial.request;
+    if (purpose === (role.purpose ?? '')) return;
+    const said =
+      origin === 'new' ? { ...request, kind, name: newName } : { ...request, ...(kind !== role.kind && { kind }) };
+    candidate.request = withValues(said, 'purpose', purpose ? [purpose] : undefined);
   });
 }
 

@@ -56,6 +56,8 @@ interface TextOptions {
   /** Answers to choose with the arrow keys while the field is empty. The value of the chosen one is the answer. */
   offers?: Choice[];
   initialOffer?: string;
+  /** Why the last answer did not work. */
+  warning?: string;
   problem?(text: string): string | undefined;
 }
 
@@ -80,7 +82,8 @@ export async function type(question: string, options: TextOptions = {}): Promise
   }
 
   function draw(editor: Editor): string {
-    const error = editor.state === 'error' ? wrap(editor.error, innerWidth(), '! ').slice(0, 3) : [];
+    const said = editor.state === 'error' ? editor.error : options.warning;
+    const error = said ? wrap(said, innerWidth(), '! ').slice(0, 5) : [];
     const room = bodyHeight(question) - above.length - error.length - 1;
     const isOffering = editor.userInput === '' && offers.length > 0;
     const hint = paint('dim', clip(inline(placeholder), innerWidth() - 1));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { CONFIG, isWindows, must, role } from './support/fixtures.ts';
-import { roleFile, sandbox } from './support/sandbox.ts';
-import { replay, terminal } from './support/terminal.ts';
+import { CONFIG, isWindows, must, role } from '../support/fixtures.ts';
+import { roleFile, sandbox } from '../support/sandbox.ts';
+import { replay, terminal } from '../support/terminal.ts';
 
 const BOOTSTRAP = [
   'Is this right',

@@ -1,0 +1,79 @@
+// The questions of `init` after the survey: which roles, the budget, the extras, and the team as a whole.
+
+import { isTarget } from '../../codex/setup.ts';
+import { Cancelled, Failure } from '../../errors.ts';
+import { KINDS } from '../../recommend/kinds.ts';
+import { defaultBudget } from '../../recommend/models.ts';
+import type { Answers } from '../../roles/answers.ts';
+import { readRequest } from '../../roles/request.ts';
+import { suggestedRequests } from '../../roles/specify.ts';
+import { inSteps, type Step } from '../../ui/wizard/dialogue.ts';
+import { askBudget } from '../../ui/wizard/model-questions.ts';
+import { doubtSteps, KIND_HINTS, purposeStep } from '../../ui/wizard/purpose.ts';
+import { claudeAgentsIn, type Session } from '../../ui/wizard/session.ts';
+import { callFrom } from './answers.ts';
+import { extraSteps } from './extras.ts';
+import { askPointer, finish } from './finish.ts';
+import type { Flags } from './flags.ts';
+import { askMembers, askTeam, Team } from './team.ts';
+
+/** The roles of `--from`, or else Claude's agents, which nobody has asked for and so must stop nothing. */
+async function offerSource(session: Session, team: Team): Promise<{ steps: Step[]; problems: string[] }> {
+  const isAsked = team.answers.from !== undefined;
+  const typed = team.answers.from ?? claudeAgentsIn(session.setup);
+  if (typed === undefined) return { steps: [], problems: [] };
+  const { missingPathSteps, offerImports, openSource, problemsOf } = await import('./imports.ts');
+  const source = await openSource(session, typed).catch((error: unknown) => {
+    if (isAsked || !(error instanceof Failure) || error instanceof Cancelled) throw error;
+  });
+  if (!source) return { steps: [], problems: [] };
+  team.answers.from = typed;
+  offerImports(session, team, source, isAsked);
+  return { steps: team.members.flatMap((member) => missingPathSteps(session, member)), problems: problemsOf(source) };
+}
+
+/** Gives the questions as a function, which keeps their answers when the user goes back to the survey and returns. */
+export async function laterSteps(session: Session<Flags>, answers: Answers, isWanted: (paths?: string[]) => boolean) {
+  const { setup, call } = session;
+  const team = new Team(answers);
+  const isGiven = call.flags.roles !== undefined || call.flags.role !== undefined;
+  const isHere = (name?: string) => setup.roles.some((role) => role.name === name && isTarget(setup, role.layer));
+  for (const request of answers.roles.filter(({ name }) => isGiven || !isHere(name))) {
+    const kind = KINDS.find((own) => own === request.name);
+    team.offer({ request, isTicked: true, hint: kind && KIND_HINTS[kind] });
+  }
+  const doubts = team.members.flatMap((member) => doubtSteps(setup, member));
+  const own = team.offer({ request: {}, isTicked: false });
+  for (const { why, ...request } of await suggestedRequests(setup)) {
+    if (answers.roles.some(({ name }) => name === request.name)) continue;
+    const isTicked = answers.suggested ?? false;
+    team.offer({ request, suggestion: request, isTicked, group: 'Suggested by this repo:', hint: why });
+  }
+  const source = await offerSource(session, team);
+
+  async function rolesStep() {
+    if (isGiven && call.flags.from === undefined) return;
+    const offered = team.members.filter(({ suggestion }) => isWanted(suggestion?.paths));
+    await askMembers(team, offered, call.flags.from === undefined ? [] : source.problems);
+  }
+
+  async function budgetStep() {
+    if (call.flags.budget !== undefined || team.requests.length === 0) return;
+    const { catalog } = await session.codex();
+    const readings = await Promise.all(team.requests.map((request) => readRequest(setup, request)));
+    const budget = await askBudget(catalog, readings, setup.place.scope === 'project', answers.budget);
+    answers.budget = budget === defaultBudget(catalog) ? undefined : budget;
+  }
+
+  const steps = [
+    rolesStep,
+    ...doubts,
+    ...[purposeStep(setup, own), ...doubtSteps(setup, own)].map((step) => async () => own.isTicked && step()),
+    ...source.steps,
+    budgetStep,
+    ...extraSteps(session, answers),
+    () => askPointer(session, answers),
+    () => askTeam(session, team),
+  ];
+  return () => inSteps(steps, () => finish(session, team.toAnswers(), callFrom, team.imports));
+}
