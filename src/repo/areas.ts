@@ -93,6 +93,7 @@ const INFRASTRUCTURE: [string, RegExp][] = [
   ['Bicep', /\.bicep$/],
   ['Ansible', /^ansible\.cfg$/],
 ];
+const MAY_BE_INFRASTRUCTURE = /\.(tf|ya?ml|bicep|cfg)$|^cdk/;
 const INFRASTRUCTURE_FOLDER =
   /^(infra(structure)?|terraform|deploy(ments?)?|k8s|kubernetes|helm|charts|iac|ops|devops)$/i;
 const E2E_TOOLS: [string, RegExp][] = [
@@ -202,6 +203,7 @@ class AreaFinder {
 
   private infrastructure(folder: string): void {
     const { files } = this.tree.list(folder);
+    if (!files.some((name) => MAY_BE_INFRASTRUCTURE.test(name))) return;
     const isManifests = /^(k8s|kubernetes)$/.test(nameOf(folder)) && files.some((name) => /\.ya?ml$/.test(name));
     const tools = isManifests ? ['Kubernetes'] : this.toolsIn(folder, INFRASTRUCTURE);
     if (tools.length === 0) return;
@@ -226,12 +228,11 @@ class AreaFinder {
   }
 
   findOthers(): void {
-    const playwrightFolders = this.folders.map((folder) => this.playwrightFolder(folder));
+    const playwrightFolders = new Set(this.folders.map((folder) => this.playwrightFolder(folder)));
     for (const folder of this.folders) {
       const name = nameOf(folder);
       const inTarget = folder.slice(this.target === '.' ? 0 : this.target.length + 1);
-      const isE2e =
-        E2E_FOLDER.test(name) || playwrightFolders.includes(folder) || /(^|\/)(test|spec)\/system$/.test(folder);
+      const isE2e = E2E_FOLDER.test(name) || playwrightFolders.has(folder) || /(^|\/)(test|spec)\/system$/.test(folder);
       if (
         isE2e &&
         !/(^|\/)scripts\//.test(inTarget) &&
@@ -241,7 +242,7 @@ class AreaFinder {
       )
         this.endToEnd(folder);
       if (isAside(inTarget)) continue;
-      if (this.tree.list(folder).files.length > 0) this.infrastructure(folder);
+      this.infrastructure(folder);
       if (folder === this.target || this.isInOther(folder)) continue;
       if (MIGRATIONS_FOLDER.test(name)) this.migrations(folder);
       if ((DOCS_FOLDER.test(name) || name === 'site') && (depthOf(inTarget) === 1 || /^apps\/\w+$/.test(inTarget)))

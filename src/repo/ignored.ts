@@ -23,9 +23,21 @@ function fromRoot(rule: string, folder: string): string {
   return `${rule.startsWith('!') ? '!' : ''}/${literal(folder)}/${isAnchored ? '' : '**/'}${pattern.replace(/^\//, '')}`;
 }
 
+interface Rule {
+  line: string;
+  /** Lower-case text that every path which it matches holds. */
+  needs: string;
+}
+
+function ruleOf(line: string): Rule {
+  const pieces = line.toLowerCase().split(/^!|\[.*\]|[*?/\\\s]/);
+  return { line, needs: pieces.reduce((longest, piece) => (piece.length > longest.length ? piece : longest)) };
+}
+
 /** What git's rules exclude. Git is not started: a repo's own git config can name programs to run. */
 export class IgnoreRules {
-  private readonly byFolder = new Map<string, ignore.Ignore>();
+  private readonly byFolder = new Map<string, Rule[]>();
+  private readonly matchers = new Map<string, ignore.Ignore>();
 
   constructor(
     private readonly files: Files,
@@ -43,20 +55,19 @@ export class IgnoreRules {
   }
 
   /** All rules that hold in a folder are one list, so that a nearer file can take back a farther one's folder. */
-  private rulesIn(folder: string): ignore.Ignore {
+  private rulesIn(folder: string): Rule[] {
     let rules = this.byFolder.get(folder);
     if (rules) return rules;
     const { files, gitRoot, home } = this;
     const own = this.linesOf(join(folder, '.gitignore'));
-    rules = ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true });
     if (folder === gitRoot) {
       const { common } = gitFolders(files, gitRoot);
       const shared = [personalExcludes(files, home, common), join(common, 'info', 'exclude')];
-      rules.add([...shared.flatMap((file) => this.linesOf(file)), ...own]);
-    } else if (own.length > 0) {
-      rules.add(this.rulesIn(dirname(folder))).add(own.map((rule) => fromRoot(rule, this.pathFromRoot(folder))));
+      rules = [...shared.flatMap((file) => this.linesOf(file)), ...own].map(ruleOf);
     } else {
-      rules = this.rulesIn(dirname(folder));
+      rules = this.rulesIn(dirname(folder)).concat(
+        own.map((line) => ruleOf(fromRoot(line, this.pathFromRoot(folder)))),
+      );
     }
     this.byFolder.set(folder, rules);
     return rules;
@@ -64,7 +75,19 @@ export class IgnoreRules {
 
   excludes(path: string, type: 'file' | 'folder'): boolean {
     if (path === this.gitRoot || !isInside(this.gitRoot, path)) return false;
-    return this.rulesIn(dirname(path)).ignores(this.pathFromRoot(path) + (type === 'folder' ? '/' : ''));
+    const name = this.pathFromRoot(path);
+    // Each rule costs a regular expression, and of the hundreds in a common .gitignore few can match.
+    const lowerCase = name.toLowerCase();
+    const lines = this.rulesIn(dirname(path))
+      .filter(({ needs }) => lowerCase.includes(needs))
+      .map(({ line }) => line)
+      .join('\n');
+    if (lines === '') return false;
+    const matcher =
+      this.matchers.get(lines) ??
+      ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true }).add(lines);
+    this.matchers.set(lines, matcher);
+    return matcher.ignores(type === 'folder' ? `${name}/` : name);
   }
 }
 

@@ -48,7 +48,8 @@ export function walk(tree: Tree, target: string): string[] {
         continue;
       if (folders.length >= MAX_FOLDERS || tree.isIgnored(child, 'folder')) continue;
       // A submodule or a nested checkout is another repo.
-      if (!tree.list(child).files.includes('.git') && !tree.list(child).folders.includes('.git')) folders.push(child);
+      tree.list(child);
+      if (!tree.find(child, '.git')) folders.push(child);
     }
   }
   const above = upFrom(target).slice(1).reverse();
@@ -135,7 +136,7 @@ export class Projects {
 
   /** Those that hold this path, nearest first. */
   around(path: string): Project[] {
-    return upFrom(path).flatMap((folder) => this.in(folder));
+    return path === parentOf(path) ? this.in(path) : [...this.in(path), ...this.around(parentOf(path))];
   }
 }
 

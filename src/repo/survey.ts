@@ -3,7 +3,7 @@ import type { Place } from '../codex/place.ts';
 import type { Files } from '../disk/files.ts';
 import { isInside, withSlashes } from '../text/paths.ts';
 import { type Area, findAreas } from './areas.ts';
-import { type Candidate, gatherCandidates } from './checks/candidates.ts';
+import { type Candidate, Candidates } from './checks/candidates.ts';
 import { ciFiles } from './checks/ci.ts';
 import { Follower } from './checks/follow.ts';
 import { isGone } from './checks/gone.ts';
@@ -75,9 +75,9 @@ export async function surveyRepo(files: Files, place: Place): Promise<Survey> {
   await tree.readYaml([...ci, ...inYaml.filter((path) => path !== undefined)]);
 
   const projects = new Projects(tree, folders, target);
-  const candidates = gatherCandidates(new Follower(tree, projects), target, ci);
   const areas = findAreas(tree, projects, folders, target);
   const own = projects.all.filter((project) => !project.isAside && isWithin(target, project.folder));
+  const candidates = new Candidates(new Follower(tree, projects), target, own, ci);
   const scopes = new Scopes(tree, target, own, areas, candidates);
   const formatting = findFormatting(tree, target);
   const isManifest = (path: string) =>

@@ -23,7 +23,8 @@ export const parentOf = posix.dirname;
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 export const childOf = (folder: string, name: string): string => (folder === '.' ? name : `${folder}/${name}`);
 /** For a path that the repo wrote, which may hold `..` or end in a slash. */
-export const resolveIn = (folder: string, path: string): string => posix.join(folder, path).replace(/(.)\/$/, '$1');
+export const resolveIn = (folder: string, path: string): string =>
+  path === '.' ? folder : posix.join(folder, path).replace(/(.)\/$/, '$1');
 export const isWithin = (folder: string, path: string): boolean =>
   folder === '.' || path === folder || path.startsWith(`${folder}/`);
 export const depthOf = (folder: string): number => (folder === '.' ? 0 : folder.split('/').length);
@@ -67,6 +68,8 @@ export class Tree {
   /** Manifests that were there, and could not be parsed. */
   readonly unreadable = new Set<string>();
   private readonly listings = new Map<string, Listing>();
+  /** Of the names in each folder that has been listed. */
+  private readonly types = new Map<string, Map<string, 'file' | 'folder'>>();
   private readonly texts = new Map<string, string>();
   private readonly tables = new Map<string, Table>();
 
@@ -91,7 +94,13 @@ export class Tree {
       const path = join(this.root, folder);
       // `Files` gives names alone, and a look at each of them would cost far more than the listing.
       const read = () => (lstatSync(path).size > MAX_FOLDER_BYTES ? [] : readdirSync(path, { withFileTypes: true }));
-      for (const entry of quietly(read) ?? []) listing[entry.isDirectory() ? 'folders' : 'files'].push(entry.name);
+      const types = new Map<string, 'file' | 'folder'>();
+      for (const entry of quietly(read) ?? []) {
+        const isFolder = entry.isDirectory();
+        types.set(entry.name, isFolder ? 'folder' : 'file');
+        (isFolder ? listing.folders : listing.files).push(entry.name);
+      }
+      if (types.size > 0) this.types.set(folder, types);
       listing.files.sort();
       listing.folders.sort();
       this.listings.set(folder, listing);
@@ -100,14 +109,10 @@ export class Tree {
   }
 
   private typeOf(path: string): string {
-    if (/^(\/|\.\.(\/|$))/.test(path)) return 'missing';
-    const listing = path === '.' ? undefined : this.listings.get(parentOf(path));
-    if (!listing) return this.files.locate(join(this.root, path)).type;
-    return listing.files.includes(nameOf(path))
-      ? 'file'
-      : listing.folders.includes(nameOf(path))
-        ? 'folder'
-        : 'missing';
+    if (path.startsWith('/') || path === '..' || path.startsWith('../')) return 'missing';
+    const slash = path.lastIndexOf('/');
+    const types = path === '.' ? undefined : this.types.get(slash < 0 ? '.' : path.slice(0, slash));
+    return types ? (types.get(path.slice(slash + 1)) ?? 'missing') : this.files.locate(join(this.root, path)).type;
   }
 
   has(path: string): boolean {
@@ -120,7 +125,9 @@ export class Tree {
 
   /** The path of the first of these that the folder holds. */
   find(folder: string, ...names: string[]): string | undefined {
-    return names.map((name) => childOf(folder, name)).find((path) => this.has(path));
+    const types = this.types.get(folder);
+    const name = names.find((one) => (types && !one.includes('/') ? types.has(one) : this.has(childOf(folder, one))));
+    return name && childOf(folder, name);
   }
 
   findAbove(folder: string, ...names: string[]): string | undefined {

@@ -1,6 +1,7 @@
 // Reads a command that asks a runner for a task: `make -C api test`, `pnpm --filter web lint`, `turbo run test`.
+
+import type { Launch } from './launch.ts';
 import type { RunnerId } from './runners.ts';
-import type { Launch } from './tools.ts';
 
 export interface Call {
   runner: RunnerId;

@@ -5,10 +5,11 @@ import type { Convention } from '../stacks.ts';
 import { childOf, isWithin, type Tree } from '../tree.ts';
 import { statementsInCi, statementsInSettings } from './ci.ts';
 import type { Follower, Outcome, Run } from './follow.ts';
+import { launchOf } from './launch.ts';
 import { isSafeName, type Proposal, pathsAmong, proposalsIn } from './plain.ts';
 import { packageManager, RUNNERS, scriptCommand } from './runners.ts';
 import { MAY_CHECK, type Statement, statementsInDoc } from './statements.ts';
-import { findTools, launchOf, type Purpose } from './tools.ts';
+import { findTools, type Purpose } from './tools.ts';
 
 /** Best first. What the repo says of itself beats what we would guess. */
 export const TRUST = {
@@ -53,6 +54,8 @@ const DOCS: [number, RegExp][] = [
 const SCRIPT_FOLDERS = ['scripts', 'script', 'bin', 'test', 'tests'];
 /** With more members than this, a workspace is checked with one command. */
 const FEW_MEMBERS = 2;
+const MAX_DOCUMENTED_FOLDERS = 24;
+const MAX_LAST_RESORTS = 3;
 
 const EVERY_MEMBER: Record<string, (script: string) => string> = {
   npm: (script) => `npm run ${script} --workspaces --if-present`,
@@ -96,6 +99,8 @@ class Gatherer {
   private readonly tree: Tree;
   private readonly taken = new Set<string>();
   private readonly outcomes = new Map<string, Outcome>();
+  /** There may be dozens of these, and they are followed only where a repo has nothing else. */
+  private readonly specialScripts: { proposal: Proposal; file: string }[] = [];
   /** What the forbidden commands run, which no convention may bring back. */
   private readonly forbiddenRuns: Run[] = [];
 
@@ -192,10 +197,16 @@ class Gatherer {
       this.forbiddenRuns.push(...runs);
     }
     for (const { proposal, trust, file, isNearSecret } of placed) {
-      // Only CI vouches for a script that checks one special thing.
-      const isMention = proposal.name?.isSpecial && trust !== TRUST.ci && proposal.command.includes('/');
-      if (!isMention && !isNearSecret) this.add(proposal, { file }, trust);
+      const isSpecialScript = proposal.name?.isSpecial && proposal.command.includes('/');
+      if (isNearSecret) continue;
+      if (!isSpecialScript) this.add(proposal, { file }, trust);
+      else if (trust === TRUST.ci) this.specialScripts.push({ proposal, file });
     }
+  }
+
+  fromSpecialScripts(): void {
+    for (const { proposal, file } of this.specialScripts.splice(0, 2 * MAX_LAST_RESORTS))
+      this.add(proposal, { file }, TRUST.ci);
   }
 
   fromTasks(folder: string): void {
@@ -261,8 +272,14 @@ class Gatherer {
         counts.set(task, (counts.get(task) ?? 0) + 1);
     }
     for (const [task, count] of counts) {
+      if (this.taken.has(keyOf({ folder, command: scriptCommand(manager, task, []) }))) continue;
       const name = this.follower.readName(task);
-      const command = count > FEW_MEMBERS && isSafeName(task) && !name.isSpecial && EVERY_MEMBER[manager]?.(task);
+      const command =
+        count > FEW_MEMBERS &&
+        isSafeName(task) &&
+        !name.isSpecial &&
+        name.purpose !== 'build' &&
+        EVERY_MEMBER[manager]?.(task);
       if (command) this.add({ command, folder, name }, { file: manifest }, TRUST.convention);
     }
   }
@@ -311,27 +328,58 @@ function docsIn(tree: Tree, folder: string, isMember: boolean) {
   );
 }
 
-/** Best first. `ci` are the files of CI, which the tree has read. */
-export function gatherCandidates(follower: Follower, target: string, ci: string[]): Candidate[] {
-  const { tree, projects } = follower;
-  const wanted = projects.all.filter(({ folder, isAside }) => !isAside && isWithin(target, folder));
-  const folders = [...new Set(wanted.map(({ folder }) => folder))];
-  const gatherer = new Gatherer(follower, folders);
-  const isMember = (folder: string) => projects.in(folder).every(({ workspace }) => workspace);
+/** The candidates of a repo. Those of each project are gathered when they are first asked for. */
+export class Candidates {
+  private readonly gatherer: Gatherer;
+  private readonly gathered = new Set<string>();
 
-  const docs = [...new Set(['.', ...folders])].flatMap((folder) => docsIn(tree, folder, isMember(folder)));
-  const inCi = { trust: TRUST.ci, statements: ci.flatMap((file) => statementsInCi(tree, file)) };
-  gatherer.fromStatements([...docs, inCi].sort((a, b) => a.trust - b.trust));
-  for (const project of wanted) {
-    gatherer.fromMembers(project);
-    gatherer.fromDefaultTarget(project);
+  /** `projects` are those in the target, and `ci` the files of CI, which the tree has read. */
+  constructor(
+    private readonly follower: Follower,
+    private readonly target: string,
+    projects: Project[],
+    ci: string[],
+  ) {
+    const { tree } = follower;
+    const folders = [...new Set(projects.map(({ folder }) => folder))];
+    this.gatherer = new Gatherer(follower, folders);
+    const isMember = (folder: string) => follower.projects.in(folder).every(({ workspace }) => workspace);
+    const documented = new Set(['.', ...folders.slice(0, MAX_DOCUMENTED_FOLDERS)]);
+    const docs = [...documented].flatMap((folder) => docsIn(tree, folder, isMember(folder)));
+    const inCi = { trust: TRUST.ci, statements: ci.flatMap((file) => statementsInCi(tree, file)) };
+    this.gatherer.fromStatements([...docs, inCi].sort((a, b) => a.trust - b.trust));
   }
-  for (const folder of folders) {
-    gatherer.fromTasks(folder);
-    gatherer.fromScripts(folder);
-    for (const { line } of statementsInSettings(tree, folder)) follower.follow(line, folder);
+
+  /** Best first. They include those of the projects that were asked for before. */
+  of(projects: Project[]): Candidate[] {
+    const { follower, gatherer } = this;
+    const folders = [...new Set(projects.map(({ folder }) => folder))].filter((folder) => !this.gathered.has(folder));
+    for (const folder of folders) {
+      this.gathered.add(folder);
+      gatherer.fromTasks(folder);
+      gatherer.fromScripts(folder);
+      for (const { line } of statementsInSettings(follower.tree, folder)) follower.follow(line, folder);
+    }
+    const seen = [...follower.seen];
+    for (const project of folders.flatMap((folder) => follower.projects.in(folder))) {
+      gatherer.fromMembers(project);
+      gatherer.fromDefaultTarget(project);
+      gatherer.fromConventions(project, seen);
+    }
+    return this.sorted();
   }
-  const seen = [...follower.seen];
-  for (const project of wanted) gatherer.fromConventions(project, seen);
-  return gatherer.candidates.filter(({ folder }) => isWithin(target, folder)).sort((a, b) => a.rank - b.rank);
+
+  /** The scripts of CI that each check one special thing. */
+  lastResorts(): Candidate[] {
+    this.gatherer.fromSpecialScripts();
+    return this.sorted()
+      .filter(({ isLastResort }) => isLastResort)
+      .slice(0, MAX_LAST_RESORTS);
+  }
+
+  private sorted(): Candidate[] {
+    return this.gatherer.candidates
+      .filter(({ folder }) => isWithin(this.target, folder))
+      .sort((a, b) => a.rank - b.rank);
+  }
 }

@@ -4,7 +4,6 @@ import { type Candidate, type Cover, TRUST } from './candidates.ts';
 import { PURPOSES, type Purpose } from './tools.ts';
 
 const MAX_COMMANDS = 8;
-const MAX_LAST_RESORTS = 3;
 const EVERYDAY: Purpose[] = ['test', 'lint', 'types', 'format'];
 
 /** What the chosen candidates cover. */
@@ -128,7 +127,3 @@ export function choose(candidates: Candidate[], projects: Project[], wantsE2e = 
   choice.fallBack([...others, ...ofMembers], 'build', ['test', 'types']);
   return inOrder(fewOf(choice.withoutRepeats(), isOfMember));
 }
-
-/** For a repo with no check of the whole: a few of the special ones that its docs or CI run. */
-export const lastResorts = (candidates: Candidate[]): Candidate[] =>
-  candidates.filter(({ isLastResort }) => isLastResort).slice(0, MAX_LAST_RESORTS);

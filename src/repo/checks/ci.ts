@@ -3,9 +3,11 @@ import { childOf, dig, entriesOf, itemsOf, keysOf, parentOf, resolveIn, stringsO
 import { linesIn, MAX_STATEMENTS, MAY_CHECK, type Statement } from './statements.ts';
 
 const MAX_WORKFLOWS = 6;
+/** Parsing is slow, so no further file is taken once this much has been. */
+const MAX_TEXT = 24_000;
 const OTHER_WORKFLOW =
   /release|deploy|publish|nightly|bench|codeql|stale|label|docker|pages|fuzz|copilot|claude|update|e2e-live/i;
-const MAIN_WORKFLOW = /\/(ci|tests?|checks?|lint|main|build|pr|quality|verify)\.ya?ml$/i;
+const MAIN_WORKFLOW = /\/(ci|tests?|checks?|lint|pr|quality|verify)\.ya?ml$/i;
 
 /** The files of CI that may hold a check, likeliest first. */
 export function ciFiles(tree: Tree): string[] {
@@ -17,10 +19,17 @@ export function ciFiles(tree: Tree): string[] {
         /^[\w.-]+\.ya?ml$/.test(name) && (!OTHER_WORKFLOW.test(name) || /^(ci|test)|[-_](ci|tests?)\b/.test(name)),
     )
     .map((name) => childOf(folder, name));
-  const rank = (file: string) => (MAIN_WORKFLOW.test(file) ? 0 : MAY_CHECK.test(file) ? 1 : 2);
+  const rank = (file: string) => (MAIN_WORKFLOW.test(file) ? 0 : /test|lint|check|quality|\bci\b/.test(file) ? 1 : 2);
   const holdsChecks = (file: string) => /\b(run|script):/.test(tree.text(file)) && MAY_CHECK.test(tree.text(file));
   const all = [...workflows.sort((a, b) => rank(a) - rank(b)).slice(0, 2 * MAX_WORKFLOWS), '.gitlab-ci.yml'];
-  return all.filter(holdsChecks).slice(0, MAX_WORKFLOWS);
+  const files: string[] = [];
+  let size = 0;
+  for (const file of all) {
+    if (size > MAX_TEXT || files.length === MAX_WORKFLOWS || !holdsChecks(file)) continue;
+    files.push(file);
+    size += tree.text(file).length;
+  }
+  return files;
 }
 
 /** Uploads and caches use these. The check itself runs without them. */

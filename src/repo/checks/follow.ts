@@ -4,20 +4,12 @@ import { ruffFixes } from '../python.ts';
 import type { StackId } from '../stacks.ts';
 import { childOf, dig, isWithin, nameOf, parentOf, resolveIn, stringsOf, type Tree, wildcard } from '../tree.ts';
 import { type Call, callOf } from './calls.ts';
+import { cannotFail, isIdle, isUnfit, missingFlag } from './hazards.ts';
+import { type Launch, launchOf, scriptOf } from './launch.ts';
 import { asPart, type Name, readName } from './names.ts';
 import { type TaskFile, TaskFiles } from './runners.ts';
 import { type Step, stepsOf } from './shell.ts';
-import {
-  cannotFail,
-  findTools,
-  isIdle,
-  isUnfit,
-  type Launch,
-  launchOf,
-  missingFlag,
-  type Purpose,
-  type ToolUse,
-} from './tools.ts';
+import { findTools, type Purpose, type ToolUse } from './tools.ts';
 
 /** One thing that a command checks. */
 export interface Run {
@@ -61,7 +53,6 @@ const MAX_STEPS = 3000;
 const MAX_STEPS_IN_ALL = 12_000;
 
 const SHELL = /^((ba|z)?sh|source|\.)$/;
-const INTERPRETER = /^((ba|z)?sh|source|\.|node|tsx|ts-node|bun|python[\d.]*|ruby|perl)$/;
 const STACK_BY_EXTENSION: [RegExp, StackId][] = [
   [/\.py$/, 'python'],
   [/\.[cm]?[jt]s$/, 'node'],
@@ -71,15 +62,22 @@ const STACK_BY_EXTENSION: [RegExp, StackId][] = [
 const SCRIPT_SHORTHAND = /^(?:npm|pnpm|yarn|bun):(\S*?)(\*?)$/;
 const MAY_REWRITE = /["' ]--(fix|write)\b/;
 
-/** The script that a command runs, as it is written. */
-export function scriptOf({ path, words: [program = '', ...args] }: Launch): string | undefined {
-  if (!INTERPRETER.test(program)) return path.includes('/') || /\.(py|sh)$/.test(path) ? path : undefined;
-  if (args.includes('-c') || args.includes('--test')) return undefined;
-  const isOperand = (word: string, index: number) =>
-    !/^-|^run$/.test(word) && !/^(-[re]|--(import|loader|require))$/.test(args[index - 1] ?? '');
-  const operand = args.find(isOperand);
-  return operand && /^\S*[./]\S*$/.test(operand) ? operand : undefined;
+/** What the words of a command tell, wherever it runs. */
+function readCommand(words: string[]) {
+  const launch = launchOf(words);
+  const written = scriptOf(launch);
+  return {
+    launch,
+    written,
+    call: written && launch.words[0] === 'bun' ? undefined : callOf(launch),
+    uses: findTools(launch.words),
+    directory: /--directory[ =](\S+)/.exec(launch.launchers.join(' '))?.[1],
+    isUnfit: isUnfit(launch),
+    isIdle: !written && isIdle(launch.words),
+  };
 }
+
+type Reading = ReturnType<typeof readCommand>;
 
 export class Follower {
   readonly taskFiles: TaskFiles;
@@ -87,6 +85,8 @@ export class Follower {
   readonly seen: Run[] = [];
   private readonly folderNames: Set<string>;
   private readonly steps = new Map<string, Step[]>();
+  private readonly readings = new Map<string[], Reading>();
+  private readonly names = new Map<string, Name>();
   private stepsInAll = 0;
   private stepsTaken = 0;
   private outcome: Outcome = { runs: [], isUnfit: false };
@@ -101,7 +101,9 @@ export class Follower {
   }
 
   readName(task: string): Name {
-    return readName(task, this.folderNames);
+    const name = this.names.get(task) ?? readName(task, this.folderNames);
+    this.names.set(task, name);
+    return name;
   }
 
   /** `test/run` is named by its folder. */
@@ -174,21 +176,20 @@ export class Follower {
   }
 
   private command(words: string[], outer: Context, isRead = false): void {
-    const launch = launchOf(words);
-    const moved = /--directory[ =](\S+)/.exec(launch.launchers.join(' '))?.[1];
-    const folder = (moved && this.locate(moved, outer)) || outer.folder;
-    const context = { ...outer, folder, settings: [...outer.settings, ...launch.settings] };
-    const [program = ''] = launch.words;
-    if (isUnfit(launch)) this.refuse();
+    const reading = this.readings.get(words) ?? readCommand(words);
+    this.readings.set(words, reading);
+    const { launch, written, call, directory } = reading;
+    if (reading.isUnfit) this.refuse();
+    if (reading.isIdle) return;
+    const folder = (directory && this.locate(directory, outer)) || outer.folder;
+    const isSame = folder === outer.folder && launch.settings.length === 0;
+    const context = isSame ? outer : { ...outer, folder, settings: [...outer.settings, ...launch.settings] };
 
-    const written = scriptOf(launch);
     const file = written && this.locate(written, context);
-    const call = written && program === 'bun' ? undefined : callOf(launch);
-    if (file && (SHELL.test(program) || this.isShellScript(file))) this.shellScript(file, context);
-    else if (!written && isIdle(launch.words)) return;
+    if (file && (SHELL.test(launch.words[0] ?? '') || this.isShellScript(file))) this.shellScript(file, context);
     else if (call && this.call(call, context)) return;
     else if (call?.runner === 'package') this.programOfPackage(call, context);
-    else if (!cannotFail(launch.words, isRead)) this.program(launch, context);
+    else if (!cannotFail(launch.words, isRead)) this.program(reading, context);
   }
 
   private programOfPackage(call: Call, context: Context): void {
@@ -196,12 +197,10 @@ export class Follower {
     this.command([...call.tasks, ...call.args], { ...context, folder });
   }
 
-  private program(launch: Launch, context: Context): void {
-    const uses = findTools(launch.words);
+  private program({ launch, uses, written }: Reading, context: Context): void {
     for (const use of uses) this.tool(use, launch, context);
     // What a script sources from outside the repo is its environment.
     if (uses.length > 0 || /^(source|\.)$/.test(launch.path)) return;
-    const written = scriptOf(launch);
     if (written) this.otherScript(written, context);
     else this.unknown(launch, context);
   }
@@ -286,6 +285,7 @@ export class Follower {
   private call(call: Call, context: Context): boolean {
     const files = this.filesOf(call, context.folder);
     const asked = call.tasks.length > 0 ? call.tasks : stringsOf(files[0]?.first);
+    const alongside = call.members ? asked.flatMap((task) => this.turboNeeds(task, context)) : [];
     let isFound = false;
     for (const file of files) {
       const separator = call.runner === 'package' ? ':' : '/';
@@ -298,10 +298,8 @@ export class Follower {
       for (const name of names.filter((one) => file.tasks.has(one) && !isShadowed(one))) {
         isFound = true;
         this.task(file, name, call.args, context);
-        if (call.members)
-          for (const other of this.turboNeeds(name, context))
-            this.task(file, other, [], { ...context, canFail: false });
       }
+      for (const other of alongside) this.task(file, other, [], { ...context, canFail: false });
     }
     if (isFound) return true;
     if (call.mayBeProgram) return false;
@@ -314,7 +312,9 @@ export class Follower {
 
   private turboNeeds(task: string, { folder }: Context): string[] {
     const turbo = this.tree.json(this.tree.findAbove(folder, 'turbo.json', 'turbo.jsonc'));
-    return stringsOf(dig(turbo.tasks ?? turbo.pipeline, task, 'dependsOn')).map((name) => name.replace(/^\^|.*#/, ''));
+    return stringsOf(dig(turbo.tasks ?? turbo.pipeline, task, 'dependsOn'))
+      .map((name) => name.replace(/^\^|.*#/, ''))
+      .filter((name) => name !== task);
   }
 
   private task(file: TaskFile, name: string, args: string[], outer: Context): void {
@@ -366,7 +366,7 @@ export class Follower {
   private projectsOf({ tool, args }: ToolUse, { folder, depth }: Context): Project[] {
     const paths = args
       .map((word) => word.replace(/^--[\w-]+=|\/\.\.\.$/g, ''))
-      .filter((word) => /^[\w.]/.test(word))
+      .filter((word) => word !== '.' && /^[\w.]/.test(word))
       .map((word) => resolveIn(folder, word))
       .filter((path) => isWithin(folder, path) && this.tree.has(path));
     const owners = (paths.length > 0 ? paths : [folder]).flatMap(

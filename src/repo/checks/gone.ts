@@ -1,8 +1,7 @@
 import { resolveIn, type Tree } from '../tree.ts';
 import { callOf } from './calls.ts';
-import { scriptOf } from './follow.ts';
+import { INSTALLED, launchOf, scriptOf } from './launch.ts';
 import { TaskFiles } from './runners.ts';
-import { INSTALLED, launchOf } from './tools.ts';
 
 const MANIFESTS = new Map([
   ['cargo', ['Cargo.toml']],

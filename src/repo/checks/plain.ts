@@ -3,10 +3,11 @@
 import { pythonPrefix } from '../python.ts';
 import { depthOf, resolveIn, type Tree } from '../tree.ts';
 import { type Call, callOf } from './calls.ts';
-import { type Follower, scriptOf } from './follow.ts';
+import type { Follower } from './follow.ts';
+import { type Launch, launchOf, scriptOf } from './launch.ts';
 import type { Name } from './names.ts';
 import type { TaskFile } from './runners.ts';
-import { findTools, type Launch, launchOf, type Tool, type ToolUse } from './tools.ts';
+import { findTools, type Tool, type ToolUse } from './tools.ts';
 
 export interface Proposal {
   command: string;

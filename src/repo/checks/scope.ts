@@ -2,11 +2,14 @@
 import type { Area } from '../areas.ts';
 import type { Project } from '../projects.ts';
 import { childOf, isWithin, resolveIn, type Tree, upFrom, wildcard } from '../tree.ts';
-import type { Candidate } from './candidates.ts';
-import { choose, lastResorts } from './choose.ts';
+import type { Candidate, Candidates } from './candidates.ts';
+import { choose } from './choose.ts';
 
 /** With more of its members than this, a role is better served by the workspace's commands. */
 const MANY_MEMBERS = 3;
+const LARGE_WORKSPACE = 12;
+/** Far more than eight commands could cover one by one. */
+const MAX_PROJECTS = 40;
 const HELPERS = /(^|\/)(scripts?|support|tools?|hack|packaging|docker|ci|misc|resources)(\/|$)/;
 const PROSE = /\.(mdx?|rst)$|(^|\/)mkdocs\.ya?ml$/;
 
@@ -21,7 +24,7 @@ export class Scopes {
     readonly target: string,
     private readonly projects: Project[],
     private readonly areas: Area[],
-    private readonly candidates: Candidate[],
+    private readonly candidates: Candidates,
   ) {}
 
   private areaAround(path: string, ...kinds: Area['kind'][]): Area | undefined {
@@ -73,10 +76,12 @@ export class Scopes {
   private ownTo(projects: Project[]): Candidate[] {
     const own = new Set(projects.flatMap((project) => [project, ...project.members]).map(({ folder }) => folder));
     const folders = new Set(projects.map(({ folder }) => folder).filter((folder) => folder !== this.target));
-    return this.candidates.filter(
-      ({ covers, folder }) =>
-        folders.has(folder) || covers.every(({ project }) => project.isAside || own.has(project.folder)),
-    );
+    return this.candidates
+      .of(projects)
+      .filter(
+        ({ covers, folder }) =>
+          folders.has(folder) || covers.every(({ project }) => project.isAside || own.has(project.folder)),
+      );
   }
 
   forAll(): Candidate[] {
@@ -86,11 +91,19 @@ export class Scopes {
     const everyday = this.projects.filter(
       (project) => !this.areaAround(project.folder, 'docs', 'e2e') && !isTool(project),
     );
-    for (const projects of [everyday, this.projects]) {
-      const chosen = choose(this.candidates, projects);
+    // The members of a large workspace are checked by its commands, if it has any.
+    const outer = everyday.filter(
+      ({ workspace }) => !workspace || workspace.members.length <= LARGE_WORKSPACE || !everyday.includes(workspace),
+    );
+    for (const [asked, scope] of [
+      [outer, everyday],
+      [everyday, everyday],
+      [this.projects, this.projects],
+    ] as const) {
+      const chosen = choose(this.candidates.of(asked.slice(0, MAX_PROJECTS)), scope);
       if (chosen.length > 0) return chosen;
     }
-    return lastResorts(this.candidates);
+    return this.candidates.lastResorts();
   }
 
   forPaths(paths: string[]): Candidate[] {
@@ -111,7 +124,7 @@ export class Scopes {
     return chosen.length > 0
       ? chosen
       : choose(
-          this.candidates.filter((candidate) => checksAny(candidate, scope)),
+          this.candidates.of(scope).filter((candidate) => checksAny(candidate, scope)),
           scope,
         );
   }

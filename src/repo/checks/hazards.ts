@@ -1,0 +1,138 @@
+// What must never be part of a check, and what makes a check worthless, as rows of data.
+import type { Launch } from './launch.ts';
+import type { Tool } from './tools.ts';
+
+const rows = (text: string) => new Set(text.split(/,\s+/));
+
+/** Whether the command starts with one of these programs, or with a program and its subcommand. */
+const startsWithAny = (words: string[], heads: Set<string>) =>
+  [1, 2, 3].some((length) => length <= words.length && heads.has(words.slice(0, length).join(' ')));
+
+/** These only look at their arguments, which may be anything. */
+const INERT = rows('echo, printf, test, [, [[, command, which, type, hash, case, for, grep');
+
+/** These cannot check anything. */
+const IDLE = rows(`exit, return, true, false, :, set, unset, export, local, readonly, declare, shift, trap, fi, done,
+  esac, }, function, mkdir, mktemp, rm, rimraf, del, del-cli, shx, cp, mv, ln, chmod, touch, cat, ls, pwd, dirname,
+  basename, realpath, readlink, date, uname, sleep, wait, clear, awk, sed, tr, cut, sort, head, tail, tee, wc, find, git,
+  break, continue, source, ., npm ci, npm i, npm install, pnpm i, pnpm install, yarn install, bun install, pip, pip3,
+  uv pip, uv sync, uv venv, poetry install, pdm install, go install, go mod download, cargo install, rustup,
+  bundle install, composer install, playwright install, mix deps.get, dotnet restore, dart pub, flutter pub,
+  prisma generate, svelte-kit sync, next typegen, react-router typegen, nuxt prepare, nuxi prepare`);
+
+const onlyTells = (words: string[]) => words.at(-1) === '--version' || words.at(-1) === '--help';
+
+export const isIdle = (words: string[]): boolean =>
+  !words[0] || INERT.has(words[0]) || startsWithAny(words, IDLE) || onlyTells(words);
+
+const WATCHES_OR_SERVES = `nodemon, onchange, chokidar, watchexec, watch, entr, ptw, pytest-watch, pytest-watcher,
+  tsc-watch, bacon, air, guard, open, xdg-open, uvicorn, gunicorn, live-server, vitest watch, vitest dev, cypress open,
+  cargo watch, dotnet watch, mix test.watch, vite dev, vite preview, next dev, next start, nuxt dev, astro dev, ng serve,
+  mkdocs serve, hugo server, read -p, read -rp`;
+const REWRITES = `pre-commit, prek, lefthook, lint-staged, phpcbf, autopep8, autoflake, pyupgrade, ultracite fix,
+  ultracite format, cargo fix, cargo insta accept, cargo insta review, go fmt, go fix, go generate, dart fix,
+  swiftlint autocorrect, mix deps.unlock --unused, changeset version, git add, git apply, git checkout, git clean,
+  git commit, git merge, git pull, git rebase, git reset, git restore, git stash, git switch, git tag`;
+const REACHES_OUT = `sudo, ssh, scp, rsync, aws, gcloud, gsutil, az, vercel, netlify, fly, flyctl, heroku, twine, gh,
+  gh-pages, goreleaser, semantic-release, changeset publish, ansible-playbook, codecov, coveralls, goveralls, apt,
+  apt-get, brew, git push, sh -s, bash -s, op, doppler, infisical, aws-vault, dropdb`;
+const UNFIT = rows([WATCHES_OR_SERVES, REWRITES, REACHES_OUT].join(', '));
+/** With no argument, a shell runs what is piped into it, and Vite serves. */
+const UNFIT_ALONE = rows('sh, bash, zsh, vite');
+
+const DEPLOYERS = rows(`npm, pnpm, yarn, bun, cargo, poetry, uv, gem, docker, wrangler, firebase, serverless, sls, sam,
+  cdk, pulumi, kubectl, helm, terraform, tofu, supabase, prisma, drizzle-kit, convex`);
+const DEPLOYS = rows('publish, push, deploy, login, apply, destroy, upgrade, plan');
+
+const UNFIT_FLAGS = rows(`--watch, --watchAll, --watch-all, --watch-path, --looponfail, --continuous, --interactive,
+  --headed, --inspect-brk, --pdb, --fix, --fix-only, --fix-unsafely, --fix-layout, --write, --apply, --apply-unsafe,
+  --in-place, --autocorrect, --autocorrect-all, --auto-correct, --auto-correct-all, --auto-gen-config, --update,
+  --updateSnapshot, --update-snapshot, --update-snapshots, --update-golden, --update-goldens, --snapshot-update,
+  --test-update-snapshots, --generate-baseline, --bless, --unsafe-fixes, --alter, --write-changes`);
+
+/** These mean something else to other tools: `-w` is a workspace to npm, and `--ui` a test style to Mocha. */
+const UNFIT_ARGUMENTS: [programs: Set<string>, argument: RegExp][] = [
+  [rows('tsc, mocha, ava, vitest, rollup, webpack, prettier, codespell, typos'), /^-w$/],
+  [rows('gofmt, gofumpt, goimports, golines, shfmt'), /^-[ls]*w[ls]*$/],
+  [rows('jest, vitest, ava, playwright'), /^-u$/],
+  [rows('vitest, playwright'), /^--(ui|debug)$/],
+  [rows('rubocop, standardrb, erb_lint, erblint'), /^-[aAx]$/],
+  [rows('sed, perl, clang-format, yapf, swift-format, swift, ormolu, fourmolu'), /^-p?i(\W|$)|^inplace$/],
+  [rows('ktlint'), /^(-F|--format)$/],
+  [rows('go'), /^-update$/],
+  [rows('rake'), /auto_?correct|:fix/],
+  [rows('find'), /^-[iw]$/],
+  [
+    rows('gradle, gradlew, mvn, mvnw, sbt'),
+    /(Apply|:apply|[fF]ormat|scalafmt(All)?|deploy|bootRun|:run)$|^(publish|release)/,
+  ],
+  [rows('rm'), /^(~|\$HOME|\/(?!tmp|var))/],
+];
+
+const EMPTIES_DATABASE =
+  /db[: ](reset|drop|setup|schema:load)|migrate[: ](reset|fresh|refresh|rollback|undo)|ecto\.(reset|drop)|drop (database|schema)|manage\.py flush| down .*(-v|--volumes)/i;
+const SECRET = /^\w*(TOKEN|API_KEY)=|\$\{?\w*(TOKEN|SECRET|API_?KEY|ACCESS_KEY)\b/;
+const UPDATES_SNAPSHOTS = /^(\w*UPDATE\w*|BLESS)=/;
+
+/** These rewrite, or cannot fail, unless told only to report. */
+const FORMATTERS = rows(`cargo fmt, deno fmt, dprint fmt, terraform fmt, tofu fmt, zig fmt, taplo fmt, taplo format,
+  golangci-lint fmt, ruff format, dotnet format, mix format, dart format, flutter format, buf format, vp fmt, rustfmt,
+  black, isort, oxfmt, prettier, pint, php-cs-fixer fix, rector, swiftformat, stylua, shfmt, go mod tidy`);
+const ONLY_REPORTS =
+  / (--?check[\w-]*|--?diff|--list-different|--verify-no-changes|--dry-run|--test|--lint|(--output|-o)[= ]none)( |$)|^(prettier|isort) (.* )?-[cl]( |$)|^shfmt (.* )?-d( |$)/;
+
+function hasUnfitFlag(words: string[]): boolean {
+  return words.some((word, index) => {
+    const [flag = '', value = words[index + 1]] = word.split('=');
+    return UNFIT_FLAGS.has(flag) && value !== 'false';
+  });
+}
+
+/** Whether a command rewrites files, deploys, watches, empties a database or needs a secret. */
+export function isUnfit({ words: all, settings }: Launch): boolean {
+  // Cargo takes a toolchain before its subcommand.
+  const words = all.filter((word, index) => index !== 1 || !word.startsWith('+'));
+  const [program = '', ...args] = words;
+  if (INERT.has(program) || onlyTells(words)) return false;
+  const command = words.join(' ');
+  return (
+    startsWithAny(words, UNFIT) ||
+    (args.length === 0 && UNFIT_ALONE.has(program)) ||
+    (DEPLOYERS.has(program) && args.slice(0, 3).some((word) => DEPLOYS.has(word))) ||
+    hasUnfitFlag(args) ||
+    UNFIT_ARGUMENTS.some(([programs, argument]) => programs.has(program) && args.some((word) => argument.test(word))) ||
+    (startsWithAny(words, FORMATTERS) && !ONLY_REPORTS.test(command)) ||
+    EMPTIES_DATABASE.test(command) ||
+    settings.some((setting) => UPDATES_SNAPSHOTS.test(setting) || SECRET.test(setting)) ||
+    (command.includes('$') && SECRET.test(command))
+  );
+}
+
+const CANNOT_FAIL = rows(`--exit-zero, --issues-exit-code=0, -DskipTests, -DskipTests=true, -Dmaven.test.skip=true,
+  --no-run, --collect-only, --list, --listTests, --init, --showConfig`);
+/** These list what is badly formatted, and succeed. */
+const ONLY_PRINTS = rows('gofmt, gofumpt, goimports');
+
+/** `isRead` is whether another command reads what it prints. */
+export const cannotFail = (words: string[], isRead: boolean): boolean =>
+  words.some(
+    (word, index) => CANNOT_FAIL.has(word) || (word === '-x' && words[index + 1] === 'test' && words[0] !== 'pytest'),
+  ) ||
+  (ONLY_PRINTS.has(words[0] ?? '') && !isRead) ||
+  (words[0] === 'dart' && words[1] === 'format' && !words.includes('--set-exit-if-changed'));
+
+/** Tools that watch or fix unless told not to, and the flag that tells them. */
+const NEEDS_FLAG = [
+  { tools: rows('vitest'), told: / (run|--run|--no-watch|--watch[= ]false)( |$)|\bCI=(true|1)/, flag: '--run' },
+  {
+    tools: rows('react-scripts test, craco test, react-app-rewired test'),
+    told: /--watchAll|\bCI=(true|1)/,
+    flag: '--watchAll=false',
+  },
+  { tools: rows('ng test'), told: /--no-watch|--watch/, flag: '--watch=false' },
+  { tools: rows('karma start'), told: /--single-?run/i, flag: '--single-run' },
+  { tools: rows('vue-cli-service lint'), told: /--no-fix/, flag: '--no-fix' },
+];
+
+export const missingFlag = ({ name }: Tool, line: string): string | undefined =>
+  NEEDS_FLAG.find(({ tools, told }) => tools.has(name) && !told.test(line))?.flag;
