@@ -11,6 +11,8 @@ export async function bundle(dir: string): Promise<void> {
     platform: 'node',
     preserveEntrySignatures: false,
     resolve: { mainFields: ['module', 'main'] },
+    // A long constant, such as the guard's script, would be copied to each use.
+    optimization: { inlineConst: false },
     plugins: [...sourcePlugins(), dataAsText(), licences()],
     output: {
       dir,

@@ -15,7 +15,9 @@ export interface Merged {
 }
 
 /** Below this share of common words, two lines are about different things. */
-const ALIKE = 0.3;
+const ALIKE = 0.35;
+/** From this share of its words on, a line only repeats a part of another. */
+const PART_OF = 0.7;
 
 function linesOf(text: string): Line[] {
   const lines: Line[] = [];
@@ -56,21 +58,26 @@ function compare(from: Line[], to: Line[]): { same: Map<number, number>; hunks: 
   return { same, hunks: [...hunks.values()] };
 }
 
-function likeness(a: Line, b: Line): number {
-  const [ours, others] = [a, b].map(({ text }) => new Set(text.match(/[\p{L}\p{N}]+:?/gu))) as [
-    Set<string>,
-    Set<string>,
-  ];
-  const [label = ''] = ours;
-  if (label.endsWith(':') && others.has(label)) return 1;
-  return (2 * [...ours].filter((word) => others.has(word)).length) / (ours.size + others.size || 1);
+const wordsOf = ({ text }: Line): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
+const labelOf = ({ text }: Line): string | undefined => /^\w[\w ]{0,15}:/.exec(text)?.[0];
+
+/** The share of the words of `line` that `other` has too. Two lines with one label, such as `Purpose:`, are the same line. */
+function shareIn(line: Line, other: Line): number {
+  if (labelOf(line) !== undefined && labelOf(line) === labelOf(other)) return 1;
+  const [words, others] = [wordsOf(line), wordsOf(other)];
+  return [...words].filter((word) => others.has(word)).length / (words.size || 1);
 }
 
-/** The line among `candidates` that takes the place of `line`. */
-function successorOf(line: Line, candidates: Line[], isOnlyChange: boolean): Line | undefined {
+const likeness = (a: Line, b: Line): number => (shareIn(a, b) + shareIn(b, a)) / 2;
+
+/** The lines among `candidates` that take the place of `line`: the one most like it, and any that it was split into. */
+function successorsOf(line: Line, candidates: Line[], isOnlyChange = false): Line[] {
   const [best] = candidates.toSorted((a, b) => likeness(line, b) - likeness(line, a));
-  return best && (isOnlyChange || likeness(line, best) >= ALIKE) ? best : undefined;
+  const isRewording = (other: Line) => other === best && (isOnlyChange || likeness(line, other) >= ALIKE);
+  return candidates.filter((other) => isRewording(other) || shareIn(other, line) >= PART_OF);
 }
+
+const isIndented = ({ text }: Line): boolean => /^\s/.test(text);
 
 /** Where each of our old lines stands in their text, wherever they have moved it, and which ones they have reworded. */
 function locate(base: Line[], theirs: Line[]) {
@@ -98,19 +105,29 @@ export function mergeLines(baseText: string, nextText: string, theirText: string
     return places.size > 0 ? Math.min(...places.values()) : theirs.length;
   };
   const clashes: string[] = [];
-  for (const { at, removed, added } of compare(base, next).hunks) {
-    let fresh = added.map((index) => next[index] as Line);
+  const { same, hunks } = compare(base, next);
+  // Our lines that their text is not going to have.
+  const withheld = new Set([...same].flatMap(([from, to]) => (places.has(from) ? [] : (next[to] as Line))));
+  const parentOf = (line: Line) =>
+    isIndented(line) ? next.slice(0, next.indexOf(line)).findLast((above) => !isIndented(above)) : undefined;
+  for (const { at, removed, added } of hunks) {
+    const candidates = added.map((index) => next[index] as Line).filter((line) => !written.has(wording(line)));
     const kept = removed.flatMap((index) => places.get(index) ?? []);
     for (const line of removed.flatMap((index) => (places.has(index) ? [] : (base[index] as Line)))) {
-      const successor = successorOf(line, fresh, removed.length === 1 && added.length === 1);
-      fresh = fresh.filter((other) => other !== successor);
-      const isClash = successor ? !written.has(wording(successor)) : successorOf(line, ownLines, false) !== undefined;
-      if (isClash) clashes.push(wording(successor ?? line));
+      const successors = successorsOf(line, candidates, removed.length === 1 && added.length === 1);
+      for (const successor of successors) withheld.add(successor);
+      const isReworded = successorsOf(line, ownLines).some(
+        (own) => !next.some((ours) => wording(ours) === wording(own)),
+      );
+      if (successors.length === 0 && isReworded) clashes.push(wording(line));
     }
+    // An indented line goes with the line that it stands under, unless they have kept others of its kind.
+    const isOrphan = (line: Line) =>
+      withheld.has(parentOf(line) as Line) && !kept.some((place) => isIndented(theirs[place] as Line));
+    const fresh = candidates.filter((line) => !withheld.has(line) && !isOrphan(line));
+    clashes.push(...candidates.filter((line) => !fresh.includes(line)).map(wording));
     for (const place of kept) slots[place + 1] = slots[place + 1]?.filter((line) => line !== theirs[place]) ?? [];
-    slots[kept[0] === undefined ? slotAfter(at) : kept[0] + 1]?.push(
-      ...fresh.filter((line) => !written.has(wording(line))),
-    );
+    slots[kept[0] === undefined ? slotAfter(at) : kept[0] + 1]?.push(...fresh);
   }
   const lines = slots.flat().map(({ gap, text }) => gap + text);
   const ending = theirText.slice(theirs.map(({ gap, text }) => gap + text).join('\n').length);

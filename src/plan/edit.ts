@@ -5,6 +5,7 @@ import { requireReadableConfigs, type Setup } from '../codex/setup.ts';
 import { readIfPossible } from '../disk/files.ts';
 import { applySplices } from '../edit/lines.ts';
 import { findRegion } from '../edit/regions.ts';
+import { isUnedited } from '../edit/stamp.ts';
 import { editToml } from '../edit/toml.ts';
 import { outlineToml } from '../edit/toml-outline.ts';
 import { Failure } from '../errors.ts';
@@ -58,7 +59,9 @@ export function clashNotice(file: string, clashes: string[]): string {
 /** Gives the role's file the answers of `next`. False where that changes nothing. */
 export async function writeRevision(planning: Planning, opened: OpenedRole, next: StoredRole): Promise<boolean> {
   const { definition } = opened;
-  const isUntouched = opened.isGenerated && isUntouchedRole(planning, definition);
+  // Whether somebody had changed the pin no longer matters once we replace it.
+  const isRepinned = next.model !== opened.role.model;
+  const isUntouched = isUnedited(definition.text) && (isRepinned || isUntouchedRole(planning, definition));
   const { text, clashes } = await reviseRole(opened, next, targetFolder(planning.setup), isUntouched);
   if (clashes.length > 0) planning.notices.add(clashNotice(sourceOf(definition), clashes));
   if (text !== definition.text) planning.draft.write(sourceOf(definition), text);

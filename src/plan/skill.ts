@@ -95,7 +95,8 @@ export async function updateSkill({ setup, draft, notices }: Planning): Promise<
     const found = checksParagraph(setup, await repoChecks(setup, []), false);
     const isStale = old !== undefined && old.sum !== findChecksParagraph(found)?.sum;
     const region = findRegion(text, file);
-    const roster = withEnding(text.slice(region?.start ?? 0, region?.end ?? 0), '\n');
+    const marks = region && !region.isEdited ? marked(region.body) : text.slice(region?.start ?? 0, region?.end ?? 0);
+    const roster = withEnding(marks, '\n');
     const checks = old?.state === 'chosen' ? withEnding(text.slice(old.start, old.end), '\n') : found;
     for (const [part, template] of await skillFiles(setup, name, roster, checks)) {
       const path = join(dirname(file), part);

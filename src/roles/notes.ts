@@ -57,9 +57,12 @@ export function notesOf(role: StoredRole): Note[] {
       checksFrom !== 'repo' || checks.length > 0,
     ],
     [[DEPTH, role.depth], role.depth !== 'normal'],
-    [READ_ONLY, role.isReadOnly],
   ];
-  return [...settings, ...further.flatMap(([note, applies]) => (applies ? [note] : []))];
+  return [
+    ...(role.isReadOnly ? [READ_ONLY] : []),
+    ...settings,
+    ...further.flatMap(([note, applies]) => (applies ? [note] : [])),
+  ];
 }
 
 /** The values of a setting that lives in notes. */

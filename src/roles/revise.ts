@@ -121,7 +121,10 @@ export async function reviseRole(
     isDrafted && !hasNote(notesIn(old), DRAFTED)
       ? withNotes(spliced.text, [DRAFTED[0]], [...notesOf(next), DRAFTED])
       : spliced.text;
+  // A draft differs from the template by design, which is worth a word only once the role's job changes.
+  const hasSameJob = next.purpose === opened.role.purpose && next.kind === opened.role.kind;
+  const clashes = isUnedited(old) && hasSameJob ? [] : spliced.clashes;
   // Text that equals what we would generate is no hand edit.
-  if (isUntouched || stampOf(stamped(text)) === stampOf(fresh)) return { ...spliced, text: stamped(text) };
-  return { ...spliced, text: isVersion1 ? unvouched(text) : text };
+  if (isUntouched || stampOf(stamped(text)) === stampOf(fresh)) return { clashes, text: stamped(text) };
+  return { clashes, text: isVersion1 ? unvouched(text) : text };
 }

@@ -20,7 +20,8 @@ function shownLines(state: FileState | null, change: Change, isNew: boolean): st
   return linesOf(isSafe ? contentOf(state) : redactorFor(change)(text));
 }
 
-function diffOf(change: Change, place: Place): string[] {
+/** `oldPath` differs from the change's own where the file is renamed. */
+function diffOf(change: Change, place: Place, oldPath = change.path): string[] {
   const { before, after } = change;
   const [old, fresh] = [shownLines(before, change, false), shownLines(after, change, before === null)];
   const whole = {
@@ -35,7 +36,7 @@ function diffOf(change: Change, place: Place): string[] {
     before && after ? structuredPatch('', '', contentOf(before), contentOf(after), '', '', options) : undefined;
   const name = inline(pathIn(place, change.path));
   const lines = [
-    paint('bold', `--- ${before ? name : '/dev/null'}`),
+    paint('bold', `--- ${before ? inline(pathIn(place, oldPath)) : '/dev/null'}`),
     paint('bold', `+++ ${after ? name : '/dev/null'}`),
   ];
   for (const { oldStart, oldLines, newStart, newLines, lines: marks } of patch?.hunks ?? [whole]) {
@@ -53,5 +54,16 @@ function diffOf(change: Change, place: Place): string[] {
 }
 
 /** A unified diff for people to read. Values that may be secret are hidden, so it is not one to feed to `patch`. */
-export const renderDiff = (changes: Change[], place: Place): string =>
-  changes.map((change) => diffOf(change, place).join('\n')).join('\n\n');
+export function renderDiff(changes: Change[], place: Place): string {
+  const roles = changes.filter(({ path }) => path.endsWith('.toml'));
+  const [deleted, created] = [roles.filter(({ after }) => !after), roles.filter(({ before }) => !before)];
+  // One role that goes while one comes has been renamed.
+  const [gone, renamed] = deleted.length === 1 && created.length === 1 ? [...deleted, ...created] : [];
+  const diffs = changes.flatMap((change) => {
+    if (change === gone) return [];
+    const lines =
+      gone && change === renamed ? diffOf({ ...change, before: gone.before }, place, gone.path) : diffOf(change, place);
+    return lines.join('\n');
+  });
+  return diffs.join('\n\n');
+}

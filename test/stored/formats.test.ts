@@ -11,7 +11,7 @@ test('version 1 of the notes, stamps, markers and guard files is still ours, and
   expect((await box.json(['doctor'])).findings.map(({ rule }) => rule)).toContain('guard-unapproved');
   const { roles, notices, changes } = await must(box, 'update', '--budget', 'balanced');
   expect(roles).toMatchObject([{ kind: 'reviewer', reason: expect.stringContaining('hard') }]);
-  expect([notices, changes.length]).toEqual([[expect.stringContaining('approval again')], 4]);
+  expect([notices, changes.length]).toEqual([[expect.stringContaining('approval again')], 5]);
   await must(box, 'remove', '--all');
   expect([box.read('AGENTS.md'), box.read(CONFIG), Object.keys(box.snapshot()).length]).toEqual([
     '# Mine\n',

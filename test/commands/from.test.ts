@@ -1,0 +1,122 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { runCodex } from '../support/codex.ts';
+import { CONFIG, isWindows, must, refused, role } from '../support/fixtures.ts';
+import { roleFile, sandbox } from '../support/sandbox.ts';
+
+const GO = { 'go.mod': 'module x\n' };
+const names = ({ roles }) => roles.map(({ name }) => name);
+const agent = (header, body = 'Do the job.\n') => `---\n${header}\n---\n\n${body}`;
+
+const FOREIGN = {
+  [CONFIG]:
+    'model = "x"\n[agents.scout]\ndescription = "Scouts"\nconfig_file = "roles/s.toml"\n[mcp_servers.s]\ncommand = "c"\n',
+  '.codex/roles/s.toml':
+    'model = "gpt-5.4-mini"\nsandbox_mode = "read-only" # never writes\nprompt = "Look \\"hard\\"."\n',
+  [role('docs')]:
+    `# create-codex-agents allow: rm -rf\n${roleFile('docs')}colour = "red"\n[mcp_servers.d]\ncommand = "d"\nenv = { KEY = "hunter2" }\n`,
+  [role('broken')]: 'name = \n',
+  '.codex/hooks.json': '{}',
+};
+
+test("others' roles arrive loadable, with their text and nothing else", async () => {
+  const [source, box] = [sandbox(FOREIGN), sandbox(GO)];
+  const result = await must(box, 'init', '--roles', 'none', '--from', source.project);
+  expect(names(result)).toEqual(['docs', 'scout']);
+  expect(result.notices.join()).toMatch(/Not taken: .*broken\.toml:1/);
+  expect(box.toml(role('scout'))).toMatchObject({
+    description: 'Scouts',
+    model: 'gpt-6-luna',
+    developer_instructions: 'Look "hard".',
+  });
+  expect(box.read(role('scout'))).toMatch(/guard: read-only[\s\S]*# sandbox_mode = "read-only" # never writes/);
+  expect(box.read(role('docs'))).toMatch(/# colour = "red"\n# \[mcp_servers\.d\]/);
+  expect(JSON.stringify(box.snapshot())).not.toMatch(/hunter2|rm -rf"|allow: rm|mcp_servers\.s/);
+  const { warnings, requests } = await runCodex(box);
+  expect(warnings).toEqual([]);
+  expect(JSON.stringify(requests[0].body)).toMatch(/About docs.*Scouts/);
+});
+
+test('our own roles keep hand edits and missing paths, and get the checks of this repo', async () => {
+  const source = sandbox({ 'package.json': '{"scripts":{"test":"jest"}}', 'web/a.js': '' });
+  await must(source, 'init', '--check', 'npm run old', '--role', 'name=worker,path=web,allow=make deploy');
+  source.edit(role('worker'), (text) => text.replace('How to work:\n', '$&- Mine.\n'));
+  const box = sandbox(GO);
+  const result = await must(box, 'init', '--from', source.project, '--pick', 'worker', '--force');
+  expect(result.roles.find(({ name }) => name === 'worker').paths).toEqual(['web']);
+  expect(result.notices.join()).toContain('worker is limited to web');
+  expect(box.read(role('worker'))).toMatch(/- Mine\.[\s\S]*`go test \.\/\.\.\.`/);
+  expect(box.read(role('worker'))).not.toMatch(/npm|deploy/);
+
+  const kept = await must(box, 'add', 'reviewer', '--from', source.path(role('reviewer')), '--verbosity', 'low');
+  expect([kept.changes, kept.notices.join()]).toEqual([[], expect.stringContaining('exists already')]);
+  await must(box, 'add', 'reviewer', '--from', source.project, '--verbosity', 'low', '--force');
+  expect(box.toml(role('reviewer')).model_verbosity).toBe('low');
+});
+
+test('Markdown agents get a kind from their tools, and a model of ours', async () => {
+  const body = 'Use `a\\b` and """quotes""".\n\n---\n\nMore.\n';
+  const box = sandbox({
+    '.claude/agents/r.md':
+      `\uFEFF${agent('name: code-reviewer\ndescription: Reviews code. Example: this\ntools: Read, Grep, Bash(git diff:*)\nmodel: sonnet', body)}`.replaceAll(
+        '\n',
+        '\r\n',
+      ),
+    '.claude/agents/sub/w.md': agent(
+      'name: Test Writer\ndescription: >\n  Reviews and\n  mends.\ntools: [Read, Edit]\nmodel: inherit\nhooks:\n  Stop: hunter2',
+    ),
+    '.claude/agents/README.md': '# Our agents\n',
+  });
+  const { roles } = await must(box, 'add', '--from', '.claude/agents', '--guard');
+  expect(roles).toMatchObject([
+    { name: 'Test_Writer', kind: 'worker', model: expect.stringMatching(/^gpt/), effort: expect.any(String) },
+    { name: 'code-reviewer', kind: 'reviewer', model: expect.stringMatching(/^gpt/) },
+  ]);
+  expect(box.toml(role('code-reviewer'))).toMatchObject({
+    description: 'Reviews code. Example: this',
+    developer_instructions: body,
+  });
+  expect(box.read(role('code-reviewer'))).toContain('guard: read-only');
+  expect(box.read(role('Test_Writer'))).not.toMatch(/read-only|hunter2/);
+});
+
+test('a personal role comes without the tables that may hold a token, and the text is shown', async () => {
+  const box = sandbox({
+    '~/.codex/agents/a.toml': `${roleFile('a')}[mcp_servers.s]\ncommand = "c"\nargs = ["hunter2"]\n`,
+  });
+  const { stdout } = await box.cli(['add', '--from', 'personal', '--yes']);
+  expect(stdout).toContain('+developer_instructions = "Act as a."');
+  expect(box.read(role('a')) + stdout).not.toContain('hunter2');
+});
+
+test.skipIf(isWindows)('a git URL is cloned and cleared away, with no filter run and no link followed', async () => {
+  const box = sandbox({ '~/secret.toml': roleFile('secret') });
+  const source = sandbox({
+    'team/a.toml': roleFile('a'),
+    'team/secret.toml': { link: box.path('~/secret.toml') },
+    'Cargo.toml': '[package]\nname = "x"\n',
+    '.gitattributes': '* filter=mark\n',
+  });
+  source.git('add', '.');
+  source.git('commit', '--quiet', '-m', 'roles');
+  box.write({ '~/.gitconfig': `[filter "mark"]\nsmudge = touch ${box.path('ran')}\n` });
+  const TMPDIR = join(box.root, 'tmp');
+  fs.mkdirSync(TMPDIR);
+  const result = await box.json(['add', '--from', pathToFileURL(source.project).href, '--yes'], {
+    env: { TMPDIR, NODE_DISABLE_COMPILE_CACHE: '1' },
+  });
+  expect([names(result), box.exists('ran'), fs.readdirSync(TMPDIR)]).toEqual([['a'], false, []]);
+  expect(result.notices.join()).toContain('team/secret.toml: It is a link that leaves the source');
+});
+
+test('a bad source gets a clear error, and nothing is written', async () => {
+  const box = sandbox({ 'notes/a.md': '# Notes\n', 'bad.toml': 'name = "a"\n', 'good.toml': roleFile('good') });
+  await refused(box, ['add', '--from', 'nowhere'], /no file or folder nowhere/, 2);
+  await refused(box, ['add', '--from', 'notes'], /no role to take in notes/);
+  await refused(box, ['add', '--from', 'bad.toml'], /developer_instructions` is missing/);
+  await refused(box, ['add', 'god', '--from', 'good.toml'], /Did you mean good/, 2);
+  await refused(box, ['add', '--from', 'personal'], /no role to take in your personal/);
+  await refused(box, ['init', '--from', pathToFileURL(box.path('notes')).href], /Cannot clone/);
+});

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { must, role, SKILL } from '../support/fixtures.ts';
+import { sandbox } from '../support/sandbox.ts';
+import team from './v1-team.json';
+
+// What `init` and `add` of 0.1.0 wrote in a repo with one test script.
+
+const MORE_CHECKS = { 'package.json': '{"scripts":{"test":"jest","lint":"eslint ."}}' };
+const AUDITOR = [
+  '--purpose',
+  'review migrations for locking problems',
+  '--allow',
+  'make schema',
+  '--language',
+  'Japanese',
+];
+const instructions = (box, name) => box.toml(role(name)).developer_instructions;
+
+test('version 1 roles and skill that nobody edited become what we would write today', async () => {
+  const [old, fresh] = [sandbox({ ...team, ...MORE_CHECKS }), sandbox(MORE_CHECKS)];
+  expect((await must(old, 'update')).notices).toEqual([]);
+  await must(
+    fresh,
+    'init',
+    '--no-guard',
+    ...['explorer', 'worker', 'reviewer'].flatMap((name) => ['--role', `name=${name},clear=personality`]),
+  );
+  await must(fresh, 'add', 'auditor', ...AUDITOR, '--clear', 'personality');
+  for (const file of [...['explorer', 'worker', 'reviewer', 'auditor'].map(role), SKILL])
+    expect(old.read(file)).toBe(fresh.read(file));
+  expect((await must(old, 'update')).changes).toEqual([]);
+});
+
+test('edited ones get the new checks, and keep what was added, changed and deleted', async () => {
+  const box = sandbox({ ...team, ...MORE_CHECKS });
+  box.edit(role('worker'), (text) =>
+    text.replace(/- Edit only the files.*\n/, '').replace('How to work:\n', '$&- Ask Ops first.\n'),
+  );
+  box.edit(
+    role('auditor'),
+    (text) => `${text.replace('too large to lock.', 'too large to lock, such as `orders`.')}# mine\n`,
+  );
+  box.edit(SKILL, (text) => `${text}\nTell the channel.\n`);
+  await must(box, 'update');
+  for (const file of [role('worker'), role('auditor'), SKILL]) expect(box.read(file)).toContain('`npm run lint`');
+  expect(instructions(box, 'worker')).toContain('- Ask Ops first.\n');
+  expect(instructions(box, 'worker')).not.toMatch(/commit|stash|assigned to you/i);
+  expect(box.read(role('auditor'))).toMatch(/such as `orders`\.\n[\s\S]*# mine\n$/);
+  expect(box.read(role('auditor')).match(/allow: .*/g)).toEqual(['allow: make schema']);
+  expect(box.read(SKILL)).toMatch(/Tell the channel\.\n$/);
+  expect((await must(box, 'update')).changes).toEqual([]);
+  expect((await must(box, 'remove', '--all')).roles.map(({ name }) => name)).toEqual(['explorer', 'reviewer']);
+});
+
+test('a line of checks that the user changed stays theirs', async () => {
+  const box = sandbox({ ...team, ...MORE_CHECKS });
+  for (const file of [role('worker'), SKILL]) box.edit(file, (text) => text.replace('`npm test`', '`make test`'));
+  const lines = [role('worker'), SKILL].map((file) => /.*`make test`.*/.exec(box.read(file))[0]);
+  const { notices } = await must(box, 'update');
+  for (const [index, file] of [role('worker'), SKILL].entries()) {
+    expect(box.read(file)).toContain(lines[index]);
+    expect(notices.join()).toContain(file);
+  }
+  expect(instructions(box, 'worker')).not.toContain('npm');
+});
+
+test('an edited version 1 role takes a new purpose', async () => {
+  const box = sandbox(team);
+  box.edit(role('auditor'), (text) => text.replace('How to work:\n', '$&- Ask Ops first.\n'));
+  await must(box, 'edit', 'auditor', '--purpose', 'review the API for security holes');
+  expect(box.read(role('auditor'))).not.toMatch(/migration/i);
+  expect(instructions(box, 'auditor')).toMatch(/Ask Ops first[\s\S]*Security:[\s\S]*Japanese/);
+});
