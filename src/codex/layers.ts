@@ -45,16 +45,9 @@ function effectiveConfig(config: TomlTable, scope: Layer['scope']): TomlTable {
   return effective;
 }
 
-// A plan reads the layers again after its edits.
-const parsed = new Map<string, TomlTable>();
-
 function readLayer(files: Files, scope: Layer['scope'], file: string): Layer {
   const folder = dirname(file);
-  const config = attempt(() => {
-    const text = files.read(file) ?? '';
-    if (!parsed.has(text)) parsed.set(text, parseToml(text, file));
-    return parsed.get(text) as TomlTable;
-  });
+  const config = attempt(() => parseToml(files.read(file) ?? '', file));
   if (config instanceof FileProblem) return { scope, folder, file, config: {}, effective: {}, problem: config };
   return { scope, folder, file, config, effective: effectiveConfig(config, scope) };
 }

@@ -48,8 +48,20 @@ function beyondLimits(value: TomlValue, depth: number): string | undefined {
   return undefined;
 }
 
-/** Integers come back as bigint, since Codex takes 4 where it refuses 4.0. */
+/** A config is read before an edit, during it and after it. A shorter text is not worth remembering. */
+const LONG_TEXT = 4096;
+const TEXTS_TO_REMEMBER = 3;
+let remembered: { text: string; table: TomlTable }[] = [];
+
+/** Integers come back as bigint, since Codex takes 4 where it refuses 4.0. Callers share the result: never change it. */
 export function parseToml(text: string, file: string): TomlTable {
+  if (text.length < LONG_TEXT) return parseAfresh(text, file);
+  const parsed = remembered.find((own) => own.text === text) ?? { text, table: parseAfresh(text, file) };
+  remembered = [parsed, ...remembered.filter((own) => own !== parsed)].slice(0, TEXTS_TO_REMEMBER);
+  return parsed.table;
+}
+
+function parseAfresh(text: string, file: string): TomlTable {
   const invalid = (reason: string, line?: number) =>
     new FileProblem(file, `This is not valid TOML: ${reason}.`, `Mend ${line ? 'that line' : 'it'} by hand.`, line);
   let table: TomlTable;

@@ -39,96 +39,84 @@ export interface Outline {
   under(path: KeyPath): Part[];
 }
 
-/** One path, as a node of a tree of them. */
+/** The parts whose paths begin alike. They are sorted further only when asked for, since an edit looks at few. */
 interface Branch {
-  part?: Part;
-  under: Part[];
+  parts: Part[];
   children?: Map<string | number, Branch>;
-  /** How many tables it has so far, if it is an array of tables. */
-  length?: number;
 }
 
-function childOf(branch: Branch, key: string | number): Branch {
-  branch.children ??= new Map();
-  const child = branch.children.get(key) ?? { under: [] };
-  branch.children.set(key, child);
-  return child;
-}
-
-function register(part: Part, from: Branch, keys: KeyPath): Branch {
-  let branch = from;
-  for (const key of keys) {
-    branch = childOf(branch, key);
-    branch.under.push(part);
+function childrenOf(branch: Branch, level: number): Map<string | number, Branch> {
+  if (branch.children) return branch.children;
+  branch.children = new Map();
+  for (const part of branch.parts) {
+    const key = part.path[level];
+    if (key === undefined) continue;
+    const child = branch.children.get(key);
+    if (child) child.parts.push(part);
+    else branch.children.set(key, { parts: [part] });
   }
-  branch.part = part;
-  return branch;
+  return branch.children;
 }
 
-function readPair(scanner: Scanner, table: Branch, holder?: Pair): Pair {
-  const above = table.part?.path ?? [];
+/** Adds the pair, and those inside it, to `parts`. */
+function readPair(scanner: Scanner, above: KeyPath, parts: Part[], holder?: Pair): Pair {
   const { at: start, line } = scanner;
   const { names, last: name } = scanner.key();
   scanner.take('=');
-  const pair: Pair = {
-    type: 'pair',
-    path: [...above, ...names],
-    range: name,
-    line,
-    name,
-    value: name,
-    depth: above.length,
-    holder,
-  };
-  const branch = register(pair, table, names);
+  const path = above.concat(names);
+  const pair: Pair = { type: 'pair', path, range: name, line, name, value: name, depth: above.length, holder };
+  parts.push(pair);
   if (scanner.peek() === '{') pair.members = [];
-  pair.value = scanner.value(() => pair.members?.push(readPair(scanner, branch, pair)));
+  pair.value = scanner.value(() => pair.members?.push(readPair(scanner, path, parts, pair)));
   pair.range = [start, pair.value[1]];
   return pair;
 }
 
-/** Reads from just past the first bracket. */
-function readHeader(scanner: Scanner, top: Branch): [Header, Branch] {
+/** Reads from just past the first bracket. `lengths` holds how many tables each array of tables has so far. */
+function readHeader(scanner: Scanner, lengths: Map<string, number>): Header {
   const [start, line] = [scanner.at - 1, scanner.line];
   const isArray = scanner.take('[');
   const { names, last } = scanner.key();
   while (scanner.take(']'));
   const path: (string | number)[] = [];
-  let branch = top;
   for (const [index, name] of names.entries()) {
     path.push(name);
-    branch = childOf(branch, name);
-    if (isArray && index === names.length - 1) branch.length = (branch.length ?? 0) + 1;
-    if (branch.length === undefined) continue;
-    path.push(branch.length - 1);
-    branch = childOf(branch, branch.length - 1);
+    const key = JSON.stringify(path);
+    if (isArray && index === names.length - 1) lengths.set(key, (lengths.get(key) ?? 0) + 1);
+    const length = lengths.get(key);
+    if (length !== undefined) path.push(length - 1);
   }
-  const header: Header = { type: 'header', path, range: [start, last[1]], line, members: [] };
-  return [header, register(header, top, path)];
+  // A copy has no spare room, which counts in a file of many thousand tables.
+  return { type: 'header', path: path.slice(), range: [start, last[1]], line, members: [] };
 }
 
 function buildOutline(text: string): Outline {
   const scanner = new Scanner(text);
-  const top: Branch = { under: [] };
+  const top: Branch = { parts: [] };
   const root: Pair[] = [];
   const headers: Header[] = [];
-  let table = top;
+  const lengths = new Map<string, number>();
   while (scanner.peek() !== '') {
     const before = scanner.at;
     if (scanner.take('[')) {
-      const [header, branch] = readHeader(scanner, top);
+      const header = readHeader(scanner, lengths);
       headers.push(header);
-      table = branch;
-    } else (headers.at(-1)?.members ?? root).push(readPair(scanner, table));
+      top.parts.push(header);
+    } else {
+      const table = headers.at(-1);
+      (table?.members ?? root).push(readPair(scanner, table?.path ?? [], top.parts));
+    }
     scanner.mustHavePassed(before);
   }
-  const find = (path: KeyPath) => path.reduce<Branch | undefined>((branch, key) => branch?.children?.get(key), top);
+  const find = (path: KeyPath) =>
+    path.reduce<Branch | undefined>((branch, key, level) => branch && childrenOf(branch, level).get(key), top)?.parts ??
+    [];
   return {
     root,
     headers,
     comments: scanner.comments,
-    at: (path) => find(path)?.part,
-    under: (path) => find(path)?.under ?? [],
+    at: (path) => find(path).find((part) => part.path.length === path.length),
+    under: (path) => find(path).filter((part) => path.length > (part.type === 'pair' ? part.depth : 0)),
   };
 }
 

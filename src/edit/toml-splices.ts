@@ -2,6 +2,7 @@ import type { KeyPath } from '../disk/toml.ts';
 import { tomlKey } from '../text/encode.ts';
 import { indentAt, lineEnd, lineStart, type Splice, withBlankLineAbove } from './lines.ts';
 import { type Outline, type Pair, type Part, statementOf } from './toml-outline.ts';
+import type { Range } from './toml-scanner.ts';
 
 /** Text that ends in a line break, with its outline. Splices are written with `\n`. */
 export interface Source {
@@ -87,19 +88,18 @@ const wholeLines = (text: string, { range }: Part) => ({
 const withMembers = (part: Part): Part[] => (part.type === 'header' ? [part, ...part.members] : [part]);
 
 /** The text between two members is one comma, with space and comments around it. */
-function commaAfter(text: string, pair: Pair): number | undefined {
+function commaAfter(text: string, at: number): number | undefined {
   const gap = /(?:\s|#[^\n]*\n)*,/y;
-  gap.lastIndex = pair.range[1];
+  gap.lastIndex = at;
   return gap.test(text) ? gap.lastIndex - 1 : undefined;
 }
 
-function removeInline(text: string, pair: Pair, siblings: Pair[]): Splice[] {
-  const [start, end] = pair.range;
-  const previous = siblings[siblings.indexOf(pair) - 1];
-  const commaBefore = previous && commaAfter(text, previous);
+/** Takes out neighbours in an inline table, with one of the commas around them. */
+function removeInline(text: string, [start, end]: Range, previous: Pair | undefined): Splice[] {
+  const commaBefore = previous && commaAfter(text, previous.range[1]);
   if (commaBefore !== undefined && text.slice(commaBefore, start) === ', ')
     return [{ start: commaBefore, end, text: '' }];
-  const comma = commaAfter(text, pair) ?? commaBefore;
+  const comma = commaAfter(text, end) ?? commaBefore;
   if (comma === end) return [{ start, end: end + (text[end + 1] === ' ' ? 2 : 1), text: '' }];
   return [{ start, end, text: '' }, ...(comma === undefined ? [] : [{ start: comma, end: comma + 1, text: '' }])];
 }
@@ -121,10 +121,6 @@ function commentsWithin({ text, outline: { comments } }: Source, start: number, 
 /** Takes out a part's own lines. Every comment stays, since no parser can tell what it speaks of. */
 export function removeSplices(source: Source, part: Part): Splice[] {
   const { text } = source;
-  if (part.type === 'pair' && part.holder) {
-    const kept = commentsWithin(source, ...part.range).trimEnd();
-    return [...commentAbove(source, part, kept), ...removeInline(text, part, part.holder.members ?? [])];
-  }
   const splices = withMembers(part).map((own) => {
     const { start, end } = wholeLines(text, own);
     return { start, end, text: commentsWithin(source, start, end) };
@@ -141,12 +137,34 @@ const asComment = (lines: string): string =>
 
 export function commentSplices(source: Source, part: Part): Splice[] {
   const { text } = source;
-  if (part.type === 'pair' && part.holder) {
-    const kept = asComment(`${dotted(part.path)} = ${text.slice(...part.value)}\n`).trimEnd();
-    return [...commentAbove(source, part, kept), ...removeInline(text, part, part.holder.members ?? [])];
-  }
   return withMembers(part).map((own) => {
     const { start, end } = wholeLines(text, own);
     return { start, end, text: asComment(text.slice(start, end)) };
   });
+}
+
+/** Takes members out of an inline table, all at once since they share commas. What is kept of them goes above it. */
+export function inlineSplices(source: Source, table: Pair, leaving: Map<Part, 'remove' | 'comment'>): Splice[] {
+  const { text } = source;
+  const members = table.members ?? [];
+  const splices: Splice[] = [];
+  let kept = '';
+  let previous: Pair | undefined;
+  let run: Range | undefined;
+  for (const [index, member] of members.entries()) {
+    const action = leaving.get(member);
+    if (!action) {
+      previous = member;
+      continue;
+    }
+    const [start, end] = member.range;
+    kept += commentsWithin(source, run?.[1] ?? start, action === 'remove' ? end : start);
+    if (action === 'comment') kept += asComment(`${dotted(member.path)} = ${text.slice(...member.value)}\n`);
+    run = [run?.[0] ?? start, end];
+    const next = members[index + 1];
+    if (next && leaving.has(next)) continue;
+    splices.push(...removeInline(text, run, previous));
+    run = undefined;
+  }
+  return [...commentAbove(source, table, kept.trimEnd()), ...splices];
 }
