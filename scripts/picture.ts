@@ -4,21 +4,37 @@ import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import pty from '@lydell/node-pty';
 import xterm from '@xterm/headless';
-import { makeHome, makeRepo } from './bench/places.ts';
+import { makeHome, put } from './bench/places.ts';
 
 // Draws docs/wizard.svg from the real wizard, run in a pseudo-terminal.
 
-const [COLUMNS, ROWS, CELL, LINE, MARGIN] = [80, 30, 8.4, 18, 16];
+const [COLUMNS, ROWS, CELL, LINE, MARGIN] = [80, 40, 8.4, 18, 16];
 const COLOURS = ['#484f58', '#ff7b72', '#3fb950', '#d29922', '#58a6ff', '#bc8cff', '#39c5cf', '#e6edf3', '#6e7681'];
-const KEYS = ['find out why the build fails, but do not fix it', '\r'];
+const DOWN = '\x1b[B';
+/** Accepts the survey, and ticks a suggested role. */
+const KEYS = ['\r', DOWN.repeat(6), ' '];
+
+const manifest = (scripts: object, dependencies: object): string => JSON.stringify({ scripts, dependencies });
+const SHOP = {
+  '.git/HEAD': 'ref: refs/heads/main\n',
+  'web/package.json': manifest({ test: 'vitest run', lint: 'eslint .' }, { 'react-dom': '19' }),
+  'web/pnpm-lock.yaml': '',
+  'web/src/app.jsx': '',
+  'api/pyproject.toml': '[project]\nname = "api"\ndependencies = ["fastapi", "pytest"]\n',
+  'api/uv.lock': '',
+  'api/tests/test_cart.py': '',
+  '.github/workflows/ci.yml':
+    'on: push\njobs:\n  api:\n    steps:\n      - run: uv run pytest\n        working-directory: api\n',
+  ...Object.fromEntries(Array.from({ length: 14 }, (_, number) => [`db/migrate/${100 + number}_step.sql`, ''])),
+};
 
 async function capture(folder: string): Promise<xterm.IBuffer> {
   const env = makeHome(folder, 'cached');
   const cwd = join(env.HOME ?? '', 'shop');
-  makeRepo(cwd);
+  for (const [file, text] of Object.entries(SHOP)) put(join(cwd, file), text);
   const size = { cols: COLUMNS, rows: ROWS };
   const screen = new xterm.Terminal({ ...size, allowProposedApi: true });
-  const args = [resolve('bin/create-codex-agents.cjs'), 'add'];
+  const args = [resolve('bin/create-codex-agents.cjs')];
   const wizard = pty.spawn(process.execPath, args, { ...size, cwd, env: { ...env, TERM: 'xterm-256color' } });
   const listener = wizard.onData((data) => screen.write(data));
   for (const keys of [...KEYS, '']) {
@@ -45,12 +61,12 @@ function drawLine(line: xterm.IBufferLine, y: number): string {
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'picture-')));
 try {
   const buffer = await capture(folder);
-  const lines = Array.from({ length: buffer.baseY + buffer.cursorY }, (_, y) => buffer.getLine(y) ?? []).flat();
+  const lines = Array.from({ length: buffer.baseY + buffer.cursorY + 1 }, (_, y) => buffer.getLine(y) ?? []).flat();
   const [width, height] = [COLUMNS * CELL + 2 * MARGIN, lines.length * LINE + 2 * MARGIN];
   writeFileSync(
     'docs/wizard.svg',
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="14" xml:space="preserve">
-<title>The wizard recommends a role for a typed purpose</title>
+<title>The wizard shows a repo's areas and checks, and suggests roles for it</title>
 <rect width="100%" height="100%" rx="8" fill="#0d1117"/>
 ${lines.map(drawLine).join('\n')}
 </svg>

@@ -9,10 +9,11 @@ import type { RoleValue } from '../../roles/answers.ts';
 import { editedRole, type RoleEdit } from '../../roles/edit.ts';
 import { intendedName } from '../../roles/names.ts';
 import { command } from '../../text/command.ts';
+import { oneLine } from '../../text/words.ts';
 import type { Call } from '../../ui/call.ts';
-import { clip } from '../../ui/layout.ts';
+
 import { type Action, askCard, type ShownRole } from '../../ui/wizard/card.ts';
-import { innerWidth, inSteps } from '../../ui/wizard/dialogue.ts';
+import { inSteps } from '../../ui/wizard/dialogue.ts';
 import { pick } from '../../ui/wizard/prompts.ts';
 import { review } from '../../ui/wizard/review.ts';
 import { openSession, type Session } from '../../ui/wizard/session.ts';
@@ -86,7 +87,7 @@ export function runEdit(session: Session, given?: string): Promise<number> {
   if (given !== undefined) return editNamed(session, given);
   const roles = targetDefinitions(session.setup).filter(isEditable);
   const hints = new Map(roles.map((role) => [intendedName(role), stringAt(role.settings, 'description') ?? '']));
-  const choices = [...hints].map(([value, hint]) => ({ value, hint: clip(hint, innerWidth()) }));
+  const choices = [...hints].map(([value, hint]) => ({ value, hint: oneLine(hint) }));
   if (choices.length === 0) throw new Failure(`There is no role here that can be edited. ${command('add')} adds one.`);
   let name = '';
   return inSteps([async () => (name = await pick('Which role?', choices, name))], () => editNamed(session, name));

@@ -1,7 +1,7 @@
 // The questions of `init` after the survey: which roles, the budget, the extras, and the team as a whole.
 
 import { isTarget } from '../../codex/setup.ts';
-import { Cancelled, Failure } from '../../errors.ts';
+import { Failure } from '../../errors.ts';
 import { KINDS } from '../../recommend/kinds.ts';
 import { defaultBudget } from '../../recommend/models.ts';
 import type { Answers } from '../../roles/answers.ts';
@@ -23,9 +23,12 @@ async function offerSource(session: Session, team: Team): Promise<{ steps: Step[
   const typed = team.answers.from ?? claudeAgentsIn(session.setup);
   if (typed === undefined) return { steps: [], problems: [] };
   const { missingPathSteps, offerImports, openSource, problemsOf } = await import('./imports.ts');
-  const source = await openSource(session, typed).catch((error: unknown) => {
-    if (isAsked || !(error instanceof Failure) || error instanceof Cancelled) throw error;
-  });
+  const { readSource } = await import('../../from/source.ts');
+  const source = isAsked
+    ? await openSource(session, typed)
+    : await readSource(typed, session.setup.place).catch((error: unknown) => {
+        if (!(error instanceof Failure)) throw error;
+      });
   if (!source) return { steps: [], problems: [] };
   team.answers.from = typed;
   offerImports(session, team, source, isAsked);

@@ -31,7 +31,7 @@ export interface Member extends Candidate {
   suggestion?: RoleRequest;
 }
 
-export const nameOf = ({ incoming, request }: Member): string | undefined => incoming?.name ?? request.name;
+const nameOf = ({ incoming, request }: Member): string | undefined => incoming?.name ?? request.name;
 
 export class Team {
   readonly members: Member[] = [];
@@ -51,13 +51,12 @@ export class Team {
     return member;
   }
 
-  /** New roles first. A role from a source stands in for a new one of its name. */
+  /** New roles first. Of two with one name the later stands in, as a role from a source does for a standard one. */
   get chosen(): Member[] {
     const ticked = this.members.filter(({ isTicked }) => isTicked);
-    const taken = ticked.filter(({ incoming }) => incoming);
-    const isReplaced = (member: Member) =>
-      taken.some((own) => nameOf(own)?.toLowerCase() === nameOf(member)?.toLowerCase());
-    return [...ticked.filter((member) => !isReplaced(member)), ...taken];
+    const ordered = [...ticked.filter(({ incoming }) => !incoming), ...ticked.filter(({ incoming }) => incoming)];
+    const names = ordered.map((member) => nameOf(member)?.toLowerCase());
+    return ordered.filter((_member, at) => names[at] === undefined || names.lastIndexOf(names[at]) === at);
   }
 
   get requests(): RoleRequest[] {

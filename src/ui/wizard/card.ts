@@ -6,8 +6,8 @@ import { Failure } from '../../errors.ts';
 import { isGuardInstalled } from '../../footprint/guard.ts';
 import { guardProblems } from '../../footprint/guard-status.ts';
 import type { StoredRole } from '../../roles/answers.ts';
-import { SETTING_ROWS, SETTINGS, type Setting, type SettingName, valuesOf } from '../../roles/settings.ts';
-import { oneLine } from '../../text/words.ts';
+import { SETTING_ROWS, SETTINGS, type SettingName, valuesOf } from '../../roles/settings.ts';
+import { oneLine, someOf } from '../../text/words.ts';
 import { clip, paint, table } from '../layout.ts';
 import { innerWidth, inSteps, type Step, untilAccepted } from './dialogue.ts';
 import { type Choice, pick } from './prompts.ts';
@@ -91,8 +91,10 @@ export function settingText(role: ShownRole, name: SettingName): string {
 }
 
 function shownSettings(role: StoredRole): SettingName[] {
-  const hasValue = ([name, { initial }]: [SettingName, Setting]) => valuesOf(role, name)?.[0] !== initial;
-  const others = SETTING_ROWS.filter((row) => hasValue(row) || valuesOf(role, row[0])?.length === 0);
+  const others = SETTING_ROWS.filter(([name, { initial }]) => {
+    const values = valuesOf(role, name);
+    return values !== undefined && values.join() !== initial;
+  });
   return [...new Set([...ALWAYS_SHOWN, ...others.map(([name]) => name)])];
 }
 
@@ -133,7 +135,10 @@ function cardRows(card: Card, role: ShownRole): { facts: Action[]; more: Action[
     offer,
     run: toggle,
   };
-  const names = clip(hidden.map(({ label }) => label).join(', '), innerWidth() - 20);
+  const names = someOf(
+    hidden.map(({ label = '' }) => label),
+    5,
+  );
   return {
     facts: [
       {

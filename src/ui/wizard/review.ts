@@ -1,6 +1,7 @@
 // The last step of every wizard: the files, the diff on request, and one confirmation.
 
 import type { Codex } from '../../codex/catalog.ts';
+import type { Change } from '../../disk/draft.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { PROGRAM } from '../../text/command.ts';
 import { count } from '../../text/words.ts';
@@ -12,19 +13,24 @@ import { changeList, roleTable } from '../report.ts';
 import { answered, Back, innerWidth, intro, mark, outro, rewind, show, stop, warn, write } from './dialogue.ts';
 import { confirm, pick, recordOf } from './prompts.ts';
 
+/** The guard's script and a new skill would push a role's text off the screen, so they are shown only on request. */
+const isBulky = ({ path, before }: Change): boolean =>
+  path.endsWith('.cjs') || (before === null && /[\\/]skills[\\/]/.test(path));
+
 async function showDiff({ changes, after }: Plan): Promise<void> {
   const { renderDiff } = await import('../diff.ts');
   write(`\n${renderDiff(changes, after.place)}\n`);
 }
 
-async function confirmWrite(plan: Plan, job: Job): Promise<void> {
+async function confirmWrite(plan: Plan, shown: Change[]): Promise<void> {
   const question = `Change ${plan.changes.length > 1 ? `these ${plan.changes.length} files` : 'this file'}?`;
   const [yes, no] = [
     { value: 'write', label: 'Yes' },
     { value: 'cancel', label: 'No, leave everything as it is' },
   ];
   const options = { shortcuts: { y: yes.value, n: no.value } };
-  const diff = job.showsDiff ? [] : [{ value: 'diff', label: 'Show the diff first' }];
+  const label = shown.length > 0 ? 'Show the whole diff first' : 'Show the diff first';
+  const diff = shown.length === plan.changes.length ? [] : [{ value: 'diff', label }];
   const start = mark();
   let choice = await pick(question, [yes, ...diff, no], undefined, options);
   if (choice === 'diff') {
@@ -40,11 +46,12 @@ function attended(call: Call, job: Job, same: Call<object> | undefined): Audienc
   return {
     async preview(plan) {
       const { changes, roles, notices } = plan;
-      if (changes.length > 0 && (job.showsDiff || isDry)) await showDiff(plan);
+      const shown = changes.filter((change) => isDry || (job.showsDiff && !(same && isBulky(change))));
+      if (shown.length > 0) await showDiff({ ...plan, changes: shown });
       if (!same && roles.some(({ reason }) => reason)) show(roleTable(roles, innerWidth()));
       if (changes.length > 0) show(changeList(plan.after.place, changes), 'Files');
       warn(notices);
-      if (changes.length > 0 && !isDry) await confirmWrite(plan, job);
+      if (changes.length > 0 && !isDry) await confirmWrite(plan, shown);
     },
     onStale() {
       warn(['The files changed in the meantime, so nothing was written. This is the plan for them as they are now.']);
