@@ -60,7 +60,9 @@ function mayEdit({ tools, disallowedTools, permissionMode }: Header): boolean | 
 }
 
 function kindFrom(edits: boolean | undefined, name: string, description: string): Kind {
-  const { kind, sure } = readPurpose(`${name.replace(/[_-]/g, ' ')}. ${description.slice(0, 200)}`);
+  const title = name.replace(/[_-]/g, ' ');
+  const described = readPurpose(`${title}. ${description.slice(0, 200)}`);
+  const { kind, sure } = described.sure ? described : readPurpose(title);
   if (edits === undefined) return sure ? kind : 'worker';
   return edits ? 'worker' : kind === 'worker' ? 'explorer' : kind;
 }
