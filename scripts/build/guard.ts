@@ -54,11 +54,15 @@ async function buildGuard(): Promise<string> {
     .replace(/^var (\w+) = class(?: \1)?\b/gm, 'class $1')
     .replaceAll('void 0', 'undefined');
   const biome = createRequire(import.meta.url).resolve('@biomejs/biome/bin/biome');
-  const formatted = execFileSync(process.execPath, [biome, 'format', '--stdin-file-path=guard.cjs'], {
-    cwd: fileURLToPath(new URL('../..', import.meta.url)),
-    input: code,
-    encoding: 'utf8',
-  });
+  const formatted = execFileSync(
+    process.execPath,
+    [biome, 'format', '--indent-style=tab', '--stdin-file-path=guard.cjs'],
+    {
+      cwd: fileURLToPath(new URL('../..', import.meta.url)),
+      input: code,
+      encoding: 'utf8',
+    },
+  );
   return `${HEAD}${formatted}})();\n`;
 }
 

@@ -22,8 +22,8 @@ export interface Command {
 
 /** Programs that start the command in their arguments, and their options that take a value. */
 const WRAPPERS = `env sudo time timeout nice nohup stdbuf watch command builtin exec xargs npx bunx pnpx uvx corepack
-  cross-env dotenv xcrun`;
-const WRAPPER_OPTIONS = '-u -C --chdir -o -k -s --signal -n -I -L -P -d -a -e --package --from --with --python';
+  cross-env dotenv xcrun xvfb-run`;
+const WRAPPER_OPTIONS = '-u -C --chdir -o -k -s --signal -n -I -L -P -d -e -p --package --from --with --python';
 const UPDATES_SNAPSHOTS = /^(?!\w*(?:NO|SKIP|DISABLE)_)\w*(?:UPDATE|BLESS)\w*=(?:1|true|always)$/;
 
 const isAssignment = (word: string) => /^[A-Za-z_]\w*\+?=/.test(word);
@@ -76,11 +76,10 @@ export function runCommand(words: string[], shell: Shell, input?: string): strin
   if (name === 'git') return judgeGit(command);
   const output = runBuiltin({ ...command, shell });
   if (output !== undefined) return output;
-  if (name === UNKNOWN) cannotFollow(shell, 'which program this would start');
+  if (first === UNKNOWN) cannotFollow(shell, 'which program this would start');
   else if (among(name, 'sh bash dash zsh ksh fish')) runShell(command);
   else if (among(name.toLowerCase(), 'pwsh powershell cmd')) runPowerShell(command);
   else if (among(name, 'python py ipython node tsx ts-node ruby irb perl php')) runInterpreter(command);
-  else if (name === 'ssh') runRemote(command);
   else if (!judgeFileCommand(command)) judgeTool(command);
   return name === 'find' ? foundBy(args) : undefined;
 }
@@ -125,16 +124,15 @@ function runBuiltin({ name, args, input, shell }: Command): string | undefined {
   else if (name === 'read') for (const each of operands) shell.variables.set(each, UNKNOWN);
   else if (name === 'eval') runScript(args.join(' '), shell);
   else if (name === 'trap') runScript(first, subshell(shell));
-  else if (among(name, 'source .') && first.endsWith('/activate')) shell.variables.set('VIRTUAL_ENV', first);
   else if (among(name, 'source .')) runCommand([asFile(first), ...operands.slice(1)], shell);
   else return undefined;
   return UNKNOWN;
 }
 
 function runWrapped({ name, args, input, shell }: Command): string | undefined {
-  const { operands, values, has } = parseOptions(args, `${WRAPPER_OPTIONS} ${name === 'npx' ? '-p' : ''}`, true);
-  if (operands.length === 0 || (name === 'command' && has('-v -V'))) return undefined;
-  if (name === 'time') change(shell, values('-o'));
+  const { operands, values, has } = parseOptions(args, name === 'sudo' ? '-u' : WRAPPER_OPTIONS, true);
+  if (operands.length === 0 || (name === 'command' && has('-v -V'))) return operands[0];
+
   if (name !== 'xargs') {
     return runCommand(operands.slice(name === 'timeout' ? 1 : 0), inFolder(shell, values('-C --chdir')), input);
   }
@@ -154,7 +152,7 @@ function runShell(command: Command): void {
   const shell = subshell(command.shell);
   const { operands, has } = parseOptions(command.args, '-o -O', true);
   const [script = '-', ...rest] = operands;
-  for (const [at, value] of rest.entries()) shell.variables.set(String(at), value);
+
   if (has('-n')) return;
   if (has('-c')) runScript(script, shell);
   else if (has('-s') || script === '-') runScript(scriptFromInput(command), shell);
@@ -164,14 +162,7 @@ function runShell(command: Command): void {
 function runPowerShell(command: Command): void {
   const { args, shell } = command;
   const start = args.findIndex((arg, at) => !/^-|^\/\w$/.test(arg) && !/^-(?:ex|ep|wi)/i.test(args[at - 1] ?? ''));
-  if (/^-e(?:c|nc\w*)?$/i.test(args[start - 1] ?? '')) cannotFollow(shell, 'an encoded command');
   runScript(start < 0 ? scriptFromInput(command) : args.slice(start).join(' '), subshell(shell), true);
-}
-
-/** What a read-only role may not do here, it may not do on another machine. */
-function runRemote(command: Command): void {
-  const [, ...words] = parseOptions(command.args, '-p -i -o -l -F -J', true).operands;
-  if (command.shell.limits.readOnly) runScript(words.join(' ') || scriptFromInput(command), subshell(command.shell));
 }
 
 function runInterpreter(command: Command): void {
@@ -185,7 +176,7 @@ function runInterpreter(command: Command): void {
   const [script = '-', ...rest] = operands;
   if (isPerlLike && args.some((arg) => /^-[\dalnpw]*i/.test(arg))) change(shell, operands);
   // With -i, it waits for input once the script has run.
-  if (!isPerlLike && name !== 'php' && has('-i')) scriptFromInput(command);
+  if ((isPython || name === 'node') && has('-i')) scriptFromInput(command);
   if (isPython && has('-m')) runCommand([program.replace(/[^/]*$/, () => script), ...rest], shell, command.input);
   else if (has(inline)) judgeInlineScript(values(inline).join('\n'), shell, operands);
   else if (has('--run')) runCommand(['npm', 'run', ...operands], shell);

@@ -57,7 +57,7 @@ export function decide(call: ToolCall, place: Place): string | undefined {
       limits,
       cwd: realPath(call.cwd ?? place.cwd),
       variables: new Map(),
-      links: new Map(),
+
       doing: 'this',
     };
     try {

@@ -16,14 +16,15 @@ export const withSlashes = (file: string): string => file.replaceAll('\\', '/');
 /** Only a regular file is opened: a named pipe would wait for ever. */
 export const readText = (file: string): string => (isFile(file) && attempt(() => fs.readFileSync(file, 'utf8'))) || '';
 
-/** Where a path leads, even if its end does not exist yet. `links` are those that a command is about to make. */
-export function realPath(file: string, links = new Map<string, string>(), hops = 0): string {
+/** Where a path leads, even if its end does not exist yet. */
+export function realPath(file: string, hops = 0): string {
   const real = attempt(() => fs.realpathSync.native(file));
   if (real || file === path.win32.dirname(file)) return withSlashes(real ?? file);
-  const folder = realPath(path.dirname(file), links, hops);
-  const joined = path.posix.join(folder, path.basename(file));
-  const link = links.get(joined) ?? attempt(() => fs.readlinkSync(joined));
-  return link && hops < 8 ? realPath(path.resolve(folder, link), links, hops + 1) : joined;
+  const folder = realPath(path.dirname(file), hops);
+  const link = attempt(() => fs.readlinkSync(file));
+  return link && hops < 8
+    ? realPath(path.resolve(folder, link), hops + 1)
+    : path.posix.join(folder, path.basename(file));
 }
 
 /** The files below a folder, and the folders at the greatest depth. Each is entered once, so a loop of links ends. */

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { type Command, inFolder, runCommand, runScript, textOf } from './command.ts';
-import { isFolder, realPath } from './disk.ts';
+import { type Command, inFolder, runCommand, textOf } from './command.ts';
+import { isFolder } from './disk.ts';
 import { change, changeElsewhere, locate, type Reach, type Shell } from './limits.ts';
 import { among, choices, type Options, oneOf, parseOptions, UNKNOWN } from './text.ts';
 
@@ -12,14 +12,14 @@ export function judgePatch(patch: string, shell: Shell): void {
   change(shell, headers.length > 0 ? headers.map(([, file = '']) => file.trim()) : [`./${UNKNOWN}`]);
 }
 
-/** What a `find` finds: a glob if it tests only the name, and otherwise something in its folders. */
+/** What a `find` finds: a glob if it tests no more than the name, and otherwise something in its folders. */
 export function foundBy(args: string[]): string {
   const start = [...args, '-'].findIndex((arg) => /^[-(!]/.test(arg));
   const tests = args
     .slice(start)
     .join(' ')
     .replace(/-type \w ?|-(?:delete|exec|print).*/gs, '');
-  const name = /^-name (\S+) *$/.exec(tests)?.[1];
+  const name = tests === '' ? '*' : /^-name (\S+) *$/.exec(tests)?.[1];
   return `${oneOf(args.slice(0, start)) || '.'}/${name ? `**/${name}` : UNKNOWN}`;
 }
 
@@ -30,14 +30,15 @@ const WRITERS: [names: string, valued: string, written: (options: Options) => st
   ['touch tee sponge truncate dos2unix unix2dos', '-d -r -t -s --size', ({ operands }) => operands],
   ['vi vim nvim ex ed nano emacs', '-c -u', ({ operands }) => operands],
   ['chmod chown chgrp', '', ({ operands, has }) => operands.slice(has('-r -w -x') ? 0 : 1)],
-  ['gzip gunzip bzip2 xz zstd', '', ({ operands, has }) => (has('-c -l -t --stdout') ? [] : operands)],
+  ['gzip gunzip bzip2 bunzip2 xz zstd', '', ({ operands, has }) => (has('-c -l -t --stdout') ? [] : operands)],
   ['zip', '', ({ operands }) => operands.slice(0, 1)],
   ['unzip', '-d', ({ values, has }) => (has('-l -p -t -v -c -Z') ? [] : [values('-d')[0] ?? '.']), 'within'],
   ['wget', '-O -P', ({ values, has }) => (has('--spider') ? [] : [values('-O -P')[0] ?? '.']), 'within'],
   ['sort shuf tree base64 iconv pandoc', '-o --output -k -t -I -P', ({ values }) => values('-o --output')],
   ['uniq', '-f -s -w', ({ operands }) => operands.slice(1, 2)],
   ['xxd', '-c -g -l -s', ({ operands }) => operands.slice(1, 2)],
-  ['split', '-l -b -n -a', ({ operands }) => [operands[1] ?? 'x']],
+
+  ['rename', '', ({ operands }) => operands.slice(-1)],
   ['dd', '', ({ operands }) => operands.flatMap((word) => /^of=(.*)/.exec(word)?.[1] ?? [])],
   ['yq', '-o -p', ({ operands, has }) => (has('-i --inplace --in-place') ? operands.slice(-1) : [])],
   ['sd', '', ({ operands, has }) => (has('-p --preview') ? [] : operands.slice(2))],
@@ -68,15 +69,18 @@ function judgeCopy({ name, args, shell }: Command): void {
   const valued = name === 'rsync' ? '-e --exclude --include --filter' : '-t --target-directory -m';
   const { operands: sources, values, has } = parseOptions(args, valued);
   const target = values('-t --target-directory')[0] || (sources.length > 1 && sources.pop()) || '.';
-  if (name === 'rsync' && has('-n')) return;
   if (name === 'mv') change(shell, sources, 'tree');
   const isInto = !has('-T') && (target.endsWith('/') || locate(shell, target).some(isFolder));
   for (const source of sources.flatMap(choices)) {
-    const isContents = name === 'rsync' && source.endsWith('/');
-    const made = isInto && !isContents ? `${target}/${path.win32.basename(source)}` : target;
+    const isContents = source.endsWith(name === 'rsync' ? '/' : '/.');
     if (/^[\w@.-]{2,}:/.test(target)) changeElsewhere(shell);
-    else change(shell, [made], among(name, 'mv ln') ? 'tree' : 'file');
-    if (name === 'ln') shell.links.set(realPath(locate(shell, made)[0] ?? ''), source);
+    else if (isContents) change(shell, [target], has('--delete') ? 'tree' : 'within');
+    else
+      change(
+        shell,
+        [isInto ? `${target}/${path.win32.basename(source)}` : target],
+        among(name, 'mv ln') ? 'tree' : 'file',
+      );
   }
 }
 
@@ -88,9 +92,7 @@ function judgeSed({ args, shell }: Command): void {
   const scripts = has('-e --expression -f') ? values('-e --expression') : operands.splice(0, 1);
   if (has('-i -I --in-place')) change(shell, operands);
   // The command `w FILE`, after an address or a substitution.
-  const write = /(?:^|[;{])\s*(?:(?:[\d$,]|\/(?:\\.|[^/\\])*\/)*|s(.)(?:(?:\\.|(?!\1)[^\\])*\1){2}\w*?)\s*[wW] +(.+)/gm;
-  const script = scripts.join('\n').replace(/\[.*?\]/g, '.');
-  for (const [, , file = ''] of script.matchAll(write)) change(shell, [file]);
+  change(shell, /(?:^|[\d$;]|\/[gp]*)[wW] +(\S+)(?<!\/[gp]*)$/m.exec(scripts.join('\n'))?.slice(1) ?? []);
 }
 
 function judgeAwk({ args, shell }: Command): void {
@@ -99,9 +101,9 @@ function judgeAwk({ args, shell }: Command): void {
   if (values('-i').includes('inplace')) change(shell, files);
   // In a print statement, `>` redirects unless it is in a string or in parentheses.
   const redirection =
-    /\bprintf?\b(?:"(?:\\.|[^"\\])*"|\((?:"(?:\\.|[^"\\])*"|\([^()]*\)|[^()"])*\)|,\n|[^;{}()">\n])*>>?\s*(?:"(.*?)")?/g;
+    /(?<![\w/])printf?\b(?:"(?:\\.|[^"\\])*"|\((?:"(?:\\.|[^"\\])*"|\([^()]*\)|[^()"])*\)|,\n|[^;{}()">\n])*>>?\s*(?:"(.*?)")?/g;
   for (const [, file = UNKNOWN] of program.matchAll(redirection)) change(shell, [file]);
-  for (const [, start] of program.matchAll(/\bsystem\s*\(\s*"(.*?)"/g)) runScript(start + UNKNOWN, { ...shell });
+  for (const [, line = ''] of program.matchAll(/\bsystem\("(.*?)"/g)) runCommand(['sh', '-c', line + UNKNOWN], shell);
 }
 
 function judgeFind({ name, args, shell }: Command): void {
@@ -132,7 +134,10 @@ function judgeTar({ args: [first = '', ...rest], shell }: Command): void {
 function judgeCurl({ args, shell }: Command): void {
   const saves = '-o --output -D --dump-header -c --cookie-jar';
   const { operands, values, has } = parseOptions(args, `${saves} --output-dir -X --request -H -d -F -T -u -w -A -b -m`);
-  change(inFolder(shell, values('--output-dir')), has('-O --remote-name') ? [`./${UNKNOWN}`] : values(saves));
+  change(
+    inFolder(shell, values('--output-dir')),
+    has('-O --remote-name') ? operands.map((url) => path.basename(url)) : values(saves),
+  );
   const hasBody = has('-d --data --data-raw --data-binary --json -F --form') && !has('-G --get');
   const [method = has('-T --upload-file') ? 'PUT' : hasBody ? 'POST' : 'GET'] = values('-X --request');
   // A POST is also how one asks a search service, or tries a server on this machine.

@@ -6,7 +6,7 @@ import { among, type Options, parseOptions } from './text.ts';
 
 // Tried on the subcommand and its arguments, with a space after each.
 const CHANGES_HISTORY = [
-  /^(?:merge|rebase|pull|cherry-pick|revert|am|switch|checkout|update-\w+|read-tree|filter-\w+|gc|prune|\0) /,
+  /^(?:merge|rebase|pull|cherry-pick|revert|am|switch|checkout\S*|update-\w+|read-tree|filter-\w+|gc|prune|\0) /,
   /^stash (?:pop|apply|drop|clear|branch) /,
   /^(?:remote|submodule|notes|lfs|sparse-checkout) (?:-\S+ )*(?:add|remove|rm|rename|set\S*|update|init|install|track|pull) /,
   /^(?:reflog (?:expire|delete)|bisect (?!log|view)\w+|symbolic-ref (?:-d|[^-]\S*) \S+) /,
@@ -17,12 +17,15 @@ export function judgeGit(command: Command): string | undefined {
   const leading = parseOptions(command.args, '-C -c --git-dir --work-tree', true);
   const shell = inFolder(command.shell, leading.values('-C --work-tree'));
   const [verb = '', ...args] = leading.operands;
-  const options = parseOptions(args, '--output --source --sort --format --depth --branch --file -S -G -e -m -o');
+  const options = parseOptions(
+    args,
+    verb === 'config' ? '-f --file --type' : '--output --source --sort --format -S -G -e -m -o',
+  );
   const { operands, values, has } = options;
   const [form = '', second] = operands;
   const root = shell.limits.repos.find((repo) => isWithin(shell.cwd, repo)) ?? shell.cwd;
   if (verb === 'rev-parse' && has('--show-toplevel')) return root;
-  if (has('-n') && among(verb, 'add rm mv clean push prune')) return undefined;
+  if (args.join() === '-h' || (has('-n') && among(verb, 'add rm mv clean push prune'))) return undefined;
 
   change(shell, values(verb === 'archive' ? '-o --output' : '--output'));
   const files = filesOverwritten(verb, args, options, shell);

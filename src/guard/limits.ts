@@ -19,7 +19,7 @@ export interface Shell {
   limits: Limits;
   cwd: string;
   variables: Map<string, string>;
-  links: Map<string, string>;
+
   /** What a denial calls the command. */
   doing: string;
 }
@@ -65,7 +65,7 @@ export const isWithin = (file: string, folder: string): boolean =>
 
 function isTemporary(file: string, reach: Reach, repos: string[]): boolean {
   const home = realPath(os.homedir());
-  return [os.tmpdir(), '/tmp', '/var/tmp']
+  return [os.tmpdir(), '/tmp', '/var/tmp', '/dev/shm']
     .map((folder) => realPath(folder))
     .filter((folder) => isWithin(file, folder))
     .map((folder) => (isWithin(folder, home) ? repos : [...repos, home]))
@@ -102,19 +102,18 @@ export const locate = ({ cwd }: Shell, word: string): string[] =>
 export function change(shell: Shell, words: string[], reach: Reach = 'file'): void {
   const files = words.filter((word) => !/^(?:|-|nul|\/dev\/(?:null|std\w+|tty|fd\/\d+))$/i.test(word));
   for (const file of files.flatMap((word) => locate(shell, word))) {
-    const real = (spelled: string) => realPath(spelled, shell.links);
     const [, folder, wild] = /^([^*?\0]*\/)([^/]*[*?\0].*)/s.exec(file) ?? [];
     if (file.startsWith(UNKNOWN)) cannotFollow(shell, 'which file this would change');
     else if (folder && wild) {
-      checkChange(shell, real(folder), 'within');
+      checkChange(shell, realPath(folder), 'within');
       if (reach === 'within' || wild.includes(UNKNOWN)) continue;
-      const pattern = globPattern([path.posix.join(real(folder), wild).replace(/\/$/, '')], '(?:/|$)');
-      for (const each of filesIn(real(folder), wild.includes('**') ? undefined : wild.split('/').length)) {
-        if (pattern.test(each)) checkChange(shell, reach === 'file' ? real(each) : each, reach);
+      const pattern = globPattern([path.posix.join(realPath(folder), wild).replace(/\/$/, '')], '(?:/|$)');
+      for (const each of filesIn(realPath(folder), wild.includes('**') ? undefined : wild.split('/').length)) {
+        if (pattern.test(each)) checkChange(shell, reach === 'file' ? realPath(each) : each, reach);
       }
     } else if (reach === 'tree' && !file.endsWith('/')) {
       // Removing or moving a link leaves alone what it points to.
-      checkChange(shell, path.posix.join(real(path.dirname(file)), path.basename(file)), reach);
-    } else checkChange(shell, real(file), reach === 'file' && isFolder(file) ? 'tree' : reach);
+      checkChange(shell, path.posix.join(realPath(path.dirname(file)), path.basename(file)), reach);
+    } else checkChange(shell, realPath(file), reach === 'file' && isFolder(file) ? 'tree' : reach);
   }
 }

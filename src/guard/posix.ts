@@ -3,7 +3,7 @@ import { change, type Shell } from './limits.ts';
 import { Cursor, list, oneOf, UNKNOWN } from './text.ts';
 
 const KEYWORD =
-  /(?:if|then|elif|else|fi|while|until|do|done|esac|[!{}]|(?:function +)?[\w:-]+ *\(\)|function +\S+)(?=[\s;&|(){<>]|$)/y;
+  /(?:time(?: -p)?|if|then|elif|else|fi|while|until|do|done|esac|[!{}]|(?:function +)?[\w:-]+ *\(\)|function +\S+)(?=[\s;&|(){<>]|$)/y;
 
 /** Follows a script for sh, bash or zsh, and judges each command and redirection in it. Every branch counts as taken. */
 export class PosixReader extends Cursor {

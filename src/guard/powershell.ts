@@ -1,19 +1,18 @@
 import os from 'node:os';
-import path from 'node:path';
-import { runCommand, runScript, variable } from './command.ts';
+
+import { runCommand, variable } from './command.ts';
 import { change, type Shell } from './limits.ts';
 import { among, Cursor, oneOf, UNKNOWN } from './text.ts';
 
 const POWERSHELL_KEYWORD = /(?:if|elseif|foreach|for|while|switch|param)(?= *\()|return\b/iy;
 const ASSIGNMENT = /(?:\[[\w.[\]]+\] *)?\$?[\w:]+[ \t]*=|\$\w+ +in\s/iy;
-const SWITCH =
-  /^-(?:force|recurse|append|no\w+|passthru|verbose|usebasicparsing|wait|file|directory|[rfp]+|\w+:.*)$|^\/\w$/i;
+const SWITCH = /^-(?:force|recurse|append|no\w+|passthru|verbose|usebasicparsing|wait|file|directory|[rfp]+|\w+:.*)$/i;
 
 /** Codex does not tell a hook which shell will run a command. */
 export function isPowerShell(script: string): boolean {
   const bare = script.replace(/<<.*/s, '').replace(/'[^']*'|"(?:\\.|[^"\\])*"/g, "''");
   // A statement that starts with a cmdlet, an assignment, a type, a here-string or the call operator.
-  const statement = /(?:^|[;|({])\s*(?:[A-Z][A-Za-z]+-[A-Z][a-z]|\$[\w:]+ *=(?!=)|\[[\w.]+\]::|@''|& '')/m;
+  const statement = /(?:^|[;|({])[ \t]*(?:[A-Z][A-Za-z]+-[A-Z][a-z]|\$[\w:]+ *=(?!=)|\[[\w.]+\]::|@''|& '')/m;
   return process.platform === 'win32' || statement.test(bare) || /> *\$null\b|\$env:/.test(bare);
 }
 
@@ -70,11 +69,10 @@ export class PowerShellReader extends Cursor {
       else if (expanding) value += new PowerShellReader(expanding.slice(2), this.shell).readString(/\n"@/y);
       else if (this.take(/"/y)) value += this.readString(/"(?!")/y);
       else if (this.take(/[@$]?\(/y)) value = this.callMethod(value, this.read(true));
-      else if (this.take(/@?\{/y)) value += `{${this.read(true).length}}`;
+      else if (this.take(/@?\{/y)) value += this.read(true) && '{}';
       else {
         const part = this.readVariable() ?? this.take(/(?:[^\s;|&(){}>'"`$,@]|`.|@(?![({'"]))+|\$/y);
-        if (!part)
-          return this.at > start || this.take(/(?=,)/y) || this.text[this.at] === ',' ? value : this.need(/&/y);
+        if (!part) return this.at > start ? value : this.need(/,/y);
         value += part.replace(/^\.(?:FullName|Path)$/i, '');
       }
     }
@@ -118,51 +116,42 @@ function valuesOf([first = [], operator, ...rest]: string[][]): string[] {
   return [...first.slice(0, -1), first.at(-1) + next, ...others];
 }
 
-/** Judges a cmdlet as the POSIX command that does the same. */
+/** Cmdlets with their aliases, and the POSIX command that does the same with their first path, or their two. */
+const CMDLETS: [names: string, command: string, paths: number][] = [
+  ['remove-item ri rm del erase rd rmdir', 'rm', 9],
+  ['copy-item cpi copy xcopy robocopy', 'cp', 2],
+  ['move-item mi move', 'mv', 2],
+  ['set-content add-content clear-content out-file tee-object export-csv new-item sc ac ni', 'touch', 1],
+  ['rename-item rni ren', 'rm', 1],
+  ['md mkdir', 'mkdir', 1],
+  ['set-location sl chdir', 'cd', 1],
+  ['push-location', 'pushd', 1],
+  ['pop-location', 'popd', 0],
+  ['new-temporaryfile', 'mktemp', 0],
+  ['resolve-path get-item gi get-location', 'realpath', 1],
+];
+
 function runCmdlet([program = '', ...args]: string[], shell: Shell, input?: string): string | undefined {
   const name = program.toLowerCase();
-  const named = (pattern: RegExp) => args.find((_, at) => pattern.test(args[at - 1] ?? ''));
+  if (args.some((arg) => /^-whatif$|^(?:env|variable):/i.test(arg))) return undefined;
+  const named = (pattern: RegExp) => args.filter((_, at) => pattern.test(args[at - 1] ?? ''));
   const isValue = (at: number) => /^-/.test(args[at - 1] ?? '') && !SWITCH.test(args[at - 1] ?? '');
-  const operands = args.filter((arg, at) => !arg.startsWith('-') && !SWITCH.test(arg) && !isValue(at));
-  const takesPipe = input !== undefined && /item$|^(?:ri|rm|del)$/.test(name);
-  const given = named(/^-(?:literal|file)?path$/i) ?? (takesPipe ? input : operands.shift());
-  const file = given ?? '.';
-  const second = named(/^-(?:dest\w*|newname|childpath|name)$/i) ?? operands[0];
-  const run = (...words: string[]) => runCommand(words, shell);
-  if (args.some((arg) => /^-whatif$|^(?:env|variable|alias|function):/i.test(arg))) return undefined;
-  if (among(name, 'remove-item ri rm del erase rd rmdir')) return run('rm', file, ...operands);
-  if (among(name, 'copy-item cpi copy xcopy robocopy')) return run('cp', file, second ?? '.');
-  if (among(name, 'move-item mi move')) return run('mv', file, second ?? '.');
-  if (among(name, 'rename-item rni ren')) return run('mv', file, `${path.win32.dirname(file)}/${second}`);
-  if (among(name, 'new-item ni md mkdir')) {
-    const made = named(/^-name$/i) ? `${file}/${second}` : file;
-    return run(/^m|\bdirectory\b/i.test(`${name} ${named(/^-(?:item)?type$/i)}`) ? 'mkdir' : 'touch', made) ?? made;
-  }
-  if (/^(?:(?:set|add|clear)-content|out-file|tee-object|export-c\w+|set-itemproperty|sc|ac|clc)$/.test(name)) {
-    return run('touch', given ?? (name === 'tee-object' ? '' : (input ?? '')));
-  }
-  if (name === 'new-object' && /StreamWriter/i.test(file)) return run('touch', second ?? file.replace(/.*Writer/i, ''));
-  if (name === 'expand-archive') return run('mkdir', second ?? '.');
-  if (name === 'compress-archive') return run('touch', second ?? '.');
-  if (among(name, 'set-location sl chdir')) return run('cd', file);
-  if (name === 'push-location') return run('pushd', file);
-  if (name === 'pop-location') return run('popd');
-  if (among(name, 'invoke-webrequest iwr invoke-restmethod irm')) {
-    return run(
-      'curl',
-      '-X',
-      named(/^-method$/i) ?? 'GET',
-      '-o',
-      named(/^-outfile$/i) ?? '-',
-      ...args.filter((arg) => /^http/.test(arg)),
-    );
-  }
-  if (among(name, 'invoke-expression iex')) runScript(given ?? input ?? '', shell, true);
-  if (/^(?:un)?install-|^publish-/.test(name)) return run('winget', 'install');
-  if (name === 'join-path') return `${file}/${second}`;
-  if (name === 'new-temporaryfile') return run('mktemp');
-  if (among(name, 'resolve-path get-item gi get-location')) return run('realpath', file);
-  if (among(name, 'get-childitem gci dir ls')) return `${file}/${UNKNOWN}`;
+  const given = named(/^-(?:literal|file)?path$/i);
+  if (given.length === 0 && input !== undefined && /item$|^(?:ri|rm|del)$/.test(name)) given.push(input);
+  const operands = args.filter((arg, at) => !/^-|^\/\w$/.test(arg) && !isValue(at));
+  const paths = [...given, ...operands, ...named(/^-(?:dest\w*|childpath|name)$/i)];
+  if (name === 'join-path') return paths.join('/');
+  if (among(name, 'get-childitem gci dir ls')) return `${paths[0] ?? '.'}/${UNKNOWN}`;
   if (among(name, 'where-object where sort-object select-object')) return input;
-  return runCommand([program, ...args], shell, input);
+  if (among(name, 'expand-archive compress-archive')) change(shell, [paths[1] ?? '.'], 'within');
+  if (among(name, 'invoke-webrequest iwr invoke-restmethod irm')) {
+    const [method = 'GET'] = named(/^-method$/i);
+    change(shell, named(/^-outfile$/i));
+    runCommand(['curl', '-X', method, ...named(/^-uri$/i), ...paths], shell);
+  }
+  const [, command, count] = CMDLETS.find(([names]) => among(name, names)) ?? [];
+  if (!command) return runCommand([program, ...args], shell, input);
+  const isFolder = named(/^-(?:item)?type$/i).some((type) => /^directory$/i.test(type));
+  const files = among(name, 'new-item ni') ? [paths.join('/')] : paths.slice(0, count);
+  return runCommand([isFolder ? 'mkdir' : command, ...files], shell) ?? files[0];
 }

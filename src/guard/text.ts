@@ -11,9 +11,16 @@ export const wordsIn = (name: string): string[] => list(name.replace(/(?<=[a-z])
 export const oneOf = (values: string[]): string => (values.length > 1 ? `{${values.join(',')}}` : (values[0] ?? ''));
 
 export function choices(word: string): string[] {
-  const [braces, inside] = /\{([^{}]*,[^{}]*)\}/.exec(word) ?? [];
-  if (!braces || !inside) return [word];
-  return [...new Set(inside.split(',').flatMap((choice) => choices(word.replace(braces, () => choice))))];
+  const braces = /\{([^{}]*,[^{}]*)\}/;
+  const expand = (each: string) =>
+    braces
+      .exec(each)?.[1]
+      ?.split(',')
+      .map((part) => each.replace(braces, () => part));
+  let words = [word];
+  // A few braces can stand for millions of words.
+  while (words.some((each) => braces.test(each))) words = words.flatMap((each) => expand(each) ?? each).slice(0, 2000);
+  return [...new Set(words)];
 }
 
 /** A position in a script, moved on by sticky patterns. */

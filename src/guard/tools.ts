@@ -1,9 +1,9 @@
 import fs from 'node:fs';
-import { type Command, inFolder, runCommand, scriptFromInput, textOf, variable } from './command.ts';
+import { type Command, inFolder, runCommand, scriptFromInput, textOf } from './command.ts';
 import { attempt, isFile } from './disk.ts';
 import { judgeInlineScript } from './inline.ts';
 import { change, changeElsewhere, locate, type Shell } from './limits.ts';
-import { among, parseOptions, UNKNOWN, wordsIn } from './text.ts';
+import { among, parseOptions, wordsIn } from './text.ts';
 
 /** Their arguments are something to look for or at, whatever they say. */
 const READERS = 'rg grep egrep fgrep ag ack findstr jq ls head tail wc test [ which type man';
@@ -16,13 +16,14 @@ const SERVICE_TOOLS = `gh glab kubectl helm terraform tofu pulumi cdk serverless
   podman vercel netlify fly flyctl wrangler firebase heroku supabase twine gem systemctl brew apt apt-get dnf apk winget`;
 
 const INSTALLS =
-  'install i ci add remove rm uninstall update up upgrade link dedupe prune sync lock init require get tidy vendor';
+  'install i ci add remove rm uninstall update up upgrade link dedupe prune sync lock init create new venv edit require get tidy vendor';
 const SHIPS = 'push publish unpublish deploy apply delete destroy merge';
-const SERVICE_READS = 'get list ls describe show view diff status logs inspect plan template lint run exec build';
+const SERVICE_READS =
+  'get list ls describe show view diff status logs inspect explain auth plan template lint run exec build';
 const SERVICE_WRITES = `${SHIPS} create edit update upgrade patch put set add remove rm rmi prune down install uninstall
   upload comment review close reopen ready rerun cancel scale restart rollback undo drain terminate`;
 const REWRITES = `fix autofix format fmt scalafmt prettify write rewrite update upgrade bump generate gen regen regenerate
-  codegen codemod migrate makemigrations seed install apply bless clean`;
+  codegen codemod migrate makemigrations seed drop reset install apply bless clean`;
 
 const FOLDER_OPTIONS = '-C --dir --prefix --cwd --directory';
 const VALUED_OPTIONS = `${FOLDER_OPTIONS} --filter -F --workspace --project --with --python -p --package --extra --group
@@ -38,8 +39,8 @@ const SHORT_FIX_OPTIONS = [
   /^(?:\S+ ){0,2}(?:jest|vitest|test\S*) (?:.* )?(?:-u|--?update) /,
 ];
 const FORMATTERS = [
-  /^(?:black|isort|rustfmt|swiftformat|stylua|pint|phpcbf|rector|mdformat|nixfmt|oxfmt|scalafmt|pyupgrade) /,
-  /^(?!buf |biome )\S+ (?:\+\S+ |--?[\w-]+=\S* )*(?:fmt|format|fix) /,
+  /^(?:black|isort|rustfmt|swiftformat|stylua|pint|phpcbf|rector|mdformat|nixfmt|oxfmt|scalafmt|pyupgrade|lint-staged|pip-compile) /,
+  /^(?!buf |biome )\S+ (?:\+\S+ |-q |--config \S+ |--?[\w-]+=\S* )*(?:fmt|format|fix) /,
 ];
 const ONLY_CHECKS =
   / (?:--?check\S*|--?diff|-[cdn]?|--(?:verify\S*|list\S*|lint|test|stdin\S*)|(?:-o|--output|--emit)[= ](?:none|stdout)) /;
@@ -63,12 +64,12 @@ function judgeName(name: string, args: string[], shell: Shell): void {
   const says = (verbs: string) => words.some((word) => among(word, verbs));
   const isCheck =
     says('check verify validate dry diff status list audit') ||
-    among(words[0], 'test tests lint build assemble compile bench smoke') ||
-    /[._](?:test|spec)\.\w+$/.test(name);
-  const endsInWrite = /(?:[:-](?:fix|write|update(?:-snapshots?)?)|and.(?:deploy|publish))$/.test(name);
-  if ((isCheck && !endsInWrite) || args.some((arg) => /^--?(?:check|verify|list)/i.test(arg))) return;
+    among(words[0], 'lint build bundle assemble compile') ||
+    (says('test tests spec e2e bench smoke') && !among(words[0], 'fix format update generate'));
+  const endsInWrite = /[:_-](?:fix|write|update(?:-snapshots?)?|and.deploy)$/.test(name);
+  if ((isCheck && !endsInWrite) || args.some((arg) => /^--?(?:check|verify|list|show)/i.test(arg))) return;
   if (says(REWRITES)) rewrite(shell);
-  else if (says(`${SHIPS} release`)) changeElsewhere(shell);
+  else if (says(SHIPS) || /^release(?![A-Z])/.test(name)) changeElsewhere(shell);
 }
 
 /** Judges any program that no other rule knows. Unless it plainly writes, it runs. */
@@ -78,7 +79,7 @@ export function judgeTool(command: Command): void {
   const line = `${[name, ...args].map((word) => word.replaceAll(' ', '_')).join(' ')} `;
   const fixes = FIX_OPTION.test(line) || SHORT_FIX_OPTIONS.some((form) => form.test(line));
   const formats = FORMATTERS.some((form) => form.test(line)) && !ONLY_CHECKS.test(line);
-  if (formats || (fixes && !/^ruff .*--diff /.test(line))) rewrite(shell, args);
+  if (formats || (fixes && !/^ruff .*--diff /.test(line))) rewrite(shell, /test|jest/.test(name) ? [] : args);
 
   // Maven's -pl takes a value, though it looks like two letters.
   const { operands, values } = parseOptions(
@@ -99,11 +100,11 @@ export function judgeTool(command: Command): void {
   } else if (among(name, TASK_RUNNERS)) {
     const words = [...operands.slice(0, 2), ...args.filter((_, at) => among(args[at - 1], '-e -s -t'))];
     const task = words.filter((word) => !word.includes('/')).join(' ');
-    judgeName(task.replace('deps.get', 'install'), args, shell);
+    judgeName(task.replace(/^(?:deps\.get|g )/, 'update '), args, shell);
   } else if (among(name, SERVICE_TOOLS)) judgeService(command, operands);
   else if (among(name, 'psql mysql sqlite3 duckdb')) judgeDatabase(command);
-  else if (among(name, 'venv virtualenv')) change(shell, [verb], 'within');
-  else if (among(verb, SHIPS) && !exists(shell, verb)) changeElsewhere(shell);
+  else if (among(name, 'venv virtualenv')) rewrite(shell, [verb]);
+  else if (among(args[0], SHIPS) && name !== 'dotnet' && !exists(shell, verb)) changeElsewhere(shell);
   else if (/[\\/]/.test(program) && !/(?:usr|local|env|\.bin|homebrew)[\\/]/.test(program))
     judgeName(name, args, shell);
 }
@@ -118,21 +119,19 @@ function judgePackageTool({ name, program, args, input, shell: outer }: Command)
   const isJavaScript = among(name, JAVASCRIPT_TOOLS);
   const isRun = among(verb, 'run run-script task xtask') && (verb === 'xtask' || !among(name, 'cargo dotnet'));
   let next: string[] | undefined;
-  if (verb === 'workspace') next = [name, ...rest.slice(1)];
+  if (among(verb, 'workspace workspaces')) next = [name, ...rest.slice(1)];
   else if (among(verb, 'mod pub tool package') && among(inner[0], `${INSTALLS} run`)) next = [name, ...inner];
   else if (among(verb, 'exec dlx x tool')) next = inner;
   else if (verb === 'pip') next = [verb, ...rest];
-  else if (among(verb, 'publish unpublish deprecate yank')) changeElsewhere(shell);
-  else if (among(verb, INSTALLS) && (name === 'pip' || args.includes('-g') || args.includes('--global'))) {
-    const environment = program.includes('/') ? program : variable(shell, 'VIRTUAL_ENV');
-    const [target = environment] = parseOptions(args, '-t --target').values('-t --target');
-    if (target === UNKNOWN) changeElsewhere(shell);
-    else if (shell.limits.readOnly) change(shell, [target]);
-  } else if (
+  else if (
     among(verb, `${INSTALLS} generate clean`) ||
-    /^(?:version \w|audit fix|pkg set)/.test(`${verb} ${inner[0] ?? ''}`)
+    (isJavaScript && /^(?:version \w|audit fix|pkg set)/.test(`${verb} ${inner[0] ?? ''}`))
   ) {
-    if (!ONLY_CHECKS.test(` ${rest.join(' ')} `)) rewrite(shell);
+    // pip installs beside itself, unless it is given a target.
+    const targets =
+      name === 'pip' && shell.limits.readOnly ? [program, ...args].filter((word) => word.startsWith('/')) : [];
+    if (!ONLY_CHECKS.test(` ${rest.join(' ')} `)) rewrite(shell, targets);
+    if (args.includes('-g') || args.includes('--global')) changeElsewhere(shell);
   } else if (verb === 'eval' || (name === 'bun' && args[0] === '-e')) judgeInlineScript(args.at(-1) ?? '', shell);
   else if ((isRun && inner[0] === '-') || (name === 'deno' && among(args[0] ?? 'repl', 'repl'))) next = ['node'];
   else if (isRun || (isJavaScript && verb && !among(verb, 'view info why list fmt'))) {
@@ -155,8 +154,11 @@ function judgeService({ name, args, shell }: Command, operands: string[]): void 
     const writes = operands[1] === 'graphql' ? /\bmutation\b/.test(args.join(' ')) : !/^get$/i.test(method);
     if (writes) changeElsewhere(shell);
   } else if (line.startsWith('gh pr checkout ')) runCommand(['git', 'switch'], shell);
-  else if (line.startsWith('gh repo clone ')) runCommand(['git', 'clone', ...operands.slice(2, 4)], shell);
-  else if (/^gh \w+ download /.test(line)) rewrite(shell, parseOptions(args, '-D --dir').values('-D --dir'));
+  else if (/^gh \w+ (?:download|clone) /.test(line))
+    rewrite(
+      shell,
+      args.filter((arg) => arg.startsWith('/')),
+    );
   else if (/^(?:gh workflow run|pulumi up|vercel $|(?:aws s3|gsutil) (?:cp|mv|sync) .* \w+:\/\/)/.test(line)) {
     changeElsewhere(shell);
   } else if (operands[0] !== 'search') {
