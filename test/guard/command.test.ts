@@ -30,9 +30,7 @@ describe.each(['win32', 'linux'])('a read-only role in PowerShell on %s', (platf
   }
   test.each(table('powershell-reads'))('may run %j', (command) => expect(runThere(command)).toBeUndefined());
   // Elsewhere, a script counts as PowerShell only if it looks like it.
-  const writes = table('powershell-writes').filter(
-    (line) => platform === 'win32' || !/^(?:del|sc|echo) /.test(line),
-  );
+  const writes = table('powershell-writes').filter((line) => platform === 'win32' || !/^(?:del|sc|echo) /.test(line));
   test.each(writes)('may not run %j', (command) => expect(runThere(command)).toContain('is read-only'));
 });
 
