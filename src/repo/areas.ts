@@ -53,10 +53,7 @@ const FRAMEWORKS: [name: string, side: Side, stack: StackId, dependencies: strin
   ['ASP.NET', 'backend', 'dotnet', 'microsoft.net.sdk.web'],
   ['Axum', 'backend', 'rust', 'axum'],
   ['Actix', 'backend', 'rust', 'actix-web'],
-  ['Gin', 'backend', 'go', 'github.com/gin-gonic/gin'],
-  ['Echo', 'backend', 'go', 'github.com/labstack/echo/v4'],
-  ['chi', 'backend', 'go', 'github.com/go-chi/chi/v5'],
-  ['Fiber', 'backend', 'go', 'github.com/gofiber/fiber/v2'],
+  ['Go', 'backend', 'go', 'gin-gonic/gin labstack/echo go-chi/chi gofiber/fiber gorilla/mux'],
 ];
 const SIDE_FOLDERS: [RegExp, Side][] = [
   [/^(front-?end|web-?ui|clientapp)$/i, 'frontend'],
@@ -71,7 +68,7 @@ const COMPANIONS: Record<Side, RegExp> = {
 const SENSITIVE =
   `next-auth better-auth @clerk/nextjs passport jsonwebtoken bcrypt bcryptjs stripe devise omniauth pyjwt
   python-jose authlib django-allauth flask-login laravel/sanctum laravel/fortify spring-boot-starter-security
-  bcrypt_elixir github.com/golang-jwt/jwt/v5`.split(/\s+/);
+  bcrypt_elixir golang-jwt/jwt`.split(/\s+/);
 
 const DOCS_FOLDER = /^(docs?|documentation|website|docsite|guides)$/i;
 const DOCS_SITE: [string, RegExp][] = [
@@ -117,7 +114,12 @@ function dependenciesOf(tree: Tree, { stack, folder, manifest }: Project): Set<s
   const lines = manifest
     ? tree.text(manifest).replace(/^\s*(#|\/\/).*|.*\/\/ indirect|\[dev-dependencies\][^[]*/gm, '')
     : '';
-  return new Set(lines.toLowerCase().match(/[\w@./-]+/g));
+  return new Set(
+    lines
+      .toLowerCase()
+      .replace(/github\.com\/|\/v\d+ /g, ' ')
+      .match(/[\w@./-]+/g),
+  );
 }
 
 class AreaFinder {
@@ -285,6 +287,10 @@ class AreaFinder {
     if (workspace && stack.id !== 'node' && stack.id !== 'python' && isWithin(this.target, workspace.folder))
       return this.pathsOf(workspace, side);
     if (folder === this.target) return this.rootPaths(project);
+    const home = upFrom(parentOf(folder)).find(
+      (one) => one !== this.target && isWithin(this.target, one) && /^(front|back)-?end$/i.test(nameOf(one)),
+    );
+    if (home) return [home];
     const companions = (workspace?.members ?? [])
       .map((member) => member.folder)
       .filter((one) => COMPANIONS[side].test(nameOf(one)) && isWithin(this.target, one));

@@ -52,6 +52,11 @@ describe('docs', () => {
       ['api: pytest', 'jobs: pytest -x'],
     ],
     [
+      'give the folder to uv',
+      { ...under('api', PYTHON), 'AGENTS.md': '`uv run --directory api pytest -x`' },
+      ['api: uv run pytest -x'],
+    ],
+    [
       'forbid a script',
       { ...pkg({ test: 'jest', lint: 'eslint' }), 'AGENTS.md': 'Never run `npm test`.' },
       ['npm run lint'],
@@ -183,6 +188,11 @@ describe('tasks', () => {
     ['a list that is tested', { Makefile: 'lint:\n\ttest -z "$$(gofmt -l .)"\n' }, ['make lint']],
     ['a fixer is not widened', { ...MYPY, Makefile: 'lint:\n\tblack .\n\tmypy app\n' }, ['mypy app']],
     ['nor paths that we cannot read', { ...MYPY, Makefile: 'lint:\n\tblack .\n\tmypy $$FILES\n' }, []],
+    [
+      'a `check` that may only look for tools',
+      { ...under('api', CRATE), Makefile: 'check:\n\t./has-tools\n' },
+      ['api: cargo test'],
+    ],
     ['a build that migrates', pkg({ build: 'tsx db/migrate.ts && next build' }), []],
     ['a build that is committed', { ...pkg({ build: 'tsc' }), 'dist/a.js': '' }, []],
     [
@@ -223,6 +233,7 @@ describe('tasks', () => {
     'jest && npm publish',
     'jest && vercel --prod',
     'jest && git push',
+    'composer require a/b && jest',
     'prisma migrate reset -f && jest',
     'docker compose down -v && jest',
     'jest --token $NPM_TOKEN',
@@ -308,6 +319,11 @@ describe('workspaces', () => {
         'turbo.json': '{"tasks":{"lint":{"dependsOn":["style"]}}}',
       },
       ['packages/a: pnpm run lint'],
+    ],
+    [
+      'members that would watch',
+      workspace({ test: 'turbo test' }, { a: { test: 'vitest' }, b: { test: 'jest' } }),
+      ['CI=true pnpm test'],
     ],
     [
       'examples, vendored and ignored folders',

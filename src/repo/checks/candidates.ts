@@ -5,7 +5,7 @@ import type { Convention } from '../stacks.ts';
 import { childOf, isWithin, type Tree } from '../tree.ts';
 import { statementsInCi, statementsInSettings } from './ci.ts';
 import type { Follower, Outcome, Run } from './follow.ts';
-import { launchOf } from './launch.ts';
+import { launchOf, PYTHON_ENVIRONMENT } from './launch.ts';
 import { isSafeName, type Proposal, pathsAmong, proposalsIn } from './plain.ts';
 import { packageManager, RUNNERS, scriptCommand } from './runners.ts';
 import { MAY_CHECK, type Statement, statementsInDoc } from './statements.ts';
@@ -42,7 +42,7 @@ export interface Candidate {
   rank: number;
   /** It checks only this part of a project, such as `backend`. */
   part?: string;
-  /** We know only its name, and that says that it checks one special thing. */
+  /** We know only its name, and that is no good reason to run it. */
   isLastResort?: boolean;
 }
 
@@ -117,14 +117,15 @@ class Gatherer {
     return outcome;
   }
 
-  /** The script with the flag that keeps its tool from watching, if the flag gets there. */
+  /** The script as it has to be called so that its tool does not watch, if there is such a way. */
   private withFlag({ command, folder }: Proposal, flag: string, runs: Run[]): string | undefined {
     const [, manager, script, args] = /^(npm|pnpm|yarn|bun) (?:run )?([^-\s]\S*)(?: -- | |$)(.*)/.exec(command) ?? [];
-    const isScript = script && this.follower.taskFiles.in(folder, 'package')?.tasks.has(script);
-    // It would break the other tools of a workspace.
-    if (!manager || !isScript || runs.some((run) => run.folder !== folder)) return undefined;
-    const told = scriptCommand(manager, script, args ? [args, flag] : [flag]);
-    return this.follower.follow(told, folder).missingFlag ? undefined : told;
+    const isScript = manager && script && this.follower.taskFiles.in(folder, 'package')?.tasks.has(script);
+    // In a workspace, the flag would also reach tools that do not know it.
+    const told = runs.some((run) => run.folder !== folder)
+      ? `CI=true ${command}`
+      : isScript && scriptCommand(manager, script, args ? [args, flag] : [flag]);
+    return told && !this.follower.follow(told, folder).missingFlag ? told : undefined;
   }
 
   /** A build can do anything, such as migrate a database or write files that are committed. */
@@ -132,6 +133,13 @@ class Gatherer {
     const output = this.tree.find(folder, 'dist');
     const isOfC = runs.every(({ project }) => project.stack.id === 'c');
     return (isOfC || !hasUnknown) && (output === undefined || this.tree.isIgnored(output, 'folder'));
+  }
+
+  /** A script called `check` or `ci` that we cannot read may only look for installed tools, or set the project up. */
+  private isDoubtful({ command }: Proposal, runs: Run[], trust: number): boolean {
+    const hasProjects = this.follower.projects.all.some(({ manifest, isAside }) => manifest && !isAside);
+    const isFile = command.includes('/') && trust !== TRUST.agents;
+    return hasProjects && runs.every(({ isVague, project }) => isVague && (isFile || !project.manifest));
   }
 
   private add(proposal: Proposal, source: Candidate['source'], trust: number, steps: string[] = []): void {
@@ -154,7 +162,7 @@ class Gatherer {
       covers: coversOf([...runs, ...steps.flatMap((step) => this.follower.follow(step, folder).runs)]),
       rank,
       part: isPartOfOne ? name?.part : undefined,
-      isLastResort: name?.isSpecial && runs.every(({ use }) => !use),
+      isLastResort: runs.every(({ use }) => !use) && (name?.isSpecial || this.isDoubtful(proposal, runs, trust)),
     });
   }
 
@@ -251,7 +259,7 @@ class Gatherer {
         const { runs } = follower.follow(command, folder);
         // What stands in `bin` may be the product itself.
         if (place === 'bin' && runs.every(({ use }) => !use)) continue;
-        const needsEnvironment = runs.some((run) => run.isBare && run.use?.tool.stack === 'python');
+        const needsEnvironment = runs.some((run) => !run.environment && run.use?.tool.stack === 'python');
         this.add(
           { command: (needsEnvironment ? pythonPrefix(tree, folder) : '') + command, folder, name },
           { file: path },
@@ -300,10 +308,17 @@ class Gatherer {
     const { folder, stack, manifest } = project;
     const isRun = (tool: string) => seen.some(({ use }) => use?.tool.name === tool);
     const site = { tree: this.tree, folder, manifest, isMember: project.workspace !== undefined, isRun };
+    // A repo may run uv and not commit its lock file.
+    const environment = seen.find((run) => run.project === project && run.environment)?.environment;
     const conventions: Convention[] = stack.conventions?.(site) ?? [];
     for (const convention of conventions) {
       const steps = convention ? [convention].flat() : [];
-      const command = this.narrowed(steps.pop() ?? '', project, seen);
+      const last = steps.pop() ?? '';
+      const command = this.narrowed(
+        environment && !PYTHON_ENVIRONMENT.test(last) && last ? `${environment} ${last}` : last,
+        project,
+        seen,
+      );
       if (!command || !/^[\w ./=:-]+$/.test(command)) continue;
       const isForbidden = this.outcomeOf({ command, folder }).runs.some(({ use }) =>
         this.forbiddenRuns.some((run) => run.project === project && run.use?.tool === use?.tool),

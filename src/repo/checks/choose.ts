@@ -26,9 +26,12 @@ class Choice {
     return this.coverersOf(cover).every((other) => part && other.part && other.part !== part);
   }
 
-  /** Whether anything in the project's folder, or one of its members, has a check for any of these. */
-  private has({ folder }: Project, purposes: Purpose[]): boolean {
-    const isKin = (project: Project) => project.folder === folder || project.workspace?.folder === folder;
+  /** Whether anything in the project's folder, or one of its members, has a check for any of these. .NET's tests build what they test. */
+  private has({ folder, stack }: Project, purposes: Purpose[]): boolean {
+    const isKin = (project: Project) =>
+      project.folder === folder ||
+      project.workspace?.folder === folder ||
+      (stack.id === 'dotnet' && project.stack === stack);
     return [...this.coverers].some(
       ([project, covers]) => isKin(project) && covers.some(([purpose]) => purposes.includes(purpose)),
     );
@@ -62,13 +65,16 @@ class Choice {
     }
   }
 
-  /** Without those whose whole work another one does. */
+  /** Without those whose whole work another one does, unless the repo vouches less for that one. */
   withoutRepeats(): Candidate[] {
     const kept = new Set(this.chosen);
     for (const candidate of this.chosen) {
       const covers = this.within(candidate, [...EVERYDAY, 'e2e']);
       const isDoneBy = (other: Candidate) =>
-        other !== candidate && kept.has(other) && !other.part && !other.isLastResort;
+        other !== candidate &&
+        kept.has(other) &&
+        !other.part &&
+        Math.floor(other.rank) <= Math.max(candidate.rank, TRUST.ci);
       if (covers.length > 0 && covers.every((cover) => this.coverersOf(cover).some(isDoneBy))) kept.delete(candidate);
     }
     return [...kept];
@@ -122,8 +128,9 @@ export function choose(candidates: Candidate[], projects: Project[], wantsE2e = 
     choice.fill(group.filter(({ rank }) => rank < TRUST.readme));
     choice.fill(group.filter(({ rank }) => rank >= TRUST.readme && rank < TRUST.sideline));
   }
-  choice.fill([...others, ...ofMembers].filter(({ rank }) => rank >= TRUST.sideline));
-  choice.fallBack([...others, ...ofMembers], 'e2e', ['test']);
-  choice.fallBack([...others, ...ofMembers], 'build', ['test', 'types']);
+  const rest = choice.chosen.length > 0 ? others : usable;
+  choice.fill(rest.filter(({ rank }) => rank >= TRUST.sideline));
+  choice.fallBack(rest, 'e2e', ['test']);
+  choice.fallBack(rest, 'build', wantsE2e ? ['test', 'types', 'e2e'] : ['test', 'types']);
   return inOrder(fewOf(choice.withoutRepeats(), isOfMember));
 }

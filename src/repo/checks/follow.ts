@@ -5,7 +5,7 @@ import type { StackId } from '../stacks.ts';
 import { childOf, dig, isWithin, nameOf, parentOf, resolveIn, stringsOf, type Tree, wildcard } from '../tree.ts';
 import { type Call, callOf } from './calls.ts';
 import { cannotFail, isIdle, isUnfit, missingFlag } from './hazards.ts';
-import { type Launch, launchOf, scriptOf } from './launch.ts';
+import { type Launch, launchOf, PYTHON_ENVIRONMENT, scriptOf } from './launch.ts';
 import { asPart, type Name, readName } from './names.ts';
 import { type TaskFile, TaskFiles } from './runners.ts';
 import { type Step, stepsOf } from './shell.ts';
@@ -20,8 +20,8 @@ export interface Run {
   folder: string;
   /** Not even the name tells more than that it checks something: `verify`. */
   isVague?: boolean;
-  /** Nothing starts the program in a Python project's environment. */
-  isBare?: boolean;
+  /** What starts the program in a Python project's environment, such as `uv run`. */
+  environment?: string;
 }
 
 export interface Outcome {
@@ -349,14 +349,9 @@ export class Follower {
     if (flag) this.outcome.missingFlag = flag;
     if (tool.name === 'ruff check' && !args.includes('--no-fix') && ruffFixes(this.tree, folder)) this.refuse();
     const purpose = tool.purpose === 'test' && name?.purpose === 'e2e' ? 'e2e' : tool.purpose;
+    const environment = PYTHON_ENVIRONMENT.exec(launch.launchers[0] ?? '')?.[0];
     for (const project of this.projectsOf(use, context)) {
-      const run = {
-        purpose,
-        project,
-        use,
-        folder,
-        isBare: !launch.launchers.some((one) => /^(uv|poetry|pdm|pipenv)/.test(one)) && !launch.path.includes('/'),
-      };
+      const run = { purpose, project, use, folder, environment };
       this.seen.push(run);
       if (context.canFail) this.outcome.runs.push(run);
     }

@@ -31,7 +31,8 @@ const WATCHES_OR_SERVES = `nodemon, onchange, chokidar, watchexec, watch, entr, 
   mkdocs serve, hugo server, read -p, read -rp`;
 const REWRITES = `pre-commit, prek, lefthook, lint-staged, phpcbf, autopep8, autoflake, pyupgrade, ultracite fix,
   ultracite format, cargo fix, cargo insta accept, cargo insta review, go fmt, go fix, go generate, dart fix,
-  swiftlint autocorrect, mix deps.unlock --unused, changeset version, git add, git apply, git checkout, git clean,
+  swiftlint autocorrect, mix deps.unlock --unused, changeset version, composer require, composer update, npm update,
+  yarn add, pnpm add, bun add, go get, cargo add, cargo update, uv add, poetry add, git add, git apply, git checkout, git clean,
   git commit, git merge, git pull, git rebase, git reset, git restore, git stash, git switch, git tag`;
 const REACHES_OUT = `sudo, ssh, scp, rsync, aws, gcloud, gsutil, az, vercel, netlify, fly, flyctl, heroku, twine, gh,
   gh-pages, goreleaser, semantic-release, changeset publish, ansible-playbook, codecov, coveralls, goveralls, apt,

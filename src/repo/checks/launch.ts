@@ -17,6 +17,8 @@ const LAUNCHING = new Set(
   @php xargs dotenv dotenvx mise py coverage`.split(/\s+/),
 );
 
+export const PYTHON_ENVIRONMENT = /^(uv|poetry|pdm|pipenv|rye) run\b/;
+
 /** Where package managers put the programs that they install. */
 export const INSTALLED = /^(\.\/)?(vendor|node_modules|\.?venv)\//;
 

@@ -4,7 +4,7 @@ import { pythonPrefix } from '../python.ts';
 import { depthOf, resolveIn, type Tree } from '../tree.ts';
 import { type Call, callOf } from './calls.ts';
 import type { Follower } from './follow.ts';
-import { type Launch, launchOf, scriptOf } from './launch.ts';
+import { type Launch, launchOf, PYTHON_ENVIRONMENT, scriptOf } from './launch.ts';
 import type { Name } from './names.ts';
 import type { TaskFile } from './runners.ts';
 import { findTools, type Tool, type ToolUse } from './tools.ts';
@@ -44,7 +44,6 @@ const UNUSUAL =
   /--no-default-features|--target[ =]|--release|\+(nightly|beta|\d\S*) (?!fmt)|coverage run|(?<!not |ignore[= ]\S*)(integration|e2e|slow|live)/;
 
 const SETTINGS_FILE = /\.(slnx?|toml|xml|dist|json)$/;
-const HAS_PYTHON_ENVIRONMENT = /^((uv|poetry|pdm|pipenv|rye) run|uvx|hatch|tox)\b/;
 
 function wordsOf(line: string): string[] | undefined {
   const words =
@@ -114,7 +113,11 @@ function toolProposal(use: ToolUse, launch: Launch, line: string, tree: Tree, fo
   const lacksTests = tool.stack === 'dart' && !tree.find(folder, 'test');
   if ((tool.purpose === 'test' || tool.purpose === 'e2e') && (paths.some(isOneFile) || lacksTests)) return [];
 
-  const needsPrefix = tool.stack === 'python' && launch.settings.length === 0 && !HAS_PYTHON_ENVIRONMENT.test(line);
+  const needsPrefix =
+    tool.stack === 'python' &&
+    launch.settings.length === 0 &&
+    !PYTHON_ENVIRONMENT.test(line) &&
+    !/^(uvx|hatch|tox)/.test(line);
   const command = (needsPrefix ? pythonPrefix(tree, folder) : '') + line;
   const lacksPackages = tool.name.startsWith('go ') && paths.length === 0;
   return [{ command, folder, isUnusual: lacksPackages || UNUSUAL.test(line), narrowing: narrowingOf(use, paths) }];
@@ -144,6 +147,9 @@ function taskProposals(call: Call, files: TaskFile[], line: string, folder: stri
 
 function singleProposals(text: string, folder: string, follower: Follower): Proposal[] {
   const { tree } = follower;
+  const [option, directory] = /(?<=^uv (?:run )?)--directory[ =](\S+) /.exec(text) ?? [];
+  const moved = directory && resolveIn(folder, directory);
+  if (option && moved) return tree.isFolder(moved) ? singleProposals(text.replace(option, ''), moved, follower) : [];
   const words = wordsOf(text);
   if (!words) return [];
   const line = words.join(' ');

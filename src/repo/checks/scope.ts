@@ -10,7 +10,7 @@ const MANY_MEMBERS = 3;
 const LARGE_WORKSPACE = 12;
 /** Far more than eight commands could cover one by one. */
 const MAX_PROJECTS = 40;
-const HELPERS = /(^|\/)(scripts?|support|tools?|hack|packaging|docker|ci|misc|resources)(\/|$)/;
+const HELPERS = /(^|\/)(scripts?|support|tools?|hack|packaging|docker|ci|misc|resources)(\/|$)/i;
 const PROSE = /\.(mdx?|rst)$|(^|\/)mkdocs\.ya?ml$/;
 
 const extensionOf = (name: string) => name.slice(name.lastIndexOf('.') + 1);
@@ -85,11 +85,11 @@ export class Scopes {
   }
 
   forAll(): Candidate[] {
-    // The site of the docs and the repo's own tools have checks that are no part of a change to the code.
+    // The site of the docs, the infrastructure and the repo's own tools have checks that are no part of a change to the code.
     const isTool = ({ folder, workspace }: Project) =>
       !workspace && HELPERS.test(folder.slice(this.target === '.' ? 0 : this.target.length));
     const everyday = this.projects.filter(
-      (project) => !this.areaAround(project.folder, 'docs', 'e2e') && !isTool(project),
+      (project) => !this.areaAround(project.folder, 'docs', 'e2e', 'infrastructure') && !isTool(project),
     );
     // The members of a large workspace are checked by its commands, if it has any.
     const outer = everyday.filter(
