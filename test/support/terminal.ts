@@ -13,8 +13,9 @@ export const KEYS = {
   clear: '\x15',
 };
 
-/** The product in a real pseudo-terminal (80 by 24), drawn by a real terminal emulator. */
-export function terminal(box, args = [], env = {}, size = { cols: 80, rows: 24 }) {
+/** The product in a real pseudo-terminal of 80 by 24, drawn by a real terminal emulator. */
+export function terminal(box, args = [], env = {}) {
+  const size = { cols: 80, rows: 24 };
   const emulator = new xterm.Terminal({ ...size, allowProposedApi: true, scrollback: 5000 });
   const child = pty.spawn(process.execPath, [inject('cli'), ...args], {
     ...size,

@@ -97,6 +97,13 @@ describe.skipIf(isWindows)('in a terminal', () => {
     expect((await box.json(['list'])).roles).toHaveLength(2);
   });
 
+  test('a terminal that tells no size gets the same screens', async () => {
+    const box = sandbox({ 'no-size.cjs': 'Object.assign(process.stdout, { columns: 0, rows: 0 });' });
+    const wizard = terminal(box, ['add'], { NODE_OPTIONS: '--require ./no-size.cjs' });
+    for (const step of ADDING) await wizard.answer(...step);
+    expect(await wizard.exit()).toBe(0);
+  });
+
   test('add takes every setting, and will not take a taken name', async () => {
     const box = sandbox({ [role('mine')]: roleFile('mine') });
     const wizard = terminal(box, ['add']);

@@ -28,7 +28,7 @@ export interface Action extends Choice {
   isLast?: boolean;
 }
 
-export interface Card {
+interface Card {
   question: string;
   setup: Setup;
   codex: Codex;
@@ -60,8 +60,7 @@ export function enforcement(setup: Setup, codex: Codex, installsGuard: boolean) 
     return { text: 'partly advice: the guard is that of another version', isAdvice: true, isWanted: true };
   if (lasting) return { text: `advice only. ${lasting.reason}`, isAdvice: true, isWanted: isMendable(lasting) };
   const isInstalled = isGuardInstalled(setup);
-  if (!isInstalled && !installsGuard)
-    return { text: 'advice only: no guard is installed', isAdvice: true, isWanted: true };
+  if (!isInstalled && !installsGuard) return { text: 'advice only: there is no guard', isAdvice: true, isWanted: true };
   const isAtWork = isInstalled && problems.length === 0;
   return {
     text: `enforced by the guard${isAtWork ? '' : ', once you approve it in Codex'}`,
@@ -70,7 +69,7 @@ export function enforcement(setup: Setup, codex: Codex, installsGuard: boolean) 
   };
 }
 
-export function settingText(role: ShownRole, name: SettingName): string {
+function settingText(role: ShownRole, name: SettingName): string {
   const values = valuesOf(role, name);
   const text = clip(oneLine(values?.join(', ') ?? ''), LONGEST_VALUE);
   switch (name) {
@@ -127,7 +126,7 @@ function cardRows(card: Card, role: ShownRole): { facts: Action[]; more: Action[
   const toggle = async () => {
     if (canToggle) plan.guard = !plan.guard;
   };
-  const offer = held.isWanted && !isLetWrite ? '. Choose this to install it' : '';
+  const offer = held.isWanted && !isLetWrite ? '. Choose this to add it' : '';
   const limits = {
     value: ' limits',
     label: 'Limits',

@@ -51,6 +51,9 @@ export async function converse<Own extends Pick<Prompt<never>, 'state'> & { prom
   draw: (prompt: Own) => string,
   insert?: (prompt: Own, text: string) => void,
 ): Promise<Own> {
+  // A terminal that tells no size, as under `docker -t` or `expect`, would have clack wrap after each character.
+  process.stdout.columns ||= 80;
+  process.stdout.rows ||= screenHeight();
   const input = new PassThrough();
   let drawn = '';
   const isOpen = () => prompt.state !== 'submit' && prompt.state !== 'cancel';
@@ -128,7 +131,7 @@ export function listLines(choices: Choice[], cursor: number, height: number, tic
   return windowed(cut, cursor, height);
 }
 
-export interface ListOptions {
+interface ListOptions {
   /** Lines that stand above the choices. */
   above?: string[];
   warnings?: string[];
