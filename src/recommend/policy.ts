@@ -60,7 +60,7 @@ export const DEFAULT_POLICY: Record<PinningBudget, Choice> = {
 export const REASONS: Record<Kind | Exclude<Depth, 'normal'>, string> = {
   explorer: 'is mostly reading',
   worker: 'is routine',
-  reviewer: 'takes judgement',
+  reviewer: 'needs care',
   mechanical: 'is mechanical',
   hard: 'is hard work',
   visual: 'uses images',

@@ -86,6 +86,8 @@ function contextOf(role: RoleValue, traits: Traits) {
     mayRun: hasShell(role) && (role.checks.length > 0 || !traits.bans.includes('run')),
     changesCode: !traits.bansEditing && job !== 'report',
     readsChange: !isDesignReview && job !== 'runTests' && job !== 'browse',
+    groupsLogs: focuses.includes('logs') && !job && !asks.locate,
+    mendsFailure: asks.fix && !traits.bans.includes('fix') && depth !== 'mechanical',
     listsPlaces: asks.locate && !job,
     isAboutSecrets: asks.secrets && job !== 'secure',
     isDesignReview,
@@ -110,6 +112,9 @@ export async function roleText(role: RoleValue, target: string): Promise<RoleTex
     hasChecks: hasShell(role) && role.checks.length > 0,
     isSpecialist: context.isSpecific || focuses.length > 0 || approach.length > 0,
   });
-  const description = descriptionTemplate({ ...context, paths: someOf(fromRoot(paths, target), PATHS_IN_DESCRIPTION) });
+  const description = descriptionTemplate({
+    ...context,
+    paths: someOf(fromRoot(paths, target).map(codeSpan), PATHS_IN_DESCRIPTION),
+  });
   return { description: oneLine(drafted?.description ?? description), instructions };
 }

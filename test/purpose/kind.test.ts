@@ -69,6 +69,7 @@ test.each([
   ['a word one letter from a loan word', '質問のコーナー', 'unclear'],
   ['a stranded consonant', '古い画像を削除すr', 'worker'],
   ['a stranded consonant after kanji', '崩れた表を直s', 'worker'],
+  ['a noun that ends like a verb', '画面を操作して確認する', 'reviewer'],
   ['a job title', 'インデント警察', 'reviewer'],
   ['a job title made from an action', '警告駆除部隊', 'worker'],
   ['a role described by a verb', '古文書を読み解く賢者', 'explorer'],

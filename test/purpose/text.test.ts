@@ -17,6 +17,7 @@ describe('a line is left out where the purpose says otherwise', () => {
   test.each([
     ['Fix the cause', 'Add logging and fix bugs', 'Add logging, do not fix bugs'],
     ['Fix the cause', 'ログを追加してバグを修正する', 'ログを追加する。バグは修正しない'],
+    ['Fix the cause', 'Fix the tests', 'Fix the tests, but never fix the app'],
     ['Do not commit', 'Fix the bug', 'Fix the bug, commit and open the PR'],
     ['Do not commit', '実装する。コミットはしない', '実装してコミットする'],
     ['Verdict:', 'Check that every endpoint returns JSON', 'Review the code. Return JSON.'],
@@ -79,7 +80,7 @@ test('limits and checks have a line each, and a worker is told of no file outsid
     checks: ['make test', 'cd web && npm test'],
   };
   const { description, method } = await textOf('Add features', limits);
-  expect(description).toContain('It may change only api and web.');
+  expect(description).toContain('It may change only `api` and `web`.');
   expect(method).not.toContain('assigned to you');
   expect(method).toContain(`
 - You may change only \`api\` and \`web\`.

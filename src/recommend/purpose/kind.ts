@@ -79,7 +79,9 @@ function checking(clause: Clause): Vote {
   const { words } = clause;
   if (mentions(words, CAUSES)) return DIAGNOSES;
   if (namesFlaws(words) || mentions(words, objects.STANDARDS) || mentions(words, objects.SOUNDNESS)) return JUDGES;
-  const findsOut = asksQuestion(clause) || (mentions(words, objects.INQUIRIES) && !mentions(words.slice(0, 2), CLAIMS));
+  const findsOut =
+    asksQuestion(clause) ||
+    (mentions(words, objects.INQUIRIES) && !mentions(words.slice(0, 2), CLAIMS) && words.at(-1)?.base !== 'whether');
   return findsOut && !mentions(words, objects.SUBMISSIONS) ? LEARNS : CHECKS_UP;
 }
 
@@ -228,12 +230,8 @@ export function decideKind(clauses: readonly PlacedClause[], chosen?: Kind): Dec
     const isContext = clause.sentence > opening && !editsOutright(clause);
     const weight = vote.weight * (isContext ? LATER_SENTENCE_SHARE : 1);
     // "Write and update the docs" says more in its second clause.
-    if (
-      !best ||
-      weight > best.weight ||
-      (weight === best.weight && best.lead.words.length === 0 && best.kind === vote.kind)
-    )
-      best = { kind: vote.kind, weight, lead: clause };
+    const saysMore = vote.kind === best?.kind && best.lead.words.length === 0 && clause.verb !== undefined;
+    if (!best || weight > best.weight || (weight === best.weight && saysMore)) best = { ...vote, weight, lead: clause };
   }
   if (best) return { kind: best.kind, sure: true, lead: best.lead };
   if (chosen) return { kind: chosen, sure: true };

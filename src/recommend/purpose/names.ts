@@ -1,5 +1,5 @@
 import type { Focus, Kind } from '../kinds.ts';
-import { byMeaning, type Clause, changesFiles, mentions, type Word } from './clause.ts';
+import { byMeaning, changesFiles, mentions, type PlacedClause, type Word, wordSet } from './clause.ts';
 import { KNOWN } from './english/lexicon.ts';
 import type { Decision } from './kind.ts';
 import { angleOf, JOBS, type Job } from './topics.ts';
@@ -64,6 +64,7 @@ const LONGEST_NAME = 32;
 const MOST_NAMES = 5;
 const SHARED_STEM = 4;
 
+const PROCEDURE = wordSet('reporter explainer runner releaser');
 const RELEASERS = byMeaning('deployer:deploy,deployment committer:commit,push merger:merge');
 
 function doerOf({ kind, lead }: Decision, focuses: readonly Focus[]): string {
@@ -81,13 +82,14 @@ function doerOf({ kind, lead }: Decision, focuses: readonly Focus[]): string {
 
 /** Names for the role, best first, and its work in a word or two. `clauses` are the ones that are asked for. */
 export function nameRole(
-  clauses: readonly Clause[],
+  clauses: readonly PlacedClause[],
   decision: Decision,
   { focuses, folders, job }: { focuses: readonly Focus[]; folders: readonly Word[]; job: Job | undefined },
 ): { names: string[]; work: string; isGeneral: boolean } {
   const { kind, lead } = decision;
-  // How the role reports, checks and commits is not what it is about.
-  const others = clauses.filter(({ action }) => !['reporter', 'runner', 'releaser'].includes(action ?? ''));
+  // How the role reports, checks and commits is not what it is about, and nor is an afterthought.
+  const last = lead?.words.some(isNoun) ? lead.sentence : Number.POSITIVE_INFINITY;
+  const others = clauses.filter(({ action, sentence }) => sentence <= last && !PROCEDURE.has(action ?? ''));
   const phrases = (lead && !lead.negated ? [lead, ...others] : clauses).map(({ words }) => words);
   const specific = subjectsOf(phrases, kind, folders);
   const vague = firstRun([...phrases, folders], (word) => isNoun(word) && !VERDICTS.has(word.base))
@@ -106,12 +108,17 @@ export function nameRole(
     );
   const names = [...combine(subjects), ...combine(['code'])];
   // A planner or a debugger is better named after what it plans or debugs.
-  const followsSubject =
-    specific.length > 0 && ['diagnose', 'plan', 'verify', 'runTests', 'research'].includes(job ?? '');
+  const followsSubject = ['diagnose', 'plan', 'verify', 'runTests', 'research'].includes(job ?? '')
+    ? specific.length > 0
+    : specific[0] === 'changelog';
   if (job) names.splice(followsSubject ? 1 : 0, 0, JOBS[job].name);
+  const subject = (subjects[0] ?? 'code').replace('_', ' ').replace(naming.ACRONYM, (word) => word.toUpperCase());
   return {
     names: [...new Set(names)].slice(0, MOST_NAMES),
-    work: job ? JOBS[job].work : `${subjects[0] ?? 'code'} ${naming.KIND_WORK[kind]}`.replace('_', ' '),
-    isGeneral: ![...phrases.flat(), ...folders].some(isSpecific),
+    work: job ? JOBS[job].work : `${subject} ${naming.WORK.get(doers[0] ?? '') ?? naming.WORK.get(kind)}`,
+    isGeneral: ![
+      ...clauses.flatMap(({ action, words }) => (PROCEDURE.has(action ?? '') ? [] : words)),
+      ...folders,
+    ].some(isSpecific),
   };
 }

@@ -59,8 +59,8 @@ function clausesOf(sentence: Sentence, mayHaveTypos: boolean): Clause[] {
 export function parsePurpose(sentences: readonly Sentence[]): PlacedClause[] {
   return sentences.flatMap((sentence, at) => {
     const isBanned = BANNING_HEADING.test(sentence.heading);
-    // "Do not touch:" has its object after the colon.
-    const object = /:(?: ?⟦|$)/.test(sentence.text) ? [plainWord('path')] : [];
+    // "Do not touch:" has its object after the colon, and "gen/ is generated, do not edit" before.
+    const object = /:(?: ?⟦|$)|⟧ (?:is|are) /.test(sentence.text) ? [plainWord('path')] : [];
     return clausesOf(sentence, at < TYPED_SENTENCES).map((clause) => ({
       ...clause,
       words: clause.negated ? [...clause.words, ...object] : clause.words,

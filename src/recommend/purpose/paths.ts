@@ -3,7 +3,8 @@
 import { posix } from 'node:path';
 import type { Kind } from '../kinds.ts';
 import type { Word } from './clause.ts';
-import { englishWords } from './english/words.ts';
+import { lookUp } from './english/lexicon.ts';
+import { englishWords, mendTypo } from './english/words.ts';
 import { JAPANESE, type Listing, listingsOf, type Sentence } from './sentences.ts';
 
 export interface PathLimits {
@@ -39,17 +40,17 @@ type Cue = [meaning: Meaning, place: 'before' | 'ahead' | 'after', words: RegExp
 const ENGLISH_CUES: Cue[] = [
   ['aside', 'after', /^[^,;]*\bunless\b/],
   ['only', 'ahead', /(?:BAN|\b(?:nothing|never|not)\b)[\w⟦⟧ ]*,? (?:except|(?<=(?:BAN|thing) )but)$/],
-  ['protect', 'ahead', /(?:BAN|\bexcept|\bskip\w*|\bignor\w+|\bexclude)$/],
-  ['protect', 'before', /\b(?:not|never|hands off|(?:stay|keep)\w* (?:out of|away from)|off.limits|protected|forbidden)$/],
-  ['protect', 'after', /^(?:\w+ )?(?:is |are |must |should |stays? |remains? )*(?:alone|as is|untouched|unchanged|off.limits|out of scope|BAN$)/],
-  ['frozen', 'after', /^(?:is |are |\()(?:read.only|frozen)|^[^⟦]*BAN(?:, \w+)?(?:,? or \w+)? (?:it|them|that|those|there)\b/],
+  ['protect', 'ahead', /(?:BAN|\bexcept|(?:where|everything) but|\bskip\w*|\bignor\w+|\bexclude)$/],
+  ['protect', 'before', /\b(?:not|never|avoid|hands off|(?:stay\w* out|keep\w* out|clear) of|away from|off.limits|protected|forbidden)$/],
+  ['protect', 'after', /^(?:\w+ )?(?:is |are |must |should |stays? |remains? )*(?:alone|as (?:is|it is|they are)|untouched|unchanged|off.limits|out of scope|BAN$)/],
+  ['frozen', 'after', /^(?:is |are |as |\()(?:read.only|frozen|generated)|^[^⟦]*BAN(?:, \w+)?(?:,? or \w+)? (?:it|them|that|those|there)\b/],
   ['frozen', 'before', /\b(?:read.only|only reads?)$/],
   ['aside', 'before', /\b(?:never|not|dont|without|avoid) [\w ]+$/],
   ['source', 'ahead', /\b(?:us(?:es?|ing)|follow\w*|read\w*|imports?)(?: only)?$/],
   ['only', 'after', /^(?:folder |directory |files )?(?:only(?! (?:if|when|to|after|for)\b)|exclusively|,? ?(?:and )?no(?:thing|where) else)/],
   ['source', 'before', /\b(?:from|based on|according to|against|per|see)$/],
   ['only', 'ahead', /(?<!read.|not )\b(?:only|exclusively|solely)(?: \w+(?: (?:and|or|to) \w+)?)?$/],
-  ['only', 'before', /\b(?:(?:restrict|limit|confine|scope)[\w ]* to|(?:stays?|sticks?) (?:in|to)|allowed|scope|writable)$/],
+  ['only', 'before', /\b(?:(?:restrict|limit|confine|scope)[\w ]* to|(?:stays?|sticks?) (?:in|to)|only [\w ]* (?:is|are)|just|allowed|scope|writable)$/],
   ['under', 'before', /\b(?:under|within|inside)$/],
 ];
 
@@ -59,16 +60,16 @@ const JAPANESE_CUES: Cue[] = [
   ['protect', 'before', /(?:BAN|禁止|除外|対象外)[^:、]*[:は]$/],
   ['protect', 'after', /^(?:配下|以下|フォルダ|ディレクトリ|のファイル)*(?:以外|[をは]除|は(?:対象外|無視|見な))/],
   ['protect', 'after', /^(?![^はをに]*(?:挙動|動作|仕様|既存|api))[^、をてし⟦]*[をはも]?、?(?:絶対に?|一切|直接|決して)?BAN/],
-  ['frozen', 'after', /^[^、]{0,3}(?:読むだけ|読み取り専用|参照のみ|そのまま)/],
+  ['frozen', 'after', /^[^、]{0,3}(?:読むだけ|読み取り|参照のみ|そのまま)/],
   ['only', 'before', /(?:対象|範囲|担当)[^:、]*[:は]$/],
   ['only', 'after', /^(?:配下|以下|内|の中|フォルダ|ディレクトリ|のファイル|のコード|で|に)*(?:だけ(?!で[はな])|のみ(?!なら)|に限|限定|専用)/],
   ['under', 'after', /^の?(?:配下|以下)/],
 ];
 
 const ENGLISH_BAN =
-  /\b(?:never|not|dont|doesnt|cant|cannot|mustnt|shouldnt|without|no|avoid)(?: (?:ever|to|be|make|any|allowed|directly|manually|\w+,|\w+ or|or))*[ :-]+(?:touch|edit|modif|chang|alter|(?:over|re)?writ|updat|mess|read|open|look|review|scan|search)\w*|\b(?:touch|edit|modify|change) nothing/g;
+  /\b(?:never|not|dont|doesnt|cant|cannot|mustnt|shouldnt|without|no|avoid|forbidden)(?: (?:ever|to|be|make|any|allowed|directly|manually|under any \w+|\w+,|\w+ or|or))*[ :-]+(?:touch|edit|modif|chang|alter|(?:over|re)?writ|updat|mess|go near|read|open|look|review|scan|search)\w*|\b(?:touch|edit|modify|change) nothing/g;
 const JAPANESE_BAN =
-  /(?:触|さわ|いじ|変更|編集|修正|更新|変え|書き[換込]|手を[出入加付つ])[ぁ-ん]*?(?:ない|ず|禁止|厳禁|不可|ません|な(?![ぁ-ん])|だめ|ダメ|ng)/g;
+  /(?:触|さわ|いじ|変更|編集|修正|更新|変え|書き[換込]|手を[出入加付つ])(?:を加)?[ぁ-ん]*?(?:ない|対象外|ず|禁止|厳禁|不可|ません|な(?![ぁ-ん])|だめ|ダメ|ng)/g;
 
 /** Spells every ban on changing something, and every exception, in one way. */
 const plain = (text: string): string =>
@@ -96,7 +97,10 @@ function cutsOf(before: string): string[] {
 
 function meaningOf(listing: Listing): Meaning {
   const isJapanese = JAPANESE.test(listing.before + listing.after);
-  const before = isJapanese ? plain(listing.before) : plain(listing.before).replace(FILLER, '');
+  const mended = listing.before.replace(/[a-z]{4,}(?=(?: \w+)?$)/g, (word) =>
+    lookUp(word) ? word : (mendTypo(word, false)?.text ?? word),
+  );
+  const before = isJapanese ? plain(mended) : plain(mended).replace(FILLER, '');
   const places = { before: [before, before.replace(/ in$/, '')], ahead: cutsOf(before), after: [plain(listing.after)] };
   const cues = isJapanese ? JAPANESE_CUES : ENGLISH_CUES;
   return cues.find(([, place, words]) => places[place].some((text) => words.test(text)))?.[0] ?? 'named';
@@ -114,7 +118,7 @@ function isSubjectMatter({ before, after }: Listing, path: string): boolean {
 
 /** A word without a slash or a dot is a path only where it stands as one: "never touch vendor", "the docs folder". */
 const BARE_NAMES = [
-  /(?<=\b(?:touch|touching|edit|modify|change|in|under|inside|except|outside|leave)(?: the)? |⟧(?:,| and| or) )[\w/-]+(?:(?:,| and| or) [\w/-]+)*?(?= *(?:$|[.;)]|,(?! \w+(?:,| and| or))|(?:and (?!\w+\.?$)|but|only|alone|for|must|at|without)\b))/g,
+  /(?<=\b(?:touch|touching|edit|modify|change|in|under|inside|except|excluding|outside|leave)(?: the)? |⟧(?:,| and| or) )[\w/-]+(?:(?:,| and| or) [\w/-]+)*?(?= *(?:$|[.;)]|,(?! \w+(?:,| and| or))|(?:and (?!\w+\.?$)|but|except|only|alone|for|must|at|without)\b))/g,
   /(?<![\w/⟦-])[a-z][\w/-]*(?: ?[とや、] ?[\w/-]+){0,5}(?= (?:folder|directory|dir)\b| ?(?:フォルダ|ディレクトリ|配下|以[下外]|だけ|のみ|に?は))/g,
   /(?<![\w/⟦-])(?:\w+\/[\w/]+|[A-Z]\w+file\b)/g,
 ];

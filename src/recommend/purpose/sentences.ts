@@ -45,7 +45,7 @@ const COMMAND = new RegExp(
   'g',
 );
 const RUN_BEFORE =
-  /(?:\b(?:run(?:s|ning)?|(?:check|verif|validat)[\w ]{0,25}(?:with|using|via|:))|&&)(?:[^.\n]{0,60}(?:,|\band|\bthen))? *$/i;
+  /(?:\b(?:run(?:s|ning)?|(?:check|verif|validat|test\b)[\w ]{0,25}(?:with|using|via|:))|&&)(?:[^.\n]{0,60}(?:,|\band|\bthen))? *$/i;
 const RUN_AFTER =
   /^(?: (?:must|should|has to) pass| passes| ?(?:と[ -~]+)?(?:を?(?:実行|走らせ|通|回)|が通|で(?:確認|検証|チェック)))/;
 const OBJECT_AFTER = /^ (?:the|a|my|it|that|pass|green|faster)\b/;
@@ -66,12 +66,15 @@ const FOLDER = /^(?:src|lib|apps?|db|docs?|tests?|spec|packages|config|scripts|i
 /** "Find/fix", "bugs/regressions" and "CI/CD" only look like paths. */
 function joinsWords(token: string): boolean {
   const parts = token.split('/');
-  return !FOLDER.test(token) && parts.every((part) => /^(?:[A-Z]{1,4}|\w)$/.test(part) || lookUp(part.toLowerCase()));
+  return (
+    !FOLDER.test(token) &&
+    parts.every((part) => /^(?:[A-Z]{1,4}|\w)$/.test(part) || (/^\w/.test(part) && lookUp(part.toLowerCase())))
+  );
 }
 
 /** A quoted path may have spaces, but a command has one before any slash, or an option. */
 const isCommand = (code: string): boolean =>
-  /^[^\s/]+\s[ -~\n]*$|\s-/.test(code) || new RegExp(`^${CHECK_TOOL.source}$`).test(code);
+  /^(?:\.\/|bin\/|scripts\/)?[^\s/]+\s[ -~\n]*$|\s-/.test(code) || new RegExp(`^${CHECK_TOOL.source}$`).test(code);
 
 function mask(purpose: string, literals: Literal[]): string {
   const mark = (type: Literal['type'], text: string, typed = text) => `⟦${literals.push({ type, text, typed }) - 1}⟧`;

@@ -1,6 +1,9 @@
 // The commands and the MCP servers that a purpose tells its role to use.
+
+import { lookUp } from './english/lexicon.ts';
 import { CHECK_NAME, CHECK_TOOL, type Listing, listingsOf, type Sentence, spell } from './sentences.ts';
 import { VERBS } from './vocabulary/english-actions.ts';
+import { FUNCTION_WORDS } from './vocabulary/english-grammar.ts';
 
 const REWRITES = /--(?:fix|write|update)|\b(?:fix|fmt|format|prettier|black|generate|codegen|migrate|install)\b|\s-u\b/;
 const DRY = /\bcheck\b|--dry-run/;
@@ -52,7 +55,9 @@ const singleCommands = (line: string): string[] => (line.startsWith('cd ') ? [li
 /** Code and prose are quoted as commands are: `expect(a).toBe(b)`, `verify in the browser`. */
 function isOneCommand(text: string): boolean {
   const program = /^([a-z.][\w./-]*)(?: [\w ./:=@*,&'"-]*)?$/.exec(text)?.[1];
-  return program !== undefined && (!VERBS.has(program) || program === 'make' || program === 'bundle');
+  return (
+    program !== undefined && (!VERBS.has(lookUp(program)?.base ?? '') || program === 'make' || program === 'bundle')
+  );
 }
 
 export function findChecks(sentences: readonly Sentence[]): string[] {
@@ -71,44 +76,51 @@ export function findChecks(sentences: readonly Sentence[]): string[] {
   );
 }
 
-const NAMES = '[\\w-]+(?: [\\w-]+)??(?:(?:,| and| or|と|や) ?(?:the )?[\\w-]+){0,4}';
-const USING =
-  '\\b(?:use[sd]?|using|with|via|through|from|in|quer(?:y|ies)|calls?|asks?|needs?) (?:only )?(?:the |our |my |an? )?';
-/** A server that is used, unlike the one in "review the billing MCP server". */
+/** The names before "MCP", or after it where they are marked as one. Only a plural takes a list. */
 const SERVER_MENTIONS = [
-  new RegExp(`${USING}(${NAMES})(?:'s)?[ _-]mcps?\\b`, 'g'),
-  /(?<=mcp(?: servers?)?(?:,| and| or) (?:the )?)([\w-]+)[ _-]mcp\b/g,
-  new RegExp(`(?<![\\w-])(${NAMES}) ?[の_-]? ?mcp ?(?:サーバー?)?(?:を?(?:使|利用)|で|経由|から|と)`, 'g'),
-  /\bmcp(?: server| ?サーバー?)?(?: (?:called|named) |(?<=server): | ?["「]| (?=`)|の)`?([\w-]+)/g,
-  /\bmcp__([\w-]+?)__/g,
+  /(?<![\w-])((?:[A-Z][a-z]+ )?[\w-]+)[`"]?(?:'s | ?の ?|[ _-])(?:MCP|mcp)\b/g,
+  /(?<![\w-])([\w-]+(?:, [\w-]+){0,5})(?:,? and | ?と ?)(?=[\w-]+ ?の?(?:MCP|mcp)(?:s| servers|[^ -~]))/g,
+  /\b(?:MCP|mcp)(?: server|サーバー?)?(?: (?:called|named) |(?<=server): | ?["「`]|の|__)`?([a-zA-Z\d-]+)/g,
 ];
-const NO_SERVER =
-  /\b(?:the|an?|any|all|no|our|my|other|some|this|that|use|via|available|configured|relevant|external|local|only)\b/;
+/** The server is then what the role works on, and not a tool of its own. */
+const WORKED_ON =
+  /\b(?:(?:implement|build|writ|creat|develop|maintain|review|test|debug|fix)\w*|for|of) (?:the |our |an? )?$/;
+const WORKED_ON_JAPANESE = /^(?:サーバー?)?[をの](?:実装|開発|作|保守|レビュー)/;
+
+/** "Use", "any" and "available" stand before "MCP" too. */
+function isName(word: string): boolean {
+  const base = lookUp(word)?.base ?? word;
+  return (
+    !/^us(?:es?|ing)$|^(?:other|local|external|relevant)$|able$|ed$/.test(word) &&
+    !VERBS.has(base) &&
+    !FUNCTION_WORDS.some((list) => list.has(base))
+  );
+}
+
+function serversIn(text: string): string[] {
+  const found = text.toLowerCase().includes('mcp')
+    ? SERVER_MENTIONS.flatMap((pattern) => [...text.matchAll(pattern)])
+    : [];
+  return found.flatMap(({ 0: mention, 1: names = '', index }) => {
+    const words = (name: string) => name.toLowerCase().split(' ');
+    const skipped = words(names)
+      .filter((word) => !isName(word))
+      .map((word) => `${word} `);
+    const before = `${text.slice(Math.max(0, index - 30), index)}${skipped.join('')}`
+      .toLowerCase()
+      .replace(/['’]/g, '');
+    const after = text.slice(index + mention.length, index + mention.length + 30);
+    const isBanned = isForbidden({ texts: [], before: before.replace(/(?: the)? $/, ''), after });
+    if (isBanned || WORKED_ON.test(before) || WORKED_ON_JAPANESE.test(after)) return [];
+    return names.split(', ').map((name) => words(name).filter(isName).join('-'));
+  });
+}
 
 const bare = (server: string): string => server.toLowerCase().replace(/mcp|server|[^a-z0-9]/g, '');
 
 export function findMissingServers(sentences: readonly Sentence[], servers: readonly string[]): string[] {
-  const named = sentences.flatMap((sentence) => {
-    const text = spell(sentence, ({ typed }) => typed)
-      .toLowerCase()
-      .replace(/[`"]([\w-]+)[`"](?= mcp)/g, '$1');
-    if (!text.includes('mcp')) return [];
-    return SERVER_MENTIONS.flatMap((pattern) => [...text.matchAll(pattern)])
-      .filter(({ 0: mention, index }) => {
-        const before = text
-          .slice(Math.max(0, index - 20), index)
-          .replace(/['’]/g, '')
-          .trim();
-        return !isForbidden({
-          texts: [],
-          before,
-          after: text.slice(index + mention.length, index + mention.length + 20),
-        });
-      })
-      .flatMap(([, names = '']) => names.split(/(?:,| and | or |と|や) ?(?:the )?/));
-  });
+  const named = sentences.flatMap((sentence) => serversIn(spell(sentence, ({ typed }) => typed)));
   const isConfigured = (name: string) =>
     servers.map(bare).some((server) => server !== '' && (server.includes(bare(name)) || bare(name).includes(server)));
-  const missing = named.filter((name) => bare(name) !== '' && !NO_SERVER.test(name) && !isConfigured(name));
-  return [...new Set(missing.map((name) => name.trim().replace(' ', '-')))];
+  return [...new Set(named)].filter((name) => bare(name) !== '' && !isConfigured(name));
 }

@@ -72,7 +72,7 @@ const THEMES = {
   changeCode: 'fixer refactorer implement',
   build: 'implement feature&!cleaner endpoint&implementer builder&component builder&page scaffold',
   translate: 'translator i18n l10n',
-  upgrade: 'updater&dependency updater&package updater&library upgrade bump&!version',
+  upgrade: 'dependency&up_to_date updater&dependency updater&package updater&library upgrade bump&!version',
   style: 'lint linter formatter prettier convention naming code&style style&guide',
   design: 'design&docs design&document architecture rfc adr proposal plan',
   compatibility: 'breaking backward backwards compatibility compatible semver',
@@ -85,6 +85,7 @@ const THEMES = {
   dependencies: 'dependency package library install upgrade bump',
   decide: 'designer design architect architecture decide choose',
   delegate: 'delegate spawn subagent orchestrate orchestrator coordinate',
+  pipeline: 'ci cicd pipeline workflow github_action jenkins',
   persist: 'until',
   live: 'integration e2e staging production real live',
 };
@@ -159,6 +160,9 @@ export function findFocuses(asked: readonly PlacedClause[], decision: Decision, 
     add(FOCUS_WORDS.get(base), FOCUS_WORDS.get(base) === 'security' ? STRONG : 1);
   if (clauses.some((clause) => shows(clause, 'injection'))) scores.delete('data');
   if (lead && shows(lead, 'design&docs') && kind === 'reviewer') scores.delete('docs');
+  // These work on the words of a page, whatever it is about.
+  if (lead && shows(lead, 'translator fixer&typo fixer&spelling')) return [];
+  if (kind === 'explorer') scores.delete('ui');
   // The checklist for logs is for reading them, not for the code that writes them.
   if (kind !== 'explorer' || (lead && shows(lead, 'where origin'))) scores.delete('logs');
   const hints = [
@@ -167,7 +171,7 @@ export function findFocuses(asked: readonly PlacedClause[], decision: Decision, 
   ];
   if (scores.size === 0)
     add(
-      hints.find((focus) => focus && (focus !== 'logs' || kind === 'explorer')),
+      hints.find((focus) => focus && focus !== (kind === 'explorer' ? 'ui' : 'logs')),
       1,
     );
   return [...scores]

@@ -1,7 +1,7 @@
 // What the role's text takes over from the wording of a purpose: a summary, and whether it has its own reply form.
 
 import { shorten } from '../../text/words.ts';
-import type { Clause, PlacedClause } from './clause.ts';
+import { type Clause, mentions, type PlacedClause, wordSet } from './clause.ts';
 import { englishWords } from './english/words.ts';
 import { JAPANESE, type Sentence, spell } from './sentences.ts';
 import { VERBS } from './vocabulary/english-actions.ts';
@@ -13,8 +13,9 @@ const OWN_ORDER =
   /(?:^|[,;:(] ?|\b(?:and|then|but|you|always|only|just|please) |^\w+ (?:must|should|will) )(?=(\w+):? ([^;]*))/g;
 const LONGEST_ORDER = 500;
 const REPLY_VERB = /^(?:repl(?:y|ies)|responds?|answers?|returns?|outputs?|emits?)$/;
-const REPORT_VERB = /^(?:report|summari[sz]e|present|give|list|format|keep|result|finding)s?$/;
-const NAMES_FORM = /\b(?:output|reply|response|report) (?:format|form|schema)\b|\bin your reply|\bjson (?:only|output)/;
+const REPORT_VERB = /^(?:report|summari[sz]e|present|give|list|format|result|finding)s?$/;
+const NAMES_FORM =
+  /\b(?:output|reply|response|report) (?:format|form|schema)\b|\bkeep (?:your |the )?(?:repl|answer)|\bin your reply|\bjson (?:only|output)/;
 const JAPANESE_FORM =
   /(?:json|yaml|csv|markdown|マークダウン|表|箇条書き|[一三\d][行言文]|形式|フォーマット)(?:だけ|のみ)? ?[でに][^、]{0,4}(?:返|答|報告|出力|まとめ|要約)|(?:出力|回答|返答|報告)(?:形式|フォーマット|は ?(?:json|yaml|表|箇条書き))/;
 
@@ -44,6 +45,7 @@ const LONGEST_SUMMARY = 200;
 /** Only the sentences this near to the one that settled the kind can be in it. */
 const NEARBY = 3;
 
+const COMMAND_WORDS = wordSet('suite formatter tool');
 const PERSONA = /^(?:you are|you.re|act as) (?:(?:an?|the|our|my) )?(?!to )/i;
 const PREAMBLE =
   /^(?:please|(?:role|purpose|goal|job|task):|i (?:want|need) (?:\w+ )*?(?:to|that|who)|your [\w ]+? is to|(?:an?|this) (?:sub)?agent(?: that| who| to)?|you are to|(?:you|it)(?: will| should| must| can)?),? /i;
@@ -90,8 +92,9 @@ function keyStatements(sentences: readonly Sentence[], clauses: readonly PlacedC
     const statement = statementOf(typed(sentence), own);
     const isProcedure =
       saysHowToReply(sentence) ||
-      /⟦|\byour?\b/.test(sentence.text.replace(/^you /i, '')) ||
-      own[0]?.action === 'runner';
+      /\byour?\b/.test(sentence.text.replace(/^you /i, '')) ||
+      ['runner', 'editor'].includes(own[0]?.action ?? '') ||
+      mentions(own[0]?.words ?? [], COMMAND_WORDS);
     const saysWhat =
       own[0]?.action &&
       !own[0].negated &&

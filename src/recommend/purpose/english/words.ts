@@ -56,7 +56,7 @@ function withWholeEnding(text: string): Word | undefined {
 }
 
 /** The listed word that an unlisted one is a typo for. */
-function mendTypo(text: string, opensPurpose: boolean): Word | undefined {
+export function mendTypo(text: string, opensPurpose: boolean): Word | undefined {
   if (text.length < 3 || text.length > 20) return undefined;
   const readings = [plainWord(text), ...stems(text)];
   if (readings.some(({ base }) => LOOKALIKES.has(base) || KNOWN.has(base))) return undefined;

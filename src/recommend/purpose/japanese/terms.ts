@@ -45,7 +45,8 @@ function termAt(text: string, start: number): Term | undefined {
     const carrier = action === 'critic' && CARRIER_VERB.exec(text.slice(end, end + LONGEST_TERM));
     if (carrier) return { start, end: end + carrier[0].length, action, isStem: true };
     if (english || action) return { start, end, action, word: english ? plainWord(english) : undefined };
-    if (!stem) continue;
+    // 作 never inflects with し, so in 操作して it ends a word that is not listed.
+    if (!stem || /^[作書組置読見知][しす]/.test(text.slice(start, start + 2))) continue;
     // A stem needs its ending (直す, not 直前), and one in kana needs a particle before it to be a word at all.
     const inflects = isHiragana(text.charAt(end)) || (written.length > 1 && !isKanji(text.charAt(end - 1)));
     const before = text.charAt(start - 1);

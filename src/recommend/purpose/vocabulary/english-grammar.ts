@@ -24,7 +24,7 @@ export const AUXILIARIES = wordSet('do does is are');
 /** Words that may stand before a clause's verb. */
 export const LEAD_INS = wordSet(`
   please pls plz kindly just only also simply mainly mostly always first next finally now maybe basically ideally i
-  we you u it he she they id im want wanna need like would should must will shall can could may gonna to for lets let
+  we you youre u it he she they id im want wanna need like would should must will shall can could may gonna to for lets let
   go try attempt start help me us hey hi ok okay so um uh yo auto re pre mass bulk batch deep quick even ever either
   not_just not_only dont_just dont_only dont_forget of from at allowed able supposed meant any actually really
   ill_need ill_want ill_use`);
@@ -41,7 +41,7 @@ export const PRONOUNS = wordSet('it them em me us you stuff things everything an
 
 export const PREPOSITIONS = wordSet(`
   of in on at for from to into with by about before after across over under through thru against per via during
-  between around within like as than inside outside using based until including`);
+  between around within like as than inside outside using based until including behind since`);
 
 export const QUESTIONS = wordSet('why where how what whats which who when wheres hows whys');
 

@@ -177,7 +177,7 @@ export const GLOSSARY = `
   priority:優先度,優先順位 score:点数,スコア,点付け,何点 current:最新の状態,最新状態
   reproduction:再現手順,再現条件,再現方法 question:問い合わせ,問合せ,疑問 pass:通るか,通って
   mismatch:ズレ,ずれ,乖離,齟齬,差異,不一致 critique:文句 timeline:時系列 harsh:厳し,辛口,批判的,辛辣,容赦
-  official:公式 new:新しい other:対象外,他の,ほかの,以外の,関係ない,無関係 hypothesis:見当,仮説 flow:流れ,フロー note:メモ,議事録
+  official:公式 new:新しい use:操作 other:対象外,他の,ほかの,以外の,関係ない,無関係 hypothesis:見当,仮説 flow:流れ,フロー note:メモ,議事録
   origin:場所,ありか,所在,出どころ,出所,発生箇所,原因箇所,該当箇所
   so:いいから,良いから,よいから,なくていい,なくてよい,なくて良い,なくてもいい,ないでいい validation:バリデーション
   tool:ツール app:アプリ,システム dashboard:ダッシュボード plugin:プラグイン logic:ロジック modal:モーダル,ダイアログ

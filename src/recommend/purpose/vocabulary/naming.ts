@@ -1,9 +1,9 @@
 import type { Focus, Kind } from '../../kinds.ts';
-import { byWord, wordSet } from '../clause.ts';
+import { byMeaning, byWord, wordSet } from '../clause.ts';
 
 /** Words that would say nothing in a name. */
 export const EMPTY_WORDS = wordSet(`
-  path tool mcp gpt parent default act command src lib sub someone somebody something thing task job use used proactively purpose be been being am was were have had do
+  path stay local number directory tool mcp gpt parent default act command src lib sub someone somebody something thing task job use used proactively purpose be been being am was were have had do
   there here theres one two few many much more most other else own same such very really too again still yet well way
   lot bit kind sort part place new old small big large long short tiny huge little simple easy hard good bad better
   best harsh strict brutal honest thorough careful senior junior main whole entire full current recent latest
@@ -19,7 +19,7 @@ export const EMPTY_WORDS = wordSet(`
 
 /** Subjects that are used only where there is no better one. */
 export const VAGUE_SUBJECTS = wordSet(`
-  code codebase repo commit pr change diff source feature error bug implementation legacy mistake question comment quality
+  code codebase repo commit pr step criteria acceptance change diff source feature error bug implementation legacy mistake question comment quality
   best_practice integration`);
 
 /** The angle that a review is named after, wherever it stands in the purpose. */
@@ -46,7 +46,10 @@ export const FOCUS_SUBJECTS: Partial<Record<Focus, string>> = {
   infrastructure: 'infra',
 };
 
-export const KIND_WORK: Record<Kind, string> = { explorer: 'research', worker: 'work', reviewer: 'review' };
+/** What the work of a doer, or else of a kind, is called. */
+export const WORK = byMeaning('research:explorer work:worker review:reviewer fixing:fixer triage:triager');
+
+export const ACRONYM = /\b(?:ui|ux|api|ci|pii|pr|css|sql)\b/;
 
 /** The ends of names that fit any role of a kind. */
 export const KIND_DOERS: Record<Kind, readonly [string, string]> = {
@@ -59,7 +62,7 @@ export const KIND_DOERS: Record<Kind, readonly [string, string]> = {
 export const SUBJECTS = wordSet(`
   dependency_injection migration schema query table page form screen pipeline workflow auth library guide profile memory data component container web logger payment billing checkout invoice login session user account order notification email endpoint api backend server
   client typescript javascript python rust golang java kotlin swift version type translation message unit monorepo
-  directory requirement specification interface variable warning naming logging caching routing styling convention pr
+  requirement specification interface variable warning naming logging caching routing styling convention pr
   onboarding rate_limit best_practice error_handling error_message`);
 
 /** The actions that a role that does not edit is named after. Any other would mislead, as `summary_writer` does. */

@@ -75,7 +75,7 @@ export const CHORES = wordSet(`
 
 /** The state that something is to be brought into or kept in: "get CI green". */
 export const END_STATES = wordSet(`
-  green pass accurate working up_to_date updated current fresh sync compile happy clean tidy done fixed merged consistent
+  green pass accurate small working up_to_date updated current fresh sync compile happy clean tidy done fixed merged consistent
   faster running building line down synced aligned ready shipped compiling passing under stop off onto up mergeable`);
 
 /** What is pulled out or put in order by editing. */
