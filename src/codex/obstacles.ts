@@ -45,11 +45,13 @@ export function startObstacles({ layers, config, folderProblems, files, place }:
     const { reason, remedy } = keyFault({ ...problem, path: [...key] });
     const isRootKey = key.length === 2 && key[0] === 'features' && isSunkenInFeatures(config, String(key[1]));
     const isStray = isRootKey || (key.length === 2 && key[0] === 'agents' && problem.expected?.startsWith('a table'));
+    const isList = key[0] === 'agents' && Array.isArray(valueAt(config, ...key)) && key.length === 1;
+    const asList = { reason: '`agents` is a list.', remedy: 'Write each [[agents]] header as [agents.NAME].' };
     const stray = {
       reason: `\`${key[1]}\` is not a key of [${key[0]}], and stands below that header.`,
       remedy: "If it is meant for the main agent, move it above the file's first header. Otherwise remove it.",
     };
-    obstacles.push({ file, key, reason, remedy, ...(isStray && stray) });
+    obstacles.push({ file, key, reason, remedy, ...(isStray && stray), ...(isList && asList) });
   }
   if (integerAt(config, 'agents', THREADS_KEY) === 0) {
     const remedy = 'Set 1 or more; `enabled = false` is what switches subagents off.';

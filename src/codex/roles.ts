@@ -126,7 +126,7 @@ const DUPLICATE: Fault = {
   rule: 'duplicate',
   key: ['name'],
   reason: 'Another definition in the same layer has this name, and comes first.',
-  remedy: 'Rename one of the two, or move it out of the agents folder.',
+  remedy: 'Change the `name` of one of the two, or move it out of the agents folder.',
 };
 
 /** Loads roles as Codex does, and keeps the ones that it drops, with the reasons. */

@@ -1,10 +1,12 @@
 // What the author of a file meant, where it follows an old article or another tool and Codex reads it otherwise.
 
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { EFFORT_KEY, INSTRUCTIONS_KEY, MODEL_KEY, NICKNAMES_KEY } from '../codex/keys.ts';
 import { type RoleFile, trimmed } from '../codex/role-file.ts';
 import { isTable, type KeyPath, type TomlTable, valueAt } from '../disk/toml.ts';
+import { oneLine, shorten } from '../text/words.ts';
 
+const LONGEST_DESCRIPTION = 200;
 const TEXT_NAME = /^(?:(?:developer|system|custom)[_-]?(?:instructions?|prompt)|instructions?|prompt|system)$/i;
 const NOT_TEXT = /(?:file|path|url|format|type|version|language)$|key|token|secret|password/i;
 const ROLE_KEYS = [MODEL_KEY, EFFORT_KEY, NICKNAMES_KEY, 'sandbox_mode', 'description', 'agent', 'agents', 'role'];
@@ -14,6 +16,15 @@ export const WRAPPERS = [
   ...['agent', 'role', 'subagent', 'model', 'instructions', 'prompt'],
   ...['metadata', 'meta', 'config', 'settings', 'profile'],
 ];
+
+/** The names that old articles and other tools give a role's keys. */
+export const OTHER_NAMES: Record<string, string[]> = {
+  name: [],
+  description: ['when_to_use', 'summary', 'short_description', 'short-description', 'desc'],
+  [MODEL_KEY]: [],
+  [EFFORT_KEY]: ['reasoning_effort', 'reasoningEffort', 'effort'],
+  sandbox_mode: ['sandbox'],
+};
 
 /** A string that is not blank, or a list of lines. */
 export function textAt(settings: TomlTable, path: KeyPath): string | undefined {
@@ -51,9 +62,19 @@ export function wrappedRoles(table: TomlTable, above: KeyPath = []): KeyPath[] {
 /** Whether this was written as a role, and is not some other TOML file, such as a pyproject.toml. */
 export function isMeantAsRole(file: string, text: string, { settings, faults }: RoleFile): boolean {
   if (faults.some(({ rule }) => rule === 'syntax'))
-    return text === '' || /instructions|^\W*(?:name|description)\b/m.test(text.split(/^\[(?!agent)/m)[0] ?? '');
+    return (
+      basename(dirname(file)) === 'agents' ||
+      /instructions|^\W*(?:name|description)\b/m.test(text.split(/^\[(?!agent)/m)[0] ?? '')
+    );
   if (instructionPlaces(settings).length > 0 || wrappedRoles(settings).length > 0) return true;
   if (/(?:^|\.)config\.toml$/.test(basename(file))) return false;
   const keys = Object.keys(settings);
   return keys.length === 0 || keys.some((key) => ROLE_KEYS.includes(key));
+}
+
+/** The first sentence of a role's instructions, which is nearly always the one that says what the role is. */
+export function firstSentence(instructions: string): string {
+  const prose = instructions.slice(0, 5000).replace(/^\s*(?:#|<|---).*/gm, '');
+  const [paragraph = ''] = prose.trim().split(/\n\s*(?:\n|[-*] )/);
+  return shorten(/^.*?(?:[.!?](?= )|[。！？]|$)/.exec(oneLine(paragraph))?.[0] ?? '', LONGEST_DESCRIPTION);
 }

@@ -5,6 +5,7 @@ import type { Setup } from '../codex/setup.ts';
 import { isTable, type KeyPath, parseToml, stringAt, stringsAt, type TomlTable, tableAt } from '../disk/toml.ts';
 import { moveMisplaced } from '../doctor/repairs/misplaced.ts';
 import { repairRoleFile } from '../doctor/repairs/role-file.ts';
+import { firstSentence } from '../doctor/role-intent.ts';
 import { keepingStamp } from '../edit/stamp.ts';
 import { editToml, type TomlEdit } from '../edit/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
@@ -12,7 +13,7 @@ import { intendedName, nameProblem } from '../roles/names.ts';
 import { type OpenedRole, openRole } from '../roles/revise.ts';
 import { EFFECTIVE_KEYS, SWITCH_KEYS } from '../roles/settings.ts';
 import { quoted } from '../text/encode.ts';
-import { listed, oneLine, shorten } from '../text/words.ts';
+import { listed } from '../text/words.ts';
 
 /** A role of a source, as a file that Codex would load on its own. It has not been fitted to this repo yet. */
 export interface Incoming {
@@ -39,9 +40,6 @@ export function usableName(name: string): string {
     .slice(0, 64);
   return nameProblem(name) ? (nameProblem(plain) ? `${plain || 'imported'}_role`.slice(-64) : plain) : name;
 }
-
-export const firstSentence = (text: string): string =>
-  shorten(oneLine(/^[^.\n]*\.?/.exec(text.replace(/^[\s#]+/, ''))?.[0] ?? ''), 200);
 
 function secretsIn(table: TomlTable, path: KeyPath): KeyPath[] {
   return Object.entries(table).flatMap(([key, value]) => {

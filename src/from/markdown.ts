@@ -3,6 +3,7 @@ import { INSTRUCTIONS_KEY, MODEL_KEY } from '../codex/keys.ts';
 import { parseRoleFile } from '../codex/role-file.ts';
 import type { Definition } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
+import { firstSentence } from '../doctor/role-intent.ts';
 import { withEnding } from '../edit/lines.ts';
 import { FileProblem, quietly } from '../errors.ts';
 import type { Kind } from '../recommend/kinds.ts';
@@ -12,7 +13,7 @@ import { openRole } from '../roles/revise.ts';
 import { SETTINGS } from '../roles/settings.ts';
 import { printable, quoted, tomlBlock } from '../text/encode.ts';
 import { listed, oneLine } from '../text/words.ts';
-import { firstSentence, type Incoming, usableName } from './incoming.ts';
+import { type Incoming, usableName } from './incoming.ts';
 
 // Agents in Markdown with a YAML header, as Claude Code keeps them in `.claude/agents`.
 

@@ -17,14 +17,14 @@ async function carryOut({ call, codex }: Session, command: string, job: Job): Pr
 }
 
 async function check(session: Session): Promise<number> {
-  const { diagnose } = await import('../doctor/diagnose.ts');
+  const { diagnose, fixJob } = await import('../doctor/index.ts');
   const { text, exitCode, offersFix } = await diagnose(session.setup, await session.codex(), {});
   if (!offersFix) outro('Checked.');
   write(`\n${text}\n`);
   if (!offersFix) return exitCode;
   let mends = true;
   return inSteps([async () => (mends = await confirm('See what can be mended?', mends))], async () => {
-    if (mends) return carryOut(session, 'doctor', (await import('../doctor/fix.ts')).fixJob({}));
+    if (mends) return carryOut(session, 'doctor', fixJob({}));
     outro('Nothing was written.');
     return exitCode;
   });

@@ -6,11 +6,10 @@ import { editToml, type TomlEdit } from '../../edit/toml.ts';
 import { attempt, Failure, FileProblem } from '../../errors.ts';
 import { mendCutInstructions } from '../../plan/doc-limit.ts';
 import { restoreGuardScript } from '../../plan/guard.ts';
-import { Consents, makePlan, type Planning, soFar } from '../../plan/plan.ts';
+import { Consents, finishPlan, type Plan, type Planning, soFar, startPlanning } from '../../plan/plan.ts';
 import { refreshRegions } from '../../plan/regions.ts';
 import { planSkill } from '../../plan/skill.ts';
 import { ownFileOf } from '../../roles/names.ts';
-import type { RoleSummary } from '../../roles/notes.ts';
 import { showPath } from '../../text/paths.ts';
 import { applyRules, scopeOfFile } from '../examine.ts';
 import { type Finding, type Fixes, outrunsOurData, type RepairName } from '../finding.ts';
@@ -23,14 +22,16 @@ import { outermost } from './values.ts';
 
 /** One repair can bring the next fault to light, as when a config parses at last. */
 const MOST_ROUNDS = 40;
+/** Until a config can be read, nobody knows which roles it declares, or which limits it sets. */
+const NEED_THE_CONFIG = ['role', 'generated', 'doc-limit'];
 
 /** `planning.setup` is the set-up as it was, and `setup` as the repairs so far leave it. */
-type Repair = (findings: Finding[], setup: Setup, planning: Planning) => void;
+type Repair = (findings: Finding[], setup: Setup, planning: Planning) => Promise<void>;
 
 /** A repair that works on the text of one file at a time. */
 const rewriting =
   (mend: (text: string, file: string, setup: Setup, findings: Finding[]) => string | undefined): Repair =>
-  (findings, setup, { draft }) => {
+  async (findings, setup, { draft }) => {
     const byFile = new Map<string, Finding[]>();
     for (const finding of findings) if (!byFile.get(finding.file)?.push(finding)) byFile.set(finding.file, [finding]);
     for (const [file, own] of byFile) {
@@ -44,7 +45,7 @@ const rewriting =
 
 const layerIn = ({ layers }: Setup, file: string) => layers.find((layer) => layer.file === file);
 
-const repairRoles: Repair = (findings, setup, { draft, codex, notices }) => {
+const repairRoles: Repair = async (findings, setup, { draft, codex, notices }) => {
   const faulty = new Set(findings.map(({ file }) => file));
   const described = new Set(setup.roles.map(({ name }) => name));
   for (const layer of setup.layers) {
@@ -74,19 +75,13 @@ const repairRoles: Repair = (findings, setup, { draft, codex, notices }) => {
 const REPAIRS: Record<RepairName | 'edit', Repair> = {
   config: rewriting((text, file, setup, findings) => {
     const layer = layerIn(setup, file);
-    return (
-      layer &&
-      repairConfig(
-        text,
-        layer,
-        findings.flatMap(({ key }) => (key ? [key] : [])),
-      )
-    );
+    const keys = findings.flatMap(({ key }) => (key ? [key] : []));
+    return layer && repairConfig(text, layer, keys);
   }),
   edit: rewriting((text, file, _setup, findings) =>
     editToml(text, outermost(findings.map(({ repair }) => repair as TomlEdit)), file),
   ),
-  pointer(_findings, setup, planning) {
+  async pointer(_findings, setup, planning) {
     const own = setup.layers.filter(({ scope }) => scope === setup.place.scope);
     for (const layer of own) {
       const edits = pointerEdits(setup, layer);
@@ -103,53 +98,58 @@ const REPAIRS: Record<RepairName | 'edit', Repair> = {
   skill: rewriting(repairSkillHeader),
   // It writes only the files that are missing, and SKILL.md, which names the checks, is there.
   'skill-files': (_findings, _setup, planning) => planSkill(planning, undefined, ''),
-  'guard-script': (_findings, _setup, planning) => restoreGuardScript(planning),
-  generated: (_findings, _setup, planning) => refreshRegions(planning),
-  'doc-limit': (_findings, _setup, planning) => mendCutInstructions(planning),
+  'guard-script': async (_findings, _setup, planning) => restoreGuardScript(planning),
+  generated: async (_findings, _setup, planning) => refreshRegions(planning),
+  'doc-limit': async (_findings, _setup, planning) => mendCutInstructions(planning),
 };
 
 const repairName = ({ repair }: Finding) => (typeof repair === 'object' ? 'edit' : repair);
 
 /** Makes the first of the repairs called for that changes anything, and says whether one did. */
-function repairOnce(planning: Planning): boolean {
+async function repairOnce(planning: Planning): Promise<boolean> {
   const { draft, codex, notices } = planning;
   const setup = soFar(planning);
   const findings = applyRules(setup, codex).filter(({ file }) => scopeOfFile(setup.place, file) === setup.place.scope);
-  // While a config cannot be read, nobody knows which roles there are.
-  const isBlind = setup.layers.some(({ scope, problem }) => scope === setup.place.scope && problem);
+  const isConfigUnreadable = setup.layers.some(({ scope, problem }) => scope === setup.place.scope && problem);
   const written = draft.touched.length;
-  return Object.entries(REPAIRS).some(([name, repair]) => {
+  for (const [name, repair] of Object.entries(REPAIRS)) {
     const own = findings.filter((finding) => repairName(finding) === name);
-    if (own.length === 0 || (isBlind && (name === 'generated' || name === 'doc-limit'))) return false;
-    const problem = attempt(() => repair(own, setup, planning));
-    if (problem instanceof FileProblem) notices.add(problem.message);
-    return draft.touched.length > written;
-  });
+    if (own.length === 0 || (isConfigUnreadable && NEED_THE_CONFIG.includes(name))) continue;
+    try {
+      await repair(own, setup, planning);
+    } catch (error) {
+      if (!(error instanceof FileProblem)) throw error;
+      notices.add(error.message);
+    }
+    if (draft.touched.length > written) return true;
+  }
+  return false;
 }
 
-export function planRepairs(planning: Planning): RoleSummary[] {
-  for (let round = 0; round < MOST_ROUNDS; round++) if (!repairOnce(planning)) break;
+export async function planRepairs(setup: Setup, codex: Codex, consents: Consents): Promise<Plan> {
+  const planning = startPlanning(setup, codex, consents);
+  for (let round = 0; round < MOST_ROUNDS; round++) if (!(await repairOnce(planning))) break;
   const kept = new Set(soFar(planning).roles.map(({ name }) => name));
-  const lost = planning.setup.roles.find(({ name }) => !kept.has(name));
+  const lost = setup.roles.find(({ name }) => !kept.has(name));
   if (lost) throw new Failure(`The repairs would lose the role ${lost.name}, so none was made. Mend each by hand.`);
-  return [];
+  return finishPlan(planning, []);
 }
 
 const identity = ({ rule, file, key, message, detail }: Finding) => JSON.stringify([rule, file, key, message, detail]);
 
-/** What would still be found after a `--fix` of this set-up. Nothing where it would change nothing, or refuse. */
-function leftByFix(setup: Setup, codex: Codex): Set<string> | undefined {
-  try {
-    const { changes, after } = makePlan(setup, codex, new Consents(false), planRepairs);
-    return changes.length > 0 ? new Set(applyRules(after, codex).map(identity)) : undefined;
-  } catch (error) {
-    if (error instanceof Failure) return undefined;
-    throw error;
-  }
+/** Of these findings, those that a `--fix` of this set-up would clear. */
+async function clearedByFix(setup: Setup, codex: Codex, findings: Finding[]): Promise<Finding[]> {
+  const plan = await planRepairs(setup, codex, new Consents(false)).catch((error: unknown) => {
+    if (!(error instanceof Failure)) throw error;
+  });
+  if (!plan || plan.changes.length === 0) return [];
+  const found = (own: Setup) => new Set(applyRules(own, codex).map(identity));
+  const [before, after] = [found(setup), found(plan.after)];
+  return findings.filter((finding) => before.has(identity(finding)) && !after.has(identity(finding)));
 }
 
 /** Runs `--fix` on a draft, to offer it for exactly the findings that it mends. */
-export function tryRepairs(setup: Setup, codex: Codex, findings: Finding[]): Fixes {
+export async function tryRepairs(setup: Setup, codex: Codex, findings: Finding[]): Promise<Fixes> {
   const { files, place } = setup;
   const fixes: Fixes = new Map();
   for (const scope of new Set([place.scope, 'personal'] as const)) {
@@ -157,11 +157,7 @@ export function tryRepairs(setup: Setup, codex: Codex, findings: Finding[]): Fix
     if (own.length === 0) continue;
     const scoped =
       scope === place.scope ? setup : readSetup(files, findPlace(files, { cwd: place.here, global: true }));
-    const [before, left] = [scoped === setup ? undefined : applyRules(scoped, codex), leftByFix(scoped, codex)];
-    const seen = new Set((before ?? own).map(identity));
-    for (const finding of own) {
-      if (left && seen.has(identity(finding)) && !left.has(identity(finding))) fixes.set(finding, scope);
-    }
+    for (const finding of await clearedByFix(scoped, codex, own)) fixes.set(finding, scope);
   }
   return fixes;
 }

@@ -1,20 +1,11 @@
-import { EFFORT_KEY, INSTRUCTIONS_KEY } from '../../codex/keys.ts';
+import { INSTRUCTIONS_KEY } from '../../codex/keys.ts';
 import { trimmed } from '../../codex/role-file.ts';
 import { type KeyPath, type TomlTable, valueAt } from '../../disk/toml.ts';
 import { withEnding } from '../../edit/lines.ts';
 import { editToml, type TomlEdit } from '../../edit/toml.ts';
 import { quoted, tomlBlock } from '../../text/encode.ts';
-import { instructionPlaces, textAt, WRAPPERS } from '../role-intent.ts';
+import { instructionPlaces, OTHER_NAMES, textAt, WRAPPERS } from '../role-intent.ts';
 import { outermost } from './values.ts';
-
-/** The names that old articles and other tools give a role's keys. */
-const OTHER_NAMES: Record<string, string[]> = {
-  name: [],
-  description: ['when_to_use', 'summary', 'short_description', 'short-description', 'desc'],
-  model: [],
-  [EFFORT_KEY]: ['reasoning_effort', 'reasoningEffort', 'effort'],
-  sandbox_mode: ['sandbox'],
-};
 
 interface Move {
   key: string;

@@ -1,6 +1,6 @@
 import { basename, dirname, relative, resolve } from 'node:path';
 import { INSTRUCTIONS_KEY } from '../../codex/keys.ts';
-import { type Fault, missingKey, parseRoleFile, trimmed } from '../../codex/role-file.ts';
+import { type Fault, missingKey, parseRoleFile } from '../../codex/role-file.ts';
 import { checkRoleKeys } from '../../codex/schema.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { isFile } from '../../disk/files.ts';
@@ -11,8 +11,7 @@ import { outlineToml } from '../../edit/toml-outline.ts';
 import { attempt, FileProblem } from '../../errors.ts';
 import { quoted } from '../../text/encode.ts';
 import { isInside, withSlashes } from '../../text/paths.ts';
-import { oneLine, shorten } from '../../text/words.ts';
-import { instructionPlaces, wrappedRoles } from '../role-intent.ts';
+import { firstSentence, instructionPlaces, wrappedRoles } from '../role-intent.ts';
 import { moveTables } from './headers.ts';
 import { moveMisplaced } from './misplaced.ts';
 import { repairSyntax } from './syntax.ts';
@@ -20,7 +19,6 @@ import { outermost, respell } from './values.ts';
 
 const REQUIRED = ['name', 'description', INSTRUCTIONS_KEY];
 const NAMES_A_TEXT_FILE = /(?:instructions?|prompt)_?(?:file|path)$/i;
-const LONGEST_DESCRIPTION = 200;
 const MOST_STEPS = 12;
 
 export interface RoleToRepair {
@@ -86,14 +84,11 @@ const pointAtTextFile: Step = (state) => {
 const nameAfterFile: Step = (state) =>
   lacks(state, 'name') ? setText(state.text, 'name', basename(state.file, '.toml'), state.file) : undefined;
 
-/** The first sentence of the instructions, which is nearly always the one that says what the role is. */
 const describe: Step = (state) => {
   const { text, settings, file } = state;
   if (!lacks(state, 'description')) return undefined;
-  const prose = (stringAt(settings, INSTRUCTIONS_KEY) ?? '').slice(0, 5000).replace(/^\s*(?:#|<|---).*/gm, '');
-  const [paragraph = ''] = prose.trim().split(/\n\s*(?:\n|[-*] )/);
-  const sentence = trimmed(/^.*?(?:[.!?](?= )|[。！？]|$)/.exec(oneLine(paragraph))?.[0]);
-  return sentence && setText(text, 'description', shorten(sentence, LONGEST_DESCRIPTION), file);
+  const sentence = firstSentence(stringAt(settings, INSTRUCTIONS_KEY) ?? '');
+  return sentence ? setText(text, 'description', sentence, file) : undefined;
 };
 
 /** Respells each value that Codex refuses, or keeps it as a comment. */

@@ -5,11 +5,12 @@ import type { Fault } from '../../codex/role-file.ts';
 import { type Definition, sourceOf } from '../../codex/roles.ts';
 import { SCHEMA_VERSION, TOP_LEVEL_KEYS } from '../../codex/schema.ts';
 import type { Setup } from '../../codex/setup.ts';
+import { textLinkAt } from '../../disk/text-links.ts';
 import { command } from '../../text/command.ts';
 import { showPath, withSlashes } from '../../text/paths.ts';
 import { didYouMean, someOf } from '../../text/words.ts';
 import { type Finding, outrunsOurData, type Rules } from '../finding.ts';
-import { instructionPlaces, isMeantAsRole, wrappedRoles } from '../role-intent.ts';
+import { instructionPlaces, isMeantAsRole, OTHER_NAMES, wrappedRoles } from '../role-intent.ts';
 
 /** Where a definition's name is written. */
 function nameAt({ declaredAs, layer, file }: Definition): Pick<Finding, 'file' | 'key'> {
@@ -19,8 +20,8 @@ function nameAt({ declaredAs, layer, file }: Definition): Pick<Finding, 'file' |
 }
 
 /** Where a role's keys stand in the wrong place, that is one mistake, however many faults Codex makes of it. */
-function withOneCause({ faults, settings, text }: Definition): Fault[] {
-  if (/^\.\.?\/\S+\.toml$/.test(text)) {
+function withOneCause({ files }: Setup, { faults, settings, file }: Definition): Fault[] {
+  if (file && textLinkAt(files, file) !== undefined) {
     const reason = 'This is a link that git has checked out as text.';
     return [{ rule: 'syntax', reason, remedy: 'Replace it with a copy of the file that it names.', line: 1 }];
   }
@@ -59,6 +60,8 @@ function dropped(definition: Definition, { rule, reason, remedy, key, line }: Fa
     return { ...twin, remedy: "Point the table's `config_file` at this file, or remove the table.", repair: 'pointer' };
   }
   if (rule !== 'unknown-key') return finding;
+  const meant = Object.keys(OTHER_NAMES).find((name) => OTHER_NAMES[name]?.includes(String(key)));
+  if (meant && !(meant in definition.settings)) return { ...finding, remedy: `Rename it to \`${meant}\`.` };
   if (!outrunsOurData(codex)) return { ...finding, remedy: remedy + didYouMean(String(key?.at(-1)), TOP_LEVEL_KEYS) };
   const message = `Codex ${SCHEMA_VERSION} does not know \`${key?.join('.')}\`, and drops the role. Yours is newer, and may know it.`;
   const ask = `${command('doctor --live')} asks your Codex.`;
@@ -111,7 +114,7 @@ export const roleRules: Rules = function* (setup, codex) {
       const folder = join(definition.layer.folder, 'agents');
       if (!unrelated.get(folder)?.push(sourceOf(definition))) unrelated.set(folder, [sourceOf(definition)]);
     } else if (definition.faults.length > 0) {
-      for (const fault of withOneCause(definition)) yield dropped(definition, fault, codex);
+      for (const fault of withOneCause(setup, definition)) yield dropped(definition, fault, codex);
     } else yield* loadedRoleRules(setup, definition);
   }
   for (const [folder, files] of unrelated) yield notRoles(folder, files);

@@ -130,7 +130,7 @@ function lostRoleFormat(reading: Reading, file: string): 'toml' | 'markdown' | u
   const role = parseRoleFile(text, false);
   const isRole = instructionPlaces(role.settings).length > 0;
   // A profile's file may hold instructions too.
-  return isRole && !/(?:^|\.)config\.toml$/.test(basename(file)) && !reading.hasRole(role.name) ? 'toml' : undefined;
+  return isRole && !/(?:^|\.)config\./.test(basename(file)) && !reading.hasRole(role.name) ? 'toml' : undefined;
 }
 
 function* lostRoles(reading: Reading, path: string, home: string): Iterable<Finding> {
@@ -223,7 +223,9 @@ function* deadLinks({ files }: Setup, base: Base): Iterable<Finding> {
     const { type, link } = files.locate(file);
     if (link === undefined || type !== 'missing') continue;
     const [message, remedy] = ['This link leads nowhere, so Codex passes over it.', 'Mend or remove the link.'];
-    yield { rule: 'link-broken', severity: 'warning', file, message, detail: `to ${link}`, remedy };
+    // What a package brings is missing until the packages are installed.
+    const severity = /node_modules|site-packages/.test(link) ? 'info' : 'warning';
+    yield { rule: 'link-broken', severity, file, message, detail: `to ${link}`, remedy };
   }
 }
 
@@ -246,8 +248,9 @@ function* rolesElsewhere(reading: Reading): Iterable<Finding> {
 export const unreadRules: Rules = function* (setup) {
   const { files, place } = setup;
   const folders = place.scope === 'project' ? foldersDown(place.root, place.here) : [];
-  const bases: Base[] = [
-    { scope: 'personal', folder: place.home, codex: place.codexHome },
+  const personal: Base = { scope: 'personal', folder: place.home, codex: place.codexHome };
+  const bases = [
+    personal,
     ...folders
       .filter((folder) => folder !== place.home && folder !== place.codexHome)
       .map((folder): Base => ({ scope: 'project', folder, codex: join(folder, '.codex') })),
@@ -262,6 +265,8 @@ export const unreadRules: Rules = function* (setup) {
     }
     yield* deadLinks(setup, base);
   }
+  if (!folders.includes(place.home))
+    yield* nearMisses(reading, personal, join(place.home, 'AGENTS.md'), 'instructions');
   yield* strayRoles(reading);
   const hasOwnRoles = setup.definitions.some(({ layer }) => layer.scope === place.scope);
   if (place.scope === 'project' && !hasOwnRoles) yield* rolesElsewhere(reading);
