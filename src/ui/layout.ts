@@ -56,10 +56,12 @@ export function wrap(text: string, width: number, prefix = ''): string[] {
 /** The last column wraps, or goes below its row where too little room is left. An empty `head` is left out. */
 export function table(head: string[], rows: string[][], width: number): string[] {
   const cells = (head.length > 0 ? [head, ...rows] : rows).map((row) => row.map(inline));
-  const widest = Math.max(WIDEST_COLUMN, cells[0]?.length === 2 ? width - NARROWEST_COLUMN - GAP : 0);
+  const widthsAt = (column: number) => cells.map((row) => widthOf(row.at(column) ?? ''));
+  const widest = Math.max(WIDEST_COLUMN, cells[0]?.length === 2 ? width - Math.max(...widthsAt(-1)) - GAP : 0);
+  // A longer cell sticks out, and does not push the other rows aside.
   const widths = (cells[0] ?? [])
     .slice(0, -1)
-    .map((_cell, column) => Math.min(widest, Math.max(...cells.map((row) => widthOf(row[column] ?? '')))) + GAP);
+    .map((_cell, column) => Math.max(0, ...widthsAt(column).filter((own) => own <= widest)) + GAP);
   const indent = widths.reduce((sum, own) => sum + own, 0);
   const fitsBeside =
     width - indent >= NARROWEST_COLUMN || cells.every((row) => indent + widthOf(row.at(-1) ?? '') <= width);
@@ -68,7 +70,12 @@ export function table(head: string[], rows: string[][], width: number): string[]
     const last = row.at(-1) ?? '';
     if (index === 0 && head.length > 0) return paint('dim', (fitsBeside ? start + last : start).trimEnd());
     if (!fitsBeside)
-      return [start.trimEnd(), ...(last ? wrap(last, width, '  ').map((line) => paint('dim', line)) : [])];
+      return [
+        ...wrap(start.trimEnd(), width),
+        ...(last ? wrap(last, width, '  ').map((line) => paint('dim', line)) : []),
+      ];
+    if (widthOf(start) > indent && widthOf(start + last) > width)
+      return [...wrap(start.trimEnd(), width), ...wrap(last, width, ' '.repeat(indent))];
     return wrap(last, width - indent).map((line, at) => ((at === 0 ? start : ' '.repeat(indent)) + line).trimEnd());
   });
 }

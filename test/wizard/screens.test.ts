@@ -39,6 +39,18 @@ describe.skipIf(isWindows)('init', () => {
     expect(stdout).toMatch(/cd api && npm run lint +api\/package.json[\s\S]*init --suggested[\s\S]*migration_reviewer/);
   });
 
+  test('long checks stay beside the guide, and leave the question on the screen', async () => {
+    const checks = Array.from({ length: 12 }, (_, at) => [
+      '--check',
+      `make test-${at} ${'LONG_OPTION=1 '.repeat(at)}`.trim(),
+    ]);
+    const wizard = terminal(sandbox(SHOP), ['init', ...checks.flat()]);
+    expect(await wizard.asks('Is this right')).toMatch(/make test-0 +your choice[\s\S]*… and \d+ more/);
+    await wizard.choose('Is this right', 'Change the checks');
+    await wizard.asks('Which commands');
+    expect(wizard.overflow()).toEqual([]);
+  });
+
   test('an area, a check, a role and the pointer can be declined', async () => {
     const files = { ...SHOP, 'CLAUDE.md': 'Be kind.\n' };
     const box = sandbox(files);
