@@ -115,7 +115,7 @@ describe('what counts as a change', () => {
     expect(check()).toEqual(['a.txt', 'b.txt', 'b.txt/inner', 'link', 'src/deep', 'src/deep/d.ts']);
   });
 
-  test('a nested repository counts as one file', () => {
+  test("a nested repository's commit counts as one file", () => {
     const box = repo();
     for (const name of ['empty', 'still', 'moved']) box.git('init', '--quiet', name);
     const commitIn = (name) => box.git('-C', name, 'commit', '--quiet', '--allow-empty', '--message=work');
@@ -125,6 +125,29 @@ describe('what counts as a change', () => {
     commitIn('moved');
     box.git('init', '--quiet', 'new');
     expect(check()).toEqual(['moved', 'new']);
+  });
+
+  test('uncommitted edits inside one are named, at any depth', () => {
+    const inner = {
+      'lib a/x': '',
+      'lib a/gone': '',
+      'lib a/dirty': '',
+      'lib a/.gitignore': '*.o\n',
+      'lib a/deep/y': '',
+    };
+    const box = repo();
+    box.write(inner);
+    for (const folder of ['lib a/deep', 'lib a']) {
+      box.git('init', '--quiet', folder);
+      box.git('-C', folder, 'add', '--no-warn-embedded-repo', '--all');
+      box.git('-C', folder, 'commit', '--quiet', '--message=work');
+    }
+    box.write({ 'lib a/dirty': 'before the snapshot' });
+    const check = box.snapshot();
+    box.write({ 'lib a/x': 'x', 'lib a/new': '', 'lib a/out.o': '', 'lib a/deep/y': 'y' });
+    fs.unlinkSync(box.path('lib a/gone'));
+    expect(check()).toEqual(['lib a/deep/y', 'lib a/gone', 'lib a/new', 'lib a/x']);
+    expect(check('lib a/deep', 'lib a/x')).toEqual(['lib a/gone', 'lib a/new']);
   });
 });
 

@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, mkdirSync, renameSync, unlinkSync, w
 import { dirname } from 'node:path';
 import type { Change } from '../disk/draft.ts';
 import { Disk } from '../disk/files.ts';
-import { quietly } from '../errors.ts';
+import { Failure, quietly } from '../errors.ts';
 import { ancestors, showPath } from '../text/paths.ts';
 import { describe, type Write } from './describe.ts';
 import { withLock } from './lock.ts';
@@ -15,8 +15,10 @@ import {
   trimRecords,
   type UndoRecord,
 } from './records.ts';
-import { commit, holds, removeEmptyFolders, removeIfThere, rollBack, stage, stagedPath } from './write.ts';
-import { explain, StalePlan } from './write-errors.ts';
+import { commit, explain, holds, removeEmptyFolders, removeIfThere, rollBack, stage, stagedPath } from './write.ts';
+
+/** A file changed between the plan and the write. */
+export class StalePlan extends Failure {}
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 

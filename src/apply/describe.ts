@@ -29,13 +29,14 @@ export function describe(disk: Disk, { command, place, changes, undoes }: Write)
   const addedTo = new Set(changes.flatMap(({ path, before, after }) => (after && !before ? dirname(path) : [])));
   const filled = [...new Set([...addedTo].flatMap(ancestors))];
   const created = filled.filter((path) => disk.locate(path).type === 'missing');
+  const tops = [place.target, ...(place.scope === 'personal' ? [place.home] : [])];
+  const isBelowTop = (path: string) => tops.some((top) => isInside(top, path));
   const isEmpty = (path: string) =>
-    isInside(place.target, path) && disk.locate(path).type === 'folder' && listIfPossible(disk, path).length === 0;
+    isBelowTop(path) && disk.locate(path).type === 'folder' && listIfPossible(disk, path).length === 0;
   const removesFiles = changes.some(({ after }) => !after);
   const theirs = removesFiles ? pastWrites(place.codexFolder).flatMap(({ foundEmpty = [] }) => foundEmpty) : [];
   const isOursToClear = (path: string) =>
-    [place.target, ...(place.scope === 'personal' ? [place.home] : [])].some((top) => isInside(top, path)) &&
-    ![place.target, place.home, ...theirs].some((kept) => isInside(path, kept));
+    isBelowTop(path) && ![place.target, place.home, ...theirs].some((kept) => isInside(path, kept));
   const removedFrom = new Set(changes.flatMap(({ after, via }) => (after ? [] : dirname(via))));
   const emptied =
     undoes?.record.createdFolders ??

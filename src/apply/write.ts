@@ -13,8 +13,26 @@ import {
 import { dirname, join } from 'node:path';
 import { type Change, type FileState, isSameContent, stateAt, textOf } from '../disk/draft.ts';
 import { Disk } from '../disk/files.ts';
-import { attempt, errorCode, FileProblem, quietly } from '../errors.ts';
-import type { UndoRecord } from './records.ts';
+import { attempt, errorCode, Failure, FileProblem, quietly } from '../errors.ts';
+import { isInside, showPath } from '../text/paths.ts';
+import { stateFolder, type UndoRecord } from './records.ts';
+
+const CAUSES: Record<string, string> = {
+  EACCES: 'permission denied. Make it writable',
+  EPERM: 'permission denied. Make it writable',
+  EROFS: 'the file system is read-only. Run this where it can be written',
+  ENOSPC: 'the disk is full. Free some space',
+  EDQUOT: 'the disk quota is used up. Free some space',
+};
+
+export function explain(error: unknown, path: string, outcome = 'Nothing was changed.'): unknown {
+  const code = errorCode(error);
+  if (!code) return error;
+  const elsewhere = isInside(stateFolder(), path) ? ' or set XDG_STATE_HOME to another folder for the undo record' : '';
+  return new Failure(
+    `Cannot write ${showPath(path)}: ${CAUSES[code] ?? `${code}. Mend that`}${elsewhere}, then try again. ${outcome}`,
+  );
+}
 
 /** Beside its destination, so that the rename is atomic, and never ending in `.toml`, so that Codex cannot load it. */
 export const stagedPath = ({ token }: UndoRecord, path: string, index: number): string =>

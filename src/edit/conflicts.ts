@@ -1,5 +1,4 @@
-import { attempt, FileProblem } from '../errors.ts';
-import { findRegions, type Region } from './regions.ts';
+import { type Region, soundRegions } from './regions.ts';
 
 // Git's conflict markers, in the merge, diff3 and zdiff3 styles.
 
@@ -76,16 +75,11 @@ function joinSides(ours: string, theirs: string, base: string | undefined, marke
   return [...own.slice(0, head), opening, left, middle, right, closing, ...own.slice(own.length - tail)].join('');
 }
 
-function regionsOf(text: string): Region[] {
-  const regions = attempt(() => findRegions(text, ''));
-  return regions instanceof FileProblem ? [] : regions;
-}
-
 /** Whether each stretch holds some of a region, on either branch. */
 function touchingRegions(stretches: Stretch[]): boolean[] {
   const touches = stretches.map(() => false);
   for (const side of ['ours', 'theirs'] as const) {
-    const regions = regionsOf(sideOf(stretches, side));
+    const regions = soundRegions(sideOf(stretches, side));
     let at = 0;
     for (const [index, { [side]: text }] of stretches.entries()) {
       touches[index] ||= regions.some(({ start, end }) => start < at + text.length && end > at);
@@ -108,7 +102,7 @@ export interface Regenerator {
 }
 
 function splitAtRegion(text: string) {
-  const [region] = regionsOf(text);
+  const [region] = soundRegions(text);
   return { region, above: text.slice(0, region?.start), below: region ? text.slice(region.end) : '' };
 }
 

@@ -1,7 +1,7 @@
-import { FileProblem } from '../errors.ts';
+import { attempt, FileProblem } from '../errors.ts';
 import { checksum } from '../text/checksum.ts';
 import { oneLine } from '../text/words.ts';
-import { keepingShape, lineEnd, withBlankLineAbove, withEnding } from './lines.ts';
+import { applySplices, keepingShape, lineEnd, withBlankLineAbove, withEnding } from './lines.ts';
 import { markdownLines, topOf, wordingOf } from './markdown.ts';
 
 const MARK = '<!-- create-codex-agents:';
@@ -36,7 +36,7 @@ function markersIn(text: string) {
 export const hasMarker = (text: string): boolean => markersIn(text).length > 0;
 
 /** There is more than one only after a merge, or a paste. */
-export function findRegions(text: string, file: string): Region[] {
+function findRegions(text: string, file: string): Region[] {
   const markers = markersIn(text);
   const stray = (line: number, reason: string) =>
     new FileProblem(file, reason, 'Restore the missing marker, or delete this line and the generated text.', line);
@@ -56,6 +56,12 @@ export function findRegions(text: string, file: string): Region[] {
     const place = { start: first.start, end: last.start + last.text.length, line: first.number, bodyStart };
     return { ...place, body, isEdited: checksum(summed(body)) !== sum, keepsFile: keepsFile !== undefined };
   });
+}
+
+/** None where the markers are broken. */
+export function soundRegions(text: string): Region[] {
+  const regions = attempt(() => findRegions(text, ''));
+  return regions instanceof FileProblem ? [] : regions;
 }
 
 export function findRegion(text: string, file: string): Region | undefined {
@@ -94,6 +100,12 @@ export function moveRegionToTop(text: string, file: string): string {
     const rest = removeRegion(lines, file);
     return region ? inserted(rest, topOf(rest), lines.slice(region.start, region.end), ending) : lines;
   });
+}
+
+/** The user's own text. */
+export function withoutRegions(text: string): string {
+  const splices = soundRegions(text).map(({ start, end }) => ({ start, end, text: '' }));
+  return applySplices(text, splices);
 }
 
 /** The inverse of `putRegion`. Of several regions, `index` says which goes. */

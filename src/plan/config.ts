@@ -9,6 +9,7 @@ import { UsageError } from '../errors.ts';
 import { CONFIG_KEYS, NEW_CONFIG, putSetting, type Setting, type SettingOptions } from '../footprint/config-notes.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
 import { type Answers, DEFAULT_THREADS } from '../roles/answers.ts';
+import { command } from '../text/command.ts';
 import { showPath } from '../text/paths.ts';
 import { didYouMean } from '../text/words.ts';
 import { type Planning, soFar } from './plan.ts';
@@ -54,7 +55,7 @@ function planAgentsTable(planning: Planning, { threads, defaultModel, defaultEff
   const { setup, codex, notices, consents } = planning;
   if (isUnsupported(codex.version)) {
     notices.add(
-      `Codex ${codex.version} would not start with today's [agents] keys, so they are left out. Update Codex to ${OLDEST_SUPPORTED} or later, then run \`init\` again.`,
+      `Codex ${codex.version} would not start with today's [agents] keys, so they are left out. Update Codex to ${OLDEST_SUPPORTED} or later, then run ${command('init')} again.`,
     );
     if (threads !== undefined) setSetting(planning, 'threads', threads, { useOldName: true });
     return;

@@ -6,9 +6,8 @@ import { readIfPossible } from '../disk/files.ts';
 import { hasConflict, type Regenerator, readConflicts, settleRegions, sideOf } from '../edit/conflicts.ts';
 import { keepingShape, withEnding } from '../edit/lines.ts';
 import { wordingOf } from '../edit/markdown.ts';
-import { findRegions, hasMarker, marked, removeRegion } from '../edit/regions.ts';
+import { hasMarker, marked, removeRegion, soundRegions } from '../edit/regions.ts';
 import { isUnedited } from '../edit/stamp.ts';
-import { attempt, FileProblem } from '../errors.ts';
 import { settleSettings } from '../footprint/config-notes.ts';
 import { findOurSkills, findTextLinks, type RegionKind } from '../footprint/index.ts';
 import { showPath } from '../text/paths.ts';
@@ -18,8 +17,7 @@ import { renderRegion, withRoleListsOf } from './region-text.ts';
 
 function regeneratorFor(setup: Setup, kind: RegionKind, text: string, ending: string): Regenerator {
   const ours = sideOf(readConflicts(text), 'ours');
-  const found = attempt(() => findRegions(ours, ''));
-  const [place] = found instanceof FileProblem ? [] : found;
+  const [place] = soundRegions(ours);
   const around = { above: ours.slice(0, place?.start), below: place ? ours.slice(place.end) : '' };
   return {
     fresh: (regions) => withEnding(renderRegion(setup, kind, around, regions.map(({ body }) => body).join('')), ending),
@@ -34,8 +32,8 @@ function regeneratorFor(setup: Setup, kind: RegionKind, text: string, ending: st
 
 /** Two branches that each added the block, in different places, merge into a file with two. */
 function withoutRepeats(text: string, file: string): string {
-  const regions = attempt(() => findRegions(text, file));
-  if (regions instanceof FileProblem || regions.length < 2) return text;
+  const regions = soundRegions(text);
+  if (regions.length < 2) return text;
   const spare = regions.findLastIndex(({ isEdited }) => !isEdited);
   return spare < 0 ? text : withoutRepeats(removeRegion(text, file, spare), file);
 }

@@ -4,10 +4,10 @@ import { instructionFiles } from '../codex/instructions.ts';
 import { EFFORT_KEY, MODEL_KEY } from '../codex/keys.ts';
 import { configFileOf } from '../codex/place.ts';
 import { type Definition, sourceOf } from '../codex/roles.ts';
-import { requireReadableConfigs, targetDefinitions } from '../codex/setup.ts';
+import { requireReadableConfigs, targetConfig, targetDefinitions } from '../codex/setup.ts';
 import { textOf } from '../disk/draft.ts';
 import { readIfPossible } from '../disk/files.ts';
-import { parseToml, stringAt } from '../disk/toml.ts';
+import { parseToml, stringAt, valueAt } from '../disk/toml.ts';
 import { removeRegion } from '../edit/regions.ts';
 import { withoutRuleMark } from '../edit/rules.ts';
 import { hasStamp, isUnedited, stampVersion } from '../edit/stamp.ts';
@@ -16,7 +16,7 @@ import { withoutSettings } from '../footprint/config-notes.ts';
 import { findBlocks, findOurSkills, markedIn } from '../footprint/index.ts';
 import { BUDGETS } from '../recommend/policy.ts';
 import { recommendPin } from '../recommend/role.ts';
-import { namedDefinitions } from '../roles/names.ts';
+import { intendedName, namedDefinitions } from '../roles/names.ts';
 import { kindOf, notedTraits, notesIn, type RoleSummary } from '../roles/notes.ts';
 import { summaryOf } from '../roles/read.ts';
 import { showPath } from '../text/paths.ts';
@@ -103,7 +103,14 @@ export function planRemoveAll(planning: Planning): RoleSummary[] {
   const { setup, draft } = planning;
   requireReadableConfigs(setup);
   const ours = targetDefinitions(setup).filter((role) => kindOf(role) && hasStamp(role.text));
-  const going = ours.filter((role) => mayRemove(planning, showPath(sourceOf(role)), !isUntouchedRole(planning, role)));
+  // We write no `[agents.NAME]` table, and one would go with its role.
+  const hasTable = (role: Definition) =>
+    role.declaredAs !== undefined || valueAt(targetConfig(setup), 'agents', intendedName(role)) !== undefined;
+  const going = ours.filter((role) =>
+    hasTable(role)
+      ? mayRemove(planning, `The role ${intendedName(role)}, which the config has a table for,`, true)
+      : mayRemove(planning, showPath(sourceOf(role)), !isUntouchedRole(planning, role)),
+  );
   removeDefinitions(planning, going);
   removeSkill(planning);
   if (removeBlock(planning)) refreshRegions(planning);

@@ -1,7 +1,6 @@
-import { apply, recover } from '../apply/apply.ts';
+import { apply, recover, StalePlan } from '../apply/apply.ts';
 import type { Write } from '../apply/describe.ts';
 import { lastRecordFile } from '../apply/records.ts';
-import { StalePlan } from '../apply/write-errors.ts';
 import { type Codex, findCodex } from '../codex/catalog.ts';
 import { findPlace, type Place } from '../codex/place.ts';
 import { readSetup, requireProject, type Setup } from '../codex/setup.ts';

@@ -1,4 +1,5 @@
 import { isGuardText } from '../codex/hooks.ts';
+import { EFFORT_KEY, MODEL_KEY } from '../codex/keys.ts';
 import { ROLE_TABLE_KEYS } from '../codex/roles.ts';
 import { type Change, textOf } from '../disk/draft.ts';
 import { type KeyPath, parseToml } from '../disk/toml.ts';
@@ -6,32 +7,40 @@ import { applySplices, type Splice } from '../edit/lines.ts';
 import { hasMarker } from '../edit/regions.ts';
 import { outlineToml, type Pair } from '../edit/toml-outline.ts';
 import { attempt, FileProblem, quietly } from '../errors.ts';
-import { isOurComment } from '../footprint/config-notes.ts';
-import { NOTE_PREFIX } from '../guard/notes.ts';
+import { CONFIG_KEYS, isOurComment } from '../footprint/config-notes.ts';
+import { readNotes } from '../guard/notes.ts';
+import { SETTING_KEYS, TEXT_KEYS } from '../roles/settings.ts';
 
 // Configs hold tokens, in values and in comments. These keep every line where it is, so a diff can print them instead.
 
 const HIDDEN = '…';
-const SHOWN = /^(?:name|model|model_reasoning_effort|project_doc_max_bytes)$/;
+const SHOWN: unknown[] = ['name', MODEL_KEY, EFFORT_KEY, ...CONFIG_KEYS['doc-bytes']];
 const SHOWN_IN_AGENTS =
-  /^(?:enabled|max_\w*threads\w*|max_depth|default_subagent_(?:model|reasoning_effort)|interrupt_message|job_max_runtime_seconds|model|model_reasoning_effort)$/;
-const SHOWN_IN_ROLE =
-  /^(?:description|\w*instructions|\w*prompt|nickname_candidates|model_(?:verbosity|reasoning_summary)|\w*effort|personality|sandbox_mode)$/;
+  /^(?:enabled|max_\w*threads\w*|max_depth|default_subagent_(?:model|reasoning_effort)|interrupt_message|job_max_runtime_seconds)$/;
+/** Other tools' names for a role's keys, which a repair moves or comments out. */
+const MISNAMED_IN_ROLE = /^(?:\w*instructions|\w*prompt|\w*effort|sandbox_mode)$/;
+const isShownInRole = (key: string): boolean =>
+  [...TEXT_KEYS, ...SETTING_KEYS].includes(key) || MISNAMED_IN_ROLE.test(key);
 
 function isShown([first, second, third]: KeyPath, isRole: boolean): boolean {
-  if (isRole && SHOWN_IN_ROLE.test(String(first))) return second === undefined || (second === 'text' && !third);
-  if (first !== 'agents') return second === undefined && SHOWN.test(String(first));
+  if (isRole && isShownInRole(String(first))) return second === undefined || (second === 'text' && !third);
+  if (first !== 'agents') return second === undefined && SHOWN.includes(first);
   return third === undefined
-    ? SHOWN_IN_AGENTS.test(String(second))
-    : ROLE_TABLE_KEYS.includes(String(third)) || SHOWN.test(String(third));
+    ? SHOWN_IN_AGENTS.test(String(second)) || SHOWN.includes(second)
+    : ROLE_TABLE_KEYS.includes(String(third)) || SHOWN.includes(third);
 }
+
+/** The value of a variable, option or header that is named like a secret, or the password in a URL. */
+const CREDENTIAL =
+  /((?:token|secret|passw(?:or)?d|key)\w{0,20}(?:=|: )|bearer |:\/\/[^\s:/@]{1,64}:(?=[^\s@]+@))(?:"[^"]*"|'[^']*'|[^\s@]+)/gi;
 
 const hide = (text: string): string => text.replace(/[^\r\n]+/g, HIDDEN);
 
 /** A commented-out key keeps its name, so that the diff of a repair still shows what went where. */
 function hideComment(comment: string): string {
-  if (isOurComment(comment) || comment.startsWith(NOTE_PREFIX) || /^#\s*(?:\[\[?[\w.-]{1,40}\]\]?)?\s*$/.test(comment))
-    return comment;
+  // A note may hold a command, and a command a token.
+  if (readNotes(comment).length > 0) return comment.replace(CREDENTIAL, `$1${HIDDEN}`);
+  if (isOurComment(comment) || /^#\s*(?:\[\[?[\w.-]{1,40}\]\]?)?\s*$/.test(comment)) return comment;
   return `${/^#\s*[a-z_.$"-]{1,40} = /.exec(comment)?.[0] ?? '# '}${HIDDEN}`;
 }
 
@@ -53,12 +62,14 @@ function redactToml(text: string, isRole: boolean): string {
   return applySplices(text, [...values, ...notes]);
 }
 
-/** A hook's command line can hold a token too. */
+/** A hook's command line can hold a token too. So can a comment or a stray word, in a file that is being mended. */
 function redactJson(text: string): string {
-  const tokens = /("(?:matcher|type|timeout)"\s*:\s*)?("[^"\\\n]*(?:\\.[^"\\\n]*)*"|-?\d[\d.e+-]*)(\s*:)?/gi;
-  return text.replace(tokens, (whole, shownKey, value, colon) =>
-    shownKey || colon || isGuardText(quietly(() => JSON.parse(value))) ? whole : `"${HIDDEN}"`,
-  );
+  const tokens =
+    /("(?:matcher|type)"\s*:\s*"[^"\\\n]*(?:\\.[^"\\\n]*)*"|"timeout"\s*:\s*\d+|"[\w-]{1,40}"\s*:|\b(?:true|false|null)\b)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|\/\*[\s\S]*?(?:\*\/|$)|[^\s{}[\],:][^\r\n]*/g;
+  return text.replace(tokens, (token, shown) => {
+    if (shown || isGuardText(quietly(() => JSON.parse(token)))) return token;
+    return token.startsWith('"') ? `"${HIDDEN}"` : hide(token);
+  });
 }
 
 /** Gives the function that hides this file's secrets. Either of its names, the one given and the real one, can tell what it is. */

@@ -174,6 +174,14 @@ describe('what Codex reads', () => {
     expect(await linesRead(box)).toEqual([lines, true]);
   });
 
+  test('room is made for a tracked AGENTS.md however deep it lies', async () => {
+    const folder = 'dist/v1.2/a b';
+    const box = sandbox({ [`${folder}/AGENTS.md`]: `${'x'.repeat(32_700)}\nTHEIR END` });
+    box.git('add', '--all');
+    await must(box, 'init');
+    expect((await runCodex(box, undefined, { cwd: folder })).requests[0].raw).toContain('THEIR END');
+  });
+
   test("a low personal limit is neither overridden nor made the team's", async () => {
     const box = sandbox({ 'AGENTS.md': LONG, '~/.codex/config.toml': 'project_doc_max_bytes = 8192\n' });
     await must(box, 'init');
@@ -257,6 +265,15 @@ describe('remove', () => {
     box.edit(role('reviewer'), (text) => text.replace(/^model_reasoning_effort = .*\n/m, ''));
     await must(box, 'remove', '--all');
     expect(['explorer', 'worker', 'reviewer'].map(role).map(box.exists)).toEqual([false, true, true]);
+  });
+
+  test('--all keeps a role for which the user has written a table', async () => {
+    const box = sandbox();
+    await must(box, 'init');
+    const table = '[agents.worker]\ndescription = "Mine"\nconfig_file = "agents/worker.toml"\n';
+    box.edit(CONFIG, (text) => text + table);
+    await must(box, 'remove', '--all');
+    expect([box.read(CONFIG).trim(), box.exists(role('worker'))]).toEqual([table.trim(), true]);
   });
 
   test("--all leaves a skill that only quotes our marks, and a folder that was the user's", async () => {

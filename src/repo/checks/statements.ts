@@ -1,4 +1,5 @@
 // The command lines that a repo's docs hold, each with the folder that it is run in.
+import { withoutRegions } from '../../edit/regions.ts';
 import { childOf, resolveIn, type Tree } from '../tree.ts';
 
 export interface Statement {
@@ -43,7 +44,6 @@ export function linesIn(tree: Tree, script: string, start: string, file: string)
     });
 }
 
-const OUR_BLOCK = /<!-- create-codex-agents:start[\s\S]*?<!-- create-codex-agents:end/g;
 const FENCE = /^[ \t]*(?:```|~~~)+ *(\w*).*\n([\s\S]*?)^[ \t]*(?:```|~~~)/gm;
 const SHELL_FENCE = /^(|sh|bash|shell|zsh|console|terminal|text|txt|powershell|pwsh)$/i;
 const FORBIDS =
@@ -150,7 +150,7 @@ class DocReader {
 
 export function statementsInDoc(tree: Tree, file: string, folder: string): Statement[] {
   const reader = new DocReader(tree, file, folder);
-  const parts = tree.text(file).replace(OUR_BLOCK, '').split(FENCE);
+  const parts = withoutRegions(tree.text(file)).split(FENCE);
   for (let index = 0; index < parts.length; index += 3) {
     const [prose = '', language = '', code = ''] = parts.slice(index, index + 3);
     reader.prose(prose);
