@@ -1,6 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
-import { readText } from './disk.ts';
+import { joined, readText } from './disk.ts';
 import { foundBy, judgeFileCommand } from './files.ts';
 import { judgeGit } from './git.ts';
 import { judgeInlineScript } from './inline.ts';
@@ -40,7 +40,7 @@ export function variable({ variables, cwd }: Shell, name: string): string {
 
 export function inFolder(shell: Shell, folders: string[]): Shell {
   const inner = { ...shell };
-  for (const folder of folders) inner.cwd = oneOf(locate(inner, folder).map(path.posix.normalize));
+  for (const folder of folders) inner.cwd = oneOf(locate(inner, folder).map((each) => joined(each)));
   return inner;
 }
 

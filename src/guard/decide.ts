@@ -2,10 +2,9 @@ import { runScript } from './command.ts';
 import { realPath } from './disk.ts';
 import { judgePatch } from './files.ts';
 import { areaOf, cannotFollow, change, Denial, deny, denyIfReadOnly, type Limits, type Shell } from './limits.ts';
-
 import { isPowerShell } from './powershell.ts';
-import { filesOfRole, notesOf, type Place, surroundings } from './roles.ts';
-import { maySpawn, objectionToSpawn } from './spawns.ts';
+import { filesOfRole, isReadOnly, notesOf, type Place, surroundings } from './roles.ts';
+import { objectionToNesting, objectionToSpawn } from './spawns.ts';
 import { among, wordsIn } from './text.ts';
 
 /** What Codex tells a PreToolUse hook. Only a subagent's call has `agent_id` and `agent_type`. */
@@ -22,11 +21,10 @@ export interface ToolCall {
 }
 
 const MCP_READS = 'get list search read find query fetch describe view show check lookup preview validate';
-const MCP_WRITES = `write create update delete remove edit add set put patch post push merge send insert replace move rename upload
-  apply deploy publish commit save append drop reset checkout archive assign approve submit reply cancel fork`;
+const MCP_WRITES = `write create update delete remove edit add set put patch post push merge send insert replace move
+  rename upload apply deploy publish commit save append drop reset checkout archive assign approve submit reply cancel`;
 
 export const isSubagent = (call: ToolCall): boolean => Boolean(call.agent_id || call.agent_type);
-const isReadOnly = (text: string) => notesOf(text, 'guard').includes('read-only');
 
 /** What to tell the agent in place of running its call, or nothing if the call may go ahead. */
 export function decide(call: ToolCall, place: Place): string | undefined {
@@ -35,34 +33,20 @@ export function decide(call: ToolCall, place: Place): string | undefined {
   const { layers, repos } = surroundings(place);
   if (!isSubagent(call)) return objectionToSpawn(call, layers);
   const name = call.agent_type ?? 'default';
-  const files = filesOfRole(name, layers, call.transcript_path ?? '');
-  if (isSpawn) {
-    const staysReadOnly = () =>
-      filesOfRole(String(call.tool_input?.agent_type), layers, '').some(({ text }) => isReadOnly(text));
-    if (!maySpawn(call, layers))
-      return 'Subagents may not start more agents here. Do the work yourself, or tell your parent what else is needed.';
-    if (files.some(({ text }) => isReadOnly(text)) && !staysReadOnly())
-      return `The role "${name}" is read-only, and may start only read-only roles.`;
-    return objectionToSpawn(call, layers);
-  }
-  const protectedForAll = layers.flatMap(({ base, config }) =>
-    notesOf(config, 'protect').map((note) => areaOf(base, note)),
-  );
-  for (const { text, layer } of files.length > 0 ? files : [{ text: '', layer: { base: '' } }]) {
-    const areas = (key: string) => notesOf(text, key).map((note) => areaOf(layer.base, note));
-    const readOnly = isReadOnly(text);
-    const protect = [...areas('protect'), ...protectedForAll];
-    const limits = { readOnly, paths: readOnly ? [] : areas('path'), protect, allow: notesOf(text, 'allow'), repos };
-    const shell = {
-      limits,
-      cwd: realPath(call.cwd ?? place.cwd),
-      variables: new Map(),
+  const roles = filesOfRole(name, layers, call.transcript_path ?? '');
+  if (isSpawn) return objectionToNesting(call, layers, roles) ?? objectionToSpawn(call, layers);
 
-      doing: 'this',
-    };
+  const areas = (text: string, base: string, key: string) => notesOf(text, key).map((note) => areaOf(base, note));
+  const protectedForAll = layers.flatMap(({ config, base }) => areas(config, base, 'protect'));
+  for (const { text, layer } of roles.length > 0 ? roles : [{ text: '', layer: { base: '' } }]) {
+    const readOnly = isReadOnly({ text });
+    const paths = readOnly ? [] : areas(text, layer.base, 'path');
+    const protect = [...areas(text, layer.base, 'protect'), ...protectedForAll];
+    const limits = { readOnly, paths, protect, allow: notesOf(text, 'allow'), repos };
+    const shell = { limits, cwd: realPath(call.cwd ?? place.cwd), variables: new Map(), doing: 'this' };
     try {
       judgeServer(call, notesOf(text, 'mcp'));
-      if (readOnly || limits.paths.length > 0 || protect.length > 0) judgeCall(call, shell);
+      if (readOnly || paths.length > 0 || protect.length > 0) judgeCall(call, shell);
     } catch (error) {
       if (error instanceof Denial) return explain(name, limits, error.message);
       throw error;
@@ -75,38 +59,28 @@ function judgeServer({ tool_name: tool, tool_input: input }: ToolCall, servers: 
   if (servers.length === 0 || !/^mcp__|_mcp_resource/.test(tool)) return;
   const own = servers.filter((server) => server !== 'none');
   // In a tool's name, Codex spells a server with letters, digits and `_` only.
-  const isOwn = (server: string) =>
-    tool.startsWith('mcp__')
-      ? tool.replace(/\W/g, '_').startsWith(`mcp__${server.replace(/\W/g, '_')}__`)
-      : input?.server === server;
-  if (!own.some(isOwn))
-    deny(own.length > 0 ? `its only MCP servers are ${own.join(', ')}` : 'it may use no MCP server');
+  const spelled = (name: string) => name.replace(/\W/g, '_');
+  const used = tool.startsWith('mcp__') ? tool : `mcp__${input?.server}__`;
+  if (own.some((server) => spelled(used).startsWith(`mcp__${spelled(server)}__`))) return;
+  deny(own.length > 0 ? `its only MCP servers are ${own.join(', ')}` : 'it may use no MCP server');
 }
 
 function judgeCall({ tool_name: tool, tool_input: input = {} }: ToolCall, shell: Shell): void {
   const { command } = input;
-  if (tool.startsWith('mcp__')) {
-    const words = wordsIn(
-      tool
-        .replace(/^mcp__.*?__/, '')
-        .replace(/merge.?request/i, '')
-        .replace(/^close.?(?:issue|pull)/i, 'update'),
-    );
-    if (
-      !among(
-        words.find((word) => among(word, `${MCP_READS} ${MCP_WRITES}`)),
-        MCP_WRITES,
-      )
-    )
-      return;
-    denyIfReadOnly(shell, `the name of \`${tool}\` says that it writes`);
-    const files = [input.path, input.file_path, input.destination].filter((value) => typeof value === 'string');
-    if (words.includes('file')) change(shell, files);
-  } else if (/(?:followup_task|send_input)$/.test(tool)) denyIfReadOnly(shell, 'it may not hand work to another agent');
+  if (tool.startsWith('mcp__')) judgeMcpTool(tool, input, shell);
+  else if (/(?:followup_task|send_input)$/.test(tool)) denyIfReadOnly(shell, 'it may not hand work to another agent');
   else if (tool === 'apply_patch') judgePatch(String(command), shell);
-  else if (tool !== 'Bash') return;
-  else if (typeof command !== 'string') cannotFollow(shell, 'a command that is not text');
-  else runScript(command, shell, isPowerShell(command));
+  else if (tool === 'Bash' && typeof command === 'string') runScript(command, shell, isPowerShell(command));
+  else if (tool === 'Bash') cannotFollow(shell, 'a command that is not text');
+}
+
+/** The first verb in the name decides. A merge request is a noun, and closing a browser changes nothing. */
+function judgeMcpTool(tool: string, input: Record<string, unknown>, shell: Shell): void {
+  const words = wordsIn(tool.replace(/^mcp__.*?__|merge.?request/gi, ''));
+  const verb = words.find((word) => among(word, `${MCP_READS} ${MCP_WRITES}`));
+  if (!among(verb, MCP_WRITES) && !/close.?(?:issue|pull)/i.test(tool)) return;
+  denyIfReadOnly(shell, `the name of \`${tool}\` says that it writes`);
+  if (words.includes('file') && typeof input.path === 'string') change(shell, [input.path]);
 }
 
 function explain(role: string, { readOnly, paths, allow }: Limits, reason: string): string {

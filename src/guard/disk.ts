@@ -12,6 +12,7 @@ export function attempt<T>(action: () => T): T | undefined {
 export const isFolder = (file: string): boolean => attempt(() => fs.statSync(file).isDirectory()) ?? false;
 export const isFile = (file: string): boolean => attempt(() => fs.statSync(file).isFile()) ?? false;
 export const withSlashes = (file: string): string => file.replaceAll('\\', '/');
+export const joined = (...parts: string[]): string => withSlashes(path.join(...parts));
 
 /** Only a regular file is opened: a named pipe would wait for ever. */
 export const readText = (file: string): string => (isFile(file) && attempt(() => fs.readFileSync(file, 'utf8'))) || '';
@@ -22,9 +23,7 @@ export function realPath(file: string, hops = 0): string {
   if (real || file === path.win32.dirname(file)) return withSlashes(real ?? file);
   const folder = realPath(path.dirname(file), hops);
   const link = attempt(() => fs.readlinkSync(file));
-  return link && hops < 8
-    ? realPath(path.resolve(folder, link), hops + 1)
-    : path.posix.join(folder, path.basename(file));
+  return link && hops < 8 ? realPath(path.resolve(folder, link), hops + 1) : joined(folder, path.basename(file));
 }
 
 /** The files below a folder, and the folders at the greatest depth. Each is entered once, so a loop of links ends. */
@@ -32,7 +31,7 @@ export function* filesIn(folder: string, depth = Number.POSITIVE_INFINITY, seen 
   if (seen.has(realPath(folder))) return;
   seen.add(realPath(folder));
   for (const entry of attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
-    const file = path.posix.join(folder, entry.name);
+    const file = joined(folder, entry.name);
     if (depth <= 1 || entry.isFile() || !isFolder(file)) yield file;
     else if (entry.name !== '.git' && entry.name !== 'node_modules') yield* filesIn(file, depth - 1, seen);
   }

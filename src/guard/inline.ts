@@ -31,11 +31,8 @@ function pathOf(expression: string, before: string): string {
   const parts = termsOf(expression.replace(/require\(.*?\)/g, '')).flatMap((term) => {
     if (/^\W/.test(term)) return term.slice(1, -1).replace(/\$?\{(.*?)\}/g, (_, inner) => pathOf(inner, before));
     const name = term.replace('.', '');
-    const setting = new RegExp(
-      `(?<![\\w.])${name} *(?:=(?![=>])| in | of )(${EXPRESSION})|with (.*) as ${name}\\b`,
-      'g',
-    );
-    const set = [...before.matchAll(setting)].pop();
+    const setting = `(?:(?<![\\w.])${name} *=(?![=>])|(?:for|const|let) ${name} (?:in|of))(${EXPRESSION})`;
+    const set = [...before.matchAll(new RegExp(`${setting}|with (.*) as ${name}\\b`, 'g'))].pop();
     const value = set?.[1] ?? set?.[2] ?? '';
     // What is not set and has members is a module, such as `os`.
     if (!set || /^ *require\([^()]*\) *$/.test(value)) return term.endsWith('.') ? [] : UNKNOWN;
@@ -57,10 +54,12 @@ export function judgeInlineScript(source: string, shell: Shell, args: string[] =
     const before = script.slice(0, call.index);
     const paths = (expression: string) =>
       [pathOf(expression, before)].flatMap((file) => (file.startsWith(UNKNOWN) ? likely : file));
+    /** The path whose method this is. */
     const owner = () => {
       const chain = name.startsWith('.') && new RegExp(`(?<=((?:[\\w.]|${BRACKETS})+))$`).exec(before.slice(-200));
       return paths((chain ? chain[1] : '') + name.replace(/\.\w+$/, ''));
     };
+    // Without a path of its own, `unlink` or `mkdir` is a method of one, and `to_csv` prints.
     const hasPath = first !== '' && !/^\w+ *=|^sys\./.test(first);
     if (/\b(?:f?open|openSync)$/.test(name)) {
       if (WRITING_MODE.test(second) || (/^ *mode/.test(third) && WRITING_MODE.test(third)))

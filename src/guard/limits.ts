@@ -1,6 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
-import { filesIn, isFolder, realPath, withSlashes } from './disk.ts';
+import { filesIn, isFolder, joined, realPath, withSlashes } from './disk.ts';
 import { choices, UNKNOWN } from './text.ts';
 
 export interface Limits {
@@ -19,7 +19,6 @@ export interface Shell {
   limits: Limits;
   cwd: string;
   variables: Map<string, string>;
-
   /** What a denial calls the command. */
   doing: string;
 }
@@ -53,7 +52,7 @@ function globPattern(globs: string[], end = '$'): RegExp {
 
 /** A file, folder or glob of a note. It `covers` paths, and `passes` through the folders on the way to them. */
 export function areaOf(base: string, text: string) {
-  const spelled = choices(withSlashes(text)).map((glob) => path.posix.join(base, glob).replace(/\/$/, ''));
+  const spelled = choices(withSlashes(text)).map((glob) => joined(base, glob).replace(/\/$/, ''));
   const globs = [...spelled, ...spelled.map((glob) => realPath(glob))];
   const folders = globs.flatMap((glob) => [...glob.matchAll(/\//g)].map(({ index }) => glob.slice(0, index) || '/'));
   return { text, covers: globPattern(globs, '(?:/|$)'), passes: globPattern(folders) };
@@ -107,13 +106,13 @@ export function change(shell: Shell, words: string[], reach: Reach = 'file'): vo
     else if (folder && wild) {
       checkChange(shell, realPath(folder), 'within');
       if (reach === 'within' || wild.includes(UNKNOWN)) continue;
-      const pattern = globPattern([path.posix.join(realPath(folder), wild).replace(/\/$/, '')], '(?:/|$)');
+      const pattern = globPattern([joined(realPath(folder), wild).replace(/\/$/, '')], '(?:/|$)');
       for (const each of filesIn(realPath(folder), wild.includes('**') ? undefined : wild.split('/').length)) {
         if (pattern.test(each)) checkChange(shell, reach === 'file' ? realPath(each) : each, reach);
       }
     } else if (reach === 'tree' && !file.endsWith('/')) {
       // Removing or moving a link leaves alone what it points to.
-      checkChange(shell, path.posix.join(realPath(path.dirname(file)), path.basename(file)), reach);
+      checkChange(shell, joined(realPath(path.dirname(file)), path.basename(file)), reach);
     } else checkChange(shell, realPath(file), reach === 'file' && isFolder(file) ? 'tree' : reach);
   }
 }

@@ -30,6 +30,9 @@ export interface Role {
 export const notesOf = (text: string, key: string): string[] =>
   readNotes(text).flatMap(([own, value]) => (own === key && value ? value : []));
 
+export const isReadOnly = ({ text }: { text: string }): boolean => notesOf(text, 'guard').includes('read-only');
+const valueIn = (text: string, key: string) => attempt(() => tomlValue(text, key));
+
 /** The layers, nearest first, and the folders of the repository. */
 export function surroundings(place: Place): { layers: Layer[]; repos: string[] } {
   const [cwd = '', codexHome = '', ownLayer] = [place.cwd, place.codexHome, place.ownLayer].map((each) =>
@@ -65,8 +68,8 @@ export function* rolesIn(layers: Layer[]): Generator<Role> {
     }
     for (const [declared, file = ''] of files) {
       const text = readText(file);
-      const name = attempt(() => tomlValue(text, 'name')?.trim()) || declared;
-      if (name) yield { name, text, layer };
+      const name = valueIn(text, 'name')?.trim() || declared;
+      if (name && (declared || text.includes('developer_instructions'))) yield { name, text, layer };
     }
   }
 }
@@ -80,7 +83,7 @@ export function filesOfRole(name: string, layers: Layer[], log: string): Role[] 
   const limited = named.filter(({ text }) => readNotes(text).some(([key]) => among(key, 'guard path protect mcp')));
   const logged = named.length > 1 && limited.length > 0 ? readText(log).replaceAll('\\r\\n', '\\n') : '';
   const isLogged = ({ text }: Role) => {
-    const instructions = attempt(() => tomlValue(text, 'developer_instructions')?.replaceAll('\r\n', '\n'));
+    const instructions = valueIn(text, 'developer_instructions')?.replaceAll('\r\n', '\n');
     return instructions && logged.includes(`"text":${JSON.stringify(instructions)}`);
   };
   const taken = named.some(isLogged) ? limited.filter(isLogged) : limited;

@@ -3,19 +3,26 @@ import fs from 'node:fs';
 import os from 'node:os';
 import type { ToolCall } from './decide.ts';
 import { attempt, readText } from './disk.ts';
-import { type Layer, rolesIn } from './roles.ts';
+import { filesOfRole, isReadOnly, type Layer, type Role, rolesIn } from './roles.ts';
 import { tomlValue } from './toml.ts';
 
 const REFUSALS_PER_TURN = 4;
 
-export function maySpawn(call: ToolCall, layers: Layer[]): boolean {
+/** Why a subagent, bound by these role files, may not spawn. */
+export function objectionToNesting(call: ToolCall, layers: Layer[], own: Role[]): string | undefined {
   const limit = layers.map(({ config }) => tomlValue(config, 'agents', 'max_depth')).find(Boolean) ?? 1;
   // The first line of a subagent's log gives its depth. With no log, it counts as a child of the main agent.
   const depth = /^.*?"thread_spawn":\{[^{}]*"depth":(\d+)/.exec(readText(call.transcript_path ?? ''))?.[1] ?? 1;
-  return Number(depth) < Number(limit);
+  if (Number(depth) >= Number(limit)) {
+    return 'Subagents may not start more agents here. Do the work yourself, or tell your parent what else is needed.';
+  }
+  const child = filesOfRole(String(call.tool_input?.agent_type), layers, '');
+  return own.some(isReadOnly) && !child.some(isReadOnly)
+    ? 'A read-only role may start only read-only roles.'
+    : undefined;
 }
 
-/** Why a spawn is sent back. With no role it would run unguarded on the parent's model, and copy the whole conversation. */
+/** Why a spawn is sent back. Unless it says otherwise, it has the parent's model, no limits and the whole history. */
 export function objectionToSpawn(call: ToolCall, layers: Layer[]): string | undefined {
   const input = call.tool_input ?? {};
   const said = (key: string) => String(input[key] ?? '').trim();
@@ -24,17 +31,13 @@ export function objectionToSpawn(call: ToolCall, layers: Layer[]): string | unde
   const isChosen = said('agent_type') !== '' && (!isCurrent || said('fork_turns') !== '');
   if (isChosen || said('fork_turns').toLowerCase() === 'all' || input.fork_context === true) return undefined;
   if (!mayRefuse(call, isCurrent ? said('task_name') : JSON.stringify(input.message ?? input.items))) return undefined;
-  const roles = new Set([...rolesIn(layers)].map(({ name }) => `"${name}"`).sort());
-  roles.delete('"default"');
-  const choice = [...roles, '"default" for no special role'].join(', ');
-  return [
-    `Not started: say which role it takes${isCurrent ? ' and how much history it gets' : ''}, and call spawn_agent again.`,
-    `Pass agent_type: ${said('agent_type') ? `"${said('agent_type')}"` : `one of ${choice}`}.`,
-    isCurrent
-      ? 'Pass fork_turns: "none", with a message that is complete in itself.'
-      : 'Write a message that is complete in itself.',
-    `Only if it needs this whole conversation, pass ${isCurrent ? 'fork_turns: "all"' : 'fork_context: true and no agent_type'}.`,
-  ].join(' ');
+  const roles = new Set([...[...rolesIn(layers)].map(({ name }) => name).sort(), 'default']);
+  const role = said('agent_type') ? `"${said('agent_type')}"` : `one of "${[...roles].join('", "')}"`;
+  const [fresh, fork] = isCurrent ? [' and fork_turns: "none"', 'fork_turns: "all"'] : ['', 'fork_context: true'];
+  return (
+    `Not started. Call spawn_agent again with agent_type: ${role}${fresh}, and a message that is complete in itself. ` +
+    `Only if the task needs this whole conversation, pass ${fork} and no agent_type.`
+  );
 }
 
 /** A model that cannot comply must not get stuck, so each refusal is first recorded, as an empty file. */

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { type Command, inFolder, runCommand, scriptFromInput, textOf } from './command.ts';
 import { attempt, isFile } from './disk.ts';
 import { judgeInlineScript } from './inline.ts';
@@ -6,7 +7,8 @@ import { change, changeElsewhere, locate, type Shell } from './limits.ts';
 import { among, parseOptions, wordsIn } from './text.ts';
 
 /** Their arguments are something to look for or at, whatever they say. */
-const READERS = 'rg grep egrep fgrep ag ack findstr jq ls head tail wc test [ which type man';
+const READERS =
+  /^(?:rg|\w*grep|ag|ack|findstr|sls|jq|ls|du|head|tail|wc|test|which|type|man|(?:get|select|write)-\w+)$/i;
 const BUILD_TOOLS = 'make gmake gradle gradlew mvn mvnw sbt turbo';
 const TASK_RUNNERS = 'just task rake rails mix nx tox nox poe invoke manage.py artisan alembic prisma drizzle-kit knex';
 const JAVASCRIPT_TOOLS = 'npm pnpm yarn bun deno';
@@ -15,11 +17,10 @@ const PACKAGE_TOOLS = `${JAVASCRIPT_TOOLS} uv poetry pipenv pdm hatch pipx conda
 const SERVICE_TOOLS = `gh glab kubectl helm terraform tofu pulumi cdk serverless aws gcloud gsutil az docker docker-compose
   podman vercel netlify fly flyctl wrangler firebase heroku supabase twine gem systemctl brew apt apt-get dnf apk winget`;
 
-const INSTALLS =
-  'install i ci add remove rm uninstall update up upgrade link dedupe prune sync lock init create new venv edit require get tidy vendor';
+const INSTALLS = `install i ci add remove rm uninstall update up upgrade link dedupe prune sync lock init create new venv
+  edit require get tidy vendor generate clean`;
 const SHIPS = 'push publish unpublish deploy apply delete destroy merge';
-const SERVICE_READS =
-  'get list ls describe show view diff status logs inspect explain auth plan template lint run exec build';
+const SERVICE_READS = 'get list ls describe show view diff status logs inspect explain auth plan template run exec';
 const SERVICE_WRITES = `${SHIPS} create edit update upgrade patch put set add remove rm rmi prune down install uninstall
   upload comment review close reopen ready rerun cancel scale restart rollback undo drain terminate`;
 const REWRITES = `fix autofix format fmt scalafmt prettify write rewrite update upgrade bump generate gen regen regenerate
@@ -51,7 +52,7 @@ const exists = (shell: Shell, word: string) => locate(shell, word).some(fs.exist
 function rewrite(shell: Shell, args: string[] = []): void {
   const isPath = (arg: string) =>
     /^\/|[*\0]/.test(arg) || (exists(shell, arg) && !among(arg, 'test lint check format'));
-  const isSetting = (option = '') => /^-[cp]$|^--.*(?:config|ignore|path|exclude|plugin)[\w-]*$/.test(option);
+  const isSetting = (option = '') => /^-[cp]$|^--.*(?:config|ignore|path|dir|cache|exclude|plugin)[\w-]*$/.test(option);
   const paths = args.filter((arg, at) => !arg.startsWith('-') && isPath(arg) && !isSetting(args[at - 1]));
   for (const each of paths.length > 0 ? paths : ['.']) {
     change(shell, [each], locate(shell, each).some(isFile) ? 'file' : 'within');
@@ -75,22 +76,17 @@ function judgeName(name: string, args: string[], shell: Shell): void {
 /** Judges any program that no other rule knows. Unless it plainly writes, it runs. */
 export function judgeTool(command: Command): void {
   const { name, program, args, shell } = command;
-  if (among(name, READERS) || (among(name, PACKAGE_TOOLS) && judgePackageTool(command))) return;
+  if (READERS.test(name) || (among(name, PACKAGE_TOOLS) && judgePackageTool(command))) return;
   const line = `${[name, ...args].map((word) => word.replaceAll(' ', '_')).join(' ')} `;
   const fixes = FIX_OPTION.test(line) || SHORT_FIX_OPTIONS.some((form) => form.test(line));
   const formats = FORMATTERS.some((form) => form.test(line)) && !ONLY_CHECKS.test(line);
   if (formats || (fixes && !/^ruff .*--diff /.test(line))) rewrite(shell, /test|jest/.test(name) ? [] : args);
 
-  // Maven's -pl takes a value, though it looks like two letters.
-  const { operands, values } = parseOptions(
-    args.map((arg) => arg.replace(/^-pl$/, '-p')),
-    VALUED_OPTIONS,
-  );
+  // Maven's -pl and ESLint's -o are spelled so that they read as options with a value.
+  const spelled = args.map((arg) => (arg === '-pl' ? '-p' : name === 'eslint' && arg === '-o' ? '--output-file' : arg));
+  const { operands, values } = parseOptions(spelled, VALUED_OPTIONS);
   const [verb = ''] = operands;
-  change(
-    shell,
-    name === 'eslint' ? parseOptions(args, '-o --output-file').values('-o --output-file') : values('--output-file'),
-  );
+  change(shell, values('--output-file'));
   if (among(name, BUILD_TOOLS)) {
     // Cleaning first is part of a build, and `install` is Maven's name for one.
     const isBuild = (task: string) =>
@@ -124,23 +120,24 @@ function judgePackageTool({ name, program, args, input, shell: outer }: Command)
   else if (among(verb, 'exec dlx x tool')) next = inner;
   else if (verb === 'pip') next = [verb, ...rest];
   else if (
-    among(verb, `${INSTALLS} generate clean`) ||
-    (isJavaScript && /^(?:version \w|audit fix|pkg set)/.test(`${verb} ${inner[0] ?? ''}`))
+    among(verb, INSTALLS) ||
+    (isJavaScript && /^(?:version,\w|audit,fix|pkg,set)/.test([verb, ...inner].join()))
   ) {
     // pip installs beside itself, unless it is given a target.
-    const targets =
-      name === 'pip' && shell.limits.readOnly ? [program, ...args].filter((word) => word.startsWith('/')) : [];
-    if (!ONLY_CHECKS.test(` ${rest.join(' ')} `)) rewrite(shell, targets);
+    const [target = program] = parseOptions(args, '-t --target').values('-t --target');
+    if (!/--check|-diff/.test(rest.join())) rewrite(shell, name === 'pip' && shell.limits.readOnly ? [target] : []);
     if (args.includes('-g') || args.includes('--global')) changeElsewhere(shell);
   } else if (verb === 'eval' || (name === 'bun' && args[0] === '-e')) judgeInlineScript(args.at(-1) ?? '', shell);
   else if ((isRun && inner[0] === '-') || (name === 'deno' && among(args[0] ?? 'repl', 'repl'))) next = ['node'];
   else if (isRun || (isJavaScript && verb && !among(verb, 'view info why list fmt'))) {
     // What follows is either a script's name or a program.
     const [script = '', ...extra] = isRun ? inner : [verb, ...rest];
+    // A script called `lint` may well fix what it finds.
     const body = isJavaScript && attempt(() => JSON.parse(textOf(shell, 'package.json')).scripts[script]);
     if (FIX_OPTION.test(`${body} `)) rewrite(shell);
     if (!script.includes('/')) judgeName(script, extra, shell);
-    next = isJavaScript && (body || script === 'test') ? ['task-runner', script, ...extra] : [script, ...extra];
+    // A script's options still count, but its name is not that of a program.
+    next = [body || script === 'test' ? `${script}:` : script, ...extra];
   }
   if (next) runCommand(next, shell, input);
   return next !== undefined;
@@ -154,23 +151,14 @@ function judgeService({ name, args, shell }: Command, operands: string[]): void 
     const writes = operands[1] === 'graphql' ? /\bmutation\b/.test(args.join(' ')) : !/^get$/i.test(method);
     if (writes) changeElsewhere(shell);
   } else if (line.startsWith('gh pr checkout ')) runCommand(['git', 'switch'], shell);
-  else if (/^gh \w+ (?:download|clone) /.test(line))
-    rewrite(
-      shell,
-      args.filter((arg) => arg.startsWith('/')),
-    );
+  else if (/^gh \w+ (?:download|clone) /.test(line)) rewrite(shell, args.filter(path.isAbsolute));
   else if (/^(?:gh workflow run|pulumi up|vercel $|(?:aws s3|gsutil) (?:cp|mv|sync) .* \w+:\/\/)/.test(line)) {
     changeElsewhere(shell);
   } else if (operands[0] !== 'search') {
     // The first verb decides. These tools name a service in front of it, which may be called `run` or `deploy`.
     const words = operands.slice(among(name, 'gh glab aws gcloud') ? 1 : 0, 4).map((word) => wordsIn(word)[0]);
-    if (
-      among(
-        words.find((word) => among(word, `${SERVICE_READS} ${SERVICE_WRITES}`)),
-        SERVICE_WRITES,
-      )
-    )
-      changeElsewhere(shell);
+    const verb = words.find((word) => among(word, `${SERVICE_READS} ${SERVICE_WRITES}`));
+    if (among(verb, SERVICE_WRITES)) changeElsewhere(shell);
   }
 }
 

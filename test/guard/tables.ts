@@ -21,7 +21,7 @@ export function guardedRepo(roles, files = {}) {
   afterAll(() => fs.rmSync(root, { recursive: true }));
   const roleFiles = Object.entries(roles).map(([name, lines]) => [
     `.codex/agents/${name}.toml`,
-    `${notes(...lines)}name = "${name}"\n`,
+    `${notes(...lines)}name = "${name}"\ndeveloper_instructions = "Work."\n`,
   ]);
   for (const [file, content] of [['.git/HEAD', ''], ...roleFiles, ...Object.entries(files)]) {
     fs.mkdirSync(dirname(join(root, file)), { recursive: true });
