@@ -1,5 +1,6 @@
 // Rewrites src/codex/data from a Codex binary: `npm run refresh [-- PATH_TO_NATIVE_CODEX]`. It takes some minutes.
 import { readdirSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
@@ -10,8 +11,10 @@ import { learnSchema } from './refresh/config-schema.ts';
 
 /** The native program behind the dev dependency's wrapper. Its text is where the key names come from. */
 function installedBinary(): string {
-  const manifest = import.meta.resolve(`@openai/codex-${process.platform}-${process.arch}/package.json`);
-  const vendor = join(dirname(fileURLToPath(manifest)), 'vendor');
+  // Looked up from the wrapper, since `codex-oldest` brings a package of the same name.
+  const wrapper = createRequire(import.meta.resolve('@openai/codex/package.json'));
+  const manifest = wrapper.resolve(`@openai/codex-${process.platform}-${process.arch}/package.json`);
+  const vendor = join(dirname(manifest), 'vendor');
   return join(vendor, String(readdirSync(vendor)[0]), 'bin', process.platform === 'win32' ? 'codex.exe' : 'codex');
 }
 

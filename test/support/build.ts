@@ -1,7 +1,21 @@
-import { chmodSync, cpSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { bundle } from '../../scripts/build/bundle.ts';
+
+/**
+ * A folder for PATH with the newest Codex, laid out as a global install. `node_modules/.bin` will not do:
+ * `codex-oldest` has a `codex` too, and npm links whichever it installed last.
+ */
+function installCodex(folder) {
+  const codex = join(folder, 'node_modules/@openai/codex');
+  mkdirSync(join(codex, '..'), { recursive: true });
+  symlinkSync(resolve('node_modules/@openai/codex'), codex, 'junction');
+  const script = join(codex, 'bin/codex.js');
+  if (process.platform === 'win32') writeFileSync(join(folder, 'codex.cmd'), `@node "${script}" %*\r\n`);
+  else symlinkSync(script, join(folder, 'codex'));
+  return folder;
+}
 
 /** Tests run a fresh bundle outside the checkout, where no node_modules can hide a missing dependency. */
 export default async function setup(project) {
@@ -11,5 +25,6 @@ export default async function setup(project) {
   await bundle(join(folder, 'dist'));
   symlinkSync('create-codex-agents.cjs', join(folder, 'bin', 'create-codex-agents'));
   project.provide('cli', join(folder, 'bin', 'create-codex-agents.cjs'));
+  project.provide('codexFolder', installCodex(join(folder, 'codex')));
   return () => rmSync(folder, { recursive: true, force: true });
 }

@@ -6,7 +6,6 @@ import { execa } from 'execa';
 import { parse } from 'smol-toml';
 import { inject, onTestFinished } from 'vitest';
 
-const CODEX_BIN = join(import.meta.dirname, '../../node_modules/.bin');
 const PATH_WITHOUT_CODEX = process.env.PATH.split(delimiter).filter(
   (folder) => !['codex', 'codex.cmd', 'codex.exe'].some((name) => fs.existsSync(join(folder, name))),
 );
@@ -27,7 +26,7 @@ export function sandbox(files = {}, { git = true, trusted = true, codex = false,
   fs.mkdirSync(project);
   fs.mkdirSync(codexHome, { recursive: true });
   const env = {
-    PATH: [...(codex ? [CODEX_BIN] : []), ...PATH_WITHOUT_CODEX, dirname(inject('cli'))].join(delimiter),
+    PATH: [...(codex ? [inject('codexFolder')] : []), ...PATH_WITHOUT_CODEX, dirname(inject('cli'))].join(delimiter),
     HOME: home,
     USERPROFILE: home,
     CODEX_HOME: codexHome,
