@@ -56,7 +56,30 @@ test("the manual's table of models is the policy's", () => {
   }
 });
 
+/** The anchors that GitHub gives to a page's headings. */
+const anchorsOf = (page) =>
+  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
 test.each(PAGES)('the links of %s lead somewhere', (page) => {
-  const targets = [...read(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => join(dirname(page), target));
-  expect(targets.filter((target) => !fs.existsSync(target))).toEqual([]);
+  const links = [...read(page).matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => link);
+  const broken = links.filter((link) => {
+    const [file, anchor] = link.split('#');
+    const target = file ? join(dirname(page), file) : page;
+    return !fs.existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken).toEqual([]);
+});
+
+test("the README's table has every page", () => {
+  const listed = [...read('README.md').matchAll(/^\| \[.*?\]\((.*?)\)/gm)].map(([, page]) => page);
+  expect(listed.toSorted()).toEqual(PAGES.slice(1).toSorted());
+});
+
+test("CI runs the README's test command", () => {
+  for (const file of ['README.md', '.ci/run']) expect(read(file)).toMatch(/^npm ci && npm test\b/m);
 });
