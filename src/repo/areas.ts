@@ -80,7 +80,8 @@ const DOCS_SITE: [string, RegExp][] = [
 ];
 const PAGE = /\.(mdx?|rst|adoc)$/;
 const MIGRATIONS_FOLDER = /^(migrat(e|ions?)|(db|sql|schema|data)[-_]migrations|versions|drizzle|changelog)$/i;
-const MIGRATION = /^(\d{3,}|V\d|Version\d|m\d{6}|(?=\w*\d)[0-9a-f]{12}_)(?!.*\.(mdx?|txt|Designer\.cs)$)|\.sql$/;
+const MIGRATION =
+  /^(?!.*\.(mdx?|txt|Designer\.cs)$)(\d{3,}|\d+[._]|V\d|Version\d|m\d{6}|(?=\w*\d)[0-9a-f]{12}_)|\.sql$/;
 const INFRASTRUCTURE: [string, RegExp][] = [
   ['Terraform', /\.tf$/],
   ['Helm', /^Chart\.yaml$/],
@@ -105,6 +106,8 @@ const MAX_COUNTED_FOLDERS = 40;
 
 function dependenciesOf(tree: Tree, { stack, folder, manifest }: Project): Set<string> {
   if (stack.id === 'python') return pythonDependencies(tree, folder);
+  // A gem's Gemfile is only for working on it.
+  if (stack.id === 'ruby' && tree.list(folder).files.some((name) => name.endsWith('.gemspec'))) return new Set();
   if (stack.id === 'node') {
     const { dependencies, devDependencies, bin } = tree.json(tree.find(folder, 'package.json'));
     // A library or a tool has a framework among its dev dependencies only to test against it.

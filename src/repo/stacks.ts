@@ -54,6 +54,8 @@ export interface Stack {
 
 const EVERY_FOLDER = ['**'];
 
+const TESTS_OPTION = /^(\w{0,24}(BUILD|ENABLE|WITH)_?|[A-Z0-9]{1,24}_)(UNIT_?)?TEST(S|ING)?$/i;
+
 const holds = ({ tree, folder }: Site, ...names: string[]) => tree.find(folder, ...names) !== undefined;
 const inherits = ({ tree, folder }: Site, ...names: string[]) => tree.findAbove(folder, ...names) !== undefined;
 const mentions = ({ tree, manifest }: Site, pattern: RegExp) => pattern.test(tree.text(manifest));
@@ -140,12 +142,11 @@ function cmakeChecks(site: Site): Convention[] {
   const text = lists.map((file) => tree.text(file)).join('\n');
   if (!/^\s*(enable_testing|include\s*\(\s*CTest)/im.test(text))
     return [['cmake -S . -B build', 'cmake --build build']];
-  // With its tests switched off, ctest finds none and passes.
-  const option =
-    /^\s*option\s*\(\s*((?:\w+_)?(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?TEST(?:S|ING)?)\s+"[^"]*"\s*(?:OFF\s*)?\)/m;
-  const switchedOff = option.exec(text)?.[1];
-  const configure = `cmake -S . -B build${switchedOff ? ` -D${switchedOff}=ON` : ''}`;
-  return [[configure, 'cmake --build build', 'ctest --test-dir build --output-on-failure']];
+  // Tests are often an option that is off. Where we miss that, ctest must not pass for finding none.
+  const options = [...text.matchAll(/^\s*(?:cmake_dependent_)?option\s*\(\s*(\w+)\s+"[^"]*"\s*([^\s)]*)/gim)];
+  const [, option, initially = ''] = options.find(([, name = '']) => TESTS_OPTION.test(name)) ?? [];
+  const configure = `cmake -S . -B build${option && !/^(ON|TRUE|\$)/i.test(initially) ? ` -D${option}=ON` : ''}`;
+  return [[configure, 'cmake --build build', 'ctest --test-dir build --output-on-failure --no-tests=error']];
 }
 
 function denoChecks(site: Site): Convention[] {

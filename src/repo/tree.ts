@@ -52,6 +52,8 @@ export interface Listing {
 }
 
 const MAX_TEXT_BYTES = 512 * 1024;
+/** Nobody writes such a gap, and patterns that start with spaces take minutes over it. Its end holds any indentation. */
+const LONG_GAP = /\s{200,}(\s{100})/g;
 /** A folder's own size grows with its entries. One of this size holds thousands of them, and is data. */
 const MAX_FOLDER_BYTES = 256 * 1024;
 
@@ -83,7 +85,9 @@ export class Tree {
     return this.rules?.excludes(join(this.root, path), type) ?? false;
   }
 
+  /** Windows keeps no such mark, and a team should get the same checks on every system. */
   isExecutable(path: string): boolean {
+    if (process.platform === 'win32') return this.text(path).startsWith('#!');
     return ((this.files.locate(join(this.root, path)).mode ?? 0) & 0o100) !== 0;
   }
 
@@ -141,7 +145,10 @@ export class Tree {
     if (text === undefined) {
       const { real, size = 0 } = this.files.locate(join(this.root, path));
       const saved = size <= MAX_TEXT_BYTES && isInside(this.root, real) ? readIfPossible(this.files, real) : '';
-      text = (saved ?? '').replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+      text = (saved ?? '')
+        .replace(/^\uFEFF/, '')
+        .replaceAll('\r\n', '\n')
+        .replace(LONG_GAP, '$1');
       this.texts.set(path, text);
     }
     return text;

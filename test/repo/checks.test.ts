@@ -57,6 +57,11 @@ describe('docs', () => {
       ['api: uv run pytest -x'],
     ],
     [
+      'leave out a tag',
+      { Gemfile: '', 'AGENTS.md': '`bundle exec rspec --tag ~live`' },
+      ['bundle exec rspec --tag ~live'],
+    ],
+    [
       'forbid a script',
       { ...pkg({ test: 'jest', lint: 'eslint' }), 'AGENTS.md': 'Never run `npm test`.' },
       ['npm run lint'],
@@ -193,6 +198,11 @@ describe('tasks', () => {
       { ...under('api', CRATE), Makefile: 'check:\n\t./has-tools\n' },
       ['api: cargo test'],
     ],
+    [
+      'end-to-end tests beside unit tests',
+      { ...under('api', CRATE), Makefile: 'test-e2e:\n\t./browser\n' },
+      ['api: cargo test'],
+    ],
     ['a build that migrates', pkg({ build: 'tsx db/migrate.ts && next build' }), []],
     ['a build that is committed', { ...pkg({ build: 'tsc' }), 'dist/a.js': '' }, []],
     [
@@ -274,8 +284,24 @@ describe('other stacks', () => {
         'CMakeLists.txt': 'project(a)\noption(A_BUILD_TESTS "Tests" OFF)\nenable_testing()\n',
         'src/CMakeLists.txt': '',
       },
-      ['cmake -S . -B build -DA_BUILD_TESTS=ON', 'cmake --build build', 'ctest --test-dir build --output-on-failure'],
+      [
+        'cmake -S . -B build -DA_BUILD_TESTS=ON',
+        'cmake --build build',
+        'ctest --test-dir build --output-on-failure --no-tests=error',
+      ],
     ],
+    [
+      "CMake's other options",
+      {
+        'CMakeLists.txt': 'project(a)\ninclude(CTest)\ncmake_dependent_option(A_B_BUILD_TESTS\n "Tests" OFF "X" OFF)\n',
+      },
+      [
+        'cmake -S . -B build -DA_B_BUILD_TESTS=ON',
+        'cmake --build build',
+        'ctest --test-dir build --output-on-failure --no-tests=error',
+      ],
+    ],
+    ['C', { 'a.c': '', Makefile: 'a: a.c\n\t$(CC) -o a a.c\n' }, ['make']],
     ['Bats', { 'test/a.bats': '' }, ['bats test']],
   ]);
 });

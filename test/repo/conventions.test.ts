@@ -199,6 +199,15 @@ describe('bad input', () => {
     async (text) => expect(await checks(Object.fromEntries(MANIFESTS.map((name) => [name, text])))).toEqual([]),
   );
 
+  test.each([
+    ['Makefile', `A = ${'$(A)'.repeat(900)}\nlint:\n${'\t$(A) --fix\n'.repeat(100)}`],
+    ['AGENTS.md', `~~~sh\npytest${' '.repeat(400_000)}a\n~~~\n${'<!-- create-codex-agents:start\n'.repeat(3000)}`],
+    ['tox.ini', ' \n'.repeat(200_000)],
+    ['package.json', JSON.stringify({ scripts: { test: `${'npx '.repeat(100_000)}a --fix` } })],
+  ])('a huge %s stops nothing', async (name, text) => {
+    expect(await checks({ [name]: text, 'Cargo.toml': CRATE })).toEqual(['cargo test']);
+  });
+
   test('a broken manifest is named, unless it is a fixture', async () => {
     const files = { 'package.json': '{', 'api/Cargo.toml': '[package', 'test/fixtures/a/package.json': '{', ...GO };
     expect((await survey(files)).unreadable).toEqual(['api/Cargo.toml', 'package.json']);

@@ -1,9 +1,12 @@
 // Picks the few candidates that check a set of projects once for each purpose.
 import type { Project } from '../projects.ts';
-import { type Candidate, type Cover, TRUST } from './candidates.ts';
+import type { Candidate, Cover } from './candidates.ts';
+import { TRUST } from './offers.ts';
 import { PURPOSES, type Purpose } from './tools.ts';
 
 const MAX_COMMANDS = 8;
+/** Where there is no room for all: a format check waits for the types, and an inner project for all three of an outer one. */
+const TURNS_LOST = { minor: 1.5, inner: 2.5 };
 const EVERYDAY: Purpose[] = ['test', 'lint', 'types', 'format'];
 
 /** What the chosen candidates cover. */
@@ -27,8 +30,9 @@ class Choice {
   }
 
   /** Whether anything in the project's folder, or one of its members, has a check for any of these. .NET's tests build what they test. */
-  private has({ folder, stack }: Project, purposes: Purpose[]): boolean {
+  private has({ folder, stack, manifest }: Project, purposes: Purpose[]): boolean {
     const isKin = (project: Project) =>
+      !manifest ||
       project.folder === folder ||
       project.workspace?.folder === folder ||
       (stack.id === 'dotnet' && project.stack === stack);
@@ -94,7 +98,10 @@ function fewOf(chosen: Candidate[], isOfMember: (candidate: Candidate) => boolea
     turns.set(owner, turn + 1);
     const isMinor = purposeRank(candidate) >= PURPOSES.indexOf('format');
     const isDeep = candidate.folder.includes('/') && candidate.rank >= TRUST.task;
-    priorities.set(candidate, turn + (isMinor ? 1.5 : 0) + (isOfMember(candidate) || isDeep ? 2.2 : 0));
+    priorities.set(
+      candidate,
+      turn + (isMinor ? TURNS_LOST.minor : 0) + (isOfMember(candidate) || isDeep ? TURNS_LOST.inner : 0),
+    );
   }
   const few: Candidate[] = [];
   for (const [candidate] of [...priorities].sort(([, a], [, b]) => a - b)) {
@@ -103,14 +110,10 @@ function fewOf(chosen: Candidate[], isOfMember: (candidate: Candidate) => boolea
   return few;
 }
 
-const inOrder = (chosen: Candidate[]): Candidate[] =>
-  chosen.toSorted((a, b) =>
-    a.folder === b.folder
-      ? purposeRank(a) - purposeRank(b)
-      : a.folder === '.' || (b.folder !== '.' && a.folder < b.folder)
-        ? -1
-        : 1,
-  );
+const folderKey = ({ folder }: Candidate) => (folder === '.' ? '' : folder);
+
+const byPlace = (a: Candidate, b: Candidate): number =>
+  a.folder === b.folder ? purposeRank(a) - purposeRank(b) : folderKey(a) < folderKey(b) ? -1 : 1;
 
 /** `candidates` are in order of rank. With `wantsE2e`, the end-to-end tests stand in for the others. */
 export function choose(candidates: Candidate[], projects: Project[], wantsE2e = false): Candidate[] {
@@ -132,5 +135,5 @@ export function choose(candidates: Candidate[], projects: Project[], wantsE2e = 
   choice.fill(rest.filter(({ rank }) => rank >= TRUST.sideline));
   choice.fallBack(rest, 'e2e', ['test']);
   choice.fallBack(rest, 'build', wantsE2e ? ['test', 'types', 'e2e'] : ['test', 'types']);
-  return inOrder(fewOf(choice.withoutRepeats(), isOfMember));
+  return fewOf(choice.withoutRepeats(), isOfMember).sort(byPlace);
 }

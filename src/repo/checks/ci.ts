@@ -1,6 +1,6 @@
 // The command lines that a repo's CI runs.
 import { childOf, dig, entriesOf, itemsOf, keysOf, parentOf, resolveIn, stringsOf, type Tree } from '../tree.ts';
-import { linesIn, MAX_STATEMENTS, MAY_CHECK, type Statement } from './statements.ts';
+import { linesIn, MAX_STATEMENTS, MAY_CHECK, type Statement } from './docs.ts';
 
 const MAX_WORKFLOWS = 6;
 /** Parsing is slow, so no further file is taken once this much has been. */

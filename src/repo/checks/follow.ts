@@ -49,6 +49,7 @@ interface Context {
 
 /** Far more than real checks run through. They keep a huge file in which all refers to all from taking minutes. */
 const MAX_DEPTH = 24;
+const MAX_WORDS = 400;
 const MAX_STEPS = 3000;
 const MAX_STEPS_IN_ALL = 12_000;
 
@@ -85,6 +86,7 @@ export class Follower {
   readonly seen: Run[] = [];
   private readonly folderNames: Set<string>;
   private readonly steps = new Map<string, Step[]>();
+  private readonly outcomes = new Map<string, Outcome>();
   private readonly readings = new Map<string[], Reading>();
   private readonly names = new Map<string, Name>();
   private stepsInAll = 0;
@@ -119,6 +121,13 @@ export class Follower {
   }
 
   follow(command: string, folder: string): Outcome {
+    const key = `${folder} ${command}`;
+    const outcome = this.outcomes.get(key) ?? this.followAnew(command, folder);
+    this.outcomes.set(key, outcome);
+    return outcome;
+  }
+
+  private followAnew(command: string, folder: string): Outcome {
     this.outcome = { runs: [], isUnfit: false };
     this.visited = new Set();
     this.stepsTaken = 0;
@@ -157,7 +166,8 @@ export class Follower {
       const [program, operand = ''] = step.words;
       if (step.outputs.some((file) => this.isTracked(resolveIn(folder, file)))) this.refuse();
       if (program === 'export') settings.push(operand);
-      if (program === 'cd' || program === 'pushd') folders[step.depth] = this.locate(operand, context) ?? folder;
+      if (step.words.length > MAX_WORDS) this.refuse();
+      else if (program === 'cd' || program === 'pushd') folders[step.depth] = this.locate(operand, context) ?? folder;
       else if (program === 'popd') folders[step.depth] = outer.folder;
       else this.command(step.words, context, step.isRead);
     }

@@ -20,9 +20,11 @@ export interface Proposal {
   narrowing?: 'shallow' | 'deep';
 }
 
+export const keyOf = ({ folder, command }: Proposal): string => `${folder} ${command}`;
+
 const WORD = /^[\w@+=:,./-]+$/;
-/** As in `-m "not slow"`. */
-const QUOTED_VALUE = /^"[\w*.,-]+( [\w*.,-]+){0,6}"$/;
+/** As in `-m "not slow"` and `--tag ~live`. */
+const VALUE = /^"[\w*.,-]+( [\w*.,-]+){0,6}"$|^~[a-z_]+$/;
 const MAX_COMMAND = 120;
 
 export const isSafeName = (name: string): boolean => /^\w[\w:./-]{0,39}$/.test(name);
@@ -41,7 +43,7 @@ const PICKS =
 const TAKES_VALUE =
   /^(-[DWAmncjsf]|-tags|-count|-timeout|--(features|configuration|config|framework|verbosity|target|timeout|profile|tb|maxfail|build-tags|level|exclude|severity|shell|color|memory-limit|preset|platform|browser|dist|ignore|max-warnings|pattern|ext))$/;
 const UNUSUAL =
-  /--no-default-features|--target[ =]|--release|\+(nightly|beta|\d\S*) (?!fmt)|coverage run|(?<!not |ignore[= ]\S*)(integration|e2e|slow|live)/;
+  /--no-default-features|--target[ =]|--release|\+(nightly|beta|\d\S*) (?!fmt)|coverage run|(?<!not |~|ignore[= ]\S*)(integration|e2e|slow|live)/;
 
 const SETTINGS_FILE = /\.(slnx?|toml|xml|dist|json)$/;
 
@@ -55,7 +57,7 @@ function wordsOf(line: string): string[] | undefined {
   const isPlain = (word: string, index: number) =>
     WORD.test(word)
       ? !/(^|=)\/|\.\.(\/|$)(?<!\.\.\.)|:\/\//.test(word)
-      : QUOTED_VALUE.test(word) && words[index - 1]?.startsWith('-');
+      : VALUE.test(word) && (word.startsWith('~') ? words[index - 1] === '--tag' : words[index - 1]?.startsWith('-'));
   return words.length > 0 && words.every(isPlain) && words.join(' ').length <= MAX_COMMAND ? words : undefined;
 }
 
@@ -64,7 +66,13 @@ export function pathsAmong(args: string[], tree: Tree, folder: string): string[]
   const paths: string[] = [];
   for (const [index, word] of args.entries()) {
     const before = args[index - 1] ?? '';
-    if (word.startsWith('-') || TAKES_VALUE.test(before) || (before.startsWith('-') && /^\d+\w?$/.test(word))) continue;
+    if (
+      word.startsWith('-') ||
+      TAKES_VALUE.test(before) ||
+      (before === '--tag' && word.startsWith('~')) ||
+      (before.startsWith('-') && /^\d+\w?$/.test(word))
+    )
+      continue;
     if (!WORD.test(word) || !tree.has(resolveIn(folder, word.replace(/\/\.\.\.$/, '')))) return undefined;
     paths.push(word);
   }

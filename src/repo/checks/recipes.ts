@@ -35,12 +35,15 @@ function asScript(line: string): string {
 
 function expand(text: string, variables: Map<string, string>): string {
   let expanded = text.replaceAll('$$', '\0');
-  for (let round = 0; round < MAX_EXPANSIONS && expanded.length < MAX_LINE && expanded.includes('$'); round++) {
+  let room = MAX_LINE;
+  for (let round = 0; round < MAX_EXPANSIONS && room > 0 && expanded.includes('$'); round++) {
     expanded = expanded.replace(
       /\$[({](?:call +)?([\w.-]+)(?:,[^()]*)?[)}]/g,
       (_all, name: string, at: number, line: string) => {
         const value = variables.get(name);
-        if (value !== undefined && !/\$\((shell|if|or|firstword) /.test(value)) return value.slice(0, MAX_LINE);
+        room -= value?.length ?? 0;
+        if (room < 0) return '\0UNKNOWN';
+        if (value !== undefined && !/\$\((shell|if|or|firstword) /.test(value)) return value;
         // `$(PYTEST)` most likely is pytest.
         if (/(^|[;&|])[\s@+-]*$/.test(line.slice(Math.max(0, at - 8), at)))
           return name.toLowerCase().replaceAll('_', '-');

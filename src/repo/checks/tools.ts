@@ -80,7 +80,7 @@ const ROWS: Partial<Record<StackId, Partial<Record<Purpose, string>>>> = {
   },
   haskell: { test: 'cabal test, stack test', lint: 'hlint', build: 'cabal build, stack build' },
   zig: { test: 'zig build test', format: 'zig fmt', build: 'zig build' },
-  c: { test: 'ctest, meson test', build: 'cmake --build' },
+  c: { test: 'ctest, meson test', build: 'cmake --build, cc, gcc, g++, clang, clang++, cxx' },
   terraform: { lint: 'tflint, terraform validate', format: 'terraform fmt, tofu fmt' },
   helm: { lint: 'helm lint' },
   none: { test: 'bats, shellspec, busted', lint: 'shellcheck, luacheck', format: 'shfmt, stylua' },

@@ -1,0 +1,154 @@
+// The commands that a project's tasks, scripts and stack offer as checks. None of them has been judged yet.
+import type { Project } from '../projects.ts';
+import { pythonPrefix } from '../python.ts';
+import { childOf, type Tree } from '../tree.ts';
+import { MAY_CHECK } from './docs.ts';
+import type { Follower, Run } from './follow.ts';
+import { PYTHON_ENVIRONMENT } from './launch.ts';
+import { isSafeName, type Proposal, pathsAmong } from './plain.ts';
+import { packageManager, RUNNERS, scriptCommand } from './runners.ts';
+
+/** Best first. What the repo says of itself beats what we would guess. */
+export const TRUST = {
+  agents: 0,
+  contributing: 1,
+  ci: 2,
+  task: 3,
+  script: 4,
+  readme: 5,
+  /** What the repo runs on only some of its code. A convention would widen it. */
+  narrow: 6,
+  convention: 7,
+  /** A build, or a check of a special kind. */
+  sideline: 8,
+};
+
+export interface Offer extends Proposal {
+  source: { file: string } | { convention: string };
+  trust: number;
+  /** The commands that lead up to it. */
+  steps?: string[];
+}
+
+const SCRIPT_FOLDERS = ['scripts', 'script', 'bin', 'test', 'tests'];
+/** With more members than this, a workspace is checked with one command. */
+const FEW_MEMBERS = 2;
+
+const EVERY_MEMBER: Record<string, (script: string) => string> = {
+  npm: (script) => `npm run ${script} --workspaces --if-present`,
+  pnpm: (script) => `pnpm -r run ${script}`,
+  yarn: (script) => `yarn workspaces foreach -A run ${script}`,
+  bun: (script) => `bun run --workspaces --if-present ${script}`,
+};
+
+/** The name of a task, if it is that of a check of the whole or of one part. */
+function checkName(follower: Follower, task: string) {
+  const name = (task === 'all' || MAY_CHECK.test(task)) && isSafeName(task) ? follower.readName(task) : undefined;
+  return name?.purpose && !name.isSpecial ? name : undefined;
+}
+
+export function taskOffers(follower: Follower, folder: string): Offer[] {
+  return RUNNERS.flatMap((runner) => {
+    const { file = '', tasks = [] } = follower.taskFiles.in(folder, runner.id) ?? {};
+    return [...tasks].flatMap(([task, { isHidden }]) => {
+      const isFile = runner.id === 'make' && /[./]/.test(task);
+      const name = !isHidden && !isFile && checkName(follower, task);
+      if (!name) return [];
+      return {
+        command: runner.command(task, [], follower.tree, folder),
+        folder,
+        name,
+        source: { file },
+        trust: TRUST.task,
+      };
+    });
+  });
+}
+
+/** A C project's first target builds it, whatever that is called. */
+export function defaultTargetOffers(follower: Follower, { folder, stack }: Project): Offer[] {
+  const makefile = stack.id === 'c' ? follower.taskFiles.in(folder, 'make') : undefined;
+  const compiles = makefile?.tasks.get(makefile.first ?? '')?.scripts.some((script) => script.includes(' -o '));
+  if (!makefile || !compiles) return [];
+  return [
+    { command: 'make', folder, name: follower.readName('build'), source: { file: makefile.file }, trust: TRUST.script },
+  ];
+}
+
+function scriptOffer(follower: Follower, folder: string, written: string): Offer | [] {
+  const { tree } = follower;
+  const file = childOf(folder, written);
+  const name = follower.readScriptName(file);
+  if (!name.purpose || name.purpose === 'build' || name.isSpecial || !follower.isShellScript(file)) return [];
+  const command = tree.isExecutable(file) ? `./${written}` : `bash ${written}`;
+  const { runs } = follower.follow(command, folder);
+  // What stands in `bin` may be the product itself.
+  if (written.startsWith('bin/') && runs.every(({ use }) => !use)) return [];
+  const needsEnvironment = runs.some(({ environment, use }) => !environment && use?.tool.stack === 'python');
+  const prefix = needsEnvironment ? pythonPrefix(tree, folder) : '';
+  return { command: prefix + command, folder, name, source: { file }, trust: TRUST.script };
+}
+
+export function scriptOffers(follower: Follower, folder: string): Offer[] {
+  const { files, folders } = follower.tree.list(folder);
+  const inFolders = SCRIPT_FOLDERS.filter((place) => folders.includes(place)).flatMap((place) =>
+    follower.tree
+      .list(childOf(folder, place))
+      .files.filter((name) => !place.startsWith('test') || name.startsWith('run'))
+      .map((name) => childOf(place, name)),
+  );
+  return [...files, ...inFolders]
+    .filter((path) => /^[\w/-]+(\.sh)?$/.test(path) && MAY_CHECK.test(path))
+    .flatMap((path) => scriptOffer(follower, folder, path));
+}
+
+/** One command for a script that many members of a workspace have, unless the root `has` its own. */
+export function memberOffers(follower: Follower, project: Project, has: (command: string) => boolean): Offer[] {
+  const { folder, manifest, members, stack } = project;
+  if (stack.id !== 'node' || members.length <= FEW_MEMBERS) return [];
+  const manager = packageManager(follower.tree, folder) ?? 'npm';
+  // Yarn 1 has no way to pass over a member that lacks the script.
+  if (manager === 'yarn' && !follower.tree.find(folder, '.yarnrc.yml')) return [];
+  const counts = new Map<string, number>();
+  for (const member of members) {
+    const tasks = follower.taskFiles.in(member.folder, 'package')?.tasks.keys() ?? [];
+    for (const task of tasks) counts.set(task, (counts.get(task) ?? 0) + 1);
+  }
+  return [...counts].flatMap(([task, count]) => {
+    const name = count > FEW_MEMBERS && checkName(follower, task);
+    const command = EVERY_MEMBER[manager]?.(task);
+    if (!name || !command || name.purpose === 'build' || has(scriptCommand(manager, task, []))) return [];
+    return { command, folder, name, source: { file: manifest }, trust: TRUST.convention };
+  });
+}
+
+/** Where the repo gives a linter certain paths, so do we. Where we cannot read them, we name nothing. */
+function narrowed(command: string, { folder }: Project, runs: Run[], tree: Tree): string | undefined {
+  const tool = /\b(mypy|ruff check|flake8|(based)?pyright|ty check)\b/.exec(command)?.[0];
+  const earlier = runs.find(({ use }) => tool && use?.tool.name === tool);
+  if (!earlier?.use) return command;
+  const paths = pathsAmong(earlier.use.args, tree, earlier.folder);
+  const prefix = folder === earlier.folder ? '' : `${folder}/`;
+  if (!paths || paths.some((path) => !path.startsWith(prefix) && path !== folder)) return undefined;
+  const withoutOurs = command.replace(/(?<=mypy) \w+$| \.$/, '');
+  return [withoutOurs, ...paths.map((path) => path.slice(prefix.length) || '.')].join(' ');
+}
+
+/** `seen` is all that the repo itself runs. */
+export function conventionOffers(tree: Tree, project: Project, seen: Run[]): Offer[] {
+  const { folder, stack, manifest, workspace } = project;
+  const isRun = (tool: string) => seen.some(({ use }) => use?.tool.name === tool);
+  const conventions = stack.conventions?.({ tree, folder, manifest, isMember: workspace !== undefined, isRun }) ?? [];
+  const own = conventions.length > 0 ? seen.filter((run) => run.project === project) : [];
+  // A repo may run uv and not commit its lock file.
+  const environment = own.find((run) => run.environment)?.environment;
+  return conventions.flatMap((convention) => {
+    const steps = convention ? [convention].flat() : [];
+    const last = steps.pop();
+    const prefix = environment && last && !PYTHON_ENVIRONMENT.test(last) ? `${environment} ` : '';
+    const command = last && narrowed(prefix + last, project, own, tree);
+    // It may hold the name of one of the repo's files.
+    if (!command || !/^[\w ./=:-]+$/.test(command)) return [];
+    return { command, folder, steps, source: { convention: stack.tool }, trust: TRUST.convention };
+  });
+}
