@@ -1,8 +1,6 @@
-// The parts of a repo as its people would name them: its projects, migrations, end-to-end tests, infrastructure and docs.
-import { E2E_FOLDER, isAside, type Project, type Projects } from './projects.ts';
-import { pythonDependencies } from './python.ts';
-import type { StackId } from './stacks.ts';
-import { childOf, depthOf, isWithin, keysOf, nameOf, parentOf, type Tree, upFrom } from './tree.ts';
+// The parts of a repo as its people would name them, and how those that are not code are found.
+import { E2E_FOLDER, isAside } from './projects.ts';
+import { childOf, depthOf, isWithin, nameOf, parentOf, type Tree, upFrom } from './tree.ts';
 
 export type AreaKind = 'code' | 'migrations' | 'e2e' | 'infrastructure' | 'docs';
 export type Side = 'frontend' | 'backend' | 'mobile';
@@ -23,54 +21,7 @@ export interface Area {
   sensitive: string[];
 }
 
-/** By a dependency that shows it. Within a side, the first that applies is named. */
-const FRAMEWORKS: [name: string, side: Side, stack: StackId, dependencies: string][] = [
-  ['Expo', 'mobile', 'node', 'expo'],
-  ['React Native', 'mobile', 'node', 'react-native'],
-  ['Flutter', 'mobile', 'dart', 'flutter'],
-  ['Next.js', 'frontend', 'node', 'next'],
-  ['Nuxt', 'frontend', 'node', 'nuxt'],
-  ['Angular', 'frontend', 'node', '@angular/core'],
-  ['Svelte', 'frontend', 'node', 'svelte'],
-  ['Astro', 'frontend', 'node', 'astro'],
-  ['Vue', 'frontend', 'node', 'vue'],
-  ['Solid', 'frontend', 'node', 'solid-js'],
-  ['React', 'frontend', 'node', 'react-dom'],
-  ['Tauri', 'backend', 'rust', 'tauri'],
-  ['NestJS', 'backend', 'node', '@nestjs/core'],
-  ['Express', 'backend', 'node', 'express'],
-  ['Fastify', 'backend', 'node', 'fastify'],
-  ['Hono', 'backend', 'node', 'hono'],
-  ['Django', 'backend', 'python', 'django'],
-  ['FastAPI', 'backend', 'python', 'fastapi'],
-  ['Flask', 'backend', 'python', 'flask'],
-  ['Rails', 'backend', 'ruby', 'rails railties'],
-  ['Laravel', 'backend', 'php', 'laravel/framework'],
-  ['Symfony', 'backend', 'php', 'symfony/framework-bundle'],
-  ['Phoenix', 'backend', 'elixir', 'phoenix'],
-  ['Spring Boot', 'backend', 'gradle', 'org.springframework.boot'],
-  ['Spring Boot', 'backend', 'maven', 'org.springframework.boot'],
-  ['ASP.NET', 'backend', 'dotnet', 'microsoft.net.sdk.web'],
-  ['Axum', 'backend', 'rust', 'axum'],
-  ['Actix', 'backend', 'rust', 'actix-web'],
-  ['Go', 'backend', 'go', 'gin-gonic/gin labstack/echo go-chi/chi gofiber/fiber gorilla/mux'],
-];
-const SIDE_FOLDERS: [RegExp, Side][] = [
-  [/^(front-?end|web-?ui|clientapp)$/i, 'frontend'],
-  [/^(back-?end|server|api)$/i, 'backend'],
-];
-/** The members of a workspace that one side of an app has to be able to change. */
-const COMPANIONS: Record<Side, RegExp> = {
-  frontend: /^(ui|components|design-system)$/,
-  backend: /^(db|database|prisma)$/,
-  mobile: /^$/,
-};
-const SENSITIVE =
-  `next-auth better-auth @clerk/nextjs passport jsonwebtoken bcrypt bcryptjs stripe devise omniauth pyjwt
-  python-jose authlib django-allauth flask-login laravel/sanctum laravel/fortify spring-boot-starter-security
-  bcrypt_elixir golang-jwt/jwt`.split(/\s+/);
-
-const DOCS_FOLDER = /^(docs?|documentation|website|docsite|guides)$/i;
+export const DOCS_FOLDER = /^(docs?|documentation|website|docsite|guides)$/i;
 const DOCS_SITE: [string, RegExp][] = [
   ['Docusaurus', /^docusaurus\.config/],
   ['VitePress', /^\.vitepress$/],
@@ -98,39 +49,14 @@ const E2E_TOOLS: [string, RegExp][] = [
   ['Playwright', /^playwright\.config\./],
   ['Cypress', /^cypress\.config\./],
 ];
-const TESTS_FOLDER = /^(tests?|spec|__tests__)$/;
-/** At the root of a repo, these belong to no one side. */
-const SHARED_FOLDER =
-  /^(scripts?|tools|bin|hack|docker|nix|patches|logs?|storage|uploads|.*images|img|media|screenshots|licenses)$/i;
+export const TESTS_FOLDER = /^(tests?|spec|__tests__)$/;
 const MAX_COUNTED_FOLDERS = 40;
-
-function dependenciesOf(tree: Tree, { stack, folder, manifest }: Project): Set<string> {
-  if (stack.id === 'python') return pythonDependencies(tree, folder);
-  // A gem's Gemfile is only for working on it.
-  if (stack.id === 'ruby' && tree.list(folder).files.some((name) => name.endsWith('.gemspec'))) return new Set();
-  if (stack.id === 'node') {
-    const { dependencies, devDependencies, bin } = tree.json(tree.find(folder, 'package.json'));
-    // A library or a tool has a framework among its dev dependencies only to test against it.
-    const compiled = keysOf(devDependencies).filter((name) => !bin && /^(svelte|nuxt|astro)$/.test(name));
-    return new Set([...keysOf(dependencies), ...compiled]);
-  }
-  const lines = manifest
-    ? tree.text(manifest).replace(/^\s*(#|\/\/).*|.*\/\/ indirect|\[dev-dependencies\][^[]*/gm, '')
-    : '';
-  return new Set(
-    lines
-      .toLowerCase()
-      .replace(/github\.com\/|\/v\d+ /g, ' ')
-      .match(/[\w@./-]+/g),
-  );
-}
 
 class AreaFinder {
   readonly areas: Area[] = [];
 
   constructor(
     private readonly tree: Tree,
-    private readonly projects: Projects,
     private readonly folders: string[],
     private readonly target: string,
   ) {}
@@ -165,9 +91,7 @@ class AreaFinder {
   }
 
   private isInOther(folder: string): boolean {
-    return this.areas.some(
-      (area) => area.kind !== 'code' && area.folder !== this.target && isWithin(area.folder, folder),
-    );
+    return this.areas.some((area) => area.folder !== this.target && isWithin(area.folder, folder));
   }
 
   private migrations(folder: string): void {
@@ -232,7 +156,7 @@ class AreaFinder {
     if (size?.amount) this.add(folder, 'docs', tools, { size, paths: [folder, ...others] });
   }
 
-  findOthers(): void {
+  find(): void {
     const playwrightFolders = new Set(this.folders.map((folder) => this.playwrightFolder(folder)));
     for (const folder of this.folders) {
       const name = nameOf(folder);
@@ -254,109 +178,11 @@ class AreaFinder {
         this.docs(folder);
     }
   }
-
-  private holdsSource(folder: string, { stack }: Project): boolean {
-    const names = this.folders.filter((one) => isWithin(folder, one)).flatMap((one) => this.tree.list(one).files);
-    return names.some((name) => stack.extensions.includes(name.slice(name.lastIndexOf('.') + 1)));
-  }
-
-  /** What is left of the target's own folder once the other areas are taken out. */
-  private rootPaths(project: Project): string[] {
-    const { tree, target } = this;
-    const isOther = (one: Project) => one.folder !== target && !one.isAside && one.workspace !== project;
-    const inner = this.projects.all.filter(isOther);
-    const others = [...inner, ...this.areas.filter(({ kind }) => kind === 'docs' || kind === 'infrastructure')].map(
-      ({ folder }) => folder,
-    );
-    const isOwn = (folder: string) =>
-      !others.includes(folder) &&
-      !SHARED_FOLDER.test(nameOf(folder)) &&
-      !DOCS_FOLDER.test(nameOf(folder)) &&
-      (TESTS_FOLDER.test(nameOf(folder)) || !isAside(nameOf(folder)));
-    const folders = this.folders.filter((folder) => folder !== target && parentOf(folder) === target && isOwn(folder));
-    const { files } = tree.list(target);
-    const extensions = project.stack.extensions.filter((one) => files.some((name) => name.endsWith(`.${one}`)));
-    const sources = extensions.length > 1 ? [`*.{${extensions.join(',')}}`] : extensions.map((one) => `*.${one}`);
-    return [
-      ...folders,
-      ...sources.map((pattern) => childOf(target, pattern)),
-      ...(project.manifest ? [project.manifest] : []),
-    ];
-  }
-
-  private pathsOf(project: Project, side: Side): string[] {
-    const { folder, workspace, stack } = project;
-    // The crates or assemblies of a workspace are one program. Packages of JavaScript are not.
-    if (workspace && stack.id !== 'node' && stack.id !== 'python' && isWithin(this.target, workspace.folder))
-      return this.pathsOf(workspace, side);
-    if (folder === this.target) return this.rootPaths(project);
-    const home = upFrom(parentOf(folder)).find(
-      (one) => one !== this.target && isWithin(this.target, one) && /^(front|back)-?end$/i.test(nameOf(one)),
-    );
-    if (home) return [home];
-    const companions = (workspace?.members ?? [])
-      .map((member) => member.folder)
-      .filter((one) => COMPANIONS[side].test(nameOf(one)) && isWithin(this.target, one));
-    // Its tests may lie at the root.
-    const hasOwnTests = this.tree.list(folder).folders.some((name) => TESTS_FOLDER.test(name));
-    const shared = this.tree
-      .list(this.target)
-      .folders.filter((name) => TESTS_FOLDER.test(name))
-      .map((name) => childOf(this.target, name));
-    const tests = shared.flatMap(
-      (one) => this.tree.find(one, nameOf(folder)) ?? (!hasOwnTests && this.holdsSource(one, project) ? one : []),
-    );
-    return [folder, ...companions, ...tests];
-  }
-
-  private languageOf({ stack, folder, workspace, manifest }: Project): string {
-    const { tree } = this;
-    if (stack.id === 'node' && [folder, workspace?.folder ?? folder].some((one) => tree.find(one, 'tsconfig.json')))
-      return 'TypeScript';
-    return stack.language === 'Java' && /kotlin/.test(tree.text(manifest)) ? 'Kotlin' : stack.language;
-  }
-
-  private isCode(project: Project): boolean {
-    const { stack, folder, manifest } = project;
-    if (project.isAside || stack.id === 'terraform' || stack.id === 'helm') return false;
-    return manifest !== '' || (this.projects.all.length === 1 && this.holdsSource(folder, project));
-  }
-
-  findCode(): void {
-    for (const folder of this.folders) {
-      const projects = this.projects.in(folder).filter((project) => this.isCode(project));
-      const [first] = projects;
-      if (!first || this.isInOther(folder)) continue;
-      const dependencies = new Map(projects.map((project) => [project.stack.id, dependenciesOf(this.tree, project)]));
-      const used = FRAMEWORKS.filter(([, , stack, names]) =>
-        names.split(' ').some((name) => dependencies.get(stack)?.has(name)),
-      );
-      // React Native brings react-dom along.
-      const frameworks =
-        used[0]?.[1] === 'mobile' ? used.slice(0, 1) : used.filter(([, side], index) => side !== used[index - 1]?.[1]);
-      const sides = new Set(frameworks.map(([, side]) => side));
-      const isApp = folder !== this.target && !/(^|\/)(packages|crates|libs?)\/api$/.test(folder);
-      const byName = SIDE_FOLDERS.find(([pattern]) => isApp && pattern.test(nameOf(folder)))?.[1];
-      const languages = projects.map((project) => this.languageOf(project));
-      const side = byName ?? (sides.size === 1 && !/mail/.test(nameOf(folder)) ? [...sides][0] : undefined);
-      this.add(folder, 'code', [...new Set([...frameworks.map(([name]) => name), ...languages])], {
-        side,
-        paths: side ? this.pathsOf(first, side) : [folder],
-        sensitive: SENSITIVE.filter((name) => [...dependencies.values()].some((names) => names.has(name))),
-      });
-    }
-  }
 }
 
-/** Code first, outer folders before inner ones. Paths count from the tree's root. */
-export function findAreas(tree: Tree, projects: Projects, folders: string[], target: string): Area[] {
-  const finder = new AreaFinder(
-    tree,
-    projects,
-    folders.filter((folder) => isWithin(target, folder)),
-    target,
-  );
-  finder.findOthers();
-  finder.findCode();
-  return finder.areas.sort((a, b) => Number(b.kind === 'code') - Number(a.kind === 'code'));
+/** `folders` are those in the target. Paths count from the tree's root. */
+export function findOtherAreas(tree: Tree, folders: string[], target: string): Area[] {
+  const finder = new AreaFinder(tree, folders, target);
+  finder.find();
+  return finder.areas;
 }

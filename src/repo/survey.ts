@@ -2,13 +2,14 @@ import { posix, relative } from 'node:path';
 import type { Place } from '../codex/place.ts';
 import type { Files } from '../disk/files.ts';
 import { isInside, withSlashes } from '../text/paths.ts';
-import { type Area, findAreas } from './areas.ts';
+import { type Area, findOtherAreas } from './areas.ts';
 import { type Candidate, Candidates } from './checks/candidates.ts';
 import { ciFiles } from './checks/ci.ts';
 import { Follower } from './checks/follow.ts';
 import { isGone } from './checks/gone.ts';
 import { TASKFILES } from './checks/runners.ts';
 import { Scopes } from './checks/scope.ts';
+import { findCodeAreas } from './code-areas.ts';
 import { type Formatting, findFormatting } from './formatter.ts';
 import { IgnoreRules } from './ignored.ts';
 import { isAside, Projects, walk } from './projects.ts';
@@ -75,7 +76,9 @@ export async function surveyRepo(files: Files, place: Place): Promise<Survey> {
   await tree.readYaml([...ci, ...inYaml.filter((path) => path !== undefined)]);
 
   const projects = new Projects(tree, folders, target);
-  const areas = findAreas(tree, projects, folders, target);
+  const inTarget = folders.filter((folder) => isWithin(target, folder));
+  const others = findOtherAreas(tree, inTarget, target);
+  const areas = [...findCodeAreas(tree, projects, inTarget, target, others), ...others];
   const own = projects.all.filter((project) => !project.isAside && isWithin(target, project.folder));
   const candidates = new Candidates(new Follower(tree, projects), target, own, ci);
   const scopes = new Scopes(tree, target, own, areas, candidates);

@@ -52,6 +52,15 @@ describe('suggestions', () => {
     ]);
   });
 
+  test('the names of folders tell the sides where no framework does', async () => {
+    const files = {
+      ...under('apps/web', pkg({})),
+      ...under('apps/api', pkg({})),
+      ...under('packages/client', pkg({})),
+    };
+    expect((await suggested(files)).map(({ paths }) => paths)).toEqual([['apps/web'], ['apps/api']]);
+  });
+
   test('a side that lies at the root gets its own folders, and not the other side', async () => {
     const files = {
       ...needs('vue'),
