@@ -6,6 +6,8 @@ import { expect, test } from 'vitest';
 import { isWindows, role } from './support/fixtures.ts';
 import { sandbox } from './support/sandbox.ts';
 
+const words = (text) => text.replace(/\W+/g, ' ').trim();
+
 test.skipIf(isWindows)(
   'the packed package is one package under 1 MB, with its licences, and does its job',
   async () => {
@@ -23,8 +25,12 @@ test.skipIf(isWindows)(
     expect(files).not.toContain('node_modules');
     expect(files.reduce((bytes, file) => bytes + fs.statSync(join(installed, file)).size, 0)).toBeLessThan(1e6);
     const licences = fs.readFileSync(join(installed, 'dist/THIRD-PARTY-LICENSES.md'), 'utf8');
-    for (const name of ['@clack/prompts', 'smol-toml', 'handlebars', 'execa'])
-      expect(licences).toContain(`## ${name} `);
+    for (const name of ['@clack/prompts', 'smol-toml', 'handlebars', 'execa']) {
+      const section = licences.split('\n---\n').find((text) => text.includes(`## ${name} `));
+      const file = fs.readdirSync(join('node_modules', name)).find((entry) => /^licen[cs]e/i.test(entry));
+      for (const paragraph of fs.readFileSync(join('node_modules', name, file), 'utf8').split(/\n\s*\n/))
+        expect(words(section)).toContain(words(paragraph));
+    }
     expect((await publint({ pkgDir: installed, pack: false, level: 'warning' })).messages).toEqual([]);
 
     await execa(join(prefix, 'bin/create-codex-agents'), ['--yes'], {

@@ -1,7 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
-import { dataAsText } from './data.ts';
+import { chunkGroups } from './chunks.ts';
+import { dataAsText, guardCompressed } from './data.ts';
+import { leanExeca, leanYaml } from './libraries.ts';
 import { licences } from './licences.ts';
+import { minify } from './minify.ts';
 import { sourcePlugins } from './plugins.ts';
 
 /** CommonJS, split at each `import()`: Node's ES module loader alone would use up much of the start-up budget. */
@@ -10,20 +13,24 @@ export async function bundle(dir: string): Promise<void> {
     input: fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url)),
     platform: 'node',
     preserveEntrySignatures: false,
-    resolve: { mainFields: ['module', 'main'] },
-    // A long constant, such as the guard's script, would be copied to each use.
+    resolve: {
+      mainFields: ['module', 'main'],
+      // Its ES modules, from which the bundler can drop what is unused.
+      alias: { 'handlebars/runtime.js': 'handlebars/lib/handlebars.runtime.js' },
+    },
+    // A long constant would be copied to each use.
     optimization: { inlineConst: false },
-    plugins: [...sourcePlugins(), dataAsText(), licences()],
+    // No module is imported for its effects alone.
+    treeshake: { moduleSideEffects: false },
+    plugins: [...sourcePlugins(), dataAsText(), guardCompressed(), leanExeca(), leanYaml(), minify(), licences()],
     output: {
       dir,
       cleanDir: true,
       format: 'cjs',
-      // Functions keep their names for the sake of stack traces. V8 holds an ASCII source in half the memory.
-      minify: {
-        mangle: { keepNames: true },
-        compress: { keepNames: { function: true, class: true } },
-        codegen: { asciiOnly: true },
-      },
+      minify: false,
+      minifyInternalExports: true,
+      codeSplitting: { groups: chunkGroups() },
+      generatedCode: { symbols: false },
       dynamicImportInCjs: false,
       entryFileNames: '[name].cjs',
       chunkFileNames: '[name].cjs',
