@@ -125,8 +125,8 @@ export class PosixReader extends Cursor {
   readExpansion(): string | undefined {
     if (this.take(/\$\(\(/y)) return this.readUntil(/\)\)(?!\))/y) && UNKNOWN;
     if (this.take(/\$\(/y)) return this.read(true);
-    if (this.take(/`/y))
-      return new PosixReader(`${this.need(/(?:\\.|[^`\\])*`/sy).slice(0, -1)}\n)`, this.shell).read(true);
+    const backticks = this.take(/`(?:\\.|[^`\\])*`/sy);
+    if (backticks) return new PosixReader(`${backticks.slice(1, -1)}\n)`, this.shell).read(true);
     const name = this.take(/\$(?:\{\w*|\w+|[@*#?$!-])/y);
     if (!name) return undefined;
     const value = variable(this.shell, name.replace(/^\$\{?/, ''));
