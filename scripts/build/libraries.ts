@@ -1,3 +1,5 @@
+// What the bundle changes in libraries, to be smaller and to start sooner. The build fails where a change no longer fits.
+
 import type { Plugin } from 'rolldown';
 
 /**
@@ -28,28 +30,55 @@ const LEFT_OUT: Record<string, string> = {
     'export const signalsByName = new Proxy({}, { get: (_, name) => ({ description: name }) });',
 };
 
-export function leanExeca(): Plugin {
-  const unseen = new Set(Object.keys(LEFT_OUT));
-  return {
-    name: 'lean-execa',
-    load(id) {
-      const module = id.replaceAll('\\', '/').split('/node_modules/').at(-1) ?? '';
-      unseen.delete(module);
-      return LEFT_OUT[module] ?? null;
-    },
-    buildEnd(error) {
-      if (!error && unseen.size > 0) this.error(`execa no longer has ${[...unseen].join(', ')}`);
-    },
-  };
+/** Each module's pattern, and what replaces it. None of these changes a result. */
+const PATCHES: Record<string, [RegExp, string]> = {
+  // It builds every schema, and its writer's patterns, as it loads. Marked as pure, the unused ones are dropped.
+  'js-yaml/dist/js-yaml.mjs': [
+    /^var (\w+) = (?!class\b)(.*|.*\n[\s\S]*?^[\])}]+);$/gm,
+    'var $1 = /* @__PURE__ */ (() => ($2))();',
+  ],
+  // A segmenter loads the locale data, which takes longer than all our planning. It is needed only to split a word.
+  'fast-wrap-ansi/lib/main.js': [
+    /const segmenter =[^;]+;/,
+    'const segmenter = globalThis.Intl?.Segmenter && { segment: (word) => new Intl.Segmenter().segment(word) };',
+  ],
+  // Plain ASCII needs none of the patterns below.
+  'fast-string-width/dist/index.js': [
+    /return (?=fastStringTruncatedWidth\()/,
+    String.raw`return /^[ -~]*$/.test(input) ? input.length : `,
+  ],
+};
+
+/** V8 builds the character sets of `/\p{…}/u` even as it skims a file. These are built when the function first runs. */
+function withPatternsOnFirstUse(code: string): string {
+  const patterns = [...code.matchAll(/^const (\w+) = \/(.*\\p\{.*)\/(\w+);$/gm)];
+  const builds = patterns.map(
+    ([, name, source, flags]) => `${name} ??= RegExp(${JSON.stringify(source)}, '${flags}');`,
+  );
+  return patterns
+    .reduce((text, [line, name]) => text.replace(line, `let ${name};`), code)
+    .replace(/^const getStringTruncatedWidth = .*\{$/m, (head) => head + builds.join(''));
 }
 
-const TOP_LEVEL_VALUE = /^var (\w+) = (?!class\b)(.*|.*\n[\s\S]*?^[\])}]+);$/gm;
+const moduleOf = (id: string): string => id.replaceAll('\\', '/').split('/node_modules/').at(-1) ?? '';
 
-/** js-yaml builds every schema, and its writer's patterns, as it loads. Marked as pure, the unused ones are dropped. */
-export function leanYaml(): Plugin {
+export function leanLibraries(): Plugin {
+  const changes = new Map<string, (code: string) => string>([
+    ...Object.entries(LEFT_OUT).map(([module, stub]) => [module, () => stub] as const),
+    ...Object.entries(PATCHES).map(([module, patch]) => [module, (code: string) => code.replace(...patch)] as const),
+    ['fast-string-truncated-width/dist/index.js', withPatternsOnFirstUse],
+  ]);
+  const unchanged = new Set(changes.keys());
   return {
-    name: 'lean-yaml',
-    transform: (code, id) =>
-      id.endsWith('js-yaml.mjs') ? code.replace(TOP_LEVEL_VALUE, 'var $1 = /* @__PURE__ */ (() => ($2))();') : null,
+    name: 'lean-libraries',
+    transform(code, id) {
+      const changed = changes.get(moduleOf(id))?.(code) ?? code;
+      if (changed === code) return null;
+      unchanged.delete(moduleOf(id));
+      return changed;
+    },
+    buildEnd(error) {
+      if (!error && unchanged.size > 0) this.error(`Our change no longer fits ${[...unchanged].join(', ')}`);
+    },
   };
 }
