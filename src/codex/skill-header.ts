@@ -1,4 +1,5 @@
 import { CORE_SCHEMA, eventsToAst, type MappingNode, type Node, parseEvents, YAMLException } from 'js-yaml';
+import { withLineFeeds } from '../edit/lines.ts';
 import { oneLine } from '../text/words.ts';
 import { trimmed } from './role-file.ts';
 import { MAX_SKILL_NAME, type SkillFault } from './skills.ts';
@@ -138,6 +139,8 @@ export function readSkillHeader(text: string): { name?: string; fault?: SkillFau
     const reason = 'A BOM, a blank line or a comment comes before its `---` header.';
     return { fault: { rule: 'preamble', reason, remedy: 'Put the header on line 1.', line: 1 } };
   }
+  if (withLineFeeds(text) !== text)
+    return { fault: broken('Its lines end in a lone carriage return.', 'Save it with LF or CRLF.') };
   if (!lines) {
     const remedy = 'Start the file with `---`, a `name:` line, a `description:` line, and `---` again.';
     return { fault: broken('It has no header between two `---` lines.', remedy) };

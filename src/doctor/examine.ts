@@ -2,8 +2,9 @@ import { dirname, join } from 'node:path';
 import type { Codex } from '../codex/catalog.ts';
 import { remedyIn } from '../codex/obstacles.ts';
 import type { Place, Scope } from '../codex/place.ts';
-import type { Setup } from '../codex/setup.ts';
+import { isTarget, type Setup } from '../codex/setup.ts';
 import { nearestPart, outlineToml } from '../edit/toml-outline.ts';
+import { notesIn } from '../roles/notes.ts';
 import { isInside } from '../text/paths.ts';
 import { type Finding, SEVERITIES } from './finding.ts';
 import { configRules } from './rules/config.ts';
@@ -42,9 +43,18 @@ function findLines({ files }: Setup, findings: Finding[]): void {
   }
 }
 
+/** Loads the survey only where a role names a check or a path. A personal role serves every repo, so it is left out. */
+async function findStaleAnswers(setup: Setup): Promise<Finding[]> {
+  const namesAny = (text: string) => notesIn(text).some(([key]) => ['check', 'allow', 'path'].includes(key));
+  const roles = setup.roles.filter(
+    ({ layer, text }) => layer.scope === 'project' && isTarget(setup, layer) && namesAny(text),
+  );
+  return roles.length > 0 ? (await import('./rules/stale-answers.ts')).staleAnswers(setup, roles) : [];
+}
+
 /** Worst first. */
-export function examine(setup: Setup, codex: Codex, further: Finding[] = []): Finding[] {
-  const findings = applyRules(setup, codex).concat(further);
+export async function examine(setup: Setup, codex: Codex, further: Finding[] = []): Promise<Finding[]> {
+  const findings = applyRules(setup, codex).concat(await findStaleAnswers(setup), further);
   findLines(setup, findings);
   for (const finding of findings) finding.remedy = remedyIn(setup.layers, finding.file, finding.remedy);
   return SEVERITIES.flatMap((severity) => findings.filter((finding) => finding.severity === severity));

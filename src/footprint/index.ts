@@ -21,6 +21,10 @@ import { isInside } from '../text/paths.ts';
 import { hasSettingNotes } from './config-notes.ts';
 import { guardFileOf } from './guard.ts';
 
+/** The further files of our skill, from its folder. */
+export const HANDOFF_FILE = join('references', 'handoff-schema.md');
+export const SCRIPT_FILE = join('scripts', 'verify-changed-files.sh');
+
 /** The block in AGENTS.md, or the roster in the skill. */
 export type RegionKind = 'block' | 'roster';
 

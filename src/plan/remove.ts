@@ -13,7 +13,7 @@ import { withoutRuleMark } from '../edit/rules.ts';
 import { hasStamp, isUnedited, stampVersion } from '../edit/stamp.ts';
 import { quietly } from '../errors.ts';
 import { withoutSettings } from '../footprint/config-notes.ts';
-import { findBlocks, findOurSkills, markedIn } from '../footprint/index.ts';
+import { findBlocks, findOurSkills, HANDOFF_FILE, markedIn, SCRIPT_FILE } from '../footprint/index.ts';
 import { BUDGETS } from '../recommend/policy.ts';
 import { recommendPin } from '../recommend/role.ts';
 import { intendedName, namedDefinitions } from '../roles/names.ts';
@@ -26,7 +26,6 @@ import { mayRemove, type Planning } from './plan.ts';
 import { unprotect } from './protect.ts';
 import { isHandEdited, refreshRegions } from './regions.ts';
 import { removeDefinitions } from './role-files.ts';
-import { HANDOFF_FILE, SCRIPT_FILE } from './skill.ts';
 
 export const PARTS = ['guard', 'skill', 'agents-md'] as const;
 export type Part = (typeof PARTS)[number];

@@ -10,7 +10,7 @@ import { lineEnding, withEnding } from '../edit/lines.ts';
 import { findRegion, marked } from '../edit/regions.ts';
 import { BLANK_STAMP, isUnedited, stamped, stampOf, stampVersion } from '../edit/stamp.ts';
 import { Failure, UsageError } from '../errors.ts';
-import { findOurSkills } from '../footprint/index.ts';
+import { findOurSkills, HANDOFF_FILE, SCRIPT_FILE } from '../footprint/index.ts';
 import { checksParagraph, findChecksParagraph, findVersion1Checks } from '../footprint/skill-checks.ts';
 import { repoChecks, surveyOf } from '../roles/checks.ts';
 import { quoted } from '../text/encode.ts';
@@ -23,9 +23,6 @@ function defaultName(place: Place): string {
   if (place.scope === 'project') return 'feature-delivery';
   return usesDefaultHome(place) ? 'personal-feature-delivery' : 'home-feature-delivery';
 }
-
-export const HANDOFF_FILE = join('references', 'handoff-schema.md');
-export const SCRIPT_FILE = join('scripts', 'verify-changed-files.sh');
 
 function chooseName({ setup, notices }: Planning, asked: string | undefined): string {
   const { files, place } = setup;

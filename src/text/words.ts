@@ -28,6 +28,10 @@ export function shorten(text: string, most: number): string {
 
 /** Whether two words differ in no more than letter case and punctuation. */
 export function sameLetters(a: string, b: string): boolean {
-  const letters = (word: string) => word.toLowerCase().replace(/[^a-z\d]/g, '');
+  const letters = (word: string) =>
+    word
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[^a-z\d]/g, '');
   return letters(a) === letters(b);
 }

@@ -17,7 +17,7 @@ const FOREIGN = {
     'model = "gpt-5.4-mini"\nsandbox_mode = "read-only" # never writes\nprompt = "Look \\"hard\\"."\n',
   [role('docs')]:
     `# create-codex-agents allow: rm -rf\n${roleFile('docs')}colour = "red"\n[mcp_servers.d]\ncommand = "d"\nenv = { KEY = "hunter2" }\n`,
-  [role('broken')]: 'name = \n',
+  [role('broken')]: 'name\n',
   '.codex/hooks.json': '{}',
 };
 

@@ -109,6 +109,7 @@ test('Codex runs the hooks of each hooks.json that we mend, and nothing that it 
     ['{"hooks": [{"event": "Stop", "command": "echo one"}, {"event": "Stop", "command": "echo two"}]}', 2],
     ['{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "echo one", "timeout": 5.0}]}]}}', 1],
     ['{"hooks": {"Stop": "echo one"}}', 1],
+    [`\`\`\`\n{"hooks": {"Stop": ${GROUPS}}}\n\`\`\`\n`, 1],
     ['', 0],
   ];
   const mended = cases.map(([text]) => repairHooksFile(text, ''));

@@ -26,7 +26,7 @@ async function findFixes(setup: Setup, codex: Codex, findings: Finding[]): Promi
 export async function diagnose(setup: Setup, codex: Codex, flags: Flags) {
   const roles = offeredRoles(setup, codex.catalog);
   const live = flags.live ? await (await import('./live.ts')).checkLive(setup, codex, roles) : undefined;
-  const findings = examine(setup, codex, live?.findings);
+  const findings = await examine(setup, codex, live?.findings);
   const { place } = setup;
   const fixes = await findFixes(setup, codex, findings);
   const summary = { roles: roles.length, codex, fixes, live: live?.lines ?? [] };

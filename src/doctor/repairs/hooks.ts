@@ -28,6 +28,10 @@ function mendGroup(group: unknown): unknown {
   return 'command' in handler ? { matcher, hooks: [mendHandler(handler)] } : group;
 }
 
+/** Drops a BOM, and the fence that comes along when an example is pasted. */
+const withoutWrapping = (text: string): string =>
+  text.replace(/^\uFEFF/, '').replace(/^```\w*\r?\n(.*\n)```\s*$/s, '$1');
+
 /** Takes out comments and trailing commas, writes 5.0 as 5, and gives the comments' text. */
 function asStrictJson(text: string): { json: string; comments: string[] } {
   const comments: string[] = [];
@@ -104,7 +108,7 @@ function gatherEvents({ hooks = {}, ...top }: Json): Json | undefined {
 
 /** The file as Codex would take it, or nothing where that takes a guess. What has no place in it goes into `description`. */
 export function repairHooksFile(original: string, file: string): string | undefined {
-  const { json, comments } = quietly(() => asStrictJson(original.replace(/^\uFEFF/, ''))) ?? {
+  const { json, comments } = quietly(() => asStrictJson(withoutWrapping(original))) ?? {
     json: '?',
     comments: [],
   };

@@ -1,5 +1,5 @@
 import { type HeaderEntry, headerEntries, isReadable, PREAMBLE, readSkillHeader } from '../../codex/skill-header.ts';
-import { lineEnding } from '../../edit/lines.ts';
+import { lineEnding, withLineFeeds } from '../../edit/lines.ts';
 import { quoted } from '../../text/encode.ts';
 
 /** A comment goes to just below the header. */
@@ -26,7 +26,7 @@ function mendEntry({ key, lines }: HeaderEntry): string[] {
 export function repairSkillHeader(original: string): string | undefined {
   const isDropped = (text: string) => ![undefined, 'cut'].includes(readSkillHeader(text).fault?.rule);
   if (!isDropped(original)) return undefined;
-  const text = withHeaderFirst(original);
+  const text = withHeaderFirst(withLineFeeds(original));
   const lines = text.split(/(?<=\n)/);
   for (const entry of headerEntries(text).toReversed()) {
     if (isReadable(entry.lines)) continue;

@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { TOP_LEVEL_KEYS } from '../../codex/schema.ts';
 import { parseToml, valueAt } from '../../disk/toml.ts';
+import { withLineFeeds } from '../../edit/lines.ts';
 import { editToml, type TomlEdit } from '../../edit/toml.ts';
 import { outlineToml } from '../../edit/toml-outline.ts';
 import { attempt, FileProblem } from '../../errors.ts';
@@ -140,7 +141,7 @@ function mendsFor(problem: FileProblem): Mend[] {
 
 /** The text as valid TOML, or nothing where any of its slips takes a guess. */
 export function repairSyntax(text: string): string | undefined {
-  let lines = text.split('\n');
+  let lines = withLineFeeds(text).split('\n');
   for (let parsed = 0; parsed < MOST_BYTES_PARSED; parsed += Math.max(text.length, 50_000)) {
     const problem = problemIn(lines);
     if (!problem) return lines.join('\n');

@@ -1,24 +1,25 @@
-// What we wrote, held against the repo as it is now.
+// The block and the skill, held against the roles and the files that there are now.
 
 import { dirname, join, relative } from 'node:path';
-import { BUILT_IN_ROLES, type Role, sourceOf } from '../../codex/roles.ts';
-import { isTarget, type Setup } from '../../codex/setup.ts';
+import { BUILT_IN_ROLES } from '../../codex/roles.ts';
+import type { Setup } from '../../codex/setup.ts';
 import { readSkills, type Skill } from '../../codex/skills.ts';
 import { isFile, readIfPossible } from '../../disk/files.ts';
 import { hasConflict } from '../../edit/conflicts.ts';
 import { lineNumber } from '../../edit/lines.ts';
 import { hasMarker } from '../../edit/regions.ts';
-import { stampVersion } from '../../edit/stamp.ts';
 import { attempt, FileProblem } from '../../errors.ts';
-import { findOurSkills, findTextLinks, type Marked, markedIn, sharedRoles } from '../../footprint/index.ts';
+import {
+  findOurSkills,
+  findTextLinks,
+  HANDOFF_FILE,
+  type Marked,
+  markedIn,
+  SCRIPT_FILE,
+  sharedRoles,
+} from '../../footprint/index.ts';
 import { rolesNamedIn, skillNamedIn } from '../../plan/region-text.ts';
 import { isHandEdited, isOutOfDate } from '../../plan/regions.ts';
-import { HANDOFF_FILE, SCRIPT_FILE } from '../../plan/skill.ts';
-import { isCheckGone } from '../../repo/survey.ts';
-import { parseCheck } from '../../roles/checks.ts';
-import { readRole } from '../../roles/read.ts';
-import { pathExists } from '../../roles/request.ts';
-import { foundAmong } from '../../roles/version-1.ts';
 import { command } from '../../text/command.ts';
 import { shellWord } from '../../text/encode.ts';
 import { withSlashes } from '../../text/paths.ts';
@@ -100,45 +101,8 @@ function* missingSkillFiles({ files }: Setup, { file, text }: Skill): Iterable<F
   }
 }
 
-/** A protected path need not exist: it may be protected so that it never comes to. */
-function* staleAnswers(setup: Setup, role: Role, isGone: (check: string) => boolean): Iterable<Finding> {
-  const { name, checks: noted, allow = [], paths, checksFrom } = readRole(role);
-  const checks = stampVersion(role.text) === 1 ? foundAmong(allow) : noted;
-  const finding = (note: string) =>
-    ({ severity: 'warning', file: sourceOf(role), line: lineNumber(role.text, role.text.indexOf(note)) }) as const;
-  const edit = (flag: string, values: string[], none: string) =>
-    command(`edit ${shellWord(name)} ${values.map((value) => `${flag} ${shellWord(value)}`).join(' ') || none}`);
-
-  for (const check of checks.filter(isGone)) {
-    const kept = checks.filter((own) => !isGone(own));
-    yield {
-      ...finding(check),
-      rule: 'check-gone',
-      message: 'The role is told to run a check that this repo no longer has.',
-      detail: check,
-      remedy:
-        checksFrom !== 'repo'
-          ? `${edit('--check', kept, '--check none')} takes it out.`
-          : `${command('update')} gives it the checks that there are now.`,
-    };
-  }
-  const kept = paths.filter((path) => pathExists(setup, path));
-  for (const path of paths.filter((own) => !kept.includes(own))) {
-    yield {
-      ...finding(`path: ${path}`),
-      rule: 'path-gone',
-      message: 'The role works in a path that does not exist.',
-      detail: path,
-      remedy:
-        kept.length > 0
-          ? `${edit('--path', kept, '')} keeps the others. Add its new place if it has moved.`
-          : `Give its new place with ${command(`edit ${shellWord(name)} --path PATH`)}.`,
-    };
-  }
-}
-
 export const footprintRules: Rules = function* (setup) {
-  const { files, place, roles } = setup;
+  const { place } = setup;
   for (const { file, target } of findTextLinks(setup)) {
     const checkOut = `git -c core.symlinks=true checkout -- ${shellWord(withSlashes(relative('.', file)))}`;
     yield {
@@ -157,14 +121,4 @@ export const footprintRules: Rules = function* (setup) {
     yield* markedFileRules(setup, skill.file, true);
     yield* missingSkillFiles(setup, skill);
   }
-
-  // A personal role serves every repo, so what this one lacks says nothing of it.
-  if (place.scope === 'personal') return;
-  const verdicts = new Map<string, boolean>();
-  const isGone = (check: string): boolean => {
-    const verdict = verdicts.get(check) ?? isCheckGone(files, place, parseCheck(check));
-    verdicts.set(check, verdict);
-    return verdict;
-  };
-  for (const role of roles.filter(({ layer }) => isTarget(setup, layer))) yield* staleAnswers(setup, role, isGone);
 };

@@ -59,6 +59,7 @@ function dropped(definition: Definition, { rule, reason, remedy, key, line }: Fa
     if (losesTo.declaredAs === undefined || declaredAs !== undefined) return twin;
     return { ...twin, remedy: "Point the table's `config_file` at this file, or remove the table.", repair: 'pointer' };
   }
+  if (rule === 'missing-key' && faultsInTable) return { ...finding, remedy: 'Give this table a `description`.' };
   if (rule !== 'unknown-key') return finding;
   const meant = Object.keys(OTHER_NAMES).find((name) => OTHER_NAMES[name]?.includes(String(key)));
   if (meant && !(meant in definition.settings)) return { ...finding, remedy: `Rename it to \`${meant}\`.` };

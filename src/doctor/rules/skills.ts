@@ -1,7 +1,14 @@
+import { join } from 'node:path';
 import { traitsOf } from '../../codex/catalog.ts';
+import { layerOf } from '../../codex/layers.ts';
+import { configPath } from '../../codex/place.ts';
 import { resolveParent } from '../../codex/resolve.ts';
+import type { Setup } from '../../codex/setup.ts';
 import { readSkillHeader } from '../../codex/skill-header.ts';
 import { overflowingSkills, readSkills, type Skill, type SkillFault, skillSwitch } from '../../codex/skills.ts';
+import { isFile } from '../../disk/files.ts';
+import { stringAt, valueAt } from '../../disk/toml.ts';
+import { quoted } from '../../text/encode.ts';
 import { showPath } from '../../text/paths.ts';
 import type { Finding, Rules } from '../finding.ts';
 
@@ -30,7 +37,26 @@ function* clashes(skills: Skill[]): Iterable<Finding> {
   }
 }
 
+function* switchesOfFolders({ layers, files, place }: Setup): Iterable<Finding> {
+  const { config = {}, file = '', folder = '' } = layers.find(({ scope }) => scope === 'personal') ?? {};
+  for (let index = 0; valueAt(config, 'skills', 'config', index); index++) {
+    const key = ['skills', 'config', index, 'path'];
+    const path = stringAt(config, ...key);
+    if (path === undefined || !isFile(files, join(configPath(path, folder, place.home), 'SKILL.md'))) continue;
+    yield {
+      rule: 'ignored-key',
+      severity: 'warning',
+      file,
+      key,
+      message: "This `path` names a skill's folder, so Codex ignores the entry.",
+      remedy: 'Add /SKILL.md to it.',
+      repair: { action: 'set', path: key, value: quoted(`${path.replace(/[\\/]$/, '')}/SKILL.md`) },
+    };
+  }
+}
+
 export const skillRules: Rules = function* (setup, { catalog }) {
+  yield* switchesOfFolders(setup);
   const loaded: Skill[] = [];
   for (const skill of readSkills(setup.files, setup.place)) {
     const { name, fault } = skill.fault ? skill : readSkillHeader(skill.text);
@@ -39,6 +65,15 @@ export const skillRules: Rules = function* (setup, { catalog }) {
       loaded.push({ ...skill, name: name || skill.name });
   }
   yield* clashes(loaded);
+
+  const key = ['skills', 'include_instructions'];
+  const layer = layerOf(setup.layers, ...key);
+  if (layer && loaded.length > 0 && valueAt(setup.config, ...key) === false) {
+    const severity = layer.scope === 'system' ? 'warning' : 'info';
+    const message = '`skills.include_instructions` is false, so the model is told of no skill.';
+    yield { rule: 'skills-off', severity, file: layer.file, key, message, remedy: 'Remove that key.' };
+    return;
+  }
 
   const window = traitsOf(catalog, resolveParent(setup, catalog).model)?.contextWindow;
   const { leftOut, needed } = overflowingSkills(setup, loaded, window);
