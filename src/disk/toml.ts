@@ -61,6 +61,14 @@ export function parseToml(text: string, file: string): TomlTable {
   return parsed.table;
 }
 
+/** What the parser's own words would not make plain, by the look of the line at fault. */
+const HIDDEN_CAUSES: [line: RegExp, reason: string, remedy: string][] = [
+  [/^(?:<{7}|={7}|>{7})/, 'it holds a git conflict', 'Settle that first.'],
+  [/\r(?!$)/, 'a line ends in a lone carriage return', 'Save it with LF or CRLF line endings.'],
+  [/^[^"'#]*[\u00A0\u3000]/, 'this line has a no-break or wide space', 'Type a plain space there.'],
+  [/^```/, 'this line is a Markdown code fence', 'Delete the fences.'],
+];
+
 function parseAfresh(text: string, file: string): TomlTable {
   const invalid = (reason: string, line?: number) =>
     new FileProblem(file, `This is not valid TOML: ${reason}.`, `Mend ${line ? 'that line' : 'it'} by hand.`, line);
@@ -69,9 +77,9 @@ function parseAfresh(text: string, file: string): TomlTable {
     table = parse(text.replace(/^\uFEFF/, ''), { integersAsBigInt: true, maxDepth: MAX_DEPTH });
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    if (/^(?:<{7}|={7}|>{7})/.test(text.split('\n')[error.line - 1] ?? '')) {
-      throw new FileProblem(file, 'This is a git conflict, and not valid TOML.', 'Settle it first.', error.line);
-    }
+    const line = text.split('\n')[error.line - 1] ?? '';
+    const cause = HIDDEN_CAUSES.find(([pattern]) => pattern.test(line));
+    if (cause) throw new FileProblem(file, `This is not valid TOML: ${cause[1]}.`, cause[2], error.line);
     // The rest of the message quotes the file, and configs hold tokens.
     throw invalid(error.message.replace(/^Invalid TOML document: |\.?\n[\s\S]*/g, ''), error.line);
   }

@@ -59,20 +59,36 @@ export const hasConflict = (text: string): boolean => readConflicts(text).length
 export const sideOf = (stretches: Stretch[], side: Side | 'text'): string =>
   stretches.map((stretch) => stretch[side]).join('');
 
-/** Keeps the lines of both branches. Where each has lines of its own in one place, those stay a conflict. */
+/** What two branches have in one place. It stays a conflict only where each has words of its own there. */
+function joinPlace(own: string[], other: string[], [opening, middle, closing]: string[]): string[] {
+  const isBlank = (line: string) => line.trim() === '';
+  if (own.every(isBlank) && other.length > 0) return other;
+  if (other.every(isBlank)) return own;
+  let [head, tail] = [0, 0];
+  while (head < own.length && own[head] === other[head]) head++;
+  while (head + tail < Math.min(own.length, other.length) && own.at(-1 - tail) === other.at(-1 - tail)) tail++;
+  const [left, right] = [own, other].map((lines) => lines.slice(head, lines.length - tail).join(''));
+  return [...own.slice(0, head), [opening, left, middle, right, closing].join(''), ...own.slice(own.length - tail)];
+}
+
+/** Keeps the lines of both branches, lined up by those that they share. */
 function joinSides(ours: string, theirs: string, base: string | undefined, markers: string[]): string {
   if (ours === base) return theirs;
   if (theirs === base) return ours;
-  const [own, other] = [linesOf(ours), linesOf(theirs)];
-  const shortest = Math.min(own.length, other.length);
-  let [head, tail] = [0, 0];
-  while (head < shortest && own[head] === other[head]) head++;
-  while (head + tail < shortest && own.at(-1 - tail) === other.at(-1 - tail)) tail++;
-  const [left = '', right = ''] = [own, other].map((lines) => lines.slice(head, lines.length - tail).join(''));
-  if (right.trim() === '') return ours;
-  if (left.trim() === '') return theirs;
-  const [opening, middle, closing] = markers;
-  return [...own.slice(0, head), opening, left, middle, right, closing, ...own.slice(own.length - tail)].join('');
+  const other = linesOf(theirs);
+  let [joined, next] = ['', 0];
+  let unshared: string[] = [];
+  for (const line of linesOf(ours)) {
+    const match = line.trim() === '' ? -1 : other.indexOf(line, next);
+    if (match < 0) {
+      unshared.push(line);
+      continue;
+    }
+    joined += joinPlace(unshared, other.slice(next, match), markers).join('') + line;
+    unshared = [];
+    next = match + 1;
+  }
+  return joined + joinPlace(unshared, other.slice(next), markers).join('');
 }
 
 /** Whether each stretch holds some of a region, on either branch. */

@@ -5,7 +5,7 @@ const LIST_ITEM = /^([ \t]*)([-*+]|\d+[.)])[ \t]+(?=\S)/;
 const RULE = /^ {0,3}([-*_])(?:[ \t]*\1){2,}\s*$/;
 const UNDERLINE = /^ {0,3}(=+|-+)\s*$/;
 const HASH_HEADING = /^ {0,3}(#{1,6})[ \t]+(.*)/;
-const FRONT_MATTER = /^---[ \t]*\r?\n[\s\S]*?\n---[ \t]*\r?\n/;
+const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n[\s\S]*?\n---[ \t]*\r?\n/;
 
 export interface Line {
   /** With its line break. */

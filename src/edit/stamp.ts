@@ -2,7 +2,7 @@ import { parseToml } from '../disk/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { checksum } from '../text/checksum.ts';
 import { oneLine } from '../text/words.ts';
-import { withEnding } from './lines.ts';
+import { withEnding, withLineFeeds } from './lines.ts';
 import { markdownLines, wordingOf } from './markdown.ts';
 import { findRegion } from './regions.ts';
 import { outlineToml } from './toml-outline.ts';
@@ -76,7 +76,7 @@ const CONTENT_BY_OPENER: Record<string, (text: string) => string> = {
 function sumOf({ version, opener, before, after }: Stamp): string | undefined {
   if (version === 1) return checksum(oneLine((before + after).replace(NOT_IN_VERSION_1, '')));
   if (version !== 2) return undefined;
-  const text = withEnding(before + after, '\n').replace(/^\uFEFF/, '');
+  const text = withEnding(withLineFeeds(before + after), '\n').replace(/^\uFEFF/, '');
   const contentOf = text.startsWith('#!') ? trimmedLines : (CONTENT_BY_OPENER[opener] ?? trimmedLines);
   const content = attempt(() => contentOf(text));
   return content instanceof FileProblem ? undefined : checksum(content);

@@ -58,6 +58,7 @@ describe('a reformat is no edit', () => {
     [ROLE, '["Ada", "Bo"]', '[\n  "Ada",\n  "Bo",\n]'],
     [ROLE, 'name = "a"\nmodel = "m"', 'model = "m"\n\nname = "a"'],
     [SKILL, /\n/g, '\r\n'],
+    [SKILL, /\n/g, '\r'],
     [SKILL, /^- /gm, '*   '],
     [SKILL, '2. two', '1. two'],
     [SKILL, 'two. Three', 'two.\nThree'],
