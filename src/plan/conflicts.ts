@@ -8,7 +8,8 @@ import { keepingShape, withEnding } from '../edit/lines.ts';
 import { wordingOf } from '../edit/markdown.ts';
 import { hasMarker, marked, removeRegion, soundRegions } from '../edit/regions.ts';
 import { isUnedited } from '../edit/stamp.ts';
-import { settleSettings } from '../footprint/config-notes.ts';
+import { putSetting, settleSettings } from '../footprint/config-notes.ts';
+import { blockBytes, limitsOf } from '../footprint/doc-limit.ts';
 import { findOurSkills, findTextLinks, type RegionKind } from '../footprint/index.ts';
 import { showPath } from '../text/paths.ts';
 import { renderRegion, withRoleListsOf } from './region-text.ts';
@@ -50,6 +51,14 @@ function settleMarkdown(setup: Setup, kind: RegionKind, file: string, text: stri
   return sides.every(isUnedited) ? sides[0] : settled;
 }
 
+/** The block now holds the roles of both branches, and neither's limit allows for all. */
+function makeRoomForMergedBlock(setup: Setup, draft: Draft): void {
+  const { shared, unraised } = limitsOf(setup);
+  const bytes = unraised === undefined ? 0 : unraised + blockBytes(setup);
+  const file = configFileOf(setup.place);
+  if (bytes > shared) draft.write(file, putSetting(draft.read(file) ?? '', file, 'doc-bytes', bytes));
+}
+
 /** Settles what can be, in the draft, and gives the set-up that the planners start from. */
 export function settleConflicts(onDisk: Setup, draft: Draft, notices: Set<string>): Setup {
   const { place } = onDisk;
@@ -76,5 +85,7 @@ export function settleConflicts(onDisk: Setup, draft: Draft, notices: Set<string
   for (const [file, kind] of markdown) {
     settle(file, (text) => (hasMarker(text) ? settleMarkdown(setup, kind, file, text) : text));
   }
-  return isLinked || draft.touched.length > 0 ? { ...setup, files: draft.copy() } : onDisk;
+  if (draft.touched.length === 0) return isLinked ? { ...setup, files: draft.copy() } : onDisk;
+  makeRoomForMergedBlock(setup, draft);
+  return readSetup(draft.copy(), place);
 }

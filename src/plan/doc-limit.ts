@@ -7,13 +7,10 @@ import {
 } from '../codex/instructions.ts';
 import { layerOf } from '../codex/layers.ts';
 import { configFileOf } from '../codex/place.ts';
-import { isTarget, type Setup } from '../codex/setup.ts';
-import { readIfPossible } from '../disk/files.ts';
-import { integerAt } from '../disk/toml.ts';
-import { moveRegionToTop, removeRegion } from '../edit/regions.ts';
-import { attempt, FileProblem } from '../errors.ts';
-import { CONFIG_KEYS, NEW_CONFIG, readSettingNotes, unsetSetting } from '../footprint/config-notes.ts';
-import { type Marked, markedIn } from '../footprint/index.ts';
+import type { Setup } from '../codex/setup.ts';
+import { moveRegionToTop } from '../edit/regions.ts';
+import { NEW_CONFIG, unsetSetting } from '../footprint/config-notes.ts';
+import { blockBytes, blockInForce, DOC_BYTES_KEY, limitsOf } from '../footprint/doc-limit.ts';
 import { showPath } from '../text/paths.ts';
 import { setSetting } from './config.ts';
 import { type Planning, soFar } from './plan.ts';
@@ -21,54 +18,13 @@ import { type Planning, soFar } from './plan.ts';
 // Codex cuts the tail off instructions that are too long. Our text must not push out any of the user's, and must not
 // bring in more of theirs either: the limit moves by just what our text takes.
 
-const [KEY] = CONFIG_KEYS['doc-bytes'];
 const STEP = 16_384;
-
-interface Limits {
-  /** What this user's Codex reads. */
-  own: number;
-  /** What a teammate's reads, with no personal config. */
-  shared: number;
-  /** What the limit would be without us, where we have raised it. */
-  unraised: number | undefined;
-  /** The file whose limit beats one that we write. */
-  beatenBy: string | undefined;
-}
-
-function limitsOf(setup: Setup): Limits {
-  const { files, place, layers } = setup;
-  const inProject = layers.filter(({ scope }) => scope === 'project');
-  const limitIn = (some: Setup['layers']) => integerAt(layerOf(some, KEY)?.effective ?? {}, KEY) ?? DEFAULT_DOC_BYTES;
-  const target = layers.find((layer) => isTarget(setup, layer));
-  const config = target && !target.problem ? (readIfPossible(files, configFileOf(place)) ?? '') : '';
-  const note = readSettingNotes(config).find(({ setting }) => setting === 'doc-bytes');
-  const isRaised = note !== undefined && target !== undefined && Number(note.value) === limitIn([target]);
-  const above = inProject.filter(({ folder }) => folder.length < place.codexFolder.length);
-  const winner = layerOf(layers, KEY);
-  return {
-    own: docByteLimit(setup),
-    shared: limitIn(inProject),
-    unraised: isRaised ? Number(note.was?.replaceAll('_', '') ?? limitIn(above)) : undefined,
-    beatenBy: winner?.isEnforced ? winner.file : undefined,
-  };
-}
 
 const bytesUpTo = (setup: Setup, folder: string): number => instructionChain(setup, folder).at(-1)?.upTo ?? 0;
 
 function bytesNeeded(setup: Setup, withNested: boolean): number {
   const folders = [setup.place.here, ...(withNested ? nestedInstructionFolders(setup) : [])];
   return Math.max(...folders.map((folder) => bytesUpTo(setup, folder)));
-}
-
-function blockInForce(setup: Setup): Marked | undefined {
-  const [file] = instructionFiles(setup);
-  const found = file === undefined ? [] : attempt(() => markedIn(setup, file));
-  return found instanceof FileProblem ? undefined : found[0];
-}
-
-function blockBytes(setup: Setup): number {
-  const block = blockInForce(setup);
-  return block ? Buffer.byteLength(block.text) - Buffer.byteLength(removeRegion(block.text, block.file)) : 0;
 }
 
 /** Whether text at the end of the target's file would be past what Codex reads, even with room made for it. */
@@ -97,7 +53,8 @@ export function fitDocLimit(planning: Planning): void {
   const growth = bytesUpTo(after, target) - bytesUpTo(setup, target);
   if (growth === 0 && unraised === undefined) return;
   if (own === 0) {
-    if (growth > 0) notices.add(`\`${KEY}\` is 0, so Codex reads no AGENTS.md here and will not delegate by itself.`);
+    if (growth > 0)
+      notices.add(`\`${DOC_BYTES_KEY}\` is 0, so Codex reads no AGENTS.md here and will not delegate by itself.`);
     return;
   }
   const needed = bytesNeeded(after, had === 0 || unraised !== undefined);
@@ -110,19 +67,18 @@ export function fitDocLimit(planning: Planning): void {
 
   // The project's limit replaces a personal one. It may neither cut a teammate short nor undo the user's own cut.
   if (beatenBy ?? (own < shared && needed - growth > own)) {
-    const file = showPath(layerOf(setup.layers, KEY)?.file ?? '');
+    const file = showPath(layerOf(setup.layers, DOC_BYTES_KEY)?.file ?? '');
     notices.add(
-      `${file} cuts the instructions at ${own} bytes, and ours take ${growth}. Raise \`${KEY}\` there by that.`,
+      `${file} cuts the instructions at ${own} bytes, and ours take ${growth}. Raise \`${DOC_BYTES_KEY}\` there by that.`,
     );
     return;
   }
   const makeRoom = (bytes: number) => (needed > bytes + Math.min(growth, 0) ? bytes + growth : bytes);
-  // After a merge the block holds the roles of both branches, and neither's limit allows for all.
-  const bytes = Math.max(makeRoom(own), makeRoom(shared), unraised === undefined ? 0 : unraised + has);
+  const bytes = Math.max(makeRoom(own), makeRoom(shared));
   if (bytes === own && bytes === shared) return;
   setSetting(planning, 'doc-bytes', bytes);
   if (bytes > limit)
-    notices.add(`\`${KEY}\` goes from ${limit} to ${bytes}, so that our text pushes out none of yours.`);
+    notices.add(`\`${DOC_BYTES_KEY}\` goes from ${limit} to ${bytes}, so that our text pushes out none of yours.`);
   if (has > 0 && bytesUpTo(after, target) - (draft.locate(instructionFiles(after)[0] ?? '').size ?? 0) + has > bytes)
     notices.add('The instructions in the folders above use up that limit, so Codex does not reach the block.');
 }
@@ -130,7 +86,7 @@ export function fitDocLimit(planning: Planning): void {
 /** Whether the limit on instructions is one that somebody set, rather than Codex's default with room for our text. */
 export function hasChosenDocLimit(setup: Setup): boolean {
   const { unraised } = limitsOf(setup);
-  const setters = setup.layers.filter(({ effective }) => KEY in effective);
+  const setters = setup.layers.filter(({ effective }) => DOC_BYTES_KEY in effective);
   return unraised === undefined ? setters.length > 0 : unraised !== DEFAULT_DOC_BYTES || setters.length > 1;
 }
 
@@ -154,6 +110,6 @@ export function mendCutInstructions(planning: Planning): void {
   else {
     const bytes = Math.ceil(needed / STEP + 0.25) * STEP;
     setSetting(planning, 'doc-bytes', bytes);
-    planning.notices.add(`\`${KEY}\` is raised to ${bytes}, so that Codex reads all the instructions.`);
+    planning.notices.add(`\`${DOC_BYTES_KEY}\` is raised to ${bytes}, so that Codex reads all the instructions.`);
   }
 }
