@@ -10,6 +10,7 @@ import { parseSince } from '../src/history/read.ts';
 import { callTool, say } from '../src/live/scripted-model.ts';
 import { CODEX, isChild, runCodex, spawnAgent, toolOutputs, waitAgent, withModel } from './support/codex.ts';
 import { roleFile, sandbox } from './support/sandbox.ts';
+import { terminal } from './support/terminal.ts';
 
 const RESPONSE = 110;
 const SCOUT = {
@@ -49,6 +50,18 @@ describe('with the logs of the real Codex', () => {
     expect(stdout).toMatch(/^scout +gpt-6-luna +high +1 +110 /m);
     expect(stdout).toContain('1 subagent started without a role');
     expect(stdout + (await box.cli(['history', '--json'])).stdout).not.toContain('Private');
+  });
+
+  test('a long name costs the table columns, and no row runs past 80', async () => {
+    const name = 'database_migration_reviewer';
+    const box = sandbox({ [`.codex/agents/${name}.toml`]: roleFile(name), ...parent('gpt-6.2-sol') });
+    await runCodex(box, (request) =>
+      isChild(request) ? undefined : [[spawnAgent(name)], [waitAgent()]][request.step],
+    );
+    const screen = terminal(box, ['history']);
+    await screen.exit();
+    expect(screen.text()).toMatch(new RegExp(`^${name} +gpt-6.2-sol +medium +1 +110 .* 25%$`, 'm'));
+    expect(screen.text()).not.toMatch(/.{81}/);
   });
 
   test("the main agent's share, and input, cached and output tokens, for each role and each session", async () => {

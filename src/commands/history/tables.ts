@@ -7,6 +7,8 @@ import { paint, screenWidth, table, wrap } from '../../ui/layout.ts';
 
 const MOST_SESSIONS = 10;
 const USAGE_HEADS = ['Tokens', 'Input', 'Cached', 'Output'];
+/** The order in which a narrow screen loses columns. Input is the tokens less the output. */
+const LEAST_NEEDED = ['Last run', 'Input', 'Cached', 'Output'];
 
 export const shortName = (text: string): string => shorten(text, 38);
 
@@ -34,11 +36,13 @@ function percent(part: Usage, whole: Usage): string {
 
 const usageCells = (usage: Usage) => [usage.tokens, usage.inputTokens, usage.cachedTokens, usage.outputTokens];
 
-/** The columns from `firstAmount` on stand to the right. A narrow screen gets rounded numbers, then no last column. */
+/** The columns from `firstAmount` on stand to the right. A narrow screen gets rounded numbers, then fewer columns. */
 function amountTable(head: string[], rows: (string | number)[][], firstAmount: number): string[] {
-  const layOut = (show: (amount: number) => string, columns = head.length) => {
+  const layOut = (show: (amount: number) => string, leftOut: string[] = []) => {
     const cells = [head, ...rows].map((row) =>
-      row.slice(0, columns).map((cell) => (typeof cell === 'number' ? show(cell) : cell)),
+      row
+        .filter((_cell, column) => !leftOut.includes(head[column] ?? ''))
+        .map((cell) => (typeof cell === 'number' ? show(cell) : cell)),
     );
     const widthAt = (column: number) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
     const widths = head.map((_name, column) => (column < firstAmount ? 0 : widthAt(column)));
@@ -47,7 +51,8 @@ function amountTable(head: string[], rows: (string | number)[][], firstAmount: n
   };
   // Every line is as long as the head, which is painted.
   const fits = ([top = '']: string[]) => stripVTControlCharacters(top).length <= screenWidth();
-  return [layOut(digits), layOut(rounded)].find(fits) ?? layOut(rounded, head.length - 1);
+  const narrower = LEAST_NEEDED.map((_name, index) => layOut(rounded, LEAST_NEEDED.slice(0, index)));
+  return [layOut(digits), ...narrower].find(fits) ?? layOut(rounded, LEAST_NEEDED);
 }
 
 const remark = (text: string): string[] => wrap(text, screenWidth()).map((line) => paint('dim', line));
