@@ -235,3 +235,17 @@ describe.each(CODEXES)('Codex $version', (codex) => {
     );
   });
 });
+
+test("in a worktree, a role's paths are those of the worktree", async () => {
+  const box = sandbox({ ...guardFiles(), '.codex/agents/api.toml': notes('path: api') + roleFile('api') });
+  box.git('add', '.');
+  box.git('commit', '-qm', 'Start');
+  box.git('worktree', 'add', '-q', 'tree');
+  const last = await delegate(box, 'api', ['api/a', 'web/a', '../api/a'].map(addFile), { cwd: 'tree' });
+  expect(toolOutputs(last['/root/task']).map((output) => output.includes('may change only api'))).toEqual([
+    false,
+    true,
+    true,
+  ]);
+  expect(box.exists('tree/api/a')).toBe(true);
+});
