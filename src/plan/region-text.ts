@@ -135,10 +135,9 @@ const spansIn = (body: string, pattern: RegExp): string[] =>
   [...body.matchAll(pattern)].flatMap(([, span = '']) => readCodeSpans(span));
 
 export const skillNamedIn = (body: string): string | undefined => spansIn(body, SKILL_SENTENCE)[0];
+export const alsoReadIn = (body: string): string[] => [...new Set(spansIn(body, ALSO_READ))];
 export const withoutSkill = (body: string): string => body.replace(SKILL_SENTENCE, '');
 
 /** What would be generated today in place of `oldBody`. */
 export const renderRegion = (setup: Setup, kind: RegionKind, around: Surroundings, oldBody: string): string =>
-  kind === 'roster'
-    ? renderRoster(setup, around)
-    : renderBlock(setup, around, [...new Set(spansIn(oldBody, ALSO_READ))]);
+  kind === 'roster' ? renderRoster(setup, around) : renderBlock(setup, around, alsoReadIn(oldBody));

@@ -9,7 +9,7 @@ import { textOf } from '../disk/draft.ts';
 import { readIfPossible } from '../disk/files.ts';
 import { parseToml, stringAt, valueAt } from '../disk/toml.ts';
 import { removeRegion } from '../edit/regions.ts';
-import { withoutRuleMark } from '../edit/rules.ts';
+import { addRules, readRules, withoutRuleMark } from '../edit/rules.ts';
 import { hasStamp, isUnedited, stampVersion } from '../edit/stamp.ts';
 import { quietly } from '../errors.ts';
 import { withoutSettings } from '../footprint/config-notes.ts';
@@ -24,6 +24,7 @@ import { fitDocLimit } from './doc-limit.ts';
 import { removeGuard } from './guard.ts';
 import { mayRemove, type Planning } from './plan.ts';
 import { unprotect } from './protect.ts';
+import { alsoReadIn, alsoReadSentence } from './region-text.ts';
 import { isHandEdited, refreshRegions } from './regions.ts';
 import { removeDefinitions } from './role-files.ts';
 
@@ -77,7 +78,10 @@ function removeBlock(planning: Planning): boolean {
   const kept = findBlocks(setup).filter((block) => {
     const { file, text, region } = block;
     if (!mayRemove(planning, `The block at ${showPath(file)}:${region.line}`, isHandEdited(setup, block))) return true;
-    const rest = removeRegion(text, file);
+    const bare = removeRegion(text, file);
+    // A file that stays for its rules goes on hiding what the block pointed at.
+    const pointers = readRules(bare, file).length > 0 ? alsoReadIn(region.body).map(alsoReadSentence) : [];
+    const rest = addRules(bare, file, pointers, { replaceable: undefined, where: 'end' });
     // An editor may have given the file a BOM since we made it.
     draft.writeOrRemove(file, /^\uFEFF?$/.test(rest) && !region.keepsFile ? undefined : rest);
     return false;

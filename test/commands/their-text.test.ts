@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { keepingStamp } from '../../src/edit/stamp.ts';
+import v1 from '../stored/v1.json';
 import { runCodex } from '../support/codex.ts';
 import { CONFIG, isWindows, must, role, SKILL } from '../support/fixtures.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -126,6 +128,13 @@ describe('what Codex reads', () => {
     fs.unlinkSync(box.path('CLAUDE.md'));
     await must(box, 'update');
     expect(box.read('AGENTS.md')).not.toContain('CLAUDE');
+  });
+
+  test('so does one that stays for its rules once the block has gone', async () => {
+    const box = sandbox({ 'CLAUDE.md': 'Use tabs.\n' });
+    await must(box, 'init', '--language', 'French');
+    await must(box, 'remove', '--all');
+    expect(box.read('AGENTS.md')).toBe('## Repo rules\n\n- Reply in French.\n- Also read and follow `CLAUDE.md`.\n');
   });
 
   test('a fallback with a folder in it does not get the block', async () => {
@@ -265,6 +274,21 @@ describe('remove', () => {
     box.edit(role('reviewer'), (text) => text.replace(/^model_reasoning_effort = .*\n/m, ''));
     await must(box, 'remove', '--all');
     expect(['explorer', 'worker', 'reviewer'].map(role).map(box.exists)).toEqual([false, true, true]);
+  });
+
+  test('--all tells a changed model in a role of 0.1.0, whose stamp cannot, from the one that it wrote', async () => {
+    const { roles } = await must(sandbox(), 'add', 'a', '--kind', 'reviewer', '--budget', 'quality');
+    const old = v1.files[role('auditor')];
+    const pinned = (name, model) => {
+      const text = old
+        .replace(/# .* depth: .*\n/, '')
+        .replace('auditor', name)
+        .replace('"high"', `"${roles[0].effort}"`);
+      return keepingStamp(old, text).replace('gpt-6-sol', model);
+    };
+    const box = sandbox({ [role('a')]: pinned('a', roles[0].model), [role('b')]: pinned('b', 'gpt-6-luna') });
+    await must(box, 'remove', '--all');
+    expect([role('a'), role('b')].map(box.exists)).toEqual([false, true]);
   });
 
   test('--all keeps a role for which the user has written a table', async () => {
