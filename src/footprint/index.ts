@@ -9,7 +9,7 @@ import {
   withTarget,
 } from '../codex/place.ts';
 import type { Role } from '../codex/roles.ts';
-import { isTarget, readSetup, type Setup } from '../codex/setup.ts';
+import { isTarget, readSetup, type Setup, targetDefinitions } from '../codex/setup.ts';
 import { readSkills, type Skill } from '../codex/skills.ts';
 import { Disk, identityOf, isFile, listIfPossible, readIfPossible } from '../disk/files.ts';
 import { textLinkAt } from '../disk/text-links.ts';
@@ -63,8 +63,9 @@ function blockNames({ files }: Setup, codexHome: string, { name }: Skill): boole
 function ownsSharedSkill(setup: Setup, skill: Skill): boolean {
   const { place } = setup;
   const isNamedHere = blockNames(setup, place.codexHome, skill);
-  if (usesDefaultHome(place)) return isNamedHere || hasOurRoles(setup) || stampVersion(skill.text) !== 1;
-  return isNamedHere && !blockNames(setup, join(place.home, '.codex'), skill);
+  if (!usesDefaultHome(place)) return isNamedHere && !blockNames(setup, join(place.home, '.codex'), skill);
+  const isOld = ({ text }: { text: string }) => stampVersion(text) === 1;
+  return isNamedHere || !isOld(skill) || targetDefinitions(setup).some(isOld);
 }
 
 export function findOurSkills(setup: Setup): Skill[] {

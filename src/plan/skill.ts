@@ -14,7 +14,7 @@ import { findOurSkills, HANDOFF_FILE, SCRIPT_FILE } from '../footprint/index.ts'
 import { checksParagraph, findChecksParagraph, findVersion1Checks } from '../footprint/skill-checks.ts';
 import { repoChecks, surveyOf } from '../roles/checks.ts';
 import { quoted } from '../text/encode.ts';
-import { showPath } from '../text/paths.ts';
+import { isInside, showPath } from '../text/paths.ts';
 import { type Planning, soFar } from './plan.ts';
 import { renderRoster } from './region-text.ts';
 
@@ -86,6 +86,8 @@ export async function planSkill(planning: Planning, asked: string | undefined, c
 /** Gives the skill the repo's checks, and its unedited files today's templates. What is not there stays out. */
 export async function updateSkill({ setup, draft, notices }: Planning): Promise<void> {
   for (const { file, name } of findOurSkills(setup)) {
+    // Only its old stamp tells the default Codex home that a skill in the shared folder is another home's.
+    if (!isInside(skillsFolderOf(setup.place), file)) continue;
     const text = draft.read(file) ?? '';
     const old =
       findChecksParagraph(text) ?? (stampVersion(text) === 1 ? await findVersion1Checks(setup, text) : undefined);

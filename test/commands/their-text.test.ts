@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { marked } from '../../src/edit/regions.ts';
 import { keepingStamp } from '../../src/edit/stamp.ts';
 import v1 from '../stored/v1.json';
 import { runCodex } from '../support/codex.ts';
@@ -246,6 +247,20 @@ describe('the target', () => {
     forget(box);
     await must(box, ...ADD);
     expect((await inPackage(box, 'undo')).error.message).toContain('no change to undo');
+  });
+
+  test('a skill that 0.1.0 put into the shared folder stays with the home whose block names it', async () => {
+    const skill = `~/${SKILL}`;
+    const block = marked('\nFor a multi-file change, follow the `feature-delivery` skill.\n\n');
+    const box = sandbox({ [skill]: v1.files[SKILL], '~/.work/AGENTS.md': block });
+    const atWork = (...args) => box.json([...args, '--global', '--yes'], { env: { CODEX_HOME: box.path('~/.work') } });
+    await atWork('update');
+    const text = box.read(skill);
+    await must(box, 'init', '--global');
+    await must(box, 'remove', '--all', '--global');
+    expect(box.read(skill)).toBe(text);
+    await atWork('remove', '--all');
+    expect(box.exists(skill)).toBe(false);
   });
 
   test.each([[['.codex', '.work']], [['.work', '.codex']], [['.work', '.play']]])(
