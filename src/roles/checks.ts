@@ -4,6 +4,7 @@ import type { Files } from '../disk/files.ts';
 import { type Check, checksFor, type Survey, surveyRepo } from '../repo/survey.ts';
 import { codeSpan } from '../text/encode.ts';
 import { withSlashes } from '../text/paths.ts';
+import { listed } from '../text/words.ts';
 
 type Runnable = Pick<Check, 'command' | 'folder'>;
 
@@ -41,15 +42,20 @@ export async function repoChecks(setup: Setup, paths: string[], chosen?: string[
 export const targetFolder = ({ place }: Setup): string =>
   (place.scope === 'project' && withSlashes(relative(place.root, place.target))) || '.';
 
-/** For templates: the commands of each folder as Markdown. The root has no `folder`. */
+/** For templates: the commands of each folder as Markdown. Folders with the same commands share a group; the root has no `folder`. */
 export function checkGroups(checks: string[], target: string): { folder: string | undefined; commands: string }[] {
-  const groups = new Map<string, string[]>();
+  const byFolder = new Map<string, string[]>();
   for (const { command, folder } of checks.map(parseCheck)) {
     const fromRoot = posix.join(target, folder);
-    groups.set(fromRoot, [...(groups.get(fromRoot) ?? []), codeSpan(command)]);
+    byFolder.set(fromRoot, [...(byFolder.get(fromRoot) ?? []), codeSpan(command)]);
   }
-  return [...groups].map(([folder, commands]) => ({
-    folder: folder === '.' ? undefined : codeSpan(folder),
-    commands: commands.join(', '),
-  }));
+  const groups: { folders: string[]; commands: string }[] = [];
+  for (const [folder, spans] of byFolder) {
+    const commands = spans.join(', ');
+    const twin = groups.find((group) => group.commands === commands && group.folders.length > 0);
+    if (folder === '.') groups.push({ folders: [], commands });
+    else if (twin) twin.folders.push(codeSpan(folder));
+    else groups.push({ folders: [codeSpan(folder)], commands });
+  }
+  return groups.map(({ folders, commands }) => ({ folder: listed(folders) || undefined, commands }));
 }

@@ -47,7 +47,7 @@ const hasShell = ({ disable }: StoredRole): boolean => !disable?.includes('shell
 /** Whether a role of this sort has any use for the repo's checks. */
 export async function runsChecks(role: RoleValue): Promise<boolean> {
   const { job, asks, bans } = await traitsOf(role);
-  if (!hasShell(role) || bans.includes('run') || job === 'browse') return false;
+  if (!hasShell(role) || bans.includes('run') || ['browse', 'releaseNotes', 'report'].includes(job ?? '')) return false;
   const needsThem = role.focuses.some((focus) => ['diagnosis', 'tests', 'performance'].includes(focus));
   return role.kind !== 'explorer' || needsThem || asks.includes('run');
 }
@@ -67,30 +67,46 @@ export function limitLines(role: StoredRole, target: string): string[] {
   return lines(text);
 }
 
+const SIDES_OF_SECURITY = ['input', 'access', 'secrets', 'supply'] as const;
+
 /** What the templates choose their lines by. */
 function contextOf(role: RoleValue, traits: Traits) {
-  const { kind, depth, focuses } = role;
+  const { kind, depth, focuses, paths } = role;
   // The focus may be the user's choice, which the purpose knows nothing of.
   const job = kind === 'explorer' && focuses.includes('diagnosis') ? 'diagnose' : traits.job;
   const asks = flags(traits.asks);
   const isDesignReview = asks.design && !job && !focuses.includes('ui');
+  const isExternal = asks.external || focuses.includes('docs');
+  const triesThings = job === 'runTests' || job === 'browse';
+  const isProse = job === 'releaseNotes' || job === 'report';
+  // A purpose that names one side of security gets no lines on the others.
+  const sides = SIDES_OF_SECURITY.filter((side) => asks[side] && (side === 'supply' || !asks.security));
   return {
     ...traits,
-    ...flags([kind, depth]),
+    ...flags([kind]),
     asks,
     bans: flags(traits.bans),
     focus: flags(focuses),
     job: flags(job ? [job] : []),
+    security: flags(sides.length > 0 ? sides : ['input', 'access', 'secrets']),
     hasJob: job !== undefined,
     hasShell: hasShell(role),
     mayRun: hasShell(role) && (role.checks.length > 0 || !traits.bans.includes('run')),
-    changesCode: !traits.bansEditing && job !== 'report',
-    readsChange: !isDesignReview && job !== 'runTests' && job !== 'browse',
+    needsChecks: kind === 'worker' && (!isProse || role.checks.length > 0),
+    changesCode: !traits.bansEditing && !isProse && job !== 'writeDocs' && !asks.words,
+    // An audit of what is there has no diff to start from.
+    readsChange: !isDesignReview && !triesThings && (!role.purpose || asks.change || (asks.review && !paths[0])),
+    searchesCode: !job && !isExternal && !focuses.includes('logs') && !asks.summarise && !asks.history,
     groupsLogs: focuses.includes('logs') && !job && !asks.locate,
-    mendsFailure: asks.fix && !traits.bans.includes('fix') && depth !== 'mechanical',
+    mendsFailure: asks.mend && !traits.bans.includes('fix') && depth !== 'mechanical',
+    mendsTests: kind === 'worker' && asks.mendTests && !asks.addTests,
     listsPlaces: asks.locate && !job,
-    isAboutSecrets: asks.secrets && job !== 'secure',
+    isRepetitive: depth === 'mechanical' && !asks.locate,
+    looksAtImages: depth === 'visual' && kind !== 'worker',
+    isAboutQueries: asks.queries && !asks.migrations,
     isDesignReview,
+    isExternal,
+    triesThings,
   };
 }
 

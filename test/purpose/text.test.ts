@@ -17,7 +17,7 @@ describe('a line is left out where the purpose says otherwise', () => {
   test.each([
     ['Fix the cause', 'Add logging and fix bugs', 'Add logging, do not fix bugs'],
     ['Fix the cause', 'ログを追加してバグを修正する', 'ログを追加する。バグは修正しない'],
-    ['Fix the cause', 'Fix the tests', 'Fix the tests, but never fix the app'],
+    ['Fix the cause', 'Fix failing tests', 'Fix failing tests, but never fix the app'],
     ['Do not commit', 'Fix the bug', 'Fix the bug, commit and open the PR'],
     ['Do not commit', '実装する。コミットはしない', '実装してコミットする'],
     ['Verdict:', 'Check that every endpoint returns JSON', 'Review the code. Return JSON.'],
@@ -48,7 +48,7 @@ describe('a line is left out where the purpose says otherwise', () => {
     const purpose = 'Draft release notes, do not write files';
     expect(readPurpose(purpose)).toMatchObject({ kind: 'explorer', sure: true });
     const { description, method } = await textOf(purpose, { kind: 'worker' });
-    expect(description + method).not.toMatch(/It edits|Edit only|changed files|Changed:/);
+    expect(description + method).not.toMatch(/Assign it|Edit only|changed files|Changed:/);
   });
 });
 
@@ -56,15 +56,15 @@ test.each([
   ['review migrations', 'Use to review migrations. It'],
   ['Reviews migrations.', 'Reviews migrations. It'],
   ['Use when a migration needs review', 'Use when a migration needs review. It'],
-  ['security audit', 'Use for: security audit. It'],
-  ['I want an agent that fixes flaky tests', 'Fixes flaky tests. It'],
+  ['security audit', 'Security audit. It'],
+  ['I want an agent that fixes flaky tests', 'Fixes flaky tests. Give'],
   [
     'You are a careful reviewer. You check each migration. You never edit.',
     'Careful reviewer. Use to check each migration. It',
   ],
   ['Our app is old. Review the views. Flag slow ones. Return JSON.', 'Use to review the views; flag slow ones. It'],
   ['Review PRs for:\n- data loss\n- long locks', 'Use to review PRs for: data loss, long locks. It'],
-  ['あなたはレビュアーです。N+1を指摘してください。', 'Use for: レビュアー。N+1を指摘する。'],
+  ['あなたはレビュアーです。N+1を指摘してください。', 'レビュアー。N+1を指摘する。'],
   [`Review ${'the very long '.repeat(30)}diff`, '… It'],
 ])('the description for %j has %j', async (purpose, opening) => {
   const { description } = await textOf(purpose);
@@ -129,7 +129,7 @@ describe('the starting points', () => {
 });
 
 test.each([
-  ['make sure we never log PII', 'pii_verifier'],
+  ['make sure we never log PII', 'pii_checker'],
   ['Review db/migrate for long locks', 'migration_reviewer'],
   ['Fix the bug, commit and open the PR', 'bug_fixer'],
   ['Review the code. Return JSON.', 'code_reviewer'],

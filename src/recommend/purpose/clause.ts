@@ -39,6 +39,8 @@ export interface Word {
   /** The form that the vocabulary lists. */
   base: string;
   form: Form;
+  /** After a comma, "and" or "or", so that it makes no compound with the word before. */
+  opensItem?: boolean;
 }
 
 /** One thing that a purpose says. */

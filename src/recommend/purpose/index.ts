@@ -6,7 +6,7 @@ import { isReadable, parsePurpose } from './parse.ts';
 import { findPaths, folderWords, type PathLimits } from './paths.ts';
 import { sentencesOf } from './sentences.ts';
 import { findChecks, findMissingServers } from './tools.ts';
-import { findDepth, findFocuses, findJob, findThemes, focusesOfJob, type Job, type Theme } from './topics.ts';
+import { coreOf, findDepth, findFocuses, findJob, findThemes, focusesOfJob, type Job, type Theme } from './topics.ts';
 import { hasReplyForm, summarise } from './wording.ts';
 
 export interface PurposeContext {
@@ -66,7 +66,8 @@ export function readPurpose(purpose: string, { kind, exists, servers }: PurposeC
   const asked = clauses.filter(({ negated }) => !negated);
   const banned = clauses.filter(({ negated }) => negated);
   const folders = folderWords(sentences);
-  const topics = findFocuses(asked, decision, folders);
+  const core = coreOf(asked, decision);
+  const topics = findFocuses(core, decision, folders);
   const job = findJob(decision, topics, folders);
   const focuses = focusesOfJob(job, topics);
   const { names, work, isGeneral } = nameRole(asked, decision, { focuses, folders, job });
@@ -75,7 +76,7 @@ export function readPurpose(purpose: string, { kind, exists, servers }: PurposeC
     kind: decision.kind,
     sure: decision.sure,
     focuses,
-    depth: findDepth(asked, decision, job),
+    depth: findDepth(core, decision, job),
     names,
     ...(exists ? findPaths(sentences, decision.kind, exists) : { paths: [], protect: [] }),
     checks: findChecks(sentences),
@@ -83,7 +84,7 @@ export function readPurpose(purpose: string, { kind, exists, servers }: PurposeC
     work,
     traits: {
       job,
-      asks: findThemes(asked),
+      asks: findThemes(asked, core),
       bans: findThemes(banned),
       bansEditing: clauses.some(bansEditing),
       isSpecific: !readable || !isGeneral || banned.some(({ action }) => !action || !changesFiles(action)),

@@ -218,13 +218,21 @@ function guessKind(words: readonly Word[]): Kind {
   return !mentions(words, CAUSES) && REVIEW_HINTS.some((hints) => mentions(words, hints)) ? 'reviewer' : 'explorer';
 }
 
+const INSPECTS = wordSet('reviewer auditor critic evaluator diagnoser investigator finder analyzer explainer planner');
+
+/** "You are a security engineer. Audit the API": the title says what the role knows, and the next clause what it does. */
+function isOnlyTitle({ verb }: Clause, at: number, clauses: readonly Clause[]): boolean {
+  const next = verb?.base === 'engineer' ? clauses.slice(at + 1).find(({ action }) => action) : undefined;
+  return next !== undefined && !next.negated && INSPECTS.has(next.action ?? '');
+}
+
 /** With a `chosen` kind, only the clauses that speak for that kind count. */
 export function decideKind(clauses: readonly PlacedClause[], chosen?: Kind): Decision {
   const mayEdit = chosen === 'worker' || !clauses.some(bansEditing);
   let best: (Vote & { lead: PlacedClause }) | undefined;
   let opening: number | undefined;
-  for (const clause of clauses) {
-    const vote = ballotOf(clause, mayEdit);
+  for (const [at, clause] of clauses.entries()) {
+    const vote = isOnlyTitle(clause, at, clauses) ? undefined : ballotOf(clause, mayEdit);
     if (!vote || (chosen && vote.kind !== chosen)) continue;
     opening ??= clause.sentence;
     const isContext = clause.sentence > opening && !editsOutright(clause);

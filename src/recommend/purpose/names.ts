@@ -7,7 +7,6 @@ import { ALSO_NOUNS, DOERS, TOOLS, VERBS } from './vocabulary/english-actions.ts
 import { FUNCTION_WORDS } from './vocabulary/english-grammar.ts';
 import * as naming from './vocabulary/naming.ts';
 import { END_STATES, OUTCOMES, REPLIES, SOUNDNESS, VERDICTS } from './vocabulary/objects.ts';
-import { FOCUS_WORDS } from './vocabulary/topics.ts';
 
 const LONGEST_PHRASE = 3;
 const ADJECTIVE = /...(?:ly|ful|ous|less|[ai]ble|[^e]ed|ient|ical|ernal)$/;
@@ -30,13 +29,21 @@ function singular({ text, base, form }: Word): string {
   return noun.replace(/(?<=..)ies$/, 'y').replace(/(?<=ss|x|[cs]h)es$|(?<=..[^sui])s$/, '');
 }
 
+/** A vague noun still ends a compound: "background jobs", "type errors". */
+const endsCompound = (word: Word): boolean =>
+  isNoun(word) || (word.form === 's' && naming.EMPTY_WORDS.has(word.base) && !VERBS.has(word.base));
+
 /** The first run of accepted words: `unit test` in "write missing unit tests for the parser". */
 function firstRun(phrases: readonly (readonly Word[])[], accepts: (word: Word) => boolean): Word[] {
-  const words = phrases.find((phrase) => phrase.some(accepts)) ?? [];
-  const start = words.findIndex(accepts);
+  // The server that a role uses is not its subject.
+  const opens = (word: Word, at: number, words: readonly Word[]) => accepts(word) && words[at + 1]?.text !== 'mcp';
+  const words = phrases.find((phrase) => phrase.some(opens)) ?? [];
+  const start = words.findIndex(opens);
   const run = words.slice(start, start + LONGEST_PHRASE);
   // A plural ends a compound.
-  const end = run.findIndex((word, at) => !accepts(word) || run[at - 1]?.form === 's');
+  const end = run.findIndex(
+    (word, at) => at > 0 && (!endsCompound(word) || word.opensItem || run[at - 1]?.form === 's'),
+  );
   return end < 0 ? run : run.slice(0, end);
 }
 
@@ -44,17 +51,16 @@ function firstRun(phrases: readonly (readonly Word[])[], accepts: (word: Word) =
 function subjectsOf(phrases: readonly Word[][], kind: Kind, folders: readonly Word[]): string[] {
   const angle = kind === 'reviewer' ? angleOf(phrases.flat()) : undefined;
   const run = firstRun(phrases, isSpecific);
-  const listed = run.filter(({ base }) => naming.SUBJECTS.has(base) || FOCUS_WORDS.has(base));
-  // Angles are listed side by side, and make no compound: "correctness, speed and security".
-  const head = kind === 'reviewer' && naming.ANGLES.has(run[0]?.base ?? '') ? run[0] : (listed.at(-1) ?? run.at(-1));
-  const folder = folders.find(isSpecific);
+  // "Auth code" says no more than "auth".
+  const compound = run.filter(({ base }) => !naming.FILLERS.has(base)).slice(0, 2);
+  const folder = folders.find((word) => isSpecific(word) || (word.form === 's' && endsCompound(word)));
   // A path that is the object itself comes before what follows it: "review db/migrate for locks".
   const opensWithPath = phrases[0]?.slice(0, 2).some(({ text }) => text === 'path');
   const subjects = [
     angle,
     opensWithPath && folder && singular(folder),
-    head && singular(head),
-    [...new Set(run.slice(-2).map(singular))].join('_'),
+    [...new Set(compound.map(singular))].join('_'),
+    compound[0] && singular(compound[0]),
     folder && singular(folder),
   ];
   return subjects.filter((subject): subject is string => Boolean(subject));
@@ -70,6 +76,7 @@ const RELEASERS = byMeaning('deployer:deploy,deployment committer:commit,push me
 function doerOf({ kind, lead }: Decision, focuses: readonly Focus[]): string {
   if (kind === 'explorer' && focuses[0] === 'diagnosis') return 'diagnoser';
   if (!lead?.action) return naming.KIND_DOERS[kind][0];
+  if (['make_sure', 'ensure'].includes(lead.verb?.base ?? '')) return naming.KIND_DOERS[kind][1];
   if (kind !== 'worker') return naming.DOER_NAMES[kind].has(lead.action) ? lead.action : naming.KIND_DOERS[kind][0];
   // "Make the tests pass" and "make it faster" build nothing.
   if (['make', 'get'].includes(lead.verb?.base ?? '') && mentions(lead.words, END_STATES))
@@ -77,7 +84,7 @@ function doerOf({ kind, lead }: Decision, focuses: readonly Focus[]): string {
   if (lead.action === 'implementer' && naming.WRITTEN.has(lead.object ?? '')) return 'writer';
   if (lead.action === 'releaser') return RELEASERS.get(lead.verb?.base ?? '') ?? lead.action;
   if (lead.action === 'helper' || lead.action === 'handler') return 'maintainer';
-  return changesFiles(lead.action) ? lead.action : naming.KIND_DOERS[kind][0];
+  return changesFiles(lead.action) && lead.action !== 'editor' ? lead.action : naming.KIND_DOERS[kind][0];
 }
 
 /** Names for the role, best first, and its work in a word or two. `clauses` are the ones that are asked for. */

@@ -118,9 +118,9 @@ function isSubjectMatter({ before, after }: Listing, path: string): boolean {
 
 /** A word without a slash or a dot is a path only where it stands as one: "never touch vendor", "the docs folder". */
 const BARE_NAMES = [
-  /(?<=\b(?:touch|touching|edit|modify|change|in|under|inside|except|excluding|outside|leave)(?: the)? |⟧(?:,| and| or) )[\w/-]+(?:(?:,| and| or) [\w/-]+)*?(?= *(?:$|[.;)]|,(?! \w+(?:,| and| or))|(?:and (?!\w+\.?$)|but|except|only|alone|for|must|at|without)\b))/g,
-  /(?<![\w/⟦-])[a-z][\w/-]*(?: ?[とや、] ?[\w/-]+){0,5}(?= (?:folder|directory|dir)\b| ?(?:フォルダ|ディレクトリ|配下|以[下外]|だけ|のみ|に?は))/g,
-  /(?<![\w/⟦-])(?:\w+\/[\w/]+|[A-Z]\w+file\b)/g,
+  /(?<=\b(?:touch|touching|edit|modify|change|in|under|inside|except|excluding|outside|leave)(?: the)? |⟧(?:,| and| or) )[\w/-]+(?:(?:,| and| or) [\w/-]+)*?(?= *(?:$|[.;)]|,(?! \w+(?:,| and| or))|(?:and (?!\w+\.?$)|but|except|only|alone|for|must|at|without|that|which|to|with|when)\b))/g,
+  /(?<![\w/⟦-])[a-z][\w/-]*(?: ?[とや、] ?[\w/-]+){0,5}(?= (?:folder|directory|dir)\b| ?[と、] ?⟦| ?(?:フォルダ|ディレクトリ|配下|以[下外]|だけ|のみ|に?は))/g,
+  /(?<![\w/⟦-])(?:\w+[/-][\w/-]+|[A-Z]\w+file\b)/g,
 ];
 
 function withBareNames(sentence: Sentence, exists: Exists): Sentence {

@@ -63,13 +63,11 @@ const PATH_SHAPE = /[\w*][\\/]|[\\/][\w*]|^\.[a-z]{2}|[\w*]{2}\.[a-z{][a-z\d]*|\
 /** A slash after one of these makes a path, although they are words too. */
 const FOLDER = /^(?:src|lib|apps?|db|docs?|tests?|spec|packages|config|scripts|infra|data|api|backend|frontend)\//;
 
-/** "Find/fix", "bugs/regressions" and "CI/CD" only look like paths. */
+/** "Find/fix", "bugs/regressions" and "CI/CD" only look like paths: their parts are words of one form. */
 function joinsWords(token: string): boolean {
-  const parts = token.split('/');
-  return (
-    !FOLDER.test(token) &&
-    parts.every((part) => /^(?:[A-Z]{1,4}|\w)$/.test(part) || (/^\w/.test(part) && lookUp(part.toLowerCase())))
-  );
+  const formOf = (part: string) => (/^(?:[A-Z]{1,4}|\w)$/.test(part) ? 'base' : lookUp(part.toLowerCase())?.form);
+  const [first, ...others] = token.split('/').map(formOf);
+  return /^\w/.test(token) && !FOLDER.test(token) && first !== undefined && others.every((form) => form === first);
 }
 
 /** A quoted path may have spaces, but a command has one before any slash, or an option. */

@@ -45,7 +45,7 @@ const saysToCheck = ({ before, after }: Listing): boolean =>
   );
 
 const saysToRun = ({ before, after }: Listing): boolean =>
-  /\b(?:(?:re)?run\w*|use|with|until|keep|sure|ensure|get|make|then)\b|(?:確認|検証|チェック|テスト)[はに:]/.test(
+  /\b(?:(?:re)?run\w*|use|with|until|keep|sure|ensure|get|make|then|pass\w*)\b|(?:確認|検証|チェック|テスト)[はに:]/.test(
     before,
   ) || /\b(?:pass|green|clean|before|after)|実行|走らせ|回[すし]|通|使|確認/.test(after);
 

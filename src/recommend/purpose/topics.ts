@@ -1,7 +1,7 @@
 // What a role's work is about: its focuses, its job, how deep it goes, and the themes that the text must heed.
 
 import type { Depth, Focus, Kind } from '../kinds.ts';
-import { type Clause, mentions, type PlacedClause, SENSES, type Word } from './clause.ts';
+import { type Clause, mentions, type PlacedClause, SENSES, type Word, wordSet } from './clause.ts';
 import type { Decision } from './kind.ts';
 import { ANGLES } from './vocabulary/naming.ts';
 import {
@@ -20,7 +20,7 @@ import {
 } from './vocabulary/topics.ts';
 
 export type Job = keyof typeof JOBS;
-export type Theme = keyof typeof THEMES;
+export type Theme = keyof typeof METHODS | keyof typeof WAIVERS;
 
 // A sign is an action or a word, or several joined by `&` that must meet in one clause, where `!` rules one out.
 
@@ -32,7 +32,8 @@ interface JobRow {
   name: string;
   work: string;
   needs?: Focus;
-  drops?: Focus;
+  /** The focuses whose checklists would only resemble it. */
+  drops?: string;
 }
 
 /** The jobs that have a method and a reply form of their own. The first that fits counts. */
@@ -40,7 +41,7 @@ interface JobRow {
 export const JOBS = {
   diagnose: { kinds: ['explorer'], name: 'debugger', work: 'debugging', drops: 'tests', signs: 'diagnoser' },
   plan: { kinds: ['explorer'], name: 'planner', work: 'planning',
-    signs: 'planner&!estimate&!brainstorm designer writer&plan builder&plan reporter&plan into&task into&step' },
+    signs: 'planner&!estimate&!brainstorm designer writer&plan builder&plan reporter&plan summarizer&plan&implementation into&task into&step' },
   research: { kinds: ['explorer'], name: 'docs_researcher', work: 'docs research', needs: 'docs',
     signs: 'docs&!summarizer&!lister&!where official google web&finder researcher&library comparer&library researcher&api research&!code&!codebase&!repo&!mcp' },
   releaseNotes: { kinds: ['worker', 'explorer'], name: 'release_notes', work: 'a changelog', drops: 'docs',
@@ -50,10 +51,10 @@ export const JOBS = {
   writeTests: { kinds: ['worker'], name: 'test_writer', work: 'test writing', needs: 'tests',
     signs: 'writer&test implementer&test&!implement builder&test&!make generator&test writer&spec coverage' },
   writeDocs: { kinds: ['worker'], name: 'docs_writer', work: 'docs writing', needs: 'docs',
-    signs: 'documenter docs&!translator&!typo&!from&!implement readme&!translator&!typo tutorial' },
-  browse: { kinds: ['reviewer'], name: 'browser_qa', work: 'browser testing', drops: 'tests',
+    signs: 'documenter&!docstring&!comment&!annotate docs&!translator&!typo&!from&!implement readme&!translator&!typo tutorial' },
+  browse: { kinds: ['reviewer'], name: 'browser_qa', work: 'browser testing', drops: 'tests ui',
     signs: 'browser&!reviewer click_through' },
-  runTests: { kinds: ['reviewer'], name: 'test_runner', work: 'running checks', drops: 'tests',
+  runTests: { kinds: ['reviewer'], name: 'test_runner', work: 'running checks', drops: 'tests ui',
     signs: 'runner&!audit&!scan&!scanner&!benchmark' },
   secure: { kinds: ['reviewer'], name: 'security_reviewer', work: 'security review', needs: 'security',
     signs: 'pentest pen_test penetration_test threat_model red_team' },
@@ -61,23 +62,42 @@ export const JOBS = {
     signs: 'verifier&!make_sure&!ensure&!lint&!fact_check&!never acceptance checker&spec checker&requirement criteria' },
 } satisfies Record<string, JobRow>;
 
-/** Each brings a line of method, or takes out one of ours that would contradict the purpose. */
-const THEMES = {
+/** Each brings a line of method, so it counts only where the purpose says what the role is for. */
+const METHODS = {
   locate: 'lister where usage caller grep locate origin unused dead_code',
-  explain: 'explainer tracer mapper how flow understand onboard',
+  explain: 'tracer mapper how flow understand onboard',
   summarise: 'summarizer summary',
   history: 'history&git history&commit history&!browser&!of blame bisect',
   compare: 'comparer alternative tradeoff trade_off',
-  fix: 'fixer fix',
-  changeCode: 'fixer refactorer implement',
+  review: 'reviewer&!flag&!spot&!point_out critic',
+  change: 'change diff pr patch commit finished',
+  mend: 'fixer&bug fixer&fail fixer&failure fixer&crash fixer&flaky fixer&broken fixer&regression diagnoser cause root_cause',
+  mendTests: 'fixer pass green',
+  addTests: 'writer implementer generator coverage',
   build: 'implement feature&!cleaner endpoint&implementer builder&component builder&page scaffold',
-  translate: 'translator i18n l10n',
+  translate: 'translator translation i18n l10n',
+  words: 'translator translation typo spelling',
   upgrade: 'dependency&up_to_date updater&dependency updater&package updater&library upgrade bump&!version',
-  style: 'lint linter formatter prettier convention naming code&style style&guide',
-  design: 'design&docs design&document architecture rfc adr proposal plan',
+  design: 'design&docs design&document rfc adr proposal plan',
   compatibility: 'breaking backward backwards compatibility compatible semver',
   concurrency: 'concurrency concurrent race deadlock thread_safety thread_safe',
+  security: 'security vulnerability owasp',
+  input: 'injection xss csrf ssrf sanitize',
+  access: 'auth permission access_control idor',
   secrets: 'secret credential pii privacy',
+  supply: 'dependency library supply_chain',
+  size: 'bundle_size',
+  queries: 'query index transaction n+1',
+  migrations: 'migration backfill data_loss',
+  accessibility: 'accessibility',
+  pipeline: 'ci cicd pipeline workflow github_action jenkins',
+};
+
+/** Each takes out a line of ours that would contradict the purpose, so it counts wherever it stands. */
+const WAIVERS = {
+  fix: 'fixer fix',
+  changeCode: 'fixer refactorer implement',
+  style: 'lint linter formatter prettier convention naming code&style style&guide',
   tests: 'test coverage',
   run: 'runner&test runner&suite runner&command runner&check runner&anything runner&lint runner&build runner&code',
   commit: 'commit push rebase squash merge&releaser pr&open pr&writer pr&builder pr&raise pr&submit pr&reporter',
@@ -85,9 +105,9 @@ const THEMES = {
   dependencies: 'dependency package library install upgrade bump',
   decide: 'designer design architect architecture decide choose',
   delegate: 'delegate spawn subagent orchestrate orchestrator coordinate',
-  pipeline: 'ci cicd pipeline workflow github_action jenkins',
   persist: 'until',
   live: 'integration e2e staging production real live',
+  external: 'mcp web online ticket',
 };
 
 const termsOf = ({ action, verb, words }: Clause): ReadonlySet<string | undefined> =>
@@ -100,9 +120,34 @@ function holds(terms: ReadonlySet<string | undefined>, signs: string): boolean {
 
 const shows = (clause: Clause, signs: string): boolean => holds(termsOf(clause), signs);
 
-export function findThemes(clauses: readonly Clause[]): Theme[] {
+function themesIn(table: Partial<Record<Theme, string>>, clauses: readonly Clause[]): Theme[] {
   const said = clauses.map(termsOf);
-  return (Object.keys(THEMES) as Theme[]).filter((theme) => said.some((terms) => holds(terms, THEMES[theme])));
+  return (Object.keys(table) as Theme[]).filter((theme) => said.some((terms) => holds(terms, table[theme] ?? '')));
+}
+
+export const findThemes = (clauses: readonly Clause[], core: readonly Clause[] = []): Theme[] => [
+  ...themesIn(METHODS, core),
+  ...themesIn(WAIVERS, clauses),
+];
+
+/** What follows one of these is a means or a yardstick, and not the work: "audit the code against the docs". */
+const MEANS = wordSet('against using via according');
+
+/**
+ * The clauses that say what the role is for: its title and the actions of its main sentence, without the means.
+ * "Then run the tests" is how it finishes, and later sentences mention topics in passing.
+ */
+export function coreOf(asked: readonly PlacedClause[], { lead }: Decision): PlacedClause[] {
+  const work = asked.filter(
+    (clause) => clause === lead || !(shows(clause, 'runner suite pass') || (lead && !clause.action)),
+  );
+  const opening = work.filter(({ sentence }) => sentence <= (lead?.sentence ?? 0));
+  // A bare title leaves it to the rest: "Reviewer. Look for slow queries."
+  const isBare = opening.every(({ words, verb }) => words.length === 0 || verb?.form === 'doer');
+  return (isBare ? asked.filter((clause) => work.includes(clause) || !clause.action) : opening).map((clause) => {
+    const end = clause.words.findIndex(({ text }) => MEANS.has(text));
+    return end > 0 ? { ...clause, words: clause.words.slice(0, end) } : clause;
+  });
 }
 
 /** The angle of a review. One that lists bugs or correctness first has none. */
@@ -142,14 +187,12 @@ function isDiagnosis(clauses: readonly Clause[], { kind, lead }: Decision): bool
   return kind === 'explorer' && PROBING_ACTIONS.has(lead?.action ?? '') && mentions(lead?.words ?? [], FAILURES);
 }
 
-/** `folders` are the words of the paths that the role works on. */
-export function findFocuses(asked: readonly PlacedClause[], decision: Decision, folders: readonly Word[]): Focus[] {
+/** The other checklists are about making or judging a thing, which an explorer does not do. */
+const EXPLORED = wordSet('diagnosis logs docs performance');
+
+/** `clauses` are the core, and `folders` the words of the paths that the role works on. */
+export function findFocuses(clauses: readonly Clause[], decision: Decision, folders: readonly Word[]): Focus[] {
   const { kind, lead } = decision;
-  // "Then run the tests" is how the role finishes, not what it is about.
-  const work = asked.filter((clause) => clause === lead || !shows(clause, 'runner suite pass'));
-  // Later sentences mention topics in passing.
-  const opening = work.filter(({ sentence }) => sentence <= (lead?.sentence ?? 0));
-  const clauses = allWords(opening).some(({ base }) => FOCUS_WORDS.has(base)) ? opening : work;
   const scores = new Map<Focus, number>();
   const add = (focus: Focus | undefined, score: number) => focus && scores.set(focus, (scores.get(focus) ?? 0) + score);
   if (isDiagnosis(clauses, decision)) add('diagnosis', Number.POSITIVE_INFINITY);
@@ -162,19 +205,18 @@ export function findFocuses(asked: readonly PlacedClause[], decision: Decision, 
   if (lead && shows(lead, 'design&docs') && kind === 'reviewer') scores.delete('docs');
   // These work on the words of a page, whatever it is about.
   if (lead && shows(lead, 'translator fixer&typo fixer&spelling')) return [];
-  if (kind === 'explorer') scores.delete('ui');
   // The checklist for logs is for reading them, not for the code that writes them.
   if (kind !== 'explorer' || (lead && shows(lead, 'where origin'))) scores.delete('logs');
   const hints = [
     ...clauses.flatMap(({ words }) => words).map(({ text }) => FOCUS_HINTS.get(text)),
-    ...folders.map(({ base, text }) => FOCUS_WORDS.get(base) ?? FOCUS_HINTS.get(text)),
+    ...(clauses.some((clause) => shows(clause, 'path')) ? folders : []).map(
+      ({ base, text }) => FOCUS_WORDS.get(base) ?? FOCUS_HINTS.get(text),
+    ),
   ];
-  if (scores.size === 0)
-    add(
-      hints.find((focus) => focus && focus !== (kind === 'explorer' ? 'ui' : 'logs')),
-      1,
-    );
+  const hint = hints.find((focus) => focus && focus !== 'logs');
+  if (scores.size === 0) add(hint, 1);
   return [...scores]
+    .filter(([focus]) => kind !== 'explorer' || EXPLORED.has(focus))
     .sort(([, one], [, other]) => other - one)
     .slice(0, MOST_FOCUSES)
     .map(([focus]) => focus);
@@ -183,7 +225,9 @@ export function findFocuses(asked: readonly PlacedClause[], decision: Decision, 
 /** A job brings the checklist that its method needs, and leaves out the one that would only resemble it. */
 export function focusesOfJob(job: Job | undefined, found: Focus[]): Focus[] {
   const { needs, drops }: Partial<JobRow> = job ? JOBS[job] : {};
-  return [...new Set(needs ? [needs, ...found] : found)].filter((focus) => focus !== drops).slice(0, MOST_FOCUSES);
+  return [...new Set(needs ? [needs, ...found] : found)]
+    .filter((focus) => !drops?.includes(focus))
+    .slice(0, MOST_FOCUSES);
 }
 
 export function findDepth(clauses: readonly Clause[], decision: Decision, job: Job | undefined): Depth {

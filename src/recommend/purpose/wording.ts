@@ -15,14 +15,14 @@ const LONGEST_ORDER = 500;
 const REPLY_VERB = /^(?:repl(?:y|ies)|responds?|answers?|returns?|outputs?|emits?)$/;
 const REPORT_VERB = /^(?:report|summari[sz]e|present|give|list|format|result|finding)s?$/;
 const NAMES_FORM =
-  /\b(?:output|reply|response|report) (?:format|form|schema)\b|\bkeep (?:your |the )?(?:repl|answer)|\bin your reply|\bjson (?:only|output)/;
+  /\b(?:output|reply|response|report) (?:format|form|schema)\b|\bkeep (?:your |the )?(?:repl|answer)|\bin your reply|\bjson (?:only|output)|\b(?:words|lines?|sentences?|paragraphs?) (?:max|at most|or less)/;
 const JAPANESE_FORM =
   /(?:json|yaml|csv|markdown|マークダウン|表|箇条書き|[一三\d][行言文]|形式|フォーマット)(?:だけ|のみ)? ?[でに][^、]{0,4}(?:返|答|報告|出力|まとめ|要約)|(?:出力|回答|返答|報告)(?:形式|フォーマット|は ?(?:json|yaml|表|箇条書き))/;
 
 function saysHowToReply(sentence: Sentence): boolean {
   const text = sentence.text.toLowerCase();
   if (JAPANESE.test(text)) return JAPANESE_FORM.test(text);
-  const givesForm = ([, verb = '', rest = '']: string[]) => {
+  const givesForm = ([opening = '', verb = '', rest = '']: string[]) => {
     if (!REPLY_VERB.test(verb) && !REPORT_VERB.test(verb)) return false;
     // "Return JSON" names the form at once, and "list them in a table" later. "In the diff" names none.
     const manner = /\b(?:as|in|using|under) (?!the (?!following))(?:\w+ ){0,2}[\w-]+/.exec(rest)?.[0] ?? '';
@@ -33,7 +33,8 @@ function saysHowToReply(sentence: Sentence): boolean {
             .join(' ')
             .replace(/\bthe \w+/, '')
         : '';
-    return FORM.test(`${manner}, ${object}`) || (/^re[ps]/.test(verb) && /^(?:only |just )?with\b/.test(object));
+    const isSole = object !== '' && (/^(?:only|just)\b/.test(object) || /\b(?:only|just) $/.test(opening));
+    return isSole || FORM.test(`${manner}, ${object}`) || (/^re[ps]/.test(verb) && /^with\b/.test(object));
   };
   return NAMES_FORM.test(text) || [...text.slice(0, LONGEST_ORDER).matchAll(OWN_ORDER)].some(givesForm);
 }
@@ -48,10 +49,13 @@ const NEARBY = 3;
 const COMMAND_WORDS = wordSet('suite formatter tool');
 const PERSONA = /^(?:you are|you.re|act as) (?:(?:an?|the|our|my) )?(?!to )/i;
 const PREAMBLE =
-  /^(?:please|(?:role|purpose|goal|job|task):|i (?:want|need) (?:\w+ )*?(?:to|that|who)|your [\w ]+? is to|(?:an?|this) (?:sub)?agent(?: that| who| to)?|you are to|(?:you|it)(?: will| should| must| can)?),? /i;
+  /^(?:please|(?:role|purpose|goal|job|task):|(?:.{0,150}\b(?:i|and) )?(?:want|need) (?:\w+ ){0,4}?(?:to|that|who)(?: can)?|your [\w ]+? is to|(?:an?|this) (?:sub)?agent(?: that| who| to)?|you are to|(?:you|it)(?: will| should| must| can)?),? /i;
 const TITLE = /^[\w -]*?\b(?:\w+(?:ewer|oper|ineer|iter|itor|orer|cher|rker|alist)|agent|expert|dev|who)\b/i;
 /** In a description, "you" would be the main agent. */
 const ADDRESS = /(?:[,;]| and| before| when| if| so| but)+ you\b.*/i;
+/** Limits and procedure that trail a sentence. The description has its own words for those that matter to it. */
+const TRAILER =
+  /(?<=\S \S+)(?:[,;]| -| and| but)+ (?:then )?(?:(?:\w+ )?only|never|do not|don.?t|no|nothing|except|not|(?:runs?|verify|check)(?: with| using)? ⟦)(?![a-z]).*/i;
 const FOR_MAIN_AGENT =
   /^(?:(?:do not|don.t) )?(?:used?|invoke|spawn) (?:it |this \w+ |proactively |only )*(?:when|for|to|after|before|at|by)\b/i;
 
@@ -64,7 +68,13 @@ interface Statement {
 function statementOf(typed: string, clauses: readonly Clause[]): Statement {
   const whole = typed.replace(/[.。!:\s]+$/, '');
   if (FOR_MAIN_AGENT.test(whole)) return { text: whole, mood: 'prose' };
-  const text = whole.replace(PERSONA, '').replace(PREAMBLE, '').replace(PREAMBLE, '').replace(ADDRESS, '') || whole;
+  const text =
+    whole
+      .replace(PERSONA, '')
+      .replace(PREAMBLE, '')
+      .replace(PREAMBLE, '')
+      .replace(ADDRESS, '')
+      .replace(/\btell me\b/, 'say') || whole;
   if (JAPANESE.test(text) && !/^\w+ \w/.test(text))
     return {
       text: text.replace(/^あなたは、?|です$/g, '').replace(/して(?:ください|下さい|ほしい)$/, 'する'),
@@ -81,7 +91,8 @@ function statementOf(typed: string, clauses: readonly Clause[]): Statement {
 /** The sentences that say what the role is for, leaving out background, bans and procedure. */
 function keyStatements(sentences: readonly Sentence[], clauses: readonly PlacedClause[], lead = 0): Statement[] {
   const heading = sentences[lead]?.text.endsWith(':') ? sentences[lead].text : undefined;
-  const typed = (sentence: Sentence) => spell(sentence, (literal) => literal.typed);
+  const typed = (sentence: Sentence) =>
+    spell({ ...sentence, text: sentence.text.replace(TRAILER, '') }, (literal) => literal.typed);
   const items = sentences.filter((sentence) => sentence.heading === heading);
   return sentences.flatMap((sentence, at) => {
     if (Math.abs(at - lead) > NEARBY) return [];
@@ -97,25 +108,22 @@ function keyStatements(sentences: readonly Sentence[], clauses: readonly PlacedC
       mentions(own[0]?.words ?? [], COMMAND_WORDS);
     const saysWhat =
       own[0]?.action &&
-      !own[0].negated &&
+      !(JAPANESE.test(sentence.text) ? own.at(-1) : own[0])?.negated &&
       !isProcedure &&
       (statement.mood !== 'topic' || at < lead || JAPANESE.test(sentence.text));
-    const counts =
-      saysWhat ||
-      sentence.text.startsWith('あなたは') ||
-      PERSONA.test(sentence.text) ||
-      FOR_MAIN_AGENT.test(sentence.text);
+    const counts = (saysWhat && !PERSONA.test(sentence.text)) || FOR_MAIN_AGENT.test(sentence.text);
     return counts && !items.includes(sentence) && !sentence.text.endsWith(':') ? statement : [];
   });
 }
 
-const upperFirst = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+/** A path or a name in code keeps its case. */
+const upperFirst = (text: string): string =>
+  text.replace(/^[a-z](?=[a-z\d']*(?:$|[ ,:][ -~]))/, (letter) => letter.toUpperCase());
 
 function prose(statements: readonly Statement[]): string {
   const parts = statements.map(({ text, mood }, at) => {
     const stop = /[?…]$/.test(text) ? '' : JAPANESE.test(text.slice(-1)) ? '。' : '.';
-    if (mood === 'prose') return `${upperFirst(text)}${stop}`;
-    if (mood === 'topic') return `${at === 0 ? 'Use for: ' : ''}${text}${stop}`;
+    if (mood !== 'order') return `${upperFirst(text)}${stop}`;
     const order = text.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
     return `${statements[at - 1]?.mood === 'order' ? '' : 'Use to '}${order}${statements[at + 1]?.mood === 'order' ? ';' : stop}`;
   });

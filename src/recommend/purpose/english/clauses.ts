@@ -134,6 +134,13 @@ function setsScene({ words: [first], joint }: Segment, before?: Segment, after?:
   );
 }
 
+/** A statement in passing is no part of the list before it: "review for speed, security is someone else's". */
+const remarks = ({ words, joint }: Segment): boolean =>
+  joint === 'comma' &&
+  !openingHead(words) &&
+  !mentions(words, grammar.SUBORDINATORS) &&
+  words.slice(1, 3).some(({ text }) => ['is', 'are', 'must'].includes(text));
+
 function openClause({ words, negated }: Segment, { action, at, isVerb }: Head): OpenClause {
   const rest = isVerb ? words.slice(at + 1) : words.filter((_, place) => place !== at);
   const object = isVerb ? objectOf(words, at) : words[at - 1]?.base;
@@ -155,12 +162,13 @@ export function englishClauses(text: string, mayHaveTypos: boolean): Clause[] {
   let open: OpenClause | undefined;
   segments.forEach((segment, at) => {
     const { joint, negated, words } = segment;
-    if (joint === 'stop' || negated !== open?.clause.negated) open = undefined;
-    const isScene = setsScene(segment, segments[at - 1], segments[at + 1]);
+    const isRemark = open !== undefined && !negated && remarks(segment);
+    if (joint === 'stop' || negated !== open?.clause.negated || isRemark) open = undefined;
+    const isScene = isRemark || setsScene(segment, segments[at - 1], segments[at + 1]);
     const head = isScene ? undefined : open ? nextHead(segment, open) : findHead(words);
     if (head) open = openClause(segment, head);
     if (head || !open) clauses.push(open?.clause ?? { words, negated });
-    else for (const word of words) open.clause.words.push(word);
+    else for (const [place, word] of words.entries()) open.clause.words.push({ ...word, opensItem: place === 0 });
   });
   return clauses;
 }

@@ -13,7 +13,7 @@ export const EMPTY_WORDS = wordSet(`
   service file folder function area detail result output work project app application cause root_cause reason fail
   failure happen come look mean exist live get got hole condition suite case point line time side top end done made
   sure weird ugly messy away together up_to_date third party yesterday today tomorrow incoming boring giant found eye
-  usage impact omission cryptic unfamiliar obvious everywhere anywhere ago first every hardcoded deprecated breaking
+  usage omission cryptic unfamiliar obvious everywhere anywhere ago first every hardcoded deprecated breaking
   whether break picky nothing none smaller bigger larger shorter clearer simpler nicer similar independent complete
   half involve shared unsafe uncovered info information practice example value quickly carefully flaw step_by_step`);
 
@@ -21,6 +21,11 @@ export const EMPTY_WORDS = wordSet(`
 export const VAGUE_SUBJECTS = wordSet(`
   code codebase repo commit pr step criteria acceptance change diff source feature error bug implementation legacy mistake question comment quality
   best_practice integration`);
+
+/** Words that add nothing to a compound. */
+export const FILLERS = wordSet(
+  'code codebase change file module folder implementation integration bug fail problem thing',
+);
 
 /** The angle that a review is named after, wherever it stands in the purpose. */
 export const ANGLES = byWord({
@@ -30,6 +35,7 @@ export const ANGLES = byWord({
   accessibility: 'accessibility wcag aria screen_reader',
   concurrency: 'concurrency race deadlock thread_safety',
   architecture: 'architecture architectural',
+  pii: 'pii',
 });
 
 /** Subjects that keep a final s. */
