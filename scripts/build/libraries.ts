@@ -45,7 +45,7 @@ const PATCHES: Record<string, [RegExp, string]> = {
   // Plain ASCII needs none of the patterns below.
   'fast-string-width/dist/index.js': [
     /return (?=fastStringTruncatedWidth\()/,
-    String.raw`return /^[ -~]*$/.test(input) ? input.length : `,
+    'return /^[ -~]*$/.test(input) ? input.length : ',
   ],
 };
 

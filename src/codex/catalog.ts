@@ -5,7 +5,7 @@ import { MAX_FILE_BYTES } from '../disk/limits.ts';
 import { stringAt } from '../disk/toml.ts';
 import { quietly } from '../errors.ts';
 import snapshot from './data/models.json' with { type: 'json' };
-import { findInstall, type Install } from './install.ts';
+import { findInstall, type Install, withoutNpmScript } from './install.ts';
 import { layerOf } from './layers.ts';
 import { type Model, parseCatalog } from './models.ts';
 import { configPath } from './place.ts';
@@ -46,8 +46,14 @@ function cachedCatalog(files: Files, file: string) {
   return quietly(() => parseCatalog(readFileSync(file, 'latin1')));
 }
 
-/** What the files on disk tell of Codex, and the questions that only the program itself can answer. */
-function inspectCodex(setup: Setup) {
+/** Our snapshot is the built-in list of the release that it was taken from. */
+function withVersion(codex: Codex, version: string | undefined): Codex {
+  const isBuiltIn = codex.catalog.source === 'snapshot' && version === snapshot.codexVersion;
+  return { ...codex, version, catalog: isBuiltIn ? { ...codex.catalog, source: 'codex' } : codex.catalog };
+}
+
+/** What the files on disk tell of Codex. */
+function inspectCodex(setup: Setup): Codex {
   const { files, place, config } = setup;
   const install = findInstall(files, place);
   const cacheFile = join(place.codexHome, 'models_cache.json');
@@ -58,30 +64,31 @@ function inspectCodex(setup: Setup) {
   // A cache older than the program was written by another release.
   const isCacheCurrent = install && cache && statSync(cacheFile).mtimeMs >= statSync(install.file).ctimeMs;
   const version = install?.version ?? (isCacheCurrent ? cache.clientVersion : undefined);
-  const isSnapshot = version === snapshot.codexVersion;
-  const source = configured ? 'config' : cache ? 'account' : isSnapshot ? 'codex' : 'snapshot';
+  const source = configured ? 'config' : cache ? 'account' : 'snapshot';
   const models = configured ?? cache?.models ?? snapshot.models;
-  const codex: Codex = { install, version, catalog: { source, models, foreignProvider } };
-  const questions = [
-    ...(version ? [] : [['--version']]),
-    ...(source === 'snapshot' ? [['debug', 'models', '--bundled']] : []),
-  ];
-  return { codex, questions: install ? questions : [] };
+  return withVersion({ install, version, catalog: { source, models, foreignProvider } }, version);
 }
+
+const isFullyKnown = ({ install, version, catalog }: Codex): boolean =>
+  !install || (version !== undefined && catalog.source !== 'snapshot');
 
 /** Nothing where Codex would have to be started to find out. */
 export function knownCodex(setup: Setup): Codex | undefined {
-  const { codex, questions } = inspectCodex(setup);
-  return questions.length === 0 ? codex : undefined;
+  const codex = inspectCodex(setup);
+  return isFullyKnown(codex) ? codex : undefined;
 }
 
 export async function findCodex(setup: Setup, { mayAsk = true } = {}): Promise<Codex> {
-  const { codex, questions } = inspectCodex(setup);
-  if (!mayAsk || !codex.install || questions.length === 0) return codex;
-  const answers = await (await import('./process.ts')).askCodex(codex.install, setup.place, questions);
-  const version = codex.version ?? /\d+\.\d+\.\d+/.exec(answers[0] ?? '')?.[0];
-  const models = parseCatalog(answers.at(-1) ?? '')?.models;
-  return { ...codex, version, catalog: models ? { ...codex.catalog, source: 'codex', models } : codex.catalog };
+  const onDisk = inspectCodex(setup);
+  if (!mayAsk || !onDisk.install || isFullyKnown(onDisk)) return onDisk;
+  const { askCodex } = await import('./process.ts');
+  const install = withoutNpmScript(setup.files, onDisk.install);
+  const ask = (...args: string[]) => askCodex(install, setup.place, args);
+  const codex = withVersion(onDisk, onDisk.version ?? /\d+\.\d+\.\d+/.exec(await ask('--version'))?.[0]);
+  // One that hangs or fails on the first question would do so again.
+  if (codex.version === undefined || codex.catalog.source !== 'snapshot') return codex;
+  const models = parseCatalog(await ask('debug', 'models', '--bundled'))?.models;
+  return models ? { ...codex, catalog: { ...codex.catalog, source: 'codex', models } } : codex;
 }
 
 export const findModel = ({ models }: Catalog, slug: string | undefined): Model | undefined =>

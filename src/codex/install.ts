@@ -1,6 +1,6 @@
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
-import { type Files, isFile, readIfPossible } from '../disk/files.ts';
-import { isInside } from '../text/paths.ts';
+import { type Files, isFile, listIfPossible, readIfPossible } from '../disk/files.ts';
+import { isInside, withSlashes } from '../text/paths.ts';
 import type { Place } from './place.ts';
 
 /** The first release that knows today's `[agents]` keys. They stop an older one from starting. */
@@ -10,7 +10,7 @@ export interface Install {
   /** The program, and the arguments that come before Codex's own. */
   command: [string, ...string[]];
   file: string;
-  /** Known without starting it, where npm installed it. */
+  /** Where its package or its path tells, without starting it. */
   version: string | undefined;
 }
 
@@ -31,11 +31,22 @@ function comesFromProject(folder: string, { here, root, home }: Place): boolean 
   return !isInside(root, home) && dirname(root) !== root && isInside(root, folder);
 }
 
+const versionIn = (manifest: string): string | undefined => /"version":\s*"([\w.-]+)"/.exec(manifest)?.[1];
+
+/** Homebrew and Codex's own installer keep each release in a folder named after it. */
+const RELEASE_FOLDER = /\/(?:Caskroom\/codex|Cellar\/codex|standalone\/releases)\/(\d+\.\d+\.\d+)/;
+
+/** A release's package has `bin/codex`, and beside that folder a manifest. */
+function versionOfBinary(files: Files, binary: string): string | undefined {
+  const folder = dirname(binary);
+  const manifest = basename(folder) === 'bin' && readIfPossible(files, join(folder, '..', 'codex-package.json'));
+  return versionIn(manifest || '') ?? RELEASE_FOLDER.exec(withSlashes(binary))?.[1];
+}
+
 function fromNpm(files: Files, script: string): Install | undefined {
   const manifest = readIfPossible(files, join(script, '..', '..', 'package.json')) ?? '';
   if (!isFile(files, script) || !/"name":\s*"@openai\/codex"/.test(manifest)) return undefined;
-  const version = /"version":\s*"([\w.-]+)"/.exec(manifest)?.[1];
-  return { command: [process.execPath, script], file: script, version };
+  return { command: [process.execPath, script], file: script, version: versionIn(manifest) };
 }
 
 export function findInstall(files: Files, place: Place, platform: string = process.platform): Install | undefined {
@@ -47,10 +58,22 @@ export function findInstall(files: Files, place: Place, platform: string = proce
       if (type !== 'file' || (platform !== 'win32' && !(mode & 0o111))) continue;
       // npm's codex.cmd is passed over for the script behind it: cmd.exe cannot carry an argument with line breaks.
       const script = name === 'codex.cmd' ? join(folder, 'node_modules', '@openai', 'codex', 'bin', 'codex.js') : real;
-      return (script.endsWith('.js') && fromNpm(files, script)) || { command: [file], file: real, version: undefined };
+      const npmInstall = script.endsWith('.js') ? fromNpm(files, script) : undefined;
+      return npmInstall ?? { command: [file], file: real, version: versionOfBinary(files, real) };
     }
   }
   return undefined;
+}
+
+/** npm's script starts a second Node only to find the binary, which takes far longer than a short answer does. */
+export function withoutNpmScript(files: Files, install: Install): Install {
+  if (install.command.length === 1) return install;
+  const [home, name] = [join(install.file, '..', '..'), `codex-${process.platform}-${process.arch}`];
+  const binary = [join(home, 'node_modules', '@openai', name, 'vendor'), join(home, '..', name, 'vendor')]
+    .flatMap((vendor) => listIfPossible(files, vendor).map((target) => join(vendor, target, 'bin')))
+    .map((folder) => join(folder, process.platform === 'win32' ? 'codex.exe' : 'codex'))
+    .find((file) => isFile(files, file) && versionOfBinary(files, file) === install.version);
+  return binary ? { ...install, command: [binary] } : install;
 }
 
 /** PATH for Codex itself, which may be a script that looks up its interpreter there. */

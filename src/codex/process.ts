@@ -131,14 +131,11 @@ export function withScratchFile<T>(name: string, text: string, use: (file: strin
 }
 
 /** Asks what needs no account. Even `--version` writes into Codex's home, so it gets an empty one. */
-export function askCodex(install: Install, place: Place, questions: string[][]): Promise<string[]> {
-  return withScratchFolder((folder) => {
+export function askCodex(install: Install, place: Place, args: string[]): Promise<string> {
+  return withScratchFolder(async (folder) => {
     const env = { CODEX_HOME: folder, PATH: pathOutsideProject(place) };
-    const ask = async (args: string[]) => {
-      const options = { cwd: folder, env, stdin: 'ignore', stderr: 'ignore' } as const;
-      const { failed, stdout } = await startCodex(install, args, options, [AbortSignal.timeout(ANSWER_WITHIN_MS)]);
-      return failed ? '' : stdout;
-    };
-    return Promise.all(questions.map(ask));
+    const options = { cwd: folder, env, stdin: 'ignore', stderr: 'ignore' } as const;
+    const { failed, stdout } = await startCodex(install, args, options, [AbortSignal.timeout(ANSWER_WITHIN_MS)]);
+    return failed ? '' : stdout;
   });
 }
