@@ -100,6 +100,8 @@ const CASES = [
   ['role-missing-key', { [A]: `[x]\n${roleFile('x')}[y]\n${roleFile('y')}` }, 'a file of its own', write({ [A]: roleFile('x'), [role('y')]: roleFile('y') })],
   ['role-missing-key', { [A]: 'name = "a"\ndescription = "d"\nprompt = "Do."\n' }, 'Move it there', FIX],
   ['role-missing-key', { [CONFIG]: '[agents.t]\n' }, 'Give this table', replace(CONFIG, /$/, 'description = "d"\n')],
+  ['role-missing-key', { [A]: '' }, 'Remove it', remove(A)],
+  ['role-unknown-key', a('enabled = false\n'), 'To keep this one off', move(A, 'off/a.toml')],
   ['role-unknown-key', a('short-description = "s"\n'), 'Comment it out', FIX],
   ['role-unknown-key', a('reasoning_effort = "low"\n'), 'Rename it to `model_reasoning_effort`', FIX],
   ['role-invalid-value', a('nickname_candidates = "Zed"\n'), 'Correct it', FIX],

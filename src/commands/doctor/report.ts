@@ -30,7 +30,7 @@ function renderGroup(place: Place, group: Finding[], fixes: Fixes, width: number
   );
   if (shown !== group) places.push(`… and ${group.length - shown.length} more (--json lists all)`);
   const scope = fixes.get(first);
-  const title = rule + (group.length > 1 ? ` ×${group.length}` : '') + (scope ? ' (can be mended)' : '');
+  const title = rule + (group.length > 1 ? ` ×${group.length}` : '') + (scope ? ' (--fix mends it)' : '');
   return [
     `${paint(['bold', STYLES[severity]], severity)} ${paint('dim', title)}`,
     ...wrap(message, width, '  '),

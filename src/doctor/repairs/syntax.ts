@@ -13,6 +13,7 @@ import { withTablesNamed } from './headers.ts';
 /** The text is parsed again after each slip, so this bounds the work. */
 const MOST_BYTES_PARSED = 30_000_000;
 const LONGEST_REPEAT = 500;
+const LONGEST_LINE = 10_000;
 
 const STATEMENT = /^\s*(?:[\w."-]+\s*=|\[\[?[\w"'][^\]]*\]\]?\s*(?:#.*)?$)/;
 const ESCAPE = /\\(?:[\\"]|u[\da-fA-F]{4}|U[\da-fA-F]{8}|\s*$)|(\\)/g;
@@ -146,7 +147,7 @@ export function repairSyntax(text: string): string | undefined {
     const problem = problemIn(lines);
     if (!problem) return lines.join('\n');
     const at = (problem.line ?? 0) - 1;
-    if (lines[at] === undefined) return undefined;
+    if ((lines[at]?.length ?? Number.POSITIVE_INFINITY) > LONGEST_LINE) return undefined;
     const before = lines;
     for (const mend of mendsFor(problem)) {
       const mended = attempt(() => mend(before, at));

@@ -20,7 +20,11 @@ function nameAt({ declaredAs, layer, file }: Definition): Pick<Finding, 'file' |
 }
 
 /** Where a role's keys stand in the wrong place, that is one mistake, however many faults Codex makes of it. */
-function withOneCause({ files }: Setup, { faults, settings, file }: Definition): Fault[] {
+function withOneCause({ files }: Setup, { faults, settings, file, text }: Definition): Fault[] {
+  if (text.trim() === '' && faults[0]?.key?.[0] === INSTRUCTIONS_KEY) {
+    const remedy = `Remove it, or give it a \`name\`, a \`description\` and \`${INSTRUCTIONS_KEY}\`.`;
+    return [{ rule: 'missing-key', reason: 'The file is empty.', remedy, line: 1 }];
+  }
   if (file && textLinkAt(files, file) !== undefined) {
     const reason = 'This is a link that git has checked out as text.';
     return [{ rule: 'syntax', reason, remedy: 'Replace it with a copy of the file that it names.', line: 1 }];
@@ -58,6 +62,11 @@ function dropped(definition: Definition, { rule, reason, remedy, key, line }: Fa
     const twin = { ...finding, ...nameAt(definition), detail, repair: undefined };
     if (losesTo.declaredAs === undefined || declaredAs !== undefined) return twin;
     return { ...twin, remedy: "Point the table's `config_file` at this file, or remove the table.", repair: 'pointer' };
+  }
+  // Mended, the role would load, which is the opposite of what its author asked for.
+  if (definition.settings.enabled === false || definition.settings.disabled === true) {
+    const remedy = 'A role has no switch. To keep this one off, move the file out of the agents folder.';
+    return { ...finding, remedy, repair: undefined };
   }
   if (rule === 'missing-key' && faultsInTable) return { ...finding, remedy: 'Give this table a `description`.' };
   if (rule !== 'unknown-key') return finding;
