@@ -1,5 +1,6 @@
 import { stringAt, type TomlTable } from '../disk/toml.ts';
 import { type Catalog, listedModels, traitsOf } from './catalog.ts';
+import { EFFORT_KEY, MODEL_KEY } from './keys.ts';
 import type { Setup } from './setup.ts';
 
 export type Origin = 'role' | 'agents default' | 'model default' | 'parent' | 'Codex default';
@@ -12,9 +13,9 @@ export interface Resolved {
 }
 
 export function resolveParent({ config }: Setup, catalog: Catalog): Resolved {
-  const chosen = stringAt(config, 'model');
+  const chosen = stringAt(config, MODEL_KEY);
   const model = chosen ?? listedModels(catalog)[0]?.slug;
-  const effort = stringAt(config, 'model_reasoning_effort');
+  const effort = stringAt(config, EFFORT_KEY);
   return {
     model,
     modelFrom: chosen === undefined ? 'Codex default' : 'parent',
@@ -38,8 +39,8 @@ export function resolveUnpinned(setup: Setup, catalog: Catalog): Resolved {
 
 /** A role's own model keeps the effort resolved so far. */
 export function resolveRole(settings: TomlTable, unpinned: Resolved): Resolved {
-  const model = stringAt(settings, 'model');
-  const effort = stringAt(settings, 'model_reasoning_effort');
+  const model = stringAt(settings, MODEL_KEY);
+  const effort = stringAt(settings, EFFORT_KEY);
   return {
     ...unpinned,
     ...(model !== undefined && { model, modelFrom: 'role' }),
