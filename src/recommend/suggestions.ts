@@ -1,5 +1,5 @@
 import type { Area, Side } from '../repo/areas.ts';
-import type { Survey } from '../repo/survey.ts';
+import { canRunEndToEnd, type Survey } from '../repo/survey.ts';
 import { count, listed, someOf } from '../text/words.ts';
 import type { Focus, Kind } from './kinds.ts';
 
@@ -40,14 +40,19 @@ const SIDES: { side: Side; noun: string; focuses: Focus[] }[] = [
 ];
 
 /** A worker for each side of an app, where there are two that can be changed side by side. */
-function sideWorkers(areas: Area[]): Suggestion[] {
+function sideWorkers(areas: Area[], migrations: Area[]): Suggestion[] {
   // The root of a workspace has the dependencies of its members, and no code.
   const isEnclosing = ({ folder, side }: Area) =>
     folder === '.' && areas.some((other) => other.folder !== '.' && other.side === side);
+  // A change to the back end often brings a migration, wherever those lie.
+  const unowned = migrations.filter(({ folder }) =>
+    areas.every((area) => area.folder === '.' || !folder.startsWith(`${area.folder}/`)),
+  );
   const workers = SIDES.flatMap(({ side, noun, focuses }): Suggestion | [] => {
     const ofSide = areas.filter((area) => area.side === side && !isEnclosing(area));
     const own = ofSide.filter(({ folder }) => !ofSide.some((outer) => folder.startsWith(`${outer.folder}/`)));
-    const all = [...new Set(own.flatMap(({ paths }) => paths))];
+    if (own.length === 0) return [];
+    const all = [...new Set([...own, ...(side === 'backend' ? unowned : [])].flatMap(({ paths }) => paths))];
     const paths = all.filter((path) => !all.some((other) => path.startsWith(`${other}/`)));
     if (paths.length === 0 || paths.length > MAX_PATHS) return [];
     const stack = listed([...new Set(own.flatMap(({ stacks }) => stacks.slice(0, 1)))].slice(0, 3));
@@ -86,7 +91,7 @@ function migrationReviewer(areas: Area[]): Suggestion[] {
 function endToEndTester([area]: Area[]): Suggestion[] {
   if (!area || amountOf([area]) < LEAST.e2e) return [];
   const tests = [...area.stacks.slice(0, 1), 'end-to-end tests'].join(' ');
-  const purpose = `Write and repair the ${tests}. Report a bug in the app instead of working around it.`;
+  const purpose = `Write the ${tests}, and keep them up to date with the app.`;
   return [{ name: 'e2e_tester', kind: 'worker', why: sizeOf([area]), paths: area.paths, purpose, focuses: ['tests'] }];
 }
 
@@ -129,13 +134,13 @@ function docsWriter([area]: Area[]): Suggestion[] {
 }
 
 /** The roles, beside the standard three, that the repo gives a reason for. The most useful come first. */
-export function suggestRoles({ areas }: Survey): Suggestion[] {
-  const of = (kind: Area['kind']) => areas.filter((area) => area.kind === kind);
+export function suggestRoles(survey: Survey): Suggestion[] {
+  const of = (kind: Area['kind']) => survey.areas.filter((area) => area.kind === kind);
   return [
-    ...sideWorkers(of('code')),
+    ...sideWorkers(of('code'), of('migrations')),
     ...migrationReviewer(largestFirst(of('migrations'))),
     ...infrastructureReviewer(of('infrastructure')),
-    ...endToEndTester(largestFirst(of('e2e'))),
+    ...endToEndTester(largestFirst(of('e2e').filter(({ paths }) => canRunEndToEnd(survey, paths)))),
     ...securityReviewer(of('code')),
     ...docsWriter(largestFirst(of('docs'))),
   ].slice(0, MAX_SUGGESTIONS);

@@ -30,7 +30,8 @@ const DOCS_SITE: [string, RegExp][] = [
   ['MkDocs', /^mkdocs\.ya?ml$/],
 ];
 const PAGE = /\.(mdx?|rst|adoc)$/;
-const MIGRATIONS_FOLDER = /^(migrat(e|ions?)|(db|sql|schema|data)[-_]migrations|versions|drizzle|changelog)$/i;
+const MIGRATIONS_FOLDER = /^(migrat(e|ions?)|(db|sql|schema|data)[-_]migrations|versions|drizzle|changelog|sql)$/i;
+const DIALECT = /^(postgres(ql)?|pg|sqlite3?|mysql|mariadb|mssql|sqlserver|clickhouse)$/i;
 const MIGRATION =
   /^(?!.*\.(mdx?|txt|Designer\.cs)$)(\d{3,}|\d+[._]|V\d|Version\d|m\d{6}|(?=\w*\d)[0-9a-f]{12}_)|\.sql$/;
 const INFRASTRUCTURE: [string, RegExp][] = [
@@ -45,6 +46,8 @@ const INFRASTRUCTURE: [string, RegExp][] = [
 const MAY_BE_INFRASTRUCTURE = /\.(tf|ya?ml|bicep|cfg)$|^cdk/;
 const INFRASTRUCTURE_FOLDER =
   /^(infra(structure)?|terraform|deploy(ments?)?|k8s|kubernetes|helm|charts|iac|ops|devops)$/i;
+/** An agent's plans and an archive are records, which nobody keeps true to the code. */
+const RECORDS = /^(superpowers|(exec-)?plans|archived?|tasks|reports)$/i;
 const E2E_TOOLS: [string, RegExp][] = [
   ['Playwright', /^playwright\.config\./],
   ['Cypress', /^cypress\.config\./],
@@ -74,16 +77,18 @@ class AreaFinder {
   private count(folder: string, pattern: RegExp): Area['size'] {
     const folders = [folder];
     let amount = 0;
+    let isAtLeast = false;
     for (const current of folders) {
       if (folders.indexOf(current) === MAX_COUNTED_FOLDERS) return { amount, unit: 'file', isAtLeast: true };
       const listing = this.tree.list(current);
       amount += listing.files.filter((name) => pattern.test(name)).length;
+      isAtLeast ||= pattern === PAGE && listing.folders.some((name) => RECORDS.test(name));
       const inner = listing.folders
-        .filter((name) => !/^\.|^node_modules$/.test(name))
+        .filter((name) => !/^\.|^node_modules$/.test(name) && !(pattern === PAGE && RECORDS.test(name)))
         .map((name) => childOf(current, name));
       folders.push(...inner.slice(0, MAX_COUNTED_FOLDERS + 1).filter((one) => !this.tree.isIgnored(one, 'folder')));
     }
-    return { amount, unit: 'file', isAtLeast: false };
+    return { amount, unit: 'file', isAtLeast };
   }
 
   private add(folder: string, kind: AreaKind, stacks: string[], rest: Partial<Area>): void {
@@ -96,8 +101,11 @@ class AreaFinder {
 
   private migrations(folder: string): void {
     const { files, folders } = this.tree.list(folder);
+    // A folder called `sql` may as well hold queries.
+    const pattern = nameOf(folder) === 'sql' ? /^V?\d+[_-].*\.sql$/ : MIGRATION;
+    for (const name of folders) if (DIALECT.test(name)) this.migrations(childOf(folder, name));
     const [asFiles = 0, asFolders = 0] = [files, folders].map(
-      (names) => names.filter((name) => MIGRATION.test(name)).length,
+      (names) => names.filter((name) => pattern.test(name)).length,
     );
     const needsSql =
       /^(changelog|drizzle|versions)$/i.test(nameOf(folder)) && !files.some((name) => /\.(sql|py)$/.test(name));

@@ -48,11 +48,13 @@ const COMPANIONS: Record<Side, RegExp> = {
 const SENSITIVE =
   `next-auth better-auth @clerk/nextjs passport jsonwebtoken bcrypt bcryptjs stripe devise omniauth pyjwt
   python-jose authlib django-allauth flask-login laravel/sanctum laravel/fortify spring-boot-starter-security
-  bcrypt_elixir golang-jwt/jwt`.split(/\s+/);
+  bcrypt_elixir golang-jwt/jwt @supabase/ssr @nestjs/jwt nuxt-auth-utils passlib microsoft.aspnetcore.authentication.jwtbearer`.split(
+    /\s+/,
+  );
 
 /** At the root of a repo, these belong to no one side. */
 const SHARED_FOLDER =
-  /^(scripts?|tools|bin|hack|docker|nix|patches|logs?|storage|uploads|.*images|img|media|screenshots|licenses)$/i;
+  /^(scripts?|tools|bin|hack|docker|nix|patches|logs?|storage|uploads|.*images|img|media|screenshots|licenses|openspec|specs)$/i;
 
 function dependenciesOf(tree: Tree, { stack, folder, manifest }: Project): Set<string> {
   if (stack.id === 'python') return pythonDependencies(tree, folder);
@@ -99,8 +101,13 @@ class CodeAreaFinder {
     const others = [...inner, ...this.others.filter(({ kind }) => kind === 'docs' || kind === 'infrastructure')].map(
       ({ folder }) => folder,
     );
+    const isOnlyOthers = (folder: string) => {
+      const { files, folders } = tree.list(folder);
+      const holdsOnlyThem = folders.length > 0 && folders.every((name) => others.includes(childOf(folder, name)));
+      return others.includes(folder) || (holdsOnlyThem && files.every((name) => name.endsWith('.md')));
+    };
     const isOwn = (folder: string) =>
-      !others.includes(folder) &&
+      !isOnlyOthers(folder) &&
       !SHARED_FOLDER.test(nameOf(folder)) &&
       !DOCS_FOLDER.test(nameOf(folder)) &&
       (TESTS_FOLDER.test(nameOf(folder)) || !isAside(nameOf(folder)));
@@ -133,7 +140,8 @@ class CodeAreaFinder {
     const shared = this.tree
       .list(this.target)
       .folders.filter((name) => TESTS_FOLDER.test(name))
-      .map((name) => childOf(this.target, name));
+      .map((name) => childOf(this.target, name))
+      .filter((one) => !this.others.some((area) => area.folder === one));
     const tests = shared.flatMap(
       (one) => this.tree.find(one, nameOf(folder)) ?? (!hasOwnTests && this.holdsSource(one, project) ? one : []),
     );
@@ -170,13 +178,15 @@ class CodeAreaFinder {
     const [first] = projects;
     if (!first || this.others.some((area) => area.folder !== this.target && isWithin(area.folder, folder))) return [];
     const dependencies = new Map(projects.map((project) => [project.stack.id, dependenciesOf(this.tree, project)]));
-    const used = FRAMEWORKS.filter(([, , stack, names]) =>
-      names.split(' ').some((name) => dependencies.get(stack)?.has(name)),
+    const used = FRAMEWORKS.filter(
+      ([, , stack, names]) =>
+        dependencies.get(stack)?.size && names.split(' ').some((name) => dependencies.get(stack)?.has(name)),
     );
     // One for each side. React Native brings React along.
     const frameworks =
       used[0]?.[1] === 'mobile' ? used.slice(0, 1) : used.filter(([, side], index) => side !== used[index - 1]?.[1]);
     const side = this.sideOf(first, frameworks);
+    const libraries = [...dependencies.values()];
     return {
       folder,
       kind: 'code',
@@ -185,7 +195,7 @@ class CodeAreaFinder {
       ],
       side,
       paths: side ? this.pathsOf(first, side) : [folder],
-      sensitive: SENSITIVE.filter((name) => [...dependencies.values()].some((names) => names.has(name))),
+      sensitive: SENSITIVE.filter((name) => libraries.some((names) => names.has(name))),
     };
   }
 }

@@ -13,14 +13,17 @@ export interface Project {
 }
 
 const MAX_FOLDERS = 700;
+const MAX_MEMBER_FOLDERS = 3000;
 const MAX_DEPTH = 3;
+/** Among more than these, a folder is a package or data, and what lies deeper in it can wait. */
+const MANY_SIBLINGS = 100;
 /** Below that depth, only the ways to migrations and nested apps are followed. */
 const LEADS_ON =
   /^(main|resources|db|database|data|persistence|priv|repo|prisma|alembic|versions|changelog|migrat\w+|e2e|src-tauri)$/i;
 const MAX_LED_DEPTH = 7;
 
 const NOT_OURS =
-  /^(\.|(node_modules|bower_components|vendor(ed)?|third[-_]?party|3rdparty|extern(al)?|submodules?|deps|_deps|Pods|site-packages|venv|env|__pycache__|target|dist|_?build|out|obj|coverage|tmp|temp)$)/i;
+  /^(\.|(node_modules|bower_components|vendor(ed)?|third[-_]?party|3rdparty|extern(al)?|submodules?|dependencies|deps|_deps|Pods|site-packages|venv|env|__pycache__|target|dist|_?build|out|obj|coverage|tmp|temp)$)/i;
 /** Such a name could not stand in a role's instructions or in a path rule. */
 const ODD_NAME = /[^ -~\u00a1-\u2000\u2070-\uffff]|[`$"'\\*?{}<>|;&]|^-|.{61}/;
 /** These hold content, however deep they go. */
@@ -32,7 +35,7 @@ export const E2E_FOLDER = /^(e2e([-_]?tests?)?|(tests?|[a-z]+)[-_]e2e|end-to-end
 /** Flutter and React Native generate these, and build them themselves. */
 const PLATFORM_SHELL = /^(android|ios|macos|linux|windows)(\/|$)/;
 
-export const isAside = (folder: string): boolean => ASIDE.test(folder);
+export const isAside = (folder: string): boolean => ASIDE.test(folder.replace(/e2e[-_]tests?/i, 'e2e'));
 
 /** The folders worth a look, nearest first: those above the target, then the target and what lies in it. */
 export function walk(tree: Tree, target: string): string[] {
@@ -41,7 +44,8 @@ export function walk(tree: Tree, target: string): string[] {
     const depth = depthOf(folder) - depthOf(target);
     const listing = tree.list(folder);
     const isLeaf = depth > 0 && (CONTENT.test(nameOf(folder)) || /^migrations$/i.test(nameOf(folder)));
-    const isOpen = depth < MAX_DEPTH && !isLeaf && !(depth > 1 && isAside(parentOf(folder)));
+    const isOneOfMany = depth > 0 && tree.list(parentOf(folder)).folders.length > MANY_SIBLINGS;
+    const isOpen = depth < MAX_DEPTH && !isLeaf && !isOneOfMany && !(depth > 1 && isAside(parentOf(folder)));
     for (const name of listing.folders) {
       const child = childOf(folder, name);
       if (!(isOpen || (depth < MAX_LED_DEPTH && LEADS_ON.test(name))) || NOT_OURS.test(name) || ODD_NAME.test(name))
@@ -91,22 +95,65 @@ function stackBySources(tree: Tree, folder: string): Stack {
   return STACKS.find((stack) => stack.id === id) ?? NO_STACK;
 }
 
-function memberTest(tree: Tree, { stack, manifest, folder }: Project): (path: string) => boolean {
-  const patterns = stack.members?.(tree, manifest) ?? [];
-  const tests = (negated: boolean) =>
-    patterns
+/** `a/{b,c}` is `a/b` and `a/c`. */
+export function withoutBraces(pattern: string): string[] {
+  const choices = /\{(.*?)\}/.exec(pattern)?.[1]?.split(',') ?? [''];
+  return choices.map((choice) => pattern.replace(/\{.*?\}/, choice));
+}
+
+/** The patterns, from the root, of the folders that a workspace takes in and of those that it leaves out. */
+function memberPatterns(tree: Tree, { stack, manifest, folder }: Project): { included: string[]; excluded: string[] } {
+  const written = (stack.members?.(tree, manifest) ?? []).flatMap(withoutBraces);
+  const patterns = (negated: boolean) =>
+    written
       .filter((pattern) => pattern.startsWith('!') === negated)
-      .map((pattern) => wildcard(resolveIn(folder, pattern.replace(/^!/, '').replace('**/*', '**'))));
-  const [included, excluded] = [tests(false), tests(true)];
-  return (path) => included.some((test) => test(path)) && !excluded.some((test) => test(path));
+      .map((pattern) => resolveIn(folder, pattern.replace(/^!/, '').replace('**/*', '**')));
+  return { included: patterns(false), excluded: patterns(true) };
+}
+
+function anyOf(patterns: string[]): (path: string) => boolean {
+  const tests = patterns.map((pattern) => wildcard(pattern));
+  return (path) => tests.some((test) => test(path));
+}
+
+function memberTest(tree: Tree, project: Project): (path: string) => boolean {
+  const { included, excluded } = memberPatterns(tree, project);
+  const [isIncluded, isExcluded] = [anyOf(included), anyOf(excluded)];
+  return (path) => isIncluded(path) && !isExcluded(path);
+}
+
+/** The folders that may match a pattern. `**` is not followed far into a package, where only its sources lie. */
+function foldersAlong(tree: Tree, pattern: string): string[] {
+  const inner = (folder: string) =>
+    tree
+      .list(folder)
+      .folders.filter((name) => name !== 'node_modules' && !name.startsWith('.'))
+      .map((name) => childOf(folder, name));
+  let folders = ['.'];
+  for (const part of pattern.split('/')) {
+    if (part === '**') {
+      const isSources = (folder: string) =>
+        /^(src|lib|tests?)$/.test(nameOf(folder)) || tree.isIgnored(folder, 'folder');
+      for (const folder of folders)
+        if (folders.length < MAX_MEMBER_FOLDERS && !isSources(folder)) folders.push(...inner(folder));
+      return folders;
+    }
+    folders = folders.flatMap(part.includes('*') ? inner : (folder) => childOf(folder, part));
+  }
+  return folders;
 }
 
 /** The projects of a repo, outer ones first. The root and the target each have at least one. */
 export class Projects {
   readonly all: Project[] = [];
   private readonly byFolder = new Map<string, Project[]>();
+  private readonly packages = new Map<Project, string[]>();
 
-  constructor(tree: Tree, folders: string[], target: string) {
+  constructor(
+    private readonly tree: Tree,
+    folders: string[],
+    target: string,
+  ) {
     const takesIn = new Map<Project, (path: string) => boolean>();
     const isMemberOf = (outer: Project, folder: string) => {
       if (!takesIn.has(outer)) takesIn.set(outer, memberTest(tree, outer));
@@ -122,7 +169,7 @@ export class Projects {
         // These stacks have a manifest in every folder.
         if (workspace && (stack.id === 'c' || stack.id === 'terraform') && folder !== target) continue;
         const project = { folder, stack, manifest, workspace, members: [], isAside: false };
-        project.isAside = !isWithin(folder, target) && isIncidental(project, outer, target);
+        project.isAside = !isWithin(folder, target) && isIncidental(tree, project, outer, target);
         workspace?.members.push(project);
         this.all.push(project);
         this.byFolder.set(folder, [...this.in(folder), project]);
@@ -134,19 +181,33 @@ export class Projects {
     return this.byFolder.get(folder) ?? [];
   }
 
+  /** The folders in which a workspace's command runs, whether the walk came to them or not. */
+  packagesOf(workspace: Project): string[] {
+    let folders = this.packages.get(workspace);
+    if (!folders) {
+      const { tree } = this;
+      const all = memberPatterns(tree, workspace).included.flatMap((pattern) => foldersAlong(tree, pattern));
+      folders = [...new Set(all)].filter(memberTest(tree, workspace)).filter((one) => one !== workspace.folder);
+      this.packages.set(workspace, folders);
+    }
+    return folders;
+  }
+
   /** Those that hold this path, nearest first. */
   around(path: string): Project[] {
     return path === parentOf(path) ? this.in(path) : [...this.in(path), ...this.around(parentOf(path))];
   }
 }
 
-function isIncidental({ folder, workspace }: Project, outer: Project[], target: string): boolean {
+function isIncidental(tree: Tree, { folder, workspace }: Project, outer: Project[], target: string): boolean {
   const from = (base: string) => (base === '.' ? folder : folder.slice(base.length + 1));
   const isShell = outer.some(
     (one) => (one.stack.id === 'dart' || one.stack.id === 'node') && PLATFORM_SHELL.test(from(one.folder)),
   );
   if (isShell) return true;
-  if (E2E_FOLDER.test(nameOf(folder))) return false;
+  const isOfPlaywright =
+    /^tests?$/.test(from(target)) && tree.find(folder, 'playwright.config.ts', 'playwright.config.js');
+  if (E2E_FOLDER.test(nameOf(folder)) || isOfPlaywright) return false;
   // A workspace may have a package called `templates`.
   return isAside(workspace && from(target).includes('/') ? parentOf(from(target)) : from(target));
 }

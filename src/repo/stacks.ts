@@ -1,4 +1,5 @@
 // What marks a stack, and how its projects are checked where the repo does not say.
+import { nodeChecks } from './node.ts';
 import { pythonChecks } from './python.ts';
 import { childOf, depthOf, dig, parentOf, stringsOf, type Tree } from './tree.ts';
 
@@ -309,6 +310,7 @@ export const STACKS: Stack[] = [
       const lists = [tree.yaml(childOf(folder, 'pnpm-workspace.yaml')), tree.json(tree.find(folder, 'lerna.json'))];
       return [workspaces, ...[workspaces, ...lists].map((list) => dig(list, 'packages'))].flatMap(stringsOf);
     },
+    conventions: nodeChecks,
   },
   {
     id: 'c',

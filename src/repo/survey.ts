@@ -103,6 +103,12 @@ export function checksFor({ checks, scopes }: Survey, paths: string[]): Check[] 
   return asChecks(scopes.forPaths(paths.map((path) => resolveIn(scopes.target, path))), scopes.target);
 }
 
+/** Whether the checks of these paths include end-to-end tests. */
+export function canRunEndToEnd({ scopes }: Survey, paths: string[]): boolean {
+  const chosen = scopes?.forPaths(paths.map((path) => resolveIn(scopes.target, path))) ?? [];
+  return chosen.some(({ covers }) => covers.some(({ purpose }) => purpose === 'e2e'));
+}
+
 /** True only where a stored check plainly no longer exists: its folder, script, target or manifest is gone. */
 export function isCheckGone(files: Files, place: Place, check: Pick<Check, 'command' | 'folder'>): boolean {
   if (place.scope === 'personal') return false;

@@ -52,6 +52,7 @@ export interface Listing {
 }
 
 const MAX_TEXT_BYTES = 512 * 1024;
+const BOM_BYTES = 3;
 /** Nobody writes such a gap, and patterns that start with spaces take minutes over it. Its end holds any indentation. */
 const LONG_GAP = /\s{200,}(\s{100})/g;
 /** A folder's own size grows with its entries. One of this size holds thousands of them, and is data. */
@@ -154,14 +155,17 @@ export class Tree {
     return text;
   }
 
+  /** It has content that `text` does not give. */
+  isUnread(path: string): boolean {
+    return this.text(path) === '' && (this.files.locate(join(this.root, path)).size ?? 0) > BOM_BYTES;
+  }
+
   /** A missing or broken file reads as an empty table. */
   private table(path: string | undefined, parse: (text: string) => unknown): Table {
     if (path === undefined || !this.has(path)) return {};
     let table = this.tables.get(path);
     if (!table) {
-      const text = this.text(path);
-      const wasRead = text !== '' || (this.files.locate(join(this.root, path)).size ?? 0) <= 3;
-      const value = wasRead ? quietly(() => parse(text)) : undefined;
+      const value = this.isUnread(path) ? undefined : quietly(() => parse(this.text(path)));
       if (!isTable(value)) this.unreadable.add(path);
       table = isTable(value) ? value : {};
       this.tables.set(path, table);

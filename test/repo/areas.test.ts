@@ -10,7 +10,11 @@ const needs = (...names) => pkg({}, { dependencies: Object.fromEntries(names.map
 const FASTAPI = { 'pyproject.toml': '[project]\ndependencies = ["fastapi"]\n' };
 const SHOP = {
   ...under('api', FASTAPI),
-  ...under('web', { ...needs('react-dom', 'stripe'), 'tsconfig.json': '{}', 'playwright.config.ts': '' }),
+  ...under('web', {
+    ...needs('react-dom', 'stripe', '@playwright/test'),
+    'tsconfig.json': '{}',
+    'playwright.config.ts': '',
+  }),
   ...many(140, (number) => `api/db/migrate/${number}_a.py`),
   ...many(3, (number) => `web/e2e/${number}.spec.ts`),
   ...many(2, (number) => `infra/prod/${number}.tf`),

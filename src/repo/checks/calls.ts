@@ -119,6 +119,8 @@ export function callOf({ launchers, words: [program = '', ...words] }: Launch): 
     case 'yarn':
     case 'bun':
       return packageCall(program, words);
+    case 'vp':
+      return words.includes('run') ? packageCall('pnpm', words) : undefined;
     case 'turbo':
     case 'nx':
     case 'lerna':

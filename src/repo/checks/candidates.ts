@@ -1,4 +1,5 @@
 // Judges each offer, and keeps those that are fit to be a check, with what they cover.
+import { lacksTests } from '../node.ts';
 import type { Project } from '../projects.ts';
 import { isWithin } from '../tree.ts';
 import { statementsInSettings } from './ci.ts';
@@ -151,12 +152,18 @@ export class Candidates {
     return hasProjects && runs.every(({ isVague, project }) => isVague && (isFile || !project.manifest));
   }
 
+  private findsNoTests([run, ...others]: Run[]): boolean {
+    const isByFileName = others.length === 0 && /^(jest|vitest)/.test(run?.use?.tool.name ?? '');
+    return run !== undefined && isByFileName && lacksTests(this.follower.tree, run.folder, run.purpose === 'e2e');
+  }
+
   private judge(offer: Offer): void {
     const { folder, name, source, steps = [] } = offer;
     if (this.settled.has(keyOf(offer)) || (name && (!name.purpose || name.isOtherJob))) return;
     const outcome = this.follower.follow(offer.command, folder);
     const { runs, isUnfit, missingFlag } = outcome;
     if (isUnfit || runs.length === 0 || !isWithin(this.target, folder)) return;
+    if (offer.trust >= TRUST.task && this.findsNoTests(runs)) return;
     const command = missingFlag ? this.withFlag(offer, missingFlag, runs) : offer.command;
     if (!command || (name?.purpose === 'build' && !this.isPlainBuild(folder, outcome))) return;
     const rank = rankOf(offer, outcome);

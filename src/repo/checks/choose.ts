@@ -133,7 +133,11 @@ export function choose(candidates: Candidate[], projects: Project[], wantsE2e = 
   }
   const rest = choice.chosen.length > 0 ? others : usable;
   choice.fill(rest.filter(({ rank }) => rank >= TRUST.sideline));
-  choice.fallBack(rest, 'e2e', ['test']);
+  choice.fallBack(
+    rest.filter(({ source }) => 'file' in source),
+    'e2e',
+    ['test'],
+  );
   choice.fallBack(rest, 'build', wantsE2e ? ['test', 'types', 'e2e'] : ['test', 'types']);
   return fewOf(choice.withoutRepeats(), isOfMember).sort(byPlace);
 }

@@ -57,18 +57,19 @@ function inWorkflow(tree: Tree, file: string): Statement[] {
   if (!checksChanges(workflow.on)) return [];
   const folderOf = (holder: unknown) => dig(holder, 'defaults', 'run', 'working-directory');
   return entriesOf(workflow.jobs).flatMap(([id, job]) => {
-    if (dig(job, 'continue-on-error') === true || /^(release|publish|bench|fuzz|miri|nightly)/i.test(id)) return [];
+    if (/^(release|publish|bench|fuzz|miri|nightly)/i.test(id)) return [];
     return itemsOf(dig(job, 'steps')).flatMap((step) => {
       const [script] = stringsOf(dig(step, 'run'));
       const [written = '.'] = stringsOf(dig(step, 'working-directory') ?? folderOf(job) ?? folderOf(workflow));
       const folder = resolveIn('.', written.replace(/^\$\{\{ *github\.workspace *\}\}/, '.'));
-      if (!script || !tree.isFolder(folder) || dig(step, 'continue-on-error') === true || /set \+e/.test(script))
-        return [];
+      if (!script || !tree.isFolder(folder)) return [];
+      const mayFail = [job, step].some((holder) => dig(holder, 'continue-on-error') === true) || /set \+e/.test(script);
       return linesIn(tree, outerLines(script), folder, file).map((statement) => {
         // A secret is meant for the tests, if for any check.
         const isTest = /test|spec|e2e/.test(statement.line);
         return {
           ...statement,
+          line: mayFail ? `${statement.line} || true` : statement.line,
           isForbidden: isTest && hasSecret(step),
           isNearSecret: isTest && [job, workflow].some(hasSecret),
         };

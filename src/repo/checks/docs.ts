@@ -48,6 +48,10 @@ const FENCE = /^[ \t]*(?:```|~~~)+ *(\w*).*\n([\s\S]*?)^[ \t]*(?:```|~~~)/gm;
 const SHELL_FENCE = /^(|sh|bash|shell|zsh|console|terminal|text|txt|powershell|pwsh)$/i;
 const FORBIDS =
   /\b(never|don['’]t|do not|must not|avoid)[* _]+(ever )?((run|us|call|invok)\w*[* _:]+)?(bare |plain )?$/i;
+/** Japanese says so after the command, and Chinese before it. */
+const FORBIDS_AFTER =
+  /^[\s*はをの:：]*(絶対に|直接)?(実行|使用)?は?(禁止|しないで|しないこと|しない。?$|使わない|してはいけ)/;
+const FORBIDS_BEFORE = /(禁止|不要|请勿)(直接)?(运行|执行|使用)[\s*]*$/;
 const QUALIFIES = /\b(without|before|until|while|with|from|in|unless|if|when)\b/;
 const DOUBTS = /\b(never|don['’]t|not|avoid|instead of|rather than|deprecated|legacy|broken|wrong|bad)\b|❌/i;
 const NEEDS_SECRET = /\b(requires?|needs?)\b.*(key|token|secret|credential)/i;
@@ -103,7 +107,11 @@ class DocReader {
       if (!MAY_CHECK.test(code)) continue;
       const before = /[^.;!]*$/.exec(line.slice(Math.max(0, index - 60), index))?.[0] ?? '';
       const after = line.slice(index + code.length + 2).split(/[.;!] |`/, 1)[0] ?? '';
-      const isForbidden = (FORBIDS.test(before) && !QUALIFIES.test(after)) || NEEDS_SECRET.test(after);
+      const isForbidden =
+        (FORBIDS.test(before) && !QUALIFIES.test(after)) ||
+        FORBIDS_BEFORE.test(before) ||
+        FORBIDS_AFTER.test(after) ||
+        NEEDS_SECRET.test(after);
       // One word in backticks is the name of a tool, and a command in a sentence of doubt may be a bad example.
       if (!isForbidden && (!/[ /]/.test(code) || DOUBTS.test(before.slice(-40)))) continue;
       const hint = this.folderIn(line) ?? this.hint?.folder;

@@ -1,10 +1,11 @@
 // Follows a command through tasks, their prerequisites, workspace members and shell scripts, to all that it runs.
-import type { Project, Projects } from '../projects.ts';
+import { hasEslintConfig } from '../node.ts';
+import { E2E_FOLDER, type Project, type Projects } from '../projects.ts';
 import { ruffFixes } from '../python.ts';
 import type { StackId } from '../stacks.ts';
 import { childOf, dig, isWithin, nameOf, parentOf, resolveIn, stringsOf, type Tree, wildcard } from '../tree.ts';
 import { type Call, callOf } from './calls.ts';
-import { cannotFail, isIdle, isUnfit, missingFlag } from './hazards.ts';
+import { cannotFail, isIdle, isUnfit, missingFlag, scriptIsUnfit, soundsUnfit } from './hazards.ts';
 import { type Launch, launchOf, PYTHON_ENVIRONMENT, scriptOf } from './launch.ts';
 import { asPart, type Name, readName } from './names.ts';
 import { type TaskFile, TaskFiles } from './runners.ts';
@@ -22,6 +23,8 @@ export interface Run {
   isVague?: boolean;
   /** What starts the program in a Python project's environment, such as `uv run`. */
   environment?: string;
+  /** Its failure is thrown away. */
+  isExcused?: boolean;
 }
 
 export interface Outcome {
@@ -61,7 +64,8 @@ const STACK_BY_EXTENSION: [RegExp, StackId][] = [
 ];
 /** To concurrently, `npm:lint:*` is every script that starts so. */
 const SCRIPT_SHORTHAND = /^(?:npm|pnpm|yarn|bun):(\S*?)(\*?)$/;
-const MAY_REWRITE = /["' ]--(fix|write)\b/;
+/** A command in quotes, perhaps after a label: `"lint:npm run lint"`. */
+const QUOTED_COMMAND = /^(?:[\w-]+:)?((?:npm|pnpm|yarn|bun|npx|composer|make|just|uv|poetry) .*)/;
 
 /** What the words of a command tell, wherever it runs. */
 function readCommand(words: string[]) {
@@ -164,7 +168,8 @@ export class Follower {
       const folder = folders.at(-1) ?? outer.folder;
       const context = { ...outer, folder, settings, canFail: outer.canFail && step.canFail };
       const [program, operand = ''] = step.words;
-      if (step.outputs.some((file) => this.isTracked(resolveIn(folder, file)))) this.refuse();
+      const changed = /^(rm|rimraf)$/.test(program ?? '') ? [...step.outputs, ...step.words.slice(1)] : step.outputs;
+      if (changed.some((file) => file && this.isTracked(resolveIn(folder, file)))) this.refuse();
       if (program === 'export') settings.push(operand);
       if (step.words.length > MAX_WORDS) this.refuse();
       else if (program === 'cd' || program === 'pushd') folders[step.depth] = this.locate(operand, context) ?? folder;
@@ -199,7 +204,7 @@ export class Follower {
     if (file && (SHELL.test(launch.words[0] ?? '') || this.isShellScript(file))) this.shellScript(file, context);
     else if (call && this.call(call, context)) return;
     else if (call?.runner === 'package') this.programOfPackage(call, context);
-    else if (!cannotFail(launch.words, isRead)) this.program(reading, context);
+    else this.program(reading, cannotFail(launch.words, isRead) ? { ...context, canFail: false } : context);
   }
 
   private programOfPackage(call: Call, context: Context): void {
@@ -211,23 +216,28 @@ export class Follower {
     for (const use of uses) this.tool(use, launch, context);
     // What a script sources from outside the repo is its environment.
     if (uses.length > 0 || /^(source|\.)$/.test(launch.path)) return;
-    if (written) this.otherScript(written, context);
+    if (written) this.otherScript(written, launch, context);
     else this.unknown(launch, context);
   }
 
   private shellScript(file: string, context: Context): void {
     if (!this.enter(`${file} ${context.folder}`, context)) return;
     const text = this.tree.text(file);
+    if (this.tree.isUnread(file)) this.refuse();
     const inner = this.named(this.readScriptName(file), context);
     this.script(text, { ...inner, scriptFolder: parentOf(file) }, /^#!.* -\w*e/.test(text));
   }
 
   /** A script in another language, or a program that the build makes. */
-  private otherScript(written: string, context: Context): void {
+  private otherScript(written: string, { words }: Launch, context: Context): void {
     const file = this.locate(written, context);
     const name = this.readScriptName(written);
     const isCheck = name.purpose !== undefined && name.purpose !== 'test';
-    if (name.isHarmful || (file && isCheck && MAY_REWRITE.test(this.tree.text(file)))) this.refuse();
+    if (name.isHarmful || (file && isCheck && scriptIsUnfit(this.tree.text(file)))) this.refuse();
+    const args = words.slice(words.indexOf(written) + 1);
+    if (!name.purpose && soundsUnfit([nameOf(written), ...args])) this.refuse();
+    const handedOver = args.flatMap((word) => QUOTED_COMMAND.exec(word)?.[1] ?? []);
+    for (const command of handedOver) this.script(command, { ...context, depth: context.depth + 1 });
     const stack = STACK_BY_EXTENSION.find(([pattern]) => pattern.test(written))?.[1] ?? context.stack;
     this.guess({ ...context, name: context.name ?? name, stack });
   }
@@ -243,13 +253,9 @@ export class Follower {
       );
     for (const script of scripts) this.script(script.replace(SCRIPT_SHORTHAND, 'run-s $1$2$2'), inner);
     if (scripts.length > 0) return;
-    const startsKnown = (rest: string[]) =>
-      findTools(rest).length > 0 ||
-      /^(make|npm|pnpm|yarn|go|cargo|ruff|mix|php|python3?|bundle|uv|poetry)$/.test(rest[0] ?? '');
-    const start = words.findIndex((_word, index) => index > 0 && index < 30 && startsKnown(words.slice(index)));
-    // Not as a command of its own: in a container, the files that it names may lie elsewhere.
-    if (start > 0 && isUnfit(launchOf(words.slice(start)))) this.refuse();
-    const call = start > 0 ? callOf(launchOf(words.slice(start))) : undefined;
+    if (soundsUnfit(words)) this.refuse();
+    // Only for its hazards: in a container, the files that it names may lie elsewhere.
+    const call = words.map((_word, index) => index > 0 && callOf(launchOf(words.slice(index)))).find(Boolean);
     if (call) this.call({ ...call, isOptional: true }, inner);
     this.guess(context);
   }
@@ -281,14 +287,14 @@ export class Follower {
     const tests = wanted.map((filter) =>
       wildcard(filter.replace(/^\.\.\.\^?|\^?\.\.\.$|^\.\/|[{}]|\/$/g, '').replace(/\*+/g, '**')),
     );
-    return (workspace?.members ?? [])
-      .filter(({ folder, manifest }) => {
+    return (workspace ? this.projects.packagesOf(workspace) : [])
+      .filter((folder) => {
         if (tests.length === 0) return true;
-        const name = stringsOf(this.tree.json(manifest).name)[0] ?? '';
+        const name = stringsOf(this.tree.json(childOf(folder, 'package.json')).name)[0] ?? '';
         const names = [name, nameOf(name), folder, folder.slice((workspace?.folder.length ?? 0) + 1)];
         return tests.some((test) => names.some(test));
       })
-      .flatMap(({ folder }) => this.taskFiles.in(folder, runner) ?? []);
+      .flatMap((folder) => this.taskFiles.in(folder, runner) ?? []);
   }
 
   /** False where the call turns out to start a program and no task. */
@@ -358,10 +364,13 @@ export class Follower {
     const flag = missingFlag(tool, [...context.settings, ...launch.words].join(' '));
     if (flag) this.outcome.missingFlag = flag;
     if (tool.name === 'ruff check' && !args.includes('--no-fix') && ruffFixes(this.tree, folder)) this.refuse();
-    const purpose = tool.purpose === 'test' && name?.purpose === 'e2e' ? 'e2e' : tool.purpose;
+    // With no config it asks how to make one.
+    if (tool.name === 'next lint' && !hasEslintConfig(this.tree, folder)) this.refuse();
+    const isE2e = name?.purpose === 'e2e' || E2E_FOLDER.test(nameOf(folder));
+    const purpose = tool.purpose === 'test' && isE2e ? 'e2e' : tool.purpose;
     const environment = PYTHON_ENVIRONMENT.exec(launch.launchers[0] ?? '')?.[0];
     for (const project of this.projectsOf(use, context)) {
-      const run = { purpose, project, use, folder, environment };
+      const run = { purpose, project, use, folder, environment, isExcused: !context.canFail };
       this.seen.push(run);
       if (context.canFail) this.outcome.runs.push(run);
     }

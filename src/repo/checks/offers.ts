@@ -1,4 +1,5 @@
 // The commands that a project's tasks, scripts and stack offer as checks. None of them has been judged yet.
+import { packageManager } from '../node.ts';
 import type { Project } from '../projects.ts';
 import { pythonPrefix } from '../python.ts';
 import { childOf, type Tree } from '../tree.ts';
@@ -6,7 +7,7 @@ import { MAY_CHECK } from './docs.ts';
 import type { Follower, Run } from './follow.ts';
 import { PYTHON_ENVIRONMENT } from './launch.ts';
 import { isSafeName, type Proposal, pathsAmong } from './plain.ts';
-import { packageManager, RUNNERS, scriptCommand } from './runners.ts';
+import { RUNNERS, scriptCommand } from './runners.ts';
 
 /** Best first. What the repo says of itself beats what we would guess. */
 export const TRUST = {
@@ -134,6 +135,13 @@ function narrowed(command: string, { folder }: Project, runs: Run[], tree: Tree)
   return [withoutOurs, ...paths.map((path) => path.slice(prefix.length) || '.')].join(' ');
 }
 
+/** A linter that the repo lets fail, or runs only on new lines, would fail on code that nobody touched. */
+function isOnlyAdvice(command: string, runs: Run[]): boolean {
+  const uses = runs.filter(({ use, purpose }) => use && purpose !== 'test' && command.includes(use.tool.name));
+  const isAdvice = ({ isExcused, use }: Run) => isExcused || use?.args.some((word) => word.startsWith('--new'));
+  return uses.length > 0 && uses.every(isAdvice);
+}
+
 /** `seen` is all that the repo itself runs. */
 export function conventionOffers(tree: Tree, project: Project, seen: Run[]): Offer[] {
   const { folder, stack, manifest, workspace } = project;
@@ -148,7 +156,7 @@ export function conventionOffers(tree: Tree, project: Project, seen: Run[]): Off
     const prefix = environment && last && !PYTHON_ENVIRONMENT.test(last) ? `${environment} ` : '';
     const command = last && narrowed(prefix + last, project, own, tree);
     // It may hold the name of one of the repo's files.
-    if (!command || !/^[\w ./=:-]+$/.test(command)) return [];
+    if (!command || !/^[\w ./=:-]+$/.test(command) || isOnlyAdvice(command, own)) return [];
     return { command, folder, steps, source: { convention: stack.tool }, trust: TRUST.convention };
   });
 }

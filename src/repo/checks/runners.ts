@@ -1,7 +1,8 @@
 // The programs that run a repo's named tasks, and the files in which each finds them.
+import { packageManager } from '../node.ts';
 import { pythonPrefix } from '../python.ts';
 import type { StackId } from '../stacks.ts';
-import { childOf, dig, entriesOf, itemsOf, parentOf, stringsOf, type Tree, upFrom } from '../tree.ts';
+import { dig, entriesOf, itemsOf, parentOf, stringsOf, type Tree } from '../tree.ts';
 import { readJustfile, readMakefile, type Task, type TaskList } from './recipes.ts';
 
 export type RunnerId = 'make' | 'just' | 'task' | 'mise' | 'package' | 'composer' | 'deno' | 'poe' | 'pdm' | 'mix';
@@ -19,28 +20,6 @@ export interface Runner {
   stack?: StackId;
   read(tree: Tree, file: string): TaskList;
   command(task: string, args: string[], tree: Tree, folder: string): string;
-}
-
-/** npm comes last: beside another lock file, package-lock.json is usually the stray one. */
-const PACKAGE_MANAGERS = [
-  { name: 'pnpm', files: ['pnpm-lock.yaml'] },
-  { name: 'bun', files: ['bun.lock', 'bun.lockb'] },
-  { name: 'yarn', files: ['yarn.lock', '.yarnrc.yml'] },
-  { name: 'npm', files: ['package-lock.json', 'npm-shrinkwrap.json'] },
-];
-
-/** Nothing where no manifest or lock file tells. */
-export function packageManager(tree: Tree, folder: string): string | undefined {
-  for (const current of upFrom(folder)) {
-    const manifest = tree.json(tree.find(current, 'package.json'));
-    const field = manifest.packageManager ?? dig(manifest, 'devEngines', 'packageManager', 'name');
-    const manager =
-      PACKAGE_MANAGERS.find(({ name }) => typeof field === 'string' && field.split('@')[0] === name) ??
-      PACKAGE_MANAGERS.find(({ files }) => tree.find(current, ...files));
-    if (manager) return manager.name;
-    if (dig(tree.yaml(childOf(current, 'pnpm-workspace.yaml')), 'packages')) return 'pnpm';
-  }
-  return undefined;
 }
 
 export function scriptCommand(manager: string, script: string, args: string[]): string {
@@ -82,10 +61,12 @@ function readTaskfile(tree: Tree, file: string): TaskList {
 }
 
 function readPackage(tree: Tree, file: string): TaskList {
-  const { scripts } = tree.json(file);
+  const { scripts, wireit } = tree.json(file);
   return tasksOf(scripts, (script, name) => ({
-    scripts: stringsOf(script),
-    needs: [`pre${name}`, `post${name}`].filter((hook) => dig(scripts, hook) !== undefined),
+    scripts: stringsOf(script === 'wireit' ? dig(wireit, name, 'command') : script),
+    needs: [`pre${name}`, `post${name}`, ...stringsAt(dig(wireit, name), 'dependencies')].filter(
+      (other) => dig(scripts, other) !== undefined,
+    ),
   }));
 }
 

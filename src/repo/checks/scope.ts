@@ -1,9 +1,10 @@
 // Which checks go with which paths.
 import type { Area } from '../areas.ts';
-import type { Project } from '../projects.ts';
-import { childOf, isWithin, resolveIn, type Tree, upFrom, wildcard } from '../tree.ts';
-import type { Candidate, Candidates } from './candidates.ts';
+import { type Project, withoutBraces } from '../projects.ts';
+import { childOf, depthOf, isWithin, resolveIn, type Tree, upFrom, wildcard } from '../tree.ts';
+import type { Candidate, Candidates, Cover } from './candidates.ts';
 import { choose } from './choose.ts';
+import { TRUST } from './offers.ts';
 
 /** With more of its members than this, a role is better served by the workspace's commands. */
 const MANY_MEMBERS = 3;
@@ -17,18 +18,34 @@ const extensionOf = (name: string) => name.slice(name.lastIndexOf('.') + 1);
 const checksAny = ({ covers }: Candidate, projects: Project[]) =>
   covers.some(({ project }) => projects.includes(project));
 
+/** A package deep in a repo that says how it is checked, with no tests and no word of its own, is no part of that. */
+function withoutStrayGuesses(candidates: Candidate[], target: string): Candidate[] {
+  if (!candidates.some(({ rank }) => rank < TRUST.task)) return candidates;
+  const isVouched = (one: Candidate) => 'file' in one.source || one.covers.some(({ purpose }) => purpose === 'test');
+  const vouched = new Set(
+    candidates.filter(isVouched).flatMap(({ covers }) => covers.map(({ project }) => project.folder)),
+  );
+  return candidates.filter(
+    (one) => isVouched(one) || vouched.has(one.folder) || depthOf(one.folder) - depthOf(target) < 2,
+  );
+}
+
 /** All paths count from the tree's root. */
 export class Scopes {
+  private readonly otherAreas: Area[];
+
   constructor(
     private readonly tree: Tree,
     readonly target: string,
     private readonly projects: Project[],
     private readonly areas: Area[],
     private readonly candidates: Candidates,
-  ) {}
+  ) {
+    this.otherAreas = areas.filter(({ kind }) => kind !== 'code');
+  }
 
   private areaAround(path: string, ...kinds: Area['kind'][]): Area | undefined {
-    return this.areas.find(
+    return this.otherAreas.find(
       ({ folder, kind }) => kinds.includes(kind) && folder !== this.target && isWithin(folder, path),
     );
   }
@@ -52,8 +69,7 @@ export class Scopes {
   private projectsAt(path: string): Project[] {
     const fixed = resolveIn('.', path.replace(/(^|\/)[^/]*[*?{].*/, ''));
     const base = resolveIn('.', path.replace(/(^|\/)\*\*(\/\*[^/]*)?$/, ''));
-    const choices = /\{(.*?)\}/.exec(base)?.[1]?.split(',') ?? [''];
-    const tests = choices.map((choice) => wildcard(base.replace(/\{.*?\}/, choice).replaceAll('?', '*')));
+    const tests = withoutBraces(base).map((pattern) => wildcard(pattern.replaceAll('?', '*')));
     const isGlobOfFiles = /\*[^/]*\.[^/]+$/.test(path) && !path.includes('**');
     const inside = this.projects.filter(
       ({ folder }) => !isGlobOfFiles && upFrom(folder).some((one) => tests.some((test) => test(one))),
@@ -84,6 +100,12 @@ export class Scopes {
       );
   }
 
+  /** Whether a tool at the root of a workspace takes in a member that has no checks of its own. */
+  private isCheckedBy(workspace: Project, member: string): boolean {
+    const isTested = ({ project, purpose }: Cover) => project.folder === member && purpose !== 'format';
+    return this.candidates.of([workspace]).some(({ covers }) => covers.some(isTested));
+  }
+
   forAll(): Candidate[] {
     // The site of the docs, the infrastructure and the repo's own tools have checks that are no part of a change to the code.
     const isTool = ({ folder, workspace }: Project) =>
@@ -100,10 +122,22 @@ export class Scopes {
       [everyday, everyday],
       [this.projects, this.projects],
     ] as const) {
-      const chosen = choose(this.candidates.of(asked.slice(0, MAX_PROJECTS)), scope);
+      const candidates = this.candidates.of(asked.slice(0, MAX_PROJECTS));
+      const chosen = choose(withoutStrayGuesses(candidates, this.target), scope);
       if (chosen.length > 0) return chosen;
     }
     return this.candidates.lastResorts();
+  }
+
+  private isOfSqlMigrations(path: string): boolean {
+    return this.areaAround(path, 'migrations') !== undefined && this.extensionsAt(path).includes('sql');
+  }
+
+  /** No linter of the code reads SQL, and the tests of a page or a mobile app meet no database. */
+  private testsServer({ covers }: Candidate): boolean {
+    const isClient = ({ folder }: Project) =>
+      this.areas.some((area) => area.folder === folder && (area.side === 'frontend' || area.side === 'mobile'));
+    return covers.some(({ project, purpose }) => purpose === 'test' && !isClient(project));
   }
 
   forPaths(paths: string[]): Candidate[] {
@@ -114,13 +148,14 @@ export class Scopes {
     const hosts = named.flatMap(({ folder, workspace }) => {
       const isOneOfMany = workspace && named.filter((other) => other.workspace === workspace).length > MANY_MEMBERS;
       if (checked.has(folder) && !isOneOfMany) return [];
-      if (workspace) return workspace;
+      if (workspace) return isOneOfMany || checked.size === 0 || this.isCheckedBy(workspace, folder) ? workspace : [];
       return this.areaAround(folder, 'docs', 'infrastructure') ? [] : this.projectsAround(resolveIn(folder, '..'));
     });
     const scope = [...new Set([...named, ...hosts])];
     const isE2e = (path: string) =>
       this.areas.some(({ kind, paths }) => kind === 'e2e' && paths.some((one) => isWithin(one, path)));
     const chosen = choose(this.ownTo(scope), scope, paths.every(isE2e));
+    if (paths.every((path) => this.isOfSqlMigrations(path))) return chosen.filter((one) => this.testsServer(one));
     return chosen.length > 0
       ? chosen
       : choose(

@@ -88,7 +88,7 @@ export function stepsOf(script: string, stopsAtFailure = false): Step[] {
     let last = index;
     while (pieces[last]?.end === '&&' && last < index + MAX_CHAIN) last++;
     const isExcused = pieces[last]?.end === '||' && SUCCEEDS.test(said(last + 1));
-    const isLost = piece.end === '|' && !pipesFail;
+    const isLost = (piece.end === '|' && !pipesFail) || (piece.end === '&' && !text.includes('wait'));
     const isForgiven = isExcused && !(mayFail && /^(echo|printf)/.test(said(last + 1)));
     return toStep(piece, !endsWell && !isForgiven && !isLost, false);
   });

@@ -1,0 +1,62 @@
+// A JavaScript project's package manager, and what its tools need before they can run at all.
+import type { Convention, Site } from './stacks.ts';
+import { childOf, dig, type Tree, upFrom } from './tree.ts';
+
+const TEST_FILE = /[._-](test|spec)\.|^test[._-]/;
+const MAX_SEARCHED_FOLDERS = 200;
+
+const EXECUTORS: Record<string, string> = { npm: 'npx', pnpm: 'pnpm exec', yarn: 'yarn', bun: 'bunx' };
+
+/** npm comes last: beside another lock file, package-lock.json is usually the stray one. */
+const PACKAGE_MANAGERS = [
+  { name: 'pnpm', files: ['pnpm-lock.yaml'] },
+  { name: 'bun', files: ['bun.lock', 'bun.lockb'] },
+  { name: 'yarn', files: ['yarn.lock', '.yarnrc.yml'] },
+  { name: 'npm', files: ['package-lock.json', 'npm-shrinkwrap.json'] },
+];
+
+/** Nothing where no manifest or lock file tells. */
+export function packageManager(tree: Tree, folder: string): string | undefined {
+  for (const current of upFrom(folder)) {
+    const manifest = tree.json(tree.find(current, 'package.json'));
+    const field = manifest.packageManager ?? dig(manifest, 'devEngines', 'packageManager', 'name');
+    const manager =
+      PACKAGE_MANAGERS.find(({ name }) => typeof field === 'string' && field.split('@')[0] === name) ??
+      PACKAGE_MANAGERS.find(({ files }) => tree.find(current, ...files));
+    if (manager) return manager.name;
+    if (dig(tree.yaml(childOf(current, 'pnpm-workspace.yaml')), 'packages')) return 'pnpm';
+  }
+  return undefined;
+}
+
+export const hasEslintConfig = (tree: Tree, folder: string): boolean =>
+  upFrom(folder).some(
+    (one) =>
+      tree.list(one).files.some((name) => /^(\.eslintrc|eslint\.config\.)/.test(name)) ||
+      tree.json(tree.find(one, 'package.json')).eslintConfig !== undefined,
+  );
+
+/** Whether a project has sources, and plainly no test among them. A scaffold leaves its `test` script behind. */
+export function lacksTests(tree: Tree, folder: string, areE2e: boolean): boolean {
+  const folders = [folder];
+  for (const current of folders) {
+    const listing = tree.list(current);
+    const isFound = listing.folders.includes('__tests__') || listing.files.some((name) => TEST_FILE.test(name));
+    if (isFound || folders.length > MAX_SEARCHED_FOLDERS) return false;
+    const inner = listing.folders.filter(
+      (name) => !/^\.|^(node_modules|dist)$/.test(name) && (areE2e || name !== 'e2e'),
+    );
+    folders.push(...inner.map((name) => childOf(current, name)));
+  }
+  return tree.find(folder, 'src', 'app') !== undefined;
+}
+
+/** Playwright's set-up writes a config and no script. */
+export function nodeChecks({ tree, folder, manifest, isRun }: Site): Convention[] {
+  const hasConfig = tree.list(folder).files.some((name) => name.startsWith('playwright.config.'));
+  const isInstalled = ['devDependencies', 'dependencies'].some((key) =>
+    dig(tree.json(manifest), key, '@playwright/test'),
+  );
+  if (!hasConfig || !isInstalled || isRun('playwright test')) return [];
+  return [`${EXECUTORS[packageManager(tree, folder) ?? 'npm']} playwright test`];
+}

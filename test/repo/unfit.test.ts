@@ -1,0 +1,160 @@
+import { describe, expect, test } from 'vitest';
+import { suggestRoles } from '../../src/recommend/suggestions.ts';
+import { checksFor } from '../../src/repo/survey.ts';
+import { cases, checks, pkg, shown, survey, under } from './support.ts';
+
+const make = (target, line) => ({ Makefile: `${target}:\n\t${line}\n` });
+const workflow = (step) => ({
+  '.github/workflows/ci.yml': `on: push\njobs:\n  check:\n    steps:\n      - ${step}\n`,
+});
+const many = (amount, name) => Object.fromEntries(Array.from({ length: amount }, (_, index) => [name(index), '']));
+const needs = (name, scripts = {}) => pkg(scripts, { dependencies: { [name]: '1' } });
+const LINTED = pkg({ lint: 'eslint .' });
+const FIXED = pkg({ lint: 'eslint --fix .' });
+
+describe('a program that we do not know', () => {
+  test.each([
+    'docker compose exec app ./vendor/bin/pint',
+    './vendor/bin/sail pint',
+    'go run mvdan.cc/gofumpt@latest -w .',
+    'dotnet csharpier .',
+    'hatch run lint:fmt',
+    'sqlfluff fix',
+    'graphql-codegen && sqlfluff lint',
+    'php artisan db:wipe && sqlfluff lint',
+    'alembic downgrade base && sqlfluff lint',
+    'tsx scripts/seed.ts && sqlfluff lint',
+    'psql -c "TRUNCATE users" && sqlfluff lint',
+  ])('is left out: %s', async (line) => {
+    expect(await checks(make('lint', line))).toEqual([]);
+  });
+
+  test.each([
+    'docker compose exec app ./vendor/bin/pint --test',
+    'sqlfluff lint --format json',
+    'sqlfluff lint db/seed',
+    'dotnet csharpier check .',
+  ])('is named: %s', async (line) => {
+    expect(await checks({ ...make('lint', line), 'a.py': '' })).not.toEqual([]);
+  });
+});
+
+describe('what a check reaches', () => {
+  const runner = (other) => ({
+    ...pkg({ check: 'node scripts/all.js "first:npm run a" "second:npm run b"', a: 'tsc', b: other }),
+    'scripts/all.js': '',
+  });
+  cases([
+    ['commands handed to a script', runner('eslint .'), ['npm run check']],
+    ['a fixer handed to a script', runner('eslint --fix .'), []],
+    [
+      'a formatter that a script starts',
+      { ...pkg({ lint: 'python lint.py' }), 'lint.py': 'subprocess.run(["black", "."])\n' },
+      [],
+    ],
+    ['a script too large to read', { ...pkg({ lint: 'tsc && sh a.sh' }), 'a.sh': '#'.repeat(600_000) }, []],
+    ['a fixer behind Wireit', pkg({ lint: 'wireit' }, { wireit: { lint: { command: 'eslint --fix' } } }), []],
+    ['the removal of kept files', { ...pkg({ lint: 'rm -rf data && eslint .' }), 'data/a.json': '' }, []],
+    ['a job in the background', pkg({ lint: 'eslint . &' }), []],
+    ['the settings of production', pkg({ test: 'dotenv -e .env.production -- jest' }), []],
+  ]);
+});
+
+describe('a member that the walk does not come to', () => {
+  const workspace = (pattern, folder, member) => ({
+    ...pkg({ lint: 'npm run lint --workspaces' }, { workspaces: ['apps/*', pattern] }),
+    ...under('apps/web', LINTED),
+    ...under(folder, member),
+  });
+  test.each([
+    ['packages/**', 'packages/a/b/c'],
+    ['packages/*', 'packages/build'],
+    ['components/*', 'components/button'],
+    ['tools/{a,b}', 'tools/b'],
+  ])('is followed: %s', async (pattern, folder) => {
+    expect(await checks(workspace(pattern, folder, LINTED))).toEqual(['npm run lint']);
+    expect(await checks(workspace(pattern, folder, FIXED))).not.toContain('npm run lint');
+  });
+
+  test('is followed beyond the last folder of the walk', async () => {
+    const crowd = many(720, (index) => `packages/p${index}/a.js`);
+    expect(await checks({ ...crowd, ...workspace('packages/*', 'packages/z', FIXED) })).not.toContain('npm run lint');
+  });
+});
+
+describe('a check that cannot pass', () => {
+  const MYPY = { 'pyproject.toml': '[tool.mypy]\n', 'src/a.py': '' };
+  const CREDO = { 'mix.exs': '{:credo, "1"}' };
+  cases([
+    ['Jest with no tests', { ...pkg({ test: 'jest' }), 'src/main.ts': '' }, []],
+    ['Jest with a test far down', { ...pkg({ test: 'jest' }), 'src/a/b/c/d/a.spec.ts': '' }, ['npm test']],
+    ['`next lint` with no config', pkg({ lint: 'next lint' }), []],
+    ['`next lint` with one', { ...pkg({ lint: 'next lint' }), '.eslintrc.json': '{}' }, ['npm run lint']],
+    ['a linter that CI mutes', { ...CREDO, ...workflow('run: mix credo --mute-exit-status') }, []],
+    ['a linter that CI lets fail', { ...MYPY, ...workflow('{ run: mypy src, continue-on-error: true }') }, []],
+    ['forbidden in Japanese', { ...LINTED, 'AGENTS.md': '`npm run lint` は実行しないでください。' }, []],
+    ['forbidden in Chinese', { ...LINTED, 'AGENTS.md': '不要运行 `npm run lint`' }, []],
+    ['demanded in Japanese', { ...LINTED, 'AGENTS.md': '`npm run lint` なしでコミットしないこと' }, ['npm run lint']],
+  ]);
+});
+
+describe('what is no part of the everyday checks', () => {
+  const FLUTTER = { 'pubspec.yaml': 'sdk: flutter', 'AGENTS.md': '`flutter analyze`' };
+  cases([
+    [
+      'a copied dependency',
+      { ...FLUTTER, 'dependencies/a/pubspec.yaml': '', 'dependencies/a/test/a': '' },
+      ['flutter analyze'],
+    ],
+    ['a guess for a package far down', { ...FLUTTER, 'supabase/functions/deno.json': '{}' }, ['flutter analyze']],
+    [
+      'end-to-end tests of any tool',
+      { ...pkg({ test: 'jest' }), ...under('e2e-tests', { ...pkg({ test: 'mocha' }), 'a.js': '' }) },
+      ['npm test'],
+    ],
+  ]);
+});
+
+describe('suggested roles', () => {
+  const roles = async (files) => {
+    const found = await survey(files);
+    const described = ({ name, paths }) => [name, { paths, checks: shown(checksFor(found, paths)) }];
+    return Object.fromEntries(suggestRoles(found).map(described));
+  };
+  const SQL = many(3, (index) => `db/migrations/00${index}_a.sql`);
+  const API = under('api', needs('express', { test: 'jest', lint: 'eslint .' }));
+  const WEB = under('web', needs('next', { test: 'vitest run' }));
+  const SPECS = many(2, (index) => `e2e/${index}.spec.ts`);
+
+  test('the back end may add a migration, wherever those lie', async () => {
+    const { backend_worker, frontend_worker } = await roles({ ...API, ...WEB, ...SQL });
+    expect([backend_worker.paths, frontend_worker.paths]).toEqual([['api', 'db/migrations'], ['web']]);
+  });
+
+  test('SQL is checked only by the tests of a server', async () => {
+    expect((await roles({ ...API, ...under('api', SQL) })).migration_reviewer.checks).toEqual(['api: npm test']);
+    expect((await roles({ ...WEB, ...under('web', SQL) })).migration_reviewer.checks).toEqual([]);
+  });
+
+  test.each(['migrations/postgres', 'sql'])('migrations in %s', async (folder) => {
+    expect((await roles(many(3, (index) => `${folder}/00${index}_a.sql`))).migration_reviewer.paths).toEqual([folder]);
+  });
+
+  test('queries are no migrations, and plans are no docs', async () => {
+    expect(await roles(many(3, (index) => `sql/query${index}.sql`))).toEqual({});
+    expect(await roles({ ...many(20, (index) => `docs/plans/${index}.md`), 'docs/a.md': '' })).toEqual({});
+  });
+
+  test('an end-to-end tester needs a way to run its tests', async () => {
+    expect(await roles({ ...pkg({ test: 'jest' }), ...SPECS })).toEqual({});
+    const files = { ...needs('@playwright/test'), 'playwright.config.ts': '', 'pnpm-lock.yaml': '', ...SPECS };
+    expect((await roles(files)).e2e_tester.checks).toEqual(['pnpm exec playwright test']);
+    expect(await checks(files)).toEqual([]);
+  });
+
+  test("a package with no checks does not bring in the other side's", async () => {
+    const root = pkg({ test: 'turbo run test' }, { workspaces: ['api', 'web', 'ui'] });
+    const { frontend_worker } = await roles({ ...root, ...API, ...WEB, ...under('ui', pkg({})) });
+    expect(frontend_worker).toEqual({ paths: ['web', 'ui'], checks: ['web: npm test'] });
+  });
+});
