@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 
 // Installs the product and its peers into a throw-away folder, then times them with the network cut off.
-// Usage: npm run bench [-- ROUNDS [FILTER]]
+// Usage: npm run bench [-- --rounds N] [--only PATTERN] [--repo FOLDER]…
 
 const PEERS = ['cc-sdd', 'oh-my-codex'];
 const folder = mkdtempSync(join(tmpdir(), 'bench-'));
@@ -22,8 +22,8 @@ try {
   if (canCutNetwork) for (const peer of PEERS) await install(peer, peer);
   else console.error('The peers are left out: cutting off their network takes `unshare` and `ip`.');
   const timing = ['--import', 'tsx', join(import.meta.dirname, 'bench', 'run.ts'), folder, ...process.argv.slice(2)];
-  if (canCutNetwork) await execa('unshare', [...offline, process.execPath, ...timing], { stdio: 'inherit' });
-  else await execa(process.execPath, timing, { stdio: 'inherit' });
+  const [file = '', ...args] = [...(canCutNetwork ? ['unshare', ...offline] : []), process.execPath, ...timing];
+  process.exitCode = (await execa(file, args, { stdio: 'inherit', reject: false })).exitCode ?? 1;
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

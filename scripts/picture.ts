@@ -4,7 +4,8 @@ import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import pty from '@lydell/node-pty';
 import xterm from '@xterm/headless';
-import { makeHome, put } from './bench/places.ts';
+import { makeHome } from './bench/homes.ts';
+import { put } from './bench/repos.ts';
 
 // Draws docs/wizard.svg from the real wizard, run in a pseudo-terminal.
 
@@ -29,7 +30,7 @@ const SHOP = {
 };
 
 async function capture(folder: string): Promise<xterm.IBuffer> {
-  const env = makeHome(folder, 'cached');
+  const env = makeHome(folder, 'signed in');
   const cwd = join(env.HOME ?? '', 'shop');
   for (const [file, text] of Object.entries(SHOP)) put(join(cwd, file), text);
   const size = { cols: COLUMNS, rows: ROWS };

@@ -4,46 +4,56 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import pty from '@lydell/node-pty';
-import { put } from './places.ts';
+import type { Case } from './cases.ts';
+import { put } from './repos.ts';
 
-export interface Run {
-  /** Arguments to Node. */
+export interface Run extends Pick<Case, 'keys' | 'hook'> {
+  file: string;
   args: string[];
   cwd: string;
   env: Record<string, string>;
-  /** For a terminal: what to type at each prompt. With none, it is timed to the first prompt. */
-  keys?: string[];
 }
 
-function inTerminal({ args, cwd, env, keys = [] }: Run): Promise<number> {
+/** A prompt hides the cursor, and ends with its keys. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: this is what the terminal is sent.
+const WHOLE_PROMPT = /\x1b\[\?25l[\s\S]*└.*leave/;
+const [PASTES_ON, PASTES_OFF] = ['\x1b[?2004h', '\x1b[?2004l'];
+const CTRL_C = '\x03';
+const MOST_PROMPTS = 20;
+
+function inTerminal({ file, args, cwd, env }: Run, keys: NonNullable<Case['keys']>): Promise<number> {
   const start = performance.now();
-  const child = pty.spawn(process.execPath, args, { cwd, env: { ...env, TERM: 'xterm' }, cols: 80, rows: 24 });
-  const waiting = [...keys];
-  let [seen, firstPrompt, awaited] = ['', 0, /◆[\s\S]*└/];
+  const child = pty.spawn(file, args, { cwd, env: { ...env, TERM: 'xterm' }, cols: 80, rows: 24 });
+  const isWhole = keys !== 'first prompt';
+  let [all, seen, prompts, firstPrompt] = ['', '', 0, 0];
   child.onData((data) => {
-    seen += data;
-    if (!awaited.test(seen)) return;
+    [all, seen] = [all + data, seen + data];
+    const isListening = all.lastIndexOf(PASTES_ON) > all.lastIndexOf(PASTES_OFF);
+    if (!isListening || !WHOLE_PROMPT.test(seen) || (firstPrompt && !isWhole)) return;
+    seen = '';
     firstPrompt ||= performance.now();
-    [seen, awaited] = ['', /◇[\s\S]*◆[\s\S]*└/];
-    child.write(waiting.shift() ?? '\x03');
+    child.write(isWhole && prompts < MOST_PROMPTS ? (keys[prompts++] ?? '\r') : CTRL_C);
   });
   return new Promise((resolve, reject) =>
     child.onExit(({ exitCode }) => {
-      if (exitCode !== (keys.length > 0 ? 0 : 130)) reject(new Error(`${args.join(' ')} exited with ${exitCode}`));
-      resolve((keys.length > 0 ? performance.now() : firstPrompt) - start);
+      if (exitCode !== (isWhole ? 0 : 130)) reject(new Error(`${args.join(' ')} exited with ${exitCode}: ${all}`));
+      resolve((isWhole ? performance.now() : firstPrompt) - start);
     }),
   );
 }
 
+/** A run that fails is an error, and never a time. */
 export async function milliseconds(run: Run): Promise<number> {
-  if (run.keys) return inTerminal(run);
+  const { file, args, cwd, env, keys, hook } = run;
+  if (keys) return inTerminal(run, keys);
   const start = performance.now();
-  const child = spawn(process.execPath, run.args, { ...run, stdio: ['ignore', 'pipe', 'pipe'] });
-  child.stdout.resume();
-  const [[status], stderr] = await Promise.all([once(child, 'close'), text(child.stderr)]);
+  const child = spawn(file, args, { cwd, env });
+  child.stdin.end(hook && JSON.stringify({ cwd, ...hook.call }));
+  const [[status], stdout, stderr] = await Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]);
   const time = performance.now() - start;
-  // `doctor` exits 1 for what it finds.
-  if (status !== 0 && (status !== 1 || stderr.includes('Error'))) throw new Error(`${run.args.join(' ')}: ${stderr}`);
+  const hasFindings = args.includes('doctor') && status === 1 && !stderr.includes('Error');
+  if ((status !== 0 && !hasFindings) || hook?.reply.test(stdout) === false)
+    throw new Error(`${args.join(' ')} in ${cwd}: ${stdout}${stderr}`);
   return time;
 }
 
