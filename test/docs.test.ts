@@ -22,7 +22,7 @@ test.skipIf(isWindows).each(PAGES.filter((page) => commandsOf(page).length > 0))
   'the commands of %s run, in order',
   async (page) => {
     const box = sandbox(
-      { 'package.json': '{"scripts":{"test":"node --test"}}', 'packages/api/README.md': '' },
+      { 'package.json': '{"scripts":{"test":"node --test"}}', 'README.md': '', 'packages/api/README.md': '' },
       { codex: true },
     );
     const prelude = `create-codex-agents() { "${process.execPath}" "${inject('cli')}" "$@"; }`;

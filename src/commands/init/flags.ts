@@ -30,7 +30,7 @@ export const USAGE = {
     'no-skill': { help: 'Leave out the skill' },
     'no-agents-md': { help: 'Leave out the AGENTS.md block' },
     'no-pointer': { help: 'Do not send the readers of a new AGENTS.md to CLAUDE.md' },
-    'no-guard': { help: 'Do without the read-only guard' },
+    'no-guard': { help: 'Leave out the guard, which enforces the limits of roles' },
     ...WRITING_OPTIONS,
   },
 } as const satisfies Usage;
