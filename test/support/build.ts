@@ -1,6 +1,6 @@
 import { chmodSync, cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { bundle } from '../../scripts/build/bundle.ts';
 
 /**
@@ -24,6 +24,8 @@ export default async function setup(project) {
   cpSync('bin', join(folder, 'bin'), { recursive: true });
   await bundle(join(folder, 'dist'));
   symlinkSync('create-codex-agents.cjs', join(folder, 'bin', 'create-codex-agents'));
+  // Folders that hold a `codex` are kept off the tests' PATH, and after `npm install -g` Node's own is one of them.
+  symlinkSync(process.execPath, join(folder, 'bin', basename(process.execPath)));
   project.provide('cli', join(folder, 'bin', 'create-codex-agents.cjs'));
   project.provide('codexFolder', installCodex(join(folder, 'codex')));
   return () => rmSync(folder, { recursive: true, force: true });
