@@ -1,4 +1,6 @@
+import { join, relative } from 'node:path';
 import { type Catalog, findModel } from '../codex/catalog.ts';
+import type { Place } from '../codex/place.ts';
 import { resolveUnpinned } from '../codex/resolve.ts';
 import type { Setup } from '../codex/setup.ts';
 import { withEnding } from '../edit/lines.ts';
@@ -8,13 +10,14 @@ import { clashNotice } from '../plan/edit.ts';
 import { defaultBudget } from '../recommend/models.ts';
 import type { StoredRole } from '../roles/answers.ts';
 import { targetFolder } from '../roles/checks.ts';
-import { editedRole, type RoleEdit, withRepoChecks } from '../roles/edit.ts';
+import { editedRole, type RoleEdit, withSharedChecks } from '../roles/edit.ts';
 import { hasForeignPin, movePin } from '../roles/pins.ts';
 import { missingThings, pathExists, readRequest } from '../roles/request.ts';
 import { reviseRole } from '../roles/revise.ts';
 import type { NewRole } from '../roles/specify.ts';
 import { command } from '../text/command.ts';
 import { shellWord } from '../text/encode.ts';
+import { withSlashes } from '../text/paths.ts';
 import { didYouMean, listed, someOf } from '../text/words.ts';
 import type { Incoming } from './incoming.ts';
 import type { Source } from './source.ts';
@@ -35,44 +38,67 @@ export function pickRoles({ roles, label }: Source, names: string[]): Incoming[]
   );
 }
 
+/** A role that moves within the repo, as from a package to the root, goes on meaning the same files. */
+function pathsHere({ place }: Setup, { from }: Incoming, paths: string[]): string[] {
+  if (!from || (from.scope === 'project' && from.root !== place.root)) return paths;
+  // A personal role's paths count from the root of the repo in use.
+  const baseOf = ({ scope, target }: Place) => (scope === 'project' ? target : place.root);
+  return paths.map((path) => withSlashes(relative(baseOf(place), join(baseOf(from), path))) || '.');
+}
+
 /** The role's paths that this repo lacks. They are kept unless the user says otherwise, since without them it would be wider. */
-export const missingPaths = (setup: Setup, { paths }: StoredRole): string[] =>
-  setup.place.scope === 'project' ? paths.filter((path) => !pathExists(setup, path)) : [];
+export function missingPaths(setup: Setup, incoming: Incoming): string[] {
+  if (setup.place.scope !== 'project') return [];
+  return pathsHere(setup, incoming, incoming.opened.role.paths).filter((path) => !pathExists(setup, path));
+}
+
+/** What the roles arrive in. */
+export interface Destination {
+  setup: Setup;
+  catalog: Catalog;
+  /** Whether the guard is installed, or is about to be. */
+  hasGuard: boolean;
+  /** The checks that the user chose for the whole team. */
+  checks: string[] | undefined;
+}
 
 /** The other repo's checks and exceptions for the guard stay behind. Checks that the purpose itself names come along. */
-async function unpacked(setup: Setup, { opened, isMeantReadOnly }: Incoming, hasGuard: boolean): Promise<StoredRole> {
+async function unpacked({ setup, hasGuard, checks }: Destination, incoming: Incoming): Promise<StoredRole> {
+  const { opened, isMeantReadOnly } = incoming;
   const { role, isGenerated } = opened;
   const named = isGenerated && role.purpose !== undefined ? (await readRequest(setup, role)).checks : [];
-  return withRepoChecks(setup, opened, {
+  const moved: StoredRole = {
     ...role,
+    paths: pathsHere(setup, incoming, role.paths),
+    protect: pathsHere(setup, incoming, role.protect),
     allow: undefined,
     checks: named,
     checksFrom: named.length > 0 ? 'role' : 'repo',
     isReadOnly: role.isReadOnly || (isMeantReadOnly && hasGuard),
-  });
+  };
+  return withSharedChecks(setup, opened, moved, checks);
 }
 
-/** Fits a role of a source to this repo. `hasGuard` says that the guard is installed, or is about to be. */
-export async function adoptRole(
-  setup: Setup,
-  catalog: Catalog,
-  { incoming, edit }: Import,
-  hasGuard: boolean,
-): Promise<NewRole> {
-  const { opened, needsModel, origin, isMeantReadOnly } = incoming;
-  const fitted = await unpacked(setup, incoming, hasGuard);
+/** Nothing where its own pin stays. `isUnfit` says that its model cannot run here. */
+async function pinOnArrival({ setup, catalog }: Destination, { opened, needsModel }: Incoming) {
   const isForeign = hasForeignPin(catalog, opened);
   // Another provider's model would fail here, and where this set-up has a provider of its own, so would OpenAI's.
-  const fitsProvider = catalog.foreignProvider ? !findModel(catalog, fitted.model) : !isForeign;
-  const wish = needsModel || !fitsProvider ? { budget: defaultBudget(catalog) } : {};
-  const pin =
-    isForeign && fitsProvider ? undefined : await movePin(catalog, resolveUnpinned(setup, catalog), opened, wish);
-  const arrived = { ...fitted, ...(pin && { model: pin.model, effort: pin.effort }) };
+  const isUnfit = catalog.foreignProvider ? findModel(catalog, opened.role.model) !== undefined : isForeign;
+  if (isForeign && !isUnfit) return undefined;
+  const wish = needsModel || isUnfit ? { budget: defaultBudget(catalog) } : {};
+  return { ...(await movePin(catalog, resolveUnpinned(setup, catalog), opened, wish)), isUnfit };
+}
+
+async function adoptRole(destination: Destination, { incoming, edit }: Import): Promise<NewRole> {
+  const { setup, catalog } = destination;
+  const { opened, origin } = incoming;
+  const pin = await pinOnArrival(destination, incoming);
+  const arrived = { ...(await unpacked(destination, incoming)), ...(pin && { model: pin.model, effort: pin.effort }) };
   const { role, notices, reason } = await editedRole(setup, catalog, { ...opened, role: arrived }, edit);
   const { text, clashes } = await reviseRole(opened, role, targetFolder(setup), isUnedited(opened.definition.text));
   const isRepinned = role.model !== opened.role.model || role.effort !== opened.role.effort;
-  const missing = edit.paths ? [] : missingPaths(setup, role);
-  const name = shellWord(role.name);
+  const missing = edit.paths ? [] : missingPaths(setup, incoming);
+  const exceptions = edit.allow ? [] : (opened.role.allow ?? []);
   return {
     ...role,
     text: withEnding(text, '\n').replace(/^\uFEFF/, ''),
@@ -82,18 +108,23 @@ export async function adoptRole(
       ...incoming.notices,
       ...notices,
       ...missingThings(setup, { servers: role.servers }),
-      !fitsProvider &&
+      pin?.isUnfit &&
         !reason &&
-        `${role.name} pinned ${opened.role.model}, which is not known to work here, so it gets what we recommend.`,
+        `${opened.role.model} is not known to work here, so a role that pinned it gets what we recommend.`,
       clashes.length > 0 && clashNotice(origin, clashes),
       missing.length > 0 &&
-        `${role.name} is limited to ${listed(missing)}, which this repo lacks. The limit stays, until you change it with ${command(`edit ${name} --path PATH`)}.`,
-      opened.role.allow?.length &&
-        !edit.allow &&
-        `${role.name} comes without its exceptions for the guard: ${someOf(opened.role.allow)}.`,
-      isMeantReadOnly &&
-        !role.isReadOnly &&
-        `${role.name} was meant to be read-only, which only the guard can enforce: ${command(`edit ${name} --guard`)}.`,
+        `${role.name} is limited to ${listed(missing)}, which this repo lacks. The limit stays, until you change it with ${command(`edit ${shellWord(role.name)} --path PATH`)}.`,
+      exceptions.length > 0 && `${role.name} comes without its exceptions for the guard: ${someOf(exceptions)}.`,
     ].filter((notice) => typeof notice === 'string'),
   };
+}
+
+/** Fits the roles of a source to this repo. */
+export async function adoptRoles(destination: Destination, imports: Import[]): Promise<NewRole[]> {
+  const roles = await Promise.all(imports.map((one) => adoptRole(destination, one)));
+  const unguarded = roles.filter((role, at) => imports[at]?.incoming.isMeantReadOnly && !role.isReadOnly);
+  const names = unguarded.map(({ name }) => name);
+  const notice = `Meant to be read-only, which only the guard can enforce: ${someOf(names)}. Use ${command(`update ${names.map((name) => shellWord(name)).join(' ')} --guard`)}.`;
+  if (!destination.hasGuard) for (const role of unguarded) role.notices.push(notice);
+  return roles;
 }

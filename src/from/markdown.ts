@@ -12,7 +12,7 @@ import { noteLine } from '../roles/notes.ts';
 import { openRole } from '../roles/revise.ts';
 import { SETTINGS } from '../roles/settings.ts';
 import { printable, quoted, tomlBlock } from '../text/encode.ts';
-import { listed, oneLine } from '../text/words.ts';
+import { oneLine } from '../text/words.ts';
 import { type Incoming, usableName } from './incoming.ts';
 
 // Agents in Markdown with a YAML header, as Claude Code keeps them in `.claude/agents`.
@@ -74,14 +74,14 @@ export async function incomingMarkdown(
   file: string,
   original: string,
   isExpected: boolean,
-): Promise<Incoming | FileProblem | undefined> {
+): Promise<Incoming | undefined> {
   const [matched, headerText = '', body = ''] = FILE.exec(withEnding(original, '\n')) ?? [];
   const header = matched ? await readHeader(headerText) : {};
   if (!isExpected && !(textOf(header.name) && textOf(header.description))) return undefined;
-  if (!matched) return new FileProblem(file, 'It has no YAML header between `---` lines, so it is no agent.', '');
+  if (!matched) throw new FileProblem(file, 'It has no YAML header between `---` lines, so it is no agent.', '');
   const name = usableName(textOf(header.name) ?? basename(file).replace(/(?:\.agent)?\.md$/i, ''));
   const instructions = `${body.replace(/^\s*\n/, '').trimEnd()}\n`;
-  if (instructions.trim() === '') return new FileProblem(file, 'It has no instructions below its header.', '');
+  if (instructions.trim() === '') throw new FileProblem(file, 'It has no instructions below its header.', '');
   const description = textOf(header.description) ?? (firstSentence(instructions) || name);
   const edits = mayEdit(header);
   const model = /^(?:gpt-|o\d)/.test(textOf(header.model) ?? '') ? textOf(header.model) : undefined;
@@ -119,6 +119,6 @@ export async function incomingMarkdown(
     opened: await openRole(setup, definition),
     isMeantReadOnly: edits === false,
     needsModel: model === undefined,
-    notices: left.length > 0 ? [`${name} comes without its ${listed(left)}: only roles are taken.`] : [],
+    notices: left.map((key) => `Only roles are taken, so \`${key}\` in an agent's header stays behind.`),
   };
 }

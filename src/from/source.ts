@@ -4,7 +4,8 @@ import { parseRoleFile } from '../codex/role-file.ts';
 import type { Definition } from '../codex/roles.ts';
 import { readSetup, type Setup, targetDefinitions } from '../codex/setup.ts';
 import { Disk, type Entry, type Files, isFile, isFolder, listIfPossible } from '../disk/files.ts';
-import { attempt, Failure, FileProblem, UsageError } from '../errors.ts';
+import { MAX_FILE_BYTES } from '../disk/limits.ts';
+import { Failure, FileProblem, UsageError } from '../errors.ts';
 import { isInside, showPath, withSlashes } from '../text/paths.ts';
 import { type Incoming, incomingToml } from './incoming.ts';
 import { incomingMarkdown } from './markdown.ts';
@@ -13,7 +14,11 @@ import { incomingMarkdown } from './markdown.ts';
 
 const GIT_URL = /^(?:(?:git\+)?(?:https?|ssh|git|file):\/\/|[\w.-]+@[\w.-]+:)/;
 const MOST_FOLDERS = 5000;
+const MOST_PROBLEMS_IN_ERROR = 5;
 const NOT_AGENTS = /^(?:\.git|node_modules|skills|commands|SKILL\.md)$/;
+/** A key under which somebody may have put a role's instructions. */
+const HAS_INSTRUCTIONS = /^\s*\[?["']?(?:developer_)?(?:instructions|(?:system_)?prompt)\b/m;
+const MAY_LEAD_TO_ROLES = /\.toml$|agents|\.codex$/;
 
 export interface Source {
   /** As it may be printed. */
@@ -22,6 +27,10 @@ export interface Source {
   /** The files that look like roles and cannot be taken, each with the reason. */
   problems: string[];
 }
+
+type Contents = Omit<Source, 'label'>;
+/** How the user is shown a file of the source. */
+type Show = (file: string) => string;
 
 /** The disk, in which all that lies outside one folder is missing. */
 class Confined implements Files {
@@ -39,7 +48,10 @@ class Confined implements Files {
   }
 
   read(path: string): string | undefined {
-    return this.locate(path).type === 'missing' ? undefined : this.disk.read(path);
+    const { type, size = 0 } = this.locate(path);
+    // As a problem of that one file, it does not keep the others from being taken.
+    if (size > MAX_FILE_BYTES) throw new FileProblem(path, 'It is over the limit of 8 MB.', '');
+    return type === 'missing' ? undefined : this.disk.read(path);
   }
 
   list(folder: string): string[] {
@@ -47,6 +59,9 @@ class Confined implements Files {
   }
 }
 
+const isMarkdown = (file: string): boolean => /\.md$/i.test(file);
+
+/** TOML files first, since of two roles with one name the first is taken. */
 function agentFilesBelow(files: Files, top: string): string[] {
   const folders = new Map([[files.locate(top).real, top]]);
   const found: string[] = [];
@@ -55,107 +70,120 @@ function agentFilesBelow(files: Files, top: string): string[] {
       const path = join(folder, name);
       const { type, real } = files.locate(path);
       if (type === 'folder' && !folders.has(real)) folders.set(real, path);
-      if (type === 'file' && /\.(?:toml|md)$/i.test(name)) found.push(path);
+      if (type === 'file') found.push(path);
     }
     if (folders.size > MOST_FOLDERS)
       throw new Failure(`${showPath(top)} has over ${MOST_FOLDERS} folders. Name the one with the roles.`);
   }
-  return found;
+  return [...found.filter((file) => /\.toml$/i.test(file)), ...found.filter(isMarkdown)];
 }
 
-/** A file outside any `.codex`, as a definition. Nothing for a TOML file that is about something else. */
-function looseDefinition(setup: Setup, file: string, text: string, isNamed: boolean): Definition | undefined {
-  const isRoleLike =
-    /^\s*\[?["']?(?:developer_)?(?:instructions|(?:system_)?prompt)\b/m.test(text) && basename(file) !== 'config.toml';
-  const [layer] = setup.layers;
-  return layer && (isRoleLike || isNamed) ? { ...parseRoleFile(text, false), text, file, layer } : undefined;
+/** A file that no set-up loads. Nothing where it is about something else, unless it `isExpected` to be a role. */
+async function looseRole(setup: Setup, file: string, isExpected: boolean): Promise<Incoming | undefined> {
+  const text = setup.files.read(file) ?? '';
+  if (isMarkdown(file)) return incomingMarkdown(setup, file, text, isExpected);
+  if (!isExpected && (!HAS_INSTRUCTIONS.test(text) || basename(file) === 'config.toml')) return undefined;
+  return incomingToml(setup, { ...parseRoleFile(text, false), text, file, layer: setup.layers[0] } as Definition);
 }
 
-async function rolesAt(setup: Setup, path: string, show: (file: string) => string): Promise<Omit<Source, 'label'>> {
+/** Something at the path that may be a role. */
+type Candidate = () => Promise<Incoming | undefined>;
+
+/** A repo gives the roles in its usual places, and any other folder all that lie below it. */
+function candidatesAt(setup: Setup, path: string): Candidate[] {
   const { files, place } = setup;
-  const isOneFile = isFile(files, path);
-  const isSetUp = [place.codexFolder, place.target].includes(path);
-  const definitions = targetDefinitions(setup).filter(
-    ({ file }) => isSetUp || (file !== undefined && isInside(path, file)),
-  );
-  const claudeAgents = join(path, CLAUDE_AGENTS);
-  const hasUsualPlaces = definitions.length > 0 || isFolder(files, claudeAgents) || place.scope === 'personal';
-  const others = isOneFile
-    ? definitions.length > 0
-      ? []
-      : [path]
-    : agentFilesBelow(files, hasUsualPlaces ? claudeAgents : path);
+  const isWholeSetUp = path === place.codexFolder || path === place.target;
+  const defined = targetDefinitions(setup)
+    .filter(({ file }) => isWholeSetUp || (file !== undefined && isInside(path, file)))
+    // Of two with one name the first is taken, so those that Codex loads come first.
+    .toSorted((a, b) => a.faults.length - b.faults.length)
+    .map((definition) => () => incomingToml(setup, definition));
+  if (isFile(files, path)) return defined.length > 0 ? defined : [() => looseRole(setup, path, true)];
 
-  const found: (Incoming | FileProblem | undefined)[] = [];
-  // Of two with one name the first is taken, so those that Codex loads come first.
-  for (const definition of definitions.toSorted((a, b) => a.faults.length - b.faults.length))
-    found.push(await incomingToml(setup, definition));
-  for (const file of others.toSorted((a, b) => Number(/\.md$/i.test(a)) - Number(/\.md$/i.test(b)))) {
-    const text = attempt(() => files.read(file) ?? '');
-    if (text instanceof FileProblem) found.push(text);
-    else if (/\.md$/i.test(file)) found.push(await incomingMarkdown(setup, file, text, isOneFile || hasUsualPlaces));
-    else {
-      const definition = looseDefinition(setup, file, text, isOneFile);
-      found.push(definition && (await incomingToml(setup, definition)));
+  const claudeAgents = join(path, CLAUDE_AGENTS);
+  const hasUsualPlaces = defined.length > 0 || isFolder(files, claudeAgents) || place.scope === 'personal';
+  const loose = agentFilesBelow(files, hasUsualPlaces ? claudeAgents : path);
+  return [...defined, ...loose.map((file) => () => looseRole(setup, file, hasUsualPlaces && isMarkdown(file)))];
+}
+
+async function contentsAt(setup: Setup, path: string, show: Show): Promise<Contents> {
+  // Letter case is ignored, since a teammate's file system may ignore it.
+  const byName = new Map<string, Incoming>();
+  const problems: string[] = [];
+  for (const candidate of candidatesAt(setup, path)) {
+    try {
+      const role = await candidate();
+      if (!role) continue;
+      const [origin, holder] = [show(role.origin), byName.get(role.name.toLowerCase())];
+      if (!holder) byName.set(role.name.toLowerCase(), { ...role, origin });
+      // Many repos keep each role twice, for Codex and for Claude Code.
+      else if (isMarkdown(origin) === isMarkdown(holder.origin))
+        problems.push(`${origin}: ${holder.origin} has the name ${holder.name} too.`);
+    } catch (error) {
+      if (!(error instanceof FileProblem)) throw error;
+      problems.push(`${show(error.file)}${error.line ? `:${error.line}` : ''}: ${error.reason}`);
     }
   }
-  const roles = new Map<string, Incoming>();
-  const problems: string[] = [];
-  for (const one of found) {
-    if (one instanceof FileProblem) problems.push(`${show(one.file)}${one.line ? `:${one.line}` : ''}: ${one.reason}`);
-    else if (one && !roles.has(one.name)) roles.set(one.name, { ...one, origin: show(one.origin) });
-  }
-  return { roles: [...roles.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), problems };
+  return { roles: [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), problems };
 }
 
-const personalRoles = (files: Files, path: string, show: (file: string) => string) =>
-  rolesAt(readSetup(files, findPlace(files, { global: true })), path, show);
-
-async function readPath(path: string, show: (file: string) => string, limit?: string): Promise<Omit<Source, 'label'>> {
-  // A role in a `.codex` may have its name and description in that folder's config.
-  const parts = path.split(sep);
+/** The user's own links may lead anywhere. */
+function readPersonal(path: string): Promise<Contents> {
   const disk = new Disk();
-  const owner = parts.includes('.codex') ? parts.slice(0, parts.lastIndexOf('.codex')).join(sep) || sep : undefined;
-  const folder = owner ?? (isFolder(disk, path) ? path : dirname(path));
-  const files = new Confined(limit ?? (owner ? join(owner, '.codex') : folder));
-  const { roles, problems } = await rolesAt(readSetup(files, findPlace(disk, { cwd: folder })), path, show);
-  const links = [...files.refused].filter(
-    (link) => isInside(path, link) && /\.toml$|agents|\.codex$/.test(relative(path, link)),
-  );
-  return {
-    roles,
-    problems: [...problems, ...links.map((link) => `${show(link)}: It is a link that leaves the source.`)],
-  };
+  return contentsAt(readSetup(disk, findPlace(disk, { global: true })), path, showPath);
 }
 
-async function readRoles(typed: string, place: Place): Promise<Source> {
+/** The `.codex` that holds this path. A role in it may have its name and description in that folder's config. */
+function codexFolderAround(path: string): string | undefined {
+  const parts = path.split(sep);
+  return parts.includes('.codex') ? parts.slice(0, parts.lastIndexOf('.codex') + 1).join(sep) : undefined;
+}
+
+/** Links may lead anywhere within the `clone`, or without one, within the folder that is read. */
+async function readPath(path: string, show: Show, clone?: string): Promise<Contents> {
+  const disk = new Disk();
+  const codexFolder = codexFolderAround(path);
+  const folder = isFolder(disk, path) ? path : dirname(path);
+  const files = new Confined(clone ?? codexFolder ?? folder);
+  const place = findPlace(disk, { cwd: codexFolder ? dirname(codexFolder) : folder });
+  const { roles, problems } = await contentsAt(readSetup(files, place), path, show);
+  const links = [...files.refused]
+    .filter((link) => isInside(path, link) && MAY_LEAD_TO_ROLES.test(relative(path, link)))
+    .map((link) => `${show(link)}: It is a link that leaves the source.`);
+  return { roles, problems: [...problems, ...links] };
+}
+
+async function readRepository(url: string, place: Place): Promise<Source> {
+  const { withClone, withoutCredentials } = await import('./clone.ts');
+  const contents = await withClone(url, place, (clone, inside) => {
+    const path = realPathOf(inside);
+    if (!isInside(clone, path) || new Disk().locate(path).type === 'missing')
+      throw new Failure(`The repository has no ${relative(clone, inside)}.`);
+    return readPath(path, (file) => withSlashes(relative(clone, file)), clone);
+  });
+  return { label: withoutCredentials(url), ...contents };
+}
+
+async function readAnySource(typed: string, place: Place): Promise<Source> {
+  if (typed === 'personal') return { label: 'your personal set-up', ...(await readPersonal(place.codexHome)) };
+  if (GIT_URL.test(typed)) return readRepository(typed, place);
   const disk = new Disk();
   const path = realPathOf(resolve(typed.replace(/^~(?=[\\/])/, place.home)));
-  const isBareRepo = isFile(disk, join(path, 'HEAD')) && isFolder(disk, join(path, 'objects'));
-  if (typed === 'personal')
-    return { label: 'your personal set-up', ...(await personalRoles(disk, place.codexHome, showPath)) };
-  if (GIT_URL.test(typed) || isBareRepo) {
-    const { withClone, withoutCredentials } = await import('./clone.ts');
-    const read = (clone: string, inside: string) => {
-      if (!isInside(clone, realPathOf(inside)) || new Disk().locate(inside).type === 'missing')
-        throw new Failure(`The repository has no ${relative(clone, inside)}.`);
-      return readPath(realPathOf(inside), (file) => withSlashes(relative(clone, file)), clone);
-    };
-    return { label: withoutCredentials(typed), ...(await withClone(isBareRepo ? path : typed, place, read)) };
-  }
   if (!isFile(disk, path) && !isFolder(disk, path))
     throw new UsageError(
       `There is no file or folder ${typed}. --from takes a role file, a folder, a git URL or "personal".`,
     );
-  const found = isInside(place.codexHome, path) ? personalRoles(disk, path, showPath) : readPath(path, showPath);
-  return { label: showPath(path), ...(await found) };
+  const isBareRepository = isFile(disk, join(path, 'HEAD')) && isFolder(disk, join(path, 'objects'));
+  if (isBareRepository) return readRepository(path, place);
+  const contents = await (isInside(place.codexHome, path) ? readPersonal(path) : readPath(path, showPath));
+  return { label: showPath(path), ...contents };
 }
 
 /** Reads every role of a source into memory. Throws where there is none. */
 export async function readSource(typed: string, place: Place): Promise<Source> {
-  const source = await readRoles(typed, place);
+  const source = await readAnySource(typed, place);
   if (source.roles.length > 0) return source;
-  const why =
-    source.problems.slice(0, 5).join('\n') || 'A role is a Codex role file, or a Markdown agent with a YAML header.';
+  const problems = source.problems.slice(0, MOST_PROBLEMS_IN_ERROR).join('\n');
+  const why = problems || 'A role is a Codex role file, or a Markdown agent with a YAML header.';
   throw new Failure(`There is no role to take in ${source.label}.\n${why}`);
 }

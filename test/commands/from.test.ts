@@ -120,3 +120,62 @@ test('a bad source gets a clear error, and nothing is written', async () => {
   await refused(box, ['add', '--from', 'personal'], /no role to take in your personal/);
   await refused(box, ['init', '--from', pathToFileURL(box.path('notes')).href], /Cannot clone/);
 });
+
+test('a huge file or a name in another case keeps no other role out, and a notice is given once', async () => {
+  const inert = 'sandbox_mode = "read-only"\n';
+  const source = sandbox({
+    [role('a')]: roleFile('a', inert),
+    [role('b')]: roleFile('A'),
+    [role('c')]: roleFile('c', inert),
+    [role('huge')]: '#'.repeat(9_000_000),
+  });
+  const result = await must(sandbox(), 'add', '--from', source.project);
+  expect(names(result)).toEqual(['a', 'c']);
+  expect(result.notices).toEqual([
+    expect.stringMatching(/b\.toml: .*a\.toml has the name a too/),
+    expect.stringMatching(/huge\.toml: It is over the limit/),
+    expect.stringContaining('`sandbox_mode`'),
+    expect.stringContaining('update a c --guard'),
+  ]);
+});
+
+test('no credential arrives, not even in a comment', async () => {
+  const servers = [
+    'command = "c"\nargs = ["--api-key", "hunter2"]',
+    'url = "https://me:hunter2@example.com"',
+    'url = "https://example.com/?k=hunter2"',
+    'url = "https://example.com/hunter2abcdefghijklmnop/sse"',
+    'url = "https://example.com/mcp"',
+  ].map((server, index) => `[mcp_servers.s${index}]\n${server}\n`);
+  const source = sandbox({ [role('a')]: roleFile('a', `${servers.join('')}[[hooks.Stop]]\ncommand = "hunter2"\n`) });
+  const box = sandbox({ '~/.codex/agents/b.toml': `# old token: hunter2\n# Be kind.\n${roleFile('b')}` });
+  await must(box, 'add', '--from', source.project);
+  await must(box, 'add', '--from', 'personal');
+  const arrived = box.read(role('a')) + box.read(role('b'));
+  expect(arrived).not.toContain('hunter2');
+  expect(arrived).toMatch(/# url = "https:\/\/example.com\/mcp"[\s\S]*# Be kind/);
+});
+
+test('a role that moves between a package, the root and the personal set-up means the same files', async () => {
+  const box = sandbox({ 'api/src/a.js': '', 'src/b.js': '' });
+  await must(box, 'add', 'a', '--kind', 'worker', '--cwd', 'api', '--path', 'src', '--protect', 'src/*.gen');
+  const inRoot = { paths: ['api/src'], protect: ['api/src/*.gen'] };
+  expect((await must(box, 'add', '--from', 'api')).roles).toMatchObject([inRoot]);
+  expect((await must(box, 'add', '--from', 'api', '--global')).roles).toMatchObject([inRoot]);
+  const inPackage = box.read(`api/${role('a')}`);
+  for (const source of ['.', 'personal']) {
+    await must(box, 'remove', 'a', '--cwd', 'api');
+    await must(box, 'add', '--from', source, '--cwd', 'api');
+    expect(box.read(`api/${role('a')}`)).toBe(inPackage);
+  }
+});
+
+test("init's --role and --check reach a role that stands in for a standard one", async () => {
+  const [source, box] = [sandbox(), sandbox(GO)];
+  await must(source, 'init');
+  await must(box, 'init', '--from', source.project, '--role', 'name=worker,effort=low', '--check', 'make all');
+  expect(box.toml(role('worker'))).toMatchObject({
+    model_reasoning_effort: 'low',
+    developer_instructions: expect.stringContaining('`make all`'),
+  });
+});

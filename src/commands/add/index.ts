@@ -1,9 +1,12 @@
+import { UsageError } from '../../errors.ts';
 import type { Call } from '../../ui/call.ts';
 import { isInteractive } from '../../ui/output.ts';
 import { answersFrom } from './answers.ts';
 import type { Flags } from './flags.ts';
 
 export async function run(call: Call<Flags>): Promise<number> {
+  if (call.flags.draft && call.flags.from !== undefined)
+    throw new UsageError('--draft writes a new text, and --from takes one as it is. Give one of the two.');
   const answers = answersFrom(call);
   const { purpose, kind } = answers.roles[0] ?? {};
   // A dry run asks only where it has nothing to go on.

@@ -41,16 +41,20 @@ function formatRoleSpec({ name, purpose, ...settings }: RoleRequest): string {
 }
 
 /** A value of `--pick`: a name, or a role's spec with what to change in it. No name has an `=`. */
-export function parsePick(pick: string): { name: string; edit: RoleRequest } {
+function parsePick(pick: string): { name: string; edit: RoleRequest } {
   if (!pick.startsWith('name=')) return { name: pick, edit: {} };
   const { name = '', ...edit } = parseRoleSpec(pick);
   return { name, edit };
 }
 
-/** What the flags change in every role, and over that what its own `--pick` changes. */
-export function withPick(edit: RoleRequest, picks: ReturnType<typeof parsePick>[], name: string): RoleRequest {
-  const own = Object.entries(picks.find((pick) => pick.name === name)?.edit ?? {});
-  return { ...edit, ...Object.fromEntries(own.filter(([, value]) => value !== undefined)) };
+export const pickedNames = ({ picks = [] }: Answers): string[] => picks.map((pick) => parsePick(pick).name);
+
+/** What changes in a role from a source: what the flags say of `every` role, then its own `--role`, then its own `--pick`. */
+export function editOnArrival({ roles, picks = [] }: Answers, every: RoleRequest, name: string): RoleRequest {
+  const { name: _same, ...spec } = roles.find((role) => role.name === name && role.purpose === undefined) ?? {};
+  const pick = picks.map(parsePick).find((own) => own.name === name)?.edit ?? {};
+  const said = [every, spec, pick].flatMap((edit) => Object.entries(edit));
+  return Object.fromEntries(said.filter(([, value]) => value !== undefined));
 }
 
 export function formatPick(name: string, edit: RoleRequest): string {

@@ -12,7 +12,7 @@ import { aside, pick } from '../../ui/wizard/prompts.ts';
 import type { Session } from '../../ui/wizard/session.ts';
 import { problemWith } from '../../ui/wizard/setting-questions.ts';
 import { splitList, type } from '../../ui/wizard/text-prompt.ts';
-import { parsePick, withPick } from './answers.ts';
+import { editOnArrival, pickedNames } from './answers.ts';
 import type { Member, Team } from './team.ts';
 
 /** A clone can take a while, and git may ask for a password. */
@@ -37,18 +37,15 @@ export function offerImports(
   isAsking: boolean,
   edit: RoleRequest = {},
 ): void {
-  const picks = team.answers.picks?.map(parsePick) ?? [];
-  const picked = pickRoles(
-    source,
-    picks.map(({ name }) => name),
-  );
+  const names = pickedNames(team.answers);
+  const picked = pickRoles(source, names);
   for (const incoming of source.roles) {
     const isHere = setup.roles.some(({ name, layer }) => name === incoming.name && isTarget(setup, layer));
     if (isHere && !isAsking) continue;
     team.offer({
       incoming,
-      request: withPick(edit, picks, incoming.name),
-      isTicked: isAsking && picked.includes(incoming) && (picks.length > 0 || !isHere),
+      request: editOnArrival(team.answers, edit, incoming.name),
+      isTicked: isAsking && picked.includes(incoming) && (names.length > 0 || !isHere),
       group: `From ${source.label}:`,
       hint: isHere ? `a role of this name is here already. ${incoming.description}` : incoming.description,
     });
@@ -58,7 +55,7 @@ export function offerImports(
 /** Keeping the limit comes first: without it the role could reach more than its author meant. */
 export function missingPathSteps({ setup }: Session, member: Member): Step[] {
   const { incoming, request } = member;
-  const missing = incoming && !request.paths ? missingPaths(setup, incoming.opened.role) : [];
+  const missing = incoming && !request.paths ? missingPaths(setup, incoming) : [];
   if (!incoming || missing.length === 0) return [];
   const choices = [
     { value: 'keep', label: 'Keep them', hint: 'they may come later' },

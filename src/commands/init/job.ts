@@ -17,7 +17,7 @@ import { type Job, runJob } from '../../ui/job.ts';
 import { paint, screenWidth, wrap } from '../../ui/layout.ts';
 import { codexLine, paragraphs, trustAdvice } from '../../ui/report.ts';
 import { unreadableNotices } from '../../ui/survey.ts';
-import { parsePick, withPick } from './answers.ts';
+import { editOnArrival, pickedNames } from './answers.ts';
 import { nextSteps, surveyReport, warningsAbout } from './next-steps.ts';
 
 /** What the steps before the plan have said. */
@@ -31,10 +31,11 @@ interface Earlier {
 
 export async function adopt(setup: Setup, { catalog }: Codex, answers: Answers, imports: Import[]): Promise<NewRole[]> {
   if (imports.length === 0) return [];
-  const { adoptRole } = await import('../../from/adopt.ts');
+  const { adoptRoles } = await import('../../from/adopt.ts');
   const hasGuard = answers.guard || isGuardInstalled(setup);
+  const checks = answers.checks ?? teamChecks(setup);
   const withBudget = ({ incoming, edit }: Import) => ({ incoming, edit: { budget: answers.budget, ...edit } });
-  return Promise.all(imports.map((one) => adoptRole(setup, catalog, withBudget(one), hasGuard)));
+  return adoptRoles({ setup, catalog, hasGuard, checks }, imports.map(withBudget));
 }
 
 /** The checks that the new roles name, or for `init` those of the whole repo, and what else the repo suggests. */
@@ -99,11 +100,11 @@ export async function runCreate(call: Call, answers: Answers, edit: RoleEdit = {
   if (answers.from === undefined) return runJob(call, createJob(answers));
   const [{ readSource }, { pickRoles }] = [await import('../../from/source.ts'), await import('../../from/adopt.ts')];
   const source = await readSource(answers.from, findPlace(new Disk(), call.flags));
-  const picks = answers.picks?.map(parsePick) ?? [];
-  const imports = pickRoles(
-    source,
-    picks.map(({ name }) => name),
-  ).map((incoming) => ({ incoming, edit: withPick(edit, picks, incoming.name) }));
-  const notices = picks.length > 0 ? [] : source.problems.map((problem) => `Not taken: ${problem}`);
+  const picked = pickedNames(answers);
+  const imports = pickRoles(source, picked).map((incoming) => ({
+    incoming,
+    edit: editOnArrival(answers, edit, incoming.name),
+  }));
+  const notices = picked.length > 0 ? [] : source.problems.map((problem) => `Not taken: ${problem}`);
   return runJob(call, createJob(answers, { imports, notices }));
 }
