@@ -18,6 +18,8 @@ export interface NewValue {
   comment?: string;
   /** A comment for the table's header, should it need a new one. */
   headerComment?: string;
+  /** A top-level key. A new top-level one goes before it, where it is there. */
+  before?: string;
 }
 
 const insert = (at: number, text: string): Splice => ({ start: at, end: at, text });
@@ -65,7 +67,10 @@ export function setSplices(source: Source, edit: NewValue): Splice[] {
 
   const table = path.slice(0, -1);
   if (table.length === 0) {
-    const last = outline.root.at(-1);
+    const limit = outline.root.findIndex((pair) => pair.path[0] === edit.before);
+    const limiting = outline.root[limit];
+    if (limiting && limit === 0) return [insert(lineStart(text, limiting.range[0]), lines(0))];
+    const last = outline.root.at(limiting ? limit - 1 : -1);
     return last ? after(last, 0) : [insert(topOfFile(source), lines(0))];
   }
   const holder = outline.at(table);

@@ -8,7 +8,7 @@ import { readCodeSpans } from '../text/encode.ts';
 // The paragraph of the skill that names the checks. The comment above it says whether `update` may replace it.
 
 const MARK = 'create-codex-agents checks:';
-const MARKED = new RegExp(String.raw`^<!-- ${MARK} (\w+) -->\s*\n((?:[^\S\n]*\S.*(?:\r?\n|$))*)`, 'm');
+const MARKED = new RegExp(String.raw`^<!-- ${MARK} (\w+(?: \w+)?) -->\s*\n((?:[^\S\n]*\S.*(?:\r?\n|$))*)`, 'm');
 const CHOSEN = 'chosen';
 const IN_VERSION_1 =
   /^(?:This repository's checks(?: \(in `[^`]+`\))?: (`[^`]+`(?:, `[^`]+`)*)\.|Take the checks from the repository's own docs or CI\. If it has none, say so; do not make any up\.)\r?\n/m;
@@ -17,35 +17,37 @@ const sumOf = (paragraph: string): string => checksum(wordingOf(paragraph));
 
 export function checksParagraph(setup: Setup, checks: string[], areChosen: boolean): string {
   const paragraph = checksTemplate({ groups: checkGroups(checks, targetFolder(setup)) });
-  return `<!-- ${MARK} ${areChosen ? CHOSEN : sumOf(paragraph)} -->\n\n${paragraph}`;
+  return `<!-- ${MARK} ${areChosen ? `${CHOSEN} ` : ''}${sumOf(paragraph)} -->\n\n${paragraph}`;
 }
 
 export interface ChecksInSkill {
   start: number;
   end: number;
-  /** `found` is ours to replace. */
-  state: 'found' | 'chosen' | 'edited';
-  /** The sum that it was written with. */
-  sum?: string;
+  /** Chosen checks do not follow the repo. */
+  isChosen: boolean;
+  isEdited: boolean;
+  /** What its comment says. Two paragraphs that were written with the same checks have the same. */
+  mark?: string;
 }
 
 export function findChecksParagraph(text: string): ChecksInSkill | undefined {
   const match = MARKED.exec(text);
   if (!match) return undefined;
-  const [, sum = '', below = ''] = match;
+  const [, mark = '', below = ''] = match;
+  const sum = mark.split(' ').at(-1);
   // Lines that somebody has added right below ours are part of its paragraph, and stay.
   const lines = below.split(/(?<=\n)/);
   const ours = lines.map((_line, index) => lines.slice(0, index + 1).join('')).find((some) => sumOf(some) === sum);
   const end = match.index + match[0].length - below.length + (ours ?? below).length;
-  return { start: match.index, end, sum, state: sum === CHOSEN ? 'chosen' : ours ? 'found' : 'edited' };
+  return { start: match.index, end, mark, isChosen: mark.startsWith(CHOSEN), isEdited: ours === undefined };
 }
 
 /** Version 1 did not mark the paragraph. It is ours where it is word for word that version's, with checks that it found. */
 export async function findVersion1Checks(setup: Setup, text: string): Promise<ChecksInSkill | undefined> {
   const match = IN_VERSION_1.exec(text);
   if (!match) return undefined;
-  const { foundAmong, recordedChecks } = await import('../roles/version-1.ts');
+  const { checksAsWritten } = await import('../roles/version-1.ts');
   const named = readCodeSpans(match[1] ?? '');
-  const isOurs = named.length === 0 || named.join() === (recordedChecks(setup) ?? foundAmong(named)).join();
-  return { start: match.index, end: match.index + match[0].length, state: isOurs ? 'found' : 'edited' };
+  const isOurs = named.length === 0 || named.join() === (await checksAsWritten(setup, text, named)).join();
+  return { start: match.index, end: match.index + match[0].length, isChosen: false, isEdited: !isOurs };
 }

@@ -40,6 +40,10 @@ export async function planCreate(
     answers,
     imported.map(({ name }) => name),
   );
+  const withNewChecks =
+    answers.checks && hasOurFiles(setup)
+      ? await (await import('./update.ts')).planTeamChecks(planning, answers.checks)
+      : [];
   const roles = [
     ...specs.flatMap((spec) => addRole(planning, spec, isInit ? 'keep' : 'stop')),
     ...imported.flatMap((role) => addRole(planning, role, 'keep')),
@@ -64,5 +68,5 @@ export async function planCreate(
   refreshRegions(planning);
   if (answers.guard) installGuard(planning, (await surveyOf(setup)).indent);
   planProtect(planning, answers);
-  return roles;
+  return [...withNewChecks.filter(({ name }) => !roles.some((role) => role.name === name)), ...roles];
 }

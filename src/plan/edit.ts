@@ -1,10 +1,11 @@
 import { basename, dirname } from 'node:path';
 import { instructionFiles } from '../codex/instructions.ts';
 import { type Definition, sourceOf } from '../codex/roles.ts';
-import { requireReadableConfigs, type Setup } from '../codex/setup.ts';
+import { requireReadableConfigs, type Setup, targetDefinitions } from '../codex/setup.ts';
+import { readSkills } from '../codex/skills.ts';
 import { readIfPossible } from '../disk/files.ts';
 import { applySplices } from '../edit/lines.ts';
-import { findRegion } from '../edit/regions.ts';
+import { withoutRegions } from '../edit/regions.ts';
 import { isUnedited } from '../edit/stamp.ts';
 import { editToml } from '../edit/toml.ts';
 import { outlineToml } from '../edit/toml-outline.ts';
@@ -18,7 +19,7 @@ import { summarise } from '../roles/read.ts';
 import { type OpenedRole, openRole, reviseRole } from '../roles/revise.ts';
 import { codeSpan, tomlKey } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
-import { count, shorten } from '../text/words.ts';
+import { count, shorten, someOf } from '../text/words.ts';
 import { installGuard } from './guard.ts';
 import { type Planning, soFar } from './plan.ts';
 import { refreshRegions } from './regions.ts';
@@ -85,18 +86,28 @@ function renameTable({ draft }: Planning, { layer: { file } }: Definition, old: 
   draft.write(file, applySplices(text, splices));
 }
 
+/** The instruction files, skills and roles that name a role outside our marked text. A name alone may be a plain word. */
+function filesNaming({ setup }: Planning, name: string): string[] {
+  const files = [
+    ...instructionFiles(setup),
+    ...readSkills(setup.files, setup.place).map(({ file }) => file),
+    ...targetDefinitions(setup).flatMap(({ file }) => file ?? []),
+  ];
+  const mentions = [codeSpan(name), ...(/[_-]/.test(name) ? [name] : [])];
+  return [...new Set(files)].filter((file) => {
+    const theirs = withoutRegions(readIfPossible(setup.files, file) ?? '');
+    return mentions.some((mention) => theirs.includes(mention));
+  });
+}
+
 /** The file follows the name where it was named after the role, and nothing points at it. Gives the role's file. */
 function rename(planning: Planning, { definition, role }: OpenedRole, name: string): string {
-  const { setup, draft, notices } = planning;
+  const { draft, notices } = planning;
   const file = sourceOf(definition);
   if (definition.declaredAs === role.name) renameTable(planning, definition, role.name, name);
-  for (const instructions of instructionFiles(setup)) {
-    const text = readIfPossible(setup.files, instructions) ?? '';
-    const region = findRegion(text, instructions);
-    const theirs = region ? text.slice(0, region.start) + text.slice(region.end) : text;
-    if (theirs.includes(codeSpan(role.name)))
-      notices.add(`Your own text in ${showPath(instructions)} still names ${role.name}.`);
-  }
+  const naming = filesNaming(planning, role.name).filter((other) => other !== file);
+  if (naming.length > 0)
+    notices.add(`Your own text in ${someOf(naming.map((other) => showPath(other)))} still names ${role.name}.`);
   const { link, mode } = draft.locate(file);
   if (definition.declaredAs !== undefined || link !== undefined || basename(file) !== `${role.name}.toml`) return file;
   // Some file systems would take the two names for one file.
@@ -120,6 +131,6 @@ export async function planEdit(planning: Planning, name: string, edit: RoleEdit)
       `Codex would no longer load ${name} after this edit, so nothing was written. Change ${showPath(file)} by hand.`,
     );
   if (edit.guard || edit.installsGuard) installGuard(planning, (await surveyOf(setup)).indent);
-  refreshRegions(planning);
+  refreshRegions(planning, { skill: !edit.leavesSkill, agentsMd: !edit.leavesAgentsMd });
   return hasChanged ? [{ ...summarise(role, setup.place.scope, file), reason }] : [];
 }

@@ -53,8 +53,9 @@ function refresh(planning: Planning, marked: Marked): void {
 }
 
 /** Brings the block and the skill's roster into line with the roles. What is not there stays out. */
-export function refreshRegions(planning: Planning): void {
+export function refreshRegions(planning: Planning, { skill = true, agentsMd = true } = {}): void {
   const setup = soFar(planning);
-  for (const marked of [...findRosters(setup), ...findBlocks(setup)]) refresh(planning, marked);
+  const regions = [...(skill ? findRosters(setup) : []), ...(agentsMd ? findBlocks(setup) : [])];
+  for (const marked of regions) refresh(planning, marked);
   fitDocLimit(planning);
 }

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { configFileOf } from '../codex/place.ts';
 import { type Definition, sourceOf } from '../codex/roles.ts';
 import { isTarget, targetConfig } from '../codex/setup.ts';
-import { listIfPossible } from '../disk/files.ts';
+import { listIfPossible, readIfPossible } from '../disk/files.ts';
 import { isTable, valueAt } from '../disk/toml.ts';
 import { withEnding } from '../edit/lines.ts';
 import { editToml } from '../edit/toml.ts';
@@ -64,6 +64,10 @@ function whereHeld({ setup }: Planning, name: string, holder: Definition | undef
   return `${showPath(file)}:${table?.line}`;
 }
 
+/** Whether this plan changes the role's file, as new checks for the team do. */
+const isRevised = ({ draft }: Planning, role: Definition | undefined): boolean =>
+  role?.file !== undefined && (readIfPossible(draft, role.file) ?? '') !== role.text;
+
 /** Writes one role, unless it is there already. `init` keeps a role that holds the name; `add` stops at one. */
 export function addRole(planning: Planning, spec: NewRole, ifTaken: 'keep' | 'stop'): RoleSummary[] {
   const { setup, draft, consents, notices } = planning;
@@ -78,12 +82,12 @@ export function addRole(planning: Planning, spec: NewRole, ifTaken: 'keep' | 'st
     if (!consents.allows(`${held}. Replace that role?`)) {
       if (ifTaken === 'stop' && !spec.isTwin)
         throw new Failure(`${held}. Choose another name, or replace it with --force.`);
-      const dropped = holder?.faults.length ? ' Codex drops it, and `doctor` says why.' : '';
-      notices.add(
-        spec.isTwin
-          ? `${name} has this purpose already, and is kept as it is. Give a name to add a second role.`
-          : `${name} exists already (${whereHeld(planning, name, holder)}), and is kept as it is.${dropped}`,
-      );
+      if (spec.isTwin)
+        notices.add(`${name} has this purpose already, and is kept as it is. Give a name to add a second role.`);
+      else if (!isRevised(planning, holder)) {
+        const dropped = holder?.faults.length ? ' Codex drops it, and `doctor` says why.' : '';
+        notices.add(`${name} exists already (${whereHeld(planning, name, holder)}), and is kept as it is.${dropped}`);
+      }
       return [];
     }
     const table = { name, layer, file: undefined, declaredAs: name } as Definition;

@@ -4,14 +4,19 @@ import skillTemplate from '../../templates/skill/SKILL.md.hbs';
 import scriptTemplate from '../../templates/skill/verify-changed-files.sh.hbs';
 import { type Place, skillsFolderOf, usesDefaultHome } from '../codex/place.ts';
 import type { Setup } from '../codex/setup.ts';
-import { MAX_SKILL_NAME, readSkills } from '../codex/skills.ts';
+import { MAX_SKILL_NAME, readSkills, type Skill } from '../codex/skills.ts';
 import { readIfPossible } from '../disk/files.ts';
-import { lineEnding, withEnding } from '../edit/lines.ts';
+import { applySplices, lineEnding, withEnding } from '../edit/lines.ts';
 import { findRegion, marked } from '../edit/regions.ts';
 import { BLANK_STAMP, isUnedited, stamped, stampOf, stampVersion } from '../edit/stamp.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { findOurSkills, HANDOFF_FILE, SCRIPT_FILE } from '../footprint/index.ts';
-import { checksParagraph, findChecksParagraph, findVersion1Checks } from '../footprint/skill-checks.ts';
+import {
+  type ChecksInSkill,
+  checksParagraph,
+  findChecksParagraph,
+  findVersion1Checks,
+} from '../footprint/skill-checks.ts';
 import { repoChecks, surveyOf } from '../roles/checks.ts';
 import { quoted } from '../text/encode.ts';
 import { isInside, showPath } from '../text/paths.ts';
@@ -83,32 +88,41 @@ export async function planSkill(planning: Planning, asked: string | undefined, c
   }
 }
 
-/** Gives the skill the repo's checks, and its unedited files today's templates. What is not there stays out. */
-export async function updateSkill({ setup, draft, notices }: Planning): Promise<void> {
-  for (const { file, name } of findOurSkills(setup)) {
+async function checksIn(setup: Setup, text: string): Promise<ChecksInSkill | undefined> {
+  return findChecksParagraph(text) ?? (stampVersion(text) === 1 ? findVersion1Checks(setup, text) : undefined);
+}
+
+/** Writes today's templates over those of the skill's files that nobody has edited. `text` is its SKILL.md. */
+async function renewUnedited({ setup, draft }: Planning, { file, name }: Skill, text: string, checks: string) {
+  const region = findRegion(text, file);
+  const roster = region?.isEdited === false ? marked(region.body) : text.slice(region?.start ?? 0, region?.end ?? 0);
+  for (const [part, template] of await skillFiles(setup, name, withEnding(roster, '\n'), checks)) {
+    const path = join(dirname(file), part);
+    const [present, fresh] = [readIfPossible(draft, path) ?? '', stamped(template)];
+    if (isUnedited(present) && stampOf(present) !== stampOf(fresh))
+      draft.write(path, withEnding(fresh, lineEnding(present)));
+  }
+}
+
+/**
+ * Gives the skill the `chosen` checks, or else the repo's, and its unedited files today's templates.
+ * What is not there stays out.
+ */
+export async function updateSkill(planning: Planning, chosen?: string[]): Promise<void> {
+  const { setup, draft, notices } = planning;
+  for (const skill of findOurSkills(setup)) {
     // Only its old stamp tells the default Codex home that a skill in the shared folder is another home's.
-    if (!isInside(skillsFolderOf(setup.place), file)) continue;
-    const text = draft.read(file) ?? '';
-    const old =
-      findChecksParagraph(text) ?? (stampVersion(text) === 1 ? await findVersion1Checks(setup, text) : undefined);
-    const found = checksParagraph(setup, await repoChecks(setup, []), false);
-    const isStale = old !== undefined && old.sum !== findChecksParagraph(found)?.sum;
-    const region = findRegion(text, file);
-    const marks = region && !region.isEdited ? marked(region.body) : text.slice(region?.start ?? 0, region?.end ?? 0);
-    const roster = withEnding(marks, '\n');
-    const checks = old?.state === 'chosen' ? withEnding(text.slice(old.start, old.end), '\n') : found;
-    for (const [part, template] of await skillFiles(setup, name, roster, checks)) {
-      const path = join(dirname(file), part);
-      const [present, fresh] = [readIfPossible(draft, path) ?? '', stamped(template)];
-      if (isUnedited(present) && stampOf(present) !== stampOf(fresh))
-        draft.write(path, withEnding(fresh, lineEnding(present)));
-    }
-    if (isUnedited(text) || !isStale || old.state === 'chosen') continue;
-    if (old.state === 'found')
-      draft.write(file, text.slice(0, old.start) + withEnding(found, lineEnding(text)) + text.slice(old.end));
-    else
-      notices.add(
-        `In ${showPath(file)} you have changed the line of checks, so yours stays. Ours: "${found.trim().replace(/.*\n/s, '')}"`,
-      );
+    if (!isInside(skillsFolderOf(setup.place), skill.file)) continue;
+    const text = draft.read(skill.file) ?? '';
+    const old = await checksIn(setup, text);
+    const present = withEnding(old ? text.slice(old.start, old.end) : '', '\n');
+    const keepsChoice = old?.isChosen && !chosen;
+    const wanted = keepsChoice ? present : checksParagraph(setup, chosen ?? (await repoChecks(setup, [])), !!chosen);
+    await renewUnedited(planning, skill, text, wanted);
+    if (isUnedited(text) || !old || old.mark === findChecksParagraph(wanted)?.mark) continue;
+    if (old.isEdited) {
+      const ours = wanted.trim().split('\n').slice(2).join(' ');
+      notices.add(`In ${showPath(skill.file)} you have changed the line of checks, so yours stays. Ours: "${ours}"`);
+    } else draft.write(skill.file, applySplices(text, [{ ...old, text: withEnding(wanted, lineEnding(text)) }]));
   }
 }

@@ -7,7 +7,7 @@ import { currentModel, nearestEffort } from '../recommend/models.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
 import type { Update } from '../roles/answers.ts';
 import { surveyOf } from '../roles/checks.ts';
-import { withRepoChecks } from '../roles/edit.ts';
+import { withSharedChecks } from '../roles/edit.ts';
 import { intendedName, namedDefinitions } from '../roles/names.ts';
 import type { RoleSummary } from '../roles/notes.ts';
 import { hasForeignPin, movePin } from '../roles/pins.ts';
@@ -71,7 +71,7 @@ async function updateRoles(planning: Planning, definitions: Definition[], update
     const isLeft = movesModels && !replacesForeign && hasForeignPin(catalog, opened);
     if (isLeft) left.push(`${old.name} (${old.model})`);
     const pin = movesModels && !isLeft ? await movePin(catalog, unpinned, opened, update) : undefined;
-    const role = await withRepoChecks(setup, opened, {
+    const role = await withSharedChecks(setup, opened, {
       ...old,
       ...(pin && { model: pin.model, effort: pin.effort }),
       ...(allow && { allow: [...new Set([...(old.allow ?? []), ...allow])] }),
@@ -97,6 +97,20 @@ async function updateRoles(planning: Planning, definitions: Definition[], update
     );
   for (const notice of unknownModelNotice(catalog, model)) notices.add(notice);
   return updated;
+}
+
+/** Gives checks that were chosen for the team to the roles and the skill that are there. A role's own choice stays. */
+export async function planTeamChecks(planning: Planning, checks: string[]): Promise<RoleSummary[]> {
+  const { setup } = planning;
+  const changed: RoleSummary[] = [];
+  for (const definition of targetDefinitions(setup).filter(isEditable)) {
+    const opened = await openRole(setup, definition);
+    const role = await withSharedChecks(setup, opened, opened.role, checks);
+    if (role !== opened.role && (await writeRevision(planning, opened, role)))
+      changed.push({ ...summarise(role, setup.place.scope, sourceOf(definition)), reason: 'your checks' });
+  }
+  await updateSkill(planning, checks);
+  return changed;
 }
 
 export async function planUpdate(planning: Planning, update: Update): Promise<RoleSummary[]> {

@@ -13,6 +13,7 @@ import { movePin } from './pins.ts';
 import { missingThings, readRequest, tidyRequest } from './request.ts';
 import type { OpenedRole } from './revise.ts';
 import { hasSameValues, type SettingName, type Settings, settingsFrom, valuesOf } from './settings.ts';
+import { teamChecks } from './specify.ts';
 import { runsChecks } from './text.ts';
 
 /** What `edit` is asked to change. `name` is the new one. Whatever is left out stays. */
@@ -22,99 +23,119 @@ export interface RoleEdit extends RoleRequest {
   guard?: boolean;
   /** Whether to install the guard without holding the role to reading. */
   installsGuard?: boolean;
+  /** Whether to leave the skill's roster, or the block, as it is. */
+  leavesSkill?: boolean;
+  leavesAgentsMd?: boolean;
 }
 
 /** A change to one of these can call for other checks. */
 const BEAR_ON_CHECKS: SettingName[] = ['kind', 'purpose', 'focuses', 'paths', 'disable'];
+/** A stored role has an empty list for these, and nothing for any other setting without a value. */
+const ALWAYS_LISTS: SettingName[] = ['focuses', 'paths', 'protect', 'checks'];
 
-/** A generated role with the checks that the repo has today, unless the user chose them. */
-export async function withRepoChecks(setup: Setup, { isGenerated }: OpenedRole, role: StoredRole): Promise<StoredRole> {
-  if (role.checksFrom !== 'repo' || !isGenerated || !role.kind) return role;
-  return { ...role, checks: (await runsChecks(role as RoleValue)) ? await repoChecks(setup, role.paths) : [] };
+/** A generated role with the checks that suit it: of those `chosen` for the team, or else of those that the repo has today. */
+export async function withSharedChecks(
+  setup: Setup,
+  { isGenerated }: OpenedRole,
+  role: StoredRole,
+  chosen?: string[],
+): Promise<StoredRole> {
+  if (role.checksFrom === 'role' || !isGenerated || !role.kind) return role;
+  if (role.checksFrom === 'team' && !chosen) return role;
+  const checks = (await runsChecks(role as RoleValue)) ? await repoChecks(setup, role.paths, chosen) : [];
+  return { ...role, checks, checksFrom: chosen ? 'team' : 'repo' };
+}
+
+/** The settings that the edit gives a value or clears. */
+function namedSettings(edit: RoleEdit): Settings {
+  const cleared = (edit.cleared ?? []).map((name) => [name, ALWAYS_LISTS.includes(name) ? [] : undefined]);
+  return { ...Object.fromEntries(cleared), ...settingsFrom((_row, name) => valuesOf(edit, name)) };
 }
 
 /** What the old purpose had brought with it gives way to what the new one brings. A limit is never dropped that way. */
-async function followPurpose(setup: Setup, old: StoredRole, next: StoredRole) {
+async function followPurpose(setup: Setup, { role: old, isGenerated }: OpenedRole, next: StoredRole) {
+  // A role with neither a purpose nor a kind cannot be read, and any kind reads the same without a purpose.
   const read = ({ purpose, kind }: StoredRole) =>
     readRequest(setup, { purpose, kind: kind ?? (purpose ? undefined : 'explorer') });
   const [before, after] = [await read(old), await read(next)];
   const cameWithPurpose = (name: SettingName) => hasSameValues(old, before, name);
-  const ownChecks = after.checks.length > 0 && (old.checksFrom !== 'role' || cameWithPurpose('checks'));
-  const losesChecks = before.checks.length > 0 && cameWithPurpose('checks');
-  const followed: Partial<StoredRole> = {
-    depth: after.depth,
-    protect: [...new Set([...old.protect, ...after.protect])],
-    ...(cameWithPurpose('focuses') && { focuses: after.focuses }),
-    ...(cameWithPurpose('paths') && after.paths.length > 0 && { paths: after.paths }),
-    ...(ownChecks ? { checks: after.checks, checksFrom: 'role' } : losesChecks && { checks: [], checksFrom: 'repo' }),
-  };
-  return { followed, missingServers: after.missingServers };
+
+  const role = { ...next, depth: after.depth, protect: [...new Set([...old.protect, ...after.protect])] };
+  // A checklist is part of our template, which a hand-written role does not get.
+  if (isGenerated && cameWithPurpose('focuses')) role.focuses = after.focuses;
+  if (after.paths.length > 0 && cameWithPurpose('paths')) role.paths = after.paths;
+  const hadChecksOfPurpose = before.checks.length > 0 && cameWithPurpose('checks');
+  if (hadChecksOfPurpose || (after.checks.length > 0 && old.checksFrom !== 'role')) {
+    role.checks = after.checks;
+    role.checksFrom = after.checks.length > 0 ? 'role' : 'repo';
+  }
+  return { role, missingServers: after.missingServers };
 }
 
-async function kindDoubt(
-  setup: Setup,
-  { purpose, kind: chosen }: RoleEdit,
-  { name, kind }: StoredRole,
-): Promise<string[]> {
-  const reading = purpose !== undefined && !chosen && kind ? await readRequest(setup, { purpose }) : undefined;
-  if (!reading?.sure || reading.kind === kind) return [];
+async function withChecks(setup: Setup, opened: OpenedRole, role: StoredRole, edit: RoleEdit): Promise<StoredRole> {
+  if (edit.checks) return { ...role, checksFrom: 'role' };
+  if (edit.cleared?.includes('checks')) return withSharedChecks(setup, opened, { ...role, checksFrom: 'repo' });
+  if (BEAR_ON_CHECKS.every((name) => hasSameValues(opened.role, role, name))) return role;
+  return withSharedChecks(setup, opened, role, role.checksFrom === 'team' ? teamChecks(setup) : undefined);
+}
+
+async function pinAfter(setup: Setup, catalog: Catalog, opened: OpenedRole, role: StoredRole, edit: RoleEdit) {
+  const { model, effort } = opened.role;
+  const unpinned = resolveUnpinned(setup, catalog);
+  const asksPin = (edit.budget ?? edit.model ?? edit.effort) !== undefined;
+  const moved = asksPin
+    ? await movePin(catalog, unpinned, { ...opened, role: { ...role, model, effort } }, edit)
+    : { model, effort, reason: undefined };
+  const pin = {
+    model: edit.cleared?.includes('model') ? undefined : moved.model,
+    effort: edit.cleared?.includes('effort') ? undefined : moved.effort,
+  };
+  if (pin.model !== model || pin.effort !== effort)
+    checkEffort(catalog, pin.model ?? unpinned.model, pin.effort, '--effort');
+  return { pin, reason: moved.reason };
+}
+
+async function kindDoubt(setup: Setup, edit: RoleEdit, { name, kind }: StoredRole): Promise<string[]> {
+  if (edit.purpose === undefined || edit.kind || !kind) return [];
+  const reading = await readRequest(setup, { purpose: edit.purpose });
+  if (!reading.sure || reading.kind === kind) return [];
   return [
     `The new purpose reads like that of the kind ${reading.kind}, but ${name} keeps the kind ${kind}. Add --kind ${reading.kind} to change that.`,
   ];
 }
 
+function handWrittenDoubt({ role: old, isGenerated }: OpenedRole, role: StoredRole): string[] {
+  const hasSameJob = (['purpose', 'kind', 'focuses'] as const).every((name) => hasSameValues(old, role, name));
+  if (isGenerated || hasSameJob) return [];
+  return [
+    `${old.name} was written by hand, so its description and its own instructions stay as they are. Check that they still fit.`,
+  ];
+}
+
 function requireFreeName(setup: Setup, { definition, role }: OpenedRole, name: string | undefined): void {
-  const holder =
-    name === undefined || name === role.name ? undefined : holdersOf(setup, name).find((own) => own !== definition);
+  if (name === undefined || name === role.name) return;
+  const holder = holdersOf(setup, name).find((own) => own !== definition);
   if (holder) throw new Failure(`The name ${name} is taken by ${showPath(sourceOf(holder))}. Choose another.`);
 }
 
 /** The role's answers after an edit, and what to tell the user about them. Nothing is written. */
 export async function editedRole(setup: Setup, catalog: Catalog, opened: OpenedRole, typed: RoleEdit) {
   const edit: RoleEdit = tidyRequest(setup, typed);
-  const { cleared = [], budget, guard, drafted } = edit;
   const old = opened.role;
   requireFreeName(setup, opened, edit.name);
-  const empty = (name: SettingName) => (['focuses', 'paths', 'protect', 'checks'].includes(name) ? [] : undefined);
-  const named: Settings = {
-    ...Object.fromEntries(cleared.map((name) => [name, empty(name)])),
-    ...settingsFrom((_row, name) => valuesOf(edit, name)),
-  };
+  const named = namedSettings(edit);
   const said = { ...old, ...named, name: edit.name ?? old.name };
-  const hasNewPurpose = said.purpose !== old.purpose;
-  const { followed = {}, missingServers = [] } = hasNewPurpose ? await followPurpose(setup, old, said) : {};
-  let role: StoredRole & Pick<RoleValue, 'drafted'> = {
-    ...said,
-    // A checklist is part of our template, which a hand-written role does not get.
-    ...{ ...followed, ...(!opened.isGenerated && { focuses: old.focuses }) },
-    ...named,
-    ...('checks' in named && { checksFrom: edit.checks ? 'role' : 'repo' }),
-    isReadOnly: guard ?? (said.kind === old.kind ? old.isReadOnly : said.kind !== 'worker'),
-    drafted,
-  };
-  if (cleared.includes('checks') || BEAR_ON_CHECKS.some((name) => !hasSameValues(old, role, name)))
-    role = await withRepoChecks(setup, opened, role);
-
-  const unpinned = resolveUnpinned(setup, catalog);
-  const asksPin = (budget ?? edit.model ?? edit.effort) !== undefined;
-  const pin = asksPin
-    ? await movePin(catalog, unpinned, { ...opened, role: { ...role, model: old.model, effort: old.effort } }, edit)
-    : undefined;
-  if (pin && !cleared.includes('model')) role.model = pin.model;
-  if (pin && !cleared.includes('effort')) role.effort = pin.effort;
-  if (role.model !== old.model || role.effort !== old.effort)
-    checkEffort(catalog, role.model ?? unpinned.model, role.effort, '--effort');
-
-  const isTextTheirs = !opened.isGenerated && (hasNewPurpose || said.kind !== old.kind || edit.focuses?.length);
+  said.isReadOnly = edit.guard ?? (said.kind === old.kind ? old.isReadOnly : said.kind !== 'worker');
+  const followed = said.purpose === old.purpose ? undefined : await followPurpose(setup, opened, said);
+  // What is named beats what the purpose brings.
+  const answered = await withChecks(setup, opened, { ...(followed?.role ?? said), ...named }, edit);
+  const { pin, reason } = await pinAfter(setup, catalog, opened, answered, edit);
+  const role = { ...answered, ...pin, drafted: edit.drafted };
   const notices = [
     ...unknownModelNotice(catalog, edit.model),
     ...(await kindDoubt(setup, edit, role)),
-    ...missingThings(setup, edit, missingServers),
-    ...(isTextTheirs
-      ? [
-          `${old.name} was written by hand, so its description and its own instructions stay as they are. Check that they still fit.`,
-        ]
-      : []),
+    ...missingThings(setup, edit, followed?.missingServers),
+    ...handWrittenDoubt(opened, role),
   ];
-  return { role, notices, reason: pin?.reason };
+  return { role, notices, reason };
 }

@@ -29,6 +29,8 @@ const CHOSEN = { role: 'chosen', team: 'chosen for the team' };
 const foundWithSum = (checks: string[]): string => `found ${checksum(checks.join('\n'))}`;
 /** The role's text came from `--draft`, so no template can give it again. */
 export const DRAFTED: Note = ['text', 'drafted'];
+/** The sums of lines of ours that the user took out, and that today's answers do not give. Other answers may. */
+export const REFUSED = 'leave-out';
 const DEPTH = 'depth';
 /** Having no `mcp` note sets no limit, so a limit to no servers needs a word. */
 const NO_SERVERS: Note = [SETTINGS.servers.home.note, 'none'];
@@ -63,6 +65,18 @@ export function notesOf(role: StoredRole): Note[] {
     ...settings,
     ...further.flatMap(([note, applies]) => (applies ? [note] : [])),
   ];
+}
+
+export const refusedIn = (notes: Note[]): string[] => valuesAt(notes, REFUSED).flatMap((sums) => sums.split(' '));
+
+/** The keys whose notes must change for a file to say `wanted`. `role` is what its notes, `present`, were read as. */
+export function keysToRewrite(present: Note[], role: StoredRole, wanted: Note[]): string[] {
+  // A note that we could not read, such as an unknown focus, stays until its setting changes.
+  const known = [...notesOf(role), ...present.filter(([key]) => key === DRAFTED[0] || key === REFUSED)];
+  const keys = new Set([...known, ...wanted].map(([key]) => key));
+  const differing = [...keys].filter((key) => valuesAt(known, key).join('\n') !== valuesAt(wanted, key).join('\n'));
+  // Checks that were changed by hand still have the sum of the found ones.
+  return differing.includes(SETTINGS.checks.home.note) ? [...differing, CHECKS_FROM] : differing;
 }
 
 /** The values of a setting that lives in notes. */

@@ -16,6 +16,21 @@ import { hasSameValues, SETTING_ROWS, type Settings, valuesOf } from './settings
 
 const without = (values: string[], others: string[]): string[] => values.filter((value) => !others.includes(value));
 
+/** A new key goes beside the others, and not below the long text. */
+export const setKey = (key: string, value: string): TomlEdit => ({
+  action: 'set',
+  path: [key],
+  value,
+  before: INSTRUCTIONS_KEY,
+});
+
+export function withLabels(text: string, labels: Record<string, string | undefined>, file: string): string {
+  const edits = Object.entries(labels).flatMap(([key, value]) =>
+    value === undefined ? [] : setKey(key, quoted(value)),
+  );
+  return editToml(text, edits, file);
+}
+
 function appendTables(text: string, tables: string[], file: string): string {
   const added = tables.map((table) => `\n${table}\n`).join('');
   const edited = keepingShape(text, (lines, ending) => lines + withEnding(added, ending));
@@ -36,8 +51,7 @@ export function withSettings(text: string, table: TomlTable, old: Settings, next
     const { home } = row;
     const [before = [], after = []] = [valuesOf(old, name), valuesOf(next, name)];
     if ('key' in home) {
-      const path = [home.key];
-      edits.push(after.length > 0 ? { action: 'set', path, value: tomlValue(row, after) } : { action: 'remove', path });
+      edits.push(after.length > 0 ? setKey(home.key, tomlValue(row, after)) : { action: 'remove', path: [home.key] });
     } else if ('switchedOff' in home) {
       for (const key of without(before, after)) edits.push({ action: 'remove', path: [home.switchedOff, key] });
       for (const key of without(after, before))
@@ -54,57 +68,70 @@ export function withSettings(text: string, table: TomlTable, old: Settings, next
   return tables.length > 0 ? appendTables(edited, tables, file) : edited;
 }
 
+export interface Comment {
+  text: string;
+  /** The key, if it is one of our notes. */
+  key: string | undefined;
+  isAlone: boolean;
+  /** What goes when it is taken out: its whole line, or itself and the space before it. */
+  start: number;
+  end: number;
+}
+
+export function commentsIn(lines: string): Comment[] {
+  return outlineToml(lines).comments.map(([start, end]) => {
+    const text = lines.slice(start, end).trimEnd();
+    const code = lines.slice(lineStart(lines, start), start).trimEnd();
+    return {
+      text,
+      key: notesIn(text)[0]?.[0],
+      isAlone: code === '',
+      start: lineStart(lines, start) + code.length,
+      end: code === '' ? lineEnd(lines, start) : start + text.length,
+    };
+  });
+}
+
+/** Notes go below the stamp, and below a first line such as `#:schema`, which must stay first. */
+const isAboveNotes = ({ text, start }: Comment): boolean => hasStamp(text) || (start === 0 && text.startsWith('#:'));
+
 /** Gives each of `keys` the notes that `wanted` has for it: where its old ones stood, or below the note before it. */
 export function withNotes(text: string, keys: string[], wanted: Note[]): string {
   if (keys.length === 0) return text;
   return keepingShape(text, (lines, ending) => {
-    const comments = outlineToml(lines).comments.map(([start, end]) => {
-      const comment = lines.slice(start, end).trimEnd();
-      const isAlone = lines.slice(lineStart(lines, start), start).trim() === '';
-      const range = isAlone
-        ? { start: lineStart(lines, start), end: lineEnd(lines, start) }
-        : { start, end: start + comment.length };
-      return { ...range, comment, isAlone, key: notesIn(comment)[0]?.[0] };
-    });
-    const splices: Splice[] = comments.flatMap(({ start, end, key = '' }) =>
-      keys.includes(key) ? { start, end, text: '' } : [],
-    );
-    let at =
-      comments.findLast(
-        ({ comment, start, isAlone }) => isAlone && (hasStamp(comment) || (start === 0 && comment.startsWith('#:'))),
-      )?.end ?? 0;
+    const comments = commentsIn(lines);
+    const ownLines = comments.filter(({ isAlone }) => isAlone);
+    const splices: Splice[] = comments
+      .filter(({ key }) => key !== undefined && keys.includes(key))
+      .map(({ start, end }) => ({ start, end, text: '' }));
+    let at = ownLines.findLast(isAboveNotes)?.end ?? 0;
     for (const key of new Set(wanted.map(([own]) => own))) {
-      at = comments.findLast((comment) => comment.isAlone && comment.key === key)?.end ?? at;
-      const added = wanted.flatMap((note) => (note[0] === key ? noteLine(...note) + ending : []));
+      at = ownLines.findLast((comment) => comment.key === key)?.end ?? at;
+      const added = wanted.filter(([own]) => own === key).map((note) => noteLine(...note) + ending);
       if (keys.includes(key)) splices.push({ start: at, end: at, text: added.join('') });
     }
     return applySplices(lines, splices);
   });
 }
 
-const blockBody = (text: string): string => tomlBlock(text).slice(4, -3);
+const blockBody = (text: string): string => tomlBlock(text).slice('"""\n'.length, -'"""'.length);
 
-/** Merges within a multi-line string as it is spelled, so that their lines keep their bytes. Gives the new TOML value. */
-function mergeValue(spelling: string, value: string, base: string, next: string): Merged {
-  const [, quotes, lead = '', body = ''] = /^("""|''')(\n?)([\s\S]*)\1$/.exec(spelling) ?? [];
-  const fitsLiteral = quotes === "'''" && printable(next) === next && !next.includes("''");
-  if (quotes !== '"""' && !fitsLiteral) {
-    const { text, clashes } = mergeLines(base, next, value);
-    return { text: text === value ? spelling : tomlBlock(text), clashes };
-  }
-  const { text, clashes } = fitsLiteral
-    ? mergeLines(base, next, body)
-    : mergeLines(blockBody(base), blockBody(next), body);
-  return { text: quotes + lead + text + quotes, clashes };
-}
-
-/** Carries the change of our text from `base` to `next` into the file's instructions. */
-export function withInstructions(text: string, base: string, next: string, file: string): Merged {
-  if (base === next) return { text, clashes: [] };
+/** Carries the change of our text from `base` to `next` into the file's instructions. `refused` is as in `Merged`. */
+export function withInstructions(text: string, base: string, next: string, refused: string[], file: string): Merged {
+  if (base === next) return { text, clashes: [], refused };
   const pair = outlineToml(text).at([INSTRUCTIONS_KEY]);
-  const spelling = pair?.type === 'pair' ? withEnding(text.slice(...pair.value), '\n') : quoted('');
+  const spelling = pair?.type === 'pair' ? withEnding(text.slice(...pair.value), '\n') : '';
   const value = withEnding(stringAt(parseToml(text, file), INSTRUCTIONS_KEY) ?? '', '\n');
-  const merged = mergeValue(spelling, value, base, next);
-  const edit = { action: 'set', path: [INSTRUCTIONS_KEY], value: merged.text } as const;
-  return { text: merged.text === spelling ? text : editToml(text, [edit], file), clashes: merged.clashes };
+  const merged = mergeLines(base, next, value, refused);
+  if (merged.text === value) return { ...merged, text };
+  const path = [INSTRUCTIONS_KEY];
+  // Only a declared role may have no instructions, and Codex refuses blank ones.
+  if (merged.text.trim() === '') return { ...merged, text: editToml(text, [{ action: 'remove', path }], file) };
+
+  // A multi-line string is merged as it is spelled, so that their lines keep their escapes.
+  const [, opening = '', quotes, body = ''] = /^(("""|''')\n?)([\s\S]*)\2$/.exec(spelling) ?? [];
+  const isLiteral = quotes === "'''" && printable(next) === next && !/'''|'$/.test(next);
+  const spelled = quotes === '"""' ? mergeLines(blockBody(base), blockBody(next), body, refused) : merged;
+  const block = quotes === '"""' || isLiteral ? opening + spelled.text + quotes : tomlBlock(merged.text);
+  return { ...spelled, text: editToml(text, [{ action: 'set', path, value: block }], file) };
 }

@@ -3,16 +3,19 @@ import checklistsTemplate from '../../templates/role-v1/checklists.hbs';
 import descriptionTemplate from '../../templates/role-v1/description.hbs';
 import instructionsTemplate from '../../templates/role-v1/instructions.hbs';
 import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
+import { skillsFolderOf } from '../codex/place.ts';
 import type { Definition } from '../codex/roles.ts';
 import { type Setup, targetDefinitions } from '../codex/setup.ts';
+import { readSkills } from '../codex/skills.ts';
 import { stringAt } from '../disk/toml.ts';
 import { withEnding } from '../edit/lines.ts';
 import { isUnedited, stampVersion } from '../edit/stamp.ts';
 import { FOCUSES } from '../recommend/kinds.ts';
 import { codeSpan, readCodeSpans } from '../text/encode.ts';
+import { isInside } from '../text/paths.ts';
 import { oneLine, shorten } from '../text/words.ts';
 import type { RoleValue } from './answers.ts';
-import { targetFolder } from './checks.ts';
+import { repoChecks, targetFolder } from './checks.ts';
 import { readRole } from './read.ts';
 import type { RoleText } from './text.ts';
 
@@ -61,6 +64,8 @@ const FOUND_BUILD =
 const CHECK_LINE =
   /^- (?:Before you reply, run the checks that cover your change|When running something would settle a point, you may run)(?: \(in `[^`]+`\))?: (.*)/m;
 
+const NO_CHECKS = 'that the change is unchecked.';
+
 /** The found checks came first, and then what the user allowed. */
 export function foundAmong(commands: string[]): string[] {
   const end = commands.findIndex(
@@ -69,12 +74,49 @@ export function foundAmong(commands: string[]): string[] {
   return end < 0 ? commands : commands.slice(0, end);
 }
 
-/** The checks that version 1 found here, as the notes of a read-only role record them. */
-export function recordedChecks(setup: Setup): string[] | undefined {
-  return targetDefinitions(setup)
-    .filter(({ text }) => stampVersion(text) === 1)
-    .map((definition) => foundAmong(readRole(definition).allow ?? []))
-    .find((found) => found.length > 0);
+const SKILL_LINE = /^This repository's checks(?: \(in `[^`]+`\))?: (.*)/m;
+
+/** The commands that one of the set-up's version 1 files names. */
+interface Witness {
+  text: string;
+  commands: string[];
+  /** Whether nobody can have changed them: the file is unedited, or they are its notes. */
+  isSure: boolean;
+  isSkill?: boolean;
+}
+
+function witnessesIn(setup: Setup, exceptText: string): Witness[] {
+  const roles = targetDefinitions(setup).map((definition): Witness => {
+    const { text, settings } = definition;
+    const { allow, isReadOnly } = readRole(definition);
+    const named = readCodeSpans(CHECK_LINE.exec(stringAt(settings, INSTRUCTIONS_KEY) ?? '')?.[1] ?? '');
+    return { text, commands: foundAmong(isReadOnly ? (allow ?? []) : named), isSure: isReadOnly || isUnedited(text) };
+  });
+  const skills = readSkills(setup.files, setup.place)
+    .filter(({ file }) => isInside(skillsFolderOf(setup.place), file))
+    .map(({ text }): Witness => {
+      const commands = readCodeSpans(SKILL_LINE.exec(text)?.[1] ?? '');
+      return { text, commands, isSure: isUnedited(text), isSkill: true };
+    });
+  return [...skills, ...roles].filter(({ text }) => text !== exceptText && stampVersion(text) === 1);
+}
+
+/**
+ * Version 1 wrote found checks and allowed commands in one list. A command counts as found only where the repo has that
+ * check today, or another file names it too. The skill never had an allowed one, so where it is unedited it alone speaks.
+ */
+async function foundChecks(setup: Setup, text: string, commands: string[]): Promise<string[]> {
+  const witnesses = witnessesIn(setup, text);
+  const skill = witnesses.find(({ isSkill, isSure }) => isSkill && isSure);
+  const known = [...(await repoChecks(setup, [])), ...(skill ? [skill] : witnesses).flatMap((own) => own.commands)];
+  return foundAmong(commands).filter((command) => known.includes(command));
+}
+
+/** The checks that version 1 wrote into an edited file, whose line has the commands `named` today. */
+export async function checksAsWritten(setup: Setup, text: string, named: string[]): Promise<string[]> {
+  const sure = witnessesIn(setup, text).filter(({ isSure, commands }) => isSure && commands.length > 0);
+  const lists = [...sure.map(({ commands }) => commands), await repoChecks(setup, [])];
+  return lists.find((list) => list.join() === named.join()) ?? lists[0] ?? [];
 }
 
 const flags = (names: readonly string[]) => Object.fromEntries(names.map((name) => [name, true]));
@@ -106,31 +148,42 @@ function textOf(role: RoleValue, commands: string[], target: string): RoleText {
 }
 
 /** The commands that version 1 wrote into the line of checks. Those in an edited file's line may be the user's. */
-function commandsWritten(setup: Setup, { text }: Definition, role: RoleValue, instructions: string): string[] {
-  const named = readCodeSpans(CHECK_LINE.exec(instructions)?.[1] ?? '');
+async function commandsWritten(setup: Setup, { text }: Definition, role: RoleValue, instructions: string) {
+  const line = CHECK_LINE.exec(instructions)?.[1];
+  const named = readCodeSpans(line ?? '');
   if (isUnedited(text)) return named;
-  if (role.kind === 'worker') return recordedChecks(setup) ?? foundAmong(named);
+  if (role.kind === 'worker') return instructions.includes(NO_CHECKS) ? [] : checksAsWritten(setup, text, named);
   const allowed = role.allow ?? [];
-  return allowed.filter((command) => named.includes(command) || foundAmong(allowed).includes(command));
+  const found = await foundChecks(setup, text, allowed);
+  return allowed.filter((command) => named.includes(command) || found.includes(command));
+}
+
+/** In an edited file, the lines below the purpose's first may be the user's. Its description tells how many are not. */
+function purposeOf({ text, settings }: Definition, noted: RoleValue, instructions: string): string | undefined {
+  const whole = /^Purpose: ([\s\S]*?)\n\nHow to work:/m.exec(instructions)?.[1];
+  if (isUnedited(text)) return whole;
+  const lines = (whole ?? /^Purpose: (.+)/m.exec(instructions)?.[1])?.split('\n') ?? [];
+  const description = stringAt(settings, 'description') ?? '';
+  const starts = lines.map((_line, at) => lines.slice(0, at + 1).join('\n'));
+  return starts.find((purpose) => textOf({ ...noted, purpose }, [], '.').description === description) ?? lines[0];
 }
 
 /** A version 1 role's answers, and the text that it was written with. `noted` is what its keys and notes say. */
-export function openVersion1(
+export async function openVersion1(
   setup: Setup,
   definition: Definition,
   noted: RoleValue,
-): { role: RoleValue; base: RoleText } {
+): Promise<{ role: RoleValue; base: RoleText }> {
   const instructions = withEnding(stringAt(definition.settings, INSTRUCTIONS_KEY) ?? '', '\n');
   const headingOf = (focus: string) => checklistsTemplate({ focus: flags([focus]) }).split('\n')[1];
-  const commands = commandsWritten(setup, definition, noted, instructions);
-  const checks = foundAmong(commands);
+  const focuses = FOCUSES.filter((focus) => instructions.includes(`\n${headingOf(focus)}\n`));
+  const commands = await commandsWritten(setup, definition, noted, instructions);
+  const checks = await foundChecks(setup, definition.text, commands);
   const allow = [...new Set([...commands, ...(noted.allow ?? [])])].filter((command) => !checks.includes(command));
-  const whole = /^Purpose: ([\s\S]*?)\n\nHow to work:/m.exec(instructions)?.[1];
   const role = {
     ...noted,
-    // In an edited file, a paragraph below the purpose is more likely the user's than part of it.
-    purpose: isUnedited(definition.text) ? whole : /^Purpose: (.+)/m.exec(instructions)?.[1],
-    focuses: FOCUSES.filter((focus) => instructions.includes(`\n${headingOf(focus)}\n`)),
+    purpose: purposeOf(definition, { ...noted, focuses }, instructions),
+    focuses,
     language: /^Reply in (.+), in this form, with no preamble/m.exec(instructions)?.[1],
     checks,
     allow: allow.length > 0 ? allow : undefined,

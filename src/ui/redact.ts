@@ -9,7 +9,7 @@ import { outlineToml, type Pair } from '../edit/toml-outline.ts';
 import { attempt, FileProblem, quietly } from '../errors.ts';
 import { CONFIG_KEYS, isOurComment } from '../footprint/config-notes.ts';
 import { readNotes } from '../guard/notes.ts';
-import { SETTING_KEYS, TEXT_KEYS } from '../roles/settings.ts';
+import { SETTING_KEYS, SWITCH_KEYS, TEXT_KEYS } from '../roles/settings.ts';
 
 // Configs hold tokens, in values and in comments. These keep every line where it is, so a diff can print them instead.
 
@@ -19,11 +19,14 @@ const SHOWN_IN_AGENTS =
   /^(?:enabled|max_\w*threads\w*|max_depth|default_subagent_(?:model|reasoning_effort)|interrupt_message|job_max_runtime_seconds)$/;
 /** Other tools' names for a role's keys, which a repair moves or comments out. */
 const MISNAMED_IN_ROLE = /^(?:\w*instructions|\w*prompt|\w*effort|sandbox_mode)$/;
+const HIDDEN_SKILL = /^skills\.config\.\d+\.(?:name|enabled)$/;
 const isShownInRole = (key: string): boolean =>
   [...TEXT_KEYS, ...SETTING_KEYS].includes(key) || MISNAMED_IN_ROLE.test(key);
 
-function isShown([first, second, third]: KeyPath, isRole: boolean): boolean {
+function isShown(path: KeyPath, isRole: boolean): boolean {
+  const [first, second, third] = path;
   if (isRole && isShownInRole(String(first))) return second === undefined || (second === 'text' && !third);
+  if (isRole && (SWITCH_KEYS.includes(path.join('.')) || HIDDEN_SKILL.test(path.join('.')))) return true;
   if (first !== 'agents') return second === undefined && SHOWN.includes(first);
   return third === undefined
     ? SHOWN_IN_AGENTS.test(String(second)) || SHOWN.includes(second)

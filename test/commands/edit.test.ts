@@ -150,3 +150,61 @@ test('checks that the user chose do not follow the repo, and later roles get tho
   box.write(LINTED);
   expect((await must(box, 'update')).changes).toEqual([]);
 });
+
+test('a deleted line stays deleted when the role goes to another kind and back', async () => {
+  const box = sandbox(APP);
+  await must(box, 'init');
+  box.edit(role('worker'), (text) => text.replace('- Do not commit.\n', ''));
+  const before = box.read(role('worker'));
+  await must(box, 'edit', 'worker', '--kind', 'reviewer');
+  await must(box, 'update');
+  await must(box, 'edit', 'worker', '--kind', 'worker');
+  expect(box.read(role('worker'))).toBe(before);
+});
+
+test('a role whose stamp was taken out still follows the repo, and gets new keys beside the others', async () => {
+  const box = sandbox(APP);
+  await must(box, 'init');
+  box.edit(role('worker'), (text) => text.replace(/.*generated:.*\n/, ''));
+  box.write(LINTED);
+  await must(box, 'update');
+  await must(box, 'edit', 'worker', '--verbosity', 'low');
+  expect(box.read(role('worker'))).toMatch(/"none"\nmodel_verbosity = "low"\n\ndeveloper[\s\S]*`npm run lint`/);
+});
+
+test('init --check reaches the set-up that is there, and a role that comes to need checks', async () => {
+  const box = sandbox(APP);
+  await must(box, 'init');
+  await must(box, 'edit', 'reviewer', '--check', 'make own');
+  box.edit(SKILL, (text) => `${text}\nTell the channel.\n`);
+  for (const check of ['make a', 'make b']) {
+    const { notices } = await must(box, 'init', '--check', check);
+    expect(notices.join()).not.toContain('worker exists');
+  }
+  await must(box, 'edit', 'explorer', '--kind', 'worker');
+  expect((await must(box, 'update')).changes).toEqual([]);
+  const checksIn = (file) => box.read(file).match(/`(?:make|npm) \w+`/g);
+  expect([role('worker'), role('explorer'), SKILL, role('reviewer')].flatMap(checksIn)).toEqual([
+    ...Array(3).fill('`make b`'),
+    '`make own`',
+  ]);
+});
+
+test('a declared role without a name or instructions is given neither for good', async () => {
+  const text = 'model = "gpt-6-luna"\n';
+  const config = '[agents.one]\ndescription = "d"\nconfig_file = "one.toml"\n';
+  const box = sandbox({ ...APP, [CONFIG]: config, '.codex/one.toml': text });
+  await must(box, 'edit', 'one', '--name', 'uno', '--path', 'src');
+  await must(box, 'edit', 'uno', '--clear', 'path');
+  expect([box.read('.codex/one.toml'), box.read(CONFIG)]).toEqual([text, config.replace('.one', '.uno')]);
+});
+
+test('a new name tells of every file whose own text has the old one, and can leave the block alone', async () => {
+  const box = sandbox(APP);
+  await must(box, 'init');
+  box.edit(SKILL, (text) => `${text}\nAsk \`worker\` twice.\n`);
+  const block = box.read('AGENTS.md');
+  const { notices } = await must(box, 'edit', 'worker', '--name', 'coder', '--no-agents-md');
+  expect(notices).toEqual([`Your own text in ${SKILL} still names worker.`]);
+  expect(box.read('AGENTS.md')).toBe(block);
+});

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { keepingStamp } from '../../src/edit/stamp.ts';
 import { must, role, SKILL } from '../support/fixtures.ts';
 import { sandbox } from '../support/sandbox.ts';
 import team from './v1-team.json';
@@ -70,4 +71,35 @@ test('an edited version 1 role takes a new purpose', async () => {
   await must(box, 'edit', 'auditor', '--purpose', 'review the API for security holes');
   expect(box.read(role('auditor'))).not.toMatch(/migration/i);
   expect(instructions(box, 'auditor')).toMatch(/Ask Ops first[\s\S]*Security:[\s\S]*Japanese/);
+});
+
+test('an allowed command that looks like a check stays allowed', async () => {
+  const box = sandbox({ ...team, ...MORE_CHECKS });
+  box.edit(role('auditor'), (text) => keepingStamp(text, text.replaceAll('make schema', 'cargo test')));
+  await must(box, 'update');
+  expect(box.read(role('auditor')).match(/allow: .*/g)).toEqual(['allow: cargo test']);
+});
+
+test('a check that was added by hand stays, and in its place, where no other role has the old list', async () => {
+  const box = sandbox({ [role('worker')]: team[role('worker')], ...MORE_CHECKS });
+  box.edit(role('worker'), (text) => text.replace('`npm test`', '`npm test`, `pytest`'));
+  await must(box, 'update');
+  expect(instructions(box, 'worker')).toMatch(/How to work:\n(?:- .*\n)+- .*`npm test`, `pytest`.*\n\nStop/);
+});
+
+test('a purpose of several lines is read whole from an edited role', async () => {
+  const box = sandbox(team);
+  box.edit(role('auditor'), (text) => text.replace(/^(Purpose: review migrations) (.*)/m, '$1\n$2\n\nAsk Ops first.'));
+  await must(box, 'edit', 'auditor', '--purpose', 'review the API for security holes');
+  expect(box.read(role('auditor'))).not.toMatch(/locking/);
+  expect(instructions(box, 'auditor')).toContain('security holes\n\nAsk Ops first.\n');
+});
+
+test('a version 1 role without its stamp follows the repo too', async () => {
+  const box = sandbox({ ...team, ...MORE_CHECKS });
+  box.edit(role('worker'), (text) => text.replace(/.*generated:.*\n/, ''));
+  await must(box, 'update');
+  expect(instructions(box, 'worker').match(/.*npm.*/g)).toEqual(['  - `npm test`, `npm run lint`']);
+  expect(box.read(role('worker'))).not.toContain('generated:');
+  expect((await must(box, 'update')).changes).toEqual([]);
 });

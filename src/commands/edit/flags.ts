@@ -15,6 +15,8 @@ export const USAGE = {
     'no-guard': { help: 'Let it write' },
     'install-guard': { help: 'Install the guard, which enforces its paths, and let it write as before' },
     draft: { help: 'Let your Codex read the repo and draft the text. Spends tokens' },
+    'no-skill': { help: "Leave the skill's roster as it is" },
+    'no-agents-md': { help: 'Leave the AGENTS.md block as it is' },
     ...WRITING_OPTIONS,
   },
 } as const satisfies Usage;

@@ -14,6 +14,8 @@ export const editFrom = (flags: Flags): RoleEdit => ({
   budget: flags.budget,
   guard: guardChoice(flags),
   installsGuard: flags['install-guard'],
+  leavesSkill: flags['no-skill'],
+  leavesAgentsMd: flags['no-agents-md'],
 });
 
 /** The inverse of `editFrom`. */
