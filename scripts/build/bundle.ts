@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
 import { chunkGroups } from './chunks.ts';
-import { dataAsText, guardCompressed } from './data.ts';
+import { packedData } from './data.ts';
 import { leanLibraries } from './libraries.ts';
 import { licences } from './licences.ts';
 import { minify } from './minify.ts';
@@ -22,7 +22,7 @@ export async function bundle(dir: string): Promise<void> {
     optimization: { inlineConst: false },
     // No module is imported for its effects alone.
     treeshake: { moduleSideEffects: false },
-    plugins: [...sourcePlugins(), dataAsText(), guardCompressed(), leanLibraries(), minify(), licences()],
+    plugins: [...sourcePlugins(), packedData(), leanLibraries(), minify(), licences()],
     output: {
       dir,
       cleanDir: true,

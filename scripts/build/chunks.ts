@@ -8,11 +8,12 @@ const library = createRequire(import.meta.url).resolve;
 /**
  * Each file costs a run about as much as 10 kB of code does, and the bundler by itself cuts one for every set of
  * commands that share a module. So a chunk here is all that its modules import, less what an earlier chunk has.
- * The bundler cuts the rest at each `import()`.
+ * The bundler cuts the rest at each `import()`. `--help` needs the first, `list` two, and the first prompt three.
  */
 const CHUNKS: Record<string, string[]> = {
-  arguments: [source('cli/arguments.ts'), source('ui/output.ts')],
-  read: [source('ui/report.ts'), source('codex/setup.ts')],
+  main: [source('cli/main.ts'), source('ui/layout.ts')],
+  read: [source('commands/list/index.ts')],
+  survey: [source('ui/survey.ts'), source('commands/init/answers.ts')],
   write: [source('commands/init/job.ts')],
   execa: [library('execa')],
 };
