@@ -39,6 +39,25 @@ describe('a line is left out where the purpose says otherwise', () => {
     ['Performance:', 'Profile the page', 'Build the profile page'],
     ['Data and migrations', 'Review the migrations', 'Review the migration to TypeScript'],
     ['Tests:', 'Add tests', 'Add features, then run the tests'],
+    ['Tests:', 'Simplify code and add tests', 'Simplify code; tests must not be changed'],
+    ['each new test', 'Add tests', 'Make the failing tests pass'],
+    ['Security:', 'Review speed, security', 'Review speed, security is for another team'],
+    ['Performance:', 'Improve performance', 'Add a performance dashboard'],
+    ['Performance:', 'Review for speed', "Reviewer that doesn't care about speed"],
+    ['keyboard', 'Review React code', 'Review React code. Accessibility is out of scope.'],
+    ['Docs:', 'Review the docs', 'Review the code against the docs'],
+    ['Docs:', 'Review the RFC', 'OAuth token flow reviewer for the gateway. Cite the RFC.'],
+    ['Refactoring:', 'Review for duplicates', 'Triage tickets, duplicates first'],
+    ['Check who may', 'Review for security', 'Look for XSS'],
+    ['rollout', 'Review SQL migrations', 'Review SQL queries'],
+    ['Reproduce the failure', 'Fix crashes', 'Fix rubocop offenses'],
+    ['git diff HEAD', 'Review changes for dead links', 'Audit the site for dead links'],
+    ['new dependency', 'Write a parser', 'Write the release notes'],
+    ['npm test', 'Rename things', 'Rename things. Skip the tests.'],
+    ['npm test', 'CSS を調整する', 'CSS を調整する。テストや lint は走らせないで'],
+    ['Answer:', 'Suggest a commit message', 'Suggest a commit message. Output just the message.'],
+    ['Verdict:', 'Report bugs such as leaks', 'Review code. Format findings as GitHub comments'],
+    ['Verdict:', 'レビューする', 'レビューする。JSON で。'],
   ])('%s: in %j, not in %j', async (line, having, lacking) => {
     expect((await textOf(having)).method).toContain(line);
     expect((await textOf(lacking)).method).not.toContain(line);
@@ -62,6 +81,11 @@ test.each([
     'You are a careful reviewer. You check each migration. You never edit.',
     'Careful reviewer. Use to check each migration. It',
   ],
+  ['You are a DBA. Review the indexes.', 'Use to review the indexes. It'],
+  ['Add routes, only in src/api, and run `make test`', 'Use to add routes. Give'],
+  ['Add routes. Scope: src/api.', 'Use to add routes. Give'],
+  ['Our app is slow and I need something that profiles it', 'Profiles it. It'],
+  ['Is each input validated? Flag those that are not.', 'Is each input validated? Use to flag'],
   ['Our app is old. Review the views. Flag slow ones. Return JSON.', 'Use to review the views; flag slow ones. It'],
   ['Review PRs for:\n- data loss\n- long locks', 'Use to review PRs for: data loss, long locks. It'],
   ['あなたはレビュアーです。N+1を指摘してください。', 'レビュアー。N+1を指摘する。'],
@@ -91,6 +115,13 @@ test('limits and checks have a line each, and a worker is told of no file outsid
   - In \`web\`: \`npm test\`
 - Never weaken a check to make it pass.
 `);
+});
+
+test('folders with the same checks share a line', async () => {
+  const checks = ['go test', 'cd a && go test', 'cd b && make', 'cd c && go test'];
+  expect((await textOf('Add features', { checks })).method).toContain(
+    '  - `go test`\n  - In `a` and `c`: `go test`\n  - In `b`: `make`\n',
+  );
 });
 
 const TYPED = {
@@ -135,6 +166,13 @@ test.each([
   ['Review the code. Return JSON.', 'code_reviewer'],
   ['Review for correctness, speed and security', 'correctness_reviewer'],
   ['src/cart をリファクタリング', 'cart_refactorer'],
+  ['Implement background jobs', 'background_job_implementer'],
+  ['Remove unnecessary complexity', 'complexity_cleaner'],
+  ['Fix bugs from the issue tracker', 'bug_fixer'],
+  ['Check the licences, and flag any GPL', 'license_reviewer'],
+  ['Review the PR, findings in YAML please', 'pr_reviewer'],
+  ['Answer questions about src/cart, one paragraph max', 'cart_explainer'],
+  ['src/cart のエラーハンドリングをレビュー', 'error_handling_reviewer'],
 ])('%j is named %s', (purpose, name) => {
   expect(readPurpose(purpose).names[0]).toBe(name);
 });

@@ -56,8 +56,8 @@ export interface Clause {
   negated: boolean;
 }
 
-/** A clause, and the number of its sentence. */
-export type PlacedClause = Clause & { sentence: number };
+/** A clause, the number of its sentence, and whether that begins "You are". */
+export type PlacedClause = Clause & { sentence: number; isPersona: boolean };
 
 export const plainWord = (text: string): Word => ({ text, base: text, form: 'base' });
 

@@ -67,10 +67,12 @@ export function readPurpose(purpose: string, { kind, exists, servers }: PurposeC
   const banned = clauses.filter(({ negated }) => negated);
   const folders = folderWords(sentences);
   const core = coreOf(asked, decision);
-  const topics = findFocuses(core, decision, folders);
+  const coreFolders = core.some(({ words }) => words.some(({ text }) => text === 'path')) ? folders : [];
+  const topics = findFocuses(core, decision, coreFolders);
   const job = findJob(decision, topics, folders);
-  const focuses = focusesOfJob(job, topics);
-  const { names, work, isGeneral } = nameRole(asked, decision, { focuses, folders, job });
+  const focuses = focusesOfJob(job, topics, banned);
+  const hasForm = hasReplyForm(sentences);
+  const { names, work, isGeneral } = nameRole(asked, decision, { focuses, folders, job, hasForm });
   return {
     isReadable: readable,
     kind: decision.kind,
@@ -84,12 +86,12 @@ export function readPurpose(purpose: string, { kind, exists, servers }: PurposeC
     work,
     traits: {
       job,
-      asks: findThemes(asked, core),
+      asks: findThemes(asked, [...core, { words: coreFolders, negated: false }]),
       bans: findThemes(banned),
       bansEditing: clauses.some(bansEditing),
       isSpecific: !readable || !isGeneral || banned.some(({ action }) => !action || !changesFiles(action)),
       isPartlyRead: !readable || purpose.length > LONG_PURPOSE,
-      hasReplyForm: hasReplyForm(sentences),
+      hasReplyForm: hasForm,
       summary: summarise(typed, clauses, decision.lead?.negated ? 0 : decision.lead?.sentence),
     },
   };

@@ -131,7 +131,9 @@ const VOTERS: Record<Sense, (clause: Clause) => Vote | undefined> = {
     return action === 'releaser' || (action === 'editor' && mentions(words, PATH)) ? ALSO_EDITS : EDITS;
   },
   judge: ({ words }) => (words.some(({ text }) => text === 'why') ? DIAGNOSES : JUDGES),
-  diagnose: () => DIAGNOSES,
+  // "Reproduce it as a test" leaves one behind.
+  diagnose: ({ words }) =>
+    words.at(-1)?.base === 'test' && words.some(({ text }) => text === 'as') ? EDITS : DIAGNOSES,
   learn: () => LEARNS,
   tell: telling,
   // "Write up how it works" is a reply; "build what I describe" is not.
@@ -221,9 +223,10 @@ function guessKind(words: readonly Word[]): Kind {
 const INSPECTS = wordSet('reviewer auditor critic evaluator diagnoser investigator finder analyzer explainer planner');
 
 /** "You are a security engineer. Audit the API": the title says what the role knows, and the next clause what it does. */
-function isOnlyTitle({ verb }: Clause, at: number, clauses: readonly Clause[]): boolean {
-  const next = verb?.base === 'engineer' ? clauses.slice(at + 1).find(({ action }) => action) : undefined;
-  return next !== undefined && !next.negated && INSPECTS.has(next.action ?? '');
+function isOnlyTitle({ action, verb, isPersona }: PlacedClause, at: number, clauses: readonly Clause[]): boolean {
+  if (action !== 'developer' || !(isPersona || verb?.base === 'engineer')) return false;
+  const next = clauses.slice(at + 1).find(({ action }) => action);
+  return INSPECTS.has(next?.action ?? '') && !next?.negated && !next?.words.some(({ text }) => text === 'your');
 }
 
 /** With a `chosen` kind, only the clauses that speak for that kind count. */

@@ -4,9 +4,10 @@ import { KNOWN } from './english/lexicon.ts';
 import type { Decision } from './kind.ts';
 import { angleOf, JOBS, type Job } from './topics.ts';
 import { ALSO_NOUNS, DOERS, TOOLS, VERBS } from './vocabulary/english-actions.ts';
-import { FUNCTION_WORDS } from './vocabulary/english-grammar.ts';
+import { DETERMINERS, FUNCTION_WORDS } from './vocabulary/english-grammar.ts';
 import * as naming from './vocabulary/naming.ts';
 import { END_STATES, OUTCOMES, REPLIES, SOUNDNESS, VERDICTS } from './vocabulary/objects.ts';
+import { FORM } from './wording.ts';
 
 const LONGEST_PHRASE = 3;
 const ADJECTIVE = /...(?:ly|ful|ous|less|[ai]ble|[^e]ed|ient|ical|ernal)$/;
@@ -33,10 +34,22 @@ function singular({ text, base, form }: Word): string {
 const endsCompound = (word: Word): boolean =>
   isNoun(word) || (word.form === 's' && naming.EMPTY_WORDS.has(word.base) && !VERBS.has(word.base));
 
+const MODIFIER = /...(?:ary|ive|ic|al|ing|ete|ant|ent)$/;
+const BEFORE_VERB = wordSet('that who we i you it they must should can');
+
+/** Its neighbours show a word to be a server that the role uses, a verb or a modifier: "consumer-facing API". */
+function isNoSubject({ text, base }: Word, before?: Word, after?: Word): boolean {
+  if (before?.text === 'mcp' || after?.text === 'mcp') return true;
+  if (KNOWN.has(base) && !VERBS.has(base)) return false;
+  const isVerb = (BEFORE_VERB.has(before?.text ?? '') && !after?.opensItem) || DETERMINERS.has(after?.text ?? '');
+  const goesOn = after !== undefined && !after.opensItem;
+  return isVerb || (goesOn && ((MODIFIER.test(text) && isNoun(after)) || /..(?:[^e]ed|facing)$/.test(after.text)));
+}
+
 /** The first run of accepted words: `unit test` in "write missing unit tests for the parser". */
 function firstRun(phrases: readonly (readonly Word[])[], accepts: (word: Word) => boolean): Word[] {
-  // The server that a role uses is not its subject.
-  const opens = (word: Word, at: number, words: readonly Word[]) => accepts(word) && words[at + 1]?.text !== 'mcp';
+  const opens = (word: Word, at: number, words: readonly Word[]) =>
+    accepts(word) && !isNoSubject(word, words[at - 1], words[at + 1]);
   const words = phrases.find((phrase) => phrase.some(opens)) ?? [];
   const start = words.findIndex(opens);
   const run = words.slice(start, start + LONGEST_PHRASE);
@@ -53,9 +66,13 @@ function subjectsOf(phrases: readonly Word[][], kind: Kind, folders: readonly Wo
   const run = firstRun(phrases, isSpecific);
   // "Auth code" says no more than "auth".
   const compound = run.filter(({ base }) => !naming.FILLERS.has(base)).slice(0, 2);
-  const folder = folders.find((word) => isSpecific(word) || (word.form === 's' && endsCompound(word)));
-  // A path that is the object itself comes before what follows it: "review db/migrate for locks".
-  const opensWithPath = phrases[0]?.slice(0, 2).some(({ text }) => text === 'path');
+  const folder = folders.find(
+    (word) => isSpecific(word) || (word.form === 's' && word.base !== 'app' && endsCompound(word)),
+  );
+  // A path comes before what follows it ("review db/migrate for locks"), unless it is only whose thing that is.
+  const [phrase = []] = phrases;
+  const path = phrase.findIndex(({ text }) => text === 'path');
+  const opensWithPath = path >= 0 && phrase[path + 1]?.text !== 'of' && !phrase.slice(0, path).some(isSpecific);
   const subjects = [
     angle,
     opensWithPath && folder && singular(folder),
@@ -71,6 +88,7 @@ const MOST_NAMES = 5;
 const SHARED_STEM = 4;
 
 const PROCEDURE = wordSet('reporter explainer runner releaser');
+const CIRCUMSTANCES = wordSet('from using via when whenever so because');
 const RELEASERS = byMeaning('deployer:deploy,deployment committer:commit,push merger:merge');
 
 function doerOf({ kind, lead }: Decision, focuses: readonly Focus[]): string {
@@ -82,22 +100,37 @@ function doerOf({ kind, lead }: Decision, focuses: readonly Focus[]): string {
   if (['make', 'get'].includes(lead.verb?.base ?? '') && mentions(lead.words, END_STATES))
     return focuses[0] === 'performance' ? 'optimizer' : 'fixer';
   if (lead.action === 'implementer' && naming.WRITTEN.has(lead.object ?? '')) return 'writer';
+  if (lead.object === 'translation') return 'translator';
   if (lead.action === 'releaser') return RELEASERS.get(lead.verb?.base ?? '') ?? lead.action;
   if (lead.action === 'helper' || lead.action === 'handler') return 'maintainer';
   return changesFiles(lead.action) && lead.action !== 'editor' ? lead.action : naming.KIND_DOERS[kind][0];
+}
+
+interface Findings {
+  focuses: readonly Focus[];
+  folders: readonly Word[];
+  job: Job | undefined;
+  /** Whether the purpose gives a reply form, which is not what the role is about. */
+  hasForm: boolean;
 }
 
 /** Names for the role, best first, and its work in a word or two. `clauses` are the ones that are asked for. */
 export function nameRole(
   clauses: readonly PlacedClause[],
   decision: Decision,
-  { focuses, folders, job }: { focuses: readonly Focus[]; folders: readonly Word[]; job: Job | undefined },
+  { focuses, folders, job, hasForm }: Findings,
 ): { names: string[]; work: string; isGeneral: boolean } {
   const { kind, lead } = decision;
   // How the role reports, checks and commits is not what it is about, and nor is an afterthought.
   const last = lead?.words.some(isNoun) ? lead.sentence : Number.POSITIVE_INFINITY;
   const others = clauses.filter(({ action, sentence }) => sentence <= last && !PROCEDURE.has(action ?? ''));
-  const phrases = (lead && !lead.negated ? [lead, ...others] : clauses).map(({ words }) => words);
+  // A review names its subject first: "check the licences, and flag any GPL".
+  const first =
+    kind === 'reviewer' ? others.find(({ action, sentence }) => action && sentence === lead?.sentence) : lead;
+  const phrases = (lead && !lead.negated ? [first ?? lead, lead, ...others] : clauses).map(({ words }) => {
+    const end = words.findIndex(({ text }) => CIRCUMSTANCES.has(text) || (hasForm && FORM.test(text)));
+    return end > 0 && words.slice(0, end).some(isNoun) ? words.slice(0, end) : words;
+  });
   const specific = subjectsOf(phrases, kind, folders);
   const vague = firstRun([...phrases, folders], (word) => isNoun(word) && !VERDICTS.has(word.base))
     .slice(0, 1)

@@ -3,7 +3,7 @@ import { englishClauses } from './english/clauses.ts';
 import { lookUp } from './english/lexicon.ts';
 import { japaneseClauses } from './japanese/clauses.ts';
 import { japaneseTerms } from './japanese/terms.ts';
-import { JAPANESE, MARK, type Sentence, spell } from './sentences.ts';
+import { JAPANESE, MARK, PERSONA, type Sentence, spell } from './sentences.ts';
 import { wordFor } from './tools.ts';
 import { ALSO_NOUNS, VERBS } from './vocabulary/english-actions.ts';
 import { FUNCTION_WORDS } from './vocabulary/english-grammar.ts';
@@ -42,14 +42,24 @@ const TYPED_LETTERS = 80;
 
 const BANNING_HEADING = /\b(?:not|never|don.?t|avoid|forbidden|out of scope)\b|禁止|しない|やらない/i;
 
+/** Other ways to say what the grammar knows in one. */
+const PARAPHRASES: [RegExp, string][] = [
+  [/’/g, "'"],
+  [/—/g, ' - '],
+  [/^(?:spawn|invoke|delegate here)(?= (?:when|for|after|before))/, 'use'],
+  [/\bskip(?= (?:the )?(?:tests|checks|lint))/, 'never run'],
+  [/(?:do(?:es)?n'?t care about|not interested in)/, ', ignore'],
+  [/(^|[,;] )([\w ]{1,40}) (?:is|are) (?:out of scope|not \w+ed\b)/, '$1ignore $2'],
+  // A space after a Latin word ends no Japanese clause: "lint は実行しない".
+  [/(?<=\w) (?=[ぁ-ヿ一-鿿])/g, ''],
+];
+
 function clausesOf(sentence: Sentence, mayHaveTypos: boolean): Clause[] {
-  const text = spell(sentence, ({ type, text }) => ` ${type === 'path' ? 'path' : wordFor(text)} `)
-    .normalize('NFKC')
-    .toLowerCase()
-    .replaceAll('’', "'")
-    .replaceAll('—', ' - ')
-    .replace(/^(?:spawn|invoke|delegate here)(?= (?:when|for|after|before))/, 'use')
-    .trim();
+  const typed = spell(sentence, ({ type, text }) => ` ${type === 'path' ? 'path' : wordFor(text)} `);
+  const text = PARAPHRASES.reduce(
+    (said, [other, plain]) => said.replace(other, plain),
+    typed.normalize('NFKC').toLowerCase().replace(/ +/g, ' ').trim(),
+  );
   if (!JAPANESE.test(text)) return englishClauses(text, mayHaveTypos);
   const clauses = japaneseClauses(text, mayHaveTypos && text.length < TYPED_LETTERS);
   // An English sentence may only quote Japanese: "fix the ログイン page".
@@ -66,6 +76,7 @@ export function parsePurpose(sentences: readonly Sentence[]): PlacedClause[] {
       words: clause.negated ? [...clause.words, ...object] : clause.words,
       negated: clause.negated || isBanned,
       sentence: at,
+      isPersona: PERSONA.test(sentence.text),
     }));
   });
 }

@@ -40,9 +40,9 @@ type Cue = [meaning: Meaning, place: 'before' | 'ahead' | 'after', words: RegExp
 const ENGLISH_CUES: Cue[] = [
   ['aside', 'after', /^[^,;]*\bunless\b/],
   ['only', 'ahead', /(?:BAN|\b(?:nothing|never|not)\b)[\w⟦⟧ ]*,? (?:except|(?<=(?:BAN|thing) )but)$/],
-  ['protect', 'ahead', /(?:BAN|\bexcept|(?:where|everything) but|\bskip\w*|\bignor\w+|\bexclude)$/],
+  ['protect', 'ahead', /(?:BAN|\bexcept|(?:where|ything) but|\bskip\w*|\bignor\w+|\bexclude)$/],
   ['protect', 'before', /\b(?:not|never|avoid|hands off|(?:stay\w* out|keep\w* out|clear) of|away from|off.limits|protected|forbidden)$/],
-  ['protect', 'after', /^(?:\w+ )?(?:is |are |must |should |stays? |remains? )*(?:alone|as (?:is|it is|they are)|untouched|unchanged|off.limits|out of scope|BAN$)/],
+  ['protect', 'after', /^(?:\w+ )?(?:is |are |must |should |stays? |remains? )*(?:alone|as (?:is|it is|they are)|untouched|unchanged|off.limits|out of scope|BAN(?:[.;!]|$))/],
   ['frozen', 'after', /^(?:is |are |as |\()(?:read.only|frozen|generated)|^[^⟦]*BAN(?:, \w+)?(?:,? or \w+)? (?:it|them|that|those|there)\b/],
   ['frozen', 'before', /\b(?:read.only|only reads?)$/],
   ['aside', 'before', /\b(?:never|not|dont|without|avoid) [\w ]+$/],
@@ -50,7 +50,7 @@ const ENGLISH_CUES: Cue[] = [
   ['only', 'after', /^(?:folder |directory |files )?(?:only(?! (?:if|when|to|after|for)\b)|exclusively|,? ?(?:and )?no(?:thing|where) else)/],
   ['source', 'before', /\b(?:from|based on|according to|against|per|see)$/],
   ['only', 'ahead', /(?<!read.|not )\b(?:only|exclusively|solely)(?: \w+(?: (?:and|or|to) \w+)?)?$/],
-  ['only', 'before', /\b(?:(?:restrict|limit|confine|scope)[\w ]* to|(?:stays?|sticks?) (?:in|to)|only [\w ]* (?:is|are)|just|allowed|scope|writable)$/],
+  ['only', 'before', /\b(?:(?:restrict|limit|confine|scope)[\w ]* to|(?:stays?|sticks?|keeps? \w* ?(?:changes|edits)) (?:in|to)|only [\w ]* (?:is|are)|just|allowed|scope|writable)$/],
   ['under', 'before', /\b(?:under|within|inside)$/],
 ];
 
@@ -61,13 +61,13 @@ const JAPANESE_CUES: Cue[] = [
   ['protect', 'after', /^(?:配下|以下|フォルダ|ディレクトリ|のファイル)*(?:以外|[をは]除|は(?:対象外|無視|見な))/],
   ['protect', 'after', /^(?![^はをに]*(?:挙動|動作|仕様|既存|api))[^、をてし⟦]*[をはも]?、?(?:絶対に?|一切|直接|決して)?BAN/],
   ['frozen', 'after', /^[^、]{0,3}(?:読むだけ|読み取り|参照のみ|そのまま)/],
-  ['only', 'before', /(?:対象|範囲|担当)[^:、]*[:は]$/],
+  ['only', 'before', /(?:対象|範囲|担当|て[よい良]い|できる|可能)[^:、]*[:は]$/],
   ['only', 'after', /^(?:配下|以下|内|の中|フォルダ|ディレクトリ|のファイル|のコード|で|に)*(?:だけ(?!で[はな])|のみ(?!なら)|に限|限定|専用)/],
   ['under', 'after', /^の?(?:配下|以下)/],
 ];
 
 const ENGLISH_BAN =
-  /\b(?:never|not|dont|doesnt|cant|cannot|mustnt|shouldnt|without|no|avoid|forbidden)(?: (?:ever|to|be|make|any|allowed|directly|manually|under any \w+|\w+,|\w+ or|or))*[ :-]+(?:touch|edit|modif|chang|alter|(?:over|re)?writ|updat|mess|go near|read|open|look|review|scan|search)\w*|\b(?:touch|edit|modify|change) nothing/g;
+  /\b(?:never|not|dont|doesnt|cant|cannot|mustnt|shouldnt|without|no|avoid|forbidden)(?: (?:ever|to|be|make|any|allowed|permitted|directly|manually|hand|under any \w+|\w+,|\w+ or|or))*[ :-]+(?:touch|edit|modif|chang|alter|(?:over|re)?writ|updat|mess|go near|go(?= there| in)|read|open|look|review|scan|search)\w*|\b(?:touch|edit|modify|change) nothing/g;
 const JAPANESE_BAN =
   /(?:触|さわ|いじ|変更|編集|修正|更新|変え|書き[換込]|手を[出入加付つ])(?:を加)?[ぁ-ん]*?(?:ない|対象外|ず|禁止|厳禁|不可|ません|な(?![ぁ-ん])|だめ|ダメ|ng)/g;
 
@@ -101,12 +101,14 @@ function meaningOf(listing: Listing): Meaning {
     lookUp(word) ? word : (mendTypo(word, false)?.text ?? word),
   );
   const before = isJapanese ? plain(mended) : plain(mended).replace(FILLER, '');
-  const places = { before: [before, before.replace(/ in$/, '')], ahead: cutsOf(before), after: [plain(listing.after)] };
+  // "The tests (spec/) are frozen" bans the path; "the existing tests (spec/)" do not.
+  const after = before.includes('existing') ? listing.after : listing.after.replace(/^\) /, '');
+  const places = { before: [before, before.replace(/ in$/, '')], ahead: cutsOf(before), after: [plain(after)] };
   const cues = isJapanese ? JAPANESE_CUES : ENGLISH_CUES;
   return cues.find(([, place, words]) => places[place].some((text) => words.test(text)))?.[0] ?? 'named';
 }
 
-const BANS_THE_REST = /BAN (?:any\w* )?(?:else|other file)|(?:それ以外|[他ほか]の?ファイル)[^、]*BAN/;
+const BANS_THE_REST = /BAN (?:any\w* )?(?:else|other (?:file|folder|dir))|(?:それ以外|[他ほか]の?ファイル)[^、]*BAN/;
 
 /** Tests and docs for a path are written somewhere else, so "only" does not confine their writer to it. */
 function isSubjectMatter({ before, after }: Listing, path: string): boolean {
@@ -118,8 +120,8 @@ function isSubjectMatter({ before, after }: Listing, path: string): boolean {
 
 /** A word without a slash or a dot is a path only where it stands as one: "never touch vendor", "the docs folder". */
 const BARE_NAMES = [
-  /(?<=\b(?:touch|touching|edit|modify|change|in|under|inside|except|excluding|outside|leave)(?: the)? |⟧(?:,| and| or) )[\w/-]+(?:(?:,| and| or) [\w/-]+)*?(?= *(?:$|[.;)]|,(?! \w+(?:,| and| or))|(?:and (?!\w+\.?$)|but|except|only|alone|for|must|at|without|that|which|to|with|when)\b))/g,
-  /(?<![\w/⟦-])[a-z][\w/-]*(?: ?[とや、] ?[\w/-]+){0,5}(?= (?:folder|directory|dir)\b| ?[と、] ?⟦| ?(?:フォルダ|ディレクトリ|配下|以[下外]|だけ|のみ|に?は))/g,
+  /(?<=\b(?:touch|touching|edit|modify|change|in|under|inside|except|excluding|outside|leave|than|but|to)(?: the)? |⟧(?:,| and| or) )[\w/-]+(?:(?:,| and| or) [\w/-]+)*?(?= *(?:$|[.;)]|,(?! \w+(?:,| and| or))|(?:and (?!\w+\.?$)|but|except|only|alone|for|must|at|without|that|which|to|with|when|please)\b))/g,
+  /(?<![\w/⟦-])[a-z][\w/-]*(?: ?[とや、] ?[\w/-]+){0,5}(?= (?:folder|directory|dir)\b| ?[と、] ?⟦| ?(?:フォルダ|ディレクトリ|配下|以[下外]|だけ|の|を|に?は))/g,
   /(?<![\w/⟦-])(?:\w+[/-][\w/-]+|[A-Z]\w+file\b)/g,
 ];
 

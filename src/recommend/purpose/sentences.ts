@@ -20,6 +20,7 @@ export interface Sentence {
 
 export const MARK = /⟦(\d+)⟧/g;
 export const JAPANESE = /[ぁ-ヿ一-鿿]/;
+export const PERSONA = /^(?:(?:you are|you.re|act as) (?:(?:an?|the|our|my) )?(?!to )|あなたは、?)/i;
 
 const anyOf = (...patterns: RegExp[]): string => `(?:${patterns.map(({ source }) => source).join('|')})`;
 

@@ -17,7 +17,7 @@ const looksLikeCheck = (command: string): boolean => CHECK_NAME.test(command) ||
 
 /** The word that a command is read as: running a formatter edits, and running a suite judges. */
 export function wordFor(command: string): string {
-  if (/^git (?:log|blame|show)/.test(command)) return 'history';
+  if (/^git (?:log|blame|show)/.test(command)) return 'git history';
   if (/^git diff/.test(command)) return 'diff';
   if (/^(?:git (?:commit|push)|gh pr create)/.test(command)) return 'commit';
   if (/deploy|publish|\bapply\b/.test(command)) return 'deployment';
@@ -45,7 +45,7 @@ const saysToCheck = ({ before, after }: Listing): boolean =>
   );
 
 const saysToRun = ({ before, after }: Listing): boolean =>
-  /\b(?:(?:re)?run\w*|use|with|until|keep|sure|ensure|get|make|then|pass\w*)\b|(?:確認|検証|チェック|テスト)[はに:]/.test(
+  /\b(?:(?:re)?run\w*|use|with|until|keep|sure|ensure|get|make|then|pass\w*)\b|:$|(?:確認|検証|チェック|テスト)(?:コマンド)?[はに:]/.test(
     before,
   ) || /\b(?:pass|green|clean|before|after)|実行|走らせ|回[すし]|通|使|確認/.test(after);
 

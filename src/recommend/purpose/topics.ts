@@ -48,15 +48,15 @@ export const JOBS = {
     signs: 'release_note changelog&!dependency&!library&!researcher' },
   report: { kinds: ['worker'], name: 'report_writer', work: 'a written report', drops: 'docs',
     signs: 'writer&report&to&path finding&path summary&path plan&to&path' },
-  writeTests: { kinds: ['worker'], name: 'test_writer', work: 'test writing', needs: 'tests',
-    signs: 'writer&test implementer&test&!implement builder&test&!make generator&test writer&spec coverage' },
+  writeTests: { kinds: ['worker'], name: 'test_writer', work: 'test writing', needs: 'tests', drops: 'diagnosis',
+    signs: 'diagnoser writer&test implementer&test&!implement builder&test&!make generator&test writer&specs coverage' },
   writeDocs: { kinds: ['worker'], name: 'docs_writer', work: 'docs writing', needs: 'docs',
-    signs: 'documenter&!docstring&!comment&!annotate docs&!translator&!typo&!from&!implement readme&!translator&!typo tutorial' },
+    signs: 'documenter&!docstring&!comment&!annotate docs&!translator&!typo&!from&!implement&!build readme&!translator&!typo tutorial' },
   browse: { kinds: ['reviewer'], name: 'browser_qa', work: 'browser testing', drops: 'tests ui',
-    signs: 'browser&!reviewer click_through' },
+    signs: 'browser&!reviewer playwright&mcp click_through' },
   runTests: { kinds: ['reviewer'], name: 'test_runner', work: 'running checks', drops: 'tests ui',
     signs: 'runner&!audit&!scan&!scanner&!benchmark' },
-  secure: { kinds: ['reviewer'], name: 'security_reviewer', work: 'security review', needs: 'security',
+  secure: { kinds: ['reviewer'], name: 'security_reviewer', work: 'security review', needs: 'security', drops: 'ui docs',
     signs: 'pentest pen_test penetration_test threat_model red_team' },
   verify: { kinds: ['reviewer'], name: 'verifier', work: 'verifying',
     signs: 'verifier&!make_sure&!ensure&!lint&!fact_check&!never acceptance checker&spec checker&requirement criteria' },
@@ -71,7 +71,7 @@ const METHODS = {
   compare: 'comparer alternative tradeoff trade_off',
   review: 'reviewer&!flag&!spot&!point_out critic',
   change: 'change diff pr patch commit finished',
-  mend: 'fixer&bug fixer&fail fixer&failure fixer&crash fixer&flaky fixer&broken fixer&regression diagnoser cause root_cause',
+  mend: 'fixer&bug fixer&fail fixer&failure fixer&crash fixer&flaky fixer&broken diagnoser cause root_cause',
   mendTests: 'fixer pass green',
   addTests: 'writer implementer generator coverage',
   build: 'implement feature&!cleaner endpoint&implementer builder&component builder&page scaffold',
@@ -86,9 +86,9 @@ const METHODS = {
   access: 'auth permission access_control idor',
   secrets: 'secret credential pii privacy',
   supply: 'dependency library supply_chain',
-  size: 'bundle_size',
-  queries: 'query index transaction n+1',
-  migrations: 'migration backfill data_loss',
+  size: 'bundle_size size image',
+  queries: 'query index transaction n+1 database sql',
+  migrations: 'migration schema&change backfill data_loss',
   accessibility: 'accessibility',
   pipeline: 'ci cicd pipeline workflow github_action jenkins',
 };
@@ -133,6 +133,8 @@ export const findThemes = (clauses: readonly Clause[], core: readonly Clause[] =
 /** What follows one of these is a means or a yardstick, and not the work: "audit the code against the docs". */
 const MEANS = wordSet('against using via according');
 
+const SHORT_TITLE = 4;
+
 /**
  * The clauses that say what the role is for: its title and the actions of its main sentence, without the means.
  * "Then run the tests" is how it finishes, and later sentences mention topics in passing.
@@ -143,7 +145,7 @@ export function coreOf(asked: readonly PlacedClause[], { lead }: Decision): Plac
   );
   const opening = work.filter(({ sentence }) => sentence <= (lead?.sentence ?? 0));
   // A bare title leaves it to the rest: "Reviewer. Look for slow queries."
-  const isBare = opening.every(({ words, verb }) => words.length === 0 || verb?.form === 'doer');
+  const isBare = opening.every(({ words, verb }) => words.length <= (verb?.form === 'doer' ? SHORT_TITLE : 0));
   return (isBare ? asked.filter((clause) => work.includes(clause) || !clause.action) : opening).map((clause) => {
     const end = clause.words.findIndex(({ text }) => MEANS.has(text));
     return end > 0 ? { ...clause, words: clause.words.slice(0, end) } : clause;
@@ -171,8 +173,6 @@ export function findJob(
 }
 
 const MOST_FOCUSES = 2;
-/** The score of an action or a security word, which outranks one mention of another topic. */
-const STRONG = 1.5;
 
 const allWords = (clauses: readonly Clause[]): Word[] =>
   clauses.flatMap(({ verb, words }) => (verb ? [verb, ...words] : words));
@@ -188,44 +188,59 @@ function isDiagnosis(clauses: readonly Clause[], { kind, lead }: Decision): bool
 }
 
 /** The other checklists are about making or judging a thing, which an explorer does not do. */
-const EXPLORED = wordSet('diagnosis logs docs performance');
+const EXPLORED = wordSet('diagnosis docs performance');
 
-/** `clauses` are the core, and `folders` the words of the paths that the role works on. */
-export function findFocuses(clauses: readonly Clause[], decision: Decision, folders: readonly Word[]): Focus[] {
-  const { kind, lead } = decision;
-  const scores = new Map<Focus, number>();
-  const add = (focus: Focus | undefined, score: number) => focus && scores.set(focus, (scores.get(focus) ?? 0) + score);
-  if (isDiagnosis(clauses, decision)) add('diagnosis', Number.POSITIVE_INFINITY);
-  // Splitting a feature into tasks is no refactoring.
-  for (const { action } of clauses)
-    if (action && (SENSES[action] !== 'edit' || kind === 'worker')) add(ACTION_FOCUSES[action], STRONG);
-  for (const { base } of allWords(clauses))
-    add(FOCUS_WORDS.get(base), FOCUS_WORDS.get(base) === 'security' ? STRONG : 1);
-  if (clauses.some((clause) => shows(clause, 'injection'))) scores.delete('data');
-  if (lead && shows(lead, 'design&docs') && kind === 'reviewer') scores.delete('docs');
-  // These work on the words of a page, whatever it is about.
-  if (lead && shows(lead, 'translator fixer&typo fixer&spelling')) return [];
-  // The checklist for logs is for reading them, not for the code that writes them.
-  if (kind !== 'explorer' || (lead && shows(lead, 'where origin'))) scores.delete('logs');
-  const hints = [
-    ...clauses.flatMap(({ words }) => words).map(({ text }) => FOCUS_HINTS.get(text)),
-    ...(clauses.some((clause) => shows(clause, 'path')) ? folders : []).map(
-      ({ base, text }) => FOCUS_WORDS.get(base) ?? FOCUS_HINTS.get(text),
-    ),
-  ];
-  const hint = hints.find((focus) => focus && focus !== 'logs');
-  if (scores.size === 0) add(hint, 1);
-  return [...scores]
-    .filter(([focus]) => kind !== 'explorer' || EXPLORED.has(focus))
-    .sort(([, one], [, other]) => other - one)
-    .slice(0, MOST_FOCUSES)
-    .map(([focus]) => focus);
+const BUILDS = wordSet('implementer builder');
+const QUALITIES = wordSet('security performance');
+
+/** The one topic of a phrase: "sql injection" is not about databases. */
+function topicOf(words: readonly Word[]): Focus | undefined {
+  const topics = words.flatMap(({ base }) => FOCUS_WORDS.get(base) ?? []);
+  return topics.includes('security') ? 'security' : topics[0];
 }
 
-/** A job brings the checklist that its method needs, and leaves out the one that would only resemble it. */
-export function focusesOfJob(job: Job | undefined, found: Focus[]): Focus[] {
+/** A clause's words, cut where a list goes on: "speed and security". */
+function itemsOf(words: readonly Word[]): Word[][] {
+  const items: Word[][] = [[]];
+  for (const word of words) {
+    if (word.opensItem) items.push([]);
+    items.at(-1)?.push(word);
+  }
+  return items;
+}
+
+/** `clauses` are the core, and `folders` the words of the paths that it names. */
+export function findFocuses(clauses: readonly Clause[], decision: Decision, folders: readonly Word[]): Focus[] {
+  const { kind, lead } = decision;
+  // These have a topic only as their material.
+  if (lead && shows(lead, 'translator translation fixer&typo fixer&spelling writer&benchmark')) return [];
+  const named = clauses.flatMap(({ action, verb, words }) => {
+    const [first = [], ...others] = itemsOf(verb ? [verb, ...words] : words);
+    // Splitting a feature into tasks is no refactoring.
+    const ofAction = action && (SENSES[action] !== 'edit' || kind === 'worker') ? ACTION_FOCUSES[action] : undefined;
+    // A "performance dashboard" is built like any other.
+    const isModifier = (word: Word, at: number) =>
+      BUILDS.has(action ?? '') && QUALITIES.has(word.base) && at < first.length - 1;
+    return [ofAction ?? topicOf(first.filter((word, at) => !isModifier(word, at))), ...others.map(topicOf)];
+  });
+  const hinted = [...allWords(clauses), ...folders].map(({ text }) => FOCUS_HINTS.get(text));
+  // The checklist for logs is for reading them, not for the code that writes them.
+  const readsLogs = kind === 'explorer' && !(lead && shows(lead, 'where origin'));
+  const fits = (focus: Focus | undefined): focus is Focus =>
+    focus !== undefined &&
+    (focus === 'logs' ? readsLogs : kind !== 'explorer' || EXPLORED.has(focus)) &&
+    !(focus === 'docs' && kind === 'reviewer' && lead && shows(lead, 'design&docs'));
+  const found = [isDiagnosis(clauses, decision) ? ('diagnosis' as const) : undefined, ...named].filter(fits);
+  const fallback = [...hinted, topicOf(folders)].filter(fits).filter((focus) => focus !== 'logs');
+  return found.length > 0 ? [...new Set(found)] : fallback.slice(0, 1);
+}
+
+/** A job brings the checklist that its method needs, and none comes that would only resemble it or that is `banned`. */
+export function focusesOfJob(job: Job | undefined, found: Focus[], banned: readonly Clause[]): Focus[] {
+  const leftOut = banned.flatMap(({ action, words }) => (action ? [] : words)).map(({ base }) => FOCUS_WORDS.get(base));
+  const wanted = found.filter((focus) => !leftOut.includes(focus));
   const { needs, drops }: Partial<JobRow> = job ? JOBS[job] : {};
-  return [...new Set(needs ? [needs, ...found] : found)]
+  return [...new Set(needs ? [needs, ...wanted] : wanted)]
     .filter((focus) => !drops?.includes(focus))
     .slice(0, MOST_FOCUSES);
 }

@@ -3,10 +3,10 @@
 import { shorten } from '../../text/words.ts';
 import { type Clause, mentions, type PlacedClause, wordSet } from './clause.ts';
 import { englishWords } from './english/words.ts';
-import { JAPANESE, type Sentence, spell } from './sentences.ts';
+import { JAPANESE, PERSONA, type Sentence, spell } from './sentences.ts';
 import { VERBS } from './vocabulary/english-actions.ts';
 
-const FORM =
+export const FORM =
   /\b(?:json|ya?ml|xml|csv|markdown|sarif|table|bullets?|checklist|patch|diff|template|format|form|structure|(?:one|single|\d+)[ -](?:line|word|sentence|paragraph)s?|(?:pass|yes|ok|lgtm) ?(?:or|\/) ?\w+)\b/;
 /** The verb must be the role's own: "check that the API returns JSON" says nothing of its reply. */
 const OWN_ORDER =
@@ -17,7 +17,7 @@ const REPORT_VERB = /^(?:report|summari[sz]e|present|give|list|format|result|fin
 const NAMES_FORM =
   /\b(?:output|reply|response|report) (?:format|form|schema)\b|\bkeep (?:your |the )?(?:repl|answer)|\bin your reply|\bjson (?:only|output)|\b(?:words|lines?|sentences?|paragraphs?) (?:max|at most|or less)/;
 const JAPANESE_FORM =
-  /(?:json|yaml|csv|markdown|マークダウン|表|箇条書き|[一三\d][行言文]|形式|フォーマット)(?:だけ|のみ)? ?[でに][^、]{0,4}(?:返|答|報告|出力|まとめ|要約)|(?:出力|回答|返答|報告)(?:形式|フォーマット|は ?(?:json|yaml|表|箇条書き))/;
+  /(?:json|yaml|csv|markdown|マークダウン|表|箇条書き|[一三\d][行言文]|形式|フォーマット)(?:だけ|のみ)? ?[でに](?:[^、]{0,4}(?:返|答|報告|出力|まとめ|要約)|。?$|\d)|(?:出力|回答|返答|報告)(?:形式|フォーマット|は ?(?:json|yaml|表|箇条書き))/;
 
 function saysHowToReply(sentence: Sentence): boolean {
   const text = sentence.text.toLowerCase();
@@ -33,8 +33,9 @@ function saysHowToReply(sentence: Sentence): boolean {
             .join(' ')
             .replace(/\bthe \w+/, '')
         : '';
+    const isCast = /^[\w ]{0,20}(?<!such )\bas (?!you|soon|they|it|well)/.test(rest);
     const isSole = object !== '' && (/^(?:only|just)\b/.test(object) || /\b(?:only|just) $/.test(opening));
-    return isSole || FORM.test(`${manner}, ${object}`) || (/^re[ps]/.test(verb) && /^with\b/.test(object));
+    return isCast || isSole || FORM.test(`${manner}, ${object}`) || (/^re[ps]/.test(verb) && /^with\b/.test(object));
   };
   return NAMES_FORM.test(text) || [...text.slice(0, LONGEST_ORDER).matchAll(OWN_ORDER)].some(givesForm);
 }
@@ -47,17 +48,16 @@ const LONGEST_SUMMARY = 200;
 const NEARBY = 3;
 
 const COMMAND_WORDS = wordSet('suite formatter tool');
-const PERSONA = /^(?:you are|you.re|act as) (?:(?:an?|the|our|my) )?(?!to )/i;
 const PREAMBLE =
-  /^(?:please|(?:role|purpose|goal|job|task):|(?:.{0,150}\b(?:i|and) )?(?:want|need) (?:\w+ ){0,4}?(?:to|that|who)(?: can)?|your [\w ]+? is to|(?:an?|this) (?:sub)?agent(?: that| who| to)?|you are to|(?:you|it)(?: will| should| must| can)?),? /i;
+  /^(?:please|as an? [\w -]+,|(?:role|purpose|goal|job|task):|(?:.{0,150}\b(?:i|and) )?(?:want|need) (?:\w+ ){0,4}?(?:to|that|who)(?: can)?|your [\w ]+? is to|(?:an?|this) (?:sub)?agent(?: that| who| to)?|you are to|(?:you|it)(?: will| should| must| can)?),? /i;
 const TITLE = /^[\w -]*?\b(?:\w+(?:ewer|oper|ineer|iter|itor|orer|cher|rker|alist)|agent|expert|dev|who)\b/i;
 /** In a description, "you" would be the main agent. */
 const ADDRESS = /(?:[,;]| and| before| when| if| so| but)+ you\b.*/i;
 /** Limits and procedure that trail a sentence. The description has its own words for those that matter to it. */
 const TRAILER =
-  /(?<=\S \S+)(?:[,;]| -| and| but)+ (?:then )?(?:(?:\w+ )?only|never|do not|don.?t|no|nothing|except|not|(?:runs?|verify|check)(?: with| using)? ⟦)(?![a-z]).*/i;
+  /(?<= \S{1,40})(?:(?:[,;]| -| but)+ (?:\S+ ){0,3}?| and )(?:only|never|not?|do(?:es)?n.?t|do not|nothing|except|(?:restricted|limited) to|(?:runs?|verify|check)(?: with| using)? ⟦|keep .* (?:unchanged|untouched))(?![a-z]).*/i;
 const FOR_MAIN_AGENT =
-  /^(?:(?:do not|don.t) )?(?:used?|invoke|spawn) (?:it |this \w+ |proactively |only )*(?:when|for|to|after|before|at|by)\b/i;
+  /^(?:(?:do not|don.t) )?(?:used?|invoke|spawn|consult) (?:it |this \w+ |proactively |only )*(?:when|for|to|after|before|at|by)\b/i;
 
 interface Statement {
   text: string;
@@ -70,6 +70,7 @@ function statementOf(typed: string, clauses: readonly Clause[]): Statement {
   if (FOR_MAIN_AGENT.test(whole)) return { text: whole, mood: 'prose' };
   const text =
     whole
+      .replace(/^act as [\w -]+? and /i, '')
       .replace(PERSONA, '')
       .replace(PREAMBLE, '')
       .replace(PREAMBLE, '')
@@ -77,7 +78,7 @@ function statementOf(typed: string, clauses: readonly Clause[]): Statement {
       .replace(/\btell me\b/, 'say') || whole;
   if (JAPANESE.test(text) && !/^\w+ \w/.test(text))
     return {
-      text: text.replace(/^あなたは、?|です$/g, '').replace(/して(?:ください|下さい|ほしい)$/, 'する'),
+      text: text.replace(/です$/, '').replace(/して(?:ください|下さい|ほしい)$/, 'する'),
       mood: 'topic',
     };
   if (/^uses? /i.test(text)) return { text: text.replace(/^uses?/i, 'uses'), mood: 'prose' };
@@ -103,6 +104,7 @@ function keyStatements(sentences: readonly Sentence[], clauses: readonly PlacedC
     const statement = statementOf(typed(sentence), own);
     const isProcedure =
       saysHowToReply(sentence) ||
+      /^\w+: |⟧.*\b(?:only|else)\b|\bonly\b.*⟦/i.test(sentence.text.replace(TRAILER, '')) ||
       /\byour?\b/.test(sentence.text.replace(/^you /i, '')) ||
       ['runner', 'editor'].includes(own[0]?.action ?? '') ||
       mentions(own[0]?.words ?? [], COMMAND_WORDS);
@@ -111,18 +113,21 @@ function keyStatements(sentences: readonly Sentence[], clauses: readonly PlacedC
       !(JAPANESE.test(sentence.text) ? own.at(-1) : own[0])?.negated &&
       !isProcedure &&
       (statement.mood !== 'topic' || at < lead || JAPANESE.test(sentence.text));
-    const counts = (saysWhat && !PERSONA.test(sentence.text)) || FOR_MAIN_AGENT.test(sentence.text);
+    const counts =
+      (at < lead && sentence.text.endsWith('?')) ||
+      (saysWhat && !PERSONA.test(sentence.text)) ||
+      FOR_MAIN_AGENT.test(sentence.text);
     return counts && !items.includes(sentence) && !sentence.text.endsWith(':') ? statement : [];
   });
 }
 
 /** A path or a name in code keeps its case. */
 const upperFirst = (text: string): string =>
-  text.replace(/^[a-z](?=[a-z\d']*(?:$|[ ,:][ -~]))/, (letter) => letter.toUpperCase());
+  text.replace(/^[a-z](?=[a-z\d']*(?:$|[ ,:;][ -ɏ—’]*$))/, (letter) => letter.toUpperCase());
 
 function prose(statements: readonly Statement[]): string {
   const parts = statements.map(({ text, mood }, at) => {
-    const stop = /[?…]$/.test(text) ? '' : JAPANESE.test(text.slice(-1)) ? '。' : '.';
+    const stop = /[?…]$/.test(text) ? '' : JAPANESE.test(text.slice(-2)) ? '。' : '.';
     if (mood !== 'order') return `${upperFirst(text)}${stop}`;
     const order = text.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
     return `${statements[at - 1]?.mood === 'order' ? '' : 'Use to '}${order}${statements[at + 1]?.mood === 'order' ? ';' : stop}`;

@@ -67,6 +67,13 @@ function splitSegments(words: readonly Word[]): Segment[] {
     if (joint) open(joint);
     // In "edit nothing except the tests" the exception belongs to the ban.
     else if (current.negated && word.base === 'except') current.words.push(word);
+    // "The tests must not be changed" bans its subject.
+    else if (
+      word.text === 'not' &&
+      words[at + 1]?.text === 'be' &&
+      !current.words.some(({ base }) => grammar.SUBORDINATORS.has(base))
+    )
+      current.negated = true;
     else if (negatesVerb(word, current.words, words.slice(at + 1, at + 3))) current.negated = true;
     else if (grammar.NEGATIONS.has(word.base) && forbids(word, current.words, words.slice(at + 1, at + 4))) {
       if (grammar.AUXILIARIES.has(current.words.at(-1)?.text ?? '')) current.words.pop();

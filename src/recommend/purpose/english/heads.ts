@@ -155,7 +155,13 @@ export function findHead(words: readonly Word[]): Head | undefined {
   const [verb, noun] = [markedVerb(words), nounHead(words)];
   if (!verb || !noun) return verb ?? noun ?? opening;
   // "A reviewer who fixes things" edits; "an engineer who reviews" and "a reviewer for building plans" do not.
-  const isRelative = ['that', 'who'].includes(words[verb.at - 1]?.text ?? '');
-  const verbDecides = isRelative && (SENSES[verb.action] === 'edit' || ['developer', 'designer'].includes(noun.action));
+  // Nor does "a review of code that changes money".
+  const pronoun = words[verb.at - 1]?.text;
+  const isRelative =
+    pronoun === 'who' || (pronoun === 'that' && !mentions(words.slice(noun.at, verb.at), grammar.PREPOSITIONS));
+  const verbDecides =
+    isRelative &&
+    ((SENSES[verb.action] === 'edit' && !ALSO_NOUNS.has(words[verb.at]?.base ?? '')) ||
+      ['developer', 'designer'].includes(noun.action));
   return noun.at < verb.at && noun.action !== 'helper' && !verbDecides ? noun : verb;
 }

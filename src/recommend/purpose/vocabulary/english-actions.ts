@@ -72,7 +72,7 @@ export const VERBS = byWord<Action>({
   reader: 'read skim look take_look have_look go_through view see peek glance look_through read_through',
   summarizer: 'summarize sum_up recap digest condense distill tldr boil_down synthesize brief paraphrase',
   explainer: 'explain describe answer teach clarify walk_through eli5 decode',
-  reporter: 'report tell show return say give provide note notify alert let_know output share cite deliver point',
+  reporter: 'report reply tell show return say give provide note notify alert let_know output share cite deliver point',
   advisor: 'suggest recommend propose advise rubber_duck discuss talk_through talk chat',
   extractor: 'extract pull pull_out grab',
   comparer: 'compare contrast weigh',

@@ -10,7 +10,7 @@ export const VERBAL_NOUNS: Partial<Record<Action, string>> = {
   developer: `開発 コーディング プログラミング 製造 試作 エンジニア プログラマー プログラマ ワーカー コーダー 実作業
     スタイリング 実務 デベロッパー 作業者`,
   editor: `編集 変更 改変 置換 置き換え 書き換え 書換 差し替え 調整 リライト 改訂 加筆 書き込み 推敲 清書 入れ替え
-    切り替え 改定 手入れ 加工 上書き 交換 カスタマイズ 微調整`,
+    切り替え 改定 手入れ 加工 上書き 交換 カスタマイズ`,
   updater: '更新 アップデート アップグレード バージョンアップ 最新化 同期 リベース 追従 追随 アプデ',
   refactorer: `リファクタリング リファクタ 共通化 分割 分離 簡素化 簡略化 再構成 移動 統一 切り出し 刷新 再編 抽象化
     再設計 リニューアル 一本化`,
@@ -45,7 +45,7 @@ export const VERBAL_NOUNS: Partial<Record<Action, string>> = {
   diagnoser: `診断 デバッグ デバック 究明 切り分け トラブルシューティング トラブルシュート 再現 解明 デバッガー
     デバッガ 原因追及 追究 追求`,
   explorer: `探索 把握 理解 下調べ 偵察 読解 解読 キャッチアップ エクスプローラー 案内 学習 勉強 ナビ ガイド 探偵
-    道案内 探究 探求 ツアー オンボーディング スカウト`,
+    探究 探求 ツアー オンボーディング スカウト`,
   researcher: 'リサーチ リサーチャー 収集 研究 調べ物 調べもの 取得 サーベイ 選定 回収 ヒアリング',
   mapper: 'マッピング 可視化 図解 棚卸し 棚卸 見える化 図示 俯瞰',
   tracer: '追跡 トレース',
@@ -127,8 +127,9 @@ export const VERB_STEMS: Partial<Record<Action, string>> = {
 export const GLOSSARY = `
   why:なぜ,何故,なんで,どうして where:どこ,何処
   how:どう,どのよう,どんな,仕組み,しくみ,使い方,やり方,方法,ばいいか,ば良いか,ばよいか,たらいいか
-  what:何が,何を,なにが,何して,何をして,なにして,とは whether:かどうか,ないか,いるか,てるか
+  what:何が,何を,なにが,何して,なにして,とは whether:かどうか,ないか,いるか,てるか
   cause:原因,要因,理由,犯人,きっかけ,発生源 fail:失敗,落ち,コケ,こけ,通らな,動かな broken:壊れ error:エラー
+  error_handling:エラーハンドリング,エラー処理,例外処理 error_message:エラーメッセージ transaction:トランザクション
   exception:例外 crash:クラッシュ incident:障害,インシデント timeout:タイムアウト flaky:不安定,フレーキー
   bug:バグ,不具合
   problem:問題,懸念,欠陥,不備,欠点,弱点,気になる,怪しい,悪い,まずい,イケてない,ダメな,だめな,良くない,よくない
@@ -139,7 +140,7 @@ export const GLOSSARY = `
   regression:デグレ,リグレッション,回帰,悪化,劣化 risk:リスク,危険,危な breaking:破壊的 edge_case:エッジケース,境界値
   hole:穴 leak:リーク,漏洩,漏えい warning:ワーニング pr:プルリク,プルリクエスト,マージリクエスト
   diff:差分,変更点,変更内容 patch:パッチ deliverable:成果物
-  convention:規約,ルール,ガイドライン,基準,ベストプラクティス,作法,お作法,チェックリスト
+  convention:規約,ルール,ガイドライン,基準,ベストプラクティス,作法,チェックリスト
   match:通り,どおり,沿っ,一致,合って,満た,準拠,整合
   correct:正し,妥当,適切,大丈夫,十分,足りて,問題な,問題がな,正常,正確,ちゃんと,きちんと,安全か,平気,まとも,いいか
   correct:良いか,よいか,守れて,守られ,守って,ていい,てよい,て良い,てもいい,自然か,適正
@@ -147,7 +148,7 @@ export const GLOSSARY = `
   improvement:改善点,改善すべき,直すべき opinion:感想
   verdict:合否,可否,合格,不合格,是非,良し悪し,よしあし,良否,優劣,いいか悪いか,良いか悪いか spec:仕様,仕様書
   requirement:要件 design:設計書,デザイン comment:コメント proposal:案,方針,対案,代案,アイデア,叩き台,たたき台
-  plan:計画書,プラン,手順,段取り,ロードマップ,道筋,作戦,戦略 list:一覧,リスト,対応表,一覧表,目次
+  plan:計画書,プラン,手順,段取り,ロードマップ,道筋,作戦,戦略 list:箇条書き,一覧,リスト,対応表,一覧表,目次
   overview:概要,全体像,要点,あらすじ,概略,全体図 report:報告書 information:情報 result:結果 impact:影響
   usage:使われ,使用箇所,利用箇所,呼び出し,呼ばれ structure:構造,構成 status:状況,現状,状態 history:履歴,経緯,変更履歴
   compatibility:互換 naming:命名 known:既知,事例 latest:最新 web:ウェブ,ネット paper:論文,文献 article:記事
@@ -157,7 +158,7 @@ export const GLOSSARY = `
   unit:単体,ユニット performance:パフォーマンス,性能,速度 slow:遅い,重い,遅く,重く latency:遅延,レイテンシ
   bottleneck:ボトルネック memory:メモリ benchmark:ベンチマーク log:ログ stacktrace:スタックトレース alert:アラート
   docs:ドキュメント,文書,資料,マニュアル,手順書,説明書,リファレンス,文章 changelog:チェンジログ
-  release_note:リリースノート duplicate:重複 dead_code:デッドコード unused:未使用,使われていない,使ってない
+  release_note:リリースノート duplicate:重複 dead_code:デッドコード,未使用のコード,使われていないコード unused:未使用,使われていない,使ってない
   tech_debt:負債 database:データベース data:データ schema:スキーマ query:クエリ table:テーブル index:インデックス
   ui:画面,見た目 frontend:フロントエンド,フロント component:コンポーネント layout:レイアウト,余白,ヘッダー,フッター
   style:スタイル button:ボタン form:フォーム page:ページ responsive:レスポンシブ dark_mode:ダークモード

@@ -3,18 +3,18 @@ import { byMeaning, byWord, wordSet } from '../clause.ts';
 
 /** Words that would say nothing in a name. */
 export const EMPTY_WORDS = wordSet(`
-  path stay local number directory tool mcp gpt parent default act command src lib sub someone somebody something thing task job use used proactively purpose be been being am was were have had do
-  there here theres one two few many much more most other else own same such very really too again still yet well way
-  lot bit kind sort part place new old small big large long short tiny huge little simple easy hard good bad better
-  best harsh strict brutal honest thorough careful senior junior main whole entire full current recent latest
+  path stay local number directory tool mcp gpt parent default act command src lib sub someone somebody something thing task job use used proactively purpose be been being am was were have had
+  there here theres one two few many much more most other else own same such very too again still yet well way
+  lot bit kind part place new old small big large long short cheap tiny huge little simple easy hard bad better
+  best strict brutal thorough careful senior junior main whole entire full current recent latest
   existing relevant related specific given common general minor major final possible potential likely real actual
   proper right wrong missing slow fast faster broken flaky stale outdated unused known clear concise happy green red
-  ready safe risky last nightly daily weekly open tricky subtle complex issue problem flow logic system module
+  risky last nightly daily weekly open tricky subtle complex issue problem flow logic system module
   service file folder function area detail result output work project app application cause root_cause reason fail
-  failure happen come look mean exist live get got hole condition suite case point line time side top end done made
+  failure happen come mean exist live got hole condition suite case line time side top end done made
   sure weird ugly messy away together up_to_date third party yesterday today tomorrow incoming boring giant found eye
-  usage omission cryptic unfamiliar obvious everywhere anywhere ago first every hardcoded deprecated breaking
-  whether break picky nothing none smaller bigger larger shorter clearer simpler nicer similar independent complete
+  usage omission cryptic unfamiliar obvious everywhere anywhere ago hardcoded deprecated breaking
+  picky none smaller bigger larger shorter clearer simpler nicer similar independent complete
   half involve shared unsafe uncovered info information practice example value quickly carefully flaw step_by_step`);
 
 /** Subjects that are used only where there is no better one. */
@@ -24,7 +24,7 @@ export const VAGUE_SUBJECTS = wordSet(`
 
 /** Words that add nothing to a compound. */
 export const FILLERS = wordSet(
-  'code codebase change file module folder implementation integration bug fail problem thing',
+  'code codebase change file module folder implementation integration bug fail work problem thing',
 );
 
 /** The angle that a review is named after, wherever it stands in the purpose. */
@@ -66,10 +66,10 @@ export const KIND_DOERS: Record<Kind, readonly [string, string]> = {
 
 /** Common subjects that belong to no focus, listed so that their typos are mended before they reach a name. */
 export const SUBJECTS = wordSet(`
-  dependency_injection migration schema query table page form screen pipeline workflow auth library guide profile memory data component container web logger payment billing checkout invoice login session user account order notification email endpoint api backend server
-  client typescript javascript python rust golang java kotlin swift version type translation message unit monorepo
-  requirement specification interface variable warning naming logging caching routing styling convention pr
-  onboarding rate_limit best_practice error_handling error_message`);
+  dependency_injection schema table page form screen pipeline workflow auth library guide memory data component container web logger payment billing checkout invoice login session user account order notification email endpoint api backend server
+  client typescript javascript python rust golang java kotlin swift version type message unit monorepo
+  requirement specification interface variable warning naming logging caching routing styling convention
+  onboarding rate_limit error_handling error_message`);
 
 /** The actions that a role that does not edit is named after. Any other would mislead, as `summary_writer` does. */
 export const DOER_NAMES: Record<Exclude<Kind, 'worker'>, ReadonlySet<string>> = {

@@ -82,4 +82,6 @@ export const END_STATES = wordSet(`
 export const CODE_PARTS = wordSet('into import helper component hook module method class constant logic folder util');
 
 /** A ban on editing these is a ban on editing. */
-export const EVERYTHING = wordSet('anything file any a the thing nothing itself yourself at all ever make please of');
+export const EVERYTHING = wordSet(
+  'anything file repo codebase any a the thing nothing itself yourself at all ever make please of',
+);

@@ -9,7 +9,7 @@ export const FOCUS_WORDS = byWord<Focus>({
     untested smoke_test fuzz`,
   performance: `performance slow slowness slowdown sluggish latency faster speed speed_up speedup optimize
     optimization bottleneck benchmark throughput memory_leak memory_usage cpu n+1 bundle_size hot_path hotspot lighthouse`,
-  logs: 'log triage stacktrace alert incident sentry datadog splunk telemetry on_call oncall ',
+  logs: 'log triage stacktrace alert incident sentry datadog splunk telemetry on_call oncall',
   docs: `docs readme changelog docstring jsdoc javadoc tutorial wiki release_note web_search
     article adr rfc proofread prose online internet`,
   refactoring: `refactor restructure reorganize simplify dedupe deduplicate duplicate duplication decouple dead_code
