@@ -42,14 +42,18 @@ const SIDES: { side: Side; noun: string; focuses: Focus[] }[] = [
 /** A worker for each side of an app, where there are two that can be changed side by side. */
 function sideWorkers(areas: Area[], migrations: Area[]): Suggestion[] {
   // The root of a workspace has the dependencies of its members, and no code.
-  const isEnclosing = ({ folder, side }: Area) =>
-    folder === '.' && areas.some((other) => other.folder !== '.' && other.side === side);
+  const isEnclosing = ({ folder, side, stacks }: Area) =>
+    folder === '.' &&
+    areas.some((other) => other.folder !== '.' && other.side === side && stacks.includes(other.stacks[0] ?? ''));
+  // Beside a server, Tauri is one more client.
+  const isTauri = ({ stacks }: Area) => stacks[0] === 'Tauri';
+  const hasServer = areas.some((area) => area.side === 'backend' && !isTauri(area));
   // A change to the back end often brings a migration, wherever those lie.
   const unowned = migrations.filter(({ folder }) =>
     areas.every((area) => area.folder === '.' || !folder.startsWith(`${area.folder}/`)),
   );
   const workers = SIDES.flatMap(({ side, noun, focuses }): Suggestion | [] => {
-    const ofSide = areas.filter((area) => area.side === side && !isEnclosing(area));
+    const ofSide = areas.filter((area) => area.side === side && !isEnclosing(area) && !(hasServer && isTauri(area)));
     const own = ofSide.filter(({ folder }) => !ofSide.some((outer) => folder.startsWith(`${outer.folder}/`)));
     if (own.length === 0) return [];
     const all = [...new Set([...own, ...(side === 'backend' ? unowned : [])].flatMap(({ paths }) => paths))];
@@ -88,11 +92,14 @@ function migrationReviewer(areas: Area[]): Suggestion[] {
   ];
 }
 
-function endToEndTester([area]: Area[]): Suggestion[] {
+function endToEndTester([area, ...others]: Area[]): Suggestion[] {
   if (!area || amountOf([area]) < LEAST.e2e) return [];
+  // Under the same config, another folder holds its fixtures.
+  const related = others.filter(({ paths }) => paths.some((path) => area.paths.includes(path)));
+  const paths = [...new Set([area, ...related].flatMap((one) => one.paths))];
   const tests = [...area.stacks.slice(0, 1), 'end-to-end tests'].join(' ');
   const purpose = `Write the ${tests}, and keep them up to date with the app.`;
-  return [{ name: 'e2e_tester', kind: 'worker', why: sizeOf([area]), paths: area.paths, purpose, focuses: ['tests'] }];
+  return [{ name: 'e2e_tester', kind: 'worker', why: sizeOf([area]), paths, purpose, focuses: ['tests'] }];
 }
 
 function infrastructureReviewer(areas: Area[]): Suggestion[] {
@@ -133,8 +140,15 @@ function docsWriter([area]: Area[]): Suggestion[] {
   ];
 }
 
+/** `security-auditor` does the job of `security_reviewer`, but `frontend-reviewer` not that of `frontend_worker`. */
+function isDoneBy({ name, kind }: Suggestion, existing: string): boolean {
+  const [topic = ''] = name.split('_');
+  const other = existing.toLowerCase();
+  return other.includes(topic) && (kind === 'reviewer' || !/review|audit|explor|research/.test(other));
+}
+
 /** The roles, beside the standard three, that the repo gives a reason for. The most useful come first. */
-export function suggestRoles(survey: Survey): Suggestion[] {
+export function suggestRoles(survey: Survey, existing: string[] = []): Suggestion[] {
   const of = (kind: Area['kind']) => survey.areas.filter((area) => area.kind === kind);
   return [
     ...sideWorkers(of('code'), of('migrations')),
@@ -143,5 +157,7 @@ export function suggestRoles(survey: Survey): Suggestion[] {
     ...endToEndTester(largestFirst(of('e2e').filter(({ paths }) => canRunEndToEnd(survey, paths)))),
     ...securityReviewer(of('code')),
     ...docsWriter(largestFirst(of('docs'))),
-  ].slice(0, MAX_SUGGESTIONS);
+  ]
+    .slice(0, MAX_SUGGESTIONS)
+    .filter((suggestion) => !existing.some((name) => isDoneBy(suggestion, name)));
 }

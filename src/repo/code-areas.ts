@@ -1,6 +1,6 @@
 // The areas of code: what each is built with, which side of an app it is, and what working on it takes.
 import { type Area, DOCS_FOLDER, type Side, TESTS_FOLDER } from './areas.ts';
-import { isAside, type Project, type Projects } from './projects.ts';
+import { HELPERS, isAside, type Project, type Projects } from './projects.ts';
 import { pythonDependencies } from './python.ts';
 import type { StackId } from './stacks.ts';
 import { childOf, isWithin, keysOf, nameOf, parentOf, type Tree, upFrom } from './tree.ts';
@@ -54,7 +54,7 @@ const SENSITIVE =
 
 /** At the root of a repo, these belong to no one side. */
 const SHARED_FOLDER =
-  /^(scripts?|tools|bin|hack|docker|nix|patches|logs?|storage|uploads|.*images|img|media|screenshots|licenses|openspec|specs)$/i;
+  /^(scripts?|tools|bin|hack|docker|nix|flatpak|patches|logs?|storage|uploads|.*images|img|media|screenshots|licenses|openspec|specs)$/i;
 
 function dependenciesOf(tree: Tree, { stack, folder, manifest }: Project): Set<string> {
   if (stack.id === 'python') return pythonDependencies(tree, folder);
@@ -89,7 +89,9 @@ class CodeAreaFinder {
   ) {}
 
   private holdsSource(folder: string, { stack }: Project): boolean {
-    const names = this.folders.filter((one) => isWithin(folder, one)).flatMap((one) => this.tree.list(one).files);
+    const isOwn = (one: string) =>
+      isWithin(folder, one) && !this.others.some((area) => area.kind === 'e2e' && isWithin(area.folder, one));
+    const names = this.folders.filter(isOwn).flatMap((one) => this.tree.list(one).files);
     return names.some((name) => stack.extensions.includes(name.slice(name.lastIndexOf('.') + 1)));
   }
 
@@ -136,12 +138,13 @@ class CodeAreaFinder {
       .map((member) => member.folder)
       .filter((one) => COMPANIONS[side].test(nameOf(one)) && isWithin(this.target, one));
     // Its tests may lie at the root.
-    const hasOwnTests = this.tree.list(folder).folders.some((name) => TESTS_FOLDER.test(name));
+    const { files, folders } = this.tree.list(folder);
+    const hasOwnTests =
+      folders.some((name) => TESTS_FOLDER.test(name)) || files.some((name) => /^(jest|vitest)\.config/.test(name));
     const shared = this.tree
       .list(this.target)
       .folders.filter((name) => TESTS_FOLDER.test(name))
-      .map((name) => childOf(this.target, name))
-      .filter((one) => !this.others.some((area) => area.folder === one));
+      .map((name) => childOf(this.target, name));
     const tests = shared.flatMap(
       (one) => this.tree.find(one, nameOf(folder)) ?? (!hasOwnTests && this.holdsSource(one, project) ? one : []),
     );
@@ -165,6 +168,7 @@ class CodeAreaFinder {
     const { folder, stack } = project;
     const name = folder === this.target ? '' : nameOf(folder);
     const isLibrary = /(^|\/)(packages|crates|libs?)\/[^/]+$/.test(folder);
+    if (/(^|-)docs?(-|$)/.test(name) || (name !== '' && HELPERS.test(parentOf(folder)))) return undefined;
     if (/^(front-?end|web-?ui|clientapp)$/i.test(name)) return 'frontend';
     if (/^(back-?end|server)$/i.test(name) || (name === 'api' && !isLibrary)) return 'backend';
     // Mails are written with React too.

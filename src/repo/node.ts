@@ -1,6 +1,6 @@
 // A JavaScript project's package manager, and what its tools need before they can run at all.
 import type { Convention, Site } from './stacks.ts';
-import { childOf, dig, type Tree, upFrom } from './tree.ts';
+import { childOf, dig, resolveIn, type Tree, upFrom } from './tree.ts';
 
 const TEST_FILE = /[._-](test|spec)\.|^test[._-]/;
 const MAX_SEARCHED_FOLDERS = 200;
@@ -29,12 +29,26 @@ export function packageManager(tree: Tree, folder: string): string | undefined {
   return undefined;
 }
 
-export const hasEslintConfig = (tree: Tree, folder: string): boolean =>
+export function dependsOn(tree: Tree, manifest: string | undefined, name: string): boolean {
+  return ['devDependencies', 'dependencies'].some((key) => dig(tree.json(manifest), key, name) !== undefined);
+}
+
+const hasEslintConfig = (tree: Tree, folder: string): boolean =>
   upFrom(folder).some(
     (one) =>
       tree.list(one).files.some((name) => /^(\.eslintrc|eslint\.config\.)/.test(name)) ||
       tree.json(tree.find(one, 'package.json')).eslintConfig !== undefined,
   );
+
+/** With no config, ESLint fails and `next lint` asks how to make one. A package with no dependencies is only a stub. */
+export function lacksLintConfig(tree: Tree, folder: string, words: string[]): boolean {
+  const isEslint = words[0] === 'eslint' && tree.json(tree.find(folder, 'package.json')).devDependencies !== undefined;
+  if (!isEslint && words.slice(0, 2).join(' ') !== 'next lint') return false;
+  const mayFindOne = (word: string) =>
+    /^(-c|--config|--no-)/.test(word) ||
+    (tree.isFolder(resolveIn(folder, word)) && hasEslintConfig(tree, resolveIn(folder, word)));
+  return !hasEslintConfig(tree, folder) && !words.slice(1).some(mayFindOne);
+}
 
 /** Whether a project has sources, and plainly no test among them. A scaffold leaves its `test` script behind. */
 export function lacksTests(tree: Tree, folder: string, areE2e: boolean): boolean {
@@ -54,9 +68,7 @@ export function lacksTests(tree: Tree, folder: string, areE2e: boolean): boolean
 /** Playwright's set-up writes a config and no script. */
 export function nodeChecks({ tree, folder, manifest, isRun }: Site): Convention[] {
   const hasConfig = tree.list(folder).files.some((name) => name.startsWith('playwright.config.'));
-  const isInstalled = ['devDependencies', 'dependencies'].some((key) =>
-    dig(tree.json(manifest), key, '@playwright/test'),
-  );
+  const isInstalled = dependsOn(tree, manifest, '@playwright/test');
   if (!hasConfig || !isInstalled || isRun('playwright test')) return [];
   return [`${EXECUTORS[packageManager(tree, folder) ?? 'npm']} playwright test`];
 }

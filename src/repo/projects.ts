@@ -31,6 +31,8 @@ const CONTENT =
   /^(assets|public|static|images?|img|icons|fonts|locales?|i18n|translations|components|styles|logs?|__snapshots__)$/i;
 const ASIDE =
   /(^|\/)_*(examples?|samples?|demos?|fixtures?|test[-_]?data|templates?|spikes|experiments?|playgrounds?|sandbox|bench(es|marks?)?|fuzz|archived?|deprecated|old|contrib|evals?|skills|([\w-]+[-_])?tests?|specs?|testing)_*(\/|$)/i;
+/** The repo's own tools live here. */
+export const HELPERS = /(^|\/)(scripts?|support|tools?|utils?|hack|packaging|docker|ci|misc|resources)(\/|$)/i;
 export const E2E_FOLDER = /^(e2e([-_]?tests?)?|(tests?|[a-z]+)[-_]e2e|end-to-end|cypress|playwright)$/i;
 /** Flutter and React Native generate these, and build them themselves. */
 const PLATFORM_SHELL = /^(android|ios|macos|linux|windows)(\/|$)/;

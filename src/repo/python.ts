@@ -1,6 +1,17 @@
 // Python has no one way to check a project, so its conventions come from the tools that it depends on or configures.
 import type { Convention, Site } from './stacks.ts';
-import { childOf, dig, entriesOf, itemsOf, keysOf, stringsOf, type Table, type Tree, upFrom } from './tree.ts';
+import {
+  childOf,
+  dig,
+  entriesOf,
+  itemsOf,
+  keysOf,
+  parentOf,
+  stringsOf,
+  type Table,
+  type Tree,
+  upFrom,
+} from './tree.ts';
 
 const REQUIREMENTS = /^(requirements[\w.-]*|[\w-]+[-_]requirements)\.(txt|in)$/;
 const RUFF_FILES = ['.ruff.toml', 'ruff.toml'];
@@ -57,10 +68,16 @@ export function pythonPrefix(tree: Tree, folder: string): string {
   const tool = pyprojectIn(tree, folder).tool;
   // `[tool.pdm.build]` and `[tool.pdm.version]` belong to a build backend that any manager can use.
   const configures = (name: string) => dig(tool, name, ...(name === 'pdm' ? ['dev-dependencies'] : []));
+  // A project of its own has an environment of its own, unless a workspace takes it in.
+  const isInherited = (lock: string | undefined) => {
+    const outer = lock ? pyprojectIn(tree, parentOf(lock)) : undefined;
+    const isApart = outer?.project && !dig(outer, 'tool', 'uv', 'workspace') && tree.find(folder, 'pyproject.toml');
+    return outer && !isApart;
+  };
   const manager =
     MANAGERS.find(({ file }) => tree.find(folder, file)) ??
     MANAGERS.find(({ name }) => configures(name)) ??
-    MANAGERS.find(({ file }) => tree.findAbove(folder, file));
+    MANAGERS.find(({ file }) => isInherited(tree.findAbove(folder, file)));
   return manager ? `${manager.name} run ` : '';
 }
 

@@ -61,8 +61,7 @@ function doubtsAbout(name: string, { sure, isReadable, kind }: PurposeReading): 
 
 /** The repo's suggestions that are not there yet, as requests. */
 export async function suggestedRequests(setup: Setup): Promise<(RoleRequest & { name: string; why: string })[]> {
-  const taken = takenNames(setup);
-  return suggestRoles(await surveyOf(setup)).filter(({ name }) => !taken.has(name));
+  return suggestRoles(await surveyOf(setup), [...takenNames(setup)]);
 }
 
 /** What the user said beats what the purpose says, and that beats what the repo and the policy give. */

@@ -90,6 +90,21 @@ describe('a check that cannot pass', () => {
     ['Jest with a test far down', { ...pkg({ test: 'jest' }), 'src/a/b/c/d/a.spec.ts': '' }, ['npm test']],
     ['`next lint` with no config', pkg({ lint: 'next lint' }), []],
     ['`next lint` with one', { ...pkg({ lint: 'next lint' }), '.eslintrc.json': '{}' }, ['npm run lint']],
+    ['ESLint with no config', pkg({ lint: 'eslint .' }, { devDependencies: { eslint: '9' } }), []],
+    [
+      "a member's tool in the root's docs",
+      {
+        ...pkg({}, { workspaces: ['app'] }),
+        ...under('app', needs('jest', { test: 'jest' })),
+        'AGENTS.md': '`npx jest --ci`',
+      },
+      ['app: npm test'],
+    ],
+    [
+      "another project's environment",
+      { 'pyproject.toml': '[project]\n', 'uv.lock': '', 'api/pyproject.toml': '[tool.pytest]\n' },
+      ['api: pytest'],
+    ],
     ['a linter that CI mutes', { ...CREDO, ...workflow('run: mix credo --mute-exit-status') }, []],
     ['a linter that CI lets fail', { ...MYPY, ...workflow('{ run: mypy src, continue-on-error: true }') }, []],
     ['forbidden in Japanese', { ...LINTED, 'AGENTS.md': '`npm run lint` は実行しないでください。' }, []],
@@ -140,6 +155,13 @@ describe('suggested roles', () => {
     expect((await roles(many(3, (index) => `${folder}/00${index}_a.sql`))).migration_reviewer.paths).toEqual([folder]);
   });
 
+  test("none doubles a role of the repo's own", async () => {
+    const found = await survey({ ...API, ...WEB, ...SQL });
+    const names = (...taken) => suggestRoles(found, taken).map(({ name }) => name);
+    expect(names('Frontend-Dev', 'db-migrations-auditor')).toEqual(['backend_worker']);
+    expect(names('frontend_reviewer', 'backend_worker')).toEqual(['frontend_worker', 'migration_reviewer']);
+  });
+
   test('queries are no migrations, and plans are no docs', async () => {
     expect(await roles(many(3, (index) => `sql/query${index}.sql`))).toEqual({});
     expect(await roles({ ...many(20, (index) => `docs/plans/${index}.md`), 'docs/a.md': '' })).toEqual({});
@@ -150,6 +172,20 @@ describe('suggested roles', () => {
     const files = { ...needs('@playwright/test'), 'playwright.config.ts': '', 'pnpm-lock.yaml': '', ...SPECS };
     expect((await roles(files)).e2e_tester.checks).toEqual(['pnpm exec playwright test']);
     expect(await checks(files)).toEqual([]);
+  });
+
+  test('a script that captures screenshots is no such way', async () => {
+    expect(await roles({ ...pkg({ e2e: 'node e2e/capture.js' }), ...SPECS })).toEqual({});
+  });
+
+  test('tools, docs and a desktop client are no part of a side', async () => {
+    const others = {
+      ...under('utils/mock', needs('next')),
+      ...under('packages/docs-site', needs('astro')),
+      'desktop/src-tauri/Cargo.toml': '[dependencies]\ntauri = "2"\n',
+    };
+    const found = await roles({ ...API, ...WEB, ...others });
+    expect([found.backend_worker.paths, found.frontend_worker.paths]).toEqual([['api'], ['web']]);
   });
 
   test("a package with no checks does not bring in the other side's", async () => {

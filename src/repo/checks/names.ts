@@ -27,7 +27,7 @@ const OTHER_JOB = words(`fix autofix write update deploy publish release watch d
   clean reset generate gen bench benchmark perf live prod production staging staged manual integration it smoke
   acceptance system mutation fuzz load stress large slow report snapshot snapshots docker env deps pre post commit`);
 /** A script of this name that we cannot read is taken to do what it says. */
-const HARMFUL = words('fix autofix format fmt deploy publish release watch serve bump reset');
+const HARMFUL = words('fix autofix format fmt deploy publish release watch serve bump reset capture');
 
 export interface Name {
   purpose: Purpose | 'any' | undefined;

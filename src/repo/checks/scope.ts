@@ -1,6 +1,6 @@
 // Which checks go with which paths.
 import type { Area } from '../areas.ts';
-import { type Project, withoutBraces } from '../projects.ts';
+import { HELPERS, type Project, withoutBraces } from '../projects.ts';
 import { childOf, depthOf, isWithin, resolveIn, type Tree, upFrom, wildcard } from '../tree.ts';
 import type { Candidate, Candidates, Cover } from './candidates.ts';
 import { choose } from './choose.ts';
@@ -11,7 +11,6 @@ const MANY_MEMBERS = 3;
 const LARGE_WORKSPACE = 12;
 /** Far more than eight commands could cover one by one. */
 const MAX_PROJECTS = 40;
-const HELPERS = /(^|\/)(scripts?|support|tools?|hack|packaging|docker|ci|misc|resources)(\/|$)/i;
 const PROSE = /\.(mdx?|rst)$|(^|\/)mkdocs\.ya?ml$/;
 
 const extensionOf = (name: string) => name.slice(name.lastIndexOf('.') + 1);
@@ -141,8 +140,10 @@ export class Scopes {
   }
 
   forPaths(paths: string[]): Candidate[] {
-    // A README beside the docs does not make the role one for the code.
-    const named = [...new Set(paths.filter((path) => !PROSE.test(path)).flatMap((path) => this.projectsAt(path)))];
+    // A README beside the docs, or migrations beside a package, do not make the role one for the project around them.
+    const code = paths.filter((path) => !PROSE.test(path));
+    const main = code.filter((path) => !this.areaAround(path, 'migrations'));
+    const named = [...new Set((main.length > 0 ? main : code).flatMap((path) => this.projectsAt(path)))];
     const own = this.ownTo(named);
     const checked = new Set(own.flatMap(({ covers }) => covers.map(({ project }) => project.folder)));
     const hosts = named.flatMap(({ folder, workspace }) => {

@@ -1,4 +1,5 @@
 // What a repo's docs and CI say to run, and not to run.
+import { dependsOn } from '../node.ts';
 import type { Project } from '../projects.ts';
 import { childOf, type Tree } from '../tree.ts';
 import { statementsInCi } from './ci.ts';
@@ -7,7 +8,7 @@ import type { Follower } from './follow.ts';
 import { launchOf } from './launch.ts';
 import { type Offer, TRUST } from './offers.ts';
 import { keyOf, type Proposal, proposalsIn } from './plain.ts';
-import { findTools } from './tools.ts';
+import { findTools, type ToolUse } from './tools.ts';
 
 const DOCS: [trust: number, name: RegExp][] = [
   [TRUST.agents, /^(agents|claude)\.md$/i],
@@ -30,6 +31,15 @@ function docsIn(tree: Tree, folder: string, isMember: boolean): { trust: number;
   });
 }
 
+/** `pnpm exec jest` in the root's docs, where only a member has Jest, was written for that member. */
+function isOfOtherPackage({ tree, projects }: Follower, { tool }: ToolUse, folder: string): boolean {
+  const [program = ''] = tool.name.split(' ');
+  const hasIt = ({ stack, manifest }: Project) =>
+    stack.id === 'node' && manifest.endsWith('.json') && dependsOn(tree, manifest, program);
+  const around = projects.around(folder).filter(({ stack }) => stack.id === 'node');
+  return tool.stack === 'node' && around.length > 0 && !around.some(hasIt) && projects.all.some(hasIt);
+}
+
 /** Docs often leave out the `cd`. Then the words around a command tell its folder, or only one project has its tool. */
 function placed(follower: Follower, { line, folder, hint }: Statement, trust: number): Proposal[] {
   const { projects } = follower;
@@ -44,6 +54,7 @@ function placed(follower: Follower, { line, folder, hint }: Statement, trust: nu
   const isOfStack = ({ stack }: Project) => stack.id === use.tool.stack;
   const [home, another] = projects.all.filter((one) => isOfStack(one) && !one.isAside && !one.workspace);
   const isLost = trust !== TRUST.ci && !projects.around(folder).some(isOfStack);
+  if (hinted.length === 0 && trust !== TRUST.ci && isOfOtherPackage(follower, use, folder)) return [];
   const found = isLost && home && !another && !line.includes(home.folder) ? ownIn(home.folder) : written;
   // What we cannot take still shows how the repo runs its tools.
   if (found.length === 0 && use.tool.purpose !== 'test') follower.follow(line, folder);
