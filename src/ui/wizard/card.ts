@@ -126,7 +126,8 @@ function cardRows(card: Card, role: ShownRole): { facts: Action[]; more: Action[
   const toggle = async () => {
     if (canToggle) plan.guard = !plan.guard;
   };
-  const offer = held.isWanted && !isLetWrite ? '. Choose this to add it' : '';
+  const action = isGuardInstalled(setup) ? 'replace' : 'add';
+  const offer = held.isWanted && !isLetWrite ? `. Choose this to ${action} it` : '';
   const limits = {
     value: ' limits',
     label: 'Limits',
