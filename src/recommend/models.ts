@@ -25,7 +25,7 @@ function newestOf(catalog: Catalog, family: Family): Model | undefined {
 }
 
 const nearestOf = (catalog: Catalog, family: Family): Model | undefined =>
-  [family, ...FAMILIES[family]].map((candidate) => newestOf(catalog, candidate)).find(Boolean);
+  newestOf(catalog, family) ?? FAMILIES[family].map((other) => newestOf(catalog, other)).find(Boolean);
 
 /** The supported effort closest to the wanted one; the lighter of two that are as close. */
 export function nearestEffort(catalog: Catalog, slug: string | undefined, wanted: string): string {

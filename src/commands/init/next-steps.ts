@@ -106,9 +106,8 @@ function openStep(setup: Setup, { install }: Codex): string {
 
 /** In the terminal Codex opens the approval screen by itself, after the question of trust. */
 function guardStep(setup: Setup, codex: Codex): string | undefined {
-  const step = guardNextStep(setup, codex);
-  const [problem] = guardProblems(setup, codex).filter(({ rule }) => rule === 'guard-unapproved');
-  if (!step || !problem) return step;
+  const problem = guardProblems(setup, codex).find(({ rule }) => rule === 'guard-unapproved');
+  if (!problem) return guardNextStep(setup, codex);
   if (codex.install || !hasApp(setup))
     return `${problem.reason} At "Hooks need review", or after typing /hooks, trust "${GUARD_NAME}".`;
   return `${problem.reason} In the app's Settings, approve the hook "${GUARD_NAME}".`;

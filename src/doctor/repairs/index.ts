@@ -106,10 +106,9 @@ const REPAIRS: Record<RepairName | 'edit', Repair> = {
 const repairName = ({ repair }: Finding) => (typeof repair === 'object' ? 'edit' : repair);
 
 /** Makes the first of the repairs called for that changes anything, and says whether one did. */
-async function repairOnce(planning: Planning): Promise<boolean> {
-  const { draft, codex, notices } = planning;
+async function repairOnce(planning: Planning, findings: Finding[]): Promise<boolean> {
+  const { draft, notices } = planning;
   const setup = soFar(planning);
-  const findings = applyRules(setup, codex).filter(({ file }) => scopeOfFile(setup.place, file) === setup.place.scope);
   const isConfigUnreadable = setup.layers.some(({ scope, problem }) => scope === setup.place.scope && problem);
   const written = draft.touched.length;
   for (const [name, repair] of Object.entries(REPAIRS)) {
@@ -126,13 +125,20 @@ async function repairOnce(planning: Planning): Promise<boolean> {
   return false;
 }
 
-export async function planRepairs(setup: Setup, codex: Codex, consents: Consents): Promise<Plan> {
+/** The findings in the files that this set-up's `--fix` may change. */
+const findingsInScope = (setup: Setup, codex: Codex): Finding[] =>
+  applyRules(setup, codex).filter(({ file }) => scopeOfFile(setup.place, file) === setup.place.scope);
+
+/** `left` is what the repairs do not mend. */
+export async function planRepairs(setup: Setup, codex: Codex, consents: Consents): Promise<Plan & { left: Finding[] }> {
   const planning = startPlanning(setup, codex, consents);
-  for (let round = 0; round < MOST_ROUNDS; round++) if (!(await repairOnce(planning))) break;
+  let left = findingsInScope(soFar(planning), codex);
+  for (let round = 0; round < MOST_ROUNDS && (await repairOnce(planning, left)); round++)
+    left = findingsInScope(soFar(planning), codex);
   const kept = new Set(soFar(planning).roles.map(({ name }) => name));
   const lost = setup.roles.find(({ name }) => !kept.has(name));
   if (lost) throw new Failure(`The repairs would lose the role ${lost.name}, so none was made. Mend each by hand.`);
-  return finishPlan(planning, []);
+  return { ...finishPlan(planning, []), left };
 }
 
 const identity = ({ rule, file, key, message, detail }: Finding) => JSON.stringify([rule, file, key, message, detail]);
@@ -143,21 +149,27 @@ async function clearedByFix(setup: Setup, codex: Codex, findings: Finding[]): Pr
     if (!(error instanceof Failure)) throw error;
   });
   if (!plan || plan.changes.length === 0) return [];
-  const found = (own: Setup) => new Set(applyRules(own, codex).map(identity));
-  const [before, after] = [found(setup), found(plan.after)];
-  return findings.filter((finding) => before.has(identity(finding)) && !after.has(identity(finding)));
+  const left = new Set(plan.left.map(identity));
+  return findings.filter((finding) => !left.has(identity(finding)));
+}
+
+/** Of the findings made in a project, those that a `--fix --global` would see too, and clear. */
+function clearedByPersonalFix({ files, place }: Setup, codex: Codex, findings: Finding[]): Promise<Finding[]> {
+  const personal = readSetup(files, findPlace(files, { cwd: place.here, global: true }));
+  const seen = new Set(applyRules(personal, codex).map(identity));
+  const shared = findings.filter((finding) => seen.has(identity(finding)));
+  return clearedByFix(personal, codex, shared);
 }
 
 /** Runs `--fix` on a draft, to offer it for exactly the findings that it mends. */
 export async function tryRepairs(setup: Setup, codex: Codex, findings: Finding[]): Promise<Fixes> {
-  const { files, place } = setup;
+  const { place } = setup;
   const fixes: Fixes = new Map();
   for (const scope of new Set([place.scope, 'personal'] as const)) {
     const own = findings.filter(({ repair, file }) => repair && scopeOfFile(place, file) === scope);
     if (own.length === 0) continue;
-    const scoped =
-      scope === place.scope ? setup : readSetup(files, findPlace(files, { cwd: place.here, global: true }));
-    for (const finding of await clearedByFix(scoped, codex, own)) fixes.set(finding, scope);
+    const cleared = scope === place.scope ? clearedByFix : clearedByPersonalFix;
+    for (const finding of await cleared(setup, codex, own)) fixes.set(finding, scope);
   }
   return fixes;
 }
