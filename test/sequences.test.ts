@@ -28,7 +28,7 @@ const SCRIPTS = [
   { test: 'jest', lint: 'eslint .' },
   { lint: 'eslint .', typecheck: 'tsc --noEmit' },
 ];
-const STEPS = ['add', 'edit', 'edit', 'rename', 'update', 'write', 'write', 'change', 'merge'];
+const STEPS = ['add', 'edit', 'edit', 'rename', 'update', 'write', 'write', 'change', 'delete', 'merge'];
 
 const { seed, numRuns } = fc.readConfigureGlobal();
 const length = process.env.FUZZ_RUNS ? numRuns : 25;
@@ -40,6 +40,8 @@ test.each([seed, seed + 1])(
     await must(box, 'init');
     const names = ['explorer', 'worker', 'reviewer'];
     const theirs = [];
+    // By the role's place in `names`, which outlasts a new name.
+    const deleted = [];
     const commit = () => [box.git('add', '-A'), box.git('commit', '--quiet', '--allow-empty', '-m', 'step')];
     const add = (name, pick) => names.push(name) && must(box, 'add', name, '--purpose', pick(PURPOSES));
     async function undoably(...args) {
@@ -84,6 +86,14 @@ test.each([seed, seed + 1])(
         ]);
       if (step === 'change')
         byHand(pick([role(name), role(name), SKILL]), second, (line) => [`${line} And ${mine}`, `${line} And ${mine}`]);
+      if (step === 'delete') {
+        const ours = box.read(role(name)).match(/^- (?!.*own words).*[^:]\n/gm) ?? [];
+        const line = pick(ours.filter((one) => !one.includes('`')));
+        if (line) {
+          box.edit(role(name), (text) => text.replace(`\n${line}`, '\n'));
+          deleted.push([names.indexOf(name), line]);
+        }
+      }
       if (step === 'merge') {
         commit();
         box.git('checkout', '--quiet', '-b', `side${index}`);
@@ -98,6 +108,7 @@ test.each([seed, seed + 1])(
       }
       const all = [...names.map(role), SKILL, 'AGENTS.md'].map(box.read).join('\n');
       expect(theirs.filter((line) => !all.includes(line))).toEqual([]);
+      expect(deleted.filter(([at, line]) => box.read(role(names[at])).includes(`\n${line}`))).toEqual([]);
       expect(all).not.toMatch(/^[<>]{7}/m);
     }
     const { warnings, requests } = await runCodex(box);

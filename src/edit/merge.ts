@@ -12,10 +12,15 @@ interface Line {
   wording: string;
 }
 
+/** A line of ours that did not go in, or did not go out, because they had changed or deleted that line. */
+export interface Clash {
+  line: string;
+  isRemoval?: true;
+}
+
 export interface Merged {
   text: string;
-  /** Our lines that did not go in, or did not go out, because they had changed or deleted that line. */
-  clashes: string[];
+  clashes: Clash[];
   /** The sums of lines that they changed or deleted and `next` lacks. Give them to later merges, lest those lines come back. */
   refused: string[];
 }
@@ -225,7 +230,10 @@ export function mergeLines(baseText: string, nextText: string, theirText: string
   const present = [...next, ...theirs].map(sumOf);
   return {
     text: spell(lines) + theirText.slice(spell(theirs).length),
-    clashes: [...keptOut, ...keptIn].map(({ wording }) => wording),
+    clashes: [
+      ...keptOut.map(({ wording }) => ({ line: wording })),
+      ...keptIn.map(({ wording }): Clash => ({ line: wording, isRemoval: true })),
+    ],
     refused: [...new Set([...refused, ...newlyRefused])].filter((sum) => !present.includes(sum)),
   };
 }

@@ -61,11 +61,14 @@ function mayEdit({ tools, disallowedTools, permissionMode }: Header): boolean | 
 }
 
 function kindFrom(edits: boolean | undefined, name: string, description: string): Kind {
+  if (edits) return 'worker';
   const title = name.replace(/[_-]/g, ' ');
-  const described = readPurpose(`${title}. ${description.slice(0, 200)}`);
-  const { kind, sure } = described.sure ? described : readPurpose(title);
-  if (edits === undefined) return sure ? kind : 'worker';
-  return edits ? 'worker' : kind === 'worker' ? 'explorer' : kind;
+  const [named, described] = [readPurpose(title), readPurpose(`${title}. ${description.slice(0, 200)}`)];
+  const { kind } = described.sure ? described : named;
+  if (edits === false) return kind === 'worker' ? 'explorer' : kind;
+  // It has every tool. Descriptions of such agents list all that they know, so one alone does not make an explorer.
+  const isSure = named.sure ? named.kind === kind : described.sure && kind === 'reviewer';
+  return isSure ? kind : 'worker';
 }
 
 /** `isExpected` says that the file was meant to be an agent. Elsewhere, one without a name and a description is passed over. */

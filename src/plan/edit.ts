@@ -5,6 +5,7 @@ import { requireReadableConfigs, type Setup, targetDefinitions } from '../codex/
 import { readSkills } from '../codex/skills.ts';
 import { readIfPossible } from '../disk/files.ts';
 import { applySplices } from '../edit/lines.ts';
+import type { Clash } from '../edit/merge.ts';
 import { withoutRegions } from '../edit/regions.ts';
 import { isUnedited } from '../edit/stamp.ts';
 import { editToml } from '../edit/toml.ts';
@@ -51,8 +52,10 @@ export function openNamedRole(setup: Setup, name: string): Promise<OpenedRole> {
   return openRole(setup, definition);
 }
 
-export function clashNotice(file: string, clashes: string[]): string {
-  const shown = clashes.slice(0, MOST_CLASHES_SHOWN).map((line) => `"${shorten(line, 160)}"`);
+export function clashNotice(file: string, clashes: Clash[]): string {
+  const shown = clashes
+    .slice(0, MOST_CLASHES_SHOWN)
+    .map(({ line, isRemoval }) => `${isRemoval ? 'nothing in place of ' : ''}"${shorten(line, 160)}"`);
   const more = clashes.length - shown.length;
   return `In ${showPath(file)} you have changed or deleted ${count(clashes.length, 'line')} that this would change too. Your version stays. Ours: ${shown.join('; ')}${more > 0 ? `, and ${more} more` : ''}`;
 }

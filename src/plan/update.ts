@@ -5,7 +5,7 @@ import { type Definition, sourceOf } from '../codex/roles.ts';
 import { isTarget, requireReadableConfigs, targetDefinitions } from '../codex/setup.ts';
 import { currentModel, nearestEffort } from '../recommend/models.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
-import type { Update } from '../roles/answers.ts';
+import type { StoredRole, Update } from '../roles/answers.ts';
 import { surveyOf } from '../roles/checks.ts';
 import { withSharedChecks } from '../roles/edit.ts';
 import { intendedName, namedDefinitions } from '../roles/names.ts';
@@ -55,6 +55,11 @@ function mendDefaults(planning: Planning): void {
   }
 }
 
+function reasonFor(old: StoredRole, role: StoredRole): string {
+  if (old.isReadOnly !== role.isReadOnly || !hasSameValues(old, role, 'allow')) return 'your choice';
+  return hasSameValues(old, role, 'checks') ? "today's template" : 'the checks found today';
+}
+
 async function updateRoles(planning: Planning, definitions: Definition[], update: Update): Promise<RoleSummary[]> {
   const { setup, notices } = planning;
   const { catalog } = planning.codex;
@@ -80,11 +85,7 @@ async function updateRoles(planning: Planning, definitions: Definition[], update
     const isRepinned = role.model !== old.model || role.effort !== old.effort;
     if (isRepinned) checkEffort(catalog, role.model ?? unpinned.model, effort, '--effort');
     if (!(await writeRevision(planning, opened, role))) continue;
-    const reason = isRepinned
-      ? pin?.reason
-      : hasSameValues(old, role, 'checks')
-        ? undefined
-        : "the repo's checks have changed";
+    const reason = isRepinned ? pin?.reason : reasonFor(old, role);
     updated.push({ ...summarise(role, setup.place.scope, sourceOf(definition)), reason });
     if (isRepinned && catalog.foreignProvider && findModel(catalog, role.model))
       notices.add(

@@ -3,7 +3,7 @@ import { type Definition, sourceOf } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { stringAt } from '../disk/toml.ts';
 import { lineEnding, withEnding } from '../edit/lines.ts';
-import { shareKept } from '../edit/merge.ts';
+import { type Merged, shareKept } from '../edit/merge.ts';
 import { isUnedited, stamped, stampOf, stampVersion, unvouched } from '../edit/stamp.ts';
 import { FileProblem } from '../errors.ts';
 import { quoted } from '../text/encode.ts';
@@ -33,11 +33,7 @@ export interface OpenedRole {
   base: Partial<RoleText> & Pick<RoleText, 'instructions'>;
 }
 
-interface Revised {
-  text: string;
-  /** Our lines that gave way to theirs. */
-  clashes: string[];
-}
+type Revised = Pick<Merged, 'text' | 'clashes'>;
 
 const hasKind = (role: StoredRole): role is RoleValue => role.kind !== undefined;
 
@@ -116,7 +112,10 @@ async function spliced(opened: OpenedRole, next: StoredRole, target: string): Pr
   ];
   return {
     text: withNotes(merged.text, keysToRewrite(oldNotes, readRole(definition), notes), notes),
-    clashes: [...(description && !isOurDescription ? [`description = ${quoted(description)}`] : []), ...merged.clashes],
+    clashes: [
+      ...(description && !isOurDescription ? [{ line: `description = ${quoted(description)}` }] : []),
+      ...merged.clashes,
+    ],
   };
 }
 

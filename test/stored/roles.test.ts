@@ -103,3 +103,13 @@ test('a version 1 role without its stamp follows the repo too', async () => {
   expect(box.read(role('worker'))).not.toContain('generated:');
   expect((await must(box, 'update')).changes).toEqual([]);
 });
+
+test('a bullet of theirs stays in its section, next to lines that they reworded', async () => {
+  const box = sandbox(team);
+  box.edit(role('worker'), (text) =>
+    text.replace('surrounding code first', 'crate first').replace(/- Edit only the files.*\n/, '$&- Never unwrap.\n'),
+  );
+  await must(box, 'update');
+  await must(box, 'edit', 'worker', '--focus', 'tests');
+  expect(instructions(box, 'worker')).toMatch(/How to work:\n(?:- .*\n)*- Read the crate.*\n(?:- .*\n)*- Never unwrap/);
+});
