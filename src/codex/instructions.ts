@@ -55,6 +55,15 @@ export function hiddenByNewAgentsFile(setup: Setup): string[] {
   return [...distinct.values()].reverse();
 }
 
+/** Whether another tool's file, such as CLAUDE.md or .github/copilot-instructions.md, is a link to this one. */
+export function isLinkedTo({ files, place }: Setup, file: string): boolean {
+  const pathsIn = (folder: string) => listIfPossible(files, folder).map((name) => join(folder, name));
+  const beside = pathsIn(place.target);
+  const nearby = [...beside, ...beside.filter((path) => basename(path).startsWith('.')).flatMap(pathsIn)];
+  const { at } = files.locate(file);
+  return nearby.map((path) => files.locate(path)).some(({ link, real }) => link !== undefined && real === at);
+}
+
 export const miscasedAgentsFile = (files: Files, folder: string): string | undefined =>
   listIfPossible(files, folder).find((name) => name !== 'AGENTS.md' && name.toLowerCase() === 'agents.md');
 

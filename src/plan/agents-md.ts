@@ -9,7 +9,7 @@ import type { Answers } from '../roles/answers.ts';
 import { codeSpan } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
 import { listed } from '../text/words.ts';
-import { isTailUnread } from './doc-limit.ts';
+import { belongsOnTop } from './doc-limit.ts';
 import { type Planning, soFar } from './plan.ts';
 import { alsoReadSentence, renderBlock } from './region-text.ts';
 
@@ -58,7 +58,7 @@ export function planRules(planning: Planning, answers: Answers): void {
     ...[...new Set(protect)].map((path) => `Never change ${codeSpan(path)}.`),
     ...(languageRule ? [languageRule] : []),
   ];
-  const where = isTailUnread(planning, 0) ? 'top' : 'end';
+  const where = belongsOnTop(planning) ? 'top' : 'end';
   const added = addRules(text, file, rules, { replaceable: languageRule, where });
   planning.draft.write(file, old === undefined ? added : removeRule(added, file, old));
 }
@@ -73,11 +73,8 @@ export function planBlock(planning: Planning, answers: Answers): void {
   const render = (at: number) =>
     renderBlock(soFar(planning), { above: text?.slice(0, at) ?? '', below: text?.slice(at) ?? '' }, alsoRead);
   if (text === undefined) draft.write(file, marked(render(0)));
-  else {
-    const atEnd = render(text.length);
-    const goesOnTop = isNew || isTailUnread(planning, Buffer.byteLength(marked(atEnd)) + 1);
-    draft.write(file, goesOnTop ? putRegion(text, render(topOf(text)), file, 'top') : putRegion(text, atEnd, file));
-  }
+  else if (isNew || belongsOnTop(planning)) draft.write(file, putRegion(text, render(topOf(text)), file, 'top'));
+  else draft.write(file, putRegion(text, render(text.length), file));
 
   if (basename(file) !== 'AGENTS.md')
     notices.add(`Codex reads ${showPath(file)} in place of AGENTS.md here, so the block goes there.`);

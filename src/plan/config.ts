@@ -4,9 +4,17 @@ import { layerOf, THREADS_KEY } from '../codex/layers.ts';
 import { configFileOf } from '../codex/place.ts';
 import { resolveParent, resolveUnpinned } from '../codex/resolve.ts';
 import { isTarget } from '../codex/setup.ts';
-import { valueAt } from '../disk/toml.ts';
+import { integerAt, valueAt } from '../disk/toml.ts';
 import { UsageError } from '../errors.ts';
-import { CONFIG_KEYS, NEW_CONFIG, putSetting, type Setting, type SettingOptions } from '../footprint/config-notes.ts';
+import {
+  CONFIG_KEYS,
+  NEW_CONFIG,
+  putSetting,
+  readSettingNotes,
+  type Setting,
+  type SettingOptions,
+  unsetSetting,
+} from '../footprint/config-notes.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
 import { type Answers, DEFAULT_THREADS } from '../roles/answers.ts';
 import { command } from '../text/command.ts';
@@ -36,6 +44,18 @@ function hasCurrentTools(planning: Planning): boolean {
   return traitsOf(catalog, resolveParent(setup, catalog).model)?.currentTools ?? false;
 }
 
+function dropDefaultThreads({ setup, draft, notices }: Planning): void {
+  const file = configFileOf(setup.place);
+  const config = draft.read(file) ?? '';
+  const note = readSettingNotes(config).find(({ setting }) => setting === 'threads');
+  const values = [Number(note?.value), integerAt(setup.config, ...CONFIG_KEYS.threads)];
+  if (note?.was !== undefined || values.some((value) => value !== DEFAULT_THREADS)) return;
+  draft.write(file, unsetSetting(config, file, 'threads'));
+  notices.add(
+    `Codex's own limit for this model is higher than ${DEFAULT_THREADS} subagents, so ours is taken out. --threads sets one.`,
+  );
+}
+
 /** Names the key that Codex takes in place of one that the user has just asked for. */
 function noteOverride(planning: Planning, setting: Setting): void {
   const setup = soFar(planning);
@@ -51,7 +71,8 @@ function noteOverride(planning: Planning, setting: Setting): void {
   }
 }
 
-function planAgentsTable(planning: Planning, { threads, defaultModel, defaultEffort }: Answers): void {
+function planAgentsTable(planning: Planning, answers: Answers): void {
+  const { threads, parentModel, defaultModel, defaultEffort } = answers;
   const { setup, codex, notices, consents } = planning;
   if (isUnsupported(codex.version)) {
     notices.add(
@@ -65,6 +86,7 @@ function planAgentsTable(planning: Planning, { threads, defaultModel, defaultEff
   );
   if (threads !== undefined) setSetting(planning, 'threads', threads);
   else if (!hasLimit && hasCurrentTools(planning)) setSetting(planning, 'threads', DEFAULT_THREADS);
+  else if (parentModel !== undefined && !hasCurrentTools(planning)) dropDefaultThreads(planning);
 
   if (defaultModel !== undefined) {
     const risk = `"${defaultModel}" is not in the model list, and a default that Codex does not know fails every spawn.`;

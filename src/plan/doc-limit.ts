@@ -5,7 +5,6 @@ import {
   instructionFiles,
   nestedInstructionFolders,
 } from '../codex/instructions.ts';
-import { layerOf } from '../codex/layers.ts';
 import { configFileOf } from '../codex/place.ts';
 import type { Setup } from '../codex/setup.ts';
 import { moveRegionToTop } from '../edit/regions.ts';
@@ -15,8 +14,8 @@ import { showPath } from '../text/paths.ts';
 import { setSetting } from './config.ts';
 import { type Planning, soFar } from './plan.ts';
 
-// Codex cuts the tail off instructions that are too long. Our text must not push out any of the user's, and must not
-// bring in more of theirs either: the limit moves by just what our text takes.
+// Codex cuts the tail off instructions that are too long. Our text must not push out anybody's, so the limit moves by
+// what our text takes. The project's limit replaces every personal one, so it starts from the higher of the two.
 
 const STEP = 16_384;
 
@@ -27,11 +26,11 @@ function bytesNeeded(setup: Setup, withNested: boolean): number {
   return Math.max(...folders.map((folder) => bytesUpTo(setup, folder)));
 }
 
-/** Whether text at the end of the target's file would be past what Codex reads, even with room made for it. */
-export function isTailUnread({ setup }: Planning, addedBytes: number): boolean {
+/** Whether our text is read only at the top of the target's file, and room can be made for it there. */
+export function belongsOnTop({ setup }: Planning): boolean {
   if (setup.place.scope === 'personal') return false;
   const { own, shared, beatenBy } = limitsOf(setup);
-  return bytesUpTo(setup, setup.place.target) + (beatenBy ? addedBytes : 0) > Math.min(own, shared) && own > 0;
+  return !beatenBy && own > 0 && bytesUpTo(setup, setup.place.target) > Math.min(own, shared);
 }
 
 function unset({ setup, draft }: Planning): void {
@@ -65,12 +64,11 @@ export function fitDocLimit(planning: Planning): void {
   const limit = Math.min(own, shared);
   if (needed <= limit + Math.min(growth, 0) || (growth < 0 && unraised === undefined)) return;
 
-  // The project's limit replaces a personal one. It may neither cut a teammate short nor undo the user's own cut.
-  if (beatenBy ?? (own < shared && needed - growth > own)) {
-    const file = showPath(layerOf(setup.layers, DOC_BYTES_KEY)?.file ?? '');
-    notices.add(
-      `${file} cuts the instructions at ${own} bytes, and ours take ${growth}. Raise \`${DOC_BYTES_KEY}\` there by that.`,
-    );
+  if (beatenBy) {
+    if (needed > own)
+      notices.add(
+        `${showPath(beatenBy)} cuts the instructions at ${own} bytes, and with ours they take ${needed}. Shorten them, or ask your administrator to raise \`${DOC_BYTES_KEY}\`.`,
+      );
     return;
   }
   const makeRoom = (bytes: number) => (needed > bytes + Math.min(growth, 0) ? bytes + growth : bytes);
@@ -79,6 +77,8 @@ export function fitDocLimit(planning: Planning): void {
   setSetting(planning, 'doc-bytes', bytes);
   if (bytes > limit)
     notices.add(`\`${DOC_BYTES_KEY}\` goes from ${limit} to ${bytes}, so that our text pushes out none of yours.`);
+  if (own < shared)
+    notices.add('That replaces your personal limit in this project. A lower one would cut what teammates read.');
   if (has > 0 && bytesUpTo(after, target) - (draft.locate(instructionFiles(after)[0] ?? '').size ?? 0) + has > bytes)
     notices.add('The instructions in the folders above use up that limit, so Codex does not reach the block.');
 }

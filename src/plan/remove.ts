@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { changesTo } from '../apply/records.ts';
-import { instructionFiles } from '../codex/instructions.ts';
+import { instructionFiles, isLinkedTo } from '../codex/instructions.ts';
 import { EFFORT_KEY, MODEL_KEY } from '../codex/keys.ts';
 import { configFileOf } from '../codex/place.ts';
 import { type Definition, sourceOf } from '../codex/roles.ts';
@@ -83,7 +83,10 @@ function removeBlock(planning: Planning): boolean {
     const pointers = readRules(bare, file).length > 0 ? alsoReadIn(region.body).map(alsoReadSentence) : [];
     const rest = addRules(bare, file, pointers, { replaceable: undefined, where: 'end' });
     // An editor may have given the file a BOM since we made it.
-    draft.writeOrRemove(file, /^\uFEFF?$/.test(rest) && !region.keepsFile ? undefined : rest);
+    draft.writeOrRemove(
+      file,
+      /^\uFEFF?$/.test(rest) && !region.keepsFile && !isLinkedTo(setup, file) ? undefined : rest,
+    );
     return false;
   });
   return kept.length === 0;

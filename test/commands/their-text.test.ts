@@ -6,6 +6,7 @@ import { keepingStamp } from '../../src/edit/stamp.ts';
 import v1 from '../stored/v1.json';
 import { runCodex } from '../support/codex.ts';
 import { CONFIG, isWindows, must, role, SKILL } from '../support/fixtures.ts';
+import { canMountPolicy, withPolicy } from '../support/policy.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 // Where we decide that something is ours, or where Codex will read it.
@@ -192,10 +193,21 @@ describe('what Codex reads', () => {
     expect((await runCodex(box, undefined, { cwd: folder })).requests[0].raw).toContain('THEIR END');
   });
 
-  test("a low personal limit is neither overridden nor made the team's", async () => {
-    const box = sandbox({ 'AGENTS.md': LONG, '~/.codex/config.toml': 'project_doc_max_bytes = 8192\n' });
-    await must(box, 'init');
-    expect([box.toml(CONFIG).project_doc_max_bytes, (await linesRead(box))[1]]).toEqual([undefined, true]);
+  test('under a low personal limit, neither its owner nor a teammate reads less than before', async () => {
+    const box = sandbox({ 'AGENTS.md': LONG });
+    const [teammates] = await linesRead(box);
+    const personal = box.read('~/.codex/config.toml');
+    box.write({ '~/.codex/config.toml': `project_doc_max_bytes = 8192\n${personal}` });
+    expect((await must(box, 'init')).notices.join()).toContain('replaces your personal limit');
+    expect(await linesRead(box)).toEqual([teammates, true]);
+    box.write({ '~/.codex/config.toml': personal });
+    expect(await linesRead(box)).toEqual([teammates, true]);
+  });
+
+  test.skipIf(!canMountPolicy)("under an administrator's limit, the block pushes nothing out", async () => {
+    const box = withPolicy(sandbox({ 'AGENTS.md': LONG }), { 'managed_config.toml': 'project_doc_max_bytes = 8192' });
+    expect((await must(box, 'init')).notices.join()).toContain('cuts the instructions at 8192');
+    expect(box.read('AGENTS.md').startsWith(LONG)).toBe(true);
   });
 });
 
@@ -208,6 +220,16 @@ describe('the thread limit', () => {
     const box = sandbox(files);
     await must(box, 'init', ...flags);
     expect(box.exists(CONFIG) ? box.toml(CONFIG).agents : undefined).toBeUndefined();
+  });
+
+  test.each([
+    [[], undefined],
+    [['--threads', '3'], 3],
+  ])('after %j, a later main model with a higher one of its own gets %j', async (flags, limit) => {
+    const box = sandbox();
+    await must(box, 'init', ...flags);
+    await must(box, 'init', '--parent-model', 'gpt-5.5');
+    expect(box.toml(CONFIG).agents?.max_concurrent_threads_per_session).toBe(limit);
   });
 
   test.each([CONFIG, '~/.codex/config.toml'])('a key in %s that beats it is named', async (file) => {
@@ -351,4 +373,15 @@ describe('remove', () => {
     expect(box.exists(SKILL)).toBe(false);
     expect(box.read('AGENTS.md')).toMatch(/- MINE\n[\s\S]*say so\.\n\n<!-- create-codex-agents:end -->\n$/);
   });
+});
+
+test.skipIf(isWindows).each([
+  ['CLAUDE.md', 'AGENTS.md'],
+  ['.github/copilot-instructions.md', '../AGENTS.md'],
+])('`remove --all` leaves no link from %s dangling', async (name, link) => {
+  const box = sandbox();
+  await must(box, 'init');
+  box.write({ [name]: { link } });
+  await must(box, 'remove', '--all');
+  expect(box.read(name)).toBe('');
 });
