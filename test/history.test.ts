@@ -130,6 +130,21 @@ describe('with the logs of the real Codex', () => {
     expect((await box.json(['history'])).threads).toMatchObject([{ folder: box.path('~/shortcut'), tokens: RESPONSE }]);
   });
 
+  test.each(['scout', '調査 "x"'])('a `run` of %s is charged to that role', async (name) => {
+    const box = sandbox(
+      { '.codex/agents/a.toml': roleFile('scout').replace('"scout"', JSON.stringify(name)) },
+      { codex: true },
+    );
+    const { result } = await withModel(
+      box,
+      () => undefined,
+      () => box.json(['run', name, 'Go.']),
+    );
+    const { roles, main, sessions } = await box.json(['history']);
+    expect(roles).toMatchObject([{ role: name, runs: 1, tokens: result.tokens }]);
+    expect([main.tokens, sessions.map(({ id }) => id)]).toEqual([0, [result.thread]]);
+  });
+
   test("Codex's own review thread is no subagent", async () => {
     const box = sandbox(SCOUT);
     await runCodex(box, undefined, { args: ['review'] });

@@ -1,11 +1,19 @@
 // Codex's session logs: one file a thread, one JSON record a line. The format is undocumented, so nothing is assumed
 // to be there. No field that holds conversation text is ever read.
 
-import { isUnsupported } from './install.ts';
+import { isOlder, isUnsupported } from './install.ts';
 
 export const LOG_FOLDERS = ['sessions', 'archived_sessions'];
 export const COMPRESSED = '.zst';
 export const isLogName = (name: string): boolean => /^rollout-.*\.jsonl(?:\.zst)?$/.test(name);
+
+/** `run` puts the role after this in the thread's source, which is all that it can have written into the log. */
+const RUN_SOURCE = 'create-codex-agents:';
+const FIRST_KNOWN_TO_TAKE_SOURCE = '0.150.1';
+
+/** The arguments of `codex exec` that make its log name this role. */
+export const roleLabelArgs = (role: string, version: string | undefined): string[] =>
+  version === undefined || isOlder(version, FIRST_KNOWN_TO_TAKE_SOURCE) ? [] : [`--thread-source=${RUN_SOURCE}${role}`];
 
 export interface ThreadStart {
   id: string;
@@ -65,10 +73,15 @@ const usageOf = (value: unknown): Usage => ({
   outputTokens: whole(field(value, 'output_tokens')) ?? 0,
 });
 
+function roleOfRun(payload: unknown): string | undefined {
+  const source = text(field(payload, 'thread_source'));
+  return source?.startsWith(RUN_SOURCE) ? source.slice(RUN_SOURCE.length) : undefined;
+}
+
 function kindOf(payload: unknown): ThreadStart['kind'] {
   const subagent = field(payload, 'source', 'subagent');
   if (subagent) return field(subagent, 'thread_spawn') ? 'subagent' : 'internal';
-  return field(payload, 'thread_source') === 'subagent' ? 'subagent' : 'main';
+  return field(payload, 'thread_source') === 'subagent' || roleOfRun(payload) ? 'subagent' : 'main';
 }
 
 function threadOf(payload: unknown, at: number): ThreadStart | undefined {
@@ -76,7 +89,7 @@ function threadOf(payload: unknown, at: number): ThreadStart | undefined {
   if (!id || !folder) return undefined;
   const spawn = field(payload, 'source', 'subagent', 'thread_spawn');
   // A release that records roles writes null for a thread without one.
-  const role = field(payload, 'agent_role') ?? field(spawn, 'agent_role');
+  const role = roleOfRun(payload) ?? field(payload, 'agent_role') ?? field(spawn, 'agent_role');
   return {
     id,
     folder,

@@ -1,5 +1,6 @@
 import { findCodex, traitsOf } from '../../codex/catalog.ts';
 import { INSTRUCTIONS_KEY, MODEL_KEY, SUMMARY_KEY } from '../../codex/keys.ts';
+import { roleLabelArgs } from '../../codex/logs.ts';
 import { type TimeLimit, untilStopped } from '../../codex/process.ts';
 import { openSetup } from '../../codex/setup.ts';
 import { stringAt } from '../../disk/toml.ts';
@@ -26,7 +27,8 @@ import type { Flags } from './flags.ts';
 /** A timer holds 31 bits of milliseconds. */
 const MOST_SECONDS = 2_000_000;
 
-const noTask = () => new UsageError('Give the task as an argument, or pipe it in: run ROLE "what to do".');
+const noTask = () =>
+  new UsageError(`Give the task as an argument, or pipe it in: ${command('run ROLE "what to do"')}.`);
 const progress = (line: string): void => printAside(inline(shorten(line, 400)));
 
 function timeLimit(given: string | undefined): TimeLimit | undefined {
@@ -82,7 +84,7 @@ export async function run({ args: [name, ...words], flags }: Call<Flags>): Promi
       const { instructions, prompt } = brief(whole, taskWithInput(task, fitted), confinement);
       return runTurn(setup, {
         confinement,
-        args: overrideArgs({ [INSTRUCTIONS_KEY]: instructions }),
+        args: [...roleLabelArgs(role.name, codex.version), ...overrideArgs({ [INSTRUCTIONS_KEY]: instructions })],
         prompt,
         modelAdvice: `Give ${name} another with ${updateCommand(role, '--model M')}.`,
         signal,
