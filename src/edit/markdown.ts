@@ -39,7 +39,8 @@ export interface Heading {
   title: string;
   start: number;
   end: number;
-  isUnderlined: boolean;
+  /** `# Title`, `# Title #`, or a title with a line under it. */
+  style: 'open' | 'closed' | 'underlined';
 }
 
 export interface MarkdownOutline {
@@ -62,10 +63,11 @@ export function outlineMarkdown(text: string): MarkdownOutline {
     const marker = RULE.test(line.text) ? undefined : LIST_ITEM.exec(line.text.replace(/^(?:> ?)+/, ''))?.[2];
     if (hashes) {
       const bare = title.trim().replace(/ #+$/, '');
-      headings.push({ level: hashes.length, title: bare, start: line.start, end, isUnderlined: false });
+      const style = bare === title.trim() ? 'open' : 'closed';
+      headings.push({ level: hashes.length, title: bare, start: line.start, end, style });
     } else if (above && UNDERLINE.test(line.text)) {
       const level = line.text.includes('=') ? 1 : 2;
-      headings.push({ level, title: above.text.trim(), start: above.start, end, isUnderlined: true });
+      headings.push({ level, title: above.text.trim(), start: above.start, end, style: 'underlined' });
     } else if (marker === undefined) paragraph = line;
     else if (marker.length === 1) bullet ??= marker;
   }
@@ -83,7 +85,8 @@ export function topOf(lines: string): number {
 /** Restyles Markdown of ours, written with `-` and `#`, to match the file that it goes into. */
 export function inStyleOf({ headings, bullet }: MarkdownOutline, markdown: string): string {
   const listed = markdown.replace(/^- /gm, `${bullet} `);
-  if (!headings[0]?.isUnderlined) return listed;
+  if (headings[0]?.style === 'closed') return listed.replace(/^(#+) .*/gm, '$& $1');
+  if (headings[0]?.style !== 'underlined') return listed;
   return listed.replace(/^(##?) (.*)/gm, (_line, hashes, title: string) =>
     [title, (hashes === '#' ? '=' : '-').repeat(title.length)].join('\n'),
   );
@@ -106,6 +109,7 @@ export function wordingOf(markdown: string): string {
     const words = squeezed(text.slice(item.length).trim());
     const standsAlone = isFenced || words === '' || HASH_HEADING.test(text) || words.startsWith('<!--');
     if (isFenced) blocks.push(text.replace(FENCE, '```').trimEnd());
+    else if (HASH_HEADING.test(text)) blocks.push(words.replace(/ #+$/, ''));
     else if (isOpen && UNDERLINE.test(text)) blocks.push(`${text.includes('=') ? '#' : '##'} ${blocks.pop()}`);
     else if (item) blocks.push(`${/\t| {2}/.test(indent) ? '  ' : ''}${/\d/.test(marker) ? '1.' : '-'} ${words}`);
     else if (isOpen && !standsAlone) blocks.push(`${blocks.pop()} ${words}`);

@@ -40,6 +40,10 @@ function findStamp(text: string): Stamp | undefined {
 const NOT_IN_VERSION_1 =
   /^(?:model|model_reasoning_effort) = "[^"\n]*"\r?$|^<!-- create-codex-agents:start [\s\S]*?(?:^<!-- create-codex-agents:end -->|$(?![\s\S]))/gm;
 
+/** A formatter pads the row under a table's head. Version 1 wrote three dashes a column. */
+const withPlainTableRules = (text: string): string =>
+  text.replace(/^\|[ |-]+\|\r?$/gm, (row) => row.replace(/-{4,}/g, '---'));
+
 const trimmedLines = (text: string): string =>
   text
     .split('\n')
@@ -74,7 +78,10 @@ const CONTENT_BY_OPENER: Record<string, (text: string) => string> = {
 };
 
 function sumOf({ version, opener, before, after }: Stamp): string | undefined {
-  if (version === 1) return checksum(oneLine((before + after).replace(NOT_IN_VERSION_1, '')));
+  if (version === 1) {
+    const counted = (before + after).replace(NOT_IN_VERSION_1, '');
+    return checksum(oneLine(opener === '<!--' ? withPlainTableRules(counted) : counted));
+  }
   if (version !== 2) return undefined;
   const text = withEnding(withLineFeeds(before + after), '\n').replace(/^\uFEFF/, '');
   const contentOf = text.startsWith('#!') ? trimmedLines : (CONTENT_BY_OPENER[opener] ?? trimmedLines);

@@ -1,12 +1,10 @@
 import { EFFORT_KEY, MODEL_KEY } from '../codex/keys.ts';
 import { OLD_THREADS_KEY, THREADS_KEY } from '../codex/layers.ts';
 import { parseToml, type TomlTable, tableAt, valueAt } from '../disk/toml.ts';
-import { readConflicts, sideOf } from '../edit/conflicts.ts';
 import { applySplices, keepingShape, lineEnd, lineStart } from '../edit/lines.ts';
 import { editToml } from '../edit/toml.ts';
 import { outlineToml } from '../edit/toml-outline.ts';
 import { removeSplices } from '../edit/toml-splices.ts';
-import { attempt, FileProblem } from '../errors.ts';
 import { DEFAULT_THREADS } from '../roles/answers.ts';
 import { quoted } from '../text/encode.ts';
 
@@ -184,17 +182,9 @@ function withSettingsOf(other: string, text: string, file: string): string | und
   return merged;
 }
 
-/** Settles git conflicts that are about our keys, where one branch has every line that the other's user wrote. */
-export function settleSettings(text: string, file: string): string {
-  const stretches = readConflicts(text);
-  const conflicts = stretches.filter(({ conflict }) => conflict);
-  if (conflicts.length === 0 || !conflicts.every((own) => own.text.includes('create-codex-agents'))) return text;
-  const settled = attempt(() => {
-    const [ours, theirs] = [sideOf(stretches, 'ours'), sideOf(stretches, 'theirs')];
-    for (const side of [ours, theirs]) parseToml(side, file);
-    const [own = '', other = ''] = [ours, theirs].map((side) => withoutSettings(side, file));
-    if (isSubsequence(other, own)) return withSettingsOf(theirs, ours, file);
-    return isSubsequence(own, other) ? withSettingsOf(ours, theirs, file) : undefined;
-  });
-  return settled instanceof FileProblem ? text : (settled ?? text);
+/** Two branches' configs as one, where one has every line that the other's user wrote and our keys agree. */
+export function mergeSettings(ours: string, theirs: string, file: string): string | undefined {
+  const [own = '', other = ''] = [ours, theirs].map((side) => withoutSettings(side, file));
+  if (isSubsequence(other, own)) return withSettingsOf(theirs, ours, file);
+  return isSubsequence(own, other) ? withSettingsOf(ours, theirs, file) : undefined;
 }

@@ -1,17 +1,25 @@
 import { instructionFiles } from '../codex/instructions.ts';
 import { configFileOf } from '../codex/place.ts';
-import { readSetup, type Setup } from '../codex/setup.ts';
+import { sourceOf } from '../codex/roles.ts';
+import { readSetup, type Setup, targetDefinitions } from '../codex/setup.ts';
 import type { Draft } from '../disk/draft.ts';
 import { readIfPossible } from '../disk/files.ts';
-import { hasConflict, type Regenerator, readConflicts, settleRegions, sideOf } from '../edit/conflicts.ts';
+import { parseToml } from '../disk/toml.ts';
+import { hasConflict, type Regenerator, readConflicts, type Side, settleRegions, sideOf } from '../edit/conflicts.ts';
 import { keepingShape, withEnding } from '../edit/lines.ts';
 import { wordingOf } from '../edit/markdown.ts';
 import { hasMarker, marked, removeRegion, soundRegions } from '../edit/regions.ts';
-import { isUnedited } from '../edit/stamp.ts';
-import { putSetting, settleSettings } from '../footprint/config-notes.ts';
+import { hasStamp, isUnedited } from '../edit/stamp.ts';
+import { attempt, FileProblem } from '../errors.ts';
+import { mergeSettings, putSetting } from '../footprint/config-notes.ts';
 import { blockBytes, limitsOf } from '../footprint/doc-limit.ts';
+import { protectedPaths } from '../footprint/guard.ts';
 import { findOurSkills, findTextLinks, type RegionKind } from '../footprint/index.ts';
+import { notedTraits, noteLine, notesIn } from '../roles/notes.ts';
+import { PROGRAM } from '../text/command.ts';
+import { codeSpan } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
+import { withoutProtected, withProtected } from './protect.ts';
 import { renderRegion, withRoleListsOf } from './region-text.ts';
 
 // As with a lock file, a git conflict in generated text is settled by running the tool again.
@@ -51,6 +59,40 @@ function settleMarkdown(setup: Setup, kind: RegionKind, file: string, text: stri
   return sides.every(isUnedited) ? sides[0] : settled;
 }
 
+/** A path stays protected if either branch protects it. */
+function settleConfig(file: string, text: string): string {
+  const stretches = readConflicts(text);
+  const conflicts = stretches.filter(({ conflict }) => conflict);
+  if (conflicts.length === 0 || !conflicts.every((own) => own.text.includes(PROGRAM))) return text;
+  const settled = attempt(() => {
+    const sides = [sideOf(stretches, 'ours'), sideOf(stretches, 'theirs')];
+    for (const side of sides) parseToml(side, file);
+    const [ours = '', theirs = ''] = sides.map((side) => withoutProtected(side, () => true));
+    const merged = mergeSettings(ours, theirs, file);
+    return merged === undefined ? text : withProtected(merged, [...new Set(sides.flatMap(protectedPaths))]);
+  });
+  return settled instanceof FileProblem ? text : settled;
+}
+
+/** Tells the lines of a role that nobody chose: its stamp, and the checks that were found in the repo. */
+function derivedLinesOf(role: string): (line: string) => boolean {
+  const notes = notesIn(role);
+  const checkNotes = notedTraits(notes).checksFrom === 'repo' ? notes.filter(([key]) => /^checks?$/.test(key)) : [];
+  const lines = new Set(checkNotes.flatMap(([key, value]) => [noteLine(key, value), `- ${codeSpan(value)}`]));
+  return (line) => hasStamp(line) || lines.has(line.trim());
+}
+
+/** Two branches that change a role at all conflict in its stamp. Either's will do, and `update` finds the checks anew. */
+function settleRole(text: string): string {
+  const stretches = readConflicts(text);
+  const chosenOn = (side: Side) => {
+    const isDerived = derivedLinesOf(sideOf(stretches, side));
+    const conflicts = stretches.filter(({ conflict }) => conflict);
+    return JSON.stringify(conflicts.map((own) => own[side].split('\n').filter((line) => !isDerived(line))));
+  };
+  return stretches.length > 0 && chosenOn('ours') === chosenOn('theirs') ? sideOf(stretches, 'ours') : text;
+}
+
 /** The block now holds the roles of both branches, and neither's limit allows for all. */
 function makeRoomForMergedBlock(setup: Setup, draft: Draft): void {
   const { shared, unraised } = limitsOf(setup);
@@ -62,20 +104,22 @@ function makeRoomForMergedBlock(setup: Setup, draft: Draft): void {
 /** Settles what can be, in the draft, and gives the set-up that the planners start from. */
 export function settleConflicts(onDisk: Setup, draft: Draft, notices: Set<string>): Setup {
   const { place } = onDisk;
-  const settle = (file: string, edit: (text: string) => string): boolean => {
+  const settle = (file: string, edit: (text: string) => string): void => {
     const text = readIfPossible(draft, file) ?? '';
     const settled = edit(text);
-    if (settled === text) return false;
+    if (settled === text) return;
     draft.write(file, settled);
     notices.add(
       hasConflict(settled)
         ? `${showPath(file)} still has a git conflict, in lines that people wrote. Settle those by hand.`
         : `What a merge left in ${showPath(file)} is settled. Tell git with \`git add\`.`,
     );
-    return true;
   };
   const configFile = configFileOf(place);
-  const isMended = settle(configFile, (text) => settleSettings(text, configFile));
+  settle(configFile, (text) => settleConfig(configFile, text));
+  for (const role of targetDefinitions(onDisk).filter(({ faults }) => faults.length > 0))
+    settle(sourceOf(role), settleRole);
+  const isMended = draft.touched.length > 0;
   const isLinked = findTextLinks(onDisk).length > 0;
   const setup = isMended || isLinked ? readSetup(draft, place) : { ...onDisk, files: draft };
   const markdown = [

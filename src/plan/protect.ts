@@ -32,7 +32,7 @@ function protectNotes(lines: string): ProtectNote[] {
   });
 }
 
-function withoutProtected(config: string, goes: (path: string) => boolean): string {
+export function withoutProtected(config: string, goes: (path: string) => boolean): string {
   return keepingShape(config, (lines) => {
     const going = protectNotes(lines).filter(({ path }) => goes(path));
     return applySplices(
@@ -43,7 +43,7 @@ function withoutProtected(config: string, goes: (path: string) => boolean): stri
 }
 
 /** New notes follow the others, or else open the file. An editor's `#:schema` line and our own heading stay first. */
-function withProtected(config: string, paths: string[]): string {
+export function withProtected(config: string, paths: string[]): string {
   return keepingShape(config, (lines, ending) => {
     const last = protectNotes(lines).at(-1);
     const hasHeading = lines.startsWith('#:') || lines.startsWith(NEW_CONFIG.trimEnd());

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { lint } from 'markdownlint/sync';
 import * as prettier from 'prettier';
 import { describe, expect, test } from 'vitest';
+import v1 from '../stored/v1.json';
 import { runCodex } from '../support/codex.ts';
-import { CONFIG, isWindows, must, SKILL } from '../support/fixtures.ts';
+import { CONFIG, isWindows, must, role, SKILL } from '../support/fixtures.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 // What merges, formatters and other people's checkouts do to our files.
@@ -75,6 +76,54 @@ describe.each(['merge', 'diff3', 'zdiff3'])('a conflict in the %s style', (style
     expect(box.toml(CONFIG).agents).toEqual({ max_concurrent_threads_per_session: 8 });
     await must(box, 'remove', '--all');
     expect(box.read('AGENTS.md')).toBe(files['AGENTS.md'] ? '# Ours\n\nTHEIR LINE\n' : 'THEIR LINE\n');
+  });
+
+  test('is settled where each branch protected a path', async () => {
+    const box = sandbox({ [CONFIG]: '# Ours\n' });
+    const protect = (path, threads) => () => must(box, 'init', '--protect', path, '--threads', threads);
+    expect(await merge(box, style, protect('a', '4'), protect('b', '5'))).toContain(CONFIG);
+    await must(box, 'update');
+    expect(box.read(CONFIG).match(/(?<=protect: ).*|^# Ours/gm)).toEqual(['a', 'b', '# Ours']);
+    expect(box.toml(CONFIG).agents).toEqual({ max_concurrent_threads_per_session: 5 });
+  });
+
+  describe('in a role that both branches changed', () => {
+    const WORKER = role('worker');
+    async function afterMerging(ours, theirs) {
+      const box = sandbox({ 'package.json': '{"scripts":{"test":"jest"}}' });
+      await must(box, 'init', '--roles', 'worker');
+      const work =
+        ([files, ...args]) =>
+        async () => [box.write(files), await must(box, ...args)];
+      expect(await merge(box, style, work(ours), work(theirs))).toContain(WORKER);
+      await must(box, 'update');
+      return box;
+    }
+    const edit = (...flags) => [{}, 'edit', 'worker', ...flags];
+
+    test('is settled where they changed different answers', async () => {
+      const box = await afterMerging(edit('--verbosity', 'low'), edit('--language', 'French'));
+      expect(box.toml(WORKER)).toMatchObject({
+        model_verbosity: 'low',
+        developer_instructions: expect.stringContaining('French'),
+      });
+      await must(box, 'remove', '--all');
+      expect(box.exists(WORKER)).toBe(false);
+    });
+
+    test('is settled where each found another check', async () => {
+      const box = await afterMerging(
+        [{ 'package.json': '{"scripts":{"test":"jest","lint":"eslint ."}}' }, 'update'],
+        [{ 'go.mod': 'module m\n', 'm.go': 'package m\n' }, 'update'],
+      );
+      for (const check of ['npm run lint', 'go test']) expect(box.toml(WORKER).developer_instructions).toContain(check);
+      expect((await must(box, 'update')).changes).toEqual([]);
+    });
+
+    test('stays where each chose another check', async () => {
+      const box = await afterMerging(edit('--check', 'make a'), edit('--check', 'make b'));
+      expect(box.read(WORKER)).toMatch(/<{7}[\s\S]*make a[\s\S]*={7}[\s\S]*make b/);
+    });
   });
 
   test("keeps every line of the user's, in the block and beside it", async () => {
@@ -149,12 +198,15 @@ describe('formatters and linters', () => {
     for (const file of paths.filter(isForPrettier)) expect(box.read(file)).toBe(await formatted(box, file));
   });
 
-  test("the block takes the list markers and headings of the user's file", async () => {
-    const box = sandbox({ 'AGENTS.md': 'Ours\n====\n\n```text\n- no\n```\n\n* one\n' });
-    await must(box, 'init', '--language', 'French');
-    await add(box, 'a');
-    expect(markdownFaults(box, ['AGENTS.md'])).toEqual([]);
-  });
+  test.each(['Ours\n====\n\n```text\n- no\n```\n\n* one\n', '# Ours #\n\n+ one\n'])(
+    'the block takes the list markers and headings of %j',
+    async (text) => {
+      const box = sandbox({ 'AGENTS.md': text });
+      await must(box, 'init', '--language', 'French');
+      await add(box, 'a');
+      expect(markdownFaults(box, ['AGENTS.md'])).toEqual([]);
+    },
+  );
 
   test('Biome passes what init writes', async () => {
     const box = sandbox({ 'biome.json': '{}\n' });
@@ -165,6 +217,15 @@ describe('formatters and linters', () => {
     expect(status, String(stderr)).toBe(0);
     expect(markdownFaults(box, [SKILL])).toEqual([]);
     expect((await runCodex(box, undefined, { prompt: '$feature-delivery' })).requests[0].raw).toContain('Input gate');
+  });
+
+  test('running Prettier over a skill of 0.1.0 is no hand edit', async () => {
+    const files = Object.entries(v1.files).filter(([file]) => file.startsWith('.agents/') && isForPrettier(file));
+    const box = sandbox(Object.fromEntries(files));
+    for (const [file] of files) box.write({ [file]: await formatted(box, file) });
+    expect(files.some(([file, text]) => box.read(file) !== text)).toBe(true);
+    await must(box, 'remove', '--skill');
+    expect(files.filter(([file]) => box.exists(file))).toEqual([]);
   });
 
   test('running Prettier with other settings is no hand edit', async () => {
