@@ -15,9 +15,9 @@ import { mergeSettings, putSetting } from '../footprint/config-notes.ts';
 import { blockBytes, limitsOf } from '../footprint/doc-limit.ts';
 import { protectedPaths } from '../footprint/guard.ts';
 import { findOurSkills, findTextLinks, type RegionKind } from '../footprint/index.ts';
+import { checkGroups, targetFolder } from '../roles/checks.ts';
 import { notedTraits, noteLine, notesIn } from '../roles/notes.ts';
 import { PROGRAM } from '../text/command.ts';
-import { codeSpan } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
 import { withoutProtected, withProtected } from './protect.ts';
 import { renderRegion, withRoleListsOf } from './region-text.ts';
@@ -75,18 +75,24 @@ function settleConfig(file: string, text: string): string {
 }
 
 /** Tells the lines of a role that nobody chose: its stamp, and the checks that were found in the repo. */
-function derivedLinesOf(role: string): (line: string) => boolean {
+function derivedLinesOf(setup: Setup, role: string): (line: string) => boolean {
   const notes = notesIn(role);
-  const checkNotes = notedTraits(notes).checksFrom === 'repo' ? notes.filter(([key]) => /^checks?$/.test(key)) : [];
-  const lines = new Set(checkNotes.flatMap(([key, value]) => [noteLine(key, value), `- ${codeSpan(value)}`]));
+  const found = notedTraits(notes).checksFrom === 'repo' ? notes.filter(([key]) => /^checks?$/.test(key)) : [];
+  const checks = found.flatMap(([key, value]) => (key === 'check' ? value : []));
+  const lines = new Set([
+    ...found.map(([key, value]) => noteLine(key, value)),
+    ...checkGroups(checks, targetFolder(setup)).map(
+      ({ folder, commands }) => `- ${folder ? `In ${folder}: ` : ''}${commands}`,
+    ),
+  ]);
   return (line) => hasStamp(line) || lines.has(line.trim());
 }
 
 /** Two branches that change a role at all conflict in its stamp. Either's will do, and `update` finds the checks anew. */
-function settleRole(text: string): string {
+function settleRole(setup: Setup, text: string): string {
   const stretches = readConflicts(text);
   const chosenOn = (side: Side) => {
-    const isDerived = derivedLinesOf(sideOf(stretches, side));
+    const isDerived = derivedLinesOf(setup, sideOf(stretches, side));
     const conflicts = stretches.filter(({ conflict }) => conflict);
     return JSON.stringify(conflicts.map((own) => own[side].split('\n').filter((line) => !isDerived(line))));
   };
@@ -118,7 +124,7 @@ export function settleConflicts(onDisk: Setup, draft: Draft, notices: Set<string
   const configFile = configFileOf(place);
   settle(configFile, (text) => settleConfig(configFile, text));
   for (const role of targetDefinitions(onDisk).filter(({ faults }) => faults.length > 0))
-    settle(sourceOf(role), settleRole);
+    settle(sourceOf(role), (text) => settleRole(onDisk, text));
   const isMended = draft.touched.length > 0;
   const isLinked = findTextLinks(onDisk).length > 0;
   const setup = isMended || isLinked ? readSetup(draft, place) : { ...onDisk, files: draft };

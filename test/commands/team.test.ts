@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { lint } from 'markdownlint/sync';
 import * as prettier from 'prettier';
 import { describe, expect, test } from 'vitest';
-import v1 from '../stored/v1.json';
+import v1Team from '../stored/v1-team.json';
 import { runCodex } from '../support/codex.ts';
 import { CONFIG, isWindows, must, role, SKILL } from '../support/fixtures.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -220,7 +220,7 @@ describe('formatters and linters', () => {
   });
 
   test('running Prettier over a skill of 0.1.0 is no hand edit', async () => {
-    const files = Object.entries(v1.files).filter(([file]) => file.startsWith('.agents/') && isForPrettier(file));
+    const files = Object.entries(v1Team).filter(([file]) => file.startsWith('.agents/') && isForPrettier(file));
     const box = sandbox(Object.fromEntries(files));
     for (const [file] of files) box.write({ [file]: await formatted(box, file) });
     expect(files.some(([file, text]) => box.read(file) !== text)).toBe(true);
