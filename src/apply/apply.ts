@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, mkdirSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, linkSync, mkdirSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Change } from '../disk/draft.ts';
 import { Disk } from '../disk/files.ts';
@@ -7,6 +7,8 @@ import { ancestors, showPath } from '../text/paths.ts';
 import { describe, type Write } from './describe.ts';
 import { withLock } from './lock.ts';
 import {
+  dropSpentLinks,
+  keptLink,
   lastRecordFile,
   nextRecordFile,
   pendingFile,
@@ -48,6 +50,14 @@ function rollBackPending(target: string): UndoRecord | undefined {
   return record;
 }
 
+/** Undoing the deletion of a hard link joins the file to its other names again, unless they have been edited since. */
+function stageKeptLink(disk: Disk, { undoes }: Write, { path, before, after }: Change, staged: string): boolean {
+  const kept = undoes && !before && keptLink(undoes.file, path);
+  if (!kept || !holds(disk, kept, after)) return false;
+  quietly(() => linkSync(kept, staged));
+  return existsSync(staged);
+}
+
 function writeAll(write: Write): void {
   const target = write.place.codexFolder;
   if (rollBackPending(target) || lastRecordFile(target) !== write.lastSeen) {
@@ -70,9 +80,14 @@ function writeAll(write: Write): void {
     renameSync(unfinished, pendingFile(target));
     const modes = new Map(write.undoes?.record.emptiedFolders.map(({ path, mode }) => [path, mode]));
     for (current of record.createdFolders) mkdirSync(current, { mode: modes.get(current) });
-    for (const [index, { path, after }] of write.changes.entries()) {
+    for (const [index, change] of write.changes.entries()) {
+      const { path, after } = change;
+      const staged = stagedPath(record, path, index);
       current = path;
-      if (after) stage(stagedPath(record, path, index), path, after);
+      if (after && !stageKeptLink(disk, write, change, staged)) stage(staged, path, after);
+      // No link can cross file systems. The record still has the bytes then.
+      if (!after && !write.undoes && disk.locate(path).inode)
+        quietly(() => linkSync(path, keptLink(nextRecordFile(target), path)));
     }
     for (const [index, change] of write.changes.entries()) {
       current = change.path;
@@ -93,6 +108,7 @@ function writeAll(write: Write): void {
   }
   // The write stands, whether or not this works.
   quietly(() => (write.undoes ? unlinkSync(write.undoes.file) : trimRecords(target)));
+  quietly(dropSpentLinks);
 }
 
 /** The work is synchronous, so a listener keeps Ctrl-C from landing in the middle of it. */

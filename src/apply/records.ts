@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, unlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, unlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import type { Change } from '../disk/draft.ts';
@@ -90,6 +90,19 @@ export function pastWrites(target: string): UndoRecord[] {
 /** What we have done to one file, newest first. */
 export const changesTo = (target: string, path: string): Change[] =>
   pastWrites(target).flatMap(({ changes }) => changes.filter((change) => change.path === path));
+
+/**
+ * A further name, beside the record, for a hard-linked file that its write deleted. Nothing tells where the file's
+ * other names are, so this is the only way back to them.
+ */
+export const keptLink = (recordFile: string, path: string): string => `${recordFile}.${checksum(path)}.link`;
+
+export function dropSpentLinks(): void {
+  for (const name of readdirSync(stateFolder())) {
+    const record = /^(undo-.*\.json)\.\w+\.link$/.exec(name)?.[1];
+    if (record && !existsSync(join(stateFolder(), record))) unlinkSync(join(stateFolder(), name));
+  }
+}
 
 export function trimRecords(target: string): void {
   let [own, bytes] = [0, 0];
