@@ -102,6 +102,8 @@ describe('limits', () => {
   test.each([
     ['a file', { [CONFIG]: '#'.repeat(8 * 1024 * 1024 + 1) }, /over the limit of 8 MB/],
     ['nested lists', { [CONFIG]: `a = ${'['.repeat(1e6)}` }, /config\.toml:1: .*nested/],
+    ['tables', { [CONFIG]: '[[x]]\n'.repeat(1.3e6) }, /config\.toml is over the limit of 500,000 tables/],
+    ['inline tables', { [CONFIG]: `a = [${'{},'.repeat(2e6)}]` }, /limit of 500,000 tables/],
     ['dotted keys', { [CONFIG]: `${'a.'.repeat(1e5)}a = 1` }, /nested more than 64/],
     ['nested JSON', { '.codex/hooks.json': '['.repeat(1e6) }, /nested more than 64/],
     ['folders', { [role(`${'d/'.repeat(70)}a`)]: '' }, /over 64 deep/],

@@ -1,6 +1,7 @@
 import { parse, TomlError, type TomlTable, type TomlValue } from 'smol-toml';
-import { FileProblem } from '../errors.ts';
-import { MAX_DEPTH } from './limits.ts';
+import { Failure, FileProblem } from '../errors.ts';
+import { showPath } from '../text/paths.ts';
+import { MAX_DEPTH, MAX_TOML_BRANCHES } from './limits.ts';
 
 export type { TomlTable, TomlValue };
 export type KeyPath = readonly (string | number)[];
@@ -69,7 +70,20 @@ const HIDDEN_CAUSES: [line: RegExp, reason: string, remedy: string][] = [
   [/^```/, 'this line is a Markdown code fence', 'Delete the fences.'],
 ];
 
+/** Strings and comments are passed over. It is an estimate: an escaped quote can throw it off to the end of its line. */
+const BRANCH = /"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\n]*"?|'[^'\n]*'?|#.*|(\[\[?|[{.])/g;
+
+function refuseIfTooManyBranches(text: string, file: string): void {
+  if (text.length <= MAX_TOML_BRANCHES) return;
+  let branches = 0;
+  for (const [, branch] of text.matchAll(BRANCH)) {
+    if (branch && ++branches > MAX_TOML_BRANCHES)
+      throw new Failure(`${showPath(file)} is over the limit of 500,000 tables, lists and dotted keys. Shorten it.`);
+  }
+}
+
 function parseAfresh(text: string, file: string): TomlTable {
+  refuseIfTooManyBranches(text, file);
   const invalid = (reason: string, line?: number) =>
     new FileProblem(file, `This is not valid TOML: ${reason}.`, `Mend ${line ? 'that line' : 'it'} by hand.`, line);
   let table: TomlTable;
