@@ -50,14 +50,22 @@ function tokenize(argv: string[]) {
 /** People give these to npm on purpose, and without them we only do less. */
 const NPM_OWN = ['yes', 'force'];
 
-/** npm keeps the options that stand before `--` for itself, and leaves each in the environment. */
-function keptByNpm(options: Record<string, Option>): Record<string, string | true> {
+/** What npm has left in the environment for this option, which it also does for `--dryrun` and `--dryRun`. */
+function leftByNpm(name: string): string | undefined {
+  const { env } = process;
+  if (name === 'global' && env.npm_config_location === 'global') return 'true';
+  return env[`npm_config_${name.replaceAll('-', '_')}`] ?? env[`npm_config_${name.replaceAll('-', '')}`];
+}
+
+/** npm keeps the options that stand before `--` for itself. */
+function keptByNpm(options: Record<string, Option>): Record<string, string[] | true> {
   if (!['init', 'exec', 'run', 'run-script'].includes(process.env.npm_command ?? '')) return {};
   const kept = Object.entries(options).flatMap(([name, { value }]) => {
     const isNegative = name.startsWith('no-');
-    const left = process.env[`npm_config_${name.replace(/^no-/, '').replaceAll('-', '_')}`];
+    const left = leftByNpm(name.replace(/^no-/, ''));
     if (left === undefined || NPM_OWN.includes(name) || isNegative !== ['', 'false'].includes(left)) return [];
-    return [[name, value ? (left === 'true' ? value : left) : true]];
+    // npm joins the values of a repeated option with blank lines.
+    return [[name, value ? left.split('\n\n').map((own) => (own === 'true' ? value : own)) : true]];
   });
   return Object.fromEntries(kept);
 }
@@ -72,7 +80,9 @@ function refuseIfNpmKeptAny(call: Call<object>, options: Record<string, Option>)
   );
 }
 
-export function parseCall(argv: string[]): { call: ParsedCall; command: Command } {
+export function parseCall(given: string[]): { call: ParsedCall; command: Command } {
+  // pnpm, Yarn and Bun pass on the `--` that npm needs.
+  const argv = given[0] === '--' ? given.slice(1) : given;
   const { tokens, positionals } = tokenize(argv);
   const asksHelp = positionals[0] === 'help';
   const [name, ...args] = positionals.slice(asksHelp ? 1 : 0);

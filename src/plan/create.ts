@@ -7,6 +7,7 @@ import type { Answers } from '../roles/answers.ts';
 import { repoChecks, surveyOf } from '../roles/checks.ts';
 import type { RoleSummary } from '../roles/notes.ts';
 import { type NewRole, specifyRoles, teamChecks } from '../roles/specify.ts';
+import { command } from '../text/command.ts';
 import { planBlock, planRules } from './agents-md.ts';
 import { planConfig } from './config.ts';
 import { installGuard } from './guard.ts';
@@ -20,7 +21,8 @@ import { planSkill } from './skill.ts';
 function canTakeBlock({ setup, notices }: Planning): boolean {
   const [file] = instructionFiles(setup);
   const problem = file && attempt(() => setup.files.read(file));
-  if (problem instanceof FileProblem) notices.add(`${problem.message} Then run \`init\` to add the delegation block.`);
+  if (problem instanceof FileProblem)
+    notices.add(`${problem.message} Then run ${command('init')} to add the delegation block.`);
   return !(problem instanceof FileProblem);
 }
 

@@ -12,6 +12,7 @@ import { holdersOf, intendedName, ownFileOf } from '../roles/names.ts';
 import type { RoleSummary } from '../roles/notes.ts';
 import { summarise } from '../roles/read.ts';
 import type { NewRole } from '../roles/specify.ts';
+import { command } from '../text/command.ts';
 import { isInside, showPath } from '../text/paths.ts';
 import type { Planning } from './plan.ts';
 
@@ -85,7 +86,7 @@ export function addRole(planning: Planning, spec: NewRole, ifTaken: 'keep' | 'st
       if (spec.isTwin)
         notices.add(`${name} has this purpose already, and is kept as it is. Give a name to add a second role.`);
       else if (!isRevised(planning, holder)) {
-        const dropped = holder?.faults.length ? ' Codex drops it, and `doctor` says why.' : '';
+        const dropped = holder?.faults.length ? ` Codex drops it, and ${command('doctor')} says why.` : '';
         notices.add(`${name} exists already (${whereHeld(planning, name, holder)}), and is kept as it is.${dropped}`);
       }
       return [];

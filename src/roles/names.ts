@@ -3,6 +3,7 @@ import { BUILT_IN_ROLES, type Definition } from '../codex/roles.ts';
 import { isTarget, type Setup, targetDefinitions } from '../codex/setup.ts';
 import { tableAt } from '../disk/toml.ts';
 import { Failure } from '../errors.ts';
+import { command } from '../text/command.ts';
 import { isInside, showPath } from '../text/paths.ts';
 import { didYouMean } from '../text/words.ts';
 
@@ -49,7 +50,7 @@ export function namedDefinitions(setup: Setup, names: string[]): Definition[] {
     const elsewhere = setup.roles.find((role) => role.name === name);
     if (!elsewhere)
       throw new Failure(
-        `There is no role named "${name}" here.${didYouMean(name, [...known])} \`list\` shows the roles.`,
+        `There is no role named "${name}" here.${didYouMean(name, [...known])} ${command('list')} shows the roles.`,
       );
     const way = elsewhere.layer.scope === 'project' ? `--cwd ${showPath(dirname(elsewhere.layer.folder))}` : '--global';
     throw new Failure(`${name} belongs to ${elsewhere.layer.folder}. Use ${way} to change it.`);

@@ -4,11 +4,13 @@ import { shellWord } from './encode.ts';
 
 export const PROGRAM = 'create-codex-agents';
 
-/** What npx was asked for, where that was not the registry's package: a git URL or a tarball. */
-function npxSource(script: string): string {
-  const manifest = join(/^.*[\\/]_npx[\\/]\w+/.exec(script)?.[0] ?? script, 'package.json');
-  const source = existsSync(manifest) ? JSON.parse(readFileSync(manifest, 'utf8'))._npx?.packages?.[0] : undefined;
-  return shellWord(source ?? PROGRAM);
+/** What npx or pnpm was asked for, where that was not the registry's package: a git URL or a tarball. */
+function sourceOf(script: string): string {
+  const file = join(script.replace(/(?<=[\\/](?:_npx|dlx)[\\/-].*)node_modules.*/, ''), 'package.json');
+  const manifest = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
+  const dependency: string | undefined = manifest.dependencies?.[PROGRAM];
+  const isLocation = dependency?.includes(':') && !dependency.startsWith('npm:');
+  return shellWord(manifest._npx?.packages?.[0] ?? (isLocation ? dependency : PROGRAM));
 }
 
 /** A package manager lends its `node_modules/.bin` to PATH for one run only. */
@@ -21,9 +23,9 @@ const isOnPath = (): boolean =>
 export function invocation(): string {
   const script = process.argv[1] ?? '';
   const manager = /^[a-z]+/.exec(process.env.npm_config_user_agent ?? '')?.[0];
-  if (/[\\/]_npx[\\/]/.test(script)) return `npx ${npxSource(script)}`;
+  if (/[\\/]_npx[\\/]/.test(script)) return `npx ${sourceOf(script)}`;
   if (/[\\/]bunx-/.test(script)) return `bunx ${PROGRAM}`;
-  if (/[\\/]dlx[\\/-]/.test(script)) return `${manager === 'yarn' ? 'yarn' : 'pnpm'} dlx ${PROGRAM}`;
+  if (/[\\/]dlx[\\/-]/.test(script)) return `${manager === 'yarn' ? 'yarn' : 'pnpm'} dlx ${sourceOf(script)}`;
   if (isOnPath()) return PROGRAM;
   return manager && script.includes('node_modules') ? `npx ${PROGRAM}` : `node ${shellWord(script)}`;
 }

@@ -1,6 +1,7 @@
 import { styleText } from 'node:util';
 import widthOf from 'fast-string-width';
 import { wrapAnsi } from 'fast-wrap-ansi';
+import { invocation } from '../text/command.ts';
 import { printable } from '../text/encode.ts';
 import { screen } from './output.ts';
 
@@ -9,6 +10,8 @@ export type Style = Parameters<typeof styleText>[0];
 const GAP = 2;
 /** A private-use character, which stands for a space where no line may break. */
 const GLUE = '\ue000';
+/** Another, which holds the place of a command that is wider than the screen. */
+const STAND_IN = '\ue001';
 const NARROWEST_COLUMN = 24;
 const WIDEST_COLUMN = 40;
 
@@ -42,14 +45,26 @@ export function clip(text: string, width: number): string {
 /** Anyone's text, made safe to print, on one line. */
 export const inline = (text: string): string => printable(text).replace(/[\n\t]/g, ' ');
 
+/** A command in backticks stays on one line, so that it can be pasted. One of ours does even where it sticks out. */
+function brokenOutsideCommands(text: string, room: number): string[] {
+  const tooLong: string[] = [];
+  const glued = text.replace(/`[^`]+`/g, (span) => {
+    if (widthOf(span) < room - 1) return span.replaceAll(' ', GLUE);
+    if (!span.startsWith(`\`${invocation()} `)) return span;
+    tooLong.push(span);
+    return STAND_IN.repeat(room - 2);
+  });
+  return wrapAnsi(glued, room, { hard: true })
+    .replaceAll(GLUE, ' ')
+    .replace(new RegExp(`${STAND_IN}+`, 'g'), () => tooLong.shift() ?? '')
+    .split('\n');
+}
+
 /** Anyone's text, made safe to print and wrapped behind a prefix such as a bullet. */
 export function wrap(text: string, width: number, prefix = ''): string[] {
   const safe = inline(text);
   const room = Math.max(width - prefix.length, 10);
-  // A command in backticks stays on one line, so that it can be copied.
-  const glued = safe.replace(/`[^`]+`/g, (span) => (widthOf(span) < room ? span.replaceAll(' ', GLUE) : span));
-  const lines =
-    safe.length * 2 <= room ? [safe] : wrapAnsi(glued, room, { hard: true }).replaceAll(GLUE, ' ').split('\n');
+  const lines = safe.length * 2 <= room ? [safe] : brokenOutsideCommands(safe, room);
   return lines.map((line, index) => (index === 0 ? prefix : ' '.repeat(prefix.length)) + line);
 }
 

@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, inject, test } from 'vitest';
+import { command } from '../../src/text/command.ts';
+import { wrap } from '../../src/ui/layout.ts';
 import { isWindows } from '../support/fixtures.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -20,6 +22,9 @@ function withNpm() {
 
 test.skipIf(isWindows).each([
   [['--dry-run'], 'init --dry-run --yes'],
+  [['--dryrun'], 'init --dry-run --yes'],
+  [['--dryRun'], 'init --dry-run --yes'],
+  [['--protect=a', '--protect=b'], 'init --protect a --protect b --yes'],
   [['--no-guard'], 'init --no-guard --yes'],
   [['--budget=economy'], 'init --budget economy --yes'],
 ])('%j, which npm keeps for itself, stops the run and is shown where it belongs', async (flags, meant) => {
@@ -31,8 +36,10 @@ test.skipIf(isWindows).each([
 
 test.skipIf(isWindows)('options after -- reach us, and --global before it writes nothing', async () => {
   const { box, npm } = withNpm();
-  const kept = await box.cli(['init', '--yes'], { env: { npm_command: 'init', npm_config_global: 'true' } });
-  expect([kept.exitCode, box.exists('.codex')]).toEqual([2, false]);
+  for (const left of [{ npm_config_global: 'true' }, { npm_config_location: 'global' }]) {
+    const kept = await box.cli(['init', '--yes'], { env: { npm_command: 'init', ...left } });
+    expect([kept.exitCode, box.exists('.codex')]).toEqual([2, false]);
+  }
   expect((await npm('create', 'codex-agents', '--', 'init', '--yes')).exitCode).toBe(0);
   expect(box.exists('.codex')).toBe(true);
 });
@@ -41,16 +48,17 @@ test.each([
   ['_npx/0a1b', 'npm/11', 'npx create-codex-agents'],
   ['_npx/from0git', 'npm/11', 'npx github:someone/create-codex-agents'],
   ['pnpm/dlx/0a1b', 'pnpm/10', 'pnpm dlx create-codex-agents'],
+  ['pnpm/dlx/0a1b/2c', 'pnpm/12', 'pnpm dlx github:someone/create-codex-agents'],
   ['xfs-1/dlx-2', 'yarn/4', 'yarn dlx create-codex-agents'],
   ['bunx-0-create-codex-agents@latest', 'bun/1', 'bunx create-codex-agents'],
 ])('started from %s, it prints commands that can be pasted', async (folder, agent, start) => {
   const box = sandbox({ 'api/a': '' });
   const installed = join(box.root, folder, 'node_modules/create-codex-agents');
   fs.cpSync(dirname(dirname(inject('cli'))), installed, { recursive: true });
-  fs.writeFileSync(
-    join(box.root, folder, 'package.json'),
-    JSON.stringify({ _npx: { packages: [start.split(' ').at(-1)] } }),
-  );
+  const source = start.split(' ').at(-1);
+  const dependencies = { 'create-codex-agents': source.includes(':') ? source : '^1.0.0' };
+  const manifest = agent.startsWith('npm') ? { _npx: { packages: [source] } } : { dependencies };
+  fs.writeFileSync(join(box.root, folder, 'package.json'), JSON.stringify(manifest));
   const run = (...args) =>
     execa(process.execPath, [join(installed, 'bin/create-codex-agents.cjs'), ...args, '--cwd', 'api'], {
       cwd: box.project,
@@ -60,6 +68,21 @@ test.each([
     });
   expect((await run('init')).stderr).toContain(`\n${start} init --cwd api --yes`);
   expect((await run('edit')).stderr).toContain(`\`${start} list --cwd api\``);
+  expect((await run('remove', 'x')).stderr).toContain(`\`${start} list --cwd api\``);
+  expect((await run('list')).stdout).toContain(`\`${start} init --cwd api\``);
+});
+
+test.each([20, 40, 80])('no command of ours is broken across lines %i columns wide', (width) => {
+  const commands = ['update', `update ${'reviewer '.repeat(9)}--guard`].map(command);
+  const lines = wrap(`It is stale. Mend it with ${commands[0]}, or else (${commands[1]}).`, width, '! ');
+  for (const own of commands) expect(lines.join('\n')).toContain(own);
+  expect(lines.length).toBeGreaterThan(1);
+});
+
+test('the -- that only npm needs does no harm where another launcher passes it on', async () => {
+  const box = sandbox();
+  expect((await box.cli(['--', 'init', '--yes'])).exitCode).toBe(0);
+  expect(box.exists('.codex')).toBe(true);
 });
 
 test('an unexpected error prints a stack with our functions, and the versions', async () => {

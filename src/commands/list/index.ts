@@ -1,6 +1,7 @@
 import { type Codex, findCodex } from '../../codex/catalog.ts';
 import { startObstacles, switchedOff } from '../../codex/obstacles.ts';
 import { droppedCount, openSetup, type Setup } from '../../codex/setup.ts';
+import { command } from '../../text/command.ts';
 import { problemAt } from '../../text/paths.ts';
 import { count } from '../../text/words.ts';
 import type { Call } from '../../ui/call.ts';
@@ -19,13 +20,15 @@ export function list(setup: Setup, { catalog }: Codex, flags: Flags): number {
   const notices = [
     obstacle &&
       `Codex ${stopper ? 'does not start' : 'offers no roles'} here. ${problemAt(pathIn(place, obstacle.file), obstacle)}`,
-    dropped > 0 && `Codex drops ${count(dropped, 'role definition')}. \`doctor\` says why.`,
+    dropped > 0 && `Codex drops ${count(dropped, 'role definition')}. ${command('doctor')} says why.`,
     roles.some(({ scope }) => scope === 'project') && trustAdvice(setup),
   ].filter((notice) => typeof notice === 'string');
 
   if (flags.json) printJson({ roles: roles.map((role) => roleJson(place, role)), trust, notices });
   else {
-    const none = obstacle ? [] : ['No custom roles here. `init` sets up a team, and `add` one role.'];
+    const none = obstacle
+      ? []
+      : [`No custom roles here. ${command('init')} sets up a team, and ${command('add')} one role.`];
     print(paragraphs(roles.length > 0 ? offeredTable(roles, screenWidth()) : none, noticeList(notices, screenWidth())));
   }
   return 0;

@@ -4,6 +4,7 @@ import { placeOfRoles } from '../../footprint/index.ts';
 import { finishPlan, startPlanning } from '../../plan/plan.ts';
 import { planUpdate } from '../../plan/update.ts';
 import type { Update } from '../../roles/answers.ts';
+import { command } from '../../text/command.ts';
 import type { Call } from '../../ui/call.ts';
 import { type Job, runJob } from '../../ui/job.ts';
 import { screenWidth, wrap } from '../../ui/layout.ts';
@@ -31,7 +32,7 @@ export async function run(call: Call<Flags>): Promise<number> {
   const { budget, model, effort, allow } = flags;
   const guard = guardChoice(flags);
   if (names.length === 0 && (guard !== undefined || allow)) {
-    throw new UsageError('Name the roles that this is for, as in `update reviewer --guard`.');
+    throw new UsageError(`Name the roles that this is for, as in ${command('update reviewer --guard')}.`);
   }
   return runJob(call, updateJob({ names, budget, model, effort, guard, allow }));
 }
