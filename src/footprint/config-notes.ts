@@ -18,7 +18,7 @@ export const CONFIG_KEYS = {
   'default-effort': ['agents', 'default_subagent_reasoning_effort'],
 } as const;
 
-export type Setting = keyof typeof CONFIG_KEYS;
+export type ConfigKey = keyof typeof CONFIG_KEYS;
 
 const FILE_NOTE = '# Started by create-codex-agents.';
 const TABLE_NOTE = '# added by create-codex-agents';
@@ -31,34 +31,34 @@ export const isOurComment = (comment: string): boolean =>
   [FILE_NOTE, TABLE_NOTE].includes(comment.trim()) || NOTE.test(comment);
 
 /** The comment above a key that we set. It is all that `remove --all` needs to put the old state back. */
-export interface SettingNote {
-  setting: Setting;
+export interface KeyNote {
+  name: ConfigKey;
   value: string;
   was: string | undefined;
   at: number;
 }
 
-export const hasSettingNotes = (text: string): boolean => text.includes(NOTE_START);
+export const hasKeyNotes = (text: string): boolean => text.includes(NOTE_START);
 
-export function readSettingNotes(text: string): SettingNote[] {
-  if (!hasSettingNotes(text)) return [];
+export function readKeyNotes(text: string): KeyNote[] {
+  if (!hasKeyNotes(text)) return [];
   // Only a multi-line string can hold a line that looks like a comment.
   const comments = /"""|'''/.test(text) ? new Set(outlineToml(text).comments.map(([start]) => start)) : undefined;
   return [...text.matchAll(new RegExp(`^[ \t\uFEFF]*(${NOTE_START}.*)`, 'gm'))].flatMap(
     ({ 0: line, 1: comment = '', index }) => {
-      const [, setting = '', value = '', was] = NOTE.exec(comment) ?? [];
+      const [, name = '', value = '', was] = NOTE.exec(comment) ?? [];
       const at = index + line.length - comment.length;
       const isComment = comments?.has(at) ?? true;
-      return isComment && Object.hasOwn(CONFIG_KEYS, setting) ? [{ setting: setting as Setting, value, was, at }] : [];
+      return isComment && Object.hasOwn(CONFIG_KEYS, name) ? [{ name: name as ConfigKey, value, was, at }] : [];
     },
   );
 }
 
 /** The user's own name for the thread limit is kept: Codex chokes on both in one file. */
-function pathOf(setting: Setting, config: TomlTable, useOldName = false): readonly string[] {
+function pathOf(name: ConfigKey, config: TomlTable, useOldName = false): readonly string[] {
   const agents = tableAt(config, 'agents');
-  const isOld = setting === 'threads' && !(THREADS_KEY in agents) && (useOldName || OLD_THREADS_KEY in agents);
-  return isOld ? ['agents', OLD_THREADS_KEY] : CONFIG_KEYS[setting];
+  const isOld = name === 'threads' && !(THREADS_KEY in agents) && (useOldName || OLD_THREADS_KEY in agents);
+  return isOld ? ['agents', OLD_THREADS_KEY] : CONFIG_KEYS[name];
 }
 
 function encode(value: unknown): string | undefined {
@@ -66,9 +66,9 @@ function encode(value: unknown): string | undefined {
   return typeof value === 'object' || value === undefined ? undefined : String(value);
 }
 
-function withoutNote(text: string, setting: Setting): string {
+function withoutNote(text: string, name: ConfigKey): string {
   return keepingShape(text, (lines) => {
-    const notes = readSettingNotes(lines).filter((note) => note.setting === setting);
+    const notes = readKeyNotes(lines).filter((note) => note.name === name);
     return applySplices(
       lines,
       notes.map(({ at }) => ({ start: lineStart(lines, at), end: lineEnd(lines, at), text: '' })),
@@ -76,49 +76,45 @@ function withoutNote(text: string, setting: Setting): string {
   });
 }
 
-const noteFor = (text: string, setting: Setting) => readSettingNotes(text).find((note) => note.setting === setting);
+const noteFor = (text: string, name: ConfigKey) => readKeyNotes(text).find((note) => note.name === name);
 
-export interface SettingOptions {
+export interface KeyOptions {
   /** For a Codex that knows only `max_threads`. */
   useOldName?: boolean;
   /** Mends the value without claiming a key that is the user's. */
   isRepair?: boolean;
 }
 
-export function putSetting(
+export function putConfigKey(
   text: string,
   file: string,
-  setting: Setting,
+  name: ConfigKey,
   to: string | number,
-  options: SettingOptions = {},
+  options: KeyOptions = {},
 ): string {
   const config = parseToml(text, file);
-  const path = pathOf(setting, config, options.useOldName);
+  const path = pathOf(name, config, options.useOldName);
   const value = encode(to) ?? '';
   const current = encode(valueAt(config, ...path));
   if (current === value) return text;
-  const note = noteFor(text, setting);
+  const note = noteFor(text, name);
   const isOurs = note !== undefined && note.value === current;
   if (options.isRepair && !isOurs) return editToml(text, [{ action: 'set', path, value }], file);
 
   const pair = isOurs || current === undefined ? undefined : outlineToml(text).at(path);
   const spelling = pair?.type === 'pair' ? text.slice(...pair.value) : '';
   const was = isOurs ? note.was : new RegExp(`^(?:${VALUE})$`).test(spelling) ? spelling : current;
-  const comment = `${NOTE_START}${setting} to ${value}${was ? ` (was ${was})` : ''}`;
-  return editToml(
-    withoutNote(text, setting),
-    [{ action: 'set', path, value, comment, headerComment: TABLE_NOTE }],
-    file,
-  );
+  const comment = `${NOTE_START}${name} to ${value}${was ? ` (was ${was})` : ''}`;
+  return editToml(withoutNote(text, name), [{ action: 'set', path, value, comment, headerComment: TABLE_NOTE }], file);
 }
 
-/** Puts back what was there before `putSetting`. A value that the user has changed since is theirs, and stays. */
-export function unsetSetting(text: string, file: string, setting: Setting): string {
-  const note = noteFor(text, setting);
+/** Puts back what was there before `putConfigKey`. A value that the user has changed since is theirs, and stays. */
+export function unsetConfigKey(text: string, file: string, name: ConfigKey): string {
+  const note = noteFor(text, name);
   if (!note) return text;
   const config = parseToml(text, file);
-  const path = pathOf(setting, config);
-  const bare = withoutNote(text, setting);
+  const path = pathOf(name, config);
+  const bare = withoutNote(text, name);
   if (encode(valueAt(config, ...path)) !== note.value) return bare;
   return editToml(bare, [note.was ? { action: 'set', path, value: note.was } : { action: 'remove', path }], file);
 }
@@ -138,10 +134,10 @@ function withoutOurHeader(text: string): string {
 }
 
 /** The config without anything of ours, or nothing if we started the file and nobody has added to it. */
-export function withoutSettings(text: string, file: string): string | undefined {
+export function withoutOurKeys(text: string, file: string): string | undefined {
   if (!text.includes('create-codex-agents')) return text;
-  const settings = new Set(readSettingNotes(text).map(({ setting }) => setting));
-  const unset = [...settings].reduce((edited, setting) => unsetSetting(edited, file, setting), text);
+  const names = new Set(readKeyNotes(text).map(({ name }) => name));
+  const unset = [...names].reduce((edited, name) => unsetConfigKey(edited, file, name), text);
   const bare = unset.includes(TABLE_NOTE) ? withoutOurHeader(unset) : unset;
   if (bare.trim() === FILE_NOTE) return undefined;
   return keepingShape(bare, (lines) =>
@@ -157,34 +153,34 @@ function isSubsequence(part: string, whole: string): boolean {
 }
 
 /** Of two values that we set on two branches, the one to keep. Nothing where that is for people to say. */
-function preferred({ setting, value }: SettingNote, other: string): string | undefined {
+function preferred({ name, value }: KeyNote, other: string): string | undefined {
   if (value === other) return value;
-  if (setting === 'doc-bytes') return Number(value) > Number(other) ? value : other;
-  const chosen = [value, other].filter((own) => setting !== 'threads' || Number(own) !== DEFAULT_THREADS);
+  if (name === 'doc-bytes') return Number(value) > Number(other) ? value : other;
+  const chosen = [value, other].filter((own) => name !== 'threads' || Number(own) !== DEFAULT_THREADS);
   return chosen.length === 1 ? chosen[0] : undefined;
 }
 
-/** `text` with the settings of ours that `other` has. Nothing where the two disagree. */
-function withSettingsOf(other: string, text: string, file: string): string | undefined {
+/** `text` with the keys of ours that `other` has. Nothing where the two disagree. */
+function withKeysOf(other: string, text: string, file: string): string | undefined {
   const config = parseToml(other, file);
   let merged = text;
-  for (const note of readSettingNotes(other)) {
-    const value = valueAt(config, ...pathOf(note.setting, config));
+  for (const note of readKeyNotes(other)) {
+    const value = valueAt(config, ...pathOf(note.name, config));
     const own = parseToml(merged, file);
-    const present = encode(valueAt(own, ...pathOf(note.setting, own)));
-    const rival = noteFor(merged, note.setting);
+    const present = encode(valueAt(own, ...pathOf(note.name, own)));
+    const rival = noteFor(merged, note.name);
     const isFree = present === undefined || (!rival && present === note.was);
     const kept = isFree ? note.value : rival?.value === present ? preferred(note, present) : undefined;
     if (kept === undefined || encode(value) !== note.value) return undefined;
     if (kept === note.value)
-      merged = putSetting(merged, file, note.setting, typeof value === 'string' ? value : Number(value));
+      merged = putConfigKey(merged, file, note.name, typeof value === 'string' ? value : Number(value));
   }
   return merged;
 }
 
 /** Two branches' configs as one, where one has every line that the other's user wrote and our keys agree. */
-export function mergeSettings(ours: string, theirs: string, file: string): string | undefined {
-  const [own = '', other = ''] = [ours, theirs].map((side) => withoutSettings(side, file));
-  if (isSubsequence(other, own)) return withSettingsOf(theirs, ours, file);
-  return isSubsequence(own, other) ? withSettingsOf(ours, theirs, file) : undefined;
+export function mergeOurKeys(ours: string, theirs: string, file: string): string | undefined {
+  const [own = '', other = ''] = [ours, theirs].map((side) => withoutOurKeys(side, file));
+  if (isSubsequence(other, own)) return withKeysOf(theirs, ours, file);
+  return isSubsequence(own, other) ? withKeysOf(ours, theirs, file) : undefined;
 }

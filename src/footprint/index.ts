@@ -18,7 +18,7 @@ import { hasStamp, stampVersion } from '../edit/stamp.ts';
 import { intendedName } from '../roles/names.ts';
 import { codeSpan } from '../text/encode.ts';
 import { isInside } from '../text/paths.ts';
-import { hasSettingNotes } from './config-notes.ts';
+import { hasKeyNotes } from './config-notes.ts';
 import { guardFileOf } from './guard.ts';
 
 /** The further files of our skill, from its folder. */
@@ -88,7 +88,7 @@ export function hasOurFiles(setup: Setup): boolean {
     isFile(setup.files, guardFileOf(setup.place)) ||
     findBlocks(setup).length > 0 ||
     findOurSkills(setup).length > 0 ||
-    hasSettingNotes(readIfPossible(setup.files, configFileOf(setup.place)) ?? '')
+    hasKeyNotes(readIfPossible(setup.files, configFileOf(setup.place)) ?? '')
   );
 }
 

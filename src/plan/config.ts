@@ -8,12 +8,12 @@ import { integerAt, valueAt } from '../disk/toml.ts';
 import { UsageError } from '../errors.ts';
 import {
   CONFIG_KEYS,
+  type ConfigKey,
+  type KeyOptions,
   NEW_CONFIG,
-  putSetting,
-  readSettingNotes,
-  type Setting,
-  type SettingOptions,
-  unsetSetting,
+  putConfigKey,
+  readKeyNotes,
+  unsetConfigKey,
 } from '../footprint/config-notes.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
 import { type Answers, DEFAULT_THREADS } from '../roles/answers.ts';
@@ -25,14 +25,9 @@ import { type Planning, soFar } from './plan.ts';
 /** Where it is set, Codex goes by this and not by the limit under `[agents]`. */
 const WINNING_THREADS_KEY = ['features', 'multi_agent_v2', THREADS_KEY];
 
-export function setSetting(
-  planning: Planning,
-  setting: Setting,
-  value: string | number,
-  options?: SettingOptions,
-): void {
+export function setConfigKey(planning: Planning, name: ConfigKey, value: string | number, options?: KeyOptions): void {
   const file = configFileOf(planning.setup.place);
-  planning.draft.write(file, putSetting(planning.draft.read(file) ?? NEW_CONFIG, file, setting, value, options));
+  planning.draft.write(file, putConfigKey(planning.draft.read(file) ?? NEW_CONFIG, file, name, value, options));
 }
 
 /** With the older subagent tools Codex's own limit is higher than ours, and a finished agent keeps its slot. */
@@ -47,26 +42,26 @@ function hasCurrentTools(planning: Planning): boolean {
 function dropDefaultThreads({ setup, draft, notices }: Planning): void {
   const file = configFileOf(setup.place);
   const config = draft.read(file) ?? '';
-  const note = readSettingNotes(config).find(({ setting }) => setting === 'threads');
+  const note = readKeyNotes(config).find(({ name }) => name === 'threads');
   const values = [Number(note?.value), integerAt(setup.config, ...CONFIG_KEYS.threads)];
   if (note?.was !== undefined || values.some((value) => value !== DEFAULT_THREADS)) return;
-  draft.write(file, unsetSetting(config, file, 'threads'));
+  draft.write(file, unsetConfigKey(config, file, 'threads'));
   notices.add(
     `Codex's own limit for this model is higher than ${DEFAULT_THREADS} subagents, so ours is taken out. --threads sets one.`,
   );
 }
 
 /** Names the key that Codex takes in place of one that the user has just asked for. */
-function noteOverride(planning: Planning, setting: Setting): void {
+function noteOverride(planning: Planning, name: ConfigKey): void {
   const setup = soFar(planning);
-  const rivals = setting === 'threads' ? [WINNING_THREADS_KEY, CONFIG_KEYS.threads] : [CONFIG_KEYS[setting]];
+  const rivals = name === 'threads' ? [WINNING_THREADS_KEY, CONFIG_KEYS.threads] : [CONFIG_KEYS[name]];
   for (const key of rivals) {
     const layer = layerOf(setup.layers, ...key);
     if (!layer) continue;
-    const asked = valueAt(setup.layers.find((own) => isTarget(setup, own))?.effective ?? {}, ...CONFIG_KEYS[setting]);
+    const asked = valueAt(setup.layers.find((own) => isTarget(setup, own))?.effective ?? {}, ...CONFIG_KEYS[name]);
     if (asked === undefined || valueAt(layer.effective, ...key) === asked) return;
     const remedy = layer.isEnforced ? 'Only your administrator can change it.' : 'Change or remove that key.';
-    planning.notices.add(`\`${key.join('.')}\` in ${showPath(layer.file)} overrides --${setting}. ${remedy}`);
+    planning.notices.add(`\`${key.join('.')}\` in ${showPath(layer.file)} overrides --${name}. ${remedy}`);
     return;
   }
 }
@@ -78,14 +73,14 @@ function planAgentsTable(planning: Planning, answers: Answers): void {
     notices.add(
       `Codex ${codex.version} would not start with today's [agents] keys, so they are left out. Update Codex to ${OLDEST_SUPPORTED} or later, then run ${command('init')} again.`,
     );
-    if (threads !== undefined) setSetting(planning, 'threads', threads, { useOldName: true });
+    if (threads !== undefined) setConfigKey(planning, 'threads', threads, { useOldName: true });
     return;
   }
   const hasLimit = [CONFIG_KEYS.threads, WINNING_THREADS_KEY].some(
     (key) => valueAt(setup.config, ...key) !== undefined,
   );
-  if (threads !== undefined) setSetting(planning, 'threads', threads);
-  else if (!hasLimit && hasCurrentTools(planning)) setSetting(planning, 'threads', DEFAULT_THREADS);
+  if (threads !== undefined) setConfigKey(planning, 'threads', threads);
+  else if (!hasLimit && hasCurrentTools(planning)) setConfigKey(planning, 'threads', DEFAULT_THREADS);
   else if (parentModel !== undefined && !hasCurrentTools(planning)) dropDefaultThreads(planning);
 
   if (defaultModel !== undefined) {
@@ -94,16 +89,16 @@ function planAgentsTable(planning: Planning, answers: Answers): void {
       const known = listedModels(codex.catalog).map(({ slug }) => slug);
       throw new UsageError(`${risk}${didYouMean(defaultModel, known)} Choose a listed model, or insist with --force.`);
     }
-    setSetting(planning, 'default-model', defaultModel);
+    setConfigKey(planning, 'default-model', defaultModel);
   }
-  if (defaultEffort !== undefined) setSetting(planning, 'default-effort', defaultEffort);
+  if (defaultEffort !== undefined) setConfigKey(planning, 'default-effort', defaultEffort);
 }
 
 export function planConfig(planning: Planning, answers: Answers): void {
   const { parentModel, parentEffort, defaultModel, defaultEffort } = answers;
   const { catalog } = planning.codex;
-  if (parentModel !== undefined) setSetting(planning, 'parent-model', parentModel);
-  if (parentEffort !== undefined) setSetting(planning, 'parent-effort', parentEffort);
+  if (parentModel !== undefined) setConfigKey(planning, 'parent-model', parentModel);
+  if (parentEffort !== undefined) setConfigKey(planning, 'parent-effort', parentEffort);
   for (const notice of unknownModelNotice(catalog, parentModel)) planning.notices.add(notice);
   planAgentsTable(planning, answers);
   const asked = {
@@ -113,8 +108,7 @@ export function planConfig(planning: Planning, answers: Answers): void {
     'default-model': defaultModel,
     'default-effort': defaultEffort,
   };
-  for (const [setting, value] of Object.entries(asked))
-    if (value !== undefined) noteOverride(planning, setting as Setting);
+  for (const [name, value] of Object.entries(asked)) if (value !== undefined) noteOverride(planning, name as ConfigKey);
 
   // A new model can also be at odds with an effort that was there before.
   if ((parentModel ?? parentEffort) !== undefined) {

@@ -11,7 +11,7 @@ import { wordingOf } from '../edit/markdown.ts';
 import { hasMarker, marked, removeRegion, soundRegions } from '../edit/regions.ts';
 import { hasStamp, isUnedited } from '../edit/stamp.ts';
 import { attempt, FileProblem } from '../errors.ts';
-import { mergeSettings, putSetting } from '../footprint/config-notes.ts';
+import { mergeOurKeys, putConfigKey } from '../footprint/config-notes.ts';
 import { blockBytes, limitsOf } from '../footprint/doc-limit.ts';
 import { protectedPaths } from '../footprint/guard.ts';
 import { findOurSkills, findTextLinks, type RegionKind } from '../footprint/index.ts';
@@ -68,7 +68,7 @@ function settleConfig(file: string, text: string): string {
     const sides = [sideOf(stretches, 'ours'), sideOf(stretches, 'theirs')];
     for (const side of sides) parseToml(side, file);
     const [ours = '', theirs = ''] = sides.map((side) => withoutProtected(side, () => true));
-    const merged = mergeSettings(ours, theirs, file);
+    const merged = mergeOurKeys(ours, theirs, file);
     return merged === undefined ? text : withProtected(merged, [...new Set(sides.flatMap(protectedPaths))]);
   });
   return settled instanceof FileProblem ? text : settled;
@@ -104,7 +104,7 @@ function makeRoomForMergedBlock(setup: Setup, draft: Draft): void {
   const { shared, unraised } = limitsOf(setup);
   const bytes = unraised === undefined ? 0 : unraised + blockBytes(setup);
   const file = configFileOf(setup.place);
-  if (bytes > shared) draft.write(file, putSetting(draft.read(file) ?? '', file, 'doc-bytes', bytes));
+  if (bytes > shared) draft.write(file, putConfigKey(draft.read(file) ?? '', file, 'doc-bytes', bytes));
 }
 
 /** Settles what can be, in the draft, and gives the set-up that the planners start from. */

@@ -8,10 +8,10 @@ import {
 import { configFileOf } from '../codex/place.ts';
 import type { Setup } from '../codex/setup.ts';
 import { moveRegionToTop } from '../edit/regions.ts';
-import { NEW_CONFIG, unsetSetting } from '../footprint/config-notes.ts';
+import { NEW_CONFIG, unsetConfigKey } from '../footprint/config-notes.ts';
 import { blockBytes, blockInForce, DOC_BYTES_KEY, limitsOf } from '../footprint/doc-limit.ts';
 import { showPath } from '../text/paths.ts';
-import { setSetting } from './config.ts';
+import { setConfigKey } from './config.ts';
 import { type Planning, soFar } from './plan.ts';
 
 // Codex cuts the tail off instructions that are too long. Our text must not push out anybody's, so the limit moves by
@@ -37,7 +37,7 @@ function unset({ setup, draft }: Planning): void {
   const file = configFileOf(setup.place);
   const config = draft.read(file);
   if (config === undefined) return;
-  const rest = unsetSetting(config, file, 'doc-bytes');
+  const rest = unsetConfigKey(config, file, 'doc-bytes');
   draft.writeOrRemove(file, rest.trim() === NEW_CONFIG.trim() ? undefined : rest);
 }
 
@@ -74,7 +74,7 @@ export function fitDocLimit(planning: Planning): void {
   const makeRoom = (bytes: number) => (needed > bytes + Math.min(growth, 0) ? bytes + growth : bytes);
   const bytes = Math.max(makeRoom(own), makeRoom(shared));
   if (bytes === own && bytes === shared) return;
-  setSetting(planning, 'doc-bytes', bytes);
+  setConfigKey(planning, 'doc-bytes', bytes);
   if (bytes > limit)
     notices.add(`\`${DOC_BYTES_KEY}\` goes from ${limit} to ${bytes}, so that our text pushes out none of yours.`);
   if (own < shared)
@@ -98,7 +98,8 @@ function raiseBlock(planning: Planning, setup: Setup): void {
   const { file, text, region } = block;
   if (bytesUpTo(setup, setup.place.target) - Buffer.byteLength(text.slice(region.end)) <= own) return;
   planning.draft.write(file, moveRegionToTop(text, file));
-  if (unraised === undefined && !beatenBy && own >= shared) setSetting(planning, 'doc-bytes', own + blockBytes(setup));
+  if (unraised === undefined && !beatenBy && own >= shared)
+    setConfigKey(planning, 'doc-bytes', own + blockBytes(setup));
 }
 
 /** For `doctor --fix`: makes room for all the instructions, or under a limit that somebody chose, for the block alone. */
@@ -109,7 +110,7 @@ export function mendCutInstructions(planning: Planning): void {
   if (hasChosenDocLimit(setup)) raiseBlock(planning, setup);
   else {
     const bytes = Math.ceil(needed / STEP + 0.25) * STEP;
-    setSetting(planning, 'doc-bytes', bytes);
+    setConfigKey(planning, 'doc-bytes', bytes);
     planning.notices.add(`\`${DOC_BYTES_KEY}\` is raised to ${bytes}, so that Codex reads all the instructions.`);
   }
 }

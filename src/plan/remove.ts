@@ -12,7 +12,7 @@ import { removeRegion } from '../edit/regions.ts';
 import { addRules, readRules, withoutRuleMark } from '../edit/rules.ts';
 import { hasStamp, isUnedited, stampVersion } from '../edit/stamp.ts';
 import { quietly } from '../errors.ts';
-import { withoutSettings } from '../footprint/config-notes.ts';
+import { withoutOurKeys } from '../footprint/config-notes.ts';
 import { findBlocks, findOurSkills, HANDOFF_FILE, markedIn, SCRIPT_FILE } from '../footprint/index.ts';
 import { BUDGETS } from '../recommend/policy.ts';
 import { recommendPin } from '../recommend/role.ts';
@@ -129,6 +129,6 @@ export function planRemoveAll(planning: Planning): RoleSummary[] {
 
   const configFile = configFileOf(setup.place);
   const config = draft.read(configFile);
-  if (config !== undefined) draft.writeOrRemove(configFile, withoutSettings(config, configFile));
+  if (config !== undefined) draft.writeOrRemove(configFile, withoutOurKeys(config, configFile));
   return going.map(summaryOf);
 }

@@ -16,7 +16,7 @@ import { openRole } from '../roles/revise.ts';
 import { hasSameValues } from '../roles/settings.ts';
 import { command } from '../text/command.ts';
 import { someOf } from '../text/words.ts';
-import { setSetting } from './config.ts';
+import { setConfigKey } from './config.ts';
 import { isEditable, notEditable, writeRevision } from './edit.ts';
 import { installGuard, updateGuard } from './guard.ts';
 import { type Planning, soFar } from './plan.ts';
@@ -44,14 +44,14 @@ function mendDefaults(planning: Planning): void {
   let moved = model;
   if (model !== undefined && modelFrom === 'agents default' && isOwn('default_subagent_model')) {
     moved = currentModel(codex.catalog, model);
-    if (moved) setSetting(planning, 'default-model', moved, { isRepair: true });
+    if (moved) setConfigKey(planning, 'default-model', moved, { isRepair: true });
     else
       notices.add(
         `\`default_subagent_model\` is "${model}", which cannot be placed and is left. A default that Codex does not know fails every spawn.`,
       );
   }
   if (effort !== undefined && effortFrom === 'agents default' && isOwn('default_subagent_reasoning_effort')) {
-    setSetting(planning, 'default-effort', nearestEffort(codex.catalog, moved, effort), { isRepair: true });
+    setConfigKey(planning, 'default-effort', nearestEffort(codex.catalog, moved, effort), { isRepair: true });
   }
 }
 

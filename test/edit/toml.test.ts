@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseToml, valueAt } from '../../src/disk/toml.ts';
 import { editToml } from '../../src/edit/toml.ts';
-import { putSetting, withoutSettings } from '../../src/footprint/config-notes.ts';
+import { putConfigKey, withoutOurKeys } from '../../src/footprint/config-notes.ts';
 import { awkwardText, config } from '../support/arbitraries.ts';
 
 const edit = (text, ...edits) => editToml(text, edits, 'config.toml');
@@ -70,17 +70,17 @@ const setting = fc.oneof(
 test('settings can be put twice, and taken out to the very byte', () => {
   fc.assert(
     fc.property(config, fc.array(setting, { minLength: 1, maxLength: 5 }), (text, settings) => {
-      const put = (before, [name, value]) => putSetting(before, 'config.toml', name, value);
+      const put = (before, [name, value]) => putConfigKey(before, 'config.toml', name, value);
       const edited = settings.reduce(put, text);
       expect(put(edited, settings.at(-1))).toBe(edited);
-      expect(withoutSettings(edited, 'config.toml')).toBe(text);
+      expect(withoutOurKeys(edited, 'config.toml')).toBe(text);
     }),
   );
 });
 
 test('a value that the user changed after us stays', () => {
-  const ours = putSetting('', 'config.toml', 'threads', 4);
-  expect(withoutSettings(ours.replace('= 4', '= 9'), 'config.toml')).toBe(
+  const ours = putConfigKey('', 'config.toml', 'threads', 4);
+  expect(withoutOurKeys(ours.replace('= 4', '= 9'), 'config.toml')).toBe(
     '\n[agents]\nmax_concurrent_threads_per_session = 9\n',
   );
 });
