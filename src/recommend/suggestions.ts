@@ -47,7 +47,10 @@ function sideWorkers(areas: Area[], migrations: Area[]): Suggestion[] {
     areas.some((other) => other.folder !== '.' && other.side === side && stacks.includes(other.stacks[0] ?? ''));
   // Beside a server, Tauri is one more client.
   const isTauri = ({ stacks }: Area) => stacks[0] === 'Tauri';
-  const hasServer = areas.some((area) => area.side === 'backend' && !isTauri(area));
+  const desktop = areas.filter(isTauri).flatMap(({ paths }) => paths);
+  const hasServer = areas.some(
+    ({ side, paths }) => side === 'backend' && !paths.some((path) => desktop.includes(path)),
+  );
   // A change to the back end often brings a migration, wherever those lie.
   const unowned = migrations.filter(({ folder }) =>
     areas.every((area) => area.folder === '.' || !folder.startsWith(`${area.folder}/`)),

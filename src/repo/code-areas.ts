@@ -54,7 +54,7 @@ const SENSITIVE =
 
 /** At the root of a repo, these belong to no one side. */
 const SHARED_FOLDER =
-  /^(scripts?|tools|bin|hack|docker|nix|flatpak|patches|logs?|storage|uploads|.*images|img|media|screenshots|licenses|openspec|specs)$/i;
+  /^(scripts?|tools|bin|hack|docker|nix|flatpak|aur|packaging|patches|logs?|storage|uploads|.*images|img|media|screenshots|licenses|openspec|specs)$/i;
 
 function dependenciesOf(tree: Tree, { stack, folder, manifest }: Project): Set<string> {
   if (stack.id === 'python') return pythonDependencies(tree, folder);

@@ -56,6 +56,21 @@ describe('what a check reaches', () => {
     ['a fixer behind Wireit', pkg({ lint: 'wireit' }, { wireit: { lint: { command: 'eslint --fix' } } }), []],
     ['the removal of kept files', { ...pkg({ lint: 'rm -rf data && eslint .' }), 'data/a.json': '' }, []],
     ['a job in the background', pkg({ lint: 'eslint . &' }), []],
+    ['a server that is left running', pkg({ test: 'node server.js & jest' }), []],
+    ['a server that is ended', pkg({ test: 'node server.js & jest; code=$?; kill $!; exit $code' }), ['npm test']],
+    [
+      "a member's update behind Bun's filter",
+      { ...pkg({ test: "bun --filter '*' test" }, { workspaces: ['a'] }), ...under('a', pkg({ test: 'jest -u' })) },
+      [],
+    ],
+    ['a writer of types', pkg({ types: 'wrangler types' }), []],
+    ['settings that fix', { ...pkg({ lint: 'checker --config=a.yml' }), 'a.yml': 'fix: true\n' }, []],
+    [
+      'settings that do not',
+      { ...pkg({ lint: 'checker --config=a.yml' }), 'a.yml': '# fix: true\n' },
+      ['npm run lint'],
+    ],
+    ['a vague name that nothing vouches for', pkg({ test: 'jest', check: 'doctor' }), ['npm test']],
     ['the settings of production', pkg({ test: 'dotenv -e .env.production -- jest' }), []],
   ]);
 });
@@ -105,6 +120,7 @@ describe('a check that cannot pass', () => {
       { 'pyproject.toml': '[project]\n', 'uv.lock': '', 'api/pyproject.toml': '[tool.pytest]\n' },
       ['api: pytest'],
     ],
+    ['`tsc` with nothing to check', { ...pkg({}), 'AGENTS.md': '`npx tsc --noEmit`' }, []],
     ['a linter that CI mutes', { ...CREDO, ...workflow('run: mix credo --mute-exit-status') }, []],
     ['a linter that CI lets fail', { ...MYPY, ...workflow('{ run: mypy src, continue-on-error: true }') }, []],
     ['forbidden in Japanese', { ...LINTED, 'AGENTS.md': '`npm run lint` は実行しないでください。' }, []],
@@ -160,6 +176,15 @@ describe('suggested roles', () => {
     const names = (...taken) => suggestRoles(found, taken).map(({ name }) => name);
     expect(names('Frontend-Dev', 'db-migrations-auditor')).toEqual(['backend_worker']);
     expect(names('frontend_reviewer', 'backend_worker')).toEqual(['frontend_worker', 'migration_reviewer']);
+  });
+
+  test('a server among the crates of a desktop app does not rename it', async () => {
+    const crates = {
+      'Cargo.toml': '[workspace]\nmembers = ["crates/*"]\n[dependencies]\ntauri = "2"\n',
+      'crates/serve/Cargo.toml': '[dependencies]\naxum = "1"\n',
+    };
+    const [, { why }] = suggestRoles(await survey({ ...WEB, ...under('src-tauri', crates) }));
+    expect(why).toBe('Tauri in src-tauri');
   });
 
   test('queries are no migrations, and plans are no docs', async () => {

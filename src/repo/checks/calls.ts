@@ -72,11 +72,8 @@ function packageCall(manager: string, words: string[]): Call | undefined {
   const script = operands[start] === 't' ? 'test' : operands[start];
   const saysRun = operands.includes('run') || operands.includes('run-script');
   if (!script) return undefined;
-  if (
-    !saysRun &&
-    (isNpm ? script !== 'test' : OWN_COMMANDS.test(script) || (manager === 'bun' && /^(test|build)$/.test(script)))
-  )
-    return undefined;
+  const isOfBun = manager === 'bun' && /^(test|build)$/.test(script) && !has('--filter', '-F');
+  if (!saysRun && (isNpm ? script !== 'test' : OWN_COMMANDS.test(script) || isOfBun)) return undefined;
   const members = [...values('--filter', '-F', '--workspace', '--include'), ...(isNpm ? values('-w') : [])];
   const isForAll =
     has('-r', '--recursive', '--workspaces', '-ws', '--ws') || /^(workspaces|recursive)$/.test(operands[0] ?? '');

@@ -148,12 +148,12 @@ export class Candidates {
   /** A script called `check` or `ci` that we cannot read may only look for installed tools, or set the project up. */
   private isDoubtful({ command, trust }: Offer, runs: Run[]): boolean {
     const hasProjects = this.follower.projects.all.some(({ manifest, isAside }) => manifest && !isAside);
-    const isFile = command.includes('/') && trust !== TRUST.agents;
-    return hasProjects && runs.every(({ isVague, project }) => isVague && (isFile || !project.manifest));
+    const isVouched = command.includes('/') ? trust === TRUST.agents : trust <= TRUST.ci;
+    return hasProjects && runs.every(({ isVague, project }) => isVague && !(isVouched && project.manifest));
   }
 
   private findsNoTests([run, ...others]: Run[]): boolean {
-    const isByFileName = others.length === 0 && /^(jest|vitest)/.test(run?.use?.tool.name ?? '');
+    const isByFileName = others.length === 0 && /^(jest|vitest|react-scripts test)/.test(run?.use?.tool.name ?? '');
     return run !== undefined && isByFileName && lacksTests(this.follower.tree, run.folder, run.purpose === 'e2e');
   }
 

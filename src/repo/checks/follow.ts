@@ -5,7 +5,7 @@ import { ruffFixes } from '../python.ts';
 import type { StackId } from '../stacks.ts';
 import { childOf, dig, isWithin, nameOf, parentOf, resolveIn, stringsOf, type Tree, wildcard } from '../tree.ts';
 import { type Call, callOf } from './calls.ts';
-import { cannotFail, isIdle, isUnfit, missingFlag, scriptIsUnfit, soundsUnfit } from './hazards.ts';
+import { cannotFail, configFixes, isIdle, isUnfit, missingFlag, scriptIsUnfit, soundsUnfit } from './hazards.ts';
 import { type Launch, launchOf, PYTHON_ENVIRONMENT, scriptOf } from './launch.ts';
 import { asPart, type Name, readName } from './names.ts';
 import { type TaskFile, TaskFiles } from './runners.ts';
@@ -171,7 +171,7 @@ export class Follower {
       const changed = /^(rm|rimraf)$/.test(program ?? '') ? [...step.outputs, ...step.words.slice(1)] : step.outputs;
       if (changed.some((file) => file && this.isTracked(resolveIn(folder, file)))) this.refuse();
       if (program === 'export') settings.push(operand);
-      if (step.words.length > MAX_WORDS) this.refuse();
+      if (step.words.length > MAX_WORDS || step.isLeftRunning) this.refuse();
       else if (program === 'cd' || program === 'pushd') folders[step.depth] = this.locate(operand, context) ?? folder;
       else if (program === 'popd') folders[step.depth] = outer.folder;
       else this.command(step.words, context, step.isRead);
@@ -253,7 +253,8 @@ export class Follower {
       );
     for (const script of scripts) this.script(script.replace(SCRIPT_SHORTHAND, 'run-s $1$2$2'), inner);
     if (scripts.length > 0) return;
-    if (soundsUnfit(words)) this.refuse();
+    const config = /(?:--config[= ])(\S+)/.exec(words.join(' '))?.[1];
+    if (soundsUnfit(words) || configFixes(this.tree.text(config && this.locate(config, context)))) this.refuse();
     // Only for its hazards: in a container, the files that it names may lie elsewhere.
     const call = words.map((_word, index) => index > 0 && callOf(launchOf(words.slice(index)))).find(Boolean);
     if (call) this.call({ ...call, isOptional: true }, inner);
@@ -301,6 +302,7 @@ export class Follower {
   private call(call: Call, context: Context): boolean {
     const files = this.filesOf(call, context.folder);
     const asked = call.tasks.length > 0 ? call.tasks : stringsOf(files[0]?.first);
+    if (call.isOpaque && configFixes(this.tree.text(this.tree.findAbove(context.folder, 'nx.json')))) this.refuse();
     const alongside = call.members ? asked.flatMap((task) => this.turboNeeds(task, context)) : [];
     let isFound = false;
     for (const file of files) {

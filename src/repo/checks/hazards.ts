@@ -38,7 +38,7 @@ const REWRITES = `pre-commit, prek, lefthook, lint-staged, phpcbf, autopep8, aut
   git commit, git merge, git pull, git rebase, git reset, git restore, git stash, git switch, git tag`;
 const REACHES_OUT = `sudo, ssh, scp, rsync, aws, gcloud, gsutil, az, vercel, netlify, fly, flyctl, heroku, twine, gh,
   gh-pages, goreleaser, semantic-release, changeset publish, ansible-playbook, codecov, coveralls, goveralls, apt,
-  apt-get, brew, git push, sh -s, bash -s, op, doppler, infisical, aws-vault, dropdb`;
+  apt-get, brew, playwright install-deps, git push, sh -s, bash -s, op, doppler, infisical, aws-vault, dropdb`;
 const UNFIT = rows([WATCHES_OR_SERVES, REWRITES, REACHES_OUT].join(', '));
 /** With no argument, a shell runs what is piped into it, and Vite serves. */
 const UNFIT_ALONE = rows('sh, bash, zsh, vite');
@@ -49,7 +49,7 @@ const DEPLOYS = rows('publish, push, deploy, login, apply, destroy, upgrade, pla
 
 const UNFIT_FLAGS = rows(`--watch, --watchAll, --watch-all, --watch-path, --looponfail, --continuous, --interactive,
   --headed, --inspect-brk, --pdb, --fix, --fix-only, --fix-unsafely, --fix-layout, --fix-suggestions,
-  --fix-dangerously, --suppress-all, --prune-suppressions, --reformat, --remote, --write, --apply, --apply-unsafe,
+  --fix-dangerously, --suppress-all, --prune-suppressions, --reformat, --remote, --with-deps, --write, --apply, --apply-unsafe,
   --in-place, --autocorrect, --autocorrect-all, --auto-correct, --auto-correct-all, --auto-gen-config, --update,
   --updateSnapshot, --update-snapshot, --update-snapshots, --update-golden, --update-goldens, --snapshot-update,
   --test-update-snapshots, --generate-baseline, --bless, --unsafe-fixes, --alter, --write-changes`);
@@ -118,7 +118,7 @@ export function isUnfit({ words: all, settings, launchers }: Launch): boolean {
 }
 
 const CHANGING_WORD =
-  /(^|[^a-z])(fix|autofix|fmt|format|codegen|seed|reset|drop|wipe|truncate|flushall|flushdb|downgrade|deploy|publish|watch)($|[^a-z])/i;
+  /(^|[^a-z])(fix|autofix|fmt|format|generate|codegen|typegen|seed|reset|drop|wipe|truncate|flushall|flushdb|downgrade|deploy|publish|watch)($|[^a-z])/i;
 const REPORTING_WORD = /check|verify|validate|dry-run|diff/i;
 
 /**
@@ -143,6 +143,9 @@ export function scriptIsUnfit(text: string): boolean {
   const commands = [...text.matchAll(STARTS_PROGRAM)].map(([, call = '']) => call.match(/[\w@./:=-]+/g) ?? []);
   return /["' ]--(fix|write)\b/.test(text) || commands.some((words) => isUnfit(launchOf(words)));
 }
+
+/** Whether the text of a tool's settings turns fixing on. */
+export const configFixes = (text: string): boolean => /^[\s{]*["']?(auto_?)?fix["']? *[:=] *true\b/im.test(text);
 
 const CANNOT_FAIL =
   / (--(exit-zero|mute-exit-status|ignore-exit-status|soft-fail|no-run|collect-only|list|listTests|init|showConfig)|--(issues-exit-code|exit-code|fail-under)[= ]0|-D(skipTests|maven\.test\.(skip|failure\.ignore))(=true)?)( |$)|^vitest (list|bench|related)\b/;

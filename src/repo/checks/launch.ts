@@ -4,7 +4,7 @@
 const LAUNCHER = new RegExp(
   `^(?:${[
     '(?:npx|bunx|pnpx|npm exec|pnpm exec|pnpm dlx|yarn exec|yarn dlx|bun x)(?: (?:-y|--yes|--no-install|--no|--bun|--))*',
-    '(?:uv|poetry|pdm|pipenv|rye) run(?: (?:--(?:extra|group|with|python|only-group|directory|project|package)[ =]\\S+|--(?:frozen|locked|dev|no-sync|all-extras|all-groups|active)|-q|-m|--))*',
+    '(?:uv|poetry|pdm|pipenv|rye) run(?: (?:--(?:extra|group|with|python|only-group|directory|project|package)[ =]\\S+|--(?:frozen|locked|dev|isolated|no-[a-z-]+|all-extras|all-groups|active)|-q|-m|--))*',
     'uvx|bundle exec|fvm|go tool|go run(?= [\\w.]+\\.\\w+/)|cross-env|env|xvfb-run(?: -a)?|timeout \\d+\\w?|c8|nyc|@?php(?: -d ?\\S+)*',
     'xargs(?: -[nPI] \\S+| -\\S+)*|dotenvx? (?:.* )?--|mise (?:exec|x) --',
     '(?:python[\\d.]*|py|coverage run)(?: -[WX] ?\\S+| -[Bbu]| --\\S+)* -m|coverage run|python[\\d.]*(?= (?:\\S*/)?manage\\.py)',

@@ -58,6 +58,8 @@ export function readName(name: string, folderNames: ReadonlySet<string>): Name {
   const qualifiers = rest.filter((word) => !NEUTRAL.has(word));
   const isFolder = folderNames.has(qualifiers.join('-'));
   const isPart = qualifiers.length > 0 && (isFolder || qualifiers.every((word) => PARTS.has(word)));
+  // `db:types` writes them.
+  const writesTypes = all.includes('types') && !all.includes('lint');
   return {
     purpose: name === 'all' ? 'build' : purpose,
     part: isPart ? qualifiers.join('-') : undefined,
@@ -65,7 +67,8 @@ export function readName(name: string, folderNames: ReadonlySet<string>): Name {
     isSpecial: qualifiers.length > 0 && !isPart,
     isOtherJob: !isFolder && qualifiers.some((word) => OTHER_JOB.has(word)),
     isHarmful:
-      all.some((word) => HARMFUL.has(word)) && !all.some((word) => /^(check|test|verify|validate)s?$/.test(word)),
+      (writesTypes || all.some((word) => HARMFUL.has(word))) &&
+      !all.some((word) => /^(check|test|verify|validate)s?$/.test(word)),
   };
 }
 

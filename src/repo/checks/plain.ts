@@ -116,6 +116,8 @@ function toolProposal(use: ToolUse, launch: Launch, line: string, tree: Tree, fo
   // These count on an earlier step, or on a folder of one person's machine.
   if (tool.stack === 'c' || tool.name === 'terraform validate' || line.includes('venv/')) return [];
   if (tool.stack !== 'go' && line.includes('...')) return [];
+  // With nothing to check here, it was meant for another folder.
+  if (tool.name.endsWith('tsc') && paths.length === 0 && !tree.findAbove(folder, 'tsconfig.json')) return [];
 
   const isOneFile = (path: string) => !tree.isFolder(resolveIn(folder, path)) && !SETTINGS_FILE.test(path);
   const lacksTests = tool.stack === 'dart' && !tree.find(folder, 'test');

@@ -11,6 +11,8 @@ export interface Step {
   depth: number;
   /** The files that its output is redirected to. */
   outputs: string[];
+  /** It runs in the background, and nothing waits for it or ends it. */
+  isLeftRunning: boolean;
 }
 
 const HERE_DOCUMENT = /<<-?[ \t]*["']?(\w+)["']?([^\n]*)\n(?:[^\n]*\n){0,400}?[ \t]*\1(?=\n|$)/g;
@@ -74,7 +76,8 @@ export function stepsOf(script: string, stopsAtFailure = false): Step[] {
   const endsWell = !keepsFailure && SUCCEEDS.test(said(pieces.length - 1)) && /[;\n]/.test(pieces.at(-2)?.end ?? '');
 
   const toStep = ({ words, end, depth }: Piece, canFail: boolean, isRead: boolean): Step => {
-    const step: Step = { words: [], canFail, isRead: isRead || end === '|', depth, outputs: [] };
+    const isLeftRunning = end === '&' && !/\b(wait|kill|trap)\b/.test(text);
+    const step: Step = { words: [], canFail, isRead: isRead || end === '|', depth, outputs: [], isLeftRunning };
     for (let index = 0; index < words.length; index++) {
       const word = words[index] ?? '';
       const [, arrow, file] = /^[\d&]?(>+&?|<+)(.*)$/s.exec(word) ?? [];
@@ -88,7 +91,7 @@ export function stepsOf(script: string, stopsAtFailure = false): Step[] {
     let last = index;
     while (pieces[last]?.end === '&&' && last < index + MAX_CHAIN) last++;
     const isExcused = pieces[last]?.end === '||' && SUCCEEDS.test(said(last + 1));
-    const isLost = (piece.end === '|' && !pipesFail) || (piece.end === '&' && !text.includes('wait'));
+    const isLost = piece.end === '|' && !pipesFail;
     const isForgiven = isExcused && !(mayFail && /^(echo|printf)/.test(said(last + 1)));
     return toStep(piece, !endsWell && !isForgiven && !isLost, false);
   });

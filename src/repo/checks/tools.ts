@@ -15,11 +15,11 @@ export interface Tool {
 const ROWS: Partial<Record<StackId, Partial<Record<Purpose, string>>>> = {
   node: {
     test: `jest, vitest, vitest run, mocha, ava, tap, uvu, jasmine, node --test, tsx --test, bun test, karma start,
-      react-scripts test, craco test, react-app-rewired test, ng test, vp test, vue-cli-service test:unit`,
+      react-scripts test, craco test, react-app-rewired test, ng test, vp test, rstest, vue-cli-service test:unit`,
     lint: `eslint, oxlint, biome check, biome ci, biome lint, xo, standard, next lint, ng lint, expo lint, vp lint,
       vue-cli-service lint, ultracite check, tslint, jshint`,
-    types: 'tsc, tsgo, vue-tsc, svelte-check, astro check, nuxt typecheck, nuxi typecheck, flow check',
-    format: 'prettier, oxfmt, biome format, dprint check',
+    types: 'tsc, tsgo, vue-tsc, svelte-check, svelte-check-rs, astro check, nuxt typecheck, nuxi typecheck, flow check',
+    format: 'prettier, oxfmt, biome format, dprint check, vp fmt',
     build: `vite build, next build, nuxt build, astro build, ng build, nest build, react-scripts build, webpack, rollup,
       tsup, tsdown, react-router build, remix vite:build, docusaurus build, vitepress build, gatsby build, eleventy,
       vue-cli-service build, electron-vite build, parcel build, wxt build`,
