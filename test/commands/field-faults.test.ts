@@ -128,8 +128,8 @@ test("the user's text parses back as typed", async () => {
   const box = sandbox();
   const { roles } = await must(box, 'add', '--purpose', purpose);
   expect(box.toml(roles[0].file).developer_instructions).toContain(purpose);
-  // The main agent reads the description on every turn, so it has the first line alone, as a sentence.
-  expect(box.toml(roles[0].file).description).toContain(`R${purpose.split('\n')[0].slice(1)}. `);
+  // The main agent reads the description on every turn, so it has the first line alone.
+  expect(box.toml(roles[0].file).description).toContain(purpose.split('\n')[0]);
   await must(box, 'init', '--protect', '$&{{x}}<b>', '--language', '$1 <b>&');
   expect(box.read('AGENTS.md')).toContain('- Never change `$&{{x}}<b>`.\n- Reply in $1 <b>&.\n');
 });
