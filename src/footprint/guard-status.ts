@@ -4,7 +4,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import guardScript from 'virtual:guard-script';
 import type { Codex } from '../codex/catalog.ts';
 import { hooksRejection } from '../codex/hook-check.ts';
-import { approvalOf, GUARD_ACK, GUARD_FILE } from '../codex/hooks.ts';
+import { approvalOf, GUARD_ACK, GUARD_FILE, guardHookEntry } from '../codex/hooks.ts';
 import { type Layer, layerOf } from '../codex/layers.ts';
 import { gitFolders } from '../codex/place.ts';
 import { managedHooksOnly } from '../codex/policy.ts';
@@ -13,12 +13,12 @@ import { type Files, readIfPossible } from '../disk/files.ts';
 import { type KeyPath, valueAt } from '../disk/toml.ts';
 import { lineEnd, withEnding } from '../edit/lines.ts';
 import { isUnedited } from '../edit/stamp.ts';
-import { quietly } from '../errors.ts';
+import { type FileProblem, quietly } from '../errors.ts';
 import { checksum } from '../text/checksum.ts';
 import { command } from '../text/command.ts';
 import { shellWord } from '../text/encode.ts';
 import { isInside, problemAt, showPath } from '../text/paths.ts';
-import { findGuardHooks, type GuardHook, hooksFileOf, layersOverTarget } from './guard.ts';
+import { findGuardHooks, type GuardHook, hooksFileOf, hooksFileWith, layersOverTarget } from './guard.ts';
 
 /** `cut` is empty or only the start of ours, and `outdated` is another version's. Neither holds a word of the user's. */
 export type ScriptState = 'missing' | 'cut' | 'current' | 'outdated' | 'edited';
@@ -137,8 +137,14 @@ function* scriptProblems(setup: Setup, hook: GuardHook): Iterable<GuardProblem> 
   }
 }
 
+/** A hooks.json that is just as we write it needs no check, which is slow on our long commands. */
+function rejectionOf({ files, place }: Setup, file: string): FileProblem | undefined {
+  const isAsWritten = readIfPossible(files, file) === hooksFileWith(guardHookEntry(place.scope));
+  return isAsWritten ? undefined : hooksRejection(files, file);
+}
+
 function* hookProblems(setup: Setup, { file, command: words, isEdited }: GuardHook): Iterable<GuardProblem> {
-  const rejection = file.endsWith('.json') ? hooksRejection(setup.files, file) : undefined;
+  const rejection = file.endsWith('.json') ? rejectionOf(setup, file) : undefined;
   if (rejection) {
     const { line, remedy } = rejection;
     const reason = `Codex rejects this file, so the guard in it does nothing. ${rejection.reason}`;
@@ -197,7 +203,7 @@ const isStepLeft = ({ rule }: GuardProblem): boolean => rule === 'guard-unapprov
 export function guardWarnings(setup: Setup, codex: Codex): string[] {
   const problems = guardProblems(setup, codex).filter((problem) => problem.isOff && !isStepLeft(problem));
   const file = hooksFileOf(setup.place);
-  const rejection = problems.some((problem) => problem.file === file) ? undefined : hooksRejection(setup.files, file);
+  const rejection = problems.some((problem) => problem.file === file) ? undefined : rejectionOf(setup, file);
   return [
     ...problems.map((problem) => problemAt(showPath(problem.file), problem)),
     ...(rejection ? [`Codex runs none of the hooks in ${rejection.message}`] : []),

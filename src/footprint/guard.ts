@@ -26,6 +26,10 @@ export const GUARD_SCRIPT_NAME = basename(GUARD_FILE);
 export const hooksFileOf = ({ codexFolder }: Place): string => join(codexFolder, 'hooks.json');
 export const guardFileOf = ({ codexFolder }: Place): string => join(codexFolder, GUARD_FILE);
 
+/** The text of a hooks.json with this entry alone. */
+export const hooksFileWith = (entry: HookEntry, indent = '  '): string =>
+  `${JSON.stringify({ hooks: { PreToolUse: [entry] } }, null, indent)}\n`;
+
 /** A hook that starts the guard. */
 export interface GuardHook extends HookPlace {
   entry: HookEntry;

@@ -20,6 +20,7 @@ import {
   guardFileOf,
   HOOK_LIST,
   hooksFileOf,
+  hooksFileWith,
   hooksInConfig,
 } from '../footprint/guard.ts';
 import { answersHook, scriptState } from '../footprint/guard-status.ts';
@@ -67,15 +68,14 @@ function appendToConfig({ setup, draft }: Planning, { matcher, hooks: [handler] 
 }
 
 /** Last in the list, since Codex keeps the user's approvals by position. */
-function appendEntry(planning: Planning, entry: SingleHookEntry, indent = '  '): void {
+function appendEntry(planning: Planning, entry: SingleHookEntry, indent?: string): void {
   const { setup, draft } = planning;
   const file = hooksFileOf(setup.place);
   const text = draft.read(file);
   const config = parseToml(draft.read(configFileOf(setup.place)) ?? '', configFileOf(setup.place));
   // Codex warns at every start where one layer has hooks in both its config and a hooks.json.
   if (text === undefined && Object.keys(hooksInConfig(config)).length > 0 && appendToConfig(planning, entry)) return;
-  const fresh = `${JSON.stringify({ hooks: { PreToolUse: [entry] } }, null, indent)}\n`;
-  draft.write(file, text?.trim() ? appendJson(text, file, HOOK_LIST, entry) : fresh);
+  draft.write(file, text?.trim() ? appendJson(text, file, HOOK_LIST, entry) : hooksFileWith(entry, indent));
 }
 
 function removeHook({ draft, notices }: Planning, hook: GuardHook): void {
