@@ -74,7 +74,7 @@ class AreaFinder {
     return rows.filter(([, pattern]) => names.some((name) => pattern.test(name))).map(([tool]) => tool);
   }
 
-  private count(folder: string, pattern: RegExp): Area['size'] {
+  private count(folder: string, pattern: RegExp, skipped?: RegExp): Area['size'] {
     const folders = [folder];
     let amount = 0;
     let isAtLeast = false;
@@ -82,9 +82,9 @@ class AreaFinder {
       if (folders.indexOf(current) === MAX_COUNTED_FOLDERS) return { amount, unit: 'file', isAtLeast: true };
       const listing = this.tree.list(current);
       amount += listing.files.filter((name) => pattern.test(name)).length;
-      isAtLeast ||= pattern === PAGE && listing.folders.some((name) => RECORDS.test(name));
+      isAtLeast ||= listing.folders.some((name) => skipped?.test(name));
       const inner = listing.folders
-        .filter((name) => !/^\.|^node_modules$/.test(name) && !(pattern === PAGE && RECORDS.test(name)))
+        .filter((name) => !/^\.|^node_modules$/.test(name) && !skipped?.test(name))
         .map((name) => childOf(current, name));
       folders.push(...inner.slice(0, MAX_COUNTED_FOLDERS + 1).filter((one) => !this.tree.isIgnored(one, 'folder')));
     }
@@ -157,7 +157,7 @@ class AreaFinder {
       : undefined;
     const tools = mkdocs ? ['MkDocs'] : this.toolsIn(folder, DOCS_SITE);
     if (tools.length === 0 && /^(web)?site$/.test(nameOf(folder))) return;
-    const size = this.count(folder, PAGE);
+    const size = this.count(folder, PAGE, RECORDS);
     const others = [mkdocs, this.tree.find(this.target, 'README.md', 'README.rst')].filter(
       (path) => path !== undefined,
     );

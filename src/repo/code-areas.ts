@@ -168,9 +168,9 @@ class CodeAreaFinder {
     const { folder, stack } = project;
     const name = folder === this.target ? '' : nameOf(folder);
     const isLibrary = /(^|\/)(packages|crates|libs?)\/[^/]+$/.test(folder);
-    if (/(^|-)docs?(-|$)/.test(name) || (name !== '' && HELPERS.test(parentOf(folder)))) return undefined;
+    if (/(^|-)docs?(-|$)|^website$/.test(name) || (name !== '' && HELPERS.test(parentOf(folder)))) return undefined;
     if (/^(front-?end|web-?ui|clientapp)$/i.test(name)) return 'frontend';
-    if (/^(back-?end|server)$/i.test(name) || (name === 'api' && !isLibrary)) return 'backend';
+    if (/^back-?end$/i.test(name) || (/^(api|server)$/i.test(name) && !isLibrary)) return 'backend';
     // Mails are written with React too.
     if (frameworks.length > 1 || name.includes('mail')) return undefined;
     const isWebApp = stack.id === 'node' && !isLibrary && /^(web|webapp|client)$/.test(name);

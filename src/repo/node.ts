@@ -40,10 +40,13 @@ const hasEslintConfig = (tree: Tree, folder: string): boolean =>
       tree.json(tree.find(one, 'package.json')).eslintConfig !== undefined,
   );
 
-/** With no config, ESLint fails and `next lint` asks how to make one. A package with no dependencies is only a stub. */
-export function lacksLintConfig(tree: Tree, folder: string, words: string[]): boolean {
-  const isEslint = words[0] === 'eslint' && tree.json(tree.find(folder, 'package.json')).devDependencies !== undefined;
-  if (!isEslint && words.slice(0, 2).join(' ') !== 'next lint') return false;
+/** With no config, ESLint fails and `next lint` asks how to make one. Next.js 16 dropped that command. */
+export function cannotLint(tree: Tree, folder: string, words: string[]): boolean {
+  const isOfNext = words[0] === 'next' && words[1] === 'lint';
+  const manifest = tree.json(tree.find(folder, 'package.json'));
+  // A package with no tools of its own may be handed its config.
+  if (!isOfNext && !(words[0] === 'eslint' && manifest.devDependencies)) return false;
+  if (isOfNext && Number(/\d+/.exec(String(dig(manifest, 'dependencies', 'next')))?.[0]) >= 16) return true;
   const mayFindOne = (word: string) =>
     /^(-c|--config|--no-)/.test(word) ||
     (tree.isFolder(resolveIn(folder, word)) && hasEslintConfig(tree, resolveIn(folder, word)));

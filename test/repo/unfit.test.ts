@@ -121,6 +121,21 @@ describe('a check that cannot pass', () => {
       ['api: pytest'],
     ],
     ['`tsc` with nothing to check', { ...pkg({}), 'AGENTS.md': '`npx tsc --noEmit`' }, []],
+    [
+      '`next lint` after Next.js dropped it',
+      { ...pkg({ lint: 'next lint' }, { dependencies: { next: '^16.1.0' } }), '.eslintrc.json': '{}' },
+      [],
+    ],
+    [
+      'a folder that another sentence speaks of',
+      {
+        'Cargo.toml': '[package]\nname = "a"\n',
+        'wasm/Cargo.toml': '[package]\nname = "b"\n',
+        'AGENTS.md':
+          'A second crate is in `wasm/`. The commands are for the first.\n```sh\ncargo clippy -- -D warnings\n```\n',
+      },
+      ['cargo test', 'cargo clippy -- -D warnings', 'wasm: cargo test', 'wasm: cargo clippy'],
+    ],
     ['a linter that CI mutes', { ...CREDO, ...workflow('run: mix credo --mute-exit-status') }, []],
     ['a linter that CI lets fail', { ...MYPY, ...workflow('{ run: mypy src, continue-on-error: true }') }, []],
     ['forbidden in Japanese', { ...LINTED, 'AGENTS.md': '`npm run lint` は実行しないでください。' }, []],
@@ -185,6 +200,15 @@ describe('suggested roles', () => {
     };
     const [, { why }] = suggestRoles(await survey({ ...WEB, ...under('src-tauri', crates) }));
     expect(why).toBe('Tauri in src-tauri');
+  });
+
+  test('a side with no checks gets none of another stack', async () => {
+    const files = { 'Cargo.toml': '[package]\nname = "a"\n', ...WEB, ...under('api', needs('express')) };
+    expect((await roles(files)).backend_worker.checks).toEqual([]);
+  });
+
+  test('a library with a website has no sides', async () => {
+    expect(await roles({ ...under('website', needs('astro')), ...under('packages/server', pkg({})) })).toEqual({});
   });
 
   test('queries are no migrations, and plans are no docs', async () => {

@@ -55,7 +55,7 @@ const FORBIDS_BEFORE = /(禁止|不要|请勿)(直接)?(运行|执行|使用)[\s
 const QUALIFIES = /\b(without|before|until|while|with|from|in|unless|if|when)\b/;
 const DOUBTS = /\b(never|don['’]t|not|avoid|instead of|rather than|deprecated|legacy|broken|wrong|bad)\b|❌/i;
 const NEEDS_SECRET = /\b(requires?|needs?)\b.*(key|token|secret|credential)/i;
-const ABOUT_DEVELOPMENT = /test|lint|check|develop|contribut|quality|hacking|テスト|開発|测试|开发/i;
+const ABOUT_DEVELOPMENT = /test|lint|check|verif|validat|develop|contribut|quality|hacking|テスト|開発|测试|开发/i;
 
 /** "From `app/`", "in packages/core". */
 const PLACE = /\b(?:in|from|inside|under|within|cd) (?:the )?`?(?:\.\/)?([\w-][\w./-]*)/gi;
@@ -126,7 +126,8 @@ class DocReader {
       if (marks) this.heading(marks.length, title);
       if (this.wantedLevel === undefined || !line.includes('`') || line.length > MAX_PARAGRAPH) continue;
       if (this.statements.length >= MAX_STATEMENTS) return;
-      const folder = /\b(run|commands?)\b/i.test(line) && this.folderIn(line);
+      const sentences = line.split('. ').filter((sentence) => /\b(run|commands?)\b/i.test(sentence));
+      const folder = this.folderIn(sentences.join(' '));
       if (folder) this.hint = { folder, level: this.level };
       this.inlineCode(line);
     }

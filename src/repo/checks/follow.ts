@@ -1,5 +1,5 @@
 // Follows a command through tasks, their prerequisites, workspace members and shell scripts, to all that it runs.
-import { lacksLintConfig } from '../node.ts';
+import { cannotLint } from '../node.ts';
 import { E2E_FOLDER, type Project, type Projects } from '../projects.ts';
 import { ruffFixes } from '../python.ts';
 import type { StackId } from '../stacks.ts';
@@ -366,7 +366,7 @@ export class Follower {
     const flag = missingFlag(tool, [...context.settings, ...launch.words].join(' '));
     if (flag) this.outcome.missingFlag = flag;
     if (tool.name === 'ruff check' && !args.includes('--no-fix') && ruffFixes(this.tree, folder)) this.refuse();
-    if (lacksLintConfig(this.tree, folder, launch.words)) this.refuse();
+    if (cannotLint(this.tree, folder, launch.words)) this.refuse();
     const isE2e = name?.purpose === 'e2e' || E2E_FOLDER.test(nameOf(folder));
     const purpose = tool.purpose === 'test' && isE2e ? 'e2e' : tool.purpose;
     const environment = PYTHON_ENVIRONMENT.exec(launch.launchers[0] ?? '')?.[0];

@@ -146,11 +146,12 @@ export class Scopes {
     const named = [...new Set((main.length > 0 ? main : code).flatMap((path) => this.projectsAt(path)))];
     const own = this.ownTo(named);
     const checked = new Set(own.flatMap(({ covers }) => covers.map(({ project }) => project.folder)));
-    const hosts = named.flatMap(({ folder, workspace }) => {
+    const hosts = named.flatMap(({ folder, workspace, stack }) => {
       const isOneOfMany = workspace && named.filter((other) => other.workspace === workspace).length > MANY_MEMBERS;
       if (checked.has(folder) && !isOneOfMany) return [];
       if (workspace) return isOneOfMany || checked.size === 0 || this.isCheckedBy(workspace, folder) ? workspace : [];
-      return this.areaAround(folder, 'docs', 'infrastructure') ? [] : this.projectsAround(resolveIn(folder, '..'));
+      if (this.areaAround(folder, 'docs', 'infrastructure')) return [];
+      return this.projectsAround(resolveIn(folder, '..')).filter((host) => host.stack === stack || !host.manifest);
     });
     const scope = [...new Set([...named, ...hosts])];
     const isE2e = (path: string) =>
