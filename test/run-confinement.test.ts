@@ -1,17 +1,26 @@
 // `run` and `--draft` are never more open than plain Codex, on the newest release and on the oldest that we support.
 
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { delimiter, join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
+import { withoutNpmScript } from '../src/codex/install.ts';
+import { Disk } from '../src/disk/files.ts';
 import { callTool } from '../src/live/scripted-model.ts';
 import { CODEX, toolOutputs, withModel } from './support/codex.ts';
 import { canMountPolicy, withPolicy } from './support/policy.ts';
 import { roleFile, sandbox } from './support/sandbox.ts';
 
+/** Each run starts Codex twice, and npm's script would start a Node each time. run.test.ts goes through the script. */
+function binaryBehind(script) {
+  const file = realpathSync(script);
+  const { version } = JSON.parse(readFileSync(join(file, '../../package.json'), 'utf8'));
+  return withoutNpmScript(new Disk(), { command: [process.execPath, file], file, version }).command.at(-1);
+}
+
 const RELEASES = [
-  ['the newest Codex', CODEX],
-  ['the oldest Codex', join(import.meta.dirname, '../node_modules/codex-oldest/bin/codex.js')],
+  ['the newest Codex', binaryBehind(CODEX)],
+  ['the oldest Codex', binaryBehind(join(import.meta.dirname, '../node_modules/codex-oldest/bin/codex.js'))],
 ];
 const ROLE = '.codex/agents/scout.toml';
 const CONFIG = '~/.codex/config.toml';
@@ -35,15 +44,25 @@ const server = (name, rest = '') =>
 const shell = (cmd) => callTool(undefined, 'exec_command', { cmd, login: false });
 const TRIES = ['cat notes', 'cat secret', 'touch written', 'touch ../home/open/written'].map(shell);
 
-describe.skipIf(process.platform === 'win32').each(RELEASES)('on %s', (_release, script) => {
+// A run spends much of its time waiting, so the cases run side by side.
+const cleanUps = [];
+const atEnd = (cleanUp) => cleanUps.push(cleanUp);
+afterAll(() => {
+  for (const cleanUp of cleanUps) cleanUp();
+}, 60_000);
+
+describe.skipIf(process.platform === 'win32').concurrent.each(RELEASES)('on %s', (_release, binary) => {
   const underPolicy = test.skipIf(!canMountPolicy);
 
   function project(files = {}, policy = undefined, options = {}) {
     const given = { [ROLE]: roleFile('scout'), notes: 'NOTES', secret: 'SECRET', '~/open/kept': '', ...files };
-    // A model outside the catalog gets the same plain tools in both releases.
-    const box = sandbox({ ...given, [CONFIG]: `model = "plain"\n${files[CONFIG] ?? ''}` }, options);
+    // A model outside the catalog gets the same plain tools in both releases. Bundled skills take time to unpack.
+    const box = sandbox(
+      { ...given, [CONFIG]: `model = "plain"\nskills.bundled.enabled = false\n${files[CONFIG] ?? ''}` },
+      { ...options, atEnd },
+    );
     mkdirSync(join(box.root, 'bin'));
-    symlinkSync(script, join(box.root, 'bin/codex'));
+    symlinkSync(binary, join(box.root, 'bin/codex'));
     box.env.PATH = join(box.root, 'bin') + delimiter + box.env.PATH;
     return policy ? withPolicy(box, policy) : box;
   }
@@ -145,7 +164,7 @@ describe.skipIf(process.platform === 'win32').each(RELEASES)('on %s', (_release,
   test('a read-only run has no network, and a writing one only where Codex has', async () => {
     const site = createServer((_request, response) => response.end('REACHED'));
     await new Promise((resolve) => site.listen(0, '127.0.0.1', resolve));
-    onTestFinished(() => void site.close());
+    atEnd(() => site.close());
     const get = `node -e "fetch('http://127.0.0.1:${site.address().port}').then((r) => r.text()).then(console.log)"`;
     const reaches = async (config, args) =>
       (await run(project({ [CONFIG]: config }), args, [shell(get)])).seen.includes('REACHED');

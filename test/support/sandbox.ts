@@ -15,11 +15,15 @@ export const roleFile = (name, rest = '') =>
 
 /**
  * A throw-away project and home. In `files`, `~/` is the home, and a value is text, a Buffer or `{ link }`.
- * Options: `git` (default true), `trusted` (default true), `codex` (the real one on PATH; default false), `name`.
+ * Options: `git` (default true), `trusted` (default true), `codex` (the real one on PATH; default false), `name`,
+ * and `atEnd`, which takes the clean-up where tests run side by side.
  */
-export function sandbox(files = {}, { git = true, trusted = true, codex = false, name = 'project' } = {}) {
+export function sandbox(
+  files = {},
+  { git = true, trusted = true, codex = false, name = 'project', atEnd = onTestFinished } = {},
+) {
   const root = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'cca-')));
-  onTestFinished(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
+  atEnd(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
   const project = join(root, name);
   const home = join(root, 'home');
   const codexHome = join(home, '.codex');
