@@ -190,7 +190,10 @@ function withFreshLines(theirs: Line[], next: Line[], fresh: Set<Line>, revision
     const isInOrder = replaced !== undefined && revision.removed.indexOf(replaced) >= lastReplaced;
     const anchor = placeOf(revision.unchanged.get(line)) ?? twinIn(own, line);
     if (anchor) at = lines.indexOf(anchor) + 1;
-    else if (isInOrder) {
+    else if (revision.unchanged.has(line)) {
+      // They have deleted it, and may have written lines of their own in its place.
+      while (lines[at]?.gap === '' && own.includes(lines[at] as Line)) at++;
+    } else if (isInOrder) {
       lastReplaced = revision.removed.indexOf(replaced);
       const place = placeOf(replaced);
       if (place) at = lines.indexOf(place) + 1;

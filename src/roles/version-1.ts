@@ -11,6 +11,7 @@ import { stringAt } from '../disk/toml.ts';
 import { withEnding } from '../edit/lines.ts';
 import { isUnedited, stampVersion } from '../edit/stamp.ts';
 import { FOCUSES } from '../recommend/kinds.ts';
+import { isCheckGone } from '../repo/survey.ts';
 import { codeSpan, readCodeSpans } from '../text/encode.ts';
 import { isInside } from '../text/paths.ts';
 import { oneLine, shorten } from '../text/words.ts';
@@ -109,7 +110,10 @@ async function foundChecks(setup: Setup, text: string, commands: string[]): Prom
   const witnesses = witnessesIn(setup, text);
   const skill = witnesses.find(({ isSkill, isSure }) => isSkill && isSure);
   const known = [...(await repoChecks(setup, [])), ...(skill ? [skill] : witnesses).flatMap((own) => own.commands)];
-  return foundAmong(commands).filter((command) => known.includes(command));
+  // With no other file to ask, a command that can no longer run is taken for a check that has gone.
+  const hasGone = (command: string) =>
+    witnesses.length === 0 && isCheckGone(setup.files, setup.place, { command, folder: '.' });
+  return foundAmong(commands).filter((command) => known.includes(command) || hasGone(command));
 }
 
 /** The checks that version 1 wrote into an edited file, whose line has the commands `named` today. */

@@ -1,5 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { openSetup } from '../../src/codex/setup.ts';
 import { keepingStamp } from '../../src/edit/stamp.ts';
+import { openNamedRole } from '../../src/plan/edit.ts';
+import { reviseRole } from '../../src/roles/revise.ts';
 import { must, role, SKILL } from '../support/fixtures.ts';
 import { sandbox } from '../support/sandbox.ts';
 import team from './v1-team.json';
@@ -112,4 +115,30 @@ test('a bullet of theirs stays in its section, next to lines that they reworded'
   await must(box, 'update');
   await must(box, 'edit', 'worker', '--focus', 'tests');
   expect(instructions(box, 'worker')).toMatch(/How to work:\n(?:- .*\n)*- Read the crate.*\n(?:- .*\n)*- Never unwrap/);
+});
+
+test('a role on its own loses a check that has gone, and keeps what it was allowed', async () => {
+  const box = sandbox({ [role('auditor')]: team[role('auditor')], 'package.json': '{"scripts":{}}' });
+  await must(box, 'update');
+  expect(box.read(role('auditor')).match(/npm test|allow: .*/g)).toEqual(['allow: make schema']);
+});
+
+test('a version 1 draft outlasts update and edit, until there is a new draft', async () => {
+  const box = sandbox({ ...team, ...MORE_CHECKS });
+  const withDraft = (text) =>
+    text
+      .replace(/^description = .*/m, 'description = "Drafted."')
+      .replace(/(How to work:\n)(?:- .*\n)+?(?=- When running)/, '$1- Start in db/.\n');
+  box.edit(role('auditor'), (text) => keepingStamp(text, withDraft(text)));
+  await must(box, 'update');
+  expect((await must(box, 'edit', 'auditor', '--protect', 'db')).notices).toEqual([]);
+  expect(box.read(role('auditor'))).toMatch(/"Drafted\."[\s\S]*How to work:\n- Start in db\/\.\n[\s\S]*`npm run lint`/);
+
+  for (const [name, value] of Object.entries(box.env)) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const setup = openSetup({ cwd: box.project });
+  const opened = await openNamedRole(setup, 'auditor');
+  const drafted = { description: 'Again.', instructions: '- Start in sql/.' };
+  const { text } = await reviseRole(opened, { ...opened.role, drafted }, '.', true);
+  expect(text.match(/Drafted\.|Again\.|Start in \w+/g)).toEqual(['Again.', 'Start in sql']);
 });
