@@ -3,7 +3,7 @@ import { SETTING_ROWS } from '../../src/roles/settings.ts';
 import { CONFIG, must, refused, role, SKILL } from '../support/fixtures.ts';
 import { roleFile, sandbox } from '../support/sandbox.ts';
 
-const scripts = (own) => ({ 'package.json': JSON.stringify({ scripts: own }), 'src/a.js': '', 'db/a.sql': '' });
+const scripts = (own) => ({ 'package.json': JSON.stringify({ scripts: own }), 'src/a.test.js': '', 'db/a.sql': '' });
 const APP = scripts({ test: 'jest' });
 const LINTED = scripts({ test: 'jest', lint: 'eslint .' });
 const PURPOSE = ['--purpose', 'review changes for security holes'];
