@@ -9,7 +9,7 @@ import { checkHooksFile, HOOK_EVENTS, type KeyProblem } from './schema.ts';
 
 /** A hook that Codex passes over while it runs the others. `key` starts at `hooks`. */
 export interface IdleHook {
-  rule: 'event' | 'ungrouped' | 'matcher' | 'handler';
+  rule: 'event' | 'ungrouped' | 'matcher' | 'tool' | 'handler';
   key: KeyPath;
   reason: string;
   remedy: string;
@@ -23,6 +23,7 @@ export interface HooksFile {
 
 const OPTIONAL = /^(?:description|matcher|timeout|onFailure|statusMessage|command_?windows|additionalContextLimit)$/i;
 const EVENTS_WITHOUT_MATCHER = ['Interrupt', 'PostModelRequest', 'PreModelRequest', 'Stop', 'UserPromptSubmit'];
+const TOOL_EVENTS = ['PermissionRequest', 'PostToolUse', 'PreToolUse'];
 const EVENTS_THAT_CANNOT_BLOCK = ['PostModelRequest', 'PreModelRequest', 'SessionEnd'];
 
 /** Stands for the value of a repeated key. No shape takes it, and Codex too minds only the keys that it knows. */
@@ -113,6 +114,23 @@ function isValidMatcher(pattern: string): boolean {
   }
 }
 
+/** What people take for a tool's name: other agents' tools, and the names under which the model sees Codex's shell. */
+const NO_TOOL =
+  /^(?:bash|[sS]hell|(?:exec|shell)_command|local_shell|edit|write|MultiEdit|NotebookEdit|Read|Grep|Glob|Task|TodoWrite|WebFetch|(?:Enter|Exit)PlanMode)$/;
+
+/** Why a matcher that Codex takes fits no tool. It is held against the name alone, and a plain word must be all of it. */
+function whyUnmatched(matcher: string): [reason: string, remedy: string] | undefined {
+  const names = matcher.replace(/^\^?(?:\((?:\?:)?(.*)\)|(.*?))\$?$/s, '$1$2').split('|');
+  const isServer = (name: string) => /^[\w|]+$/.test(matcher) && /^mcp__(?!.*__.)/.test(name);
+  const isDead = (name: string) => NO_TOOL.test(name) || isServer(name) || /^ |\w(?:,|, | | ==.*)\w*$/.test(name);
+  if (!/^(?:Bash|Edit|Write|Read)\([^?|)]+\)$|^[\w.]+ (?:==|matches) /.test(matcher) && !names.every(isDead))
+    return undefined;
+  const remedy = names.some(isServer)
+    ? 'For all tools of a server, write `mcp__SERVER__.*`.'
+    : 'Name tools alone, with a bare | between them: `Bash` for commands, `apply_patch` for edits.';
+  return ["Its `matcher` fits the name of none of Codex's tools.", remedy];
+}
+
 function whySkipped(event: string, handler: TomlTable): [reason: string, remedy: string] | undefined {
   const { type } = handler;
   if (type === 'prompt' || type === 'agent')
@@ -139,6 +157,8 @@ function* idleInGroup(event: string, group: TomlTable, key: KeyPath): Iterable<I
     yield { rule: 'matcher', key: [...key, 'matcher'], reason, remedy };
     return;
   }
+  const unmatched = TOOL_EVENTS.includes(event) && whyUnmatched(stringAt(group, 'matcher') ?? '');
+  if (unmatched) yield { rule: 'tool', key: [...key, 'matcher'], reason: unmatched[0], remedy: unmatched[1] };
   for (const [index, handler] of group.hooks.entries()) {
     const [reason, remedy] = (isTable(handler) && whySkipped(event, handler)) || [];
     if (reason && remedy) yield { rule: 'handler', key: [...key, 'hooks', index], reason, remedy };
@@ -158,4 +178,17 @@ export function* idleHooks(content: TomlTable): Iterable<IdleHook> {
       if (isTable(group)) yield* idleInGroup(event, group, ['hooks', event, index]);
     }
   }
+}
+
+/** Every hook that runs a command, with its place in `content`. */
+export function commandHooks(content: TomlTable): { key: KeyPath; handler: TomlTable }[] {
+  const tablesAt = (key: KeyPath) => {
+    const list = valueAt(content, ...key);
+    return Array.isArray(list)
+      ? list.flatMap((handler, at) => (isTable(handler) ? { key: [...key, at], handler } : []))
+      : [];
+  };
+  return HOOK_EVENTS.flatMap((event) => tablesAt(['hooks', event]))
+    .flatMap(({ key }) => tablesAt([...key, 'hooks']))
+    .filter(({ handler }) => handler.type === 'command');
 }

@@ -39,9 +39,6 @@ export const targetConfig = (setup: Setup): TomlTable =>
 export const targetDefinitions = (setup: Setup): Definition[] =>
   setup.definitions.filter(({ layer }) => isTarget(setup, layer));
 
-export const droppedCount = ({ definitions }: Setup): number =>
-  definitions.filter(({ faults }) => faults.length > 0).length;
-
 export function requireProject({ scope, codexFolder, codexHome }: Place): void {
   if (scope === 'project' && realPathOf(codexFolder) === codexHome) {
     throw new UsageError(

@@ -13,7 +13,16 @@ export const SEVERITIES = ['error', 'warning', 'info'] as const;
 
 /** The repairs that are more than one edit. They are named here, so that their code loads only when one is called for. */
 export type RepairName =
-  'config' | 'role' | 'pointer' | 'hooks' | 'skill' | 'skill-files' | 'guard-script' | 'generated' | 'doc-limit';
+  | 'config'
+  | 'sunken'
+  | 'role'
+  | 'pointer'
+  | 'hooks'
+  | 'skill'
+  | 'skill-files'
+  | 'guard-script'
+  | 'generated'
+  | 'doc-limit';
 
 /** Findings with the same rule, message and remedy are shown as one, so what differs by file goes in `detail`. */
 export interface Finding {

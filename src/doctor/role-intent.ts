@@ -3,6 +3,8 @@
 import { basename, dirname } from 'node:path';
 import { EFFORT_KEY, INSTRUCTIONS_KEY, MODEL_KEY, NICKNAMES_KEY } from '../codex/keys.ts';
 import { type RoleFile, trimmed } from '../codex/role-file.ts';
+import type { Definition } from '../codex/roles.ts';
+import type { Setup } from '../codex/setup.ts';
 import { isTable, type KeyPath, type TomlTable, valueAt } from '../disk/toml.ts';
 import { oneLine, shorten } from '../text/words.ts';
 
@@ -60,7 +62,7 @@ export function wrappedRoles(table: TomlTable, above: KeyPath = []): KeyPath[] {
 }
 
 /** Whether this was written as a role, and is not some other TOML file, such as a pyproject.toml. */
-export function isMeantAsRole(file: string, text: string, { settings, faults }: RoleFile): boolean {
+function isMeantAsRole(file: string, text: string, { settings, faults }: RoleFile): boolean {
   if (faults.some(({ rule }) => rule === 'syntax'))
     return (
       basename(dirname(file)) === 'agents' ||
@@ -71,6 +73,14 @@ export function isMeantAsRole(file: string, text: string, { settings, faults }: 
   const keys = Object.keys(settings);
   return keys.length === 0 || keys.some((key) => ROLE_KEYS.includes(key));
 }
+
+export const isUnrelated = (definition: Definition): boolean =>
+  definition.declaredAs === undefined &&
+  definition.faults.length > 0 &&
+  !isMeantAsRole(definition.file ?? '', definition.text, definition);
+
+export const droppedCount = ({ definitions }: Setup): number =>
+  definitions.filter((definition) => definition.faults.length > 0 && !isUnrelated(definition)).length;
 
 /** The first sentence of a role's instructions, which is nearly always the one that says what the role is. */
 export function firstSentence(instructions: string): string {

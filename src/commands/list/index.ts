@@ -1,6 +1,7 @@
 import { type Codex, findCodex } from '../../codex/catalog.ts';
 import { startObstacles, switchedOff } from '../../codex/obstacles.ts';
-import { droppedCount, openSetup, type Setup } from '../../codex/setup.ts';
+import { openSetup, type Setup } from '../../codex/setup.ts';
+import { droppedCount } from '../../doctor/role-intent.ts';
 import { command } from '../../text/command.ts';
 import { problemAt } from '../../text/paths.ts';
 import { count } from '../../text/words.ts';

@@ -23,11 +23,13 @@ const HARMLESS = /^(?:model|model_(?:reasoning_\w+|verbosity)|personality|projec
 
 /** Moves a key that has landed below a header to the top level, where that is surely what it is for. */
 function liftEdits(text: string, config: TomlTable, path: KeyPath): TomlEdit[] {
-  const [table, key = ''] = path.map(String);
-  // Below [agents], a model or instructions may be meant for the subagents.
-  const isMisplaced = table === 'agents' ? key.startsWith('project_doc_') : isSunkenInFeatures(config, key);
+  const [table, key] = [String(path[0]), String(path.at(-1))];
+  // Below these, a model or instructions may be meant for the subagents, the one project or the one server.
+  const isMisplaced = /^(?:agents|projects|model_providers|mcp_servers|memories)$/.test(table)
+    ? key.startsWith('project_doc_')
+    : table !== 'features' || isSunkenInFeatures(config, key);
   const pair = outlineToml(text).at(path);
-  if (path.length !== 2 || !isMisplaced || !HARMLESS.test(key) || key in config || pair?.type !== 'pair') return [];
+  if (!isMisplaced || !HARMLESS.test(key) || key in config || pair?.type !== 'pair') return [];
   const value = text.slice(...pair.value);
   return [
     { action: 'remove', path },
@@ -35,11 +37,18 @@ function liftEdits(text: string, config: TomlTable, path: KeyPath): TomlEdit[] {
   ];
 }
 
+/** Lifts the first of these keys that can be, since two of them may have one name. */
+export function withKeyLifted(text: string, { config, file }: Layer, keys: KeyPath[]): string {
+  const edits = keys.map((key) => liftEdits(text, config, key)).find(({ length }) => length > 0);
+  return editToml(text, edits ?? [], file);
+}
+
 /** Outside `[agents]` nothing is set aside, since it may be a restriction worth keeping. */
 function stoppingKeyEdits(text: string, config: TomlTable, path: KeyPath): TomlEdit[] {
   const respelled = respell(config, path, check);
   if (respelled) return [respelled];
-  const lifted = liftEdits(text, config, path);
+  const lifted =
+    path.length === 2 && /^(?:agents|features)$/.test(String(path[0])) ? liftEdits(text, config, path) : [];
   return lifted.length === 0 && path[0] === 'agents' && path.length === 2 ? [{ action: 'comment', path }] : lifted;
 }
 

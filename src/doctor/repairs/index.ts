@@ -14,7 +14,7 @@ import { showPath } from '../../text/paths.ts';
 import { applyRules, scopeOfFile } from '../examine.ts';
 import { type Finding, type Fixes, outrunsOurData, type RepairName } from '../finding.ts';
 import { instructionPlaces } from '../role-intent.ts';
-import { pointerEdits, repairConfig } from './config.ts';
+import { pointerEdits, repairConfig, withKeyLifted } from './config.ts';
 import { repairConfigHooks, repairHooksFile } from './hooks.ts';
 import { repairRoleFile } from './role-file.ts';
 import { repairSkillHeader } from './skill.ts';
@@ -45,6 +45,13 @@ const rewriting =
 
 const layerIn = ({ layers }: Setup, file: string) => layers.find((layer) => layer.file === file);
 
+const rewritingConfig = (mend: typeof repairConfig): Repair =>
+  rewriting((text, file, setup, findings) => {
+    const layer = layerIn(setup, file);
+    const keys = findings.flatMap(({ key }) => (key ? [key] : []));
+    return layer && mend(text, layer, keys);
+  });
+
 const repairRoles: Repair = async (findings, setup, { draft, codex, notices }) => {
   const faulty = new Set(findings.map(({ file }) => file));
   const described = new Set(setup.roles.map(({ name }) => name));
@@ -73,11 +80,8 @@ const repairRoles: Repair = async (findings, setup, { draft, codex, notices }) =
 
 /** In the order in which they are tried. Generated text comes late, since it names the roles that load. */
 const REPAIRS: Record<RepairName | 'edit', Repair> = {
-  config: rewriting((text, file, setup, findings) => {
-    const layer = layerIn(setup, file);
-    const keys = findings.flatMap(({ key }) => (key ? [key] : []));
-    return layer && repairConfig(text, layer, keys);
-  }),
+  config: rewritingConfig(repairConfig),
+  sunken: rewritingConfig(withKeyLifted),
   edit: rewriting((text, file, _setup, findings) =>
     editToml(text, outermost(findings.map(({ repair }) => repair as TomlEdit)), file),
   ),

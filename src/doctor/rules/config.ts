@@ -127,7 +127,8 @@ function* ignoredKeyRules({ config, effective, scope }: Layer): Iterable<InFile>
   }
   for (const path of sunkenKeys(effective).filter(([table]) => table !== 'agents')) {
     const message = `\`${path.at(-1)}\` stands below a [${path[0]}] header, so it is a key of that table, where Codex ignores it.`;
-    yield ignored(path, message, "Move it above the file's first header.");
+    const forOne = path[0] === 'projects' ? " For one project alone, put it in that project's config." : '';
+    yield { ...ignored(path, message, `Move it above the file's first header.${forOne}`), repair: 'sunken' };
   }
   if (scope === 'project') {
     for (const key of PROJECT_IGNORED_KEYS.filter((own) => own in config)) {

@@ -1,12 +1,16 @@
-import { join } from 'node:path';
-import { type IdleHook, idleHooks, readHooksFile } from '../../codex/hook-check.ts';
+import { dirname, join, relative, resolve } from 'node:path';
+import { commandHooks, type IdleHook, idleHooks, readHooksFile } from '../../codex/hook-check.ts';
+import { GUARD_FILE } from '../../codex/hooks.ts';
 import type { Layer } from '../../codex/layers.ts';
 import { managedHooksOnly } from '../../codex/policy.ts';
 import { HOOK_EVENTS } from '../../codex/schema.ts';
 import type { Setup } from '../../codex/setup.ts';
-import { type TomlTable, valueAt } from '../../disk/toml.ts';
+import { isFile } from '../../disk/files.ts';
+import { type KeyPath, stringAt, type TomlTable, valueAt } from '../../disk/toml.ts';
 import { FileProblem } from '../../errors.ts';
 import { findGuard } from '../../footprint/guard-status.ts';
+import { shellWord } from '../../text/encode.ts';
+import { withSlashes } from '../../text/paths.ts';
 import type { Finding, Rules } from '../finding.ts';
 
 const hasHooks = (content: TomlTable): boolean => HOOK_EVENTS.some((event) => valueAt(content, 'hooks', event, 0));
@@ -19,11 +23,74 @@ const idle = ({ rule, reason, remedy }: IdleHook): Omit<Finding, 'file'> => ({
   ...((rule === 'event' || rule === 'ungrouped') && { repair: 'hooks' }),
 });
 
+const GIT_ROOT = '$(git rev-parse --show-toplevel)';
+const UNSET_VARIABLE = /\$\{?((?:CLAUDE|CODEX|CURSOR|GEMINI)_(?:PROJECT_DIR|PLUGIN_ROOT))\}?"?\//;
+/** The script with which a command starts, and the program that runs it, if any. */
+const STARTS_SCRIPT =
+  /^(?:\/usr\/bin\/env )?((?:bash|sh|zsh|node|bun|python3?|uv run|ruby|perl) +)?((?:"[^"]*"|'[^']*'|[^\s"';&|<>])+)/;
+/** What a build or an install brings is missing from a fresh clone. */
+const BUILT = /(?:^|\/)(?:node_modules|\.?venv|dist|build|target)\//;
+
+type Failing = Pick<Finding, 'message' | 'detail' | 'remedy'>;
+
+/** Judges only a path that can be told without running a shell. */
+function scriptFault({ files, place }: Setup, layer: Layer, command: string): Failing | undefined {
+  const [, runner, word = ''] = STARTS_SCRIPT.exec(command.replaceAll(GIT_ROOT, '$ROOT')) ?? [];
+  const [, start, path = ''] = /^(\$ROOT\/|~\/|\$\{?HOME\}?\/|\/)?(.*)$/.exec(word.replace(/["']/g, '')) ?? [];
+  const isPlain = /^[^-][^$`*?=\\{(]*$/.test(path) && (start || path.includes('/') || (runner && path.includes('.')));
+  // A personal hook may be meant for a script that only some projects have.
+  const [root, here] = layer.scope === 'project' ? [place.gitRoot, place.here] : [];
+  const base = start === undefined ? here : start === '$ROOT/' ? root : start === '/' ? start : place.home;
+  if (!isPlain || !base || BUILT.test(path)) return undefined;
+  const file = resolve(base, path);
+  const { type, mode = 0o111 } = files.locate(file);
+  if (type === 'file' && !runner && (mode & 0o111) === 0) {
+    const remedy = `Run \`chmod +x ${shellWord(relative('.', file))}\`.`;
+    return { message: "The hook's script is not executable.", remedy };
+  }
+  if (type !== 'missing') return undefined;
+  const meant = [dirname(layer.folder), layer.folder].map((own) => join(own, path)).find((own) => isFile(files, own));
+  if (!meant || !root)
+    return {
+      message: "The hook's script is not there.",
+      detail: word.replace('$ROOT', GIT_ROOT),
+      remedy: 'Correct the path, or remove the hook.',
+    };
+  const remedy = `Write the path as "${GIT_ROOT}/${withSlashes(relative(root, meant))}".`;
+  return {
+    message: "A hook starts in the folder where Codex does, and this one's script is not found from here.",
+    remedy,
+  };
+}
+
+function commandFault(setup: Setup, layer: Layer, handler: TomlTable): Failing | undefined {
+  const command = stringAt(handler, 'command')?.trim() ?? '';
+  if (valueAt(handler, 'args', 0) !== undefined)
+    return {
+      message: "Codex ignores a hook's `args`, and runs the bare `command`.",
+      remedy: 'Move them into `command`.',
+    };
+  // The guard has rules of its own, and a command with a fallback expects to fail.
+  if (command.includes(GUARD_FILE) || command.includes('||') || process.platform === 'win32') return undefined;
+  const name = UNSET_VARIABLE.exec(command)?.[1];
+  if (!name || command.includes(`${name}=`)) return scriptFault(setup, layer, command);
+  const remedy = `Write ${name.endsWith('DIR') ? GIT_ROOT : "the script's folder"} in its place.`;
+  return { message: `Codex does not set \`${name}\` for this hook, so its script is not found.`, remedy };
+}
+
+function* failingHooks(setup: Setup, layer: Layer, content: TomlTable): Iterable<[KeyPath, Omit<Finding, 'file'>]> {
+  for (const { key, handler } of commandHooks(content)) {
+    const fault = commandFault(setup, layer, handler);
+    if (fault) yield [[...key, 'command'], { rule: 'hook-fails', severity: 'warning', ...fault }];
+  }
+}
+
 /** Gives back whether the layer has any hooks. */
-function* layerRules({ files }: Setup, layer: Layer): Generator<Finding, boolean> {
+function* layerRules(setup: Setup, layer: Layer): Generator<Finding, boolean> {
+  for (const [key, finding] of failingHooks(setup, layer, layer.config)) yield { ...finding, file: layer.file, key };
   for (const hook of idleHooks(layer.config)) yield { ...idle(hook), file: layer.file, key: hook.key };
   const file = join(layer.folder, 'hooks.json');
-  const json = readHooksFile(files, file);
+  const json = readHooksFile(setup.files, file);
   if (json instanceof FileProblem) {
     const message = `${json.reason} Codex rejects the file, and runs none of its hooks.`;
     const { line, remedy } = json;
@@ -31,6 +98,8 @@ function* layerRules({ files }: Setup, layer: Layer): Generator<Finding, boolean
   }
   if (!json || json instanceof FileProblem) return hasHooks(layer.config);
   for (const hook of idleHooks(json.content)) yield { ...idle(hook), file, line: json.lineOf(hook.key) };
+  for (const [key, finding] of failingHooks(setup, layer, json.content))
+    yield { ...finding, file, line: json.lineOf(key) };
   if (hasHooks(json.content) && hasHooks(layer.config)) {
     const message = 'Hooks stand both here and in config.toml. Codex runs both, and warns of it at every start.';
     yield { rule: 'hooks-twice', severity: 'info', file, line: 1, message, remedy: 'Keep them all in one of the two.' };

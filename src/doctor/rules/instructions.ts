@@ -11,6 +11,7 @@ import {
 import { INSTRUCTIONS_KEY } from '../../codex/keys.ts';
 import { layerOf } from '../../codex/layers.ts';
 import { foldersDown } from '../../codex/place.ts';
+import { BUILT_IN_ROLES } from '../../codex/roles.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { readSkills } from '../../codex/skills.ts';
 import { identityOf, isFile, readIfPossible } from '../../disk/files.ts';
@@ -23,6 +24,9 @@ import { command } from '../../text/command.ts';
 import type { Finding, Rules } from '../finding.ts';
 
 const ASKS_FOR_DELEGATION = /sub-?\s?agent|delegat|spawn|agent_type|parallel agents|サブエージェント|委任|委譲|子代理/i;
+const IMPORT_LINE = /^@(\S+)[ \t]*\r?$/gm;
+const NAMES_AN_AGENT = /\bagent_type["`]? ?[=:] ?["'`]([a-z][\w-]*)["'`]|`([\w-]+)` (?:sub-?)?agent\b/g;
+const PLACEHOLDER = /^(?:(?:the|my|your|agent|role)[-_])*(?:name|role|type|agent|[a-z])$/;
 const LIMIT_KEY = 'project_doc_max_bytes';
 const FALLBACKS_KEY = 'project_doc_fallback_filenames';
 
@@ -45,8 +49,13 @@ function* hiddenFiles(setup: Setup, folder: string): Iterable<Finding> {
   const { files } = setup;
   for (const file of hidden.filter((own) => first && identityOf(files, own) !== identityOf(files, first))) {
     const isOverride = basename(first ?? '') === OVERRIDE;
-    // Our block, or the user's own words, may send the reader on to it.
-    if (readIfPossible(files, first ?? '')?.includes(basename(file))) continue;
+    // Our block, or the user's own words, may send the reader on to it. An `@path` line does not.
+    if (
+      readIfPossible(files, first ?? '')
+        ?.replace(IMPORT_LINE, '')
+        .includes(basename(file))
+    )
+      continue;
     yield {
       rule: 'instructions-hidden',
       severity: isOverride ? 'warning' : 'info',
@@ -103,7 +112,7 @@ function* contentRules({ files }: Setup, file: string): Iterable<Finding> {
     yield { rule: 'instructions-unreadable', severity: 'warning', file, line: 1, message, remedy: text.remedy };
     return;
   }
-  const imports = [...text.matchAll(/^@(\S+)[ \t]*\r?$/gm)].slice(0, 100);
+  const imports = [...text.matchAll(IMPORT_LINE)].slice(0, 100);
   for (const { 0: line, 1: path = '', index } of imports) {
     if (!isFile(files, resolve(dirname(file), path))) continue;
     yield {
@@ -114,6 +123,30 @@ function* contentRules({ files }: Setup, file: string): Iterable<Finding> {
       message: 'Codex does not put a file in place of an `@path` line, so the model sees only the name.',
       detail: path,
       remedy: 'Write a sentence that tells the model to read that file.',
+    };
+  }
+}
+
+/** Other tools read AGENTS.md too, so a name in prose counts only where a role's file is called so. */
+function* unknownRoleNames({ files, definitions }: Setup, file: string): Iterable<Finding> {
+  const text = readIfPossible(files, file) ?? '';
+  const known = new Set([...BUILT_IN_ROLES, ...definitions.map(({ name }) => name)]);
+  for (const { 1: asked, 2: mentioned, index } of text.matchAll(NAMES_AN_AGENT)) {
+    const name = asked ?? mentioned ?? '';
+    if (known.has(name) || PLACEHOLDER.test(name)) continue;
+    known.add(name);
+    const holder = definitions.find((own) => basename(own.file ?? '', '.toml') === name);
+    if (holder ? holder.faults.length > 0 : !asked) continue;
+    yield {
+      rule: 'names-missing-role',
+      severity: 'warning',
+      file,
+      line: lineNumber(text, index),
+      message: 'This names a role that Codex does not have, so a spawn of it fails.',
+      detail: name,
+      remedy: holder
+        ? `A role goes by its \`name\`, and not by its file's. Write \`${holder.name}\` here.`
+        : 'Correct the name, or add the role.',
     };
   }
 }
@@ -168,6 +201,8 @@ export const instructionRules: Rules = function* (setup) {
   if (setup.place.scope === 'project') yield* cutFiles(setup);
   const read = instructionsRead(setup);
   for (const file of read) yield* contentRules(setup, file);
+  // Personal instructions may name roles that only some projects have.
+  for (const file of read.filter((own) => dirname(own) !== setup.place.codexHome)) yield* unknownRoleNames(setup, file);
   yield* unreadNames(setup);
   yield* delegationRules(setup, read);
 };

@@ -1,16 +1,24 @@
-import { join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import type { Codex } from '../../codex/catalog.ts';
 import { INSTRUCTIONS_KEY } from '../../codex/keys.ts';
 import type { Fault } from '../../codex/role-file.ts';
 import { type Definition, sourceOf } from '../../codex/roles.ts';
 import { SCHEMA_VERSION, TOP_LEVEL_KEYS } from '../../codex/schema.ts';
 import type { Setup } from '../../codex/setup.ts';
+import { isFile } from '../../disk/files.ts';
 import { textLinkAt } from '../../disk/text-links.ts';
 import { command } from '../../text/command.ts';
 import { showPath, withSlashes } from '../../text/paths.ts';
 import { didYouMean, someOf } from '../../text/words.ts';
 import { type Finding, outrunsOurData, type Rules } from '../finding.ts';
-import { instructionPlaces, isMeantAsRole, OTHER_NAMES, wrappedRoles } from '../role-intent.ts';
+import { instructionPlaces, isUnrelated, OTHER_NAMES, wrappedRoles } from '../role-intent.ts';
+
+const SHELVED =
+  /(?:^|\/)[._]*(?:archived?|backups?|bak|deprecated|disabled|inactive|old|trash|unused)\/|\.(?:bak|disabled|old|off)\.toml$/i;
+
+/** Whether its path says that its owner has put it away. Codex loads it all the same. */
+const isShelved = ({ declaredAs, layer, file = '' }: Definition): boolean =>
+  declaredAs === undefined && SHELVED.test(withSlashes(relative(layer.folder, file)));
 
 /** Where a definition's name is written. */
 function nameAt({ declaredAs, layer, file }: Definition): Pick<Finding, 'file' | 'key'> {
@@ -64,7 +72,7 @@ function dropped(definition: Definition, { rule, reason, remedy, key, line }: Fa
     return { ...twin, remedy: "Point the table's `config_file` at this file, or remove the table.", repair: 'pointer' };
   }
   // Mended, the role would load, which is the opposite of what its author asked for.
-  if (definition.settings.enabled === false || definition.settings.disabled === true) {
+  if (definition.settings.enabled === false || definition.settings.disabled === true || isShelved(definition)) {
     const remedy = 'A role has no switch. To keep this one off, move the file out of the agents folder.';
     return { ...finding, remedy, repair: undefined };
   }
@@ -78,8 +86,25 @@ function dropped(definition: Definition, { rule, reason, remedy, key, line }: Fa
   return { ...finding, severity: 'warning', message, remedy: ask, repair: undefined };
 }
 
-function* loadedRoleRules({ files }: Setup, definition: Definition): Iterable<Finding> {
+/** A table's role may do without instructions, so Codex says nothing where they are in a file that it never opens. */
+function* unreadInstructions({ files }: Setup, { file, settings, name }: Definition): Iterable<Finding> {
+  if (!file || INSTRUCTIONS_KEY in settings) return;
+  const ownFolder = basename(dirname(file)) === name ? [join(dirname(file), 'AGENTS.md')] : [];
+  const text = [file.replace(/(?:\.toml)?$/, '.md'), ...ownFolder].find((own) => isFile(files, own));
+  if (!text) return;
+  const message = 'Codex does not read this file, so the role beside it runs without instructions.';
+  const remedy = `Move the text to \`${INSTRUCTIONS_KEY}\`, at the top of the role's TOML file.`;
+  yield { rule: 'never-read', severity: 'warning', file: text, message, remedy };
+}
+
+function* loadedRoleRules(setup: Setup, definition: Definition): Iterable<Finding> {
+  const { files } = setup;
   const { file, losesTo, name } = definition;
+  yield* unreadInstructions(setup, definition);
+  if (file && isShelved(definition)) {
+    const message = 'This role looks put away, but Codex loads every .toml file below an agents folder.';
+    yield { rule: 'role-shelved', severity: 'warning', file, message, remedy: 'Move it out of the agents folder.' };
+  }
   if (losesTo?.file !== undefined) {
     yield {
       ...nameAt(definition),
@@ -111,11 +136,6 @@ function notRoles(folder: string, files: string[]): Finding {
     remedy: 'Move them out of the agents folder.',
   };
 }
-
-const isUnrelated = (definition: Definition): boolean =>
-  definition.declaredAs === undefined &&
-  definition.faults.length > 0 &&
-  !isMeantAsRole(definition.file ?? '', definition.text, definition);
 
 export const roleRules: Rules = function* (setup, codex) {
   const unrelated = new Map<string, string[]>();

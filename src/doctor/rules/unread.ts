@@ -2,11 +2,12 @@
 
 import { basename, dirname, extname, join, relative } from 'node:path';
 import { instructionFiles, OVERRIDE } from '../../codex/instructions.ts';
-import { foldersDown, type Scope } from '../../codex/place.ts';
+import { foldersDown, gitFolders, type Scope } from '../../codex/place.ts';
 import { parseRoleFile } from '../../codex/role-file.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { readSkills } from '../../codex/skills.ts';
 import { type Files, isFile, isFolder, listIfPossible, readIfPossible } from '../../disk/files.ts';
+import { textLinkAt } from '../../disk/text-links.ts';
 import { command } from '../../text/command.ts';
 import { shellWord } from '../../text/encode.ts';
 import { ancestors, showPath, withSlashes } from '../../text/paths.ts';
@@ -234,6 +235,13 @@ function* rolesElsewhere(reading: Reading): Iterable<Finding> {
   const { files, place } = reading.setup;
   const home = join(place.codexFolder, 'agents');
   for (const folder of OTHER_TOOLS) yield* lostRoles(reading, join(place.target, folder), home);
+  const main = place.gitRoot && dirname(gitFolders(files, place.gitRoot).common);
+  const inMain = main && join(main, relative(place.gitRoot ?? '', home));
+  if (inMain && inMain !== home && filesBelow(files, inMain).some((file) => file.endsWith('.toml'))) {
+    const message = "This is a worktree, and Codex does not read the main checkout's roles here.";
+    yield unread(inMain, message, `Commit them and merge that here, or copy them with ${importFrom(inMain)}.`);
+    return;
+  }
   const isAbove = (folder: string) => folder !== place.home && join(folder, '.codex') !== place.codexHome;
   const above = ancestors(place.root)
     .slice(1)
@@ -264,6 +272,8 @@ export const unreadRules: Rules = function* (setup) {
         yield* nearMisses(reading, base, join(folder, name), content);
     }
     yield* deadLinks(setup, base);
+    if (isFile(files, base.codex) && textLinkAt(files, base.codex) === undefined)
+      yield unread(base.codex, 'This is a file, where Codex looks for a folder of roles.', 'Rename or remove it.');
   }
   if (!folders.includes(place.home))
     yield* nearMisses(reading, personal, join(place.home, 'AGENTS.md'), 'instructions');

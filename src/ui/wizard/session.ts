@@ -1,8 +1,9 @@
 import { join, relative } from 'node:path';
 import { CATALOG_SOURCES, type Codex, findCodex, knownCodex } from '../../codex/catalog.ts';
 import { CLAUDE_AGENTS, realPathOf } from '../../codex/place.ts';
-import { droppedCount, requireProject, requireReadableConfigs, type Setup } from '../../codex/setup.ts';
+import { requireProject, requireReadableConfigs, type Setup } from '../../codex/setup.ts';
 import { listIfPossible } from '../../disk/files.ts';
+import { droppedCount } from '../../doctor/role-intent.ts';
 import { PROGRAM } from '../../text/command.ts';
 import { showPath, withSlashes } from '../../text/paths.ts';
 import { someOf } from '../../text/words.ts';
