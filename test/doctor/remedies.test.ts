@@ -18,6 +18,7 @@ const A = role('a');
 const a = (rest) => ({ [A]: roleFile('a', rest) });
 const hooks = (event, group) => JSON.stringify({ hooks: { [event]: [group] } });
 const HANDLERS = [{ type: 'command', command: 'true' }];
+const running = (command) => hooks('Stop', { hooks: [{ type: 'command', command }] });
 const TOML_HOOK = '[[hooks.Stop]]\nhooks = [{ type = "command", command = "true" }]\n';
 const AGENT_MD = '---\nname: m\ndescription: Reviews changes\ntools: Read\n---\nReview the change.\n';
 
@@ -82,7 +83,7 @@ const CASES = [
   ['old-key', { [CONFIG]: 'agents.max_depth = 1\n' }, 'Remove it', write({ [CONFIG]: '' })],
   ['ignored-key', { [CONFIG]: '[features]\nshell_tools = true\n' }, 'Did you mean shell_tool?', replace(CONFIG, 'tools', 'tool')],
   ['ignored-key', { [CONFIG]: '[agent]\nenabled = true\n' }, 'Did you mean agents?', replace(CONFIG, 'agent', 'agents')],
-  ['ignored-key', { [CONFIG]: '[tui]\nmodel_verbosity = "low"\n' }, 'Move it above', write({ [CONFIG]: 'model_verbosity = "low"\n[tui]\n' })],
+  ['ignored-key', { [CONFIG]: '[tui]\nmodel_verbosity = "low"\n' }, 'Move it above', [write({ [CONFIG]: 'model_verbosity = "low"\n[tui]\n' }), FIX]],
   ['ignored-key', { [CONFIG]: 'model_provider = "ollama"\n' }, 'your personal config', all(remove(CONFIG), addToPersonal('model_provider = "ollama"\n'))],
   ['ignored-key', { [CONFIG]: '[agents.t]\ndescription = "d"\nmodel = "gpt-6-luna"\n' }, 'Move it to a role file', all(replace(CONFIG, /model.*/, 'config_file = "t.toml"'), write({ '.codex/t.toml': 'model = "gpt-6-luna"\n' }))],
   ['ignored-key', all(write({ [`~/${S}`]: HEADER }), addToPersonal('[[skills.config]]\npath = "~/.agents/skills/s"\nenabled = false\n')), 'Add /SKILL.md', FIX],
@@ -196,6 +197,18 @@ const CASES = [
   ['hooks-rejected', { '~/.codex/hooks.json': JSON.stringify({ Stop: [{ hooks: HANDLERS }] }) }, 'Put the events inside', FIX],
   ['hooks-rejected', { [HOOKS]: hooks('Stop', { hooks: [{ type: 'http' }] }) }, 'Correct it', write({ [HOOKS]: hooks('Stop', { hooks: HANDLERS }) })],
   ['hook-idle', { [HOOKS]: hooks('stop', { hooks: HANDLERS }) }, 'Did you mean Stop?', FIX],
+  ['hook-idle', { [HOOKS]: hooks('PreToolUse', { matcher: 'shell', hooks: HANDLERS }) }, '`Bash` for commands', replace(HOOKS, 'shell', 'Bash')],
+  ['hook-idle', { [HOOKS]: hooks('PreToolUse', { matcher: 'mcp__db', hooks: HANDLERS }) }, 'mcp__SERVER__.*', replace(HOOKS, 'db', 'db__.*')],
+  ['hook-fails', { [HOOKS]: running('sh x/gone.sh') }, 'Correct the path', write({ 'x/gone.sh': '' })],
+  ['hook-fails', { [HOOKS]: running('sh $CLAUDE_PROJECT_DIR/h.sh'), 'h.sh': '' }, 'git rev-parse', replace(HOOKS, '$CLAUDE_PROJECT_DIR', '$(git rev-parse --show-toplevel)')],
+  ['hook-fails', { [CONFIG]: TOML_HOOK.replace('"true"', '"true", args = ["x"]') }, 'into `command`', replace(CONFIG, '", args = ["x"]', ' x"')],
+  ['hook-fails', { [HOOKS]: running('./h.sh'), 'h.sh': '' }, 'chmod +x', (box, { message }) => paste(box, /`(chmod [^`]+)`/.exec(message)[1])],
+  ['role-shelved', { '.codex/agents/_archive/a.toml': roleFile('a') }, 'Move it out', move('.codex/agents/_archive/a.toml', 'old/a.toml')],
+  ['never-read', { '.codex': '' }, 'remove it', remove('.codex')],
+  ['never-read', { [CONFIG]: '[agents.a]\ndescription = "d"\nconfig_file = "agents/a/config.toml"\n', '.codex/agents/a/config.toml': '', '.codex/agents/a/AGENTS.md': 'Do.\n' }, 'developer_instructions', write({ '.codex/agents/a/config.toml': 'developer_instructions = "Do."\n' })],
+  ['names-missing-role', { [role('code')]: roleFile('coder'), 'AGENTS.md': 'Ask the `code` subagent, or the `Explore` agent.\n' }, 'Write `coder`', replace('AGENTS.md', 'code', 'coder')],
+  ['names-missing-role', { 'AGENTS.md': 'Spawn with agent_type="qa", agent_type="worker" or agent_type: `name`.\n' }, 'add the role', write({ [role('qa')]: roleFile('qa') })],
+  ['instructions-hidden', { 'AGENTS.override.md': '@AGENTS.md\nMine.\n' }, 'remove the one', remove('AGENTS.override.md')],
   ['hook-idle', { [HOOKS]: hooks('Notification', { hooks: HANDLERS }) }, 'remove it', remove(HOOKS)],
   ['hook-idle', { [CONFIG]: '[[hooks.Stop]]\ncommand = "true" # mine\n' }, 'a `hooks` list', FIX],
   ['hook-idle', { [HOOKS]: hooks('PreToolUse', { matcher: '*.ts', hooks: HANDLERS }) }, 'not a glob', replace(HOOKS, '*', '.*')],

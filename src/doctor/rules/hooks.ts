@@ -70,8 +70,8 @@ function commandFault(setup: Setup, layer: Layer, handler: TomlTable): Failing |
       message: "Codex ignores a hook's `args`, and runs the bare `command`.",
       remedy: 'Move them into `command`.',
     };
-  // The guard has rules of its own, and a command with a fallback expects to fail.
-  if (command.includes(GUARD_FILE) || command.includes('||') || process.platform === 'win32') return undefined;
+  // The guard has rules of its own, and a command of several parts may do without its first.
+  if (command.includes(GUARD_FILE) || /\|\||;|\n/.test(command) || process.platform === 'win32') return undefined;
   const name = UNSET_VARIABLE.exec(command)?.[1];
   if (!name || command.includes(`${name}=`)) return scriptFault(setup, layer, command);
   const remedy = `Write ${name.endsWith('DIR') ? GIT_ROOT : "the script's folder"} in its place.`;
