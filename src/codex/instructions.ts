@@ -12,9 +12,9 @@ export const OVERRIDE = 'AGENTS.override.md';
 const FOLDERS_TO_SEARCH = 400;
 const NOT_SOURCE = /^(?:node_modules|target|dist|build|vendor|venv|__pycache__)$/;
 
-/** Other tools' instructions, and the examples in Codex's docs: what people name as a fallback in a personal config. */
+/** What people name as a fallback, in any letter case: other tools' instructions, and the examples in Codex's docs. */
 const USUAL_FALLBACKS = [
-  ...['CLAUDE.md', 'GEMINI.md', 'CODEX.md', 'codex.md', 'AGENT.md', 'TEAM_GUIDE.md', '.agents.md'],
+  ...['claude.md', 'gemini.md', 'qwen.md', 'warp.md', 'codex.md', 'agent.md', 'team_guide.md', '.agents.md'],
   ...['.cursorrules', '.windsurfrules', '.clinerules'],
 ];
 
@@ -49,7 +49,9 @@ export function hiddenByNewAgentsFile(setup: Setup): string[] {
   const { files, place } = setup;
   if (place.scope === 'personal' || instructionFiles(setup).length > 0) return [];
   const present = listIfPossible(files, place.target);
-  const named = USUAL_FALLBACKS.filter((name) => present.includes(name)).map((name) => join(place.target, name));
+  const named = USUAL_FALLBACKS.flatMap((usual) => present.filter((name) => name.toLowerCase() === usual)).map((name) =>
+    join(place.target, name),
+  );
   const holding = named.filter((file) => isFile(files, file) && readIfPossible(files, file)?.trim() !== '');
   const distinct = new Map(holding.toReversed().map((file) => [identityOf(files, file), basename(file)]));
   return [...distinct.values()].reverse();

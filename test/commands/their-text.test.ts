@@ -399,3 +399,9 @@ test.each([
   await must(box, 'undo');
   expect([box.read(role('worker')), fs.statSync(box.path('~/worker.toml')).nlink]).toEqual([text, names]);
 });
+
+test.each(['Claude.md', 'codex.md', 'WARP.md'])('a new AGENTS.md sends its reader to %s', async (name) => {
+  const box = sandbox({ [name]: 'Ours.\n' });
+  await must(box, 'init');
+  expect(box.read('AGENTS.md')).toContain(`Also read and follow \`${name}\`.`);
+});
