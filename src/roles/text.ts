@@ -104,6 +104,7 @@ function contextOf(role: RoleValue, traits: Traits) {
     isRepetitive: depth === 'mechanical' && !asks.locate,
     looksAtImages: depth === 'visual' && kind !== 'worker',
     isAboutQueries: asks.queries && !asks.migrations,
+    runsSuite: job === 'runTests' && (!role.checks[0] || role.checks.some((check) => /test|spec|e2e|tox/.test(check))),
     isDesignReview,
     isExternal,
     triesThings,

@@ -55,6 +55,8 @@ describe('a line is left out where the purpose says otherwise', () => {
     ['new dependency', 'Write a parser', 'Write the release notes'],
     ['npm test', 'Rename things', 'Rename things. Skip the tests.'],
     ['npm test', 'CSS を調整する', 'CSS を調整する。テストや lint は走らせないで'],
+    ['Tests:', 'Review the tests', 'Our tests are slow. Review the logging.'],
+    ['npm test', "Add tests, don't run the e2e tests", 'Add tests but do not run them'],
     ['Answer:', 'Suggest a commit message', 'Suggest a commit message. Output just the message.'],
     ['Verdict:', 'Report bugs such as leaks', 'Review code. Format findings as GitHub comments'],
     ['Verdict:', 'レビューする', 'レビューする。JSON で。'],
@@ -83,6 +85,7 @@ test.each([
   ],
   ['You are a DBA. Review the indexes.', 'Use to review the indexes. It'],
   ['Add routes, only in src/api, and run `make test`', 'Use to add routes. Give'],
+  ['Record decisions. It can write only to docs/adr.', 'Record decisions. Give'],
   ['Add routes. Scope: src/api.', 'Use to add routes. Give'],
   ['Our app is slow and I need something that profiles it', 'Profiles it. It'],
   ['Is each input validated? Flag those that are not.', 'Is each input validated? Use to flag'],
@@ -122,6 +125,11 @@ test('folders with the same checks share a line', async () => {
   expect((await textOf('Add features', { checks })).method).toContain(
     '  - `go test`\n  - In `a` and `c`: `go test`\n  - In `b`: `make`\n',
   );
+});
+
+test('a runner of linters is told nothing of flaky tests', async () => {
+  expect((await textOf('Run the checks', { checks: ['npm test'] })).method).toContain('flaky');
+  expect((await textOf('Run the checks', { checks: ['go vet'] })).method).not.toContain('flaky');
 });
 
 const TYPED = {
@@ -166,6 +174,8 @@ test.each([
   ['Review the code. Return JSON.', 'code_reviewer'],
   ['Review for correctness, speed and security', 'correctness_reviewer'],
   ['src/cart をリファクタリング', 'cart_refactorer'],
+  ['Migrate our code from pydantic v1', 'pydantic_migrator'],
+  ['Review config/locales', 'locale_reviewer'],
   ['Implement background jobs', 'background_job_implementer'],
   ['Remove unnecessary complexity', 'complexity_cleaner'],
   ['Fix bugs from the issue tracker', 'bug_fixer'],

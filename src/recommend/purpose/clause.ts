@@ -56,8 +56,8 @@ export interface Clause {
   negated: boolean;
 }
 
-/** A clause, the number of its sentence, and whether that begins "You are". */
-export type PlacedClause = Clause & { sentence: number; isPersona: boolean };
+/** A clause, the number of its sentence, and whether that begins "You are" or "We are". */
+export type PlacedClause = Clause & { sentence: number; isPersona: boolean; isBackground: boolean };
 
 export const plainWord = (text: string): Word => ({ text, base: text, form: 'base' });
 

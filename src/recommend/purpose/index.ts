@@ -63,7 +63,9 @@ export function readPurpose(purpose: string, { kind, exists, servers }: PurposeC
   const sentences = readable ? typed : [];
   const clauses = parsePurpose(sentences);
   const decision = decideKind(clauses, kind);
-  const asked = clauses.filter(({ negated }) => !negated);
+  const asked = clauses.filter(
+    (clause) => !clause.negated && (!clause.isBackground || !decision.lead || clause === decision.lead),
+  );
   const banned = clauses.filter(({ negated }) => negated);
   const folders = folderWords(sentences);
   const core = coreOf(asked, decision);

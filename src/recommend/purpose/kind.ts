@@ -237,8 +237,8 @@ export function decideKind(clauses: readonly PlacedClause[], chosen?: Kind): Dec
   for (const [at, clause] of clauses.entries()) {
     const vote = isOnlyTitle(clause, at, clauses) ? undefined : ballotOf(clause, mayEdit);
     if (!vote || (chosen && vote.kind !== chosen)) continue;
-    opening ??= clause.sentence;
-    const isContext = clause.sentence > opening && !editsOutright(clause);
+    if (!clause.isBackground) opening ??= clause.sentence;
+    const isContext = clause.isBackground || (clause.sentence > (opening ?? 0) && !editsOutright(clause));
     const weight = vote.weight * (isContext ? LATER_SENTENCE_SHARE : 1);
     // "Write and update the docs" says more in its second clause.
     const saysMore = vote.kind === best?.kind && best.lead.words.length === 0 && clause.verb !== undefined;

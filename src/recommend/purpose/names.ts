@@ -10,8 +10,8 @@ import { END_STATES, OUTCOMES, REPLIES, SOUNDNESS, VERDICTS } from './vocabulary
 import { FORM } from './wording.ts';
 
 const LONGEST_PHRASE = 3;
-const ADJECTIVE = /...(?:ly|ful|ous|less|[ai]ble|[^e]ed|ient|ical|ernal)$/;
-const NO_SUBJECTS = [naming.EMPTY_WORDS, SOUNDNESS, OUTCOMES, ...FUNCTION_WORDS];
+const ADJECTIVE = /...(?:ly|ful|ous|less|[ai]ble|[^e]ed|ient|ical|ernal|(?:ll|g|pl|st|w)est)$/;
+const NO_SUBJECTS = [naming.EMPTY_WORDS, SOUNDNESS, OUTCOMES, END_STATES, ...FUNCTION_WORDS];
 
 function isNoun({ text, base, form }: Word): boolean {
   if (!/^[a-z][a-z0-9_.]+$/.test(text) || (ADJECTIVE.test(text) && !KNOWN.has(text)) || form === 'ed') return false;
@@ -35,7 +35,7 @@ const endsCompound = (word: Word): boolean =>
   isNoun(word) || (word.form === 's' && naming.EMPTY_WORDS.has(word.base) && !VERBS.has(word.base));
 
 const MODIFIER = /...(?:ary|ive|ic|al|ing|ete|ant|ent)$/;
-const BEFORE_VERB = wordSet('that who we i you it they must should can');
+const BEFORE_VERB = wordSet('who we i you it they must should can');
 
 /** Its neighbours show a word to be a server that the role uses, a verb or a modifier: "consumer-facing API". */
 function isNoSubject({ text, base }: Word, before?: Word, after?: Word): boolean {
@@ -129,10 +129,13 @@ export function nameRole(
     kind === 'reviewer' ? others.find(({ action, sentence }) => action && sentence === lead?.sentence) : lead;
   const phrases = (lead && !lead.negated ? [first ?? lead, lead, ...others] : clauses).map(({ words }) => {
     const end = words.findIndex(({ text }) => CIRCUMSTANCES.has(text) || (hasForm && FORM.test(text)));
-    return end > 0 && words.slice(0, end).some(isNoun) ? words.slice(0, end) : words;
+    return end > 0 && lead?.action !== 'migrator' && words.slice(0, end).some(isNoun) ? words.slice(0, end) : words;
   });
   const specific = subjectsOf(phrases, kind, folders);
-  const vague = firstRun([...phrases, folders], (word) => isNoun(word) && !VERDICTS.has(word.base))
+  const vague = firstRun(
+    [...phrases, folders],
+    (word) => isNoun(word) && (kind === 'worker' || !VERDICTS.has(word.base)),
+  )
     .slice(0, 1)
     .map(singular);
   const subjects = [...specific, ...vague, ...focuses.map((focus) => naming.FOCUS_SUBJECTS[focus] ?? focus)];

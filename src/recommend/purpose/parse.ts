@@ -32,14 +32,16 @@ export function isReadable(sentences: readonly Sentence[]): boolean {
       (/(?:担当|[係役者隊班])。?$/.test(text) ||
         japaneseTerms(text).some(({ start, end }) => JAPANESE.test(text.charAt(start)) && end >= text.length - 1))
     );
+  const hasDoer = known.some(({ form }) => form === 'doer');
   const foreign = words.filter((word) => FOREIGN_WORD.test(word)).length;
-  return foreign <= english && (english > 0 || words.length < 5 || known.length * 3 > words.length);
+  return foreign <= english && (english > 0 || hasDoer || words.length < 5 || known.length * 3 > words.length);
 }
 
 /** Typos belong to typed text. More than this was pasted, and mending it would only cost time. */
 const TYPED_SENTENCES = 3;
 const TYPED_LETTERS = 80;
 
+const BACKGROUND = /^(?:our|we(?:.re| are| have| use))\b(?!.*\b(?:want|need|looking))/i;
 const BANNING_HEADING = /\b(?:not|never|don.?t|avoid|forbidden|out of scope)\b|禁止|しない|やらない/i;
 
 /** Other ways to say what the grammar knows in one. */
@@ -48,7 +50,7 @@ const PARAPHRASES: [RegExp, string][] = [
   [/—/g, ' - '],
   [/^(?:spawn|invoke|delegate here)(?= (?:when|for|after|before))/, 'use'],
   [/\bskip(?= (?:the )?(?:tests|checks|lint))/, 'never run'],
-  [/(?:do(?:es)?n'?t care about|not interested in)/, ', ignore'],
+  [/(?:do(?:es)?n'?t care about|not interested in|distinct from)/, ', ignore'],
   [/(^|[,;] )([\w ]{1,40}) (?:is|are) (?:out of scope|not \w+ed\b)/, '$1ignore $2'],
   // A space after a Latin word ends no Japanese clause: "lint は実行しない".
   [/(?<=\w) (?=[ぁ-ヿ一-鿿])/g, ''],
@@ -77,6 +79,7 @@ export function parsePurpose(sentences: readonly Sentence[]): PlacedClause[] {
       negated: clause.negated || isBanned,
       sentence: at,
       isPersona: PERSONA.test(sentence.text),
+      isBackground: BACKGROUND.test(sentence.text),
     }));
   });
 }

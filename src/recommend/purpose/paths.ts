@@ -41,9 +41,9 @@ const ENGLISH_CUES: Cue[] = [
   ['aside', 'after', /^[^,;]*\bunless\b/],
   ['only', 'ahead', /(?:BAN|\b(?:nothing|never|not)\b)[\w⟦⟧ ]*,? (?:except|(?<=(?:BAN|thing) )but)$/],
   ['protect', 'ahead', /(?:BAN|\bexcept|(?:where|ything) but|\bskip\w*|\bignor\w+|\bexclude)$/],
-  ['protect', 'before', /\b(?:not|never|avoid|hands off|(?:stay\w* out|keep\w* out|clear) of|away from|off.limits|protected|forbidden)$/],
+  ['protect', 'before', /\b(?:not|never|nothing|avoid|hands off|(?:stay\w* out|keep\w* out|clear) of|away from|off.limits|protected|forbidden|leave|BAN ⟦\d+⟧ or (?:touch|edit|modify|change))$/],
   ['protect', 'after', /^(?:\w+ )?(?:is |are |must |should |stays? |remains? )*(?:alone|as (?:is|it is|they are)|untouched|unchanged|off.limits|out of scope|BAN(?:[.;!]|$))/],
-  ['frozen', 'after', /^(?:is |are |as |\()(?:read.only|frozen|generated)|^[^⟦]*BAN(?:, \w+)?(?:,? or \w+)? (?:it|them|that|those|there)\b/],
+  ['frozen', 'after', /^(?:is |are |as |\()(?:read.only|frozen|locked|immutable|generated)|^[^⟦]*BAN(?:, \w+)?(?:,? or \w+)? (?:it|them|that|those|there)\b/],
   ['frozen', 'before', /\b(?:read.only|only reads?)$/],
   ['aside', 'before', /\b(?:never|not|dont|without|avoid) [\w ]+$/],
   ['source', 'ahead', /\b(?:us(?:es?|ing)|follow\w*|read\w*|imports?)(?: only)?$/],
@@ -51,6 +51,7 @@ const ENGLISH_CUES: Cue[] = [
   ['source', 'before', /\b(?:from|based on|according to|against|per|see)$/],
   ['only', 'ahead', /(?<!read.|not )\b(?:only|exclusively|solely)(?: \w+(?: (?:and|or|to) \w+)?)?$/],
   ['only', 'before', /\b(?:(?:restrict|limit|confine|scope)[\w ]* to|(?:stays?|sticks?|keeps? \w* ?(?:changes|edits)) (?:in|to)|only [\w ]* (?:is|are)|just|allowed|scope|writable)$/],
+  ['source', 'ahead', /\b(?:with|into)$/],
   ['under', 'before', /\b(?:under|within|inside)$/],
 ];
 
@@ -60,14 +61,14 @@ const JAPANESE_CUES: Cue[] = [
   ['protect', 'before', /(?:BAN|禁止|除外|対象外)[^:、]*[:は]$/],
   ['protect', 'after', /^(?:配下|以下|フォルダ|ディレクトリ|のファイル)*(?:以外|[をは]除|は(?:対象外|無視|見な))/],
   ['protect', 'after', /^(?![^はをに]*(?:挙動|動作|仕様|既存|api))[^、をてし⟦]*[をはも]?、?(?:絶対に?|一切|直接|決して)?BAN/],
-  ['frozen', 'after', /^[^、]{0,3}(?:読むだけ|読み取り|参照のみ|そのまま)/],
+  ['frozen', 'after', /^[^、]{0,5}(?:読むだけ|読み取り|参照のみ|そのまま)/],
   ['only', 'before', /(?:対象|範囲|担当|て[よい良]い|できる|可能)[^:、]*[:は]$/],
   ['only', 'after', /^(?:配下|以下|内|の中|フォルダ|ディレクトリ|のファイル|のコード|で|に)*(?:だけ(?!で[はな])|のみ(?!なら)|に限|限定|専用)/],
   ['under', 'after', /^の?(?:配下|以下)/],
 ];
 
 const ENGLISH_BAN =
-  /\b(?:never|not|dont|doesnt|cant|cannot|mustnt|shouldnt|without|no|avoid|forbidden)(?: (?:ever|to|be|make|any|allowed|permitted|directly|manually|hand|under any \w+|\w+,|\w+ or|or))*[ :-]+(?:touch|edit|modif|chang|alter|(?:over|re)?writ|updat|mess|go near|go(?= there| in)|read|open|look|review|scan|search)\w*|\b(?:touch|edit|modify|change) nothing/g;
+  /\b(?:never|not|dont|doesnt|cant|cannot|mustnt|shouldnt|without|no|avoid|forbidden)(?: (?:ever|to|be|make|any|allowed|permitted|directly|manually|hand|circumstances|under any \w+|\w+,|\w+ or|or))*[ :-]+(?:touch|edit|modif|chang|alter|(?:over|re)?writ|updat|re-\w|mess|go near|go(?= there| in)|read|open|look|review|scan|search)\w*|\b(?:touch|edit|modify|change) nothing/g;
 const JAPANESE_BAN =
   /(?:触|さわ|いじ|変更|編集|修正|更新|変え|書き[換込]|手を[出入加付つ])(?:を加)?[ぁ-ん]*?(?:ない|対象外|ず|禁止|厳禁|不可|ません|な(?![ぁ-ん])|だめ|ダメ|ng)/g;
 
@@ -77,7 +78,10 @@ const plain = (text: string): string =>
     ? text.replace(JAPANESE_BAN, 'BAN')
     : text
         .replace(ENGLISH_BAN, 'BAN')
-        .replace(/\b(?:except|excluding|apart from|other than|outside|besides)(?: of| for)?/g, 'except');
+        .replace(
+          /\b(?:except|excluding|apart from|other than|outside|besides|that (?:is|are) ?no?t)(?: of| for)?/g,
+          'except',
+        );
 
 const FILLER = /(?:[ :]|\b(?:the|any|anything|generated|files?|folders?|directory|paths?))+$/;
 const PREPOSITION = / ?(?:\b(?:in|into|under|inside|within|to|with|at|like|such as|matching)|\()$/;
@@ -110,6 +114,13 @@ function meaningOf(listing: Listing): Meaning {
 
 const BANS_THE_REST = /BAN (?:any\w* )?(?:else|other (?:file|folder|dir))|(?:それ以外|[他ほか]の?ファイル)[^、]*BAN/;
 
+/** "Only src/cart and its tests" allows a place that it does not name, so no limit can be set. */
+const AND_MORE = /^(?:and|plus) (?:its|their|the|related|tests)\b/;
+
+/** "Only edit src/cart, and add tests in test/". */
+const alsoWrites = ({ before, after }: Listing): boolean =>
+  /\b(?:add|write|update|put)s?\b[\w ]*$/.test(before) || /^に[^、]*(?:追加|書)/.test(after);
+
 /** Tests and docs for a path are written somewhere else, so "only" does not confine their writer to it. */
 function isSubjectMatter({ before, after }: Listing, path: string): boolean {
   const isAbout =
@@ -120,7 +131,7 @@ function isSubjectMatter({ before, after }: Listing, path: string): boolean {
 
 /** A word without a slash or a dot is a path only where it stands as one: "never touch vendor", "the docs folder". */
 const BARE_NAMES = [
-  /(?<=\b(?:touch|touching|edit|modify|change|in|under|inside|except|excluding|outside|leave|than|but|to)(?: the)? |⟧(?:,| and| or) )[\w/-]+(?:(?:,| and| or) [\w/-]+)*?(?= *(?:$|[.;)]|,(?! \w+(?:,| and| or))|(?:and (?!\w+\.?$)|but|except|only|alone|for|must|at|without|that|which|to|with|when|please)\b))/g,
+  /(?<=\b(?:touch|touching|edit|modify|change|in|under|inside|except|excluding|outside|leave|than|but|to|out(?:side)? of)(?: the)? |⟧(?:,| and| or) )[\w/-]+(?:(?:,| and| or) [\w/-]+)*?(?= *(?:$|[.;)]|,(?! \w+(?:,| and| or))|(?:and (?!\w+\.?$)|but|except|only|alone|for|must|at|without|that|which|to|with|when|please)\b))/g,
   /(?<![\w/⟦-])[a-z][\w/-]*(?: ?[とや、] ?[\w/-]+){0,5}(?= (?:folder|directory|dir)\b| ?[と、] ?⟦| ?(?:フォルダ|ディレクトリ|配下|以[下外]|だけ|の|を|に?は))/g,
   /(?<![\w/⟦-])(?:\w+[/-][\w/-]+|[A-Z]\w+file\b)/g,
 ];
@@ -167,8 +178,9 @@ export function findPaths(sentences: readonly Sentence[], kind: Kind, exists: Ex
     return { paths: pathsOf('only', 'under', 'frozen', 'source', 'named'), protect: pathsOf('protect') };
 
   const bansTheRest = sentences.some(({ text }) => BANS_THE_REST.test(plain(text.toLowerCase().replace(/['’]/g, ''))));
-  for (const mention of found) {
-    if (mention.meaning === 'named' && bansTheRest) mention.meaning = 'only';
+  for (const [at, mention] of found.entries()) {
+    const widens = found[at - 1]?.meaning === 'only' && alsoWrites(mention.listing);
+    if (mention.meaning === 'named' && (bansTheRest || widens)) mention.meaning = 'only';
     const writesThere = ['only', 'under', 'named'].includes(mention.meaning);
     if (writesThere && isSubjectMatter(mention.listing, mention.path)) mention.meaning = 'source';
   }
@@ -176,7 +188,8 @@ export function findPaths(sentences: readonly Sentence[], kind: Kind, exists: Ex
   const loose = pathsOf('under').length > 0 ? pathsOf('under', 'named') : [];
   const paths = pathsOf('only').length > 0 ? pathsOf('only', 'under') : loose;
   const banned = pathsOf('protect', 'frozen');
-  const allowed = paths.filter((path) => !banned.includes(path));
+  const isPartial = found.some(({ meaning, listing }) => meaning === 'only' && AND_MORE.test(listing.after));
+  const allowed = isPartial ? [] : paths.filter((path) => !banned.includes(path));
   // "Nothing in src except src/cart" is said by the paths alone.
   return { paths: allowed, protect: banned.filter((folder) => !allowed.some((path) => covers(folder, path))) };
 }

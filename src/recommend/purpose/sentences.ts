@@ -48,7 +48,7 @@ const COMMAND = new RegExp(
 const RUN_BEFORE =
   /(?:\b(?:run(?:s|ning)?|(?:check|verif|validat|test\b)[\w ]{0,25}(?:with|using|via|:))|&&)(?:[^.\n]{0,60}(?:,|\band|\bthen))? *$/i;
 const RUN_AFTER =
-  /^(?: (?:must|should|has to) pass| passes| ?(?:と[ -~]+)?(?:を?(?:実行|走らせ|通|回)|が通|で(?:確認|検証|チェック)))/;
+  /^(?: (?:must|should|has to) (?:pass|be|stay)| passes| ?(?:と[ -~]+)?(?:を?(?:実行|走らせ|通|回)|が通|で(?:確認|検証|チェック)))/;
 const OBJECT_AFTER = /^ (?:the|a|my|it|that|pass|green|faster)\b/;
 
 const QUOTED = /```\w*\n?([^`]+)```|`([^`\n]+)`|["「]([^\s"「」][^\n"「」]{0,200})["」]/g;

@@ -40,7 +40,7 @@ function isForbidden({ before, after }: Listing): boolean {
 
 const saysToCheck = ({ before, after }: Listing): boolean =>
   /\b(?:check|verif|validat|test)[\w ]{0,25}(?:\bwith|\busing|\bvia|\brunning|:)$/.test(before) ||
-  /^(?:(?:must|should) (?:pass|succeed)|passes|to (?:check|verify|validate)|before (?:you )?(?:finish|repl|hand)|で(?:確認|検証|チェック)|[をが]通)/.test(
+  /^(?:(?:must|should|has to) (?:pass|succeed)|passes|to (?:check|verify|validate)|before (?:you )?(?:finish|repl|hand)|で(?:確認|検証|チェック)|[をが]通)/.test(
     after,
   );
 

@@ -41,7 +41,7 @@ interface JobRow {
 export const JOBS = {
   diagnose: { kinds: ['explorer'], name: 'debugger', work: 'debugging', drops: 'tests', signs: 'diagnoser' },
   plan: { kinds: ['explorer'], name: 'planner', work: 'planning',
-    signs: 'planner&!estimate&!brainstorm designer writer&plan builder&plan reporter&plan summarizer&plan&implementation into&task into&step' },
+    signs: 'planner&!decide&!estimate&!brainstorm designer writer&plan builder&plan reporter&plan summarizer&plan&implementation into&task into&step' },
   research: { kinds: ['explorer'], name: 'docs_researcher', work: 'docs research', needs: 'docs',
     signs: 'docs&!summarizer&!lister&!where official google web&finder researcher&library comparer&library researcher&api research&!code&!codebase&!repo&!mcp' },
   releaseNotes: { kinds: ['worker', 'explorer'], name: 'release_notes', work: 'a changelog', drops: 'docs',
@@ -58,7 +58,7 @@ export const JOBS = {
     signs: 'runner&!audit&!scan&!scanner&!benchmark' },
   secure: { kinds: ['reviewer'], name: 'security_reviewer', work: 'security review', needs: 'security', drops: 'ui docs',
     signs: 'pentest pen_test penetration_test threat_model red_team' },
-  verify: { kinds: ['reviewer'], name: 'verifier', work: 'verifying',
+  verify: { kinds: ['reviewer'], name: 'verifier', work: 'verifying', drops: 'tests',
     signs: 'verifier&!make_sure&!ensure&!lint&!fact_check&!never acceptance checker&spec checker&requirement criteria' },
 } satisfies Record<string, JobRow>;
 
@@ -68,7 +68,7 @@ const METHODS = {
   explain: 'tracer mapper how flow understand onboard',
   summarise: 'summarizer summary',
   history: 'history&git history&commit history&!browser&!of blame bisect',
-  compare: 'comparer alternative tradeoff trade_off',
+  compare: 'comparer&!path alternative tradeoff trade_off',
   review: 'reviewer&!flag&!spot&!point_out critic',
   change: 'change diff pr patch commit finished',
   mend: 'fixer&bug fixer&fail fixer&failure fixer&crash fixer&flaky fixer&broken diagnoser cause root_cause',
@@ -99,7 +99,7 @@ const WAIVERS = {
   changeCode: 'fixer refactorer implement',
   style: 'lint linter formatter prettier convention naming code&style style&guide',
   tests: 'test coverage',
-  run: 'runner&test runner&suite runner&command runner&check runner&anything runner&lint runner&build runner&code',
+  run: 'runner&test&!e2e&!integration&!slow runner&them runner&suite&!full&!whole runner&command runner&check runner&anything runner&lint runner&build runner&code',
   commit: 'commit push rebase squash merge&releaser pr&open pr&writer pr&builder pr&raise pr&submit pr&reporter',
   deploy: 'deploy deployment publish ship release&releaser terraform&apply provision',
   dependencies: 'dependency package library install upgrade bump',
@@ -213,7 +213,7 @@ function itemsOf(words: readonly Word[]): Word[][] {
 export function findFocuses(clauses: readonly Clause[], decision: Decision, folders: readonly Word[]): Focus[] {
   const { kind, lead } = decision;
   // These have a topic only as their material.
-  if (lead && shows(lead, 'translator translation fixer&typo fixer&spelling writer&benchmark')) return [];
+  if (lead && shows(lead, 'translator translation fixer&typo fixer&spelling typo&ui writer&benchmark')) return [];
   const named = clauses.flatMap(({ action, verb, words }) => {
     const [first = [], ...others] = itemsOf(verb ? [verb, ...words] : words);
     // Splitting a feature into tasks is no refactoring.

@@ -55,7 +55,7 @@ const TITLE = /^[\w -]*?\b(?:\w+(?:ewer|oper|ineer|iter|itor|orer|cher|rker|alis
 const ADDRESS = /(?:[,;]| and| before| when| if| so| but)+ you\b.*/i;
 /** Limits and procedure that trail a sentence. The description has its own words for those that matter to it. */
 const TRAILER =
-  /(?<= \S{1,40})(?:(?:[,;]| -| but)+ (?:\S+ ){0,3}?| and )(?:only|never|not?|do(?:es)?n.?t|do not|nothing|except|(?:restricted|limited) to|(?:runs?|verify|check)(?: with| using)? ⟦|keep .* (?:unchanged|untouched))(?![a-z]).*/i;
+  /(?<= \S{1,40})(?:(?:[,;]| -| but)+ (?:\S+ ){0,3}?| and (?:should |must )?)(?:only|never|not?|do(?:es)?n.?t|do not|nothing|except|without|(?:restricted|limited|confined) to|(?:runs?|verify|check)(?: with| using)? ⟦|keep .* (?:unchanged|untouched))(?![a-z]).*/i;
 const FOR_MAIN_AGENT =
   /^(?:(?:do not|don.t) )?(?:used?|invoke|spawn|consult) (?:it |this \w+ |proactively |only )*(?:when|for|to|after|before|at|by)\b/i;
 
@@ -75,7 +75,7 @@ function statementOf(typed: string, clauses: readonly Clause[]): Statement {
       .replace(PREAMBLE, '')
       .replace(PREAMBLE, '')
       .replace(ADDRESS, '')
-      .replace(/\btell me\b/, 'say') || whole;
+      .replace(/\btell me\b/i, 'say') || whole;
   if (JAPANESE.test(text) && !/^\w+ \w/.test(text))
     return {
       text: text.replace(/です$/, '').replace(/して(?:ください|下さい|ほしい)$/, 'する'),
@@ -94,12 +94,15 @@ function keyStatements(sentences: readonly Sentence[], clauses: readonly PlacedC
   const heading = sentences[lead]?.text.endsWith(':') ? sentences[lead].text : undefined;
   const typed = (sentence: Sentence) =>
     spell({ ...sentence, text: sentence.text.replace(TRAILER, '') }, (literal) => literal.typed);
+  // "It may write only to docs/" settles the kind, but the sentence before it says what for.
+  const isAfterthought = lead > 0 && /^(?:\w+ ){0,4}only\b.*⟦|のみ編集/i.test(sentences[lead]?.text ?? '');
+  const main = isAfterthought ? 0 : lead;
   const items = sentences.filter((sentence) => sentence.heading === heading);
   return sentences.flatMap((sentence, at) => {
-    if (Math.abs(at - lead) > NEARBY) return [];
+    if (Math.abs(at - main) > NEARBY || (isAfterthought && at === lead)) return [];
     const own = clauses.filter((clause) => clause.sentence === at);
     // "Review for:" is finished by its list.
-    if (at === lead)
+    if (at === main)
       return statementOf([typed(sentence), items.map(typed).join(', ').replaceAll('.,', ',')].join(' '), own);
     const statement = statementOf(typed(sentence), own);
     const isProcedure =
@@ -110,6 +113,7 @@ function keyStatements(sentences: readonly Sentence[], clauses: readonly PlacedC
       mentions(own[0]?.words ?? [], COMMAND_WORDS);
     const saysWhat =
       own[0]?.action &&
+      !own[0].isBackground &&
       !(JAPANESE.test(sentence.text) ? own.at(-1) : own[0])?.negated &&
       !isProcedure &&
       (statement.mood !== 'topic' || at < lead || JAPANESE.test(sentence.text));

@@ -51,6 +51,8 @@ export function stems(text: string): Word[] {
   for (const [ending, replaced, form] of ENDINGS) {
     if (!text.endsWith(ending) || text.length < ending.length + 2) continue;
     const stem = text.slice(0, -ending.length);
+    // "Locales" is no plural of "local".
+    if (ending === 'es' && !/[sxzho]$/.test(stem)) continue;
     for (const tail of replaced) found.push({ text, base: stem + tail, form });
     if (form !== 's' && stem.at(-1) === stem.at(-2)) found.push({ text, base: stem.slice(0, -1), form });
   }

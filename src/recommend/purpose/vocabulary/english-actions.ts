@@ -29,7 +29,7 @@ export const VERBS = byWord<Action>({
   translator: 'translate localize internationalize',
   documenter: 'document annotate comment docstring',
   maintainer: 'maintain',
-  releaser: 'release deploy publish ship commit merge push package',
+  releaser: 'release cut_release deploy publish ship commit merge push package',
   writer: 'write draft author compose write_up',
   builder: 'build create make scaffold bootstrap craft rebuild put_together draw',
   generator: 'generate produce prepare',

@@ -15,7 +15,7 @@ export const EMPTY_WORDS = wordSet(`
   sure weird ugly messy away together up_to_date third party yesterday today tomorrow incoming boring giant found eye
   usage omission cryptic unfamiliar obvious everywhere anywhere ago hardcoded deprecated breaking
   picky none smaller bigger larger shorter clearer simpler nicer similar independent complete
-  half involve shared unsafe uncovered info information practice example value quickly carefully flaw step_by_step`);
+  half involve shared uncovered info information practice value quickly carefully flaw step_by_step`);
 
 /** Subjects that are used only where there is no better one. */
 export const VAGUE_SUBJECTS = wordSet(`
@@ -40,7 +40,7 @@ export const ANGLES = byWord({
 
 /** Subjects that keep a final s. */
 export const PLURAL_SUBJECTS = wordSet(
-  'docs kubernetes postgres rails aws devops analytics metrics jenkins ios js ts news',
+  'docs kubernetes postgres rails aws devops analytics metrics jenkins ios js ts news windows',
 );
 
 /** The focuses that go by another word in a name. */
