@@ -56,7 +56,7 @@ async function buildGuard(): Promise<string> {
   const biome = createRequire(import.meta.url).resolve('@biomejs/biome/bin/biome');
   const formatted = execFileSync(
     process.execPath,
-    [biome, 'format', '--indent-style=tab', '--stdin-file-path=guard.cjs'],
+    [biome, 'format', '--indent-style=tab', '--expand=never', '--stdin-file-path=guard.cjs'],
     {
       cwd: fileURLToPath(new URL('../..', import.meta.url)),
       input: code,

@@ -1,14 +1,13 @@
 import os from 'node:os';
 import path from 'node:path';
 import { joined, readText } from './disk.ts';
-import { foundBy, judgeFileCommand } from './files.ts';
-import { judgeGit } from './git.ts';
 import { judgeInlineScript } from './inline.ts';
-import { cannotFollow, change, denyIfReadOnly, locate, type Shell } from './limits.ts';
+import { cannotFollow, change, denyIfReadOnly, locate, repoOf, type Shell } from './limits.ts';
 import { PosixReader } from './posix.ts';
 import { PowerShellReader } from './powershell.ts';
-import { among, choices, list, oneOf, parseOptions, UNKNOWN } from './text.ts';
-import { FIX_OPTION, judgeTool } from './tools.ts';
+import { FOLDER_OPTIONS, foundBy, judgeProgram, TOOL_OPTIONS } from './programs.ts';
+import { FIX_OPTIONS, INTERPRETERS, STARTS_COMMAND } from './tables.ts';
+import { fits, list, oneOf, parseOptions, rowOf, rowsOf, UNKNOWN } from './text.ts';
 
 export interface Command {
   /** The program without its folder, `.exe` or version. */
@@ -20,10 +19,6 @@ export interface Command {
   shell: Shell;
 }
 
-/** Programs that start the command in their arguments, and their options that take a value. */
-const WRAPPERS = `env sudo time timeout nice nohup stdbuf watch command builtin exec xargs npx bunx pnpx uvx corepack
-  cross-env dotenv xcrun xvfb-run`;
-const WRAPPER_OPTIONS = '-u -C --chdir -o -k -s --signal -n -I -L -P -d -e -p --package --from --with --python';
 const UPDATES_SNAPSHOTS = /^(?!\w*(?:NO|SKIP|DISABLE)_)\w*(?:UPDATE|BLESS)\w*=(?:1|true|always)$/;
 
 const isAssignment = (word: string) => /^[A-Za-z_]\w*\+?=/.test(word);
@@ -34,8 +29,9 @@ export const textOf = (shell: Shell, file: string): string => readText(locate(sh
 export function variable({ variables, cwd }: Shell, name: string): string {
   if (name === 'PWD') return cwd;
   if (variables.has(name)) return variables.get(name) ?? '';
-  if (among(name, 'TMPDIR TMP TEMP')) return os.tmpdir();
-  return among(name, 'HOME USERPROFILE') ? os.homedir() : UNKNOWN;
+  if (/^(?:TMPDIR|TMP|TEMP)$/.test(name)) return os.tmpdir();
+  if (fits(name, 'PYTHON NODE GO CARGO MAKE CC CXX')) return name.toLowerCase();
+  return fits(name, 'HOME USERPROFILE') ? os.homedir() : UNKNOWN;
 }
 
 export function inFolder(shell: Shell, folders: string[]): Shell {
@@ -55,7 +51,7 @@ export function runScript(script: string, shell: Shell, isPowerShell = false): v
 }
 
 /** Judges one command. Gives what it prints, where that is known: a later command may use it as a path or a script. */
-export function runCommand(words: string[], shell: Shell, input?: string): string | undefined {
+export function runCommand(words: string[], shell: Shell, input?: string, typed = words): string | undefined {
   const [program = '', ...args] = words;
   if (isAssignment(program)) {
     if (UPDATES_SNAPSHOTS.test(program)) change(shell, ['.'], 'within');
@@ -64,23 +60,19 @@ export function runCommand(words: string[], shell: Shell, input?: string): strin
     own.variables.set(program.replace(/=.*/s, ''), program.replace(/^.*?=/s, ''));
     return runCommand(args, own, input);
   }
-  const [first = '', ...others] = choices(program);
-  for (const other of others) runCommand([other, ...args], shell, input);
-  const name = path.win32.basename(first).replace(/\.(?:exe|cmd|bat)$|(?<=.)@.*|(?<=^python|^pip)[\d.]+$/gi, '');
+  const name = path.win32.basename(program).replace(/\.(?:exe|cmd|bat)$|(?<=.)@.*|(?<=^python|^pip)[\d.]+$/gi, '');
   if (args.some((arg) => /^--(?:help|dry-?run(?:=client|=server)?)$/.test(arg)) || args.join() === '--version') return;
   // An exception lifts the role's own limits. What is protected stays so.
-  const limits = isExcepted(words, shell) ? { ...shell.limits, readOnly: false, paths: [] } : shell.limits;
-  const doing = `\`${words.join(' ').replace(/^(.{60}).+/s, '$1…')}\``;
-  const command = { name, program: first, args, input, shell: { ...shell, limits, doing } };
-  if (among(name, WRAPPERS)) return runWrapped(command);
-  if (name === 'git') return judgeGit(command);
-  const output = runBuiltin({ ...command, shell });
+  const limits = isExcepted(typed, shell) ? { ...shell.limits, readOnly: false, paths: [] } : shell.limits;
+  const doing = `\`${typed.join(' ').replace(/^(.{60}).+/s, '$1…')}\``;
+  const command = { name, program, args, input, shell: { ...shell, limits, doing } };
+  const output = runStarter(command) ?? runBuiltin({ ...command, shell });
   if (output !== undefined) return output;
-  if (first === UNKNOWN) cannotFollow(shell, 'which program this would start');
-  else if (among(name, 'sh bash dash zsh ksh fish')) runShell(command);
-  else if (among(name.toLowerCase(), 'pwsh powershell cmd')) runPowerShell(command);
-  else if (among(name, 'python py ipython node tsx ts-node ruby irb perl php')) runInterpreter(command);
-  else if (!judgeFileCommand(command)) judgeTool(command);
+  const [inline, valued] = rowOf(INTERPRETERS, name) ?? [];
+  if (program === UNKNOWN) cannotFollow(shell, 'which program this would start');
+  else if (inline) runInterpreter(command, inline, valued);
+  else if (fits(name, 'pwsh powershell cmd')) runPowerShell(command);
+  else judgeProgram(command);
   return name === 'find' ? foundBy(args) : undefined;
 }
 
@@ -90,55 +82,59 @@ function isExcepted(words: string[], { limits }: Shell): boolean {
     `${list(line.replace(/['"]/g, '')).join(' ')} `.replace(/^(?:\w+=\S* )*/, '').replace(/^(p?npm|yarn) run /, '$1 ');
   const line = plain(words.join(' '));
   const starts = limits.allow.flatMap((note) => note.split(/&&|[;|]/)).map(plain);
-  return starts.some((start) => {
-    const rest = line.slice(start.length - 1);
-    return start.trim() && line.startsWith(start) && !FIX_OPTION.test(rest) && !rest.includes(' -u ');
-  });
+  const isFix = (word: string) => fits(word, `${FIX_OPTIONS} -u`);
+  return starts.some((start) => start.trim() && line.startsWith(start) && !list(line.slice(start.length)).some(isFix));
 }
 
 /** Follows the commands that change the shell, or print a path or a text. Gives nothing for any other. */
 function runBuiltin({ name, args, input, shell }: Command): string | undefined {
-  const { operands, values, has } = parseOptions(args, name === 'mktemp' ? '-p --suffix' : '');
+  const { operands, has } = parseOptions(args);
   const [first = ''] = operands;
-  if (among(name, 'pwd realpath')) return inFolder(shell, [first || '.']).cwd;
-  if (name === 'dirname') return first.startsWith(UNKNOWN) ? UNKNOWN : path.dirname(first);
+  if (fits(name, 'pwd realpath')) return inFolder(shell, [first || '.']).cwd;
   if (name === 'cat') return first ? textOf(shell, first) : (input ?? UNKNOWN);
-  if (among(name, 'echo printf'))
+  if (fits(name, 'echo printf which'))
     return operands
       .join(' ')
-      .replace(/^%s\S* /, '')
-      .replaceAll('\\n', '\n');
+      .replace(/^%s\S* |\\n/g, '\n')
+      .trim();
+  if (name === 'git' && first === 'rev-parse' && has('--show-toplevel')) return repoOf(shell);
+  // What a version manager prints for `eval` only sets variables.
+  if (fits(`${name}:${first}`, '*env:init fnm:env mise:activate brew:shellenv direnv:export')) return '';
   if (name === 'mktemp') {
-    const folder = values('-p --tmpdir')[0] || (first && !has('-t --tmpdir') ? '.' : variable(shell, 'TMPDIR'));
-    const made = oneOf(locate(inFolder(shell, [folder]), first || 'tmp.XXX'));
+    const made = first.includes('XXX') && !has('-t --tmpdir') ? first : `${variable(shell, 'TMPDIR')}/tmp.XXX`;
     change(shell, [made]);
     return made;
   }
-  if (among(name, 'cd pushd popd')) {
-    const remembered = name === 'cd' ? 'OLDPWD' : 'DIRSTACK';
-    const target = name === 'popd' || first === '-' ? variable(shell, remembered) : first || variable(shell, 'HOME');
-    shell.variables.set(remembered, shell.cwd);
+  if (fits(name, 'cd pushd popd')) {
+    const target = name === 'popd' || first === '-' ? variable(shell, 'OLDPWD') : first || os.homedir();
+    shell.variables.set('OLDPWD', shell.cwd);
     shell.cwd = inFolder(shell, [target]).cwd;
-  } else if (among(name, 'export local declare readonly')) runCommand(operands.filter(isAssignment), shell);
+  } else if (fits(name, 'export local declare readonly')) runCommand(operands.filter(isAssignment), shell);
   else if (name === 'for') shell.variables.set(first, oneOf(args.slice(2)) || UNKNOWN);
   else if (name === 'read') for (const each of operands) shell.variables.set(each, UNKNOWN);
-  else if (name === 'eval') runScript(args.join(' '), shell);
-  else if (name === 'trap') runScript(first, subshell(shell));
-  else if (among(name, 'source .')) runCommand([asFile(first), ...operands.slice(1)], shell);
+  else if (fits(name, 'eval trap')) runScript(name === 'eval' ? args.join(' ') : first, subshell(shell));
   else return undefined;
   return UNKNOWN;
 }
 
-function runWrapped({ name, args, input, shell }: Command): string | undefined {
-  const { operands, values, has } = parseOptions(args, name === 'sudo' ? '-u' : WRAPPER_OPTIONS, true);
-  if (operands.length === 0 || (name === 'command' && has('-v -V'))) return operands[0];
-
-  if (name !== 'xargs') {
-    return runCommand(operands.slice(name === 'timeout' ? 1 : 0), inFolder(shell, values('-C --chdir')), input);
+/** Follows a program that starts the command in its arguments. Gives nothing for any other. */
+function runStarter({ name, args, input, shell }: Command): string | undefined {
+  const valued = name === 'sudo' ? '-u' : `${TOOL_OPTIONS} -u -o -k -s --signal -I -L -d -e`;
+  for (const [names = '', ...verbs] of rowsOf(STARTS_COMMAND)) {
+    if (!fits(name, names)) continue;
+    const { operands, values, has } = parseOptions(args, valued, verbs.length + 1);
+    if (!verbs.every((verb) => fits(operands.shift() ?? '', verb))) continue;
+    const [program = '', ...rest] = operands;
+    if (name === 'command' && has('-v -V')) return program;
+    let words = verbs.includes('run') ? [program === '-' ? 'python' : asFile(program), ...rest] : operands;
+    if (name === 'xargs') {
+      const items = oneOf(list(input ?? UNKNOWN));
+      const [marker] = has('-i') ? ['{}'] : values('-I');
+      words = marker ? words.map((word) => word.split(marker).join(items)) : [...words, items];
+    }
+    return (program && runCommand(words, inFolder(shell, values(FOLDER_OPTIONS)), input)) || UNKNOWN;
   }
-  const items = oneOf(list(input ?? UNKNOWN));
-  const [marker] = has('-i') ? ['{}'] : values('-I');
-  return runCommand(marker ? operands.map((word) => word.split(marker).join(items)) : [...operands, items], shell);
+  return undefined;
 }
 
 /** What is typed into a running program reaches no hook, so a program that waits for that is a way round the guard. */
@@ -148,39 +144,28 @@ export function scriptFromInput({ name, input, shell }: Command): string {
   return input ?? '';
 }
 
-function runShell(command: Command): void {
-  const shell = subshell(command.shell);
-  const { operands, has } = parseOptions(command.args, '-o -O', true);
-  const [script = '-', ...rest] = operands;
-
-  if (has('-n')) return;
-  if (has('-c')) runScript(script, shell);
-  else if (has('-s') || script === '-') runScript(scriptFromInput(command), shell);
-  else runCommand([asFile(script), ...rest], shell);
-}
-
 function runPowerShell(command: Command): void {
   const { args, shell } = command;
   const start = args.findIndex((arg, at) => !/^-|^\/\w$/.test(arg) && !/^-(?:ex|ep|wi)/i.test(args[at - 1] ?? ''));
   runScript(start < 0 ? scriptFromInput(command) : args.slice(start).join(' '), subshell(shell), true);
 }
 
-function runInterpreter(command: Command): void {
-  const { name, program, shell } = command;
-  const isPython = name.includes('py');
-  const isPerlLike = among(name, 'perl ruby');
-  const inline = isPython ? '-c' : isPerlLike ? '-e -E' : name === 'php' ? '-r' : '-e -p --eval --print';
-  const valued = `${inline} ${isPython ? '-W -X' : '-r -I -M -d --require --import --loader'}`;
-  const args = command.args.map((arg) => (name === 'node' && arg === '-pe' ? '-p' : arg));
-  const { operands, values, has } = parseOptions(args, valued, true);
+function runInterpreter(command: Command, inline: string, valued = ''): void {
+  const { name, program, args, input, shell } = command;
+  const words = args.flatMap((arg) => (/^-m\w/.test(arg) && name === 'python' ? ['-m', arg.slice(2)] : arg));
+  const { operands, values, has } = parseOptions(words, `${inline} ${valued}`, 1);
   const [script = '-', ...rest] = operands;
-  if (isPerlLike && args.some((arg) => /^-[\dalnpw]*i/.test(arg))) change(shell, operands);
-  // With -i, it waits for input once the script has run.
-  if ((isPython || name === 'node') && has('-i')) scriptFromInput(command);
-  if (isPython && has('-m')) runCommand([program.replace(/[^/]*$/, () => script), ...rest], shell, command.input);
-  else if (has(inline)) judgeInlineScript(values(inline).join('\n'), shell, operands);
-  else if (has('--run')) runCommand(['npm', 'run', ...operands], shell);
-  else if (has('-v -V -h -c -l -m --test --check')) return;
-  else if (script === '-') judgeInlineScript(scriptFromInput(command), shell, rest);
+  const run = (code: string) =>
+    name.endsWith('sh')
+      ? runScript(code, subshell(shell))
+      : judgeInlineScript(code, shell, script === '-' ? rest : operands);
+  // -i is an edit in place for Perl and Ruby. The others wait for input once the script has run.
+  if (fits(name, 'perl ruby') && args.some((arg) => /^-[\dalnpw]*i/.test(arg))) change(shell, operands);
+  else if (fits(name, 'python node') && has('-i')) scriptFromInput(command);
+  if (has(inline)) run(values(inline).join('\n'));
+  // A module is judged like a program beside Python.
+  else if (has('-m')) runCommand([asFile(program.replace(/[^/]*$/, () => script)), ...rest], shell, input);
+  else if (has('-n -c --check --test') || fits(args.join(), '-v -V -h')) return;
+  else if (script === '-' || has('-s')) run(scriptFromInput(command));
   else runCommand([asFile(script), ...rest], shell);
 }

@@ -1,11 +1,12 @@
 import { runScript } from './command.ts';
 import { realPath } from './disk.ts';
-import { judgePatch } from './files.ts';
 import { areaOf, cannotFollow, change, Denial, deny, denyIfReadOnly, type Limits, type Shell } from './limits.ts';
 import { isPowerShell } from './powershell.ts';
+import { judgePatch } from './programs.ts';
 import { filesOfRole, isReadOnly, notesOf, type Place, surroundings } from './roles.ts';
 import { objectionToNesting, objectionToSpawn } from './spawns.ts';
-import { among, wordsIn } from './text.ts';
+import { fits, wordsIn } from './text.ts';
+import { SERVICE_READS, SERVICE_WRITES } from './tools.ts';
 
 /** What Codex tells a PreToolUse hook. Only a subagent's call has `agent_id` and `agent_type`. */
 export interface ToolCall {
@@ -19,10 +20,6 @@ export interface ToolCall {
   agent_type?: string;
   transcript_path?: string | null;
 }
-
-const MCP_READS = 'get list search read find query fetch describe view show check lookup preview validate';
-const MCP_WRITES = `write create update delete remove edit add set put patch post push merge send insert replace move
-  rename upload apply deploy publish commit save append drop reset checkout archive assign approve submit reply cancel`;
 
 export const isSubagent = (call: ToolCall): boolean => Boolean(call.agent_id || call.agent_type);
 
@@ -77,8 +74,8 @@ function judgeCall({ tool_name: tool, tool_input: input = {} }: ToolCall, shell:
 /** The first verb in the name decides. A merge request is a noun, and closing a browser changes nothing. */
 function judgeMcpTool(tool: string, input: Record<string, unknown>, shell: Shell): void {
   const words = wordsIn(tool.replace(/^mcp__.*?__|merge.?request/gi, ''));
-  const verb = words.find((word) => among(word, `${MCP_READS} ${MCP_WRITES}`));
-  if (!among(verb, MCP_WRITES) && !/close.?(?:issue|pull)/i.test(tool)) return;
+  const verb = words.find((word) => fits(word, `${SERVICE_READS} ${SERVICE_WRITES}`));
+  if (!fits(verb, SERVICE_WRITES) && !/close.?(?:issue|pull)/i.test(tool)) return;
   denyIfReadOnly(shell, `the name of \`${tool}\` says that it writes`);
   if (words.includes('file') && typeof input.path === 'string') change(shell, [input.path]);
 }

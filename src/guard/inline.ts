@@ -1,81 +1,68 @@
-import os from 'node:os';
-import { runCommand } from './command.ts';
 import { change, type Shell } from './limits.ts';
-import { oneOf, UNKNOWN } from './text.ts';
+import { fits, oneOf, UNKNOWN } from './text.ts';
 
 const STRING = /""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`/.source;
 const COMMENT_OR_PATTERN = /(?<!\S)(?:#|\/\/) [^\n]*|(?<=\()\/(?:\\.|[^/\\\n])+\//.source;
 const BRACKETS = /[([](?:[^()[\]]|[([][^()[\]]*[)\]])*[)\]]/.source;
 const EXPRESSION = `(?:${STRING}|${BRACKETS}|[^'"\`()[\\],;\\n])+`;
-/** A string or a comment, which is passed over, or the name of a function and its first arguments. */
-const CALL = `${STRING}|${COMMENT_OR_PATTERN}|([\\w.]+)\\((?=\\s*(${EXPRESSION})?(?:,\\s*(${EXPRESSION}))?(?:,(${EXPRESSION}))?)`;
+/** A string or a comment, which is passed over, or the name of a function, its first argument and the others. */
+const CALL = `${STRING}|${COMMENT_OR_PATTERN}|([\\w.]+)\\((?=\\s*(${EXPRESSION})?((?:,\\s*${EXPRESSION})*))`;
 
 const TEMPORARY = /tmpdir\(|TMPDIR|mk[ds]?te?mp|gettempdir|Temporary(?:Directory|File)/;
-const WRITING_MODE = /^ *(?:mode *= *)?["'](?:[rbt]*[wax+][bt+]*|>>?)["']/;
+const WRITING_MODE = /(?:^|,|mode *=) *["'](?:[rbt]*[wax+][bt+]*["']|>)|inplace *= *True/;
 
-// Functions of Python, JavaScript, Ruby, Perl and PHP, by what they change.
-const WRITES_OWNER = /\.(?:write_text|write_bytes|touch|unlink|rmdir)$/;
-const WRITES_FIRST =
-  /\b(?:(?:write|append)(?:Text)?File|createWriteStream|file_put_contents|to_(?:csv|json|excel)|savefig|np\.save|(?:File|Bun)\.write)(?:Sync)?$/;
-const REMOVES_FIRST = /\b(?:rm|rmdir|rmtree|rm_rf|unlink|os\.remove|File\.delete)(?:Sync)?$/;
-const MOVES = /(?:\b(?:os|fs|File)\.rename|\brenameSync|\bos\.replace|shutil\.move)$/;
-const WRITES_SECOND = /\b(?:copyFile|cp|symlink|shutil\.copy\w*)(?:Sync)?$/;
-const STARTS = /\b(?:system|execSync|subprocess\.\w+)$/;
-
-const termsOf = (text: string) => text.match(new RegExp(`${STRING}|(?<![\\w.])\\w+(?![\\w'"(=])\\.?`, 'gs')) ?? [];
+// Functions of Python, JavaScript, Ruby, Perl and PHP, by which path they change.
+const CHANGES_OWNER = '*.write_text *.write_bytes *.touch *.unlink *.rmdir *.mkdir';
+const CHANGES_FIRST = `*writeFile *appendFile *writeTextFile *createWriteStream file_put_contents File.write Bun.write
+  rm *.rm *rmdir *rmtree *unlink os.remove File.delete *mkdir *makedirs *.to_csv *.to_json *.savefig np.save`;
+const CHANGES_BOTH = 'os.rename os.replace *fs.rename File.rename shutil.move';
+const CHANGES_SECOND = '*copyFile *fs.cp shutil.copy*';
 
 /** The path that an expression builds, from strings and from variables that the code before it has set. */
 function pathOf(expression: string, before: string): string {
-  if (TEMPORARY.test(expression)) return `${os.tmpdir()}/${UNKNOWN}`;
-  if (/argv|environ/.test(expression)) return UNKNOWN;
-  const parts = termsOf(expression.replace(/require\(.*?\)/g, '')).flatMap((term) => {
-    if (/^\W/.test(term)) return term.slice(1, -1).replace(/\$?\{(.*?)\}/g, (_, inner) => pathOf(inner, before));
-    const name = term.replace('.', '');
-    const setting = `(?:(?<![\\w.])${name} *=(?![=>])|(?:for|const|let) ${name} (?:in|of))(${EXPRESSION})`;
-    const set = [...before.matchAll(new RegExp(`${setting}|with (.*) as ${name}\\b`, 'g'))].pop();
-    const value = set?.[1] ?? set?.[2] ?? '';
-    // What is not set and has members is a module, such as `os`.
-    if (!set || /^ *require\([^()]*\) *$/.test(value)) return term.endsWith('.') ? [] : UNKNOWN;
-    return pathOf(value, before.slice(0, set.index));
+  if (TEMPORARY.test(expression) || /argv|environ/.test(expression)) return UNKNOWN;
+  const terms =
+    expression
+      .replace(/require\(.*?\)/g, '')
+      .match(new RegExp(`${STRING}|(?<![\\w.])\\w+(?![\\w'"(=]|\\.(?:path|join|Path|resolve)\\b)`, 'gs')) ?? [];
+  const parts = terms.map((term) => {
+    if (/^\W/.test(term)) return term.slice(1, -1).replace(/\$?\{.*?\}/g, UNKNOWN);
+    const set = [
+      ...before.matchAll(new RegExp(`(?<![\\w.])${term}(?: *=(?![=>])| in | of )(${EXPRESSION})`, 'g')),
+    ].pop();
+    return set?.[1] ? pathOf(set[1], before.slice(0, set.index)) : UNKNOWN;
   });
   return (/^ *\[/.test(expression) ? oneOf(parts) : parts.join(expression.includes('+') ? '' : '/')) || UNKNOWN;
 }
 
-/** Judges the calls in a script that plainly write a file or start a command. `args` follow the script. */
+/** Judges the calls in a script that plainly write a file. `args` follow the script. */
 export function judgeInlineScript(source: string, shell: Shell, args: string[] = []): void {
-  // Perl and Ruby need no parentheses, and Perl may put the mode in front of the file's name.
-  const script = source
-    .replace(/(?<=^|; *)(unlink|open|File\.\w+) +([^;\n(=]+)/gm, '$1($2)')
-    .replace(/(open\(\$?\w+, *)(["'])>>? *(?=[\w./])/g, '$1">", $2');
+  // Perl and Ruby need no parentheses.
+  const script = source.replace(/(?<=^|; *)(unlink|open|File\.\w+) +([^;\n(=]+)/gm, '$1($2)');
   // A path that cannot be worked out is most likely in the script's temporary folder, or among its arguments.
   const likely = TEMPORARY.test(script) ? [] : shell.limits.readOnly && args.length > 0 ? args : [UNKNOWN];
-  for (const call of script.matchAll(new RegExp(CALL, 'gs'))) {
-    const [, name = '', first = '', second = '', third = ''] = call;
-    const before = script.slice(0, call.index);
-    const paths = (expression: string) =>
-      [pathOf(expression, before)].flatMap((file) => (file.startsWith(UNKNOWN) ? likely : file));
-    /** The path whose method this is. */
-    const owner = () => {
-      const chain = name.startsWith('.') && new RegExp(`(?<=((?:[\\w.]|${BRACKETS})+))$`).exec(before.slice(-200));
-      return paths((chain ? chain[1] : '') + name.replace(/\.\w+$/, ''));
-    };
+  for (const { 1: callee, 2: first = '', 3: others = '', index } of script.matchAll(new RegExp(CALL, 'gs'))) {
+    if (!callee) continue;
+    const name = callee.replace(/Sync$/, '');
+    const before = script.slice(0, index);
     // Without a path of its own, `unlink` or `mkdir` is a method of one, and `to_csv` prints.
     const hasPath = first !== '' && !/^\w+ *=|^sys\./.test(first);
-    if (/\b(?:f?open|openSync)$/.test(name)) {
-      if (WRITING_MODE.test(second) || (/^ *mode/.test(third) && WRITING_MODE.test(third)))
-        change(shell, paths(second.includes('>') ? third : first));
-      else if (/(?<!\b(?:os|io|gzip|File))\.open$/.test(name) && WRITING_MODE.test(first)) change(shell, owner());
-    } else if (/\b(?:mkdir|mkdirSync|makedirs)$/.test(name)) change(shell, hasPath ? paths(first) : owner(), 'within');
-    else if (REMOVES_FIRST.test(name) && hasPath) change(shell, paths(first), 'tree');
-    else if (WRITES_OWNER.test(name) || (/(?<!\bos)\.rename$/.test(name) && hasPath && script.includes('pathlib')))
-      change(shell, owner());
-    else if (WRITES_FIRST.test(name) ? hasPath : /^fileinput/.test(name) && /inplace/.test(second))
-      change(shell, paths(first));
-    else if (MOVES.test(name)) change(shell, [...paths(first), ...paths(second)], 'tree');
-    else if (WRITES_SECOND.test(name)) change(shell, paths(second));
-    else if (STARTS.test(name) && /^(?:\[\s*|f)?["'`]/.test(first) && !script.includes('cwd')) {
-      const words = termsOf(first).map((term) => pathOf(term, before));
-      runCommand(first.startsWith('[') ? words : ['sh', '-c', words.join(' ')], shell);
+    let written: string[] = [];
+    if (fits(name, '*open fileinput.*') && WRITING_MODE.test(others)) written = [first];
+    else if (fits(name, CHANGES_FIRST) && hasPath) written = [first];
+    else if (fits(name, CHANGES_BOTH)) written = [first, others];
+    else if (fits(name, CHANGES_SECOND)) written = [others];
+    else if (
+      fits(name, CHANGES_OWNER) ||
+      (fits(name, '*.rename') && hasPath && script.includes('pathlib')) ||
+      (fits(name, '*.open') && others === '' && WRITING_MODE.test(first))
+    ) {
+      const owner = new RegExp(`(?<=((?:[\\w.]|${BRACKETS})*))$`).exec(before.slice(-200))?.[1];
+      written = [owner + name.replace(/\.\w+$/, '')];
     }
+    const files = written
+      .map((each) => pathOf(each, before))
+      .flatMap((file) => (file.startsWith(UNKNOWN) ? likely : file));
+    change(shell, files, fits(name, '*mkdir *makedirs') ? 'within' : 'file');
   }
 }

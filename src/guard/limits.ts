@@ -59,8 +59,8 @@ export function areaOf(base: string, text: string) {
 }
 export type Area = ReturnType<typeof areaOf>;
 
-export const isWithin = (file: string, folder: string): boolean =>
-  `${file}/`.startsWith(`${folder.replace(/\/$/, '')}/`);
+const isWithin = (file: string, folder: string) => `${file}/`.startsWith(`${folder.replace(/\/$/, '')}/`);
+export const repoOf = ({ limits, cwd }: Shell): string => limits.repos.find((repo) => isWithin(cwd, repo)) ?? cwd;
 
 function isTemporary(file: string, reach: Reach, repos: string[]): boolean {
   const home = realPath(os.homedir());

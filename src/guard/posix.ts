@@ -1,5 +1,5 @@
 import { runCommand, subshell, textOf, variable } from './command.ts';
-import { change, type Shell } from './limits.ts';
+import { change } from './limits.ts';
 import { Cursor, list, oneOf, UNKNOWN } from './text.ts';
 
 const KEYWORD =
@@ -7,13 +7,6 @@ const KEYWORD =
 
 /** Follows a script for sh, bash or zsh, and judges each command and redirection in it. Every branch counts as taken. */
 export class PosixReader extends Cursor {
-  shell: Shell;
-
-  constructor(text: string, shell: Shell) {
-    super(text);
-    this.shell = shell;
-  }
-
   /** Reads to the end, or past the closing parenthesis. Gives what the last command prints. */
   read(nested = false): string {
     const outer = this.shell;

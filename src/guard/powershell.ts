@@ -1,11 +1,11 @@
 import os from 'node:os';
 
 import { runCommand, variable } from './command.ts';
-import { change, type Shell } from './limits.ts';
-import { among, Cursor, oneOf, UNKNOWN } from './text.ts';
+import { change, changeElsewhere, type Shell } from './limits.ts';
+import { Cursor, fits, oneOf, rowOf, UNKNOWN } from './text.ts';
 
 const POWERSHELL_KEYWORD = /(?:if|elseif|foreach|for|while|switch|param)(?= *\()|return\b/iy;
-const ASSIGNMENT = /(?:\[[\w.[\]]+\] *)?\$?[\w:]+[ \t]*=|\$\w+ +in\s/iy;
+const ASSIGNMENT = /(?:\[[\w.[\]]+\] *)?\$?[\w:]+[ \t]*=\s*|\$\w+ +in\s+/iy;
 const SWITCH = /^-(?:force|recurse|append|no\w+|passthru|verbose|usebasicparsing|wait|file|directory|[rfp]+|\w+:.*)$/i;
 
 /** Codex does not tell a hook which shell will run a command. */
@@ -18,57 +18,50 @@ export function isPowerShell(script: string): boolean {
 
 /** Follows a PowerShell script, and judges each command, redirection and file method in it. */
 export class PowerShellReader extends Cursor {
-  shell: Shell;
-
-  constructor(text: string, shell: Shell) {
-    super(text);
-    this.shell = shell;
-  }
-
-  /** Reads to the end, or past the closing bracket. Gives the values of the last statement. */
-  read(nested = false): string[] {
-    let words: string[][] = [];
-    let output: string[] = [];
+  /** Reads to the end, or past the closing bracket. Gives the value of the last statement. */
+  read(nested = false): string {
+    let output = UNKNOWN;
     let input: string | undefined;
-    let assigned = '';
-    let isCommand = false;
-    for (let isDone = false; !isDone; ) {
-      this.take(/(?:[^\S\n]|`\r?\n|<#[\s\S]*?#>|[\d*]?>&\d)*(?:#.*)?/y);
-      isDone = nested ? this.take(/[)}]/y) !== '' : this.at >= this.text.length;
-      const operator = isDone ? ';' : this.take(/&&|\|\||\|\s*|[;\n]|(?<=[^\s;|({=] *)&/y);
-      if (operator) {
-        if (isCommand) output = [runCmdlet(words.map(oneOf), this.shell, input) ?? UNKNOWN];
-        else if (words.length > 0) output = valuesOf(words);
-        input = operator.trim() === '|' ? oneOf(output) : undefined;
-        this.shell.variables.set(input === undefined ? assigned : '_', oneOf(output));
-        [words, isCommand, assigned] = [[], false, input === undefined ? '' : assigned];
-      } else if (this.take(/[\d*]?>>?[ \t]*/y)) change(this.shell, [this.readValue()]);
-      else if (words.length > 0) words.push(this.readList());
-      else if (!this.take(POWERSHELL_KEYWORD)) {
-        assigned = /\$(?:env:)?(\w+)/i.exec(this.take(ASSIGNMENT))?.[1]?.toUpperCase() ?? assigned;
-        isCommand = this.take(/\s*&\s*/y) !== '' || /^\s*[a-z.\\/]/i.test(this.text.slice(this.at, this.at + 99));
-        this.take(/\s*/y);
-        words.push(this.readList());
-      }
+    while (nested ? !this.take(/\s*[)}]/y) : this.at < this.text.length) {
+      const operator = this.take(/&&|\|\|?|[\s;,]|<#.*?#>|#[^\n]*/sy) || this.take(POWERSHELL_KEYWORD);
+      if (operator === '|') input = output;
+      if (operator) continue;
+      // In what follows a pipe, `$_` is each item.
+      if (input) this.shell.variables.set('_', input);
+      output = this.readStatement(input);
+      input = undefined;
     }
     return output;
   }
 
-  readList(): string[] {
+  readStatement(input?: string): string {
+    const assigned = /\$(?:env:)?(\w+)/i.exec(this.take(ASSIGNMENT))?.[1] ?? '';
+    const isCommand = this.take(/&\s*/y) !== '' || /[a-z.\\/]/i.test(this.text.charAt(this.at));
+    const words: string[] = [];
+    do {
+      if (this.take(/[\d*]?>>?[ \t]*/y)) change(this.shell, [this.readValue()]);
+      else words.push(this.readList());
+      this.take(/(?:[^\S\n]|`\r?\n|[\d*]?>&\d)*(?:#.*)?/y);
+    } while (/[^;|&)}\n]/.test(this.text.charAt(this.at)));
+    // Of an expression, only the start is known.
+    const output = isCommand ? (runCmdlet(words, this.shell, input) ?? UNKNOWN) : words[0] + (words[1] ? UNKNOWN : '');
+    this.shell.variables.set(assigned.toUpperCase(), output);
+    return output;
+  }
+
+  readList(): string {
     const values = [this.readValue()];
     while (this.take(/[ \t]*,\s*/y)) values.push(this.readValue());
-    return values;
+    return oneOf(values);
   }
 
   readValue(): string {
     let value = this.take(/~(?=[\\/])/y) && variable(this.shell, 'HOME');
     for (const start = this.at; ; ) {
-      const literal = this.take(/@'\r?\n.*?\n'@|'(?:[^']|'')*'/sy);
-      const expanding = this.take(/@"\r?\n.*?\n"@/sy);
-      if (literal) value += literal.replace(/^@?'|'@?$/g, '').replaceAll("''", "'");
-      else if (expanding) value += new PowerShellReader(expanding.slice(2), this.shell).readString(/\n"@/y);
-      else if (this.take(/"/y)) value += this.readString(/"(?!")/y);
-      else if (this.take(/[@$]?\(/y)) value = this.callMethod(value, this.read(true));
+      const literal = this.take(/@['"]\r?\n.*?\n['"]@|'(?:[^']|'')*'/sy);
+      if (literal) value += literal.replace(/^@?['"]|['"]@?$/g, '').replaceAll("''", "'");
+      else if (this.take(/"/y)) value += this.readString();
+      else if (this.take(/[@$]?\(/y)) value = this.readCall(value);
       else if (this.take(/@?\{/y)) value += this.read(true) && '{}';
       else {
         const part = this.readVariable() ?? this.take(/(?:[^\s;|&(){}>'"`$,@]|`.|@(?![({'"]))+|\$/y);
@@ -78,11 +71,11 @@ export class PowerShellReader extends Cursor {
     }
   }
 
-  readString(end: RegExp): string {
+  readString(): string {
     let text = '';
-    while (!this.take(end)) {
+    while (!this.take(/"(?!")/y)) {
       text += this.take(/\$\(/y)
-        ? oneOf(this.read(true))
+        ? this.read(true)
         : (this.readVariable() ?? this.need(/""|\\"(?![\s;,)]|$)|`?./sy).slice(-1));
     }
     return text;
@@ -95,63 +88,49 @@ export class PowerShellReader extends Cursor {
   }
 
   /** `before` is what stands in front of a parenthesis: a method, or only more text. */
-  callMethod(before: string, args: string[]): string {
-    const [, owner = '', method = ''] = /^(.*)(?:::|\.)(\w+)$/s.exec(before) ?? [];
-    if (!method) return before + oneOf(args);
-    const isFileClass = /\b(?:File|Directory|StreamWriter)\]$/i.test(owner);
-    const writes = /^(?:write|append|create|delete|move|replace|openwrite|new)/i.test(method);
-    if (isFileClass && /^(?:copy|move)$/i.test(method)) change(this.shell, args.slice(1, 2));
-    if ((isFileClass && writes) || /^save$/i.test(method)) change(this.shell, args.slice(0, 1));
-    if (!isFileClass && /^(?:delete|moveto)$/i.test(method)) change(this.shell, [owner], 'tree');
-    if (/^GetTemp/i.test(method)) return `${os.tmpdir()}/${UNKNOWN}`;
-    return /^(?:combine|getfullpath)$/i.test(method) ? args.join('/') : UNKNOWN;
+  readCall(before: string): string {
+    if (!/(?:::|\.)\w+$/.test(before)) return before + this.read(true);
+    this.take(/\s*/y);
+    if (fits(before, WRITING_METHODS)) change(this.shell, [this.readValue()]);
+    else if (fits(before, '*.Delete *.MoveTo')) change(this.shell, [before.replace(/\.\w+$/, '')], 'tree');
+    this.read(true);
+    return fits(before, '*::GetTemp*') ? `${os.tmpdir()}/${UNKNOWN}` : UNKNOWN;
   }
 }
 
-/** The values of an expression. Only `+` is worked out. */
-function valuesOf([first = [], operator, ...rest]: string[][]): string[] {
-  if (!operator) return first;
-  if (operator[0] !== '+') return [...first.slice(0, -1), UNKNOWN];
-  const [next = '', ...others] = valuesOf(rest);
-  return [...first.slice(0, -1), first.at(-1) + next, ...others];
-}
+const WRITING_METHODS =
+  '*]::WriteAll* *]::AppendAll* *File]::Create *File]::Copy *]::Delete *]::Move *StreamWriter]::new *.Save';
 
-/** Cmdlets with their aliases, and the POSIX command that does the same with their first path, or their two. */
-const CMDLETS: [names: string, command: string, paths: number][] = [
-  ['remove-item ri rm del erase rd rmdir', 'rm', 9],
-  ['copy-item cpi copy xcopy robocopy', 'cp', 2],
-  ['move-item mi move', 'mv', 2],
-  ['set-content add-content clear-content out-file tee-object export-csv new-item sc ac ni', 'touch', 1],
-  ['rename-item rni ren', 'rm', 1],
-  ['md mkdir', 'mkdir', 1],
-  ['set-location sl chdir', 'cd', 1],
-  ['push-location', 'pushd', 1],
-  ['pop-location', 'popd', 0],
-  ['new-temporaryfile', 'mktemp', 0],
-  ['resolve-path get-item gi get-location', 'realpath', 1],
-];
+/** Cmdlets with their aliases, and the POSIX command that does the same with their first and second path. */
+const CMDLETS = `
+  remove-item|ri|del|erase|rd|rename-item|ren  rm $1
+  copy-item|cpi|copy|xcopy|robocopy            cp $1 $2
+  move-item|mi|move                            mv $1 $2
+  set-content|add-content|clear-content|out-file|tee-object|export-csv|sc|ac  touch $1
+  new-item|ni|md                               mkdir $1/$2
+  expand-archive|compress-archive              mkdir $2
+  set-location|push-location|sl                cd $1
+  pop-location                                 cd -
+  new-temporaryfile                            mktemp
+  resolve-path|get-item|get-location           realpath $1
+  join-path                                    echo $1/$2
+  get-childitem|gci|dir                        echo $1/${UNKNOWN}`;
 
-function runCmdlet([program = '', ...args]: string[], shell: Shell, input?: string): string | undefined {
-  const name = program.toLowerCase();
+function runCmdlet(words: string[], shell: Shell, input?: string): string | undefined {
+  const [name = '', ...args] = words;
   if (args.some((arg) => /^-whatif$|^(?:env|variable):/i.test(arg))) return undefined;
+  if (fits(name, 'where* sort-object select-object')) return input;
   const named = (pattern: RegExp) => args.filter((_, at) => pattern.test(args[at - 1] ?? ''));
+  change(shell, named(/^-outfile$/i));
+  if (named(/^-method$/i).some((method) => fits(method, 'PUT PATCH DELETE'))) changeElsewhere(shell);
+  const posix = rowOf(CMDLETS, name);
+  if (!posix) return runCommand(words, shell, input);
   const isValue = (at: number) => /^-/.test(args[at - 1] ?? '') && !SWITCH.test(args[at - 1] ?? '');
-  const given = named(/^-(?:literal|file)?path$/i);
-  if (given.length === 0 && input !== undefined && /item$|^(?:ri|rm|del)$/.test(name)) given.push(input);
-  const operands = args.filter((arg, at) => !/^-|^\/\w$/.test(arg) && !isValue(at));
-  const paths = [...given, ...operands, ...named(/^-(?:dest\w*|childpath|name)$/i)];
-  if (name === 'join-path') return paths.join('/');
-  if (among(name, 'get-childitem gci dir ls')) return `${paths[0] ?? '.'}/${UNKNOWN}`;
-  if (among(name, 'where-object where sort-object select-object')) return input;
-  if (among(name, 'expand-archive compress-archive')) change(shell, [paths[1] ?? '.'], 'within');
-  if (among(name, 'invoke-webrequest iwr invoke-restmethod irm')) {
-    const [method = 'GET'] = named(/^-method$/i);
-    change(shell, named(/^-outfile$/i));
-    runCommand(['curl', '-X', method, ...named(/^-uri$/i), ...paths], shell);
-  }
-  const [, command, count] = CMDLETS.find(([names]) => among(name, names)) ?? [];
-  if (!command) return runCommand([program, ...args], shell, input);
-  const isFolder = named(/^-(?:item)?type$/i).some((type) => /^directory$/i.test(type));
-  const files = among(name, 'new-item ni') ? [paths.join('/')] : paths.slice(0, count);
-  return runCommand([isFolder ? 'mkdir' : command, ...files], shell) ?? files[0];
+  const paths = [
+    ...(input !== undefined && fits(name, '*-item ri del') ? [input] : named(/^-(?:literal|file)?path$/i)),
+    ...args.filter((arg, at) => !/^-|^\/\w$/.test(arg) && !isValue(at)),
+    ...named(/^-(?:dest\w*|childpath|name)$/i),
+  ];
+  const translated = posix.map((word) => word.replace(/\$(\d)/g, (_, number) => paths[number - 1] ?? '.'));
+  return runCommand(translated, shell, undefined, words) ?? translated[1];
 }

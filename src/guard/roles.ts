@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { attempt, filesIn, readText, realPath } from './disk.ts';
 import { readNotes } from './notes.ts';
-import { among } from './text.ts';
+import { fits } from './text.ts';
 import { tomlEntries, tomlValue } from './toml.ts';
 
 export interface Place {
@@ -80,7 +80,7 @@ export function* rolesIn(layers: Layer[]): Generator<Role> {
  */
 export function filesOfRole(name: string, layers: Layer[], log: string): Role[] {
   const named = [...rolesIn(layers)].filter((role) => role.name === name);
-  const limited = named.filter(({ text }) => readNotes(text).some(([key]) => among(key, 'guard path protect mcp')));
+  const limited = named.filter(({ text }) => readNotes(text).some(([key]) => fits(key, 'guard path protect mcp')));
   const logged = named.length > 1 && limited.length > 0 ? readText(log).replaceAll('\\r\\n', '\\n') : '';
   const isLogged = ({ text }: Role) => {
     const instructions = valueIn(text, 'developer_instructions')?.replaceAll('\r\n', '\n');

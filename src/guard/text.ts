@@ -1,8 +1,21 @@
+import type { Shell } from './limits.ts';
+
 /** Stands for text that is known only when the command runs, such as another command's output. */
 export const UNKNOWN = '\0';
 
 export const list = (words: string): string[] => words.match(/\S+/g) ?? [];
-export const among = (word: string | undefined, words: string): boolean => list(words).includes(word ?? '');
+export const rowsOf = (table: string): string[][] => table.trim().split('\n').map(list);
+/** The rest of the first row that starts with this name. */
+export const rowOf = (table: string, name: string): string[] | undefined =>
+  rowsOf(table)
+    .find(([names = '']) => fits(name, names))
+    ?.slice(1);
+
+/** Whether a word is one of several, which spaces or `|` separate. `*` stands for any text. Case counts in an option. */
+export function fits(word: string | undefined, patterns: string): boolean {
+  const source = list(patterns).join('|').replace(/[.+]/g, '\\$&').replaceAll('*', '.*');
+  return word !== undefined && new RegExp(`^(?:${source})$`, word.startsWith('-') ? 's' : 'is').test(word);
+}
 
 /** The words in a name such as `lint:fix` or `spotlessApply`. */
 export const wordsIn = (name: string): string[] => list(name.replace(/(?<=[a-z])(?=[A-Z])|[\W_]/g, ' ').toLowerCase());
@@ -27,9 +40,11 @@ export function choices(word: string): string[] {
 export class Cursor {
   at = 0;
   text: string;
+  shell: Shell;
 
-  constructor(text: string) {
+  constructor(text: string, shell: Shell) {
     this.text = text;
+    this.shell = shell;
   }
 
   take(pattern: RegExp): string {
@@ -48,21 +63,25 @@ export class Cursor {
 
 export type Options = ReturnType<typeof parseOptions>;
 
-/** Arguments as getopt reads them. `valued` lists the options that take a value. */
-export function parseOptions(args: string[], valued = '', stopAtOperand = false) {
+/** Arguments as getopt reads them. `valued` lists the options that take a value. Options end at operand `last`. */
+export function parseOptions(args: string[], valued = '', last = args.length) {
   const given: [name: string, value: string][] = [];
   const operands: string[] = [];
   const rest = [...args];
-  for (let arg = rest.shift(); arg !== undefined && arg !== '--'; arg = rest.shift()) {
+  while (rest.length > 0 && operands.length < last) {
+    const arg = rest.shift() ?? '';
     const [, name = '', value] = /^(--[^=]*|-[^-])=?(.+)?/s.exec(arg) ?? [];
+    if (name === '--') {
+      for (const each of rest) given.push([name, each]);
+      break;
+    }
     if (!name) operands.push(arg);
-    else if (among(name, valued)) given.push([name, value ?? rest.shift() ?? '']);
+    else if (fits(name, valued)) given.push([name, value ?? rest.shift() ?? '']);
     else {
       given.push([name, value ?? '']);
       if (value && name.length === 2) rest.unshift(`-${value.replace(/^-+/, '')}`);
     }
-    if (!name && stopAtOperand) break;
   }
-  const values = (names: string) => given.filter(([name]) => among(name, names)).map(([, value]) => value);
+  const values = (names: string) => given.filter(([name]) => fits(name, names)).map(([, value]) => value);
   return { operands: [...operands, ...rest], values, has: (names: string) => values(names).length > 0 };
 }

@@ -60,6 +60,7 @@ describe("the user's exceptions", () => {
 test.each([
   ['ls && rm src/a.ts', '`rm src/a.ts` would change `src/a.ts`'],
   ['git diff > $out', 'cannot follow which file'],
+  ['Set-Content a.txt x', '`Set-Content a.txt x` would change'],
   ['npm ci', '`npm ci` would change files'],
   ['git commit', '`git commit` would change'],
   ['git push', '`git push` changes something elsewhere'],

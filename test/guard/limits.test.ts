@@ -51,6 +51,7 @@ describe.each([
      npm install && npm run format && cargo fmt && pip install x
      npx prettier --config .prettierrc --write . api/a.ts
      npm test -- -u
+     go fmt ./... && python -m venv .venv && npm run generate -- web/b.ts
      git add -A && git commit -m 'rm web > x' && git push
      git restore --staged web/b.ts
      git checkout -- api/a.ts
@@ -84,6 +85,11 @@ describe.each([
      find api -name '*.sql' | xargs rm
      npx prettier --write web
      npx eslint --fix api/migrations/1.sql
+     gofmt -w ./api/migrations/...
+     npm run format -- api/migrations/1.sql
+     npx prettier --write api/migrations/new.sql
+     find . -path './api/migrations/*' -delete
+     wget -O web/b.ts https://example.com/a
      cd web && npm install
      git checkout -- web/b.ts
      git restore .
@@ -121,6 +127,7 @@ describe.each([
     `rm -rf web
      rm -rf ..
      touch api/new.lock
+     npx prettier --write web/*.lock
      echo x > CLAUDE.md
      rm AGENTS.md
      mv api backend
