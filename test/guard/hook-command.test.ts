@@ -152,12 +152,33 @@ describe.each(SHELLS)('in $name', ({ name, key, flags }) => {
     expect(await ask(box, 'main', ['mcp__crm__find', { agent_id: 'a', agent_type: 'b' }])).toBe('allowed');
   });
 
-  test.runIf(name === 'sh')('a script that never ends stops subagents only, before Codex gives up on it', async () => {
-    const box = guarded({ [SCRIPT]: 'setInterval(() => {}, 1000)', '~/bin/sleep': `#!/bin/sh\n${onPath('sleep')} 1` });
-    fs.chmodSync(box.path('~/bin/sleep'), 0o755);
-    box.env.PATH = box.path('~/bin') + delimiter + box.env.PATH;
-    const answers = await Promise.all([ask(box, 'worker', PATCH), ask(box, 'main', SPAWN)]);
-    expect(answers).toEqual([expect.stringContaining('is broken'), 'allowed']);
+  /** Makes each wait of the hook last two seconds. */
+  function hurry(box, folder) {
+    const file = join(folder, 'sleep');
+    fs.mkdirSync(folder, { recursive: true });
+    fs.rmSync(file, { force: true });
+    fs.writeFileSync(file, `#!/bin/sh\n${onPath('sleep')} 2`, { mode: 0o755 });
+    box.env.PATH = folder + delimiter + box.env.PATH;
+  }
+
+  test.runIf(name === 'sh' || key === 'commandWindows')(
+    'a script that never ends stops subagents only, before Codex gives up on it',
+    async () => {
+      const box = guarded({ [SCRIPT]: 'setInterval(() => {}, 1000)' });
+      if (name === 'sh') hurry(box, box.path('~/bin'));
+      const answers = await Promise.all([ask(box, 'worker', PATCH), ask(box, 'main', SPAWN)]);
+      expect(answers).toEqual([expect.stringContaining('is broken'), 'allowed']);
+    },
+  );
+
+  test.runIf(name === 'sh')('a login profile that hangs counts as no Node', async () => {
+    const box = guarded();
+    const env = withoutNode(box, { inLogin: true });
+    hurry(box, env.PATH);
+    // The program that it waits for outlives the shell, and keeps its output open.
+    box.edit('~/.profile', (text) => `'${onPath('sleep')}' 20\n${text}`);
+    const answers = await Promise.all([ask(box, 'reviewer', PATCH, { env }), ask(box, 'main', SPAWN, { env })]);
+    expect(answers).toEqual([expect.stringContaining('Node.js is not on PATH'), 'allowed']);
   });
 
   test.skipIf(isWindows)('finds the script from a folder that was entered through a link', async () => {
