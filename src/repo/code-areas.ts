@@ -3,7 +3,7 @@ import { type Area, DOCS_FOLDER, type Side, TESTS_FOLDER } from './areas.ts';
 import { HELPERS, isAside, type Project, type Projects } from './projects.ts';
 import { pythonDependencies } from './python.ts';
 import type { StackId } from './stacks.ts';
-import { childOf, isWithin, keysOf, nameOf, parentOf, type Tree, upFrom } from './tree.ts';
+import { childOf, dig, isWithin, keysOf, nameOf, parentOf, type Tree, upFrom } from './tree.ts';
 
 type Framework = [name: string, side: Side, stack: StackId, dependencies: string];
 
@@ -138,9 +138,9 @@ class CodeAreaFinder {
       .map((member) => member.folder)
       .filter((one) => COMPANIONS[side].test(nameOf(one)) && isWithin(this.target, one));
     // Its tests may lie at the root.
-    const { files, folders } = this.tree.list(folder);
     const hasOwnTests =
-      folders.some((name) => TESTS_FOLDER.test(name)) || files.some((name) => /^(jest|vitest)\.config/.test(name));
+      this.tree.list(folder).folders.some((name) => TESTS_FOLDER.test(name)) ||
+      dig(this.tree.json(this.tree.find(folder, 'package.json')), 'scripts', 'test') !== undefined;
     const shared = this.tree
       .list(this.target)
       .folders.filter((name) => TESTS_FOLDER.test(name))

@@ -1,6 +1,6 @@
 // A JavaScript project's package manager, and what its tools need before they can run at all.
 import type { Convention, Site } from './stacks.ts';
-import { childOf, dig, resolveIn, type Tree, upFrom } from './tree.ts';
+import { childOf, dig, parentOf, resolveIn, type Tree, upFrom } from './tree.ts';
 
 const TEST_FILE = /[._-](test|spec)\.|^test[._-]/;
 const MAX_SEARCHED_FOLDERS = 200;
@@ -15,18 +15,18 @@ const PACKAGE_MANAGERS = [
   { name: 'npm', files: ['package-lock.json', 'npm-shrinkwrap.json'] },
 ];
 
-/** Nothing where no manifest or lock file tells. */
-export function packageManager(tree: Tree, folder: string): string | undefined {
-  for (const current of upFrom(folder)) {
-    const manifest = tree.json(tree.find(current, 'package.json'));
-    const field = manifest.packageManager ?? dig(manifest, 'devEngines', 'packageManager', 'name');
-    const manager =
-      PACKAGE_MANAGERS.find(({ name }) => typeof field === 'string' && field.split('@')[0] === name) ??
-      PACKAGE_MANAGERS.find(({ files }) => tree.find(current, ...files));
-    if (manager) return manager.name;
-    if (dig(tree.yaml(childOf(current, 'pnpm-workspace.yaml')), 'packages')) return 'pnpm';
-  }
-  return undefined;
+/** Those that a manifest or the lock files in this very folder tell, likeliest first. */
+export function managersIn(tree: Tree, folder: string): string[] {
+  const manifest = tree.json(tree.find(folder, 'package.json'));
+  const field = manifest.packageManager ?? dig(manifest, 'devEngines', 'packageManager', 'name');
+  const declared = PACKAGE_MANAGERS.find(({ name }) => typeof field === 'string' && field.split('@')[0] === name);
+  const managers = declared ? [declared] : PACKAGE_MANAGERS.filter(({ files }) => tree.find(folder, ...files));
+  if (managers.length > 0) return managers.map(({ name }) => name);
+  return dig(tree.yaml(childOf(folder, 'pnpm-workspace.yaml')), 'packages') ? ['pnpm'] : [];
+}
+
+export function packageManager(tree: Tree, folder: string): string {
+  return managersIn(tree, folder)[0] ?? (parentOf(folder) === folder ? 'npm' : packageManager(tree, parentOf(folder)));
 }
 
 export function dependsOn(tree: Tree, manifest: string | undefined, name: string): boolean {
@@ -73,5 +73,5 @@ export function nodeChecks({ tree, folder, manifest, isRun }: Site): Convention[
   const hasConfig = tree.list(folder).files.some((name) => name.startsWith('playwright.config.'));
   const isInstalled = dependsOn(tree, manifest, '@playwright/test');
   if (!hasConfig || !isInstalled || isRun('playwright test')) return [];
-  return [`${EXECUTORS[packageManager(tree, folder) ?? 'npm']} playwright test`];
+  return [`${EXECUTORS[packageManager(tree, folder)]} playwright test`];
 }

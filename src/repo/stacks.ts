@@ -74,7 +74,9 @@ function cargoChecks(site: Site): Convention[] {
   // Clippy is an optional component, and a crate that never met it fails on code that nobody touched.
   const usesClippy =
     mentions(site, /lints\.clippy/) || inherits(site, 'clippy.toml', '.clippy.toml') || site.isRun('cargo clippy');
-  return [`cargo test${scope}`, usesClippy && `cargo clippy${scope}`];
+  // Tests that are built for a browser or a chip do not run here.
+  const isForOtherTarget = dig(site.tree.toml(childOf(site.folder, '.cargo/config.toml')), 'build', 'target');
+  return [!isForOtherTarget && `cargo test${scope}`, usesClippy && `cargo clippy${scope}`];
 }
 
 function goChecks(site: Site): Convention[] {

@@ -97,6 +97,20 @@ describe('a member that the walk does not come to', () => {
   });
 });
 
+describe('the package manager, with no lock file of its own', () => {
+  const APART = { ...pkg({}), 'pnpm-lock.yaml': '', ...under('plugin', LINTED) };
+  cases([
+    ['is the one that CI runs', { ...APART, ...workflow('run: cd plugin && npm run lint') }, ['plugin: npm run lint']],
+    ['is the one that the docs run', { ...LINTED, 'AGENTS.md': '`bun run lint`' }, ['bun run lint']],
+    [
+      'or with two',
+      { ...LINTED, 'yarn.lock': '', 'package-lock.json': '', ...workflow('run: npm run lint') },
+      ['npm run lint'],
+    ],
+    ['is otherwise the one above', APART, ['plugin: pnpm run lint']],
+  ]);
+});
+
 describe('a check that cannot pass', () => {
   const MYPY = { 'pyproject.toml': '[tool.mypy]\n', 'src/a.py': '' };
   const CREDO = { 'mix.exs': '{:credo, "1"}' };
@@ -135,6 +149,11 @@ describe('a check that cannot pass', () => {
           'A second crate is in `wasm/`. The commands are for the first.\n```sh\ncargo clippy -- -D warnings\n```\n',
       },
       ['cargo test', 'cargo clippy -- -D warnings', 'wasm: cargo test', 'wasm: cargo clippy'],
+    ],
+    [
+      'tests built for a chip',
+      { 'Cargo.toml': '[package]\n', '.cargo/config.toml': '[build]\ntarget = "thumbv7"\n' },
+      [],
     ],
     ['a linter that CI mutes', { ...CREDO, ...workflow('run: mix credo --mute-exit-status') }, []],
     ['a linter that CI lets fail', { ...MYPY, ...workflow('{ run: mypy src, continue-on-error: true }') }, []],

@@ -107,7 +107,7 @@ export function scriptOffers(follower: Follower, folder: string): Offer[] {
 export function memberOffers(follower: Follower, project: Project, has: (command: string) => boolean): Offer[] {
   const { folder, manifest, members, stack } = project;
   if (stack.id !== 'node' || members.length <= FEW_MEMBERS) return [];
-  const manager = packageManager(follower.tree, folder) ?? 'npm';
+  const manager = packageManager(follower.tree, folder);
   // Yarn 1 has no way to pass over a member that lacks the script.
   if (manager === 'yarn' && !follower.tree.find(folder, '.yarnrc.yml')) return [];
   const counts = new Map<string, number>();

@@ -1,12 +1,13 @@
 // A line from docs or CI goes into a model's instructions, and the repo may be a stranger's. So it is taken only
 // where it is one plain command of which we understand every word.
+import { managersIn } from '../node.ts';
 import { pythonPrefix } from '../python.ts';
 import { depthOf, resolveIn, type Tree } from '../tree.ts';
 import { type Call, callOf } from './calls.ts';
 import type { Follower } from './follow.ts';
 import { type Launch, launchOf, PYTHON_ENVIRONMENT, scriptOf } from './launch.ts';
 import type { Name } from './names.ts';
-import type { TaskFile } from './runners.ts';
+import { scriptCommand, type TaskFile } from './runners.ts';
 import { findTools, type Tool, type ToolUse } from './tools.ts';
 
 export interface Proposal {
@@ -144,12 +145,16 @@ function taskProposals(call: Call, files: TaskFile[], line: string, folder: stri
     const isInstalled = /^(turbo|nx|lerna) /.test(line);
     return isInstalled || more.length > 0 ? [] : [{ command: line, folder, name: follower.readName(task) }];
   }
-  // Spelled our way, so that the lock file tells the package manager.
+  // Spelled our way, so that the lock file tells the package manager. With none or several, the line itself does.
+  const home = follower.projects.in(file.folder).find(({ stack }) => stack.id === 'node')?.workspace?.folder;
+  const told = [file.folder, home ?? file.folder].flatMap((one) => managersIn(tree, one));
+  const [manager] = /^(npm|pnpm|yarn|bun)(?= )/.exec(line) ?? [];
+  const written = told.length === 0 || told.includes(manager ?? '') ? manager : undefined;
   const args = call.runner === 'package' || call.runner === 'mix' ? call.args : [];
   return call.tasks
     .filter((task) => isSafeName(task) && file.tasks.has(task) && !file.tasks.get(task)?.isHidden)
     .map((task) => ({
-      command: file.runner.command(task, args, tree, file.folder),
+      command: written ? scriptCommand(written, task, args) : file.runner.command(task, args, tree, file.folder),
       folder: file.folder,
       name: follower.readName(task),
     }));

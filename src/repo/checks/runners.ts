@@ -137,7 +137,7 @@ export const RUNNERS: Runner[] = [
     files: ['package.json'],
     stack: 'node',
     read: readPackage,
-    command: (task, args, tree, folder) => scriptCommand(packageManager(tree, folder) ?? 'npm', task, args),
+    command: (task, args, tree, folder) => scriptCommand(packageManager(tree, folder), task, args),
   },
   {
     id: 'deno',
