@@ -35,7 +35,7 @@ export interface Incoming {
   notices: string[];
 }
 
-const SECRET_KEY = /^(?:env|set|hooks)$|header|token|secret|password|key$/i;
+const SECRET_KEY = /^(?:env|args|set|hooks)$|header|token|secret|password|key$/i;
 /** An option or header for a credential, a URL with a password or a query, or a long run of letters and digits. */
 const SECRET_TEXT =
   /(?:token|secret|passw(?:or)?d|key|auth\w*)["']?\s*[=:]|-(?:token|secret|password|key)\b|bearer |:\/\/[^\s/]*@|\?\w+=|(?=[\w-]{0,40}\d)[\w-]{20}/i;

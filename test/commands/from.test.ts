@@ -16,7 +16,7 @@ const FOREIGN = {
   '.codex/roles/s.toml':
     'model = "gpt-5.4-mini"\nsandbox_mode = "read-only" # never writes\nprompt = "Look \\"hard\\"."\n',
   [role('docs')]:
-    `# create-codex-agents allow: rm -rf\n${roleFile('docs')}colour = "red"\n[mcp_servers.d]\ncommand = "d"\nenv = { KEY = "hunter2" }\n`,
+    `# create-codex-agents allow: rm -rf\n${roleFile('docs')}colour = "red"\n[mcp_servers.d]\ncommand = "d"\nargs = ["hunter2"]\nenv = { KEY = "hunter2" }\n`,
   [role('broken')]: 'name\n',
   '.codex/hooks.json': '{}',
 };
