@@ -104,6 +104,7 @@ describe('limits', () => {
     ['nested lists', { [CONFIG]: `a = ${'['.repeat(1e6)}` }, /config\.toml:1: .*nested/],
     ['tables', { [CONFIG]: '[[x]]\n'.repeat(1.3e6) }, /config\.toml is over the limit of 500,000 tables/],
     ['inline tables', { [CONFIG]: `a = [${'{},'.repeat(2e6)}]` }, /limit of 500,000 tables/],
+    ['keys', { [CONFIG]: Array.from({ length: 800_000 }, (_, n) => `k${n}=1\n`).join('') }, /limit of 250,000 keys/],
     ['dotted keys', { [CONFIG]: `${'a.'.repeat(1e5)}a = 1` }, /nested more than 64/],
     ['nested JSON', { '.codex/hooks.json': '['.repeat(1e6) }, /nested more than 64/],
     ['folders', { [role(`${'d/'.repeat(70)}a`)]: '' }, /over 64 deep/],

@@ -1,7 +1,7 @@
 import { parse, TomlError, type TomlTable, type TomlValue } from 'smol-toml';
 import { Failure, FileProblem } from '../errors.ts';
 import { showPath } from '../text/paths.ts';
-import { MAX_DEPTH, MAX_TOML_BRANCHES } from './limits.ts';
+import { MAX_DEPTH, MAX_TOML_BRANCHES, MAX_TOML_KEYS } from './limits.ts';
 
 export type { TomlTable, TomlValue };
 export type KeyPath = readonly (string | number)[];
@@ -71,19 +71,21 @@ const HIDDEN_CAUSES: [line: RegExp, reason: string, remedy: string][] = [
 ];
 
 /** Strings and comments are passed over. It is an estimate: an escaped quote can throw it off to the end of its line. */
-const BRANCH = /"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\n]*"?|'[^'\n]*'?|#.*|(\[\[?|[{.])/g;
+const PART = /"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\n]*"?|'[^'\n]*'?|#.*|(\[\[?|[{.])|(=)/g;
 
-function refuseIfTooManyBranches(text: string, file: string): void {
+function refuseIfTooManyParts(text: string, file: string): void {
   if (text.length <= MAX_TOML_BRANCHES) return;
-  let branches = 0;
-  for (const [, branch] of text.matchAll(BRANCH)) {
-    if (branch && ++branches > MAX_TOML_BRANCHES)
-      throw new Failure(`${showPath(file)} is over the limit of 500,000 tables, lists and dotted keys. Shorten it.`);
+  const over = (limit: number, parts: string) =>
+    new Failure(`${showPath(file)} is over the limit of ${limit.toLocaleString('en-US')} ${parts}. Shorten it.`);
+  let [branches, keys] = [0, 0];
+  for (const [, branch, key] of text.matchAll(PART)) {
+    if (branch && ++branches > MAX_TOML_BRANCHES) throw over(MAX_TOML_BRANCHES, 'tables, lists and dots in keys');
+    if (key && ++keys > MAX_TOML_KEYS) throw over(MAX_TOML_KEYS, 'keys');
   }
 }
 
 function parseAfresh(text: string, file: string): TomlTable {
-  refuseIfTooManyBranches(text, file);
+  refuseIfTooManyParts(text, file);
   const invalid = (reason: string, line?: number) =>
     new FileProblem(file, `This is not valid TOML: ${reason}.`, `Mend ${line ? 'that line' : 'it'} by hand.`, line);
   let table: TomlTable;
