@@ -37,7 +37,8 @@ export function openSession<Flags>(call: Call<Flags>, setup: Setup): Session<Fla
   if (call.command) requireReadableConfigs(setup);
   intro(PROGRAM);
   const known = knownCodex(setup);
-  const found = known ? Promise.resolve(known) : findCodex(setup);
+  let found = known && Promise.resolve(known);
+  const find = loadBehind(() => (found ??= findCodex(setup)));
   const dropped = droppedCount(setup);
   const rows = [
     [place.scope === 'project' ? 'Project' : 'Personal', showPath(place.target, place.target)],
@@ -51,7 +52,7 @@ export function openSession<Flags>(call: Call<Flags>, setup: Setup): Session<Fla
     call,
     setup,
     async codex() {
-      const codex = await found;
+      const codex = await find();
       if (!isShown) show(table([], codexRows(codex), innerWidth()));
       isShown = true;
       return codex;
