@@ -107,10 +107,10 @@ describe('undo', () => {
       ...THEIRS,
       'l.toml': roleFile('l'),
       [role('l')]: { link: '../../l.toml' },
-      [role('old/x')]: roleFile('x', 'color = 1'),
+      [role('team/x')]: roleFile('x', 'color = 1'),
     });
     fs.chmodSync(box.path(role('mine')), 0o640);
-    fs.chmodSync(box.path('.codex/agents/old'), 0o700);
+    fs.chmodSync(box.path('.codex/agents/team'), 0o700);
     const states = [];
     for (const args of [
       ['init'],
@@ -127,7 +127,7 @@ describe('undo', () => {
       await must(box, 'undo');
       expect(box.snapshot()).toEqual(state);
     }
-    expect(fs.statSync(box.path('.codex/agents/old')).mode & 0o777).toBe(0o700);
+    expect(fs.statSync(box.path('.codex/agents/team')).mode & 0o777).toBe(0o700);
     await refused(box, ['undo'], /no change to undo/);
   });
 
