@@ -146,7 +146,7 @@ function docsWriter([area]: Area[]): Suggestion[] {
 /** `security-auditor` does the job of `security_reviewer`, but `frontend-reviewer` not that of `frontend_worker`. */
 function isDoneBy({ name, kind }: Suggestion, existing: string): boolean {
   const [topic = ''] = name.split('_');
-  const other = existing.toLowerCase();
+  const other = existing.toLowerCase().replace(/document/, 'docs');
   return other.includes(topic) && (kind === 'reviewer' || !/review|audit|explor|research/.test(other));
 }
 

@@ -2,7 +2,10 @@
 import type { Convention, Site } from './stacks.ts';
 import { childOf, dig, parentOf, resolveIn, type Tree, upFrom } from './tree.ts';
 
-const TEST_FILE = /[._-](test|spec)\.|^test[._-]/;
+const SOURCE_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
+const TEST_FILE = /[._-](test|spec)\.|(^|\/)(test[._-]|__tests__\/)/;
+/** A smaller project may have written its script just before the first test or the config. */
+const GROWN_SOURCES = 25;
 const MAX_SEARCHED_FOLDERS = 200;
 
 const EXECUTORS: Record<string, string> = { npm: 'npx', pnpm: 'pnpm exec', yarn: 'yarn', bun: 'bunx' };
@@ -33,6 +36,20 @@ export function dependsOn(tree: Tree, manifest: string | undefined, name: string
   return ['devDependencies', 'dependencies'].some((key) => dig(tree.json(manifest), key, name) !== undefined);
 }
 
+/** Its source files, as paths from its folder. `isAll` is false where it has too many folders to look in each. */
+function sourcesIn(tree: Tree, folder: string): { paths: string[]; isAll: boolean } {
+  const paths: string[] = [];
+  const places = ['.'];
+  for (const place of places) {
+    if (places.length > MAX_SEARCHED_FOLDERS) return { paths, isAll: false };
+    const { files, folders } = tree.list(resolveIn(folder, place));
+    paths.push(...files.filter((name) => SOURCE_FILE.test(name)).map((name) => childOf(place, name)));
+    const inner = folders.filter((name) => !/^\.|^(node_modules|dist|public)$/.test(name));
+    places.push(...inner.map((name) => childOf(place, name)));
+  }
+  return { paths, isAll: true };
+}
+
 const hasEslintConfig = (tree: Tree, folder: string): boolean =>
   upFrom(folder).some(
     (one) =>
@@ -50,22 +67,16 @@ export function cannotLint(tree: Tree, folder: string, words: string[]): boolean
   const mayFindOne = (word: string) =>
     /^(-c|--config|--no-)/.test(word) ||
     (tree.isFolder(resolveIn(folder, word)) && hasEslintConfig(tree, resolveIn(folder, word)));
-  return !hasEslintConfig(tree, folder) && !words.slice(1).some(mayFindOne);
+  if (hasEslintConfig(tree, folder) || words.slice(1).some(mayFindOne)) return false;
+  const { paths, isAll } = sourcesIn(tree, folder);
+  return !isAll || paths.length >= GROWN_SOURCES;
 }
 
-/** Whether a project has sources, and plainly no test among them. A scaffold leaves its `test` script behind. */
+/** Whether a grown project plainly has no test. A scaffold leaves its `test` script behind. */
 export function lacksTests(tree: Tree, folder: string, areE2e: boolean): boolean {
-  const folders = [folder];
-  for (const current of folders) {
-    const listing = tree.list(current);
-    const isFound = listing.folders.includes('__tests__') || listing.files.some((name) => TEST_FILE.test(name));
-    if (isFound || folders.length > MAX_SEARCHED_FOLDERS) return false;
-    const inner = listing.folders.filter(
-      (name) => !/^\.|^(node_modules|dist)$/.test(name) && (areE2e || name !== 'e2e'),
-    );
-    folders.push(...inner.map((name) => childOf(current, name)));
-  }
-  return tree.find(folder, 'src', 'app') !== undefined;
+  const isTest = (path: string) => TEST_FILE.test(path) && (areE2e || !/(^|\/)e2e\//.test(path));
+  const { paths, isAll } = sourcesIn(tree, folder);
+  return isAll && paths.length >= GROWN_SOURCES && !paths.some(isTest);
 }
 
 /** Playwright's set-up writes a config and no script. */

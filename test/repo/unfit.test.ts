@@ -9,6 +9,7 @@ const workflow = (step) => ({
 });
 const many = (amount, name) => Object.fromEntries(Array.from({ length: amount }, (_, index) => [name(index), '']));
 const needs = (name, scripts = {}) => pkg(scripts, { dependencies: { [name]: '1' } });
+const GROWN = many(25, (index) => `src/${index}.ts`);
 const LINTED = pkg({ lint: 'eslint .' });
 const FIXED = pkg({ lint: 'eslint --fix .' });
 
@@ -115,11 +116,19 @@ describe('a check that cannot pass', () => {
   const MYPY = { 'pyproject.toml': '[tool.mypy]\n', 'src/a.py': '' };
   const CREDO = { 'mix.exs': '{:credo, "1"}' };
   cases([
-    ['Jest with no tests', { ...pkg({ test: 'jest' }), 'src/main.ts': '' }, []],
-    ['Jest with a test far down', { ...pkg({ test: 'jest' }), 'src/a/b/c/d/a.spec.ts': '' }, ['npm test']],
-    ['`next lint` with no config', pkg({ lint: 'next lint' }), []],
-    ['`next lint` with one', { ...pkg({ lint: 'next lint' }), '.eslintrc.json': '{}' }, ['npm run lint']],
-    ['ESLint with no config', pkg({ lint: 'eslint .' }, { devDependencies: { eslint: '9' } }), []],
+    ['Jest with no tests', { ...pkg({ test: 'jest' }), ...GROWN, 'e2e/a.spec.ts': '' }, []],
+    [
+      'a young project, whose scripts come first',
+      {
+        ...pkg({ test: 'jest', lint: 'eslint .' }, { devDependencies: { eslint: '9' } }),
+        ...many(24, (index) => `src/${index}.ts`),
+      },
+      ['npm test', 'npm run lint'],
+    ],
+    ['Jest with a test far down', { ...pkg({ test: 'jest' }), ...GROWN, 'src/a/b/c/d/a.spec.ts': '' }, ['npm test']],
+    ['`next lint` with no config', { ...pkg({ lint: 'next lint' }), ...GROWN }, []],
+    ['`next lint` with one', { ...pkg({ lint: 'next lint' }), ...GROWN, '.eslintrc.json': '{}' }, ['npm run lint']],
+    ['ESLint with no config', { ...pkg({ lint: 'eslint .' }, { devDependencies: { eslint: '9' } }), ...GROWN }, []],
     [
       "a member's tool in the root's docs",
       {
@@ -206,10 +215,10 @@ describe('suggested roles', () => {
   });
 
   test("none doubles a role of the repo's own", async () => {
-    const found = await survey({ ...API, ...WEB, ...SQL });
+    const found = await survey({ ...API, ...WEB, ...SQL, ...many(15, (index) => `docs/${index}.md`) });
     const names = (...taken) => suggestRoles(found, taken).map(({ name }) => name);
-    expect(names('Frontend-Dev', 'db-migrations-auditor')).toEqual(['backend_worker']);
-    expect(names('frontend_reviewer', 'backend_worker')).toEqual(['frontend_worker', 'migration_reviewer']);
+    expect(names('Frontend-Dev', 'db-migrations-auditor', 'documentation')).toEqual(['backend_worker']);
+    expect(names('frontend_reviewer', 'backend_worker', 'docs')).toEqual(['frontend_worker', 'migration_reviewer']);
   });
 
   test('a server among the crates of a desktop app does not rename it', async () => {
