@@ -4,12 +4,12 @@ import { MAX_DEPTH } from '../disk/limits.ts';
 import { isTable, type KeyPath, stringAt, type TomlTable, type TomlValue, tableAt, valueAt } from '../disk/toml.ts';
 import { lineNumber } from '../edit/lines.ts';
 import { attempt, FileProblem } from '../errors.ts';
-import { didYouMean } from '../text/words.ts';
+import { didYouMean, someOf } from '../text/words.ts';
 import { checkHooksFile, HOOK_EVENTS, type KeyProblem } from './schema.ts';
 
-/** A hook that Codex passes over while it runs the others. `key` starts at `hooks`. */
+/** A hook that Codex passes over, or loads and never matches, while it runs the others. `key` starts at `hooks`. */
 export interface IdleHook {
-  rule: 'event' | 'ungrouped' | 'matcher' | 'tool' | 'handler';
+  rule: 'event' | 'ungrouped' | 'matcher' | 'unmatched' | 'handler';
   key: KeyPath;
   reason: string;
   remedy: string;
@@ -23,6 +23,7 @@ export interface HooksFile {
 
 const OPTIONAL = /^(?:description|matcher|timeout|onFailure|statusMessage|command_?windows|additionalContextLimit)$/i;
 const EVENTS_WITHOUT_MATCHER = ['Interrupt', 'PostModelRequest', 'PreModelRequest', 'Stop', 'UserPromptSubmit'];
+const SESSION_SOURCES = ['startup', 'resume', 'clear', 'compact', 'fork'];
 const TOOL_EVENTS = ['PermissionRequest', 'PostToolUse', 'PreToolUse'];
 const EVENTS_THAT_CANNOT_BLOCK = ['PostModelRequest', 'PreModelRequest', 'SessionEnd'];
 
@@ -119,7 +120,7 @@ const NO_TOOL =
   /^(?:bash|[sS]hell|(?:exec|shell)_command|local_shell|edit|write|MultiEdit|NotebookEdit|Read|Grep|Glob|Task|TodoWrite|WebFetch|(?:Enter|Exit)PlanMode)$/;
 
 /** Why a matcher that Codex takes fits no tool. It is held against the name alone, and a plain word must be all of it. */
-function whyUnmatched(matcher: string): [reason: string, remedy: string] | undefined {
+function whyNoTool(matcher: string): [reason: string, remedy: string] | undefined {
   const names = matcher.replace(/^\^?(?:\((?:\?:)?(.*)\)|(.*?))\$?$/s, '$1$2').split('|');
   const isServer = (name: string) => /^[\w|]+$/.test(matcher) && /^mcp__(?!.*__.)/.test(name);
   const isDead = (name: string) => NO_TOOL.test(name) || isServer(name) || /^ |\w(?:,|, | | ==.*)\w*$/.test(name);
@@ -129,6 +130,14 @@ function whyUnmatched(matcher: string): [reason: string, remedy: string] | undef
     ? 'For all tools of a server, write `mcp__SERVER__.*`.'
     : 'Name tools alone, with a bare | between them: `Bash` for commands, `apply_patch` for edits.';
   return ["Its `matcher` fits the name of none of Codex's tools.", remedy];
+}
+
+function whyUnmatched(event: string, matcher: string, roles?: string[]): [reason: string, remedy: string] | undefined {
+  if (TOOL_EVENTS.includes(event)) return whyNoTool(matcher);
+  const values = event === 'SessionStart' ? SESSION_SOURCES : event.startsWith('Subagent') ? roles : undefined;
+  if (!values || !/^[\w|]+$/.test(matcher) || matcher.split('|').some((word) => values.includes(word)))
+    return undefined;
+  return [`Its \`matcher\` fits no ${event} event.`, `Remove it, or write one of ${someOf(values, 8)}.`];
 }
 
 function whySkipped(event: string, handler: TomlTable): [reason: string, remedy: string] | undefined {
@@ -145,7 +154,7 @@ function whySkipped(event: string, handler: TomlTable): [reason: string, remedy:
   return undefined;
 }
 
-function* idleInGroup(event: string, group: TomlTable, key: KeyPath): Iterable<IdleHook> {
+function* idleInGroup(event: string, group: TomlTable, key: KeyPath, roles?: string[]): Iterable<IdleHook> {
   if (!Array.isArray(group.hooks)) {
     const reason = "This hook stands directly in the event's list, without a `hooks` list around it.";
     if ('command' in group) yield { rule: 'ungrouped', key, reason, remedy: 'Put it in a `hooks` list of its own.' };
@@ -157,16 +166,16 @@ function* idleInGroup(event: string, group: TomlTable, key: KeyPath): Iterable<I
     yield { rule: 'matcher', key: [...key, 'matcher'], reason, remedy };
     return;
   }
-  const unmatched = TOOL_EVENTS.includes(event) && whyUnmatched(stringAt(group, 'matcher') ?? '');
-  if (unmatched) yield { rule: 'tool', key: [...key, 'matcher'], reason: unmatched[0], remedy: unmatched[1] };
+  const unmatched = whyUnmatched(event, stringAt(group, 'matcher') ?? '', roles);
+  if (unmatched) yield { rule: 'unmatched', key: [...key, 'matcher'], reason: unmatched[0], remedy: unmatched[1] };
   for (const [index, handler] of group.hooks.entries()) {
     const [reason, remedy] = (isTable(handler) && whySkipped(event, handler)) || [];
     if (reason && remedy) yield { rule: 'handler', key: [...key, 'hooks', index], reason, remedy };
   }
 }
 
-/** `content` is that of a hooks.json or a config which Codex accepts. */
-export function* idleHooks(content: TomlTable): Iterable<IdleHook> {
+/** `content` is that of a hooks.json or a config which Codex accepts. `roles` are all that these hooks can meet. */
+export function* idleHooks(content: TomlTable, roles?: string[]): Iterable<IdleHook> {
   for (const [event, groups] of Object.entries<TomlValue>(tableAt(content, 'hooks'))) {
     if (!Array.isArray(groups) || groups.length === 0) continue;
     if (!HOOK_EVENTS.includes(event)) {
@@ -175,7 +184,7 @@ export function* idleHooks(content: TomlTable): Iterable<IdleHook> {
       continue;
     }
     for (const [index, group] of groups.entries()) {
-      if (isTable(group)) yield* idleInGroup(event, group, ['hooks', event, index]);
+      if (isTable(group)) yield* idleInGroup(event, group, ['hooks', event, index], roles);
     }
   }
 }

@@ -1,5 +1,6 @@
-import { isFile } from '../disk/files.ts';
+import { isFile, readIfPossible } from '../disk/files.ts';
 import { integerAt, type KeyPath, stringAt, type TomlTable, valueAt } from '../disk/toml.ts';
+import { quietly } from '../errors.ts';
 import { type Catalog, findModel, lacksEffort, traitsOf } from './catalog.ts';
 import { type Layer, layerOf, OLD_THREADS_KEY, THREADS_KEY } from './layers.ts';
 import { configPath } from './place.ts';
@@ -34,6 +35,9 @@ export function remedyIn(layers: Layer[], file: string, remedy: string): string 
   return isAdministrators ? `This file is your administrator's, so ask them. ${remedy}` : remedy;
 }
 
+const lacksModels = (catalog: string | undefined): boolean =>
+  catalog !== undefined && !quietly(() => JSON.parse(catalog).models[0]);
+
 /** What stops Codex from starting. It judges the merged config, so a higher layer can cover a lower one's mistake. */
 export function startObstacles({ layers, config, folderProblems, files, place }: Setup): Obstacle[] {
   const obstacles: Obstacle[] = [...layers.flatMap((layer) => layer.problem ?? []), ...folderProblems].map(
@@ -65,9 +69,16 @@ export function startObstacles({ layers, config, folderProblems, files, place }:
   for (const key of ['model_instructions_file', 'model_catalog_json', 'experimental_compact_prompt_file']) {
     const path = stringAt(config, key);
     const layer = layerOf(layers, key);
-    if (path === undefined || !layer || isFile(files, configPath(path, layer.folder, place.home))) continue;
-    const remedy = "Give the path from the config's own folder.";
-    obstacles.push({ file: layer.file, key: [key], reason: `\`${key}\` does not point to a file.`, remedy });
+    if (path === undefined || !layer) continue;
+    const named = configPath(path, layer.folder, place.home);
+    const at = { file: layer.file, key: [key] };
+    if (!isFile(files, named)) {
+      const remedy = "Give the path from the config's own folder.";
+      obstacles.push({ ...at, reason: `\`${key}\` does not point to a file.`, remedy });
+    } else if (key === 'model_catalog_json' && lacksModels(readIfPossible(files, named))) {
+      const remedy = 'Remove the key, or start again from what `codex debug models --bundled` prints.';
+      obstacles.push({ ...at, reason: `The file of \`${key}\` is not JSON with a list of \`models\`.`, remedy });
+    }
   }
   return obstacles;
 }
@@ -81,10 +92,14 @@ export function switchedOff(setup: Setup, catalog: Catalog): Obstacle | undefine
     remedy,
   });
   const forced = valueAt(config, 'features', 'multi_agent_v2');
-  if (forced === true || valueAt(config, 'features', 'multi_agent_v2', 'enabled') === true) return undefined;
+  const isForced = forced === true || valueAt(config, 'features', 'multi_agent_v2', 'enabled') === true;
   const enabled = valueAt(config, 'agents', 'enabled');
-  if (enabled === false) return off(['agents', 'enabled']);
-  if (traitsOf(catalog, resolveParent(setup, catalog).model)?.currentTools) return undefined;
+  if (enabled === false && !isForced) return off(['agents', 'enabled']);
+  if (isForced || traitsOf(catalog, resolveParent(setup, catalog).model)?.currentTools) {
+    const limit = ['features', 'multi_agent_v2', THREADS_KEY];
+    const remedy = 'This limit counts the main agent too, so set 2 or more.';
+    return integerAt(config, ...limit) === 1 ? off(limit, remedy) : undefined;
+  }
 
   if ((integerAt(config, 'agents', 'max_depth') ?? 1) < 1) return off(['agents', 'max_depth']);
   const flag = ['features', valueAt(config, 'features', 'multi_agent') === undefined ? 'collab' : 'multi_agent'];

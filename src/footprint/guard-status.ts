@@ -65,7 +65,7 @@ export interface Guard {
   inForce: GuardHook | undefined;
 }
 
-function inMainCheckout({ files, place: { gitRoot, codexHome } }: Setup, folder: string): string {
+export function inMainCheckout({ files, place: { gitRoot, codexHome } }: Setup, folder: string): string {
   if (!gitRoot || folder === codexHome || !isInside(gitRoot, folder)) return folder;
   const { own, common } = gitFolders(files, gitRoot);
   return own === common || basename(common) !== '.git' ? folder : join(dirname(common), relative(gitRoot, folder));

@@ -81,7 +81,7 @@ const WRITTEN = [
 /** Each sample holds one hook at most. */
 function runs(content) {
   const [first] = Object.values(content.hooks ?? {}).flat();
-  return first?.hooks?.length > 0 && [...idleHooks(content)].length === 0;
+  return first?.hooks?.length > 0 && [...idleHooks(content)].every(({ rule }) => rule === 'unmatched');
 }
 
 test('Codex rejects the hooks.json files that we say it rejects, and skips the hooks that we call idle', async () => {

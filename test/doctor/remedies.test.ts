@@ -13,6 +13,8 @@ const HOOKS = '.codex/hooks.json';
 const ASKS = { 'AGENTS.md': 'Delegate to subagents.\n' };
 const HEADER = '---\nname: s\ndescription: d\n---\n';
 const S = '.agents/skills/s/SKILL.md';
+const POLICY = '.agents/skills/s/agents/openai.yaml';
+const HIDES = 'policy: {allow_implicit_invocation: false}\n';
 const SCRIPT = SKILL.replace('SKILL.md', 'scripts/verify-changed-files.sh');
 const A = role('a');
 const a = (rest) => ({ [A]: roleFile('a', rest) });
@@ -203,6 +205,18 @@ const CASES = [
   ['hook-fails', { [HOOKS]: running('sh $CLAUDE_PROJECT_DIR/h.sh'), 'h.sh': '' }, 'git rev-parse', replace(HOOKS, '$CLAUDE_PROJECT_DIR', '$(git rev-parse --show-toplevel)')],
   ['hook-fails', { [CONFIG]: TOML_HOOK.replace('"true"', '"true", args = ["x"]') }, 'into `command`', replace(CONFIG, '", args = ["x"]', ' x"')],
   ['hook-fails', { [HOOKS]: running('./h.sh'), 'h.sh': '' }, 'chmod +x', (box, { message }) => paste(box, /`(chmod [^`]+)`/.exec(message)[1])],
+  ['hook-idle', { [HOOKS]: hooks('SessionStart', { matcher: 'start', hooks: HANDLERS }) }, 'startup', replace(HOOKS, '"start"', '"startup"')],
+  ['hook-idle', { ...a(), [HOOKS]: hooks('SubagentStop', { matcher: 'b', hooks: HANDLERS }) }, 'one of a,', replace(HOOKS, '"b"', '"a"')],
+  ['rules-broken', { '~/.codex/rules': '' }, 'remove it', remove('~/.codex/rules')],
+  ['rules-broken', { '.codex/rules/a.rules': 'prefix_rule(pattern=["(", "it\'s"] # ]\n' }, 'Close it', replace('.codex/rules/a.rules', ' #', ') #')],
+  ['config-stops-codex', { [CONFIG]: 'model_catalog_json = "c.json"\n', '.codex/c.json': '{"models": []}' }, 'Remove the key', remove(CONFIG)],
+  ['config-stops-codex', all(write(a()), replace(PERSONAL, '"trusted"', '"Trusted"')), 'trusted or untrusted', FIX],
+  ['subagents-off', { [CONFIG]: 'features.multi_agent_v2.max_concurrent_threads_per_session = 1\n' }, '2 or more', replace(CONFIG, '= 1', '= 2')],
+  ['skill-invocation', { [S]: HEADER, [POLICY]: HIDES }, 'remove `allow', remove(POLICY)],
+  ['skill-invocation', { [S]: HEADER.replace(': d', ': d\ndisable-model-invocation: true') }, 'Write `policy', write({ [POLICY]: HIDES })],
+  ['skills-off', all(write({ [S]: HEADER }), addToPersonal('skills.config = [{ name = "s", enabled = false }]\n')), 'Remove it', replace(PERSONAL, /.*/, '')],
+  ['never-read', { '.claude/skills/s/SKILL.md': HEADER }, 'Link or copy', write({ '.agents/skills': { link: '../.claude/skills' } })],
+  ['never-read', { [`apps/web/${A}`]: roleFile('a') }, 'move them to .codex/agents', move(`apps/web/${A}`, A)],
   ['role-shelved', { '.codex/agents/_archive/a.toml': roleFile('a') }, 'Move it out', move('.codex/agents/_archive/a.toml', 'old/a.toml')],
   ['never-read', { '.codex': '' }, 'remove it', remove('.codex')],
   ['never-read', { [CONFIG]: '[agents.a]\ndescription = "d"\nconfig_file = "agents/a/config.toml"\n', '.codex/agents/a/config.toml': '', '.codex/agents/a/AGENTS.md': 'Do.\n' }, 'developer_instructions', write({ '.codex/agents/a/config.toml': 'developer_instructions = "Do."\n' })],
@@ -236,7 +250,7 @@ test('every rule has a case here or a test of its own, and is in the manual', ()
   const sources = fs.readdirSync('src/doctor/rules').filter((name) => name !== 'guard.ts');
   const text = sources.map((name) => fs.readFileSync(`src/doctor/rules/${name}`, 'utf8')).join('');
   const rules = new Set([...text.matchAll(/rule: '(\w+-[\w-]+)'/g)].map(([, rule]) => rule));
-  const elsewhere = ['missing-key', 'write-interrupted', 'trust-in-profile', 'skill-left-out'];
+  const elsewhere = ['missing-key', 'write-interrupted', 'trust-in-profile', 'skill-left-out', 'hook-unapproved'];
   expect([...rules].filter((rule) => ![...CASES.map(([own]) => own), ...elsewhere].includes(rule))).toEqual([]);
   const manual = fs.readFileSync('docs/troubleshooting.md', 'utf8');
   expect([...rules, ...CASES.map(([rule]) => rule)].filter((rule) => !manual.includes(`${rule}\``))).toEqual([]);

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { listIn } from '../support/app-server.ts';
 import { runCodex, shell } from '../support/codex.ts';
 import { CONFIG, isWindows, must, role } from '../support/fixtures.ts';
 import { roleFile, sandbox } from '../support/sandbox.ts';
@@ -48,6 +49,24 @@ test('a worktree that lacks the roles of its main checkout is told so, and the r
   expect([finding.message, others]).toEqual([expect.stringContaining('worktree'), []]);
   await must(box, 'add', '--from', /--from (\S+)/.exec(finding.message)[1], '--cwd', 'tree');
   expect((await box.json(['doctor', '--cwd', 'tree'])).roles.map(({ name }) => name)).toEqual(['a']);
+});
+
+test('a hook counts as approved under the key that Codex gives it, and in a worktree only as the main checkout has it', async () => {
+  const hooks = (command) =>
+    JSON.stringify({ hooks: { UserPromptSubmit: [{ hooks: [{ type: 'command', command }] }] } });
+  const box = sandbox({ '.codex/hooks.json': hooks('true') });
+  const found = async (...flags) => (await box.json(['doctor', ...flags])).findings.map(({ rule }) => rule);
+  expect(await found()).toEqual(['hook-unapproved']);
+  const [{ key, currentHash }] = (await listIn(box, 'hooks/list'))[0].hooks;
+  const approval = `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`;
+  box.edit('~/.codex/config.toml', (text) => text + approval);
+  box.git('add', '.');
+  box.git('commit', '--quiet', '--message', 'x');
+  box.git('worktree', 'add', '--quiet', 'tree');
+  expect([await found(), await found('--cwd', 'tree')]).toEqual([[], []]);
+  box.write({ 'tree/.codex/hooks.json': hooks('false') });
+  box.edit('~/.codex/config.toml', (text) => `${text}enabled = false\n`);
+  expect([await found(), await found('--cwd', 'tree')]).toEqual([['hook-unapproved'], ['hook-idle']]);
 });
 
 test('--fix does not bring back a role that was put away, nor make one project’s model everyone’s', async () => {

@@ -1,16 +1,18 @@
-import { dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { commandHooks, type IdleHook, idleHooks, readHooksFile } from '../../codex/hook-check.ts';
 import { GUARD_FILE } from '../../codex/hooks.ts';
 import type { Layer } from '../../codex/layers.ts';
 import { managedHooksOnly } from '../../codex/policy.ts';
+import { BUILT_IN_ROLES } from '../../codex/roles.ts';
 import { HOOK_EVENTS } from '../../codex/schema.ts';
 import type { Setup } from '../../codex/setup.ts';
-import { isFile } from '../../disk/files.ts';
-import { type KeyPath, stringAt, type TomlTable, valueAt } from '../../disk/toml.ts';
+import { isFile, readIfPossible } from '../../disk/files.ts';
+import { type KeyPath, stringAt, type TomlTable, tableAt, valueAt } from '../../disk/toml.ts';
 import { FileProblem } from '../../errors.ts';
-import { findGuard } from '../../footprint/guard-status.ts';
+import { findGuard, inMainCheckout } from '../../footprint/guard-status.ts';
 import { shellWord } from '../../text/encode.ts';
-import { withSlashes } from '../../text/paths.ts';
+import { showPath, withSlashes } from '../../text/paths.ts';
+import { someOf } from '../../text/words.ts';
 import type { Finding, Rules } from '../finding.ts';
 
 const hasHooks = (content: TomlTable): boolean => HOOK_EVENTS.some((event) => valueAt(content, 'hooks', event, 0));
@@ -30,6 +32,9 @@ const STARTS_SCRIPT =
   /^(?:\/usr\/bin\/env )?((?:bash|sh|zsh|node|bun|python3?|uv run|ruby|perl) +)?((?:"[^"]*"|'[^']*'|[^\s"';&|<>])+)/;
 /** What a build or an install brings is missing from a fresh clone. */
 const BUILT = /(?:^|\/)(?:node_modules|\.?venv|dist|build|target)\//;
+
+/** The guard has rules of its own. */
+const isGuard = (handler: TomlTable): boolean => String(handler.command).includes(basename(GUARD_FILE));
 
 type Failing = Pick<Finding, 'message' | 'detail' | 'remedy'>;
 
@@ -70,8 +75,8 @@ function commandFault(setup: Setup, layer: Layer, handler: TomlTable): Failing |
       message: "Codex ignores a hook's `args`, and runs the bare `command`.",
       remedy: 'Move them into `command`.',
     };
-  // The guard has rules of its own, and a command of several parts may do without its first.
-  if (command.includes(GUARD_FILE) || /\|\||;|\n/.test(command) || process.platform === 'win32') return undefined;
+  // A command of several parts may do without its first.
+  if (isGuard(handler) || /\|\||;|\n/.test(command) || process.platform === 'win32') return undefined;
   const name = UNSET_VARIABLE.exec(command)?.[1];
   if (!name || command.includes(`${name}=`)) return scriptFault(setup, layer, command);
   const remedy = `Write ${name.endsWith('DIR') ? GIT_ROOT : "the script's folder"} in its place.`;
@@ -85,10 +90,29 @@ function* failingHooks(setup: Setup, layer: Layer, content: TomlTable): Iterable
   }
 }
 
+/** Approval is personal, so this is no warning. Whether a hook has changed since it was approved is not judged. */
+function* unapproved(setup: Setup, layer: Layer, file: string, content: TomlTable): Iterable<Finding> {
+  const personal = setup.layers.find(({ scope }) => scope === 'personal')?.config ?? {};
+  const source = join(inMainCheckout(setup, layer.folder), basename(file));
+  const events = commandHooks(content).flatMap(({ key: [, event, group, , index], handler }) => {
+    const name = String(event)
+      .replace(/\B[A-Z]/g, '_$&')
+      .toLowerCase();
+    const state = tableAt(personal, 'hooks', 'state', `${source}:${name}:${group}:${index}`);
+    return isGuard(handler) || (state.trusted_hash && state.enabled !== false) ? [] : String(event);
+  });
+  if (events.length === 0) return;
+  const message = 'A hook does nothing until you approve it and it is switched on, and `codex exec` does not say so.';
+  const detail = someOf([...new Set(events)]);
+  yield { rule: 'hook-unapproved', severity: 'info', file, message, detail, remedy: 'Type /hooks in Codex.' };
+}
+
 /** Gives back whether the layer has any hooks. */
 function* layerRules(setup: Setup, layer: Layer): Generator<Finding, boolean> {
+  const roles = layer.scope === 'project' ? [...setup.roles.map(({ name }) => name), ...BUILT_IN_ROLES] : undefined;
+  yield* unapproved(setup, layer, layer.file, layer.config);
   for (const [key, finding] of failingHooks(setup, layer, layer.config)) yield { ...finding, file: layer.file, key };
-  for (const hook of idleHooks(layer.config)) yield { ...idle(hook), file: layer.file, key: hook.key };
+  for (const hook of idleHooks(layer.config, roles)) yield { ...idle(hook), file: layer.file, key: hook.key };
   const file = join(layer.folder, 'hooks.json');
   const json = readHooksFile(setup.files, file);
   if (json instanceof FileProblem) {
@@ -97,9 +121,15 @@ function* layerRules(setup: Setup, layer: Layer): Generator<Finding, boolean> {
     yield { rule: 'hooks-rejected', severity: 'error', file, line, message, remedy, repair: 'hooks' };
   }
   if (!json || json instanceof FileProblem) return hasHooks(layer.config);
-  for (const hook of idleHooks(json.content)) yield { ...idle(hook), file, line: json.lineOf(hook.key) };
+  for (const hook of idleHooks(json.content, roles)) yield { ...idle(hook), file, line: json.lineOf(hook.key) };
   for (const [key, finding] of failingHooks(setup, layer, json.content))
     yield { ...finding, file, line: json.lineOf(key) };
+  const inMain = join(inMainCheckout(setup, layer.folder), 'hooks.json');
+  const hasOthers = commandHooks(json.content).some(({ handler }) => !isGuard(handler));
+  if (hasOthers && readIfPossible(setup.files, inMain) !== setup.files.read(file)) {
+    const message = "A worktree runs the main checkout's hooks, and this file differs from the one there.";
+    yield { rule: 'hook-idle', severity: 'warning', file, message, remedy: `Bring the change to ${showPath(inMain)}.` };
+  } else yield* unapproved(setup, layer, file, json.content);
   if (hasHooks(json.content) && hasHooks(layer.config)) {
     const message = 'Hooks stand both here and in config.toml. Codex runs both, and warns of it at every start.';
     yield { rule: 'hooks-twice', severity: 'info', file, line: 1, message, remedy: 'Keep them all in one of the two.' };

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { traitsOf } from '../../codex/catalog.ts';
 import { layerOf } from '../../codex/layers.ts';
 import { configPath } from '../../codex/place.ts';
@@ -6,7 +6,7 @@ import { resolveParent } from '../../codex/resolve.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { readSkillHeader } from '../../codex/skill-header.ts';
 import { overflowingSkills, readSkills, type Skill, type SkillFault, skillSwitch } from '../../codex/skills.ts';
-import { isFile } from '../../disk/files.ts';
+import { isFile, readIfPossible } from '../../disk/files.ts';
 import { stringAt, valueAt } from '../../disk/toml.ts';
 import { quoted } from '../../text/encode.ts';
 import { showPath } from '../../text/paths.ts';
@@ -55,16 +55,54 @@ function* switchesOfFolders({ layers, files, place }: Setup): Iterable<Finding> 
   }
 }
 
+/** Codex has its switch in a file of its own, so a skill that is shared with other tools often sets only one of two. */
+function* invocationRules({ file, text }: Skill, isHidden: boolean): Iterable<Finding> {
+  if (isHidden === /^disable-model-invocation: *true\b/m.test(text)) return;
+  const [message, remedy] = isHidden
+    ? [
+        'Its agents/openai.yaml hides this skill from the model, so it runs only when a prompt has its `$name`.',
+        'If the model should choose it, remove `allow_implicit_invocation` there.',
+      ]
+    : [
+        'Codex ignores `disable-model-invocation`, so the model can choose this skill by itself.',
+        'Write `policy: {allow_implicit_invocation: false}` in agents/openai.yaml, in the folder of the skill.',
+      ];
+  yield { rule: 'skill-invocation', severity: 'info', file, message, remedy };
+}
+
+const isHiddenFromModel = ({ files }: Setup, { file }: Skill): boolean =>
+  /^[^#\n]*\ballow_implicit_invocation: *false\b/m.test(
+    readIfPossible(files, join(dirname(file), 'agents', 'openai.yaml')) ?? '',
+  );
+
 export const skillRules: Rules = function* (setup, { catalog }) {
   yield* switchesOfFolders(setup);
   const loaded: Skill[] = [];
   for (const skill of readSkills(setup.files, setup.place)) {
     const { name, fault } = skill.fault ? skill : readSkillHeader(skill.text);
     if (fault) yield broken(skill.file, fault);
-    if ((!fault || fault.rule === 'cut') && !skillSwitch(setup, skill))
-      loaded.push({ ...skill, name: name || skill.name });
+    if (fault && fault.rule !== 'cut') continue;
+    const off = skillSwitch(setup, skill);
+    if (!off) loaded.push({ ...skill, name: name || skill.name });
+    else if (skill.scope === 'project') {
+      const [message, remedy] = [
+        "This entry switches off one of the project's skills.",
+        'Remove it to get the skill back.',
+      ];
+      yield {
+        rule: 'skills-off',
+        severity: 'info',
+        file: off.layer.file,
+        key: off.key,
+        message,
+        detail: skill.name,
+        remedy,
+      };
+    }
   }
   yield* clashes(loaded);
+  const listed = loaded.filter((skill) => !isHiddenFromModel(setup, skill));
+  for (const skill of loaded) yield* invocationRules(skill, !listed.includes(skill));
 
   const key = ['skills', 'include_instructions'];
   const layer = layerOf(setup.layers, ...key);
@@ -76,14 +114,14 @@ export const skillRules: Rules = function* (setup, { catalog }) {
   }
 
   const window = traitsOf(catalog, resolveParent(setup, catalog).model)?.contextWindow;
-  const { leftOut, needed } = overflowingSkills(setup, loaded, window);
+  const { leftOut, needed } = overflowingSkills(setup, listed, window);
   for (const { file } of leftOut) {
     yield {
       rule: 'skill-left-out',
       severity: 'warning',
       file,
       line: 1,
-      message: `There are ${loaded.length} skills, and about ${leftOut.length} do not fit in the list that the model sees. It cannot choose those by itself.`,
+      message: `There are ${listed.length} skills, and about ${leftOut.length} do not fit in the list that the model sees. It cannot choose those by itself.`,
       remedy: `Remove the skills that you do not use, or set \`skills.max_context_tokens = ${Math.ceil(needed / 1000 + 0.5) * 1000}\` in your config.`,
     };
   }

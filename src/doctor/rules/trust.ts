@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { trustingProfile, trustOf } from '../../codex/layers.ts';
 import { configPath } from '../../codex/place.ts';
 import type { Setup } from '../../codex/setup.ts';
-import { tableAt } from '../../disk/toml.ts';
+import { stringAt, tableAt } from '../../disk/toml.ts';
 import { shellWord } from '../../text/encode.ts';
 import { isInside } from '../../text/paths.ts';
 import type { Rules } from '../finding.ts';
@@ -18,7 +18,9 @@ export const trustRules: Rules = function* (setup) {
   const { files, place, layers } = setup;
   const personal = layers.find(({ scope }) => scope === 'personal');
   // Trust is kept there, so until that file can be read nobody knows.
-  if (personal?.problem) return;
+  const projects = tableAt(personal?.config ?? {}, 'projects');
+  const isMisspelt = (path: string) => !/^(?:un)?trusted$/.test(stringAt(projects, path, 'trust_level') ?? 'trusted');
+  if (personal?.problem || Object.keys(projects).some(isMisspelt)) return;
   const file = join(place.codexHome, 'config.toml');
   const folders = layers.filter(({ scope }) => scope === 'project').map(({ folder }) => dirname(folder));
   const folder = folders.find((own) => trustOf(files, place, layers, own) !== 'trusted');
@@ -35,7 +37,7 @@ export const trustRules: Rules = function* (setup) {
     };
     return;
   }
-  const entry = nearMiss(setup, Object.keys(tableAt(personal?.config ?? {}, 'projects')), folder);
+  const entry = nearMiss(setup, Object.keys(projects), folder);
   const at = { severity: 'warning', file, key: entry === undefined ? undefined : ['projects', entry] } as const;
   if (trustOf(files, place, layers, folder) === 'untrusted') {
     const message = 'This project is marked untrusted. Codex loads none of its roles, its config or its AGENTS.md.';

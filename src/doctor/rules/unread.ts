@@ -2,12 +2,13 @@
 
 import { basename, dirname, extname, join, relative } from 'node:path';
 import { instructionFiles, OVERRIDE } from '../../codex/instructions.ts';
-import { foldersDown, gitFolders, type Scope } from '../../codex/place.ts';
+import { foldersDown, type Scope } from '../../codex/place.ts';
 import { parseRoleFile } from '../../codex/role-file.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { readSkills } from '../../codex/skills.ts';
 import { type Files, isFile, isFolder, listIfPossible, readIfPossible } from '../../disk/files.ts';
 import { textLinkAt } from '../../disk/text-links.ts';
+import { inMainCheckout } from '../../footprint/guard-status.ts';
 import { command } from '../../text/command.ts';
 import { shellWord } from '../../text/encode.ts';
 import { ancestors, showPath, withSlashes } from '../../text/paths.ts';
@@ -230,17 +231,37 @@ function* deadLinks({ files }: Setup, base: Base): Iterable<Finding> {
   }
 }
 
-/** Roles that are there for another tool, or above the folder that Codex takes for the project. */
+/** The packages of a monorepo lie one or two folders down. */
+function foldersBelow(files: Files, top: string): string[] {
+  const inside = (folder: string) =>
+    listIfPossible(files, folder)
+      .filter((name) => !/\.|^node_modules$/.test(name))
+      .map((name) => join(folder, name));
+  const first = inside(top).slice(0, MOST_FILES);
+  return [...first, ...first.filter((own) => /[\\/](?:apps|packages|services|crates|libs)$/.test(own)).flatMap(inside)];
+}
+
+/** Roles that are there for another tool, or outside the folders that Codex reads from here. */
 function* rolesElsewhere(reading: Reading): Iterable<Finding> {
   const { files, place } = reading.setup;
   const home = join(place.codexFolder, 'agents');
   for (const folder of OTHER_TOOLS) yield* lostRoles(reading, join(place.target, folder), home);
-  const main = place.gitRoot && dirname(gitFolders(files, place.gitRoot).common);
-  const inMain = main && join(main, relative(place.gitRoot ?? '', home));
-  if (inMain && inMain !== home && filesBelow(files, inMain).some((file) => file.endsWith('.toml'))) {
+  const inMain = inMainCheckout(reading.setup, home);
+  if (inMain !== home && filesBelow(files, inMain).some((file) => file.endsWith('.toml'))) {
     const message = "This is a worktree, and Codex does not read the main checkout's roles here.";
     yield unread(inMain, message, `Commit them and merge that here, or copy them with ${importFrom(inMain)}.`);
     return;
+  }
+  for (const folder of foldersBelow(files, place.here).filter((own) =>
+    isFolder(files, join(own, '.codex', 'agents')),
+  )) {
+    const message = 'Codex reads these roles only when it is started in their folder, or below it.';
+    yield unread(
+      join(folder, '.codex', 'agents'),
+      message,
+      `Start it there, or move them to ${showPath(home)}.`,
+      false,
+    );
   }
   const isAbove = (folder: string) => folder !== place.home && join(folder, '.codex') !== place.codexHome;
   const above = ancestors(place.root)
@@ -279,5 +300,13 @@ export const unreadRules: Rules = function* (setup) {
     yield* nearMisses(reading, personal, join(place.home, 'AGENTS.md'), 'instructions');
   yield* strayRoles(reading);
   const hasOwnRoles = setup.definitions.some(({ layer }) => layer.scope === place.scope);
-  if (place.scope === 'project' && !hasOwnRoles) yield* rolesElsewhere(reading);
+  if (place.scope !== 'project') return;
+  if (!hasOwnRoles) yield* rolesElsewhere(reading);
+  const claude = join(place.target, '.claude', 'skills');
+  const hasOwnSkills = readSkills(files, place).some(({ scope }) => scope === 'project');
+  if (
+    !hasOwnSkills &&
+    filesBelow(files, claude).some((file) => basename(file) === 'SKILL.md' && !reading.reaches(file, false))
+  )
+    yield unread(claude, 'Codex does not look for skills here.', 'Link or copy the folder to .agents/skills.', false);
 };
