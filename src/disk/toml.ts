@@ -87,7 +87,7 @@ function refuseIfTooManyParts(text: string, file: string): void {
 function parseAfresh(text: string, file: string): TomlTable {
   refuseIfTooManyParts(text, file);
   const invalid = (reason: string, line?: number) =>
-    new FileProblem(file, `This is not valid TOML: ${reason}.`, `Mend ${line ? 'that line' : 'it'} by hand.`, line);
+    new FileProblem(file, `This is not valid TOML: ${reason}.`, `Mend ${line ? 'that line' : 'it'}.`, line);
   let table: TomlTable;
   try {
     table = parse(text.replace(/^\uFEFF/, ''), { integersAsBigInt: true, maxDepth: MAX_DEPTH });
