@@ -101,7 +101,8 @@ function* loadedRoleRules(setup: Setup, definition: Definition): Iterable<Findin
   const { files } = setup;
   const { file, losesTo, name } = definition;
   yield* unreadInstructions(setup, definition);
-  if (file && isShelved(definition)) {
+  // Where it has ousted its original, that one's finding names it.
+  if (file && isShelved(definition) && !setup.definitions.some((own) => own.losesTo === definition)) {
     const message = 'This role looks put away, but Codex loads every .toml file below an agents folder.';
     yield { rule: 'role-shelved', severity: 'warning', file, message, remedy: 'Move it out of the agents folder.' };
   }
