@@ -1,10 +1,11 @@
 import { basename, join } from 'node:path';
 import { changesTo } from '../apply/records.ts';
-import { hiddenByNewAgentsFile, instructionFiles, miscasedAgentsFile } from '../codex/instructions.ts';
+import { hiddenByNewAgentsFile, instructionFiles, miscasedAgentsFile, OVERRIDE } from '../codex/instructions.ts';
 import { type FileState, textOf } from '../disk/draft.ts';
 import { topOf } from '../edit/markdown.ts';
 import { findRegion, marked, putRegion } from '../edit/regions.ts';
 import { addRules, markedRule, readRules, removeRule } from '../edit/rules.ts';
+import { ignoredByGit } from '../repo/ignored.ts';
 import type { Answers } from '../roles/answers.ts';
 import { codeSpan } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
@@ -15,9 +16,17 @@ import { alsoReadSentence, renderBlock } from './region-text.ts';
 
 const LANGUAGE_RULE = 'Reply in';
 
-/** The file that Codex reads here. A new AGENTS.md would hide a fallback, and be hidden by an override. */
-function instructionFile({ setup }: Planning): string {
-  return instructionFiles(setup)[0] ?? join(setup.place.target, 'AGENTS.md');
+/**
+ * The file that Codex reads here, since a new AGENTS.md would hide a fallback and be hidden by an override. Where that
+ * is an override which git ignores, the file that teammates get follows it.
+ */
+function filesToWrite({ setup }: Planning): string[] {
+  const { files, place } = setup;
+  const standard = join(place.target, 'AGENTS.md');
+  const [inForce = standard, next = standard] = instructionFiles(setup);
+  const isPrivate =
+    place.scope === 'project' && basename(inForce) === OVERRIDE && ignoredByGit(files, place, [inForce]).length > 0;
+  return isPrivate ? [inForce, next] : [inForce];
 }
 
 /** The files that the new AGENTS.md sends its reader to. */
@@ -42,10 +51,9 @@ function isOurRule({ setup, draft }: Planning, file: string, rule: string): bool
 }
 
 /** Rules go outside our block: they are the user's from then on. */
-export function planRules(planning: Planning, answers: Answers): void {
+function putRules(planning: Planning, answers: Answers, file: string): void {
   const { protect = [], language } = answers;
   if (protect.length === 0 && language === undefined) return;
-  const file = instructionFile(planning);
   const text = planning.draft.read(file) ?? '';
   const languageRule = language && `${LANGUAGE_RULE} ${language}.`;
   const others = languageRule ? readRules(text, file).filter((rule) => rule.startsWith(LANGUAGE_RULE)) : [];
@@ -58,14 +66,13 @@ export function planRules(planning: Planning, answers: Answers): void {
     ...[...new Set(protect)].map((path) => `Never change ${codeSpan(path)}.`),
     ...(languageRule ? [languageRule] : []),
   ];
-  const where = belongsOnTop(planning) ? 'top' : 'end';
+  const where = belongsOnTop(planning, file) ? 'top' : 'end';
   const added = addRules(text, file, rules, { replaceable: languageRule, where });
   planning.draft.write(file, old === undefined ? added : removeRule(added, file, old));
 }
 
-export function planBlock(planning: Planning, answers: Answers): void {
+function putBlock(planning: Planning, answers: Answers, file: string): void {
   const { setup, draft, notices } = planning;
-  const file = instructionFile(planning);
   const text = draft.read(file);
   if (text !== undefined && findRegion(text, file)) return;
   const isNew = setup.files.locate(file).type === 'missing';
@@ -73,10 +80,10 @@ export function planBlock(planning: Planning, answers: Answers): void {
   const render = (at: number) =>
     renderBlock(soFar(planning), { above: text?.slice(0, at) ?? '', below: text?.slice(at) ?? '' }, alsoRead);
   if (text === undefined) draft.write(file, marked(render(0)));
-  else if (isNew || belongsOnTop(planning)) draft.write(file, putRegion(text, render(topOf(text)), file, 'top'));
+  else if (isNew || belongsOnTop(planning, file)) draft.write(file, putRegion(text, render(topOf(text)), file, 'top'));
   else draft.write(file, putRegion(text, render(text.length), file));
 
-  if (basename(file) !== 'AGENTS.md')
+  if (basename(file) !== 'AGENTS.md' && file === instructionFiles(setup)[0])
     notices.add(`Codex reads ${showPath(file)} in place of AGENTS.md here, so the block goes there.`);
   const lookalike = isNew && miscasedAgentsFile(setup.files, setup.place.target);
   if (lookalike) {
@@ -84,4 +91,12 @@ export function planBlock(planning: Planning, answers: Answers): void {
       `Codex does not read ${lookalike}, as letter case counts. Move its text into AGENTS.md: macOS and Windows cannot hold both.`,
     );
   }
+}
+
+export function planRules(planning: Planning, answers: Answers): void {
+  for (const file of filesToWrite(planning)) putRules(planning, answers, file);
+}
+
+export function planBlock(planning: Planning, answers: Answers): void {
+  for (const file of filesToWrite(planning)) putBlock(planning, answers, file);
 }

@@ -26,9 +26,9 @@ function bytesNeeded(setup: Setup, withNested: boolean): number {
   return Math.max(...folders.map((folder) => bytesUpTo(setup, folder)));
 }
 
-/** Whether our text is read only at the top of the target's file, and room can be made for it there. */
-export function belongsOnTop({ setup }: Planning): boolean {
-  if (setup.place.scope === 'personal') return false;
+/** Whether our text is read only at the top of this file, and room can be made for it there. */
+export function belongsOnTop({ setup }: Planning, file: string): boolean {
+  if (setup.place.scope === 'personal' || file !== instructionFiles(setup)[0]) return false;
   const { own, shared, beatenBy } = limitsOf(setup);
   return !beatenBy && own > 0 && bytesUpTo(setup, setup.place.target) > Math.min(own, shared);
 }

@@ -405,3 +405,17 @@ test.each(['Claude.md', 'codex.md', 'WARP.md'])('a new AGENTS.md sends its reade
   await must(box, 'init');
   expect(box.read('AGENTS.md')).toContain(`Also read and follow \`${name}\`.`);
 });
+
+test.each([[{}], [{ 'AGENTS.md': '# Team\n' }]])(
+  'an override that git ignores stays private, and teammates get the block too: %j',
+  async (files) => {
+    const box = sandbox({ ...files, 'AGENTS.override.md': '# Mine\n', '.gitignore': '*.override.md\n' });
+    const before = box.snapshot();
+    expect((await must(box, 'init')).notices.join()).not.toContain('Git ignores');
+    await must(box, ...ADD);
+    for (const file of ['AGENTS.md', 'AGENTS.override.md']) expect(box.read(file)).toMatch(/^Roles: .*`scribe`/m);
+    expect((await box.json(['doctor'])).findings.filter(({ file }) => file.startsWith('AGENTS.override'))).toEqual([]);
+    await must(box, 'remove', '--all');
+    expect(box.snapshot()).toEqual(before);
+  },
+);

@@ -1,6 +1,7 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Codex } from '../../codex/catalog.ts';
 import { GUARD_NAME } from '../../codex/hooks.ts';
+import { OVERRIDE } from '../../codex/instructions.ts';
 import { brokenDefault, remedyIn, startObstacles, switchedOff } from '../../codex/obstacles.ts';
 import { realPathOf } from '../../codex/place.ts';
 import type { Setup } from '../../codex/setup.ts';
@@ -19,7 +20,9 @@ import { inline, paint, table, wrap } from '../../ui/layout.ts';
 import { noticeList, pathIn, trustAdvice } from '../../ui/report.ts';
 import { checkTable, unreadableNotices } from '../../ui/survey.ts';
 
-function ignoredWarning({ files, place }: Setup, written: string[]): string[] {
+function ignoredWarning({ files, place }: Setup, paths: string[]): string[] {
+  // An ignored override is private on purpose, and teammates get the block in AGENTS.md.
+  const written = paths.filter((path) => basename(path) !== OVERRIDE);
   const ignored = ignoredByGit(files, place, written).map((path) => pathIn(place, path));
   if (ignored.length === 0) return [];
   const them = ignored.length > 1 ? 'them' : 'it';
