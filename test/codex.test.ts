@@ -53,7 +53,8 @@ test("an added role's text and settings reach the child", async () => {
   expect(warnings).toEqual([]);
   expect(child.raw).toContain(JSON.stringify(purpose).slice(1, -1));
   expect([child.body.text.verbosity, child.body.reasoning.summary]).toEqual(['high', 'detailed']);
-  for (const gone of ['feature-delivery/SKILL.md', '# Personality', '### `exec_command`']) {
+  // The block in AGENTS.md names the skill too, so look for its entry in Codex's own list.
+  for (const gone of ['- feature-delivery: ', '# Personality', '### `exec_command`']) {
     expect([requests[0].raw.includes(gone), child.raw.includes(gone)]).toEqual([true, false]);
   }
 });
@@ -226,8 +227,10 @@ test('each standard role is spawned with its own instructions alone', async () =
   });
   const texts = roles.map(({ file }) => JSON.stringify(box.toml(file).developer_instructions.trim()).slice(1, -1));
   for (const [index, { model, effort }] of roles.entries()) {
-    const [child, ...others] = children.filter(({ raw }) => raw.includes(texts[index]));
-    expect([child.body.model, child.body.reasoning.effort, others.length]).toEqual([model, effort, 0]);
+    // A read-only role is spawned again, to try the guard.
+    const own = children.filter(({ raw }) => raw.includes(texts[index]));
+    expect([own[0].body.model, own[0].body.reasoning.effort]).toEqual([model, effort]);
+    for (const { raw } of own) expect(texts.filter((text) => raw.includes(text))).toEqual([texts[index]]);
   }
 });
 
