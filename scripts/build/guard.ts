@@ -7,7 +7,7 @@ import { BLANK_STAMP, stamped } from '../../src/edit/stamp.ts';
 const ID = 'virtual:guard-script';
 
 // Prettier, Biome 1 and Biome 2 each skip one statement, so the script is one. A reformatted script would lose its
-// stamp. ESLint reports a directive that silences nothing, which the empty `catch` in `attempt` prevents.
+// stamp. ESLint reports a directive that silences nothing, which the empty `catch` in `quietly` prevents.
 const HEAD = `// ${BLANK_STAMP}
 // The subagent guard. Codex runs it before a subagent's command, patch or MCP call, and before a spawn.
 //
@@ -21,7 +21,8 @@ const HEAD = `// ${BLANK_STAMP}
 // This is not a sandbox. It stops a well-meaning model's mistakes, and does not see what a test or a build does.
 //
 // It starts no program and uses no network. The commands that it is given are only read as text. It writes nothing
-// but the empty files of mayRefuse, in the temporary folder. To follow it, start at the end.
+// but the empty files of mayRefuse, in the temporary folder. To follow it, start at the end. What it knows of
+// programs is under "tables".
 /* eslint-disable */
 // biome-ignore format: generated
 // prettier-ignore

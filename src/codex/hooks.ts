@@ -106,6 +106,7 @@ export function approvalHashes(matcher: string | undefined, handler: HookHandler
     // Codex hashes this JSON with its keys sorted and its defaults filled in.
     const hooks = [{ async, command, onFailure, statusMessage, timeout, type }];
     const identity = JSON.stringify({ event_name: 'pre_tool_use', hooks, matcher });
+    // An import would cost a first run 4 ms, and that has no approval to check.
     return `sha256:${process.getBuiltinModule('node:crypto').createHash('sha256').update(identity).digest('hex')}`;
   };
   if (version === OLDEST_SUPPORTED) return [hashWith(undefined)];

@@ -1,6 +1,7 @@
 // Whether an installed guard is at work, and if not, why.
 
 import { basename, dirname, join, relative } from 'node:path';
+import { compileFunction } from 'node:vm';
 import guardScript from 'virtual:guard-script';
 import type { Codex } from '../codex/catalog.ts';
 import { hooksRejection } from '../codex/hook-check.ts';
@@ -24,8 +25,7 @@ import { findGuardHooks, type GuardHook, hooksFileOf, hooksFileWith, layersOverT
 export type ScriptState = 'missing' | 'cut' | 'current' | 'outdated' | 'edited';
 
 /** Parses the script, and runs none of it. */
-const compiles = (script: string): boolean =>
-  quietly(() => process.getBuiltinModule('node:vm').compileFunction(script)) !== undefined;
+const compiles = (script: string): boolean => quietly(() => compileFunction(script)) !== undefined;
 
 /** The script of 0.1.0 did not keep formatters out, so it is also known by its sum without what they change. */
 const isFormattedV1 = (script: string): boolean => checksum(script.replace(/[\s'"\\(),;]/g, '')) === '15e3338d';

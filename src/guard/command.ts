@@ -60,7 +60,8 @@ export function runCommand(words: string[], shell: Shell, input?: string, typed 
     own.variables.set(program.replace(/=.*/s, ''), program.replace(/^.*?=/s, ''));
     return runCommand(args, own, input);
   }
-  const name = path.win32.basename(program).replace(/\.(?:exe|cmd|bat)$|(?<=.)@.*|(?<=^python|^pip)[\d.]+$/gi, '');
+  const file = program === '.' ? 'source' : path.win32.basename(program);
+  const name = file.replace(/\.(?:exe|cmd|bat)$|(?<=.)@.*|(?<=^python|^pip)[\d.]+$/gi, '');
   if (args.some((arg) => /^--(?:help|dry-?run(?:=client|=server)?)$/.test(arg)) || args.join() === '--version') return;
   // An exception lifts the role's own limits. What is protected stays so.
   const limits = isExcepted(typed, shell) ? { ...shell.limits, readOnly: false, paths: [] } : shell.limits;
@@ -119,7 +120,7 @@ function runBuiltin({ name, args, input, shell }: Command): string | undefined {
 
 /** Follows a program that starts the command in its arguments. Gives nothing for any other. */
 function runStarter({ name, args, input, shell }: Command): string | undefined {
-  const valued = name === 'sudo' ? '-u' : `${TOOL_OPTIONS} -u -o -k -s --signal -I -L -d -e`;
+  const valued = name === 'sudo' ? '-u' : `${TOOL_OPTIONS} -a -u -o -k -s --signal -I -L -d -e`;
   for (const [names = '', ...verbs] of rowsOf(STARTS_COMMAND)) {
     if (!fits(name, names)) continue;
     const { operands, values, has } = parseOptions(args, valued, verbs.length + 1);
@@ -165,7 +166,7 @@ function runInterpreter(command: Command, inline: string, valued = ''): void {
   if (has(inline)) run(values(inline).join('\n'));
   // A module is judged like a program beside Python.
   else if (has('-m')) runCommand([asFile(program.replace(/[^/]*$/, () => script)), ...rest], shell, input);
-  else if (has('-n -c --check --test') || fits(args.join(), '-v -V -h')) return;
+  else if (has('-n -c --check --test') || fits(args.join(), '-v -V* -h')) return;
   else if (script === '-' || has('-s')) run(scriptFromInput(command));
   else runCommand([asFile(script), ...rest], shell);
 }

@@ -2,27 +2,27 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 /** What cannot be read counts as absent, as it does for Codex. */
-export function attempt<T>(action: () => T): T | undefined {
+export function quietly<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch {}
   return undefined;
 }
 
-export const isFolder = (file: string): boolean => attempt(() => fs.statSync(file).isDirectory()) ?? false;
-export const isFile = (file: string): boolean => attempt(() => fs.statSync(file).isFile()) ?? false;
+export const isFolder = (file: string): boolean => quietly(() => fs.statSync(file).isDirectory()) ?? false;
+export const isFile = (file: string): boolean => quietly(() => fs.statSync(file).isFile()) ?? false;
 export const withSlashes = (file: string): string => file.replaceAll('\\', '/');
 export const joined = (...parts: string[]): string => withSlashes(path.join(...parts));
 
 /** Only a regular file is opened: a named pipe would wait for ever. */
-export const readText = (file: string): string => (isFile(file) && attempt(() => fs.readFileSync(file, 'utf8'))) || '';
+export const readText = (file: string): string => (isFile(file) && quietly(() => fs.readFileSync(file, 'utf8'))) || '';
 
 /** Where a path leads, even if its end does not exist yet. */
 export function realPath(file: string, hops = 0): string {
-  const real = attempt(() => fs.realpathSync.native(file));
+  const real = quietly(() => fs.realpathSync.native(file));
   if (real || file === path.win32.dirname(file)) return withSlashes(real ?? file);
   const folder = realPath(path.dirname(file), hops);
-  const link = attempt(() => fs.readlinkSync(file));
+  const link = quietly(() => fs.readlinkSync(file));
   return link && hops < 8 ? realPath(path.resolve(folder, link), hops + 1) : joined(folder, path.basename(file));
 }
 
@@ -30,7 +30,7 @@ export function realPath(file: string, hops = 0): string {
 export function* filesIn(folder: string, depth = Number.POSITIVE_INFINITY, seen = new Set()): Generator<string> {
   if (seen.has(realPath(folder))) return;
   seen.add(realPath(folder));
-  for (const entry of attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
+  for (const entry of quietly(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
     const file = joined(folder, entry.name);
     if (depth <= 1 || entry.isFile() || !isFolder(file)) yield file;
     else if (entry.name !== '.git' && entry.name !== 'node_modules') yield* filesIn(file, depth - 1, seen);

@@ -14,7 +14,7 @@ const WRITING_MODE = /(?:^|,|mode *=) *["'](?:[rbt]*[wax+][bt+]*["']|>)|inplace 
 // Functions of Python, JavaScript, Ruby, Perl and PHP, by which path they change.
 const CHANGES_OWNER = '*.write_text *.write_bytes *.touch *.unlink *.rmdir *.mkdir';
 const CHANGES_FIRST = `*writeFile *appendFile *writeTextFile *createWriteStream file_put_contents File.write Bun.write
-  rm *.rm *rmdir *rmtree *unlink os.remove File.delete *mkdir *makedirs *.to_csv *.to_json *.savefig np.save`;
+  rm *.rm *rmdir *rmtree *.rm_rf *unlink os.remove File.delete *mkdir *makedirs *.to_csv *.to_json *.savefig np.save`;
 const CHANGES_BOTH = 'os.rename os.replace *fs.rename File.rename shutil.move';
 const CHANGES_SECOND = '*copyFile *fs.cp shutil.copy*';
 
@@ -43,7 +43,7 @@ export function judgeInlineScript(source: string, shell: Shell, args: string[] =
   const likely = TEMPORARY.test(script) ? [] : shell.limits.readOnly && args.length > 0 ? args : [UNKNOWN];
   for (const { 1: callee, 2: first = '', 3: others = '', index } of script.matchAll(new RegExp(CALL, 'gs'))) {
     if (!callee) continue;
-    const name = callee.replace(/Sync$/, '');
+    const name = callee.replace(/^.*?(\w+)Sync$/, 'fs.$1');
     const before = script.slice(0, index);
     // Without a path of its own, `unlink` or `mkdir` is a method of one, and `to_csv` prints.
     const hasPath = first !== '' && !/^\w+ *=|^sys\./.test(first);
@@ -55,7 +55,7 @@ export function judgeInlineScript(source: string, shell: Shell, args: string[] =
     else if (
       fits(name, CHANGES_OWNER) ||
       (fits(name, '*.rename') && hasPath && script.includes('pathlib')) ||
-      (fits(name, '*.open') && others === '' && WRITING_MODE.test(first))
+      (fits(name, '*.open') && /^$|=/.test(others) && WRITING_MODE.test(first))
     ) {
       const owner = new RegExp(`(?<=((?:[\\w.]|${BRACKETS})*))$`).exec(before.slice(-200))?.[1];
       written = [owner + name.replace(/\.\w+$/, '')];

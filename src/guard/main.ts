@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { decide, isSubagent } from './decide.ts';
-import { attempt } from './disk.ts';
+import { quietly } from './disk.ts';
 
 function answer(payload: string): string | undefined {
   try {
@@ -10,7 +10,7 @@ function answer(payload: string): string | undefined {
     return decide(JSON.parse(payload), { cwd: process.cwd(), codexHome, ownLayer: path.dirname(__dirname) });
   } catch (error) {
     // A fault in the guard stops a subagent's call, and never the main agent's.
-    if (!(attempt(() => isSubagent(JSON.parse(payload))) ?? payload.includes('"agent_id"'))) return undefined;
+    if (!(quietly(() => isSubagent(JSON.parse(payload))) ?? payload.includes('"agent_id"'))) return undefined;
     return `The subagent guard failed (${error}), so this call was not run. Tell your parent: \`npx create-codex-agents doctor\` may find the cause.`;
   }
 }

@@ -1,7 +1,7 @@
 import os from 'node:os';
 
 import { runCommand, variable } from './command.ts';
-import { change, changeElsewhere, type Shell } from './limits.ts';
+import { change, type Shell } from './limits.ts';
 import { Cursor, fits, oneOf, rowOf, UNKNOWN } from './text.ts';
 
 const POWERSHELL_KEYWORD = /(?:if|elseif|foreach|for|while|switch|param)(?= *\()|return\b/iy;
@@ -90,7 +90,9 @@ export class PowerShellReader extends Cursor {
   /** `before` is what stands in front of a parenthesis: a method, or only more text. */
   readCall(before: string): string {
     if (!/(?:::|\.)\w+$/.test(before)) return before + this.read(true);
-    this.take(/\s*/y);
+    // A copy writes its second argument.
+    if (fits(before, '*File]::Copy')) this.readValue();
+    this.take(/[\s,]*/y);
     if (fits(before, WRITING_METHODS)) change(this.shell, [this.readValue()]);
     else if (fits(before, '*.Delete *.MoveTo')) change(this.shell, [before.replace(/\.\w+$/, '')], 'tree');
     this.read(true);
@@ -99,7 +101,7 @@ export class PowerShellReader extends Cursor {
 }
 
 const WRITING_METHODS =
-  '*]::WriteAll* *]::AppendAll* *File]::Create *File]::Copy *]::Delete *]::Move *StreamWriter]::new *.Save';
+  '*]::WriteAll* *]::AppendAll* *File]::Create *]::CreateDirectory *File]::Copy *]::Delete *]::Move *StreamWriter]::new *.Save';
 
 /** Cmdlets with their aliases, and the POSIX command that does the same with their first and second path. */
 const CMDLETS = `
@@ -122,7 +124,7 @@ function runCmdlet(words: string[], shell: Shell, input?: string): string | unde
   if (fits(name, 'where* sort-object select-object')) return input;
   const named = (pattern: RegExp) => args.filter((_, at) => pattern.test(args[at - 1] ?? ''));
   change(shell, named(/^-outfile$/i));
-  if (named(/^-method$/i).some((method) => fits(method, 'PUT PATCH DELETE'))) changeElsewhere(shell);
+  for (const method of named(/^-method$/i)) runCommand(['curl', '-X', method, '--', ...args], shell, input, words);
   const posix = rowOf(CMDLETS, name);
   if (!posix) return runCommand(words, shell, input);
   const isValue = (at: number) => /^-/.test(args[at - 1] ?? '') && !SWITCH.test(args[at - 1] ?? '');

@@ -19,19 +19,21 @@ import { judgeTool } from './tools.ts';
 /** A command with its arguments taken apart. */
 export type Parsed = Command & Options & { isTool: boolean };
 
+// The options that take a value, for any program but a utility.
 export const FOLDER_OPTIONS = '-C --dir --prefix --cwd --directory --chdir --work-tree';
 export const TOOL_OPTIONS = `${FOLDER_OPTIONS} --filter -F --workspace --project --with --from --python -p --package --extra --group
   --env-file --cache -f --file -n --namespace --context -R --repo --profile --region --tests --pl -P -X --method`;
 const VALUES_IN_TABLES = '--output --output-file --emit --config --target --pack-destination';
 const REACHES: Record<string, Reach> = { FILE: 'file', TREE: 'tree', EXISTING: 'tree', FOLDER: 'within' };
 
+const fileNameOf = (file: string) => path.win32.basename(file);
 export const exists = (shell: Shell, word: string): boolean => locate(shell, word).some(fs.existsSync);
 
 function parse(command: Command): Parsed {
   const { name, args, shell } = command;
   const utility = rowOf(UTILITIES, name);
   const usualSpelling = (arg: string, at: number) => {
-    if (arg === '-o' && fits(name, 'eslint dart')) return '--output';
+    if (arg === '-o' && fits(name, 'eslint dart uv')) return '--output';
     // A tool's `-check` is one option, what follows its `--` counts too, and `+nightly` picks its version.
     if (!utility) return /^(?:--$|\+)/.test(arg) ? [] : arg.replace(/^-(?=[a-z]{2})/, '--');
     if (name === 'tar' && at === 0) return arg.replace(/^-?(?=\w)/, '-');
@@ -43,27 +45,31 @@ function parse(command: Command): Parsed {
     args.flatMap(usualSpelling),
     utility?.join(' ') ?? `${TOOL_OPTIONS} ${VALUES_IN_TABLES}`,
   );
-  const folders = !utility || name === 'git' ? options.values(FOLDER_OPTIONS) : [];
+  const folders = options.values(!utility || name === 'git' ? FOLDER_OPTIONS : '--output-dir');
   return { ...command, ...options, isTool: !utility, shell: inFolder(shell, folders) };
 }
 
 /** What the first row that fits says is written. Gives nothing if no row fits. */
-export function lookUp(table: string, { name, isTool, operands, values, shell }: Parsed) {
-  for (const [programs = '', ...parts] of rowsOf(table)) {
-    const rest = [...operands];
-    const written = { files: [] as string[], reach: 'file' as Reach };
-    const holds = (part: string) => {
-      const [, not, option, wanted = ''] = /^(!?)(-[^=\s]+)?=?(.*)/s.exec(part) ?? [];
-      const words = option ? values(option) : not || wanted.includes('...') ? rest : rest.splice(0, 1);
-      const reach = REACHES[wanted.replace(/\W/g, '')];
-      if (!reach) return words.some((word) => fits(word, wanted || '*')) !== Boolean(not);
+export function lookUp(table: string, command: Parsed) {
+  const rows = rowsOf(table).filter(([names = '']) => (names === 'TOOL' ? command.isTool : fits(command.name, names)));
+  return rows.map((row) => writtenBy(row.slice(1), command)).find(Boolean);
+}
+
+function writtenBy(synopsis: string[], { operands, values, shell }: Parsed) {
+  const rest = [...operands];
+  let written: { files: string[]; reach?: Reach } = { files: [] };
+  for (const part of synopsis) {
+    const [, not, option, wanted = ''] = /^(!?)(-[^=]+)?=?(.*)/.exec(part) ?? [];
+    const isAboutAll = not || wanted.includes('...');
+    const words = option ? values(option) : isAboutAll ? rest : rest.splice(0, 1);
+    const reach = REACHES[wanted.replace(/\W/g, '')];
+    if (reach) {
       const files = words.filter((word) => wanted !== 'EXISTING...' || word.includes('*') || exists(shell, word));
-      Object.assign(written, { reach, files: files.length === 0 && wanted.startsWith('[') ? ['.'] : files });
-      return written.files.length > 0;
-    };
-    if ((programs === 'TOOL' ? isTool : fits(name, programs)) && parts.every(holds)) return written;
+      if (files.length === 0 && !wanted.startsWith('[')) return undefined;
+      written = { files: files.length > 0 ? files : ['.'], reach };
+    } else if (words.some((word) => fits(word, wanted || '*')) === Boolean(not)) return undefined;
   }
-  return undefined;
+  return written;
 }
 
 /** Judges a program that starts no other. Unless it plainly writes, it runs. */
@@ -83,14 +89,10 @@ export function judgeProgram(unparsed: Command): void {
   else if (fits(name, 'cp mv ln install rsync scp')) judgeCopy(command);
   else if (fits(name, 'sed gsed *awk')) judgeFilter(command);
   else if (fits(name, 'find fd')) judgeFind(command);
-  else if (name === 'curl' && has('-O --remote-name'))
-    change(
-      inFolder(shell, values('--output-dir')),
-      operands.map((url) => path.basename(url)),
-    );
+  else if (name === 'curl' && has('-O --remote-name')) change(shell, operands.map(fileNameOf));
   else if (name === 'apply_patch') judgePatch(command.args[0] ?? input ?? '', shell);
   else if (name === 'patch' || (name === 'git' && operands[0] === 'apply')) {
-    const [, file = '-'] = operands;
+    const file = values('-i')[0] ?? operands[1] ?? '-';
     judgePatch(file === '-' ? (input ?? '') : textOf(shell, file), inFolder(shell, values('-d')));
   } else if (command.isTool) judgeTool(command);
 }
@@ -108,7 +110,7 @@ function judgeCopy({ name, operands: sources, values, has, shell }: Parsed): voi
   if (name === 'mv') change(shell, sources, 'tree');
   const isInto = !has('-T') && (target.endsWith('/') || locate(shell, target).some(isFolder));
   for (const source of sources.flatMap(choices)) {
-    const copy = isInto ? `${target}/${path.win32.basename(source)}` : target;
+    const copy = isInto ? `${target}/${fileNameOf(source)}` : target;
     if (/^[\w@.-]{2,}:/.test(target)) changeElsewhere(shell);
     else if (source.endsWith(name === 'rsync' ? '/' : '/.'))
       change(shell, [target], has('--delete') ? 'tree' : 'within');
@@ -141,6 +143,7 @@ export function foundBy(args: string[]): string {
 function judgeFind({ name, args, shell }: Parsed): void {
   const found = name === 'find' ? foundBy(args) : `./${UNKNOWN}`;
   for (const [at, arg] of args.entries()) {
+    // Where nothing ends the command, as with `fd`, what is found is added to it.
     const rest = [...args.slice(at + 1), '{}', ';'].map((word) => word.split('{}').join(found));
     const end = rest.findIndex((word) => fits(word, '; +'));
     if (arg === '-delete' && args[at - 1] !== '-name') change(shell, [found], 'tree');

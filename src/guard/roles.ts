@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { attempt, filesIn, readText, realPath } from './disk.ts';
+import { filesIn, quietly, readText, realPath } from './disk.ts';
 import { readNotes } from './notes.ts';
 import { fits } from './text.ts';
 import { tomlEntries, tomlValue } from './toml.ts';
@@ -31,7 +31,7 @@ export const notesOf = (text: string, key: string): string[] =>
   readNotes(text).flatMap(([own, value]) => (own === key && value ? value : []));
 
 export const isReadOnly = ({ text }: { text: string }): boolean => notesOf(text, 'guard').includes('read-only');
-const valueIn = (text: string, key: string) => attempt(() => tomlValue(text, key));
+const valueIn = (text: string, key: string) => quietly(() => tomlValue(text, key));
 
 /** The layers, nearest first, and the folders of the repository. */
 export function surroundings(place: Place): { layers: Layer[]; repos: string[] } {

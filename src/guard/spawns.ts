@@ -2,7 +2,7 @@ import crypto from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import type { ToolCall } from './decide.ts';
-import { attempt, readText } from './disk.ts';
+import { quietly, readText } from './disk.ts';
 import { filesOfRole, isReadOnly, type Layer, type Role, rolesIn } from './roles.ts';
 import { tomlValue } from './toml.ts';
 
@@ -46,8 +46,8 @@ function mayRefuse(call: ToolCall, task: string): boolean {
   const hash = (...parts: unknown[]) =>
     crypto.createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 24);
   const folder = `${os.tmpdir()}/subagent-guard-${hash(call.session_id)}`;
-  attempt(() => fs.mkdirSync(folder, 0o700));
+  quietly(() => fs.mkdirSync(folder, 0o700));
   const isFirst = (...parts: unknown[]) =>
-    attempt(() => fs.writeFileSync(`${folder}/${hash(call.agent_id, ...parts)}`, '', { flag: 'wx' }) ?? true) ?? false;
+    quietly(() => fs.writeFileSync(`${folder}/${hash(call.agent_id, ...parts)}`, '', { flag: 'wx' }) ?? true) ?? false;
   return isFirst(task) && [...Array(REFUSALS_PER_TURN).keys()].some((count) => isFirst(call.turn_id, count));
 }

@@ -15,7 +15,8 @@ export const UTILITIES = `
   cp|mv|ln|install  -t -m --target-directory
   rsync|scp  -e --exclude --include --filter
   mkdir|touch|truncate  -m -d -r -t -s --size
-  sed|gsed|patch  -e -f -d -p --expression --input
+  sed|gsed  -e -f --expression
+  patch  -d -i -p
   awk|gawk|mawk  -F -v -f -i
   sort|shuf|tree|base64|iconv|pandoc|yq|7z  -o -k -t -I -P -p --output
   uniq  -f -s -w
@@ -27,7 +28,8 @@ export const UTILITIES = `
   rm|rmdir|tee|chmod|chown|chgrp|dd|find|fd|gzip|gunzip|bzip2|bunzip2|xz|zstd|zip|shred|sd|rename|diff|nl|stat|file`;
 
 export const ONLY_READS = `
-  rg|*grep|ag|ack|findstr|sls|jq|ls|du|head|tail|wc|test|type|man|get-*|select-*|write-*|format-table|format-list
+  rg|*grep|ag|ack|findstr|sls|jq|ls|du|head|tail|wc|test|type|man|less|bat|basename|dirname
+  get-*|select-*|write-*|format-table|format-list
   git * -h
   git add|rm|mv|clean|push|prune -n
   git apply --check|--stat|--numstat|--summary !--apply
@@ -62,6 +64,7 @@ export const CHANGES_ELSEWHERE = `
   pulumi up
   vercel !*`;
 
+/** They may overwrite any file of the repository. */
 export const RESETS_TREE = `
   git reset --hard|--merge|--keep
   git checkout -f|--force !--
@@ -93,12 +96,13 @@ export const WRITES_NAMED = `
   wget -O|--output-document=FILE
   wget !--spider -P=[FOLDER]
   curl -o|--output|-D|--dump-header|-c=FILE
-  sort|shuf|tree|base64|iconv|pandoc|eslint -o|--output=FILE
+  sort|shuf|tree|base64|iconv|pandoc|eslint|uv -o|--output=FILE
   uniq|xxd * FILE
   dd --of=FILE
   sqlite3|duckdb FILE ${SQL_WRITES}
   sd !-p|--preview * * FILE...
-  yq -i|--inplace|--in-place * FILE...
+  yq e|eval -i|--in* * FILE...
+  yq -i|--in* * FILE...
   sed|gsed -i|-I|--in* -e|--expression|-f FILE...
   sed|gsed -i|-I|--in* * FILE...
   awk|gawk -i=inplace * FILE...
@@ -190,11 +194,11 @@ export const WAITS_FOR_INPUT = `
 
 /** Each with its option for an inline script, and its other options that take a value. */
 export const INTERPRETERS = `
-  sh|bash|dash|zsh|ksh|fish   -c                     -o|-O
-  python|py|ipython           -c                     -W|-X
-  node|tsx|ts-node            -e|-p|--eval|--print   -r|--require|--import|--loader
-  ruby|irb|perl|lua|R|iex     -e|-E                  -r|-I|-M
-  php                         -r                     -d`;
+  sh|bash|dash|zsh|ksh|fish|source  -c                    -o|-O
+  python|py|ipython                 -c                    -W|-X
+  node|tsx|ts-node                  -e|-p|--eval|--print  -r|--require|--import|--loader
+  ruby|irb|perl|lua|R|iex           -e|-E                 -r|-I|-M
+  php                               -r                    -d`;
 
 /** They start the command that follows. */
 export const STARTS_COMMAND = `

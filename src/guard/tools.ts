@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { runCommand, textOf } from './command.ts';
-import { attempt, isFile } from './disk.ts';
+import { isFile, quietly } from './disk.ts';
 import { judgeInlineScript } from './inline.ts';
 import { change, changeElsewhere, locate, type Shell } from './limits.ts';
 import { exists, lookUp, type Parsed, TOOL_OPTIONS } from './programs.ts';
@@ -9,7 +9,7 @@ import { fits, list, parseOptions, wordsIn } from './text.ts';
 
 const BUILD_TOOLS = 'make gmake gradle gradlew mvn mvnw sbt turbo';
 const TASK_RUNNERS =
-  'just task mise rake rails mix nx tox nox poe invoke manage.py artisan alembic prisma drizzle-kit knex';
+  'just task mise composer rake rails mix nx tox nox poe invoke manage.py artisan alembic prisma drizzle-kit knex';
 const SERVICE_TOOLS = `gh glab kubectl helm terraform tofu pulumi cdk serverless aws gcloud gsutil az docker docker-compose
   podman vercel netlify fly flyctl wrangler firebase heroku supabase twine gem systemctl brew apt apt-get dnf apk winget`;
 
@@ -66,8 +66,7 @@ export function judgeTool(command: Parsed): void {
   else if (fits(name, JAVASCRIPT_TOOLS)) judgePackageScript(command);
   else if (fits(name, BUILD_TOOLS)) for (const task of tasksOf(command)) judgeName(task, [], shell);
   else if (lookUp(FORMATS, command)) rewrite(shell, args);
-  else if (fits(name, TASK_RUNNERS) || fits(verb, 'xtask run-script'))
-    judgeName(words.slice(0, 2).join(' '), [], shell);
+  else if (fits(name, TASK_RUNNERS) || verb === 'xtask') judgeName(words.slice(0, 2).join(' '), [], shell);
   // Some services are named in front of the verb, and may be called `run` or `deploy`.
   else if (fits(name, SERVICE_TOOLS)) judgeService(words.slice(fits(name, 'gh glab aws gcloud') ? 1 : 0, 4), shell);
   else if (fits(name, 'venv virtualenv') || says('install generate init venv'))
@@ -92,9 +91,9 @@ function judgePackageScript({ name, args, input, shell }: Parsed): void {
     parseOptions(words, `${TOOL_OPTIONS}${name === 'npm' ? ' -w' : ''}`, 1).operands;
   const words = skipOptions(args);
   const [script = '', ...rest] = fits(words[0], 'run run-script task') ? skipOptions(words.slice(1)) : words;
-  const body = attempt(() => JSON.parse(textOf(shell, 'package.json')).scripts[script]);
+  const body = quietly(() => JSON.parse(textOf(shell, 'package.json')).scripts[script]);
   if (script === 'eval' || args[0] === '-e') judgeInlineScript(args.at(-1) ?? '', shell);
-  else if (fits(script, 'workspace workspaces')) runCommand([name, ...rest.slice(1)], shell);
+  else if (fits(script, 'workspace*') && rest.length > 1) runCommand([name, ...rest.slice(1)], shell);
   // A script called `lint` may well fix what it finds.
   else if (list(String(body)).some((word) => fits(word, FIX_OPTIONS))) rewrite(shell, rest);
   else {

@@ -56,6 +56,7 @@ describe.each([
      git restore --staged web/b.ts
      git checkout -- api/a.ts
      git apply api.diff
+     yq e -i .a=1 api/a.yml
      find api -name '*.test.ts' -delete
      rg -l x | xargs sed -i s/a/b/
      rm "$file"
@@ -101,6 +102,7 @@ describe.each([
      git reset HEAD~1
      git apply web.diff
      patch -p1 < web.diff
+     patch -p1 -i web.diff
      python3 -c "open('web/b.ts', 'w')"
      node -e "const d = 'web'; fs.writeFileSync(path.join(d, 'b.ts'), '')"
      touch web/b.ts; echo 'unclosed
