@@ -65,7 +65,7 @@ export function runCommand(words: string[], shell: Shell, input?: string, typed 
   if (args.some((arg) => /^--(?:help|dry-?run(?:=client|=server)?)$/.test(arg)) || args.join() === '--version') return;
   // An exception lifts the role's own limits. What is protected stays so.
   const limits = isExcepted(typed, shell) ? { ...shell.limits, readOnly: false, paths: [] } : shell.limits;
-  const doing = `\`${typed.join(' ').replace(/^(.{60}).+/s, '$1…')}\``;
+  const doing = `\`${typed.join(' ').replace(/^(.{60}).+/s, '$1...')}\``;
   const command = { name, program, args, input, shell: { ...shell, limits, doing } };
   const output = runStarter(command) ?? runBuiltin({ ...command, shell });
   if (output !== undefined) return output;

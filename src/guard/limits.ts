@@ -29,7 +29,7 @@ export type Reach = 'file' | 'tree' | 'within';
 export class Denial extends Error {}
 
 export function deny(reason: string): never {
-  throw new Denial(reason.replaceAll(UNKNOWN, '…'));
+  throw new Denial(reason.replaceAll(UNKNOWN, '...'));
 }
 
 export function denyIfReadOnly({ limits }: Shell, reason: string): void {

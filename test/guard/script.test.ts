@@ -39,6 +39,8 @@ test('the script explains itself and needs only Node', () => {
   const modules = ['crypto', 'fs', 'os', 'path'].map((id) => `require('node:${id}')`);
   expect(guardScript.match(/require\('.*\)/g).sort()).toEqual(modules);
   expect(guardScript).not.toContain(import.meta.dirname.replace(/test.guard$/, ''));
+  // One wider character would double the text's size in memory, and slow down a first run.
+  expect(Buffer.byteLength(guardScript)).toBe(guardScript.length);
   // The bundler would number a name that two modules share.
   expect(guardScript).not.toMatch(/\w\$\d\b/);
 });
