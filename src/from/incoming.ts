@@ -113,7 +113,7 @@ function withLabels(text: string, definition: Definition, name: string, file: st
   );
 }
 
-function makeLoadable(setup: Setup, definition: Definition, name: string) {
+function makeLoadable(setup: Setup, definition: Definition) {
   const file = sourceOf(definition);
   const mend = (text: string, isDeclared: boolean) =>
     repairRoleFile(text, { file, isDeclared, keepsUnknownKeys: isDeclared }) ?? text;
@@ -121,6 +121,8 @@ function makeLoadable(setup: Setup, definition: Definition, name: string) {
   if (fault && definition.text === '') throw new FileProblem(file, fault.reason, '', fault.line);
   const readable = fault?.rule === 'syntax' ? mend(definition.text, true) : definition.text;
   const meant = parseToml(readable, file);
+  // A file with a slip of syntax tells its name only now.
+  const name = usableName(stringAt(meant, 'name')?.trim() || intendedName(definition));
   // Text under a key such as `prompt` moves to where Codex reads it, before the other keys are set aside.
   const whole = INSTRUCTIONS_KEY in meant ? readable : moveMisplaced(readable, meant, file);
   const inert = inertPaths(parseToml(whole, file)).map((path) => path.join('.'));
@@ -129,13 +131,12 @@ function makeLoadable(setup: Setup, definition: Definition, name: string) {
   const role = parseRoleFile(text, false);
   const [left] = role.faults;
   if (left) throw new FileProblem(file, left.reason, '', left.line);
-  return { loadable: { ...definition, ...role, text, declaredAs: undefined }, inert, meant };
+  return { name, loadable: { ...definition, ...role, text, declaredAs: undefined }, inert, meant };
 }
 
 /** Throws a `FileProblem` where the role cannot be mended. */
 export async function incomingToml(setup: Setup, definition: Definition): Promise<Incoming> {
-  const name = usableName(intendedName(definition));
-  const { loadable, inert, meant } = makeLoadable(setup, definition, name);
+  const { name, loadable, inert, meant } = makeLoadable(setup, definition);
   const { place } = setup;
   const origin = sourceOf(definition);
   return {

@@ -4,7 +4,7 @@ import { parseRoleFile } from '../codex/role-file.ts';
 import type { Definition } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { firstSentence } from '../doctor/role-intent.ts';
-import { withEnding } from '../edit/lines.ts';
+import { withEnding, withLineFeeds } from '../edit/lines.ts';
 import { FileProblem, quietly } from '../errors.ts';
 import type { Kind } from '../recommend/kinds.ts';
 import { readPurpose } from '../recommend/purpose/index.ts';
@@ -78,7 +78,7 @@ export async function incomingMarkdown(
   original: string,
   isExpected: boolean,
 ): Promise<Incoming | undefined> {
-  const [matched, headerText = '', body = ''] = FILE.exec(withEnding(original, '\n')) ?? [];
+  const [matched, headerText = '', body = ''] = FILE.exec(withEnding(withLineFeeds(original), '\n')) ?? [];
   const header = matched ? await readHeader(headerText) : {};
   if (!isExpected && !(textOf(header.name) && textOf(header.description))) return undefined;
   if (!matched) throw new FileProblem(file, 'It has no YAML header between `---` lines, so it is no agent.', '');

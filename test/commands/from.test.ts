@@ -179,3 +179,12 @@ test("init's --role and --check reach a role that stands in for a standard one",
     developer_instructions: expect.stringContaining('`make all`'),
   });
 });
+
+test('a role saved with lone carriage returns, or inside a code fence, keeps its name', async () => {
+  const box = sandbox({
+    'team/1.toml': roleFile('a').replaceAll('\n', '\r'),
+    'team/2.toml': `\`\`\`toml\n${roleFile('b')}\`\`\`\n`,
+    'team/3.md': agent('name: c\ndescription: Reviews.').replaceAll('\n', '\r'),
+  });
+  expect(names(await must(box, 'add', '--from', 'team'))).toEqual(['a', 'b', 'c']);
+});
