@@ -153,7 +153,14 @@ function runPowerShell(command: Command): void {
 
 function runInterpreter(command: Command, inline: string, valued = ''): void {
   const { name, program, args, input, shell } = command;
-  const words = args.flatMap((arg) => (/^-m\w/.test(arg) && name === 'python' ? ['-m', arg.slice(2)] : arg));
+  const words = args.flatMap((arg, at) => {
+    if (name === 'python' && /^-m\w/.test(arg)) return ['-m', arg.slice(2)];
+    // In `node -pe`, `node -p -e` and `sh -c --` the script is still to come.
+    if (name === 'node' && arg === '-pe') return '-e';
+    return (arg === '-p' && args[at + 1] === '-e' && name === 'node') || (arg === '--' && args[at - 1] === '-c')
+      ? []
+      : arg;
+  });
   const { operands, values, has } = parseOptions(words, `${inline} ${valued}`, 1);
   const [script = '-', ...rest] = operands;
   const run = (code: string) =>
