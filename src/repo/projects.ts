@@ -153,7 +153,7 @@ export class Projects {
 
   constructor(
     private readonly tree: Tree,
-    folders: string[],
+    readonly folders: string[],
     target: string,
   ) {
     const takesIn = new Map<Project, (path: string) => boolean>();
@@ -210,6 +210,7 @@ function isIncidental(tree: Tree, { folder, workspace }: Project, outer: Project
   const isOfPlaywright =
     /^tests?$/.test(from(target)) && tree.find(folder, 'playwright.config.ts', 'playwright.config.js');
   if (E2E_FOLDER.test(nameOf(folder)) || isOfPlaywright) return false;
-  // A workspace may have a package called `templates`.
-  return isAside(workspace && from(target).includes('/') ? parentOf(from(target)) : from(target));
+  // A workspace may have a package called `templates`, but the `demo` within a package is just that.
+  const isPackage = workspace && !outer.some((one) => one.workspace === workspace);
+  return isAside(isPackage && from(target).includes('/') ? parentOf(from(target)) : from(target));
 }

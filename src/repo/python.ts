@@ -14,6 +14,8 @@ import {
 } from './tree.ts';
 
 const REQUIREMENTS = /^(requirements[\w.-]*|[\w-]+[-_]requirements)\.(txt|in)$/;
+/** A folder with one of these runs its tests itself. */
+const OWN_TESTS = ['pyproject.toml', 'requirements.txt', 'pytest.ini'];
 const RUFF_FILES = ['.ruff.toml', 'ruff.toml'];
 
 const MANAGERS = [
@@ -103,7 +105,7 @@ function someTest(tree: Tree, folder: string, depth = 3): string | undefined {
   const likely = new Set([...inner.filter((name) => name.startsWith('test')), ...inner].slice(0, 8));
   for (const name of likely) {
     const child = childOf(folder, name);
-    const isOtherProject = !name.startsWith('test') && tree.find(child, 'pyproject.toml', 'requirements.txt');
+    const isOtherProject = !name.startsWith('test') && tree.find(child, ...OWN_TESTS);
     const text = isOtherProject ? undefined : someTest(tree, child, depth - 1);
     if (text !== undefined) return text;
   }
@@ -138,6 +140,12 @@ export function pythonChecks({ tree, folder }: Site): Convention[] {
     configures('pytest', 'pytest.ini', '.pytest.ini', 'pytest.toml', 'conftest.py', 'tests/conftest.py') ||
     (isPlainTest && tree.find(folder, 'tests', 'test') !== undefined) ||
     [...dependencies].some((name) => /^pytest(-|$)/.test(name));
+  const areTestsOfInner =
+    test === undefined &&
+    !configures('pytest', 'pytest.ini') &&
+    tree
+      .list(folder)
+      .folders.some((name) => tree.find(childOf(folder, name), ...OWN_TESTS) && someTest(tree, childOf(folder, name)));
   const isDjango = tree.find(folder, 'manage.py') !== undefined && dependencies.has('django');
   // A path on mypy's command line would replace the files that its config picks.
   const mypyPicksFiles = ['files', 'packages', 'modules'].some(
@@ -152,7 +160,7 @@ export function pythonChecks({ tree, folder }: Site): Convention[] {
       !configures('pytest', 'pytest.ini') &&
       !isPlainTest &&
       'python manage.py test',
-    usesPytest && 'pytest',
+    usesPytest && !areTestsOfInner && 'pytest',
     sections.has('testenv') && 'tox',
     unittests && `python -m unittest discover -s ${unittests}`,
     uses('ruff', ...RUFF_FILES) && `ruff check ${ruffFixes(tree, folder) ? '--no-fix ' : ''}.`,

@@ -33,6 +33,8 @@ export interface Survey extends Formatting {
   unreadable: string[];
   /** What `checksFor` chooses from. */
   scopes?: Scopes;
+  /** From the root of the repo, as `scopes` counts paths. */
+  target?: string;
 }
 
 const EMPTY: Survey = {
@@ -79,33 +81,43 @@ export async function surveyRepo(files: Files, place: Place): Promise<Survey> {
   const inTarget = folders.filter((folder) => isWithin(target, folder));
   const others = findOtherAreas(tree, inTarget, target);
   const areas = [...findCodeAreas(tree, projects, inTarget, target, others), ...others];
-  const own = projects.all.filter((project) => !project.isAside && isWithin(target, project.folder));
-  const candidates = new Candidates(new Follower(tree, projects), target, own, ci);
-  const scopes = new Scopes(tree, target, own, areas, candidates);
+  const scopesOf = (top: string, all: Projects) => {
+    const own = all.all.filter((project) => !project.isAside && isWithin(top, project.folder));
+    return new Scopes(tree, top, own, areas, new Candidates(new Follower(tree, all), top, own, ci));
+  };
+  let scopes = scopesOf(target, projects);
+  let chosen = scopes.forAll();
+  // A plain folder is checked as a part of the project around it.
+  const isPlain = !projects.all.some(({ folder, manifest }) => manifest && isWithin(target, folder));
+  if (chosen.length === 0 && isPlain && target !== '.') {
+    scopes = scopesOf('.', new Projects(tree, folders, '.'));
+    chosen = scopes.forPaths([target]);
+  }
   const formatting = findFormatting(tree, target);
   const isManifest = (path: string) =>
     isWithin(target, path) && !ci.includes(path) && !isAside(fromTarget(target, path));
   const shown = (path: string) => fromTarget(target, path);
   return {
     areas: areas.map((area) => ({ ...area, folder: shown(area.folder), paths: area.paths.map(shown) })),
-    checks: asChecks(scopes.forAll(), target),
+    checks: asChecks(chosen, target),
     unreadable: [...tree.unreadable].filter(isManifest).map(shown).sort(),
     ...formatting,
     scopes,
+    target,
   };
 }
 
 const EVERYTHING = /^(\.\/?|(\.\/)?\*\*(\/\*)?)$/;
 
 /** The checks that a role with these paths should name; with no paths, those of a role for the whole repo. */
-export function checksFor({ checks, scopes }: Survey, paths: string[]): Check[] {
+export function checksFor({ checks, scopes, target = '.' }: Survey, paths: string[]): Check[] {
   if (!scopes || paths.length === 0 || paths.some((path) => EVERYTHING.test(path))) return checks;
-  return asChecks(scopes.forPaths(paths.map((path) => resolveIn(scopes.target, path))), scopes.target);
+  return asChecks(scopes.forPaths(paths.map((path) => resolveIn(target, path))), target);
 }
 
 /** Whether the checks of these paths include end-to-end tests. */
-export function canRunEndToEnd({ scopes }: Survey, paths: string[]): boolean {
-  const chosen = scopes?.forPaths(paths.map((path) => resolveIn(scopes.target, path))) ?? [];
+export function canRunEndToEnd({ scopes, target = '.' }: Survey, paths: string[]): boolean {
+  const chosen = scopes?.forPaths(paths.map((path) => resolveIn(target, path))) ?? [];
   return chosen.some(({ covers }) => covers.some(({ purpose }) => purpose === 'e2e'));
 }
 

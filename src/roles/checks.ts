@@ -34,7 +34,7 @@ export async function repoChecks(setup: Setup, paths: string[], chosen?: string[
     `${path}/`.startsWith(`${folder}/`) || folder.startsWith(`${path}/`);
   return chosen.filter((line) => {
     const { folder } = parseCheck(line);
-    return paths.length === 0 || folder === '.' || paths.some((path) => overlaps(folder, path));
+    return paths.length === 0 || /^[./]+$/.test(folder) || paths.some((path) => overlaps(folder, path));
   });
 }
 

@@ -31,7 +31,7 @@ export interface Candidate extends Pick<Offer, 'folder' | 'source'> {
   rank: number;
   /** It checks only this part of a project, such as `backend`. */
   part?: string;
-  /** We know only its name, and that is no good reason to run it. */
+  /** We know only its name, or it needs services: no good reason to run it. */
   isLastResort?: boolean;
 }
 
@@ -60,6 +60,15 @@ function rankOf({ name, isUnusual, narrowing, trust }: Offer, { runs, missingFla
   return level + Math.min(extras, 9) / 100;
 }
 
+/** Whatever its task is called, `pytest tests/integration` wants services that run. */
+function isOnlyIntegration(runs: Run[]): boolean {
+  const operands = runs.flatMap(({ use }) => {
+    const own = use?.args.filter((word) => !word.startsWith('-'));
+    return own?.length === 0 ? ['.'] : (own ?? []);
+  });
+  return operands.length > 0 && operands.every((word) => /^\S*\b(integration|live|smoke)\b\S*$/.test(word));
+}
+
 const isSpecialScript = ({ name, command }: Offer) => name?.isSpecial && command.includes('/');
 
 /** The candidates of a repo. Those of each project are gathered when they are first asked for. */
@@ -70,6 +79,7 @@ export class Candidates {
   private readonly gatheredFolders = new Set<string>();
   /** What the forbidden commands run, which no convention may bring back. */
   private readonly forbiddenRuns: Run[];
+  private readonly runsInCi: Run[];
   /** CI may have dozens of these, and they are followed only where a repo has nothing else. */
   private readonly specialScripts: Offer[];
 
@@ -88,7 +98,11 @@ export class Candidates {
     for (const offer of forbidden) this.settled.add(keyOf(offer));
     this.forbiddenRuns = forbidden.flatMap(({ command, folder }) => follower.follow(command, folder).runs);
     this.specialScripts = offers.filter((offer) => isSpecialScript(offer) && offer.trust === TRUST.ci);
-    for (const offer of offers) if (!isSpecialScript(offer)) this.judge(offer);
+    const plain = offers.filter((offer) => !isSpecialScript(offer));
+    for (const offer of plain) this.judge(offer);
+    this.runsInCi = plain
+      .filter(({ trust, name }) => trust === TRUST.ci && (!name || name.purpose))
+      .flatMap(({ command, folder }) => follower.follow(command, folder).runs);
   }
 
   /** Best first. They include those of the projects that were asked for before. */
@@ -105,7 +119,7 @@ export class Candidates {
       const offers = [
         ...memberOffers(follower, project, (command) => this.settled.has(keyOf({ folder: project.folder, command }))),
         ...defaultTargetOffers(follower, project),
-        ...conventionOffers(follower.tree, project, seen).filter((offer) => !this.runsForbidden(offer)),
+        ...conventionOffers(follower.tree, project, seen, this.runsInCi).filter((offer) => !this.runsForbidden(offer)),
       ];
       for (const offer of offers) this.judge(offer);
     }
@@ -178,7 +192,9 @@ export class Candidates {
       covers: coversOf([...runs, ...steps.flatMap((step) => this.follower.follow(step, folder).runs)]),
       rank,
       part: isPartOfOne ? name?.part : undefined,
-      isLastResort: runs.every(({ use }) => !use) && (name?.isSpecial || this.isDoubtful(offer, runs)),
+      isLastResort:
+        (name?.part !== undefined && isOnlyIntegration(runs)) ||
+        (runs.every(({ use }) => !use) && (name?.isSpecial || this.isDoubtful(offer, runs))),
     });
   }
 }

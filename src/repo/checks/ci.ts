@@ -9,8 +9,8 @@ const OTHER_WORKFLOW =
   /release|deploy|publish|nightly|bench|codeql|stale|label|docker|pages|fuzz|copilot|claude|update|e2e-live/i;
 const MAIN_WORKFLOW = /\/(ci|tests?|checks?|lint|pr|quality|verify)\.ya?ml$/i;
 
-/** The files of CI that may hold a check, likeliest first. */
-export function ciFiles(tree: Tree): string[] {
+/** Likeliest first. */
+function workflowFiles(tree: Tree): string[] {
   const folder = '.github/workflows';
   const names = tree.has('.github') ? tree.list(folder).files : [];
   const workflows = names
@@ -20,11 +20,28 @@ export function ciFiles(tree: Tree): string[] {
     )
     .map((name) => childOf(folder, name));
   const rank = (file: string) => (MAIN_WORKFLOW.test(file) ? 0 : /test|lint|check|quality|\bci\b/.test(file) ? 1 : 2);
+  return [...workflows.sort((a, b) => rank(a) - rank(b)).slice(0, 2 * MAX_WORKFLOWS), '.gitlab-ci.yml'];
+}
+
+/** Whether CI or a hook names a program, perhaps only in the name of an action. */
+export function isAutomated(tree: Tree, program: string): boolean {
+  const files = [
+    ...workflowFiles(tree),
+    '.pre-commit-config.yaml',
+    'lefthook.yml',
+    'tox.ini',
+    'tox.toml',
+    'noxfile.py',
+  ];
+  return files.some((file) => new RegExp(`^[^#\\n]*\\b${program}\\b`, 'm').test(tree.text(file)));
+}
+
+/** The files of CI that may hold a check, likeliest first. */
+export function ciFiles(tree: Tree): string[] {
   const holdsChecks = (file: string) => /\b(run|script):/.test(tree.text(file)) && MAY_CHECK.test(tree.text(file));
-  const all = [...workflows.sort((a, b) => rank(a) - rank(b)).slice(0, 2 * MAX_WORKFLOWS), '.gitlab-ci.yml'];
   const files: string[] = [];
   let size = 0;
-  for (const file of all) {
+  for (const file of workflowFiles(tree)) {
     if (size > MAX_TEXT || files.length === MAX_WORKFLOWS || !holdsChecks(file)) continue;
     files.push(file);
     size += tree.text(file).length;

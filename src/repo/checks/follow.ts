@@ -4,6 +4,7 @@ import { E2E_FOLDER, type Project, type Projects } from '../projects.ts';
 import { ruffFixes } from '../python.ts';
 import type { StackId } from '../stacks.ts';
 import { childOf, dig, isWithin, nameOf, parentOf, resolveIn, stringsOf, type Tree, wildcard } from '../tree.ts';
+import { commandsBehind } from './bodies.ts';
 import { type Call, callOf } from './calls.ts';
 import { cannotFail, configFixes, isIdle, isUnfit, missingFlag, scriptIsUnfit, soundsUnfit } from './hazards.ts';
 import { type Launch, launchOf, PYTHON_ENVIRONMENT, scriptOf } from './launch.ts';
@@ -200,11 +201,22 @@ export class Follower {
     const isSame = folder === outer.folder && launch.settings.length === 0;
     const context = isSame ? outer : { ...outer, folder, settings: [...outer.settings, ...launch.settings] };
 
+    this.lookBehind(launch.words, context);
     const file = written && this.locate(written, context);
     if (file && (SHELL.test(launch.words[0] ?? '') || this.isShellScript(file))) this.shellScript(file, context);
     else if (call && this.call(call, context)) return;
     else if (call?.runner === 'package') this.programOfPackage(call, context);
     else this.program(reading, cannotFail(launch.words, isRead) ? { ...context, canFail: false } : context);
+  }
+
+  /** We read too little of these tasks to tell what they check, but enough to see that one is unfit. */
+  private lookBehind(words: string[], context: Context): void {
+    const commands = commandsBehind(words, this.tree, context.folder, this.projects.folders);
+    if (commands.length === 0 || !this.enter(`${context.folder} ${words.join(' ')}`, context)) return;
+    const before = this.outcome;
+    this.outcome = { runs: [], isUnfit: false };
+    for (const command of commands) this.script(command, { ...context, depth: context.depth + 1 });
+    this.outcome = { ...before, isUnfit: before.isUnfit || this.outcome.isUnfit };
   }
 
   private programOfPackage(call: Call, context: Context): void {
@@ -258,7 +270,16 @@ export class Follower {
     // Only for its hazards: in a container, the files that it names may lie elsewhere.
     const call = words.map((_word, index) => index > 0 && callOf(launchOf(words.slice(index)))).find(Boolean);
     if (call) this.call({ ...call, isOptional: true }, inner);
-    this.guess(context);
+    this.guess({ ...context, folder: this.homeOfWrapped(words, context.folder) });
+  }
+
+  /** `docker compose run api pytest` checks the Python project, where there is just one. */
+  private homeOfWrapped(words: string[], folder: string): string {
+    const [use] = words.flatMap((_word, index) => findTools(words.slice(index, index + 3)));
+    const [home, another] = this.projects.all.filter(
+      (one) => one.stack.id === use?.tool.stack && one.manifest && !one.isAside && isWithin(folder, one.folder),
+    );
+    return home && !another ? home.folder : folder;
   }
 
   private named(name: Name, context: Context): Context {

@@ -2,12 +2,14 @@
 import { packageManager } from '../node.ts';
 import type { Project } from '../projects.ts';
 import { pythonPrefix } from '../python.ts';
-import { childOf, type Tree } from '../tree.ts';
+import { childOf, isWithin, type Tree } from '../tree.ts';
+import { isAutomated } from './ci.ts';
 import { MAY_CHECK } from './docs.ts';
 import type { Follower, Run } from './follow.ts';
-import { PYTHON_ENVIRONMENT } from './launch.ts';
+import { launchOf, PYTHON_ENVIRONMENT } from './launch.ts';
 import { isSafeName, type Proposal, pathsAmong } from './plain.ts';
 import { RUNNERS, scriptCommand } from './runners.ts';
+import { findTools } from './tools.ts';
 
 /** Best first. What the repo says of itself beats what we would guess. */
 export const TRUST = {
@@ -126,8 +128,10 @@ export function memberOffers(follower: Follower, project: Project, has: (command
 /** Where the repo gives a linter certain paths, so do we. Where we cannot read them, we name nothing. */
 function narrowed(command: string, { folder }: Project, runs: Run[], tree: Tree): string | undefined {
   const tool = /\b(mypy|ruff check|flake8|(based)?pyright|ty check)\b/.exec(command)?.[0];
-  const earlier = runs.find(({ use }) => tool && use?.tool.name === tool);
+  const uses = runs.filter(({ use }) => tool && use?.tool.name === tool);
+  const earlier = uses.find(({ project }) => project.folder === folder) ?? uses[0];
   if (!earlier?.use) return command;
+  if (earlier.project.folder !== folder) return undefined;
   const paths = pathsAmong(earlier.use.args, tree, earlier.folder);
   const prefix = folder === earlier.folder ? '' : `${folder}/`;
   if (!paths || paths.some((path) => !path.startsWith(prefix) && path !== folder)) return undefined;
@@ -142,14 +146,28 @@ function isOnlyAdvice(command: string, runs: Run[]): boolean {
   return uses.length > 0 && uses.every(isAdvice);
 }
 
-/** `seen` is all that the repo itself runs. */
-export function conventionOffers(tree: Tree, project: Project, seen: Run[]): Offer[] {
+/** These come with the language, and need no set-up. */
+const BUILT_IN = /^(go vet|(dart|flutter) analyze|mix format)$/;
+
+/** A linter that is installed or configured may be left over. The repo shows that by using another, or by a CI without it. */
+function isLeftOver(command: string, runs: Run[], hasCi: boolean, tree: Tree): boolean {
+  const tool = findTools(launchOf(command.split(' ')).words)[0]?.tool;
+  if (!tool || !/^(lint|types|format)$/.test(tool.purpose) || BUILT_IN.test(tool.name)) return false;
+  const program = tool.name.replace(/^(cargo|mix) | .*/g, '');
+  if (runs.some(({ use }) => use?.tool.name.split(' ').includes(program)) || isAutomated(tree, program)) return false;
+  return hasCi || runs.some(({ purpose }) => purpose === tool.purpose);
+}
+
+/** `seen` is all that the repo itself runs, and `inCi` what its CI does. */
+export function conventionOffers(tree: Tree, project: Project, seen: Run[], inCi: Run[]): Offer[] {
   const { folder, stack, manifest, workspace } = project;
   const isRun = (tool: string) => seen.some(({ use }) => use?.tool.name === tool);
   const conventions = stack.conventions?.({ tree, folder, manifest, isMember: workspace !== undefined, isRun }) ?? [];
-  const own = conventions.length > 0 ? seen.filter((run) => run.project === project) : [];
+  // A tool goes down into the folders of inner projects too.
+  const isOwn = (run: Run) => run.project.stack === stack && isWithin(folder, run.project.folder);
+  const own = conventions.length > 0 ? seen.filter(isOwn) : [];
   // A repo may run uv and not commit its lock file.
-  const environment = own.find((run) => run.environment)?.environment;
+  const environment = own.find((run) => run.project === project && run.environment)?.environment;
   return conventions.flatMap((convention) => {
     const steps = convention ? [convention].flat() : [];
     const last = steps.pop();
@@ -157,6 +175,7 @@ export function conventionOffers(tree: Tree, project: Project, seen: Run[]): Off
     const command = last && narrowed(prefix + last, project, own, tree);
     // It may hold the name of one of the repo's files.
     if (!command || !/^[\w ./=:-]+$/.test(command) || isOnlyAdvice(command, own)) return [];
+    if (isLeftOver(command, own, inCi.some(isOwn), tree)) return [];
     return { command, folder, steps, source: { convention: stack.tool }, trust: TRUST.convention };
   });
 }

@@ -19,7 +19,7 @@ const checksAny = ({ covers }: Candidate, projects: Project[]) =>
 
 /** A package deep in a repo that says how it is checked, with no tests and no word of its own, is no part of that. */
 function withoutStrayGuesses(candidates: Candidate[], target: string): Candidate[] {
-  if (!candidates.some(({ rank }) => rank < TRUST.task)) return candidates;
+  if (!candidates.some(({ rank }) => rank < TRUST.readme)) return candidates;
   const isVouched = (one: Candidate) => 'file' in one.source || one.covers.some(({ purpose }) => purpose === 'test');
   const vouched = new Set(
     candidates.filter(isVouched).flatMap(({ covers }) => covers.map(({ project }) => project.folder)),
@@ -35,7 +35,7 @@ export class Scopes {
 
   constructor(
     private readonly tree: Tree,
-    readonly target: string,
+    private readonly target: string,
     private readonly projects: Project[],
     private readonly areas: Area[],
     private readonly candidates: Candidates,

@@ -1,0 +1,191 @@
+import { describe, expect, test } from 'vitest';
+import { checksFor } from '../../src/repo/survey.ts';
+import { repoChecks } from '../../src/roles/checks.ts';
+import { cases, pkg, shown, survey, under } from './support.ts';
+
+const ci = (...lines) => ({
+  '.github/workflows/ci.yml': `on: push\njobs:\n  test:\n    steps:\n${lines.map((line) => `      - ${line}\n`).join('')}`,
+});
+const says = (command) => ({ 'AGENTS.md': `Run \`${command}\`.\n` });
+const python = (tables = '') => ({ 'pyproject.toml': `[project]\nname = "a"\n${tables}`, 'src/a.py': '' });
+const tests = { 'tests/test_a.py': 'def test_a(): pass\n' };
+
+describe('a linter that is only guessed', () => {
+  const ruff = { ...python('[tool.ruff]\n'), ...tests };
+  cases([
+    ['stays in a repo with no CI', { ...ruff, ...says('pytest -q') }, ['pytest -q', 'ruff check .']],
+    ['goes where CI checks the project without it', { ...ruff, ...ci('run: pytest') }, ['pytest']],
+    [
+      'stays where an action runs it',
+      { ...ruff, ...ci('run: pytest', 'uses: astral-sh/ruff-action@v3') },
+      ['pytest', 'ruff check .'],
+    ],
+    [
+      'stays where a hook runs it',
+      { ...ruff, ...ci('run: pytest'), '.pre-commit-config.yaml': 'repos:\n- hooks:\n  - id: ruff\n' },
+      ['pytest', 'ruff check .'],
+    ],
+    [
+      'goes where the repo lints with another',
+      { ...python(), 'requirements.txt': 'flake8\n', Makefile: 'lint:\n\tsudo snap install ruff\n\truff check src\n' },
+      [],
+    ],
+    [
+      'does not widen what CI checks of an inner project',
+      { ...python('[tool.ruff]\n'), 'src/manage.py': '', ...ci('run: ruff check src') },
+      ['ruff check src'],
+    ],
+    [
+      'stays where it comes with the language',
+      { 'go.mod': 'module a\n', ...ci('run: go test ./...') },
+      ['go test ./...', 'go vet ./...'],
+    ],
+  ]);
+});
+
+describe('checks of little value', () => {
+  cases([
+    [
+      'tests run only in the folder that configures them',
+      { ...python('dependencies = ["pytest"]\n'), ...under('backend', { 'pytest.ini': '', ...tests }) },
+      ['backend: pytest'],
+    ],
+    [
+      'a deep helper is not built beside the tasks of the repo',
+      { 'go.mod': 'module a\n', Makefile: 'test:\n\tgo test ./...\n', 'agent/sensor/sensor.csproj': '<Project/>' },
+      ['make test', 'go vet ./...'],
+    ],
+    [
+      'integration tests are left out, whatever their task is called',
+      {
+        Makefile: 'api-test:\n\tcd tests && pytest integration/ -v\n',
+        'tests/integration/test_a.py': '',
+        'tests/conftest.txt': '',
+        ...under('backend', { ...python(), ...tests }),
+        'seed.py': '',
+      },
+      ['backend: pytest'],
+    ],
+    [
+      'tests that the repo runs in a container are not also guessed outside it',
+      { Makefile: 'test:\n\tdocker compose run --rm api pytest\n', ...under('backend', { ...python(), ...tests }) },
+      ['make test'],
+    ],
+  ]);
+
+  test("a package's demo is no area", async () => {
+    const { areas } = await survey({
+      ...pkg({}, { workspaces: ['packages/**'] }),
+      ...under('packages/parser', { ...pkg({}), 'a.ts': '' }),
+      ...under('packages/parser/demo', { ...pkg({}, { dependencies: { astro: '5' } }), 'a.ts': '' }),
+    });
+    expect(areas.map(({ folder }) => folder)).toContain('packages/parser');
+    expect(areas.map(({ folder }) => folder)).not.toContain('packages/parser/demo');
+  });
+});
+
+describe('a task of Rake', () => {
+  const rake = (text, command = 'bundle exec rake') => ({ Gemfile: '', Rakefile: text, ...says(command) });
+  const release = 'task :ship do\n  sh "git push"\nend\n';
+  cases([
+    ['is named beside one that deploys', rake(`${release}task default: :spec\n`), ['bundle exec rake']],
+    ['is left out where it needs one that deploys', rake(`${release}task default: %i[spec ship]\n`), []],
+    ['is left out where it needs a fixer', rake('task :default => [:spec, "standard:fix"]\n'), []],
+    [
+      'is left out where it starts a fixer',
+      rake('task :test do\n  sh "rubocop", "-A"\nend\n', 'bundle exec rake test'),
+      [],
+    ],
+    [
+      'is left out where RuboCop is set to correct',
+      rake('RuboCop::RakeTask.new do |t|\n  t.options = %w[-a]\nend\ntask default: [:rubocop]\n'),
+      [],
+    ],
+    ['ends where tasks need each other', rake('task default: :a\ntask a: :default\n'), ['bundle exec rake']],
+  ]);
+});
+
+describe('bin/ci', () => {
+  const steps = (...commands) => ({
+    Gemfile: '',
+    'bin/ci': '#!/usr/bin/env ruby\nrequire_relative "../config/ci.rb"\n',
+    'config/ci.rb': `CI.run do\n${commands.map((command) => `  step "A", "${command}"\n`).join('')}  # step "B", "gh signoff"\nend\n`,
+    ...says('bin/ci'),
+  });
+  cases([
+    ['is named where its steps only check', steps('bin/rubocop', 'bin/rails test'), ['bin/ci']],
+    ['is left out where a step rewrites', steps('bin/rubocop -a'), []],
+    ['is left out where a step signs off', steps('bin/rails test', 'gh signoff'), []],
+  ]);
+});
+
+describe('tox', () => {
+  const tox = (list, rest) => ({
+    ...python(),
+    'tox.ini': `[tox]\nenvlist = ${list}\n[testenv]\ncommands =\n  pytest {posargs}\n${rest}`,
+  });
+  const style = '[testenv:style]\ncommands = black .\n';
+  cases([
+    ['is named where the fixer is not in its list', tox('py312', style), ['tox']],
+    [
+      'may run one environment beside a fixer',
+      { ...tox('py312,style', style), Makefile: 'test:\n\ttox -e py312\n' },
+      ['make test'],
+    ],
+    ['is left out where it is', tox('\n  py{311,312}\n  style', style), []],
+    ['is named where a line is for another environment', tox('py312', '  style: black .\n'), ['tox']],
+    ['is left out where it is for a listed one', tox('py312,style', '  style: black .\n'), []],
+    [
+      'is followed into the environment that a task names',
+      { ...tox('py312', style), Makefile: 'test:\n\ttox -e style\n' },
+      ['tox'],
+    ],
+    [
+      'is read from TOML too',
+      { ...python(), 'tox.toml': 'env_list = ["a"]\n[env.a]\ncommands = [["pre-commit", "run"]]\n', ...says('tox -q') },
+      [],
+    ],
+  ]);
+});
+
+describe('a target of Nx', () => {
+  const nx = (script, targets) => ({
+    ...pkg({ lint: script }),
+    'nx.json': '{}',
+    'apps/web/project.json': JSON.stringify({ targets }),
+  });
+  const deploy = { options: { commands: [{ command: 'wrangler deploy' }] } };
+  cases([
+    [
+      'is named beside one that deploys',
+      nx('nx run-many -t lint', { lint: { command: 'eslint .' }, deploy }),
+      ['npm run lint'],
+    ],
+    ['is left out where it is set to fix', nx('nx affected --target=lint', { lint: { options: { fix: true } } }), []],
+    ['is left out where its command rewrites', nx('nx run web:lint', { lint: { command: 'eslint --fix .' } }), []],
+    [
+      'is left out where it depends on one that deploys',
+      nx('nx lint web', { lint: { dependsOn: ['deploy'] }, deploy }),
+      [],
+    ],
+  ]);
+});
+
+describe('a plain folder', () => {
+  const files = { '../../package.json': pkg({ test: 'jest' })['package.json'], 'cart/a.ts': '' };
+  cases([
+    ['gets the checks of the project around it', files, ['../..: npm test']],
+    ['gets those of the nearest', { ...files, '../go.mod': 'module a\n' }, ['..: go test ./...', '..: go vet ./...']],
+    ['keeps checks of its own', { ...files, Makefile: 'test:\n\tbats .\n' }, ['make test']],
+  ]);
+
+  test('keeps them for a role with paths where the user confirmed them', async () => {
+    expect(await repoChecks({}, ['cart'], ['cd ../.. && npm test', 'cd other && make'])).toEqual([
+      'cd ../.. && npm test',
+    ]);
+  });
+
+  test('gives them to a role with paths too', async () => {
+    expect(shown(checksFor(await survey(files), ['cart']))).toEqual(['../..: npm test']);
+  });
+});
