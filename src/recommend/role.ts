@@ -53,7 +53,7 @@ export function recommendPin(
   }
   const { model, effort, substitution } = pinFor(catalog, choice);
   const why = REASONS[depth === 'normal' || (depth === 'visual' && budget === 'economy') ? kind : depth];
-  const reason = `${work && `${work} ${why}`.length <= LONGEST_REASON ? work : GENERAL_WORK[kind]} ${why}`;
+  const reason = `${work?.find((words) => `${words} ${why}`.length <= LONGEST_REASON) ?? GENERAL_WORK[kind]} ${why}`;
   return {
     model,
     effort: chosen.effort ?? effort,

@@ -26,6 +26,7 @@ const NO_PURPOSE: Traits = {
   asks: [],
   bans: [],
   bansEditing: false,
+  toolWritten: [],
   isSpecific: false,
   isPartlyRead: false,
   hasReplyForm: false,
@@ -53,12 +54,20 @@ export async function runsChecks(role: RoleValue): Promise<boolean> {
 }
 
 /** The lines that give a role's paths, servers and checks. `edit` adds these to a role that was written by hand, too. */
-export function limitLines(role: StoredRole, target: string): string[] {
+export function limitLines(role: StoredRole, target: string, toolWritten: string[] = []): string[] {
+  const isToolWritten = (path: string) => toolWritten.includes(path);
   const spans = (texts: string[] = [], conjunction?: string) => listed(texts.map(codeSpan), conjunction);
   const text = limitsTemplate({
     worker: role.kind ? role.kind === 'worker' : !role.isReadOnly,
     paths: spans(fromRoot(role.paths, target)),
-    protect: spans(fromRoot(role.protect, target), 'or'),
+    protect: spans(
+      fromRoot(
+        role.protect.filter((path) => !isToolWritten(path)),
+        target,
+      ),
+      'or',
+    ),
+    toolWritten: spans(fromRoot(role.protect.filter(isToolWritten), target), 'or'),
     servers: spans(role.servers),
     hasNoServers: role.servers?.length === 0,
     checks: hasShell(role) ? checkGroups(role.checks, target) : [],
@@ -78,6 +87,7 @@ function contextOf(role: RoleValue, traits: Traits) {
   const isDesignReview = asks.design && !job && !focuses.includes('ui');
   const isExternal = asks.external || focuses.includes('docs');
   const triesThings = job === 'runTests' || job === 'browse';
+  const hasSuite = !role.checks[0] || role.checks.some((check) => /[tj]est|spec|e2e|tox/.test(check));
   const isProse = job === 'releaseNotes' || job === 'report';
   // A purpose that names one side of security gets no lines on the others.
   const sides = SIDES_OF_SECURITY.filter((side) => asks[side] && (side === 'supply' || !asks.security));
@@ -104,7 +114,7 @@ function contextOf(role: RoleValue, traits: Traits) {
     isRepetitive: depth === 'mechanical' && !asks.locate,
     looksAtImages: depth === 'visual' && kind !== 'worker',
     isAboutQueries: asks.queries && !asks.migrations,
-    runsSuite: job === 'runTests' && (!role.checks[0] || role.checks.some((check) => /test|spec|e2e|tox/.test(check))),
+    runsSuite: job === 'runTests' && hasSuite && (asks.tests || !asks.style),
     isDesignReview,
     isExternal,
     triesThings,
@@ -122,7 +132,7 @@ export async function roleText(role: RoleValue, target: string): Promise<RoleTex
     language,
     drafted: drafted?.instructions,
     approach,
-    limits: limitLines(role, target),
+    limits: limitLines(role, target, role.kind === 'worker' ? context.toolWritten : []),
     checklists: checklistsTemplate(context),
     reply: replyTemplate(context).trimEnd(),
     hasPaths: paths.length > 0,

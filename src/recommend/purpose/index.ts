@@ -3,7 +3,7 @@ import { changesFiles } from './clause.ts';
 import { bansEditing, decideKind } from './kind.ts';
 import { nameRole } from './names.ts';
 import { isReadable, parsePurpose } from './parse.ts';
-import { findPaths, folderWords, type PathLimits } from './paths.ts';
+import { findPaths, folderWords, type PathLimits, toolWritten } from './paths.ts';
 import { sentencesOf } from './sentences.ts';
 import { findChecks, findMissingServers } from './tools.ts';
 import { coreOf, findDepth, findFocuses, findJob, findThemes, focusesOfJob, type Job, type Theme } from './topics.ts';
@@ -24,6 +24,8 @@ export interface Traits {
   asks: Theme[];
   bans: Theme[];
   bansEditing: boolean;
+  /** The paths that are banned only by hand. */
+  toolWritten: string[];
   /** Whether the purpose has a subject of its own, or leaves one out. */
   isSpecific: boolean;
   /** Whether the purpose is foreign or long, so that it may say more than was read from it. */
@@ -49,8 +51,8 @@ export interface PurposeReading extends PathLimits {
   checks: string[];
   /** The MCP servers that the purpose names and `servers` lacks. */
   missingServers: string[];
-  /** The role's work in a word or two, for the reason of its model: "migration review". */
-  work?: string;
+  /** The role's work in a few words, for the reason of its model, fullest first: "migration review". */
+  work?: string[];
   traits?: Traits;
 }
 
@@ -74,7 +76,8 @@ export function readPurpose(purpose: string, { kind, exists, servers }: PurposeC
   const job = findJob(decision, topics, folders);
   const focuses = focusesOfJob(job, topics, banned);
   const hasForm = hasReplyForm(sentences);
-  const { names, work, isGeneral } = nameRole(asked, decision, { focuses, folders, job, hasForm });
+  const checks = findChecks(sentences);
+  const { names, work, isGeneral } = nameRole(asked, decision, { focuses, folders, job, hasForm, checks, purpose });
   return {
     isReadable: readable,
     kind: decision.kind,
@@ -83,7 +86,7 @@ export function readPurpose(purpose: string, { kind, exists, servers }: PurposeC
     depth: findDepth(core, decision, job),
     names,
     ...(exists ? findPaths(sentences, decision.kind, exists) : { paths: [], protect: [] }),
-    checks: findChecks(sentences),
+    checks,
     missingServers: servers ? findMissingServers(sentences, servers) : [],
     work,
     traits: {
@@ -91,6 +94,7 @@ export function readPurpose(purpose: string, { kind, exists, servers }: PurposeC
       asks: findThemes(asked, [...core, { words: coreFolders, negated: false }]),
       bans: findThemes(banned),
       bansEditing: clauses.some(bansEditing),
+      toolWritten: toolWritten(sentences),
       isSpecific: !readable || !isGeneral || banned.some(({ action }) => !action || !changesFiles(action)),
       isPartlyRead: !readable || purpose.length > LONG_PURPOSE,
       hasReplyForm: hasForm,

@@ -20,8 +20,9 @@ import {
   ROLE_WORDS,
   SINGLING_OUT,
 } from './vocabulary/english-grammar.ts';
+import { ANGLES, SUBJECTS } from './vocabulary/naming.ts';
 import * as objects from './vocabulary/objects.ts';
-import { CAUSES, FAILURES } from './vocabulary/topics.ts';
+import { CAUSES, FAILURES, FOCUS_WORDS } from './vocabulary/topics.ts';
 
 /** What one clause says about the kind, and how firmly. */
 interface Vote {
@@ -229,6 +230,16 @@ function isOnlyTitle({ action, verb, isPersona }: PlacedClause, at: number, clau
   return INSPECTS.has(next?.action ?? '') && !next?.negated && !next?.words.some(({ text }) => text === 'your');
 }
 
+const BUILT = wordSet('ui data docs infrastructure');
+
+/** Whoever owns a part of the product changes it. Whoever owns a quality, such as security, may only judge it. */
+function ownsPart({ verb, words, negated }: Clause): boolean {
+  const isPart = ({ base }: Word) =>
+    BUILT.has(FOCUS_WORDS.get(base) ?? '') || [PATH, SUBJECTS].some((list) => list.has(base));
+  const isQuality = words.some(({ base }) => ANGLES.has(base)) || guessKind(words) === 'reviewer';
+  return verb?.base === 'own' && !negated && !isQuality && words.slice(-1).some(isPart);
+}
+
 /** With a `chosen` kind, only the clauses that speak for that kind count. */
 export function decideKind(clauses: readonly PlacedClause[], chosen?: Kind): Decision {
   const mayEdit = chosen === 'worker' || !clauses.some(bansEditing);
@@ -246,5 +257,7 @@ export function decideKind(clauses: readonly PlacedClause[], chosen?: Kind): Dec
   }
   if (best) return { kind: best.kind, sure: true, lead: best.lead };
   if (chosen) return { kind: chosen, sure: true };
+  const owner = mayEdit && clauses.find(ownsPart);
+  if (owner) return { kind: 'worker', sure: true, lead: owner };
   return { kind: guessKind(clauses.flatMap(({ words, negated }) => (negated ? [] : words))), sure: false };
 }

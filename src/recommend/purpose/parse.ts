@@ -12,6 +12,11 @@ import { FUNCTION_WORDS } from './vocabulary/english-grammar.ts';
 const FOREIGN_WORD =
   /[^a-z\d-]|^(?:de|del|el|l[aeo]s?|un[ae]?|por|para|que|et|d[ue]s?|dans|pour|der|das|den|die|und|auf|nach|il|gli|het|een|van|voor|och|dan|yang|untuk|com|con)$/;
 
+function isPlainVerb(word = ''): boolean {
+  const base = lookUp(word)?.base ?? '';
+  return VERBS.has(base) && !ALSO_NOUNS.has(base);
+}
+
 /** Whether the purpose is in English or Japanese. Developers mix English words into every language. */
 export function isReadable(sentences: readonly Sentence[]): boolean {
   const text = sentences
@@ -22,8 +27,7 @@ export function isReadable(sentences: readonly Sentence[]): boolean {
   const words = text.match(/[a-zß-ɏḀ-ỿ][a-zß-ɏḀ-ỿ\d-]*/g) ?? [];
   const known = words.flatMap((word) => lookUp(word) ?? []);
   const grammar = known.filter(({ text }) => text.length > 2 && FUNCTION_WORDS.some((list) => list.has(text))).length;
-  const opener = /^[ -@]*[a-z]/.test(text) ? (lookUp(words[0] ?? '')?.base ?? '') : '';
-  const english = grammar + (VERBS.has(opener) && !ALSO_NOUNS.has(opener) ? 1 : 0);
+  const english = grammar + (/^[ -@]*[a-z]/.test(text) && isPlainVerb(words[0]) ? 1 : 0);
   const otherLetters = text.match(/[Ͱ-ᷟ㐀-힯]/g)?.length ?? 0;
   // Japanese with no kana is short, and unlike Chinese it ends with its action: 障害調査, QA担当.
   if (otherLetters > english * 6)
@@ -51,16 +55,26 @@ const PARAPHRASES: [RegExp, string][] = [
   [/^(?:spawn|invoke|delegate here)(?= (?:when|for|after|before))/, 'use'],
   [/\bskip(?= (?:the )?(?:tests|checks|lint))/, 'never run'],
   [/(?:do(?:es)?n'?t care about|not interested in|distinct from)/, ', ignore'],
-  [/(^|[,;] )([\w ]{1,40}) (?:is|are) (?:out of scope|not \w+ed\b)/, '$1ignore $2'],
+  [/\bnothing ([\w ,]{1,60}) (?:should|may|must|can) (?:be )?(?:chang|edit|touch|modif)\w+/, 'never change $1'],
+  [/^helps? [\w ]{1,30} understand\b/, 'explain'],
+  [/^responsible for(?! \w+ing\b)/, 'own'],
   // A space after a Latin word ends no Japanese clause: "lint は実行しない".
   [/(?<=\w) (?=[ぁ-ヿ一-鿿])/g, ''],
 ];
+
+const SETS_ASIDE = /(^|[,;] )([\w ]{1,40}) (?:is|are) (?:out of scope|not \w+ed\b)/;
+
+/** "Style is not needed" leaves a topic out. "Check that tokens are not logged" is the work itself. */
+const withAsides = (text: string): string =>
+  text.replace(SETS_ASIDE, (said, joint: string, topic: string) =>
+    topic.split(' ').some((word) => !word.endsWith('ing') && isPlainVerb(word)) ? said : `${joint}ignore ${topic}`,
+  );
 
 function clausesOf(sentence: Sentence, mayHaveTypos: boolean): Clause[] {
   const typed = spell(sentence, ({ type, text }) => ` ${type === 'path' ? 'path' : wordFor(text)} `);
   const text = PARAPHRASES.reduce(
     (said, [other, plain]) => said.replace(other, plain),
-    typed.normalize('NFKC').toLowerCase().replace(/ +/g, ' ').trim(),
+    withAsides(typed.normalize('NFKC').toLowerCase().replace(/ +/g, ' ').trim()),
   );
   if (!JAPANESE.test(text)) return englishClauses(text, mayHaveTypos);
   const clauses = japaneseClauses(text, mayHaveTypos && text.length < TYPED_LETTERS);

@@ -68,7 +68,7 @@ const JAPANESE_CUES: Cue[] = [
 ];
 
 const ENGLISH_BAN =
-  /\b(?:never|not|dont|doesnt|cant|cannot|mustnt|shouldnt|without|no|avoid|forbidden)(?: (?:ever|to|be|make|any|allowed|permitted|directly|manually|hand|circumstances|under any \w+|\w+,|\w+ or|or))*[ :-]+(?:touch|edit|modif|chang|alter|(?:over|re)?writ|updat|re-\w|mess|go near|go(?= there| in)|read|open|look|review|scan|search)\w*|\b(?:touch|edit|modify|change) nothing/g;
+  /\b(?:never|not|dont|doesnt|isnt|arent|wont|cant|cannot|mustnt|shouldnt|without|no|avoid|forbidden)(?: (?:ever|to|be|make|any|allowed|permitted|directly|manually|hand|circumstances|under any \w+|\w+,|\w+ or|or))*[ :-]+(?:touch|edit|modif|chang|alter|(?:over|re)?writ|updat|re-\w|mess|go near|go(?= there| in)|read|open|look|review|scan|search)\w*|\b(?:touch|edit|modify|change) nothing/g;
 const JAPANESE_BAN =
   /(?:触|さわ|いじ|変更|編集|修正|更新|変え|書き[換込]|手を[出入加付つ])(?:を加)?[ぁ-ん]*?(?:ない|対象外|ず|禁止|厳禁|不可|ません|な(?![ぁ-ん])|だめ|ダメ|ng)/g;
 
@@ -131,19 +131,23 @@ function isSubjectMatter({ before, after }: Listing, path: string): boolean {
 
 /** A word without a slash or a dot is a path only where it stands as one: "never touch vendor", "the docs folder". */
 const BARE_NAMES = [
-  /(?<=\b(?:touch|touching|edit|modify|change|in|under|inside|except|excluding|outside|leave|than|but|to|out(?:side)? of)(?: the)? |⟧(?:,| and| or) )[\w/-]+(?:(?:,| and| or) [\w/-]+)*?(?= *(?:$|[.;)]|,(?! \w+(?:,| and| or))|(?:and (?!\w+\.?$)|but|except|only|alone|for|must|at|without|that|which|to|with|when|please)\b))/g,
+  /(?<=\b(?:touch|touching|edit|modify|change|in|under|inside|except|excluding|outside|leave|than|but|to|out(?:side)? of)(?: the)? |⟧(?:,| and| or) )[\w/-]+(?:(?:,| and| or) [\w/-]+)*?(?= *(?:$|[.;)]|(?:and|or) ⟦|,(?! \w+(?:,| and| or))|(?:and (?!\w+\.?$)|but|except|only|alone|for|must|may|should|at|without|that|which|to|with|when|please)\b))/g,
   /(?<![\w/⟦-])[a-z][\w/-]*(?: ?[とや、] ?[\w/-]+){0,5}(?= (?:folder|directory|dir)\b| ?[と、] ?⟦| ?(?:フォルダ|ディレクトリ|配下|以[下外]|だけ|の|を|に?は))/g,
   /(?<![\w/⟦-])(?:\w+[/-][\w/-]+|[A-Z]\w+file\b)/g,
 ];
 
-function withBareNames(sentence: Sentence, exists: Exists): Sentence {
+/** The whole object of the opening verb: "proofread docs for tone". A worker's is what it makes: "write tests". */
+const BARE_OBJECT = /(?<=^\w+ (?:that )?)[\w-]+(?:(?:,| and) [\w-]+)*(?= (?:for|against|match\w*)\b|[.,;]?$)/g;
+
+function withBareNames(sentence: Sentence, kind: Kind, exists: Exists): Sentence {
   const { literals } = sentence;
   const mark = (name: string) =>
     /^\D/.test(name) && inRepo(name, exists)
       ? `⟦${literals.push({ type: 'path', text: name, typed: name }) - 1}⟧`
       : name;
   const markAll = (text: string, names: RegExp) => text.replace(names, (list) => list.replace(/[\w/-]+/g, mark));
-  return { ...sentence, text: BARE_NAMES.reduce(markAll, sentence.text) };
+  const places = kind === 'worker' ? BARE_NAMES : [...BARE_NAMES, BARE_OBJECT];
+  return { ...sentence, text: places.reduce(markAll, sentence.text) };
 }
 
 /** The words in the names of the paths that the role works on, the most telling first: `cart` in src/cart/index.ts. */
@@ -162,11 +166,21 @@ export const folderWords = (sentences: readonly Sentence[]): Word[] =>
     )
     .flatMap((name) => englishWords(name, false));
 
+const CLAUSE_END = /[,;、⟦⟧]|\b(?:and|but)\b/;
+const BY_HAND = /\b(?:by hand|hand.edit\w*|manual(?:ly)?|directly)\b|手(?:で|動|作業)|直接/;
+
+/** The paths that a tool may write, although the role must not: "never edit the lock file by hand". */
+export const toolWritten = (sentences: readonly Sentence[]): string[] =>
+  sentences
+    .flatMap((sentence) => listingsOf(sentence, 'path'))
+    .filter(({ before, after }) => BY_HAND.test(`${before.split(CLAUSE_END).at(-1)} ${after.split(CLAUSE_END)[0]}`))
+    .flatMap(({ texts }) => texts.flatMap((text) => inRepo(text, () => true) ?? []));
+
 const covers = (folder: string, path: string): boolean => `${path}/`.startsWith(`${folder.replace(/\/\*+$/, '')}/`);
 
 export function findPaths(sentences: readonly Sentence[], kind: Kind, exists: Exists): PathLimits {
   const found = sentences
-    .flatMap((sentence) => listingsOf(withBareNames(sentence, exists), 'path'))
+    .flatMap((sentence) => listingsOf(withBareNames(sentence, kind, exists), 'path'))
     .flatMap((listing) => {
       const meaning = meaningOf(listing);
       return listing.texts.flatMap((text) => inRepo(text, exists) ?? []).map((path) => ({ path, meaning, listing }));

@@ -4,6 +4,7 @@ import type { Depth, Focus, Kind } from '../kinds.ts';
 import { type Clause, mentions, type PlacedClause, SENSES, type Word, wordSet } from './clause.ts';
 import type { Decision } from './kind.ts';
 import { ANGLES } from './vocabulary/naming.ts';
+import { POSSIBILITIES } from './vocabulary/objects.ts';
 import {
   ACTION_FOCUSES,
   CAUSES,
@@ -53,7 +54,7 @@ export const JOBS = {
   writeDocs: { kinds: ['worker'], name: 'docs_writer', work: 'docs writing', needs: 'docs',
     signs: 'documenter&!docstring&!comment&!annotate docs&!translator&!typo&!from&!implement&!build readme&!translator&!typo tutorial' },
   browse: { kinds: ['reviewer'], name: 'browser_qa', work: 'browser testing', drops: 'tests ui',
-    signs: 'browser&!reviewer playwright&mcp click_through' },
+    signs: 'browser&!reviewer&!auditor&!never&!not playwright&mcp click_through' },
   runTests: { kinds: ['reviewer'], name: 'test_runner', work: 'running checks', drops: 'tests ui',
     signs: 'runner&!audit&!scan&!scanner&!benchmark' },
   secure: { kinds: ['reviewer'], name: 'security_reviewer', work: 'security review', needs: 'security', drops: 'ui docs',
@@ -180,7 +181,10 @@ const allWords = (clauses: readonly Clause[]): Word[] =>
 /** Whether the role is to explain a failure. `clauses` are the ones that are asked for. */
 function isDiagnosis(clauses: readonly Clause[], { kind, lead }: Decision): boolean {
   if (clauses.some(({ action }) => action === 'diagnoser')) return true;
-  const words = allWords(clauses);
+  // What "could cause" a failure has not done so yet.
+  const words = allWords(clauses).filter(
+    ({ base }, at, all) => base !== 'cause' || !POSSIBILITIES.has(all[at - 1]?.text ?? ''),
+  );
   // "Why" alone may ask about a design.
   if (mentions(words, CAUSES))
     return mentions(words, FAILURES) || words.some(({ base }) => base !== 'why' && CAUSES.has(base));

@@ -47,6 +47,7 @@ const AFTER_OBJECT = /[^ぁ-ん、]に?[はをも]$/;
 
 /** Tried on the end of a sentence that names no listed action. */
 const ASKS = /(?:か|かな|の|かどうか)$/;
+const OWNS = /担当(?:者|です|する)?$/;
 const UNLISTED_VERB = /(?:を[一-鿿ァ-ー]+[ぁ-ん]{0,4}[るすくむうて]|させ(?:る|て|たい))(?:ほしい|ください)?$/;
 /** Making a thing something else: 色を青にする, 余白を広くして. */
 const MAKES_OTHERWISE = /を[^を、]+[にく](?:する|して|したい|しといて|しろ)(?:ほしい|ください|くれ|人|係|役)?$/;
@@ -116,7 +117,8 @@ function readSentence(text: string): Clause[] {
     words = [];
   }
   const action = clauses.every(({ negated }) => negated) ? impliedAction(text.slice(-TAIL_LENGTH), words) : undefined;
-  return action || words.length > 0 ? [...clauses, { action, words, negated: false }] : clauses;
+  const verb = !action && OWNS.test(text) ? plainWord('own') : undefined;
+  return action || words.length > 0 ? [...clauses, { action, verb, words, negated: false }] : clauses;
 }
 
 /** Respelling builds large tables, so a sentence that reads well as typed does without. */

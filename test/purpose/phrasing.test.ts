@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { readPurpose } from '../../src/recommend/purpose/index.ts';
+import { recommendPin } from '../../src/recommend/role.ts';
+import { roleText } from '../../src/roles/text.ts';
+
+const FILES = ['apps/web/a.ts', 'packages/api/a.ts', 'db/migrate/1.sql', 'docs/a.md', 'README.md', 'yarn.lock'];
+const exists = (path) => FILES.some((file) => `${file}/`.startsWith(`${path}/`));
+const read = (purpose) => readPurpose(purpose, { exists });
+const textOf = (purpose) => roleText({ name: 'a', purpose, ...read(purpose) }, '.');
+
+test.each([
+  ['Fix CSS bugs. Nothing outside apps/web should change.', 'worker', ['apps/web'], []],
+  ['Fix bugs; nothing in docs may be changed', 'worker', [], ['docs']],
+  ['Fix typos, only in docs and README.md', 'worker', ['docs', 'README.md'], []],
+  ["An engineer who isn't allowed to edit packages/api", 'worker', [], ['packages/api']],
+  ['Proofread docs for tone', 'reviewer', ['docs'], []],
+  ['Check that tokens are not stored in the browser', 'reviewer', [], []],
+  ['Review code; refactoring is not needed', 'reviewer', [], []],
+  ['フロントエンド担当', 'worker', [], []],
+  ['Responsible for packages/api', 'worker', [], []],
+  ['あなたはフロントエンド担当です。差分をレビューします', 'reviewer', [], []],
+])('%j is a %s with the paths %j that protects %j', (purpose, kind, paths, protect) => {
+  expect(read(purpose)).toMatchObject({ kind, sure: true, paths, protect });
+});
+
+test.each(['セキュリティ担当', 'アクセシビリティ担当', 'フロントエンド担当。ファイルは編集しない'])(
+  '%j is not taken for a worker',
+  (purpose) => expect(read(purpose).sure).toBe(false),
+);
+
+test.each([
+  "Upgrade packages. Don't edit yarn.lock manually, and never touch db/migrate",
+  'Bump libraries. Never hand-edit yarn.lock. Call the API directly, never touch db/migrate',
+  '依存を更新する。yarn.lock は手で編集しない。db/migrate は触らない',
+])('%j leaves the lock file to its tool', async (purpose) => {
+  expect(read(purpose).protect).toEqual(['yarn.lock', 'db/migrate']);
+  expect((await textOf(purpose)).instructions).toContain(
+    '- Never change `db/migrate`.\n- Never edit `yarn.lock` by hand',
+  );
+});
+
+test.each([
+  ['run `npm run lint` and report', 'lint_runner'],
+  ['run mypy and list the files that fail', 'mypy_runner'],
+  ['run `npm test` and report', 'test_runner'],
+  ['Fix flaky tests', 'flaky_test_fixer'],
+  ['Make sure all images have alt text', 'alt_text_checker'],
+  ['make sure we never leak API keys to the browser', 'api_key_checker'],
+  ['Inspect packages/api for missing auth checks', 'api_auth_reviewer'],
+  ['Help new hires understand our Kafka consumers', 'kafka_consumer_explainer'],
+  ['db/migrate にロックの危険がないか見る', 'migration_reviewer'],
+])('%j is named %s', (purpose, name) => {
+  expect(read(purpose).names[0]).toBe(name);
+});
+
+test.each([
+  ['Implement changes to the FastAPI backend', 'FastAPI backend work is routine'],
+  ['Review database migrations for data loss', 'migration review needs care'],
+])('the model for %j is chosen because %s', (purpose, reason) => {
+  expect(recommendPin({ models: [] }, 'balanced', read(purpose), {}).reason).toBe(reason);
+});
+
+test('a role that runs the linter is not told to run the tests', async () => {
+  expect((await textOf('Run the linter and report')).instructions).not.toMatch(/every check|failing test/);
+  expect((await textOf('Run the tests and report')).instructions).toMatch(/every check/);
+});
+
+test('what could cause a failure is not diagnosed', () => {
+  expect(read('Warn me when a change could cause downtime').focuses).toEqual([]);
+});
