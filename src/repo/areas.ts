@@ -143,7 +143,8 @@ class AreaFinder {
     if (!files.some((name) => MAY_BE_INFRASTRUCTURE.test(name))) return;
     const isManifests = /^(k8s|kubernetes)$/.test(nameOf(folder)) && files.some((name) => /\.ya?ml$/.test(name));
     const tools = isManifests ? ['Kubernetes'] : this.toolsIn(folder, INFRASTRUCTURE);
-    if (tools.length === 0) return;
+    // What the docs hold is an example for those who install the product.
+    if (tools.length === 0 || /(^|\/)docs?\//.test(folder)) return;
     const top =
       upFrom(folder).findLast((one) => isWithin(this.target, one) && INFRASTRUCTURE_FOLDER.test(nameOf(one))) ?? folder;
     const area = this.areas.find((one) => one.kind === 'infrastructure' && isWithin(one.folder, top));

@@ -57,8 +57,9 @@ const hasEslintConfig = (tree: Tree, folder: string): boolean =>
       tree.json(tree.find(one, 'package.json')).eslintConfig !== undefined,
   );
 
-/** With no config, ESLint fails and `next lint` asks how to make one. Next.js 16 dropped that command. */
+/** With no config, ESLint fails, `expo lint` writes one and `next lint` asks how. Next.js 16 dropped that command. */
 export function cannotLint(tree: Tree, folder: string, words: string[]): boolean {
+  if (words[0] === 'expo') return !hasEslintConfig(tree, folder);
   const isOfNext = words[0] === 'next' && words[1] === 'lint';
   const manifest = tree.json(tree.find(folder, 'package.json'));
   // A package with no tools of its own may be handed its config.

@@ -89,9 +89,10 @@ export async function surveyRepo(files: Files, place: Place): Promise<Survey> {
   let chosen = scopes.forAll();
   // A plain folder is checked as a part of the project around it.
   const isPlain = !projects.all.some(({ folder, manifest }) => manifest && isWithin(target, folder));
-  if (chosen.length === 0 && isPlain && target !== '.') {
-    scopes = scopesOf('.', new Projects(tree, folders, '.'));
-    chosen = scopes.forPaths([target]);
+  if (isPlain && target !== '.' && chosen.every(({ source }) => 'convention' in source)) {
+    const outer = scopesOf('.', new Projects(tree, folders, '.'));
+    const inherited = outer.forPaths([target]);
+    if (inherited.length > 0) [scopes, chosen] = [outer, inherited];
   }
   const formatting = findFormatting(tree, target);
   const isManifest = (path: string) =>

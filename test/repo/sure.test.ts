@@ -43,6 +43,34 @@ describe('a linter that is only guessed', () => {
   ]);
 });
 
+describe('what only looks like a check, or like a ban', () => {
+  const expo = pkg({ lint: 'expo lint' });
+  cases([
+    [
+      'a report named after the matrix does not hide the tests of CI',
+      { ...python(), ...tests, '.flake8': '', ...ci(`run: pytest -q --junitxml=r-\${{ matrix.python }}.xml`) },
+      ['pytest -q'],
+    ],
+    [
+      "filling Dialyzer's cache checks nothing",
+      { 'mix.exs': '', ...ci('run: mix dialyzer --plt', 'run: mix dialyzer --format github') },
+      ['mix dialyzer'],
+    ],
+    ['expo lint would write its config', expo, []],
+    ['expo lint has its config', { ...expo, 'eslint.config.js': '' }, ['npm run lint']],
+    [
+      'a ban for one use leaves the command',
+      { ...pkg({ test: 'jest' }), 'AGENTS.md': 'NEVER use `npm test` for E2E.\n' },
+      ['npm test'],
+    ],
+    [
+      'a ban for any reason holds',
+      { ...pkg({ test: 'jest' }), 'AGENTS.md': 'Never run `npm test` for any reason.\n' },
+      [],
+    ],
+  ]);
+});
+
 describe('checks of little value', () => {
   cases([
     [
@@ -72,6 +100,11 @@ describe('checks of little value', () => {
       ['make test'],
     ],
   ]);
+
+  test('manifests in the docs are no infrastructure', async () => {
+    const { areas } = await survey({ 'docs/install/k8s/a.yaml': '', 'k8s/a.yaml': '' });
+    expect(areas.filter(({ kind }) => kind === 'infrastructure').map(({ folder }) => folder)).toEqual(['k8s']);
+  });
 
   test("a package's demo is no area", async () => {
     const { areas } = await survey({
@@ -176,6 +209,11 @@ describe('a plain folder', () => {
   cases([
     ['gets the checks of the project around it', files, ['../..: npm test']],
     ['gets those of the nearest', { ...files, '../go.mod': 'module a\n' }, ['..: go test ./...', '..: go vet ./...']],
+    [
+      'prefers them to a guess',
+      { ...under('../..', { ...python(), ...says('pytest -q') }), ...tests },
+      ['../..: pytest -q'],
+    ],
     ['keeps checks of its own', { ...files, Makefile: 'test:\n\tbats .\n' }, ['make test']],
   ]);
 

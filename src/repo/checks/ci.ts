@@ -81,7 +81,9 @@ function inWorkflow(tree: Tree, file: string): Statement[] {
       const folder = resolveIn('.', written.replace(/^\$\{\{ *github\.workspace *\}\}/, '.'));
       if (!script || !tree.isFolder(folder)) return [];
       const mayFail = [job, step].some((holder) => dig(holder, 'continue-on-error') === true) || /set \+e/.test(script);
-      return linesIn(tree, outerLines(script), folder, file).map((statement) => {
+      // As one word, an expression goes with the option for a report that holds it.
+      const lines = outerLines(script).replace(/\$\{\{.*?\}\}/g, '$X');
+      return linesIn(tree, lines, folder, file).map((statement) => {
         // A secret is meant for the tests, if for any check.
         const isTest = /test|spec|e2e/.test(statement.line);
         return {

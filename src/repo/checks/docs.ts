@@ -52,7 +52,7 @@ const FORBIDS =
 const FORBIDS_AFTER =
   /^[\s*はをの:：]*(絶対に|直接)?(実行|使用)?は?(禁止|しないで|しないこと|しない。?$|使わない|してはいけ)/;
 const FORBIDS_BEFORE = /(禁止|不要|请勿)(直接)?(运行|执行|使用)[\s*]*$/;
-const QUALIFIES = /\b(without|before|until|while|with|from|in|unless|if|when)\b/;
+const QUALIFIES = /\b(without|before|until|while|with|from|in|unless|if|when|for(?! any| now))\b/;
 const DOUBTS = /\b(never|don['’]t|not|avoid|instead of|rather than|deprecated|legacy|broken|wrong|bad)\b|❌/i;
 const NEEDS_SECRET = /\b(requires?|needs?)\b.*(key|token|secret|credential)/i;
 const ABOUT_DEVELOPMENT = /test|lint|check|verif|validat|develop|contribut|quality|hacking|テスト|開発|测试|开发/i;

@@ -148,7 +148,7 @@ export function scriptIsUnfit(text: string): boolean {
 export const configFixes = (text: string): boolean => /^[\s{]*["']?(auto_?)?fix["']? *[:=] *true\b/im.test(text);
 
 const CANNOT_FAIL =
-  / (--(exit-zero|mute-exit-status|ignore-exit-status|soft-fail|no-run|collect-only|list|listTests|init|showConfig)|--(issues-exit-code|exit-code|fail-under)[= ]0|-D(skipTests|maven\.test\.(skip|failure\.ignore))(=true)?)( |$)|^vitest (list|bench|related)\b/;
+  / (--(exit-zero|mute-exit-status|ignore-exit-status|soft-fail|no-run|collect-only|list|listTests|init|plt|showConfig)|--(issues-exit-code|exit-code|fail-under)[= ]0|-D(skipTests|maven\.test\.(skip|failure\.ignore))(=true)?)( |$)|^vitest (list|bench|related)\b/;
 /** These list what is badly formatted, and succeed. */
 const ONLY_PRINTS = rows('gofmt, gofumpt, goimports');
 
