@@ -90,7 +90,7 @@ export async function surveyRepo(files: Files, place: Place): Promise<Survey> {
   // A plain folder is checked as a part of the project around it.
   const isPlain = !projects.all.some(({ folder, manifest }) => manifest && isWithin(target, folder));
   if (isPlain && target !== '.' && chosen.every(({ source }) => 'convention' in source)) {
-    const outer = scopesOf('.', new Projects(tree, folders, '.'));
+    const outer = scopesOf('.', new Projects(tree, [...new Set([...walk(tree, '.'), ...folders])], '.'));
     const inherited = outer.forPaths([target]);
     if (inherited.length > 0) [scopes, chosen] = [outer, inherited];
   }

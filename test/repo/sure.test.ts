@@ -214,6 +214,11 @@ describe('a plain folder', () => {
       { ...under('../..', { ...python(), ...says('pytest -q') }), ...tests },
       ['../..: pytest -q'],
     ],
+    [
+      'gets none of a project beside it',
+      { ...files, ...under('../..', { ...under('ui', pkg({ lint: 'ng lint' })), ...says('cd ui && npm run lint') }) },
+      ['../..: npm test'],
+    ],
     ['keeps checks of its own', { ...files, Makefile: 'test:\n\tbats .\n' }, ['make test']],
   ]);
 
