@@ -68,3 +68,8 @@ test('a role that runs the linter is not told to run the tests', async () => {
 test('what could cause a failure is not diagnosed', () => {
   expect(read('Warn me when a change could cause downtime').focuses).toEqual([]);
 });
+
+test.each(['docs だけを編集してバグを直す', 'Reviews café code in docs', 'écrire des tests'])(
+  '%j reads alike with decomposed letters and no-break spaces',
+  (purpose) => expect(read(purpose.normalize('NFD').replaceAll(' ', '\u00a0'))).toEqual(read(purpose)),
+);

@@ -114,6 +114,7 @@ const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.)\s+|(?<=。|[ぁ-�
 export function sentencesOf(purpose: string): Sentence[] {
   const literals: Literal[] = [];
   const plain = purpose
+    .normalize()
     .replace(/[\u3000\uff00-\uffef]+/g, (wide) => wide.normalize('NFKC'))
     .replace(/\r\n?/g, '\n')
     .replace(/[⟦⟧]/g, ' ')

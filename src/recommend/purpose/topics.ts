@@ -54,7 +54,7 @@ export const JOBS = {
   writeDocs: { kinds: ['worker'], name: 'docs_writer', work: 'docs writing', needs: 'docs',
     signs: 'documenter&!docstring&!comment&!annotate docs&!translator&!typo&!from&!implement&!build readme&!translator&!typo tutorial' },
   browse: { kinds: ['reviewer'], name: 'browser_qa', work: 'browser testing', drops: 'tests ui',
-    signs: 'browser&!reviewer&!auditor&!never&!not playwright&mcp click_through' },
+    signs: 'browser&!reviewer&!never&!not playwright&mcp click_through' },
   runTests: { kinds: ['reviewer'], name: 'test_runner', work: 'running checks', drops: 'tests ui',
     signs: 'runner&!audit&!scan&!scanner&!benchmark' },
   secure: { kinds: ['reviewer'], name: 'security_reviewer', work: 'security review', needs: 'security', drops: 'ui docs',
