@@ -148,9 +148,8 @@ export const groupsWith = (realRepos: string[]): Group[] => [
   },
   {
     title: 'Large inputs, and runs of Codex',
-    every: 8,
+    every: 6,
     cases: [
-      ...besideOldRoles(200),
       ...besideOldRoles(2000),
       ours('history, 1 GB of logs', ['history'], { logBytes: 1e9 }),
       ours('run', ['run', 'explorer', 'Look around.'], { codex: 'signed in', hasModel: true }),

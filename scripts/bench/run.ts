@@ -13,7 +13,7 @@ import { addOldRoles, checkpoint, makeRepo, put, type Repo } from './repos.ts';
 const { positionals, values: options } = parseArgs({
   allowPositionals: true,
   options: {
-    rounds: { type: 'string', default: '24' },
+    rounds: { type: 'string', default: '15' },
     only: { type: 'string', default: '' },
     repo: { type: 'string', multiple: true, default: [] },
   },
