@@ -23,6 +23,8 @@ const LEFT_OUT: Record<string, string> = {
   // The option `verbose`
   'execa/lib/verbose/log.js': 'export const verboseLog = () => {}, serializeVerboseMessage = String;',
   'execa/lib/verbose/complete.js': 'export const logResult = () => {};',
+  // The option `all`, and several inputs at once
+  '@sindresorhus/merge-streams/index.js': 'export default () => { throw new Error("merging is not bundled"); };',
   // The option `preferLocal`
   'npm-run-path/index.js': 'export const npmRunPathEnv = undefined;',
   // The result's `signalDescription`
