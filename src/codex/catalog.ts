@@ -1,7 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Files, readIfPossible } from '../disk/files.ts';
-import { MAX_FILE_BYTES } from '../disk/limits.ts';
+import { type Files, MAX_FILE_BYTES, readIfPossible } from '../disk/files.ts';
 import { stringAt } from '../disk/toml.ts';
 import { quietly } from '../errors.ts';
 import snapshot from './data/models.json' with { type: 'json' };

@@ -1,6 +1,5 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree } from 'jsonc-parser';
-import { type Files, isFile } from '../disk/files.ts';
-import { MAX_DEPTH } from '../disk/limits.ts';
+import { type Files, isFile, MAX_DEPTH } from '../disk/files.ts';
 import { isTable, type KeyPath, stringAt, type TomlTable, type TomlValue, tableAt, valueAt } from '../disk/toml.ts';
 import { lineNumber } from '../edit/lines.ts';
 import { attempt, FileProblem } from '../errors.ts';

@@ -1,6 +1,5 @@
 import { basename, join } from 'node:path';
-import { type Files, isFile } from '../disk/files.ts';
-import { MAX_ROLES } from '../disk/limits.ts';
+import { type Files, isFile, MAX_ROLES } from '../disk/files.ts';
 import { isTable, stringAt, type TomlTable, tableAt } from '../disk/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { NICKNAMES_KEY } from './keys.ts';

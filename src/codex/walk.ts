@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Files } from '../disk/files.ts';
-import { MAX_DEPTH, MAX_ROLES } from '../disk/limits.ts';
+import { MAX_DEPTH, MAX_ROLES } from '../disk/files.ts';
 import { Failure } from '../errors.ts';
 import { showPath } from '../text/paths.ts';
 

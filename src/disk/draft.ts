@@ -1,7 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { FileProblem } from '../errors.ts';
-import { type Entry, type Files, notAFolder, unreadable } from './files.ts';
-import { MAX_FILE_BYTES } from './limits.ts';
+import { type Entry, type Files, MAX_FILE_BYTES, notAFolder, unreadable } from './files.ts';
 import { ThroughTextLinks } from './text-links.ts';
 
 /** A new file has no mode of its own: the user's umask decides. */

@@ -3,7 +3,14 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type 
 import { basename, dirname, join, resolve } from 'node:path';
 import { attempt, errorCode, Failure, FileProblem } from '../errors.ts';
 import { showPath } from '../text/paths.ts';
-import { MAX_FILE_BYTES } from './limits.ts';
+
+export const MAX_FILE_BYTES = 8 * 1024 * 1024;
+export const MAX_ROLES = 10_000;
+/** For tables within tables and folders within folders alike. */
+export const MAX_DEPTH = 64;
+/** Editing TOML takes a kilobyte or two for each table, list and key, however few bytes it has. */
+export const MAX_TOML_BRANCHES = 500_000;
+export const MAX_TOML_KEYS = 250_000;
 
 export interface Entry {
   /** What is there once links are followed. `special` is a pipe, a socket or a device. */

@@ -1,7 +1,7 @@
 import { parse, TomlError, type TomlTable, type TomlValue } from 'smol-toml';
 import { Failure, FileProblem } from '../errors.ts';
 import { showPath } from '../text/paths.ts';
-import { MAX_DEPTH, MAX_TOML_BRANCHES, MAX_TOML_KEYS } from './limits.ts';
+import { MAX_DEPTH, MAX_TOML_BRANCHES, MAX_TOML_KEYS } from './files.ts';
 
 export type { TomlTable, TomlValue };
 export type KeyPath = readonly (string | number)[];

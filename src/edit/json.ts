@@ -1,5 +1,5 @@
 import { findNodeAtLocation, type JSONPath, type Node, type ParseError, parseTree } from 'jsonc-parser';
-import { MAX_DEPTH } from '../disk/limits.ts';
+import { MAX_DEPTH } from '../disk/files.ts';
 import { FileProblem } from '../errors.ts';
 import { indentAt, lineEnding, lineNumber } from './lines.ts';
 

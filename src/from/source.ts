@@ -3,8 +3,7 @@ import { CLAUDE_AGENTS, findPlace, type Place, realPathOf } from '../codex/place
 import { parseRoleFile } from '../codex/role-file.ts';
 import type { Definition } from '../codex/roles.ts';
 import { readSetup, type Setup, targetDefinitions } from '../codex/setup.ts';
-import { Disk, type Entry, type Files, isFile, isFolder, listIfPossible } from '../disk/files.ts';
-import { MAX_FILE_BYTES } from '../disk/limits.ts';
+import { Disk, type Entry, type Files, isFile, isFolder, listIfPossible, MAX_FILE_BYTES } from '../disk/files.ts';
 import { Failure, FileProblem, UsageError } from '../errors.ts';
 import { isInside, showPath, withSlashes } from '../text/paths.ts';
 import { type Incoming, incomingToml } from './incoming.ts';

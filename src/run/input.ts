@@ -1,7 +1,7 @@
 import { fstatSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
 import { withScratchFile } from '../codex/process.ts';
-import { MAX_FILE_BYTES } from '../disk/limits.ts';
+import { MAX_FILE_BYTES } from '../disk/files.ts';
 import { Failure } from '../errors.ts';
 
 const PATIENCE_SECONDS = 3;
