@@ -1,3 +1,4 @@
+import { checksum } from '../text/checksum.ts';
 import { withLineFeeds } from './lines.ts';
 
 const FENCE = /^\s*(`{3,}(?![^`]*`)|~{3,})/;
@@ -118,3 +119,6 @@ export function wordingOf(markdown: string): string {
   }
   return blocks.join('\n');
 }
+
+/** A sum that a formatter does not change. */
+export const wordingSum = (markdown: string): string => checksum(wordingOf(markdown));

@@ -2,7 +2,7 @@ import { attempt, FileProblem } from '../errors.ts';
 import { checksum } from '../text/checksum.ts';
 import { oneLine } from '../text/words.ts';
 import { applySplices, keepingShape, lineEnd, withBlankLineAbove, withEnding } from './lines.ts';
-import { markdownLines, topOf, wordingOf } from './markdown.ts';
+import { markdownLines, topOf, wordingOf, wordingSum } from './markdown.ts';
 
 const MARK = '<!-- create-codex-agents:';
 const START = new RegExp(String.raw`^ {0,3}${MARK}start v(\d+) (\w+)( keep-file)? -->\s*$`);
@@ -72,7 +72,7 @@ export function findRegion(text: string, file: string): Region | undefined {
 
 /** `generated` is what the sum vouches for, where `body` is that with somebody's edits. */
 export function marked(body: string, { keepsFile = false, generated = body } = {}): string {
-  const sum = checksum(wordingOf(generated));
+  const sum = wordingSum(generated);
   return `${MARK}start v2 ${sum}${keepsFile ? ' keep-file' : ''} -->\n${body}${MARK}end -->\n`;
 }
 

@@ -1,6 +1,5 @@
-import { checksum } from '../text/checksum.ts';
 import { applySplices, keepingShape, withBlankLineAbove, withEnding } from './lines.ts';
-import { inStyleOf, type Line, markdownLines, outlineMarkdown, topOf, wordingOf } from './markdown.ts';
+import { inStyleOf, type Line, markdownLines, outlineMarkdown, topOf, wordingOf, wordingSum } from './markdown.ts';
 import { findRegion } from './regions.ts';
 
 // "Repo rules" is a list in the user's part of AGENTS.md. Only one line of it is ever replaced, and only while a
@@ -19,8 +18,6 @@ function linesOutsideRegion(text: string, file: string): Line[] {
     ({ start, isFenced }) => !isFenced && !(region && start >= region.start && start < region.end),
   );
 }
-
-const sumOf = (rule: string): string => checksum(wordingOf(rule));
 
 /** The section's list, and the rules in it that take one line. */
 function findList(text: string, file: string): { start: number; end: number; rules: Line[] } | undefined {
@@ -56,7 +53,7 @@ export function withoutRuleMark(text: string, file: string): string {
 /** The rule that our comment vouches for. */
 export function markedRule(text: string, file: string): string | undefined {
   const sums = linesOutsideRegion(text, file).map((line) => MARK_LINE.exec(line.text)?.[1]);
-  return readRules(text, file).find((rule) => sums.includes(sumOf(rule)));
+  return readRules(text, file).find((rule) => sums.includes(wordingSum(rule)));
 }
 
 export function removeRule(text: string, file: string, rule: string): string {
@@ -83,7 +80,7 @@ export function addRules(text: string, file: string, rules: string[], { replacea
     const outline = outlineMarkdown(lines);
     const insert = (at: number, added: string) => ({ start: at, end: at, text: withEnding(added, ending) });
     const items = inStyleOf(outline, missing.map((rule) => `- ${rule}\n`).join(''));
-    const mark = isMarked ? `\n${MARK} v2 ${sumOf(replaceable)} -->\n` : '';
+    const mark = isMarked ? `\n${MARK} v2 ${wordingSum(replaceable)} -->\n` : '';
     const list = findList(lines, file);
     if (list) return applySplices(lines, [insert(list.end, (list.start === list.end ? '\n' : '') + items + mark)]);
     const section = `${inStyleOf(outline, `## ${HEADING}`)}\n\n${items}${mark}`;

@@ -1,8 +1,7 @@
 import checksTemplate from '../../templates/skill/checks.md.hbs';
 import type { Setup } from '../codex/setup.ts';
-import { wordingOf } from '../edit/markdown.ts';
+import { wordingSum } from '../edit/markdown.ts';
 import { checkGroups, targetFolder } from '../roles/checks.ts';
-import { checksum } from '../text/checksum.ts';
 import { readCodeSpans } from '../text/encode.ts';
 
 // The paragraph of the skill that names the checks. The comment above it says whether `update` may replace it.
@@ -13,11 +12,9 @@ const CHOSEN = 'chosen';
 const IN_VERSION_1 =
   /^(?:This repository's checks(?: \(in `[^`]+`\))?: (`[^`]+`(?:, `[^`]+`)*)\.|Take the checks from the repository's own docs or CI\. If it has none, say so; do not make any up\.)\r?\n/m;
 
-const sumOf = (paragraph: string): string => checksum(wordingOf(paragraph));
-
 export function checksParagraph(setup: Setup, checks: string[], areChosen: boolean): string {
   const paragraph = checksTemplate({ groups: checkGroups(checks, targetFolder(setup)) });
-  return `<!-- ${MARK} ${areChosen ? `${CHOSEN} ` : ''}${sumOf(paragraph)} -->\n\n${paragraph}`;
+  return `<!-- ${MARK} ${areChosen ? `${CHOSEN} ` : ''}${wordingSum(paragraph)} -->\n\n${paragraph}`;
 }
 
 export interface ChecksInSkill {
@@ -37,7 +34,7 @@ export function findChecksParagraph(text: string): ChecksInSkill | undefined {
   const sum = mark.split(' ').at(-1);
   // Lines that somebody has added right below ours are part of its paragraph, and stay.
   const lines = below.split(/(?<=\n)/);
-  const ours = lines.map((_line, index) => lines.slice(0, index + 1).join('')).find((some) => sumOf(some) === sum);
+  const ours = lines.map((_line, index) => lines.slice(0, index + 1).join('')).find((some) => wordingSum(some) === sum);
   const end = match.index + match[0].length - below.length + (ours ?? below).length;
   return { start: match.index, end, mark, isChosen: mark.startsWith(CHOSEN), isEdited: ours === undefined };
 }
