@@ -48,8 +48,6 @@ export interface Planning {
   notices: Set<string>;
 }
 
-export type Steps = (planning: Planning) => RoleSummary[];
-
 const loaded = new WeakMap<Draft, { setup: Setup; edits: number }>();
 
 /** The set-up with the edits so far. The roles are loaded again only after an edit that can bear on them. */
@@ -106,9 +104,4 @@ export function finishPlan(planning: Planning, roles: RoleSummary[]): Plan {
     notices: [...planning.notices],
     after: changes.length > 0 ? soFar(planning) : planning.setup,
   };
-}
-
-export function makePlan(setup: Setup, codex: Codex, consents: Consents, steps: Steps): Plan {
-  const planning = startPlanning(setup, codex, consents);
-  return finishPlan(planning, steps(planning));
 }

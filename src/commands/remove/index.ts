@@ -1,6 +1,6 @@
 import { UsageError } from '../../errors.ts';
 import { placeOfRoles } from '../../footprint/index.ts';
-import { makePlan } from '../../plan/plan.ts';
+import { finishPlan, startPlanning } from '../../plan/plan.ts';
 import { PARTS, type Part, planRemove, planRemoveAll } from '../../plan/remove.ts';
 import { command } from '../../text/command.ts';
 import type { Call } from '../../ui/call.ts';
@@ -9,10 +9,10 @@ import type { Flags } from './flags.ts';
 
 export const removeJob = (names: string[] | 'all', parts: Part[] = []): Job => ({
   chooseTarget: (nearest) => (names === 'all' ? nearest : placeOfRoles(nearest, names)),
-  plan: async (setup, codex, consents) =>
-    makePlan(setup, codex, consents, (planning) =>
-      names === 'all' ? planRemoveAll(planning) : planRemove(planning, names, parts),
-    ),
+  async plan(setup, codex, consents) {
+    const planning = startPlanning(setup, codex, consents);
+    return finishPlan(planning, names === 'all' ? planRemoveAll(planning) : planRemove(planning, names, parts));
+  },
   conclude: async ({ changes }, _codex, isWritten) => ({
     text: isWritten && changes.length > 0 ? `${command('undo')} brings it back.` : '',
   }),
