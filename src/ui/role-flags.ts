@@ -1,4 +1,5 @@
 import { UsageError } from '../errors.ts';
+import { BUDGETS } from '../recommend/policy.ts';
 import type { RoleRequest } from '../roles/answers.ts';
 import { SETTING_ROWS, SETTINGS, type Setting, settingsFrom, valuesOf } from '../roles/settings.ts';
 import { listed } from '../text/words.ts';
@@ -72,6 +73,16 @@ export function guardChoice(flags: { guard?: boolean; 'no-guard'?: boolean }): b
   if (flags.guard && flags['no-guard']) throw new UsageError('Give --guard or --no-guard, not both.');
   return flags.guard ?? (flags['no-guard'] ? false : undefined);
 }
+
+export const BUDGET_OPTION = { value: 'B', choices: BUDGETS, help: 'Which models to pin' } as const;
+export const DRAFT_OPTION = { help: 'Let your Codex read the repo and draft the text. Spends tokens' } as const;
+
+/** What comes with a repo's first role, unless it is declined. */
+export const PART_OPTIONS = {
+  'no-skill': { help: 'Leave out the skill' },
+  'no-agents-md': { help: 'Leave out the AGENTS.md block' },
+  'no-pointer': { help: 'Do not send the readers of a new AGENTS.md to CLAUDE.md' },
+} as const;
 
 export const SOURCE_OPTIONS = {
   from: { value: 'SOURCE', help: 'Take roles from a file, a folder, another repo, a git URL or "personal"' },

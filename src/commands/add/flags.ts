@@ -1,6 +1,5 @@
-import { BUDGETS } from '../../recommend/policy.ts';
 import { type FlagsOf, type Usage, WRITING_OPTIONS } from '../../ui/call.ts';
-import { ROLE_OPTIONS, SOURCE_OPTIONS } from '../../ui/role-flags.ts';
+import { BUDGET_OPTION, DRAFT_OPTION, PART_OPTIONS, ROLE_OPTIONS, SOURCE_OPTIONS } from '../../ui/role-flags.ts';
 
 export const USAGE = {
   args: '[NAME]',
@@ -9,12 +8,10 @@ export const USAGE = {
   options: {
     ...SOURCE_OPTIONS,
     ...ROLE_OPTIONS,
-    budget: { value: 'B', choices: BUDGETS, help: 'Which models to pin' },
+    budget: BUDGET_OPTION,
     guard: { help: "Install the guard, which enforces the role's limits" },
-    draft: { help: 'Let your Codex read the repo and draft the text. Spends tokens' },
-    'no-skill': { help: 'Leave out the skill' },
-    'no-agents-md': { help: 'Leave out the AGENTS.md block' },
-    'no-pointer': { help: 'Do not send the readers of a new AGENTS.md to CLAUDE.md' },
+    draft: DRAFT_OPTION,
+    ...PART_OPTIONS,
     ...WRITING_OPTIONS,
   },
 } as const satisfies Usage;

@@ -1,6 +1,5 @@
-import { BUDGETS } from '../../recommend/policy.ts';
 import { type FlagsOf, type Usage, WRITING_OPTIONS } from '../../ui/call.ts';
-import { ROLE_OPTIONS } from '../../ui/role-flags.ts';
+import { BUDGET_OPTION, DRAFT_OPTION, ROLE_OPTIONS } from '../../ui/role-flags.ts';
 
 export const USAGE = {
   args: '[NAME]',
@@ -10,11 +9,11 @@ export const USAGE = {
   options: {
     name: { value: 'NEW', help: 'Its new name' },
     ...ROLE_OPTIONS,
-    budget: { value: 'B', choices: BUDGETS, help: 'Which models to pin' },
+    budget: BUDGET_OPTION,
     guard: { help: 'Have the guard hold it to reading, and install the guard' },
     'no-guard': { help: 'Let it write' },
     'install-guard': { help: 'Install the guard, which enforces its paths, and let it write as before' },
-    draft: { help: 'Let your Codex read the repo and draft the text. Spends tokens' },
+    draft: DRAFT_OPTION,
     'no-skill': { help: "Leave the skill's roster as it is" },
     'no-agents-md': { help: 'Leave the AGENTS.md block as it is' },
     ...WRITING_OPTIONS,

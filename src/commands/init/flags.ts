@@ -1,6 +1,5 @@
-import { BUDGETS } from '../../recommend/policy.ts';
 import { type FlagsOf, type Usage, WRITING_OPTIONS } from '../../ui/call.ts';
-import { SOURCE_OPTIONS } from '../../ui/role-flags.ts';
+import { BUDGET_OPTION, PART_OPTIONS, SOURCE_OPTIONS } from '../../ui/role-flags.ts';
 
 export const USAGE = {
   args: '',
@@ -17,7 +16,7 @@ export const USAGE = {
     suggested: { help: 'Add the roles that this repo suggests' },
     ...SOURCE_OPTIONS,
     check: { value: 'COMMAND', repeats: true, help: 'A check to name in place of those found in the repo. Or none' },
-    budget: { value: 'B', choices: BUDGETS, help: 'Which models to pin' },
+    budget: BUDGET_OPTION,
     threads: { value: 'N', help: 'How many subagents may run at once. Default: 4' },
     'parent-model': { value: 'M', help: "The main agent's model" },
     'parent-effort': { value: 'E', help: "The main agent's effort" },
@@ -27,9 +26,7 @@ export const USAGE = {
     unprotect: { value: 'PATH', repeats: true, help: 'Protect this path no longer' },
     language: { value: 'L', help: 'The language of replies' },
     'skill-name': { value: 'S', help: "The skill's name. Default: feature-delivery" },
-    'no-skill': { help: 'Leave out the skill' },
-    'no-agents-md': { help: 'Leave out the AGENTS.md block' },
-    'no-pointer': { help: 'Do not send the readers of a new AGENTS.md to CLAUDE.md' },
+    ...PART_OPTIONS,
     'no-guard': { help: 'Leave out the guard, which enforces the limits of roles' },
     ...WRITING_OPTIONS,
   },

@@ -1,12 +1,12 @@
-import { BUDGETS } from '../../recommend/policy.ts';
 import { type FlagsOf, type Usage, WRITING_OPTIONS } from '../../ui/call.ts';
+import { BUDGET_OPTION } from '../../ui/role-flags.ts';
 
 export const USAGE = {
   args: '[NAME…]',
   mostArgs: Number.POSITIVE_INFINITY,
   summary: 'Bring models, checks and generated text up to date',
   options: {
-    budget: { value: 'B', choices: BUDGETS, help: 'Which models to pin' },
+    budget: BUDGET_OPTION,
     model: { value: 'M', help: 'The model to pin' },
     effort: { value: 'E', help: 'The reasoning effort to pin' },
     guard: { help: 'Have the guard hold the named roles to reading' },
