@@ -1,3 +1,7 @@
+import { withLineFeeds } from '../text/fences.ts';
+
+export { withLineFeeds };
+
 export interface Splice {
   start: number;
   end: number;
@@ -36,9 +40,6 @@ export function applySplices(text: string, splices: Splice[]): string {
   }
   return result + text.slice(at);
 }
-
-/** The same text, at the same offsets, where its lines end in a lone carriage return. */
-export const withLineFeeds = (text: string): string => (text.includes('\n') ? text : text.replaceAll('\r', '\n'));
 
 /** Lets an edit work on whole lines, and gives the result the BOM and the last line break that the file had or lacked. */
 export function keepingShape(text: string, edit: (lines: string, ending: string) => string): string {

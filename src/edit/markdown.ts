@@ -1,37 +1,11 @@
 import { checksum } from '../text/checksum.ts';
-import { withLineFeeds } from './lines.ts';
+import { FENCE, type MarkdownLine, markdownLines } from '../text/fences.ts';
 
-const FENCE = /^\s*(`{3,}(?![^`]*`)|~{3,})/;
 const LIST_ITEM = /^([ \t]*)([-*+]|\d+[.)])[ \t]+(?=\S)/;
 const RULE = /^ {0,3}([-*_])(?:[ \t]*\1){2,}\s*$/;
 const UNDERLINE = /^ {0,3}(=+|-+)\s*$/;
 const HASH_HEADING = /^ {0,3}(#{1,6})[ \t]+(.*)/;
 const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n[\s\S]*?\n---[ \t]*\r?\n/;
-
-export interface Line {
-  /** With its line break. */
-  text: string;
-  start: number;
-  /** Part of a closed code fence, where whatever it says is only an example. */
-  isFenced: boolean;
-}
-
-/** A BOM belongs to no line. */
-export function markdownLines(text: string): Line[] {
-  const lines: Line[] = [];
-  let start = text.startsWith('\uFEFF') ? 1 : 0;
-  let fence: { mark: string; first: number } | undefined;
-  for (const [line] of withLineFeeds(text.slice(start)).matchAll(/[^\n]*\n|[^\n]+/g)) {
-    lines.push({ text: line, start, isFenced: false });
-    start += line.length;
-    const mark = FENCE.exec(line)?.[1];
-    if (fence && mark?.startsWith(fence.mark) && line.trim() === mark) {
-      for (const fenced of lines.slice(fence.first)) fenced.isFenced = true;
-      fence = undefined;
-    } else if (mark && !fence) fence = { mark, first: lines.length - 1 };
-  }
-  return lines;
-}
 
 const frontMatterOf = (text: string): string => FRONT_MATTER.exec(text)?.[0] ?? '';
 
@@ -53,7 +27,7 @@ export interface MarkdownOutline {
 export function outlineMarkdown(text: string): MarkdownOutline {
   const headings: Heading[] = [];
   let bullet: string | undefined;
-  let paragraph: Line | undefined;
+  let paragraph: MarkdownLine | undefined;
   const top = frontMatterOf(text).length;
   for (const line of markdownLines(text)) {
     const above = paragraph;

@@ -1,8 +1,9 @@
 import { attempt, FileProblem } from '../errors.ts';
 import { checksum } from '../text/checksum.ts';
+import { markdownLines } from '../text/fences.ts';
 import { oneLine } from '../text/words.ts';
 import { applySplices, keepingShape, lineEnd, withBlankLineAbove, withEnding } from './lines.ts';
-import { markdownLines, topOf, wordingOf, wordingSum } from './markdown.ts';
+import { topOf, wordingOf, wordingSum } from './markdown.ts';
 
 const MARK = '<!-- create-codex-agents:';
 const START = new RegExp(String.raw`^ {0,3}${MARK}start v(\d+) (\w+)( keep-file)? -->\s*$`);

@@ -1,5 +1,6 @@
+import { type MarkdownLine, markdownLines } from '../text/fences.ts';
 import { applySplices, keepingShape, withBlankLineAbove, withEnding } from './lines.ts';
-import { inStyleOf, type Line, markdownLines, outlineMarkdown, topOf, wordingOf, wordingSum } from './markdown.ts';
+import { inStyleOf, outlineMarkdown, topOf, wordingOf, wordingSum } from './markdown.ts';
 import { findRegion } from './regions.ts';
 
 // "Repo rules" is a list in the user's part of AGENTS.md. Only one line of it is ever replaced, and only while a
@@ -10,9 +11,9 @@ const MARK = '<!-- create-codex-agents:rule';
 const MARK_LINE = new RegExp(String.raw`^${MARK} v2 (\w+) -->\s*$`);
 const BULLET = /^[-*+][ \t]/;
 
-const endOf = ({ start, text }: Line): number => start + text.length;
+const endOf = ({ start, text }: MarkdownLine): number => start + text.length;
 
-function linesOutsideRegion(text: string, file: string): Line[] {
+function linesOutsideRegion(text: string, file: string): MarkdownLine[] {
   const region = findRegion(text, file);
   return markdownLines(text).filter(
     ({ start, isFenced }) => !isFenced && !(region && start >= region.start && start < region.end),
@@ -20,7 +21,7 @@ function linesOutsideRegion(text: string, file: string): Line[] {
 }
 
 /** The section's list, and the rules in it that take one line. */
-function findList(text: string, file: string): { start: number; end: number; rules: Line[] } | undefined {
+function findList(text: string, file: string): { start: number; end: number; rules: MarkdownLine[] } | undefined {
   const lines = linesOutsideRegion(text, file);
   const starts = new Set(lines.map(({ start }) => start));
   const heading = outlineMarkdown(text).headings.find(({ title, start }) => title === HEADING && starts.has(start));

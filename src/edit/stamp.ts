@@ -1,9 +1,10 @@
 import { parseToml } from '../disk/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { checksum } from '../text/checksum.ts';
+import { markdownLines } from '../text/fences.ts';
 import { oneLine } from '../text/words.ts';
 import { withEnding, withLineFeeds } from './lines.ts';
-import { markdownLines, wordingOf } from './markdown.ts';
+import { wordingOf } from './markdown.ts';
 import { findRegion } from './regions.ts';
 import { outlineToml } from './toml-outline.ts';
 
