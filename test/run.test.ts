@@ -308,6 +308,7 @@ describe('the output', () => {
         model: 'gpt-6-luna',
         effort: 'high',
         paths: [],
+        area: [],
         protect: [],
       },
       sandbox: 'read-only',

@@ -69,6 +69,7 @@ async function unpacked({ setup, hasGuard, checks }: Destination, incoming: Inco
   const named = isGenerated && role.purpose !== undefined ? (await readRequest(setup, role)).checks : [];
   const moved: StoredRole = {
     ...role,
+    area: pathsHere(setup, incoming, role.area),
     paths: pathsHere(setup, incoming, role.paths),
     protect: pathsHere(setup, incoming, role.protect),
     allow: undefined,

@@ -22,6 +22,8 @@ export interface RoleRequest extends Settings {
 export interface StoredRole extends Settings {
   name: string;
   focuses: Focus[];
+  /** Where it mainly works. Unlike a worker's `paths`, this is advice. */
+  area: string[];
   paths: string[];
   protect: string[];
   /** Each as `checkLine` spells it. */

@@ -5,6 +5,7 @@ import { type Check, checksFor, type Survey, surveyRepo } from '../repo/survey.t
 import { codeSpan } from '../text/encode.ts';
 import { withSlashes } from '../text/paths.ts';
 import { listed } from '../text/words.ts';
+import type { StoredRole } from './answers.ts';
 
 type Runnable = Pick<Check, 'command' | 'folder'>;
 
@@ -26,6 +27,10 @@ export function surveyOf({ files, place }: Setup): Promise<Survey> {
   surveys.set(files, survey);
   return survey;
 }
+
+/** Where a role works, which picks its checks. Nothing means everywhere. */
+export const placesOf = ({ area, paths }: Pick<StoredRole, 'area' | 'paths'>): string[] =>
+  area.length > 0 ? area : paths;
 
 /** The checks for a role with these paths: of those that the user `chose` for the whole team, or else of those found. */
 export async function repoChecks(setup: Setup, paths: string[], chosen?: string[]): Promise<string[]> {

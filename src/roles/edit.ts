@@ -7,7 +7,7 @@ import type { Budget } from '../recommend/policy.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
 import { showPath } from '../text/paths.ts';
 import type { RoleRequest, RoleValue, StoredRole } from './answers.ts';
-import { repoChecks } from './checks.ts';
+import { placesOf, repoChecks } from './checks.ts';
 import { holdersOf } from './names.ts';
 import { movePin } from './pins.ts';
 import { missingThings, readRequest, tidyRequest } from './request.ts';
@@ -29,9 +29,9 @@ export interface RoleEdit extends RoleRequest {
 }
 
 /** A change to one of these can call for other checks. */
-const BEAR_ON_CHECKS: SettingName[] = ['kind', 'purpose', 'focuses', 'paths', 'disable'];
+const BEAR_ON_CHECKS: SettingName[] = ['kind', 'purpose', 'focuses', 'area', 'paths', 'disable'];
 /** A stored role has an empty list for these, and nothing for any other setting without a value. */
-const ALWAYS_LISTS: SettingName[] = ['focuses', 'paths', 'protect', 'checks'];
+const ALWAYS_LISTS: SettingName[] = ['focuses', 'area', 'paths', 'protect', 'checks'];
 
 /** A generated role with the checks that suit it: of those `chosen` for the team, or else of those that the repo has today. */
 export async function withSharedChecks(
@@ -42,7 +42,7 @@ export async function withSharedChecks(
 ): Promise<StoredRole> {
   if (role.checksFrom === 'role' || !isGenerated || !role.kind) return role;
   if (role.checksFrom === 'team' && !chosen) return role;
-  const checks = (await runsChecks(role as RoleValue)) ? await repoChecks(setup, role.paths, chosen) : [];
+  const checks = (await runsChecks(role as RoleValue)) ? await repoChecks(setup, placesOf(role), chosen) : [];
   return { ...role, checks, checksFrom: chosen ? 'team' : 'repo' };
 }
 

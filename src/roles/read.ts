@@ -34,6 +34,7 @@ export function readRole(definition: Definition): StoredRole {
   const settings = settingsFrom((row) => storedValues(definition.settings, notes, row));
   return {
     focuses: [],
+    area: [],
     paths: [],
     protect: [],
     checks: [],
@@ -43,9 +44,9 @@ export function readRole(definition: Definition): StoredRole {
   };
 }
 
-export function summarise(role: StoredRole, scope: RoleSummary['scope'], file: string): RoleSummary {
-  const { name, kind, model, effort, paths, protect } = role;
-  return { name, scope, file, kind, model, effort, paths, protect };
+export function summarise(role: StoredRole, scope: RoleSummary['scope'], file: string) {
+  const { name, kind, model, effort, area, paths, protect } = role;
+  return { name, scope, file, kind, model, effort, area, paths, protect };
 }
 
 export const summaryOf = (definition: Definition): RoleSummary =>

@@ -38,7 +38,7 @@ export function storedPath(setup: Setup, typed: string): string {
 
 /** Refuses what cannot be written, and spells the purpose, paths and checks in one way. */
 export function tidyRequest(setup: Setup, request: RoleRequest): RoleRequest {
-  const { name, purpose, nicknames, paths, protect, checks } = request;
+  const { name, purpose, nicknames, area, paths, protect, checks } = request;
   const problem =
     (name !== undefined && nameProblem(name)) ||
     (purpose?.trim() === '' && 'The purpose is empty. Say what the role is for.') ||
@@ -48,6 +48,7 @@ export function tidyRequest(setup: Setup, request: RoleRequest): RoleRequest {
   const said = {
     ...request,
     purpose: purpose?.replace(/\r\n?/g, '\n').trim(),
+    area: area && stored(area),
     paths: paths && stored(paths),
     protect: protect && stored(protect),
     checks: checks?.map((line) => checkLine(parseCheck(line.trim()))),
@@ -75,7 +76,7 @@ export function missingThings(setup: Setup, request: RoleRequest, serversInPurpo
   const skills = request.disableSkills?.length ? readSkills(files, place).map(({ name }) => name) : [];
   const config = place.scope === 'project' ? '.codex/config.toml, or in your personal config' : 'your config.toml';
   return [
-    ...(place.scope === 'project' ? (request.paths ?? []) : [])
+    ...(place.scope === 'project' ? [...(request.area ?? []), ...(request.paths ?? [])] : [])
       .filter((path) => !pathExists(setup, path))
       .map((path) => `The path ${path} does not exist here yet.`),
     ...[...new Set([...serversInPurpose, ...(request.servers ?? [])])]

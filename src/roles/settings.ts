@@ -39,6 +39,11 @@ export const SETTINGS = {
     flag: 'focus', value: 'LIST', help: "Specialists' checklists, with commas", label: 'Focus',
     prompt: 'Its focus. Each adds a checklist', choices: FOCUSES, isList: true, takesNone: true, home: { note: 'focus' },
   },
+  area: {
+    flag: 'area', value: 'PATH', help: 'Where it mainly works. This picks its checks, and limits nothing',
+    label: 'Area', prompt: 'The files, folders or globs where it mainly works', isList: true, takesNone: true,
+    home: { note: 'area' },
+  },
   paths: {
     flag: 'path', value: 'PATH', help: 'A file, folder or glob where it works. A worker may change nothing else',
     label: 'Paths', prompt: 'The files, folders or globs where it works', isList: true, takesNone: true, home: { note: 'path' },

@@ -10,7 +10,7 @@ import type { PurposeReading } from '../recommend/purpose/index.ts';
 import { checkEffort, recommendPin } from '../recommend/role.ts';
 import { suggestRoles } from '../recommend/suggestions.ts';
 import type { Answers, RoleRequest, RoleValue, StoredRole } from './answers.ts';
-import { repoChecks, surveyOf, targetFolder } from './checks.ts';
+import { placesOf, repoChecks, surveyOf, targetFolder } from './checks.ts';
 import { renderRole } from './file.ts';
 import { freeName, takenNames } from './names.ts';
 import { kindOf } from './notes.ts';
@@ -72,13 +72,13 @@ async function fillIn(setup: Setup, name: string, request: RoleRequest, reading:
   const { kind, depth, focuses, paths, protect } = reading;
   const ownChecks = said.checks ?? (reading.checks.length > 0 ? reading.checks : undefined);
   const role: RoleValue = {
-    ...{ focuses, paths, protect, ...said, name, kind, depth, drafted: request.drafted },
+    ...{ focuses, area: [], paths, protect, ...said, name, kind, depth, drafted: request.drafted },
     checks: ownChecks ?? [],
     checksFrom: ownChecks ? 'role' : shared ? 'team' : 'repo',
     isReadOnly: kind !== 'worker',
   };
   if (ownChecks || !(await runsChecks(role))) return role;
-  return { ...role, checks: await repoChecks(setup, role.paths, shared) };
+  return { ...role, checks: await repoChecks(setup, placesOf(role), shared) };
 }
 
 export async function specifyRoles(

@@ -17,6 +17,7 @@ test('writes the team, the config, the block, the skill and the guard', async ()
     model: expect.any(String),
     effort: 'high',
     paths: [],
+    area: [],
     protect: [],
     reason: expect.any(String),
   });
