@@ -21,7 +21,7 @@ export interface Command {
 
 const UPDATES_SNAPSHOTS = /^(?!\w*(?:NO|SKIP|DISABLE)_)\w*(?:UPDATE|BLESS)\w*=(?:1|true|always)$/;
 
-const isAssignment = (word: string) => /^[A-Za-z_]\w*\+?=/.test(word);
+export const isAssignment = (word: string) => /^[A-Za-z_]\w*\+?=/.test(word);
 const asFile = (script: string) => (/[\\/]/.test(script) ? script : `./${script}`);
 export const subshell = (shell: Shell): Shell => ({ ...shell, variables: new Map(shell.variables) });
 export const textOf = (shell: Shell, file: string): string => readText(locate(shell, file)[0] ?? '') || UNKNOWN;
@@ -32,6 +32,12 @@ export function variable({ variables, cwd }: Shell, name: string): string {
   if (/^(?:TMPDIR|TMP|TEMP)$/.test(name)) return os.tmpdir();
   if (fits(name, 'PYTHON NODE GO CARGO MAKE CC CXX')) return name.toLowerCase();
   return fits(name, 'HOME USERPROFILE') ? os.homedir() : UNKNOWN;
+}
+
+/** A program without its folder, its ending or its version. */
+export function nameOf(program: string): string {
+  const file = program === '.' ? 'source' : path.win32.basename(program);
+  return file.replace(/\.(?:exe|cmd|bat|phar)$|(?<=.)@.*|(?<=^python|^pip)[\d.]+$/gi, '');
 }
 
 export function inFolder(shell: Shell, folders: string[]): Shell {
@@ -60,8 +66,7 @@ export function runCommand(words: string[], shell: Shell, input?: string, typed 
     own.variables.set(program.replace(/=.*/s, ''), program.replace(/^.*?=/s, ''));
     return runCommand(args, own, input);
   }
-  const file = program === '.' ? 'source' : path.win32.basename(program);
-  const name = file.replace(/\.(?:exe|cmd|bat)$|(?<=.)@.*|(?<=^python|^pip)[\d.]+$/gi, '');
+  const name = nameOf(program);
   if (args.some((arg) => /^--(?:help|dry-?run(?:=client|=server)?)$/.test(arg)) || args.join() === '--version') return;
   // An exception lifts the role's own limits. What is protected stays so.
   const limits = isExcepted(typed, shell) ? { ...shell.limits, readOnly: false, paths: [] } : shell.limits;
@@ -118,24 +123,32 @@ function runBuiltin({ name, args, input, shell }: Command): string | undefined {
   return UNKNOWN;
 }
 
-/** Follows a program that starts the command in its arguments. Gives nothing for any other. */
-function runStarter({ name, args, input, shell }: Command): string | undefined {
+/** If this program only starts the command in its arguments: that command, and the starter's own options. */
+export function startedBy(name: string, args: string[]) {
   const valued = name === 'sudo' ? '-u' : `${TOOL_OPTIONS} -a -u -o -k -s --signal -I -L -d -e`;
   for (const [names = '', ...verbs] of rowsOf(STARTS_COMMAND)) {
     if (!fits(name, names)) continue;
-    const { operands, values, has } = parseOptions(args, valued, verbs.length + 1);
-    if (!verbs.every((verb) => fits(operands.shift() ?? '', verb))) continue;
-    const [program = '', ...rest] = operands;
-    if (name === 'command' && has('-v -V')) return program;
-    let words = verbs.includes('run') ? [program === '-' ? 'python' : asFile(program), ...rest] : operands;
-    if (name === 'xargs') {
-      const items = oneOf(list(input ?? UNKNOWN));
-      const [marker] = has('-i') ? ['{}'] : values('-I');
-      words = marker ? words.map((word) => word.split(marker).join(items)) : [...words, items];
-    }
-    return (program && runCommand(words, inFolder(shell, values(FOLDER_OPTIONS)), input)) || UNKNOWN;
+    const options = parseOptions(args, valued, verbs.length + 1);
+    if (verbs.every((verb, at) => fits(options.operands[at], verb)))
+      return { ...options, operands: options.operands.slice(verbs.length), runsFile: verbs.includes('run') };
   }
   return undefined;
+}
+
+/** Follows a program that starts the command in its arguments. Gives nothing for any other. */
+function runStarter({ name, args, input, shell }: Command): string | undefined {
+  const started = startedBy(name, args);
+  if (!started) return undefined;
+  const { operands, values, has, runsFile } = started;
+  const [program = '', ...rest] = operands;
+  if (name === 'command' && has('-v -V')) return program;
+  let words = runsFile ? [program === '-' ? 'python' : asFile(program), ...rest] : operands;
+  if (name === 'xargs') {
+    const items = oneOf(list(input ?? UNKNOWN));
+    const [marker] = has('-i') ? ['{}'] : values('-I');
+    words = marker ? words.map((word) => word.split(marker).join(items)) : [...words, items];
+  }
+  return (program && runCommand(words, inFolder(shell, values(FOLDER_OPTIONS)), input)) || UNKNOWN;
 }
 
 /** What is typed into a running program reaches no hook, so a program that waits for that is a way round the guard. */

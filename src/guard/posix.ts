@@ -19,7 +19,7 @@ export class PosixReader extends Cursor {
       isDone = nested ? this.take(/\)/y) !== '' : this.at >= this.text.length;
       const operator = isDone ? ';' : this.take(/;;&?|;&|&&|\|[|&]?|[;\n]|&(?!>)/y);
       if (operator) {
-        if (words.length > 0) output = runCommand(words, this.shell, input) ?? UNKNOWN;
+        output = this.endCommand(words, operator, input) ?? output;
         if (words.length > 0 || operator !== '\n') input = /^\|&?$/.test(operator) ? output : undefined;
         words = [];
         if (/^;./.test(operator)) this.readCasePattern();
@@ -36,6 +36,23 @@ export class PosixReader extends Cursor {
     }
     this.shell = outer;
     return output;
+  }
+
+  /** Judges the words in front of an operator. Gives what they print, or nothing if there are none. */
+  endCommand(words: string[], _operator: string, input?: string): string | undefined {
+    return words.length > 0 ? (runCommand(words, this.shell, input) ?? UNKNOWN) : undefined;
+  }
+
+  redirectTo(file: string): void {
+    change(this.shell, [file]);
+  }
+
+  valueOfVariable(name: string): string {
+    return variable(this.shell, name);
+  }
+
+  readerOf(text: string): PosixReader {
+    return new PosixReader(text, this.shell);
   }
 
   /** Reads what only arranges commands, if that starts here. */
@@ -66,7 +83,7 @@ export class PosixReader extends Cursor {
     const word = this.readWord();
     if (operator === '<<<') return word;
     if (operator === '<') return textOf(this.shell, word);
-    if (!operator.endsWith('&') || !/^\d*-?$/.test(word)) change(this.shell, [word]);
+    if (!operator.endsWith('&') || !/^\d*-?$/.test(word)) this.redirectTo(word);
     return undefined;
   }
 
@@ -78,7 +95,7 @@ export class PosixReader extends Cursor {
     const lines = this.text.slice(this.at + line.length).split('\n');
     const length = [...lines, end].findIndex((each) => each.replace(/^\t+|\r$/g, '') === end);
     this.text = this.text.slice(0, this.at) + line + lines.slice(length + 1).join('\n');
-    const document = new PosixReader(lines.slice(0, length).join('\n'), this.shell);
+    const document = this.readerOf(lines.slice(0, length).join('\n'));
     if (end !== marker) return document.text;
     let text = '';
     while (document.at < document.text.length) text += document.readExpanded();
@@ -87,7 +104,7 @@ export class PosixReader extends Cursor {
 
   /** One word as the program would receive it, but for its globs and braces. */
   readWord(): string {
-    let word = this.take(/~(?=[/\s]|$)/y) ? variable(this.shell, 'HOME') : undefined;
+    let word = this.take(/~(?=[/\s]|$)/y) ? this.valueOfVariable('HOME') : undefined;
     for (;;) {
       if (this.take(/[<>]\(/y)) word = this.read(true) && '/dev/fd/63';
       else if (word?.endsWith('=') && this.take(/\(/y)) word += oneOf(list(this.readUntil(/\)/y)));
@@ -119,10 +136,10 @@ export class PosixReader extends Cursor {
     if (this.take(/\$\(\(/y)) return this.readUntil(/\)\)(?!\))/y) && UNKNOWN;
     if (this.take(/\$\(/y)) return this.read(true);
     const backticks = this.take(/`(?:\\.|[^`\\])*`/sy);
-    if (backticks) return new PosixReader(`${backticks.slice(1, -1)}\n)`, this.shell).read(true);
+    if (backticks) return this.readerOf(`${backticks.slice(1, -1)}\n)`).read(true);
     const name = this.take(/\$(?:\{\w*|\w+|[@*#?$!-])/y);
     if (!name) return undefined;
-    const value = variable(this.shell, name.replace(/^\$\{?/, ''));
+    const value = this.valueOfVariable(name.replace(/^\$\{?/, ''));
     const modifier = name.startsWith('${') ? this.readUntil(/\}/y) : '';
     if (value === UNKNOWN && /^:?[-=]/.test(modifier)) return modifier.replace(/^:?./, '');
     return /^(?:$|:?[-=?]|[%[])/.test(modifier) ? value : UNKNOWN;
