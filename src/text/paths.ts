@@ -27,3 +27,12 @@ export function ancestors(folder: string): string[] {
   const parent = dirname(folder);
   return parent === folder ? [folder] : [folder, ...ancestors(parent)];
 }
+
+export const isGlob = (path: string): boolean => /[*?{]/.test(path);
+
+/** The folders of a glob before its first wildcard, or `.` if it starts with one. Any other path is fixed in full. */
+export function fixedPart(path: string): string {
+  const names = path.split('/');
+  const firstWild = names.findIndex(isGlob);
+  return firstWild < 0 ? path : names.slice(0, firstWild).join('/') || '.';
+}
