@@ -1,12 +1,26 @@
 import { defineConfig } from 'vitest/config';
 import { sourcePlugins } from './scripts/build/plugins.ts';
 
+/** The tests that call the source, and need no build and no Codex. */
+const UNIT = [
+  'test/{edit,purpose,repo,unit}/**/*.test.ts',
+  'test/guard/{command,fuzz,limits,notes,toml}.test.ts',
+  'test/{layout,redact,review,run-overrides,schema}.test.ts',
+];
+
 export default defineConfig({
   plugins: sourcePlugins(),
   test: {
-    include: ['test/**/*.test.ts'],
-    globalSetup: 'test/support/build.ts',
     setupFiles: 'test/support/seed.ts',
     testTimeout: 60_000,
+    // Most slow tests spend part of their time waiting for a program.
+    maxWorkers: '150%',
+    projects: [
+      { extends: true, test: { name: 'unit', include: UNIT } },
+      {
+        extends: true,
+        test: { name: 'program', include: ['test/**/*.test.ts'], exclude: UNIT, globalSetup: 'test/support/build.ts' },
+      },
+    ],
   },
 });

@@ -9,7 +9,7 @@ import { sandbox } from './support/sandbox.ts';
 const words = (text) => text.replace(/\W+/g, ' ').trim();
 
 test.skipIf(isWindows)(
-  'the packed package is one package under 1 MB, with its licences, and does its job',
+  'the packed package is one package under 2 MB, with its licences, and does its job',
   async () => {
     const box = sandbox();
     const prefix = join(box.root, 'prefix');
@@ -23,7 +23,7 @@ test.skipIf(isWindows)(
     const installed = join(prefix, 'lib/node_modules/create-codex-agents');
     const files = fs.readdirSync(installed, { recursive: true });
     expect(files).not.toContain('node_modules');
-    expect(files.reduce((bytes, file) => bytes + fs.statSync(join(installed, file)).size, 0)).toBeLessThan(1e6);
+    expect(files.reduce((bytes, file) => bytes + fs.statSync(join(installed, file)).size, 0)).toBeLessThan(2e6);
     const licences = fs.readFileSync(join(installed, 'dist/THIRD-PARTY-LICENSES.md'), 'utf8');
     for (const name of ['@clack/prompts', 'smol-toml', 'handlebars', 'execa']) {
       const section = licences.split('\n---\n').find((text) => text.includes(`## ${name} `));

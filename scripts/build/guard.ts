@@ -1,7 +1,10 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
-import { build, type Plugin } from 'rolldown';
+import { basename } from 'node:path';
+import { Script } from 'node:vm';
+import type { Plugin } from 'rolldown';
+import { transform } from 'sucrase';
 import { BLANK_STAMP, stamped } from '../../src/edit/stamp.ts';
 
 const ID = 'virtual:guard-script';
@@ -29,42 +32,58 @@ const HEAD = `// ${BLANK_STAMP}
 (() => {
 `;
 
-/** The guard as users receive it: one readable CommonJS file. */
-async function buildGuard(): Promise<string> {
-  const { output } = await build({
-    cwd: fileURLToPath(new URL('../../src/guard', import.meta.url)),
-    input: './main.ts',
-    platform: 'neutral',
-    external: /^node:/,
-    write: false,
-    treeshake: false,
-    optimization: { inlineConst: false },
-    // The bundler keeps only documentation comments, so the others travel as such.
-    plugins: [{ name: 'keep-comments', transform: (source) => source.replace(/^( *)(\/\/ .*)$/gm, '$1/** $2 */') }],
-    output: { format: 'esm', minify: false, comments: { annotation: false } },
-  });
-  // Only our modules are taken: the bundler's own CommonJS output would bury them under interop helpers.
-  const [{ imports, modules }] = output;
-  const requires = imports.map((id) => `const ${id.replace('node:', '')} = require('${id}');`);
-  const parts = Object.entries(modules).flatMap(([id, { code }]) => (id.endsWith('.ts') ? code : []));
-  const code = [...requires, ...parts]
-    .join('\n')
-    .replace(/^\/\/ ([\w-]+)\.ts$/gm, '\n// ---- $1 ----\n')
-    .replace(/^\t*\/\*\* (?!\/\/)/gm, '\n$&')
-    .replace(/\/\*\* (\/\/ .*) \*\/$/gm, '$1')
-    .replace(/^var (\w+) = class(?: \1)?\b/gm, 'class $1')
-    .replaceAll('void 0', 'undefined');
+const SOURCE = new URL('../../src/guard/', import.meta.url);
+
+const OWN_IMPORT = /^import [^;]* from '\.\/([\w-]+\.ts)';\n/gm;
+const NODE_IMPORT = /^import (\w+) from '(node:\w+)';\n/gm;
+const EXPORT_WORD = /^export /gm;
+/** It would describe nothing once the type is gone. */
+const COMMENT_ON_TYPE = /^\/\*\*(?:[^*]|\*(?!\/))*\*\/\n(?=(?:export )?(?:type|interface) )/gm;
+
+function withoutTypes(file: string): string {
+  const source = readFileSync(new URL(file, SOURCE), 'utf8').replace(COMMENT_ON_TYPE, '');
+  return transform(source, { transforms: ['typescript'], disableESTransforms: true }).code;
+}
+
+/** The code of a file and of all that it imports, each after what it needs. */
+function modulesFrom(file: string, seen = new Set<string>()): { file: string; code: string }[] {
+  if (seen.has(file)) return [];
+  seen.add(file);
+
+  const code = withoutTypes(file);
+  const imported = [...code.matchAll(OWN_IMPORT)].flatMap(([, name = '']) => modulesFrom(name, seen));
+  return [...imported, { file, code }];
+}
+
+function formatted(code: string): string {
   const biome = createRequire(import.meta.url).resolve('@biomejs/biome/bin/biome');
-  const formatted = execFileSync(
-    process.execPath,
-    [biome, 'format', '--indent-style=tab', '--expand=never', '--stdin-file-path=guard.cjs'],
-    {
-      cwd: fileURLToPath(new URL('../..', import.meta.url)),
-      input: code,
-      encoding: 'utf8',
-    },
-  );
-  return `${HEAD}${formatted}})();\n`;
+  const args = [biome, 'format', '--indent-style=tab', '--stdin-file-path=guard.cjs'];
+  return execFileSync(process.execPath, args, {
+    cwd: new URL('../..', import.meta.url),
+    input: code,
+    encoding: 'utf8',
+  });
+}
+
+/**
+ * The guard as users receive it, and must be able to read before they approve it: its source files in one, less their
+ * types. A bundler would drop the comments. The files share one scope, so no two may have a top-level name in common.
+ */
+function buildGuard(): string {
+  const modules = modulesFrom('main.ts');
+
+  const nodeImports = modules.flatMap(({ code }) => [...code.matchAll(NODE_IMPORT)]);
+  const requires = new Set(nodeImports.map(([, name, id]) => `const ${name} = require('${id}');`));
+
+  const parts = modules.map(({ file, code }) => {
+    const body = code.replace(OWN_IMPORT, '').replace(NODE_IMPORT, '').replace(EXPORT_WORD, '');
+    return `\n// ---- ${basename(file, '.ts')} ----\n\n${body}`;
+  });
+
+  const script = `${HEAD}${formatted([...requires, ...parts].join('\n'))}})();\n`;
+  // Compiling it, without running it, shows a name that two files share.
+  new Script(script);
+  return script;
 }
 
 /** Provides the guard's text as the default export of `virtual:guard-script`. */
@@ -72,6 +91,6 @@ export function guard(): Plugin {
   return {
     name: 'guard',
     resolveId: (id) => (id === ID ? `\0${ID}` : null),
-    load: async (id) => (id === `\0${ID}` ? `export default ${JSON.stringify(stamped(await buildGuard()))};` : null),
+    load: (id) => (id === `\0${ID}` ? `export default ${JSON.stringify(stamped(buildGuard()))};` : null),
   };
 }

@@ -29,8 +29,10 @@ export function sandbox(
   const codexHome = join(home, '.codex');
   fs.mkdirSync(project);
   fs.mkdirSync(codexHome, { recursive: true });
+  // Unit tests have no build.
+  const built = inject('cli') ? [dirname(inject('cli'))] : [];
   const env = {
-    PATH: [...(codex ? [inject('codexFolder')] : []), ...PATH_WITHOUT_CODEX, dirname(inject('cli'))].join(delimiter),
+    PATH: [...(codex ? [inject('codexFolder')] : []), ...PATH_WITHOUT_CODEX, ...built].join(delimiter),
     HOME: home,
     USERPROFILE: home,
     CODEX_HOME: codexHome,
