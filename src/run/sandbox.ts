@@ -3,7 +3,8 @@
 
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
-import { join, parse } from 'node:path';
+import { dirname, join, parse } from 'node:path';
+import { readRulesFiles } from '../codex/command-rules.ts';
 import { layerOf } from '../codex/layers.ts';
 import type { Setup } from '../codex/setup.ts';
 import { stringAt, stringsAt, type TomlTable, tableAt } from '../disk/toml.ts';
@@ -23,7 +24,6 @@ import {
   wholeProfile,
   writesTakenBack,
 } from './profiles.ts';
-import { readRules } from './rules.ts';
 
 export type Sandbox = 'read-only' | 'workspace-write';
 
@@ -67,7 +67,15 @@ function ownProfile(parent: string, filesystem: Record<string, Value>, hasNetwor
  * under any such ban, even of a path that does not exist, Codex keeps every command in the sandbox.
  */
 function holdRules({ setup, loaded }: Plain) {
-  const { allowing, areIgnorable } = readRules(setup.files, loaded.layers);
+  const found = loaded.layers.flatMap(({ type, file, dotCodexFolder }) => {
+    const folder = dotCodexFolder ?? (file && dirname(file));
+    const isManaged = type !== 'user' && type !== 'project';
+    return folder ? readRulesFiles(setup.files, folder).map((rules) => ({ ...rules, isManaged })) : [];
+  });
+  const allowing = found.find(({ allows }) => allows)?.path;
+  // `--ignore-rules` drops the user's bans too, and leaves an administrator's files in force.
+  const areIgnorable = found.every(({ allows, bans, isManaged }) => (isManaged ? !allows : !bans));
+
   const isBanned = Boolean(stringsAt(setup.requirements, 'permissions', 'filesystem', 'deny_read')?.length);
   const needsBan = allowing !== undefined && !areIgnorable && !isBanned;
   const ban: Record<string, Value> = needsBan ? { [join(parse(setup.place.here).root, '.no-such-path')]: 'deny' } : {};

@@ -1,13 +1,13 @@
-import { join } from 'node:path';
 import { pendingFile } from '../../apply/records.ts';
 import type { Codex } from '../../codex/catalog.ts';
+import { readRulesFiles, rulesFolder } from '../../codex/command-rules.ts';
 import { isUnsupported, OLDEST_SUPPORTED } from '../../codex/install.ts';
 import { type Layer, layerOf, OLD_THREADS_KEY, THREADS_KEY } from '../../codex/layers.ts';
 import { startObstacles, switchedOff } from '../../codex/obstacles.ts';
 import { hasBothThreadKeys, ROLE_TABLE_KEYS } from '../../codex/roles.ts';
 import { checkConfigKeys, FEATURES, PROJECT_IGNORED_KEYS, sunkenKeys, TOP_LEVEL_KEYS } from '../../codex/schema.ts';
 import type { Setup } from '../../codex/setup.ts';
-import { isFile, listIfPossible, readIfPossible } from '../../disk/files.ts';
+import { isFile } from '../../disk/files.ts';
 import { isTable, type KeyPath, tableAt, valueAt } from '../../disk/toml.ts';
 import { command } from '../../text/command.ts';
 import { showPath } from '../../text/paths.ts';
@@ -17,7 +17,6 @@ import { type Finding, outrunsOurData, type Rules } from '../finding.ts';
 type InFile = Omit<Finding, 'file'>;
 
 const NEW_AGENTS_KEYS = ['enabled', THREADS_KEY, 'default_subagent_model', 'default_subagent_reasoning_effort'];
-const STRING_OR_COMMENT = /("""|''')[\s\S]*?\1|"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'|#.*/g;
 const SUBAGENT_SWITCHES = ['multi_agent', 'collab'];
 
 /** Old names of features, which Codex accepts with a warning at every start. */
@@ -177,21 +176,15 @@ function* overriddenThreads({ layers, config }: Setup): Iterable<Finding> {
   };
 }
 
-/** A `.rules` file is a Starlark program, of which we judge only that its brackets and quotes pair up. */
 function* commandRules({ files }: Setup, layer: Layer): Iterable<Finding> {
-  const folder = join(layer.folder, 'rules');
+  const folder = rulesFolder(layer.folder);
   const broken = (file: string, reason: string, remedy: string): Finding => {
     const message = `${reason} Codex cannot load its rules for commands, and \`codex exec\` does not start.`;
     return { rule: 'rules-broken', severity: 'error', file, message, remedy };
   };
   if (isFile(files, folder)) yield broken(folder, 'This is a file, and not a folder.', 'Rename or remove it.');
-  for (const name of listIfPossible(files, folder).filter((own) => own.endsWith('.rules'))) {
-    const file = join(folder, name);
-    const code = (readIfPossible(files, file) ?? '').replace(STRING_OR_COMMENT, '');
-    const isUneven = ['()', '[]', '{}'].some(
-      ([open = '', close = '']) => code.split(open).length !== code.split(close).length,
-    );
-    if (isUneven || /["']/.test(code)) yield broken(file, 'A bracket or a quote is left open.', 'Close it.');
+  for (const { path, isBroken } of readRulesFiles(files, layer.folder)) {
+    if (isBroken) yield broken(path, 'A bracket or a quote is left open.', 'Close it.');
   }
 }
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { areaOf } from '../src/guard/limits.ts';
-import { covering, matching } from '../src/text/glob.ts';
-import { fixedPart } from '../src/text/paths.ts';
+import { areaOf } from '../../src/guard/limits.ts';
+import { covering, matching } from '../../src/text/glob.ts';
+import { fixedPart } from '../../src/text/paths.ts';
 
 const BASE = '/no-such-repo';
 const guardCovers = (glob, path) => areaOf(BASE, glob).covers.test(`${BASE}/${path}`);
