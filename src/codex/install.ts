@@ -12,6 +12,8 @@ export interface Install {
   file: string;
   /** Where its package or its path tells, without starting it. */
   version: string | undefined;
+  /** The desktop app's copy, which the user cannot start as `codex`. */
+  isFromApp?: boolean;
 }
 
 export function isOlder(version: string, than: string): boolean {
@@ -49,7 +51,7 @@ function fromNpm(files: Files, script: string): Install | undefined {
   return { command: [process.execPath, script], file: script, version: versionIn(manifest) };
 }
 
-export function findInstall(files: Files, place: Place, platform: string = process.platform): Install | undefined {
+function onPath(files: Files, place: Place, platform: string): Install | undefined {
   for (const folder of (process.env.PATH ?? '').split(delimiter)) {
     if (comesFromProject(folder, place)) continue;
     for (const name of platform === 'win32' ? ['codex.exe', 'codex.cmd'] : ['codex']) {
@@ -64,6 +66,17 @@ export function findInstall(files: Files, place: Place, platform: string = proce
   }
   return undefined;
 }
+
+/** The desktop app carries a Codex of its own, and puts none on PATH. */
+function inDesktopApp(files: Files, place: Place): Install | undefined {
+  const file = ['ChatGPT.app', 'Codex.app']
+    .flatMap((app) => ['/', place.home].map((top) => join(top, 'Applications', app, 'Contents', 'Resources', 'codex')))
+    .find((path) => isFile(files, path));
+  return file === undefined ? undefined : { command: [file], file, version: undefined, isFromApp: true };
+}
+
+export const findInstall = (files: Files, place: Place, platform: string = process.platform): Install | undefined =>
+  onPath(files, place, platform) ?? inDesktopApp(files, place);
 
 /** npm's script starts a second Node only to find the binary, which takes far longer than a short answer does. */
 export function withoutNpmScript(files: Files, install: Install): Install {

@@ -91,20 +91,19 @@ function firstPrompt(roles: RoleSummary[]): string {
   return `Use subagents, and change no file. ${tasks.join(' ')}`;
 }
 
-/** The desktop app puts no `codex` on PATH. It is known by its folder, or by what any Codex leaves in its home. */
-function hasApp({ files, place }: Setup): boolean {
-  const apps = ['ChatGPT.app', 'Codex.app'].map((app) => join('Applications', app, 'Contents', 'Resources', 'codex'));
+/** The desktop app puts no `codex` on PATH. It is known by its own Codex, or by what any Codex leaves in its home. */
+function hasOnlyApp({ files, place }: Setup, { install }: Codex): boolean {
+  if (install) return install.isFromApp === true;
   const traces = ['auth.json', 'models_cache.json', 'sessions'].map((name) => join(place.codexHome, name));
-  const paths = [...apps.flatMap((app) => [join('/', app), join(place.home, app)]), ...traces];
-  return paths.some((path) => files.locate(path).type !== 'missing');
+  return traces.some((path) => files.locate(path).type !== 'missing');
 }
 
-function openStep(setup: Setup, { install }: Codex): string {
+function openStep(setup: Setup, codex: Codex): string {
   const { scope, target } = setup.place;
   const isHere = scope === 'project' && target === realPathOf('.');
   const folder = scope === 'personal' ? 'any project' : isHere ? 'this folder' : showPath(target, target);
-  if (install) return `Start \`codex\` in ${folder}.`;
-  if (hasApp(setup)) return `Open ${folder} in the Codex app, in a new thread.`;
+  if (hasOnlyApp(setup, codex)) return `Open ${folder} in the Codex app, in a new thread.`;
+  if (codex.install) return `Start \`codex\` in ${folder}.`;
   return `Open ${folder} in Codex: the desktop app, or the CLI from \`npm i -g @openai/codex\`.`;
 }
 
@@ -112,7 +111,7 @@ function openStep(setup: Setup, { install }: Codex): string {
 function guardStep(setup: Setup, codex: Codex): string | undefined {
   const problem = guardProblems(setup, codex).find(({ rule }) => rule === 'guard-unapproved');
   if (!problem) return guardNextStep(setup, codex);
-  if (codex.install || !hasApp(setup))
+  if (!hasOnlyApp(setup, codex))
     return `${problem.reason} At "Hooks need review", or after typing /hooks, trust "${GUARD_NAME}".`;
   return `${problem.reason} In the app's Settings, approve the hook "${GUARD_NAME}".`;
 }
@@ -134,6 +133,8 @@ export function nextSteps({ after, roles }: Plan, codex: Codex, width: number): 
   return [
     ...lines,
     prompt,
-    ...(codex.install ? [`${steps.length + 2}. Type /subagents there to watch them work.`] : []),
+    ...(codex.install && !codex.install.isFromApp
+      ? [`${steps.length + 2}. Type /subagents there to watch them work.`]
+      : []),
   ];
 }
