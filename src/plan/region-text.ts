@@ -1,4 +1,4 @@
-import { dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import blockTemplate from '../../templates/agents-block.md.hbs';
 import { type Place, sharedSkillsFolder } from '../codex/place.ts';
 import type { Setup } from '../codex/setup.ts';
@@ -28,7 +28,10 @@ const NO_ROLES = 'No custom roles are set up.';
 const BUILT_IN = "Codex's built-in ones";
 const ALSO_READ_WORDS = 'Also read and follow';
 const more = (amount: number | string) => `and ${amount} more that \`spawn_agent\` lists`;
-const skillWords = (name: string) => `For a multi-file change, follow the ${name} skill`;
+const SKILL_OCCASION = 'To write in parallel';
+/** A block that somebody has edited keeps the words of the release that wrote it. */
+const OLD_SKILL_OCCASION = 'For a multi-file change';
+const skillWords = (name: string, occasion = SKILL_OCCASION) => `${occasion}, follow the ${name} skill`;
 
 const SPAN = '`[^`\\n]+`';
 /** Matches our words wherever a formatter has broken their lines. */
@@ -37,7 +40,8 @@ const LINE_END = '[\\t\\x20]*\\r?\\n';
 const LIST_LABEL = `(?:Roles|[-*+] (?:${STEPS.map(([, label]) => label).join('|')}))`;
 const NAMES = `(${SPAN}(?:, ${SPAN})*)(?:, ${more('\\d+')})?`;
 const ROLE_LIST = anyWrapping(`^(?:${LIST_LABEL}: (?:${NAMES}|${BUILT_IN})\\.?|${NO_ROLES})${LINE_END}`);
-const SKILL_SENTENCE = anyWrapping(`(?:^\\r?\\n)?^${skillWords(`(${SPAN})`)}(?:: ${SPAN})?\\.${LINE_END}`);
+const SKILL_WORDS = skillWords(`(${SPAN})`, `(?:${SKILL_OCCASION}|${OLD_SKILL_OCCASION})`);
+const SKILL_SENTENCE = anyWrapping(`(?:^\\r?\\n)?^${SKILL_WORDS}(?:: ${SPAN})?\\.${LINE_END}`);
 const ALSO_READ = anyWrapping(`^${ALSO_READ_WORDS} (${SPAN})`);
 
 /** Joins phrases with spaces, and breaks lines only between them. */
@@ -73,13 +77,17 @@ function rolesInBlock(setup: Setup): string[] {
   return roles.length > names.length ? [...names, more(roles.length - names.length)] : names;
 }
 
-/** Codex leaves skills out of its own list where there are many, so the block gives the path. */
-function skillPath(place: Place, { file }: Skill): string {
+/** A path in a skill's folder as every teammate can spell it. In a project it counts from `base`. */
+export function portablePath(place: Place, file: string, base: string): string {
   const from = (folder: string) => withSlashes(relative(folder, file));
-  if (place.scope === 'project') return from(place.target);
-  return isInside(sharedSkillsFolder(place), dirname(file))
-    ? `~/${from(place.home)}`
-    : `$CODEX_HOME/${from(place.codexHome)}`;
+  if (place.scope === 'project') return from(base);
+  return isInside(sharedSkillsFolder(place), file) ? `~/${from(place.home)}` : `$CODEX_HOME/${from(place.codexHome)}`;
+}
+
+/** Codex leaves skills out of its own list where there are many, so the block gives the path. */
+function skillSentence(place: Place, { name, file }: Skill): string {
+  const words = `${skillWords(codeSpan(name))}:`.split(' ');
+  return filled([...words, `${codeSpan(portablePath(place, file, place.target))}.`]);
 }
 
 /** The user's text around a region, which decides its style. */
@@ -101,8 +109,7 @@ export function renderBlock(setup: Setup, { above, below }: Surroundings, alsoRe
     alsoRead: alsoRead.filter((name) => isFile(files, join(place.target, name))).map(alsoReadSentence),
     heading: hasHeading('Delegation') ? 'Delegation in Codex' : 'Delegation',
     roles: filled(['Roles:', ...withCommas(rolesInBlock(setup), '.')]),
-    skill:
-      skill && filled([...`${skillWords(codeSpan(skill.name))}:`.split(' '), `${codeSpan(skillPath(place, skill))}.`]),
+    skill: skill && skillSentence(place, skill),
   });
   return inStyleOf(outline, block);
 }

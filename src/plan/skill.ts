@@ -18,10 +18,10 @@ import {
   findVersion1Checks,
 } from '../footprint/skill-checks.ts';
 import { repoChecks, surveyOf } from '../roles/checks.ts';
-import { quoted } from '../text/encode.ts';
+import { quoted, shellWord } from '../text/encode.ts';
 import { isInside, showPath } from '../text/paths.ts';
 import { type Planning, soFar } from './plan.ts';
-import { renderRoster } from './region-text.ts';
+import { portablePath, renderRoster } from './region-text.ts';
 
 /** They differ because Codex injects neither of two skills that share a name. */
 function defaultName(place: Place): string {
@@ -50,10 +50,20 @@ function chooseName({ setup, notices }: Planning, asked: string | undefined): st
   return `${wanted}-${number}`;
 }
 
+/** The script's path as a word for sh, at the root of the repository. */
+function scriptWord(place: Place, folder: string): string {
+  const path = portablePath(place, join(folder, SCRIPT_FILE), place.root);
+  if (place.scope === 'project') return shellWord(path, 'linux');
+
+  // In single quotes the shell would expand neither `~` nor the variable.
+  const [start = '', ...rest] = path.split('/');
+  return `${start === '~' ? start : `"${start}"`}/${shellWord(rest.join('/'), 'linux')}`;
+}
+
 /** The skill's files by their paths in its folder. `roster` and `checks` are whole marked parts of SKILL.md. */
 async function skillFiles(
   setup: Setup,
-  name: string,
+  { name, file }: Pick<Skill, 'name' | 'file'>,
   roster: string,
   checks: string,
 ): Promise<[file: string, text: string][]> {
@@ -62,8 +72,9 @@ async function skillFiles(
   const isForBiome = (await surveyOf(setup)).formatter === 'biome';
   // Unquoted, a name such as 123 or no would not be text in YAML.
   const yamlName = /^[a-z].*-/.test(name) ? name : quoted(name);
+  const script = scriptWord(setup.place, dirname(file));
   return [
-    ['SKILL.md', skillTemplate({ stamp, name: yamlName, roster, checks, isForBiome })],
+    ['SKILL.md', skillTemplate({ stamp, name: yamlName, roster, checks, script, isForBiome })],
     [HANDOFF_FILE, handoffTemplate({ stamp })],
     [SCRIPT_FILE, scriptTemplate({}).replace('\n', `\n# ${stamp}\n`)],
   ];
@@ -82,7 +93,8 @@ export async function planSkill(planning: Planning, asked: string | undefined, c
     );
   }
   const folder = existing ? dirname(existing.file) : join(skillsFolderOf(setup.place), chooseName(planning, asked));
-  for (const [file, text] of await skillFiles(setup, basename(folder), marked(renderRoster(soFar(planning))), checks)) {
+  const skill = { name: basename(folder), file: join(folder, 'SKILL.md') };
+  for (const [file, text] of await skillFiles(setup, skill, marked(renderRoster(soFar(planning))), checks)) {
     const path = join(folder, file);
     if (draft.locate(path).type === 'missing') draft.write(path, stamped(text), { executable: file === SCRIPT_FILE });
   }
@@ -96,7 +108,7 @@ async function checksIn(setup: Setup, text: string): Promise<ChecksInSkill | und
 async function renewUnedited({ setup, draft }: Planning, { file, name }: Skill, text: string, checks: string) {
   const region = findRegion(text, file);
   const roster = region?.isEdited === false ? marked(region.body) : text.slice(region?.start ?? 0, region?.end ?? 0);
-  for (const [part, template] of await skillFiles(setup, name, withEnding(roster, '\n'), checks)) {
+  for (const [part, template] of await skillFiles(setup, { name, file }, withEnding(roster, '\n'), checks)) {
     const path = join(dirname(file), part);
     const [present, fresh] = [readIfPossible(draft, path) ?? '', stamped(template)];
     if (isUnedited(present) && stampOf(present) !== stampOf(fresh))
