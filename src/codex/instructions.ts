@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { type Files, identityOf, isFile, listIfPossible, readIfPossible } from '../disk/files.ts';
 import { integerAt, stringsAt } from '../disk/toml.ts';
-import { quietly } from '../errors.ts';
 import { isInside } from '../text/paths.ts';
-import { foldersDown, gitFolders } from './place.ts';
+import { readGitIndex } from './git-index.ts';
+import { foldersDown } from './place.ts';
 import type { Setup } from './setup.ts';
 
 export const DEFAULT_DOC_BYTES = 32_768;
@@ -82,28 +81,17 @@ export function instructionChain(setup: Setup, folder: string): { file: string; 
   });
 }
 
-/** The folders in which git tracks a file of this name. Its index holds each path between its length and a NUL. */
-function trackedFolders(index: Buffer, name: string): string[] {
-  const folders: string[] = [];
-  const ending = Buffer.from(`/${name}\0`);
-  for (let at = index.indexOf(ending); at > 0; at = index.indexOf(ending, at + 1)) {
-    const end = at + ending.length - 1;
-    for (let start = at - 1; start > 1 && index[start] !== 0; start--) {
-      if ((index.readUInt16BE(start - 2) & 0xfff) === end - start) folders.push(index.toString('utf8', start, at));
-    }
-  }
-  return folders;
-}
-
 /** Folders below the target with instructions of their own, which share its byte limit. */
 export function nestedInstructionFolders(setup: Setup): string[] {
   const { gitRoot, target } = setup.place;
   const names = instructionNames(setup);
   const near = nearFoldersWith(setup, names);
-  const indexFile = gitRoot && join(gitFolders(setup.files, gitRoot).own, 'index');
-  const index = indexFile && isFile(setup.files, indexFile) && quietly(() => readFileSync(indexFile));
-  if (!gitRoot || !index) return near;
-  const tracked = names.flatMap((name) => trackedFolders(index, name)).map((folder) => join(gitRoot, folder));
+  if (!gitRoot) return near;
+
+  const endings = names.map((name) => `/${name}`);
+  const tracked = readGitIndex(setup.files, gitRoot)
+    .tracked.filter((path) => endings.some((ending) => path.endsWith(ending)))
+    .map((path) => dirname(join(gitRoot, path)));
   return [...new Set([...near, ...tracked.filter((folder) => isInside(target, folder))])];
 }
 

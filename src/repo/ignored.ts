@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import ignore from 'ignore';
+import { readGitIndex } from '../codex/git-index.ts';
 import { configPath, foldersDown, gitFolders, type Place } from '../codex/place.ts';
 import { type Files, isFile, readIfPossible } from '../disk/files.ts';
 import { isInside, withSlashes } from '../text/paths.ts';
@@ -96,14 +96,11 @@ export function ignoredByGit(files: Files, { gitRoot, home }: Place, paths: stri
   if (!gitRoot) return [];
   const rules = new IgnoreRules(files, gitRoot, home);
   const excluded = paths.filter((path) => rules.excludes(path, 'file'));
-  const index = join(gitFolders(files, gitRoot).own, 'index');
-  if (excluded.length === 0 || !isFile(files, index)) return excluded;
-  // A tracked file is committed whatever the rules say. The index holds each path between its length and a NUL.
-  const tracked = readFileSync(index);
-  return excluded.filter((path) => {
-    const name = Buffer.from(withSlashes(relative(gitRoot, path)));
-    return !tracked.includes(Buffer.concat([Buffer.of(name.length & 0xff), name, Buffer.of(0)]));
-  });
+  if (excluded.length === 0) return [];
+
+  // A tracked file is committed whatever the rules say.
+  const { tracked } = readGitIndex(files, gitRoot);
+  return excluded.filter((path) => !tracked.includes(withSlashes(relative(gitRoot, path))));
 }
 
 export interface Unignoring {
