@@ -2,7 +2,7 @@
 // git config can name programs to run.
 
 import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, sep } from 'node:path';
 import { type Entry, type Files, readIfPossible } from '../disk/files.ts';
 import { quietly } from '../errors.ts';
 import { isInside } from '../text/paths.ts';
@@ -29,6 +29,8 @@ const emptyIndex = (): GitIndex => ({ tracked: [], skipped: [], unmerged: new Ma
 
 function parseIndex(bytes: Buffer, hashBytes: number, gitRoot: string): GitIndex {
   const index = emptyIndex();
+  // A sparse index holds a whole folder as one entry, with a slash at its end.
+  const absolute = (path: string) => `${gitRoot}/${path}`.replace(/\/$/, '').replaceAll('/', sep);
   const isCompressed = bytes.readUInt32BE(4) === 4;
   let start = HEADER_BYTES;
   let name = '';
@@ -51,10 +53,10 @@ function parseIndex(bytes: Buffer, hashBytes: number, gitRoot: string): GitIndex
 
     const path = /[\x80-\xff]/.test(name) ? Buffer.from(name, 'latin1').toString() : name;
     index.tracked.push(path);
-    if (moreFlags & SKIP_WORKTREE) index.skipped.push(resolve(gitRoot, path));
+    if (moreFlags & SKIP_WORKTREE) index.skipped.push(absolute(path));
 
     const stage = STAGES[(flags >> 12) & 3];
-    const file = stage && resolve(gitRoot, path);
+    const file = stage && absolute(path);
     if (file) index.unmerged.set(file, [...(index.unmerged.get(file) ?? []), stage]);
   }
   return index;

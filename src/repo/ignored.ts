@@ -1,8 +1,8 @@
-import { dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import ignore from 'ignore';
 import { readGitIndex } from '../codex/git-index.ts';
 import { configPath, foldersDown, gitFolders, type Place } from '../codex/place.ts';
-import { type Files, isFile, readIfPossible } from '../disk/files.ts';
+import { type Files, isFile, listIfPossible, readIfPossible } from '../disk/files.ts';
 import { isInside, withSlashes } from '../text/paths.ts';
 
 function personalExcludes(files: Files, home: string, gitFolder: string): string {
@@ -43,11 +43,13 @@ export class IgnoreRules {
     private readonly files: Files,
     private readonly gitRoot: string,
     private readonly home: string,
+    /** Lines to suppose at the end of each .gitignore. */
+    private readonly added = new Map<string, string[]>(),
   ) {}
 
   private linesOf(file: string): string[] {
     const lines = (readIfPossible(this.files, file) ?? '').replace(/^\uFEFF/, '').split(/\r?\n/);
-    return lines.filter((line) => !/^(#|!?\/?\s*$)/.test(line));
+    return [...lines.filter((line) => !/^(#|!?\/?\s*$)/.test(line)), ...(this.added.get(file) ?? [])];
   }
 
   private pathFromRoot(path: string): string {
@@ -111,24 +113,37 @@ export interface Unignoring {
 }
 
 /**
- * The lines that make git take these files. Whatever else an ignored folder holds stays ignored, since it may be a
- * login or a log. There is more than one entry only where a nested .gitignore has the last word on some of them.
+ * The fewest lines that make git take these files. Whatever else an ignored folder holds stays ignored, since it may be
+ * a login or a log. There is more than one entry only where a nested .gitignore has the last word on some of them.
  */
 export function linesToUnignore(files: Files, place: Place, paths: string[]): Unignoring[] {
   const { gitRoot, home } = place;
   if (!gitRoot) return [];
-  const rules = new IgnoreRules(files, gitRoot, home);
-  const linesByFile = new Map<string, Set<string>>();
-  for (const path of ignoredByGit(files, place, paths)) {
-    const steps = foldersDown(gitRoot, path);
-    const closed = steps.slice(0, -1).filter((folder) => rules.excludes(folder, 'folder'));
-    for (const step of [...closed, path]) {
-      const base = foldersDown(gitRoot, dirname(step)).findLast((one) => isFile(files, join(one, '.gitignore')));
-      const file = join(base ?? gitRoot, '.gitignore');
-      const pattern = `/${literal(withSlashes(relative(dirname(file), step)))}`;
-      const added = step === path ? [`!${pattern}`] : [`!${pattern}/`, `${pattern}/*`];
-      linesByFile.set(file, new Set([...(linesByFile.get(file) ?? []), ...added]));
-    }
+  const added = new Map<string, string[]>();
+  const before = new IgnoreRules(files, gitRoot, home);
+  const isStillExcluded = (path: string, type: 'file' | 'folder') =>
+    new IgnoreRules(files, gitRoot, home, added).excludes(path, type);
+
+  const add = (path: string, line: (pattern: string) => string): void => {
+    const base = foldersDown(gitRoot, dirname(path)).findLast((one) => isFile(files, join(one, '.gitignore')));
+    const file = join(base ?? gitRoot, '.gitignore');
+    const pattern = `/${literal(withSlashes(relative(dirname(file), path)))}`;
+    added.set(file, [...(added.get(file) ?? []), line(pattern)]);
+  };
+  const holdsOthers = (folder: string) =>
+    listIfPossible(files, folder).some((name) => !paths.some((path) => isInside(join(folder, name), path)));
+
+  const ignored = ignoredByGit(files, place, paths);
+  const above = new Set(ignored.flatMap((path) => foldersDown(gitRoot, dirname(path))));
+  const folders = [...above].filter((folder) => before.excludes(folder, 'folder'));
+  const shared = folders.filter(holdsOthers);
+  for (const folder of folders) {
+    if (isStillExcluded(folder, 'folder')) add(folder, (pattern) => `!${pattern}/`);
+
+    // Other tools may come to keep their files in .agents.
+    const mayBeShared = basename(folder) === '.agents' && !shared.some((own) => isInside(folder, own));
+    if (shared.includes(folder) || mayBeShared) add(folder, (pattern) => `${pattern}/*`);
   }
-  return [...linesByFile].map(([file, lines]) => ({ file, lines: [...lines] }));
+  for (const path of ignored) if (isStillExcluded(path, 'file')) add(path, (pattern) => `!${pattern}`);
+  return [...added].map(([file, lines]) => ({ file, lines }));
 }
