@@ -12,6 +12,8 @@ const GAP = 2;
 const GLUE = '\ue000';
 /** Another, which holds the place of a command that is wider than the screen. */
 const STAND_IN = '\ue001';
+/** Text is wrapped to this where the screen leaves less, as it may while a window is being resized. */
+const LEAST_ROOM = 4;
 const NARROWEST_COLUMN = 24;
 const WIDEST_COLUMN = 40;
 
@@ -42,6 +44,10 @@ export function clip(text: string, width: number): string {
   return `${kept.trimEnd()}…`;
 }
 
+/** A line that may have colours, broken where it is too wide. */
+export const broken = (line: string, width: number): string[] =>
+  widthOf(line) <= width ? [line] : wrapAnsi(line, width, { hard: true, trim: false, wordWrap: false }).split('\n');
+
 /** Anyone's text, made safe to print, on one line. */
 export const inline = (text: string): string => printable(text).replace(/[\n\t]/g, ' ');
 
@@ -63,7 +69,7 @@ function brokenOutsideCommands(text: string, room: number): string[] {
 /** Anyone's text, made safe to print and wrapped behind a prefix such as a bullet. */
 export function wrap(text: string, width: number, prefix = ''): string[] {
   const safe = inline(text);
-  const room = Math.max(width - prefix.length, 10);
+  const room = Math.max(width - prefix.length, LEAST_ROOM);
   const lines = safe.length * 2 <= room ? [safe] : brokenOutsideCommands(safe, room);
   return lines.map((line, index) => (index === 0 ? prefix : ' '.repeat(prefix.length)) + line);
 }

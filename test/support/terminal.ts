@@ -13,9 +13,8 @@ export const KEYS = {
   clear: '\x15',
 };
 
-/** The product in a real pseudo-terminal of 80 by 24, drawn by a real terminal emulator. */
-export function terminal(box, args = [], env = {}) {
-  const size = { cols: 80, rows: 24 };
+/** The product in a real pseudo-terminal, drawn by a real terminal emulator. */
+export function terminal(box, args = [], env = {}, size = { cols: 80, rows: 24 }) {
   const emulator = new xterm.Terminal({ ...size, allowProposedApi: true, scrollback: 5000 });
   const child = pty.spawn(process.execPath, [inject('cli'), ...args], {
     ...size,
@@ -100,6 +99,20 @@ export function terminal(box, args = [], env = {}) {
       await session.asks(question);
       answered = prompts();
       session.press('esc');
+    },
+    /** Answers whatever is asked next, for a screen too narrow to read the question from. */
+    async next(...keys) {
+      await until(() => expect(prompts()).toBeGreaterThan(answered));
+      answered = prompts();
+      child.write([...keys, 'enter'].map((key) => KEYS[key] ?? key).join(''));
+    },
+    /** Waits until the product has drawn itself at the new size. */
+    async resize(cols, rows) {
+      const before = raw.length;
+      Object.assign(size, { cols, rows });
+      emulator.resize(Math.max(cols, 2), rows);
+      child.resize(cols, rows);
+      await until(() => expect(raw.length).toBeGreaterThan(before));
     },
     press: (key) => child.write(KEYS[key] ?? key),
     async exit() {

@@ -48,7 +48,8 @@ describe.skipIf(isWindows)('in a terminal', () => {
     await wizard.asks('Which budget');
     expect(wizard.strays()).toEqual([]);
     await wizard.answer('Which budget', 'up');
-    await wizard.toggle('Which extras', 'Guard', 'Threads', 'Default', 'Parent', 'Protected', 'Reply');
+    await wizard.toggle('Which extras', 'Guard', 'More settings');
+    await wizard.toggle('Which settings', 'Threads', 'Default', 'Parent', 'Protected', 'Reply');
     await wizard.answer('How many', '6');
     for (const question of [
       'The default subagent model',
@@ -68,7 +69,8 @@ describe.skipIf(isWindows)('in a terminal', () => {
     await wizard.answer('Its name', 'clear', 'builder');
     await wizard.answer('Keep the role');
     await wizard.choose('Create these roles', 'reviewer');
-    await wizard.choose('Keep the role', 'Effort');
+    await wizard.choose('Keep the role', 'More settings');
+    await wizard.choose('Which setting', 'Effort');
     await wizard.choose('Its effort', 'low');
     await wizard.answer('Keep the role');
     expect(await wizard.asks('Create these roles')).toContain("The roles' limits are advice only");
@@ -126,7 +128,9 @@ describe.skipIf(isWindows)('in a terminal', () => {
       await wizard.choose('Which setting', label);
       await wizard.answer(question, ...keys);
     }
-    expect(await wizard.asks('Create this role')).toMatch(/MCP +none\n.*Allowed +make a, b\n.*Language +Japanese/);
+    expect(await wizard.asks('Create this role')).toMatch(
+      /MCP +uses no server\n.*Allowed +may run make a, b\n.*Language +Japanese/,
+    );
     await wizard.answer('Create this role');
     await wizard.answer('Change these');
     expect(await wizard.exit()).toBe(0);

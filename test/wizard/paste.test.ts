@@ -65,7 +65,8 @@ describe.skipIf(isWindows)('in a terminal', () => {
     await wizard.asks('Create this role');
     wizard.press(`${marked('yes\r')}some words\rand more\r`);
     wizard.press('down');
-    await wizard.offers(/● Name/);
+    await wizard.offers(/● Purpose/);
+    await wizard.moveTo('Create this role', 'Name');
     await wizard.answer('Create this role');
     await wizard.asks('Its name');
     wizard.press(`${marked('one\rtwo\r')}\r`);

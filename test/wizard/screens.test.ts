@@ -85,7 +85,8 @@ describe.skipIf(isWindows)('init', () => {
     await wizard.answer('What is this role for', 'stuff');
     await wizard.choose('Which kind', 'worker');
     await wizard.choose('Which budget', 'quality');
-    await wizard.toggle('Which extras', 'Skill', 'Threads');
+    await wizard.toggle('Which extras', 'Skill', 'More settings');
+    await wizard.toggle('Which settings', 'Threads');
     await wizard.answer('How many', '7');
     await wizard.choose('Create these roles', 'Add a role');
     await wizard.choose('What is this role for', 'Debugger');
@@ -96,7 +97,7 @@ describe.skipIf(isWindows)('init', () => {
       'Which roles',
       'What is this role',
       'Which kind',
-      ...LATER.toSpliced(2, 0, 'How many'),
+      ...LATER.toSpliced(2, 0, 'Which settings', 'How many'),
     ];
     for (const question of questions.slice(1).reverse()) await wizard.back(question);
     await wizard.asks('Is this right');
@@ -142,9 +143,10 @@ describe.skipIf(isWindows)('the card', () => {
     const wizard = terminal(box, ['add']);
     await wizard.answer('What is this role for', 'Fix bugs only under api/src. Never touch db/migrate.');
     expect(await wizard.asks('Create this role')).toMatch(
-      /changes only api\/src\n.*Protects +db\/migrate[\s\S]*advice only/,
+      /changes only api\/src\n[\s\S]*Protects +never changes db\/migrate[\s\S]*advice only/,
     );
-    await wizard.choose('Create this role', 'Paths');
+    await wizard.choose('Create this role', 'Where');
+    await wizard.answer('Where does it work');
     await wizard.asks('The files');
     wizard.press(', ../away\r');
     await wizard.offers(/outside the repository/);
@@ -156,6 +158,23 @@ describe.skipIf(isWindows)('the card', () => {
     await finishWith(wizard, ['Create this role', 'Change these']);
     expect((await box.json(['list'])).roles).toMatchObject([{ paths: ['web/**/*.{ts,tsx}', 'api'], protect: [] }]);
     expect(box.exists('.codex/hooks.json')).toBe(true);
+    expect(await replay(wizard, sandbox(SHOP))).toEqual(box.snapshot());
+  });
+
+  test('shows what most people decide, each check on a line, and turns an area into a limit', async () => {
+    const box = sandbox(SHOP);
+    const wizard = terminal(box, ['add', '--area', 'api', '--check', 'make one', '--check', 'make two']);
+    await wizard.answer('What is this role for', 'Fix bugs');
+    const card = await wizard.asks('Create this role');
+    const labels = [...card.matchAll(/[●○] (\w+)/g)].map(([, label]) => label);
+    expect(labels).toEqual(['Looks', 'Purpose', 'Kind', 'Name', 'Model', 'Where', 'Checks', 'More']);
+    expect(card).toMatch(/mainly in api, but not held to it\n.*make one\n│ +make two\n/);
+
+    await wizard.choose('Create this role', 'Where');
+    await wizard.choose('Where does it work', 'Only');
+    await wizard.answer('The files');
+    await finishWith(wizard, ['Create this role', 'Change these']);
+    expect((await box.json(['list'])).roles).toMatchObject([{ area: [], paths: ['api'] }]);
     expect(await replay(wizard, sandbox(SHOP))).toEqual(box.snapshot());
   });
 
@@ -173,11 +192,11 @@ describe.skipIf(isWindows)('the card', () => {
   test('a starting point takes its name and kind along when a purpose replaces it', async () => {
     const wizard = terminal(sandbox(), ['add']);
     await wizard.choose('What is this role for', 'Test writer');
-    expect(await wizard.asks('Create this role')).toMatch(/test_writer[\s\S]*Kind +worker/);
+    expect(await wizard.asks('Create this role')).toMatch(/Kind +worker[\s\S]*test_writer/);
     await wizard.back('Create this role');
     expect(await wizard.asks('What is this role for')).toContain('● Test writer');
     await wizard.answer('What is this role for', 'review the docs');
-    expect(await wizard.asks('Create this role')).toMatch(/Name +(?!test_writer)\w[\s\S]*Kind +reviewer/);
+    expect(await wizard.asks('Create this role')).toMatch(/Kind +reviewer[\s\S]*Name +(?!test_writer)\w/);
   });
 
   test('edit changes and clears settings, shows the diff, and keeps hand edits', async () => {
@@ -189,14 +208,14 @@ describe.skipIf(isWindows)('the card', () => {
     const wizard = terminal(box);
     await wizard.choose('What would you like', 'Edit');
     await wizard.answer('Which role');
-    for (const [label, question, ...keys] of [
-      ['Language', 'The language', 'clear'],
-      ['Paths', 'The files', 'api'],
-      ['Name', 'Its name', '2'],
-    ]) {
-      await wizard.choose('Edit fixer', label);
-      await wizard.answer(question, ...keys);
-    }
+    await wizard.choose('Edit fixer', 'More settings');
+    await wizard.choose('Which setting', 'Language');
+    await wizard.answer('The language', 'clear');
+    await wizard.choose('Edit fixer', 'Where');
+    await wizard.choose('Where does it work', 'Only');
+    await wizard.answer('The files', 'api');
+    await wizard.choose('Edit fixer', 'Name');
+    await wizard.answer('Its name', '2');
     await wizard.choose('Edit fixer', 'Checks');
     await wizard.toggle('The commands', 'No choice');
     await wizard.choose('Edit fixer', 'Limits');
@@ -218,7 +237,7 @@ describe.skipIf(isWindows)('the card', () => {
       ['Checks', 'The commands'],
       ['Model', 'Its model'],
       ['Purpose', 'What is'],
-      ['Paths', 'The files'],
+      ['Where', 'Where does it work'],
     ]) {
       await wizard.choose('Edit mine', label);
       await wizard.answer(question);

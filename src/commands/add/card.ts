@@ -79,7 +79,7 @@ export async function askRest(session: Session<Flags>, answers: Answers, candida
 
   async function cardStep() {
     wantsDraft = call.flags.draft ?? false;
-    const actions = (role: StoredRole) => [
+    const moreActions = (role: StoredRole) => [
       budgetAction(session, role, candidate, answers),
       draftAction(() => (wantsDraft = true)),
     ];
@@ -91,7 +91,7 @@ export async function askRest(session: Session<Flags>, answers: Answers, candida
       specify,
       plan: answers,
       origin: 'new',
-      actions,
+      moreActions,
     });
   }
 

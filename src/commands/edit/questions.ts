@@ -42,7 +42,7 @@ async function editNamed(session: Session, name: string): Promise<number> {
     return { ...role, notices, reason };
   }
 
-  function actions(role: ShownRole): Action[] {
+  function moreActions(role: ShownRole): Action[] {
     async function toggle() {
       const guard = candidate.request.guard === undefined ? !role.isReadOnly : undefined;
       candidate.request = { ...candidate.request, guard };
@@ -68,7 +68,7 @@ async function editNamed(session: Session, name: string): Promise<number> {
       plan,
       origin: 'stored',
       storedName: name,
-      actions,
+      moreActions,
     });
   }
 

@@ -9,10 +9,15 @@ import { problemWith } from '../../ui/wizard/setting-questions.ts';
 import { lineOrNothing, splitList, type } from '../../ui/wizard/text-prompt.ts';
 import { threadsProblem } from './answers.ts';
 
+const PARTS = [
+  { value: 'agentsMd', label: 'AGENTS.md block', hint: 'tells Codex when to delegate' },
+  { value: 'skill', label: 'Skill', hint: 'the steps of a large change' },
+  { value: 'guard', label: 'Guard', hint: 'a hook that holds roles to their limits' },
+] as const;
+
+const MORE = { value: 'more', label: 'More settings', hint: 'threads, models, protected paths, language' } as const;
+
 const EXTRAS = [
-  { value: 'agentsMd', label: 'AGENTS.md block', hint: 'asks Codex to delegate, which it does only if asked' },
-  { value: 'skill', label: 'Skill', hint: 'a workflow: explore, plan, implement, review, accept' },
-  { value: 'guard', label: 'Guard', hint: 'a hook that enforces limits; without it they are advice' },
   { value: 'threads', label: 'Threads', hint: `how many subagents run at once, if not ${DEFAULT_THREADS}` },
   { value: 'default', label: 'Default model', hint: "for subagents that pin none, teammates' too" },
   { value: 'parent', label: 'Parent model', hint: "the main agent's model and effort" },
@@ -21,24 +26,31 @@ const EXTRAS = [
 ] as const;
 type Extra = (typeof EXTRAS)[number]['value'];
 
-const PARTS = ['agentsMd', 'skill', 'guard'] as const;
 const PINS = {
   default: { who: 'The default subagent', policy: DEFAULT_POLICY, model: 'defaultModel', effort: 'defaultEffort' },
   parent: { who: "The main agent's", policy: PARENT_POLICY, model: 'parentModel', effort: 'parentEffort' },
 } as const;
 
-/** The list of extras, and then a question for each value that a ticked one needs. */
+/** The parts of the set-up, the rarer settings on request, and then a question for each value that those need. */
 export function extraSteps({ setup, codex }: Session, answers: Answers): Step[] {
   const fromFlags = { ...answers };
+  let wantsMore = false;
   let chosen: Extra[] = [];
 
+  async function askParts() {
+    const initial = [...PARTS.filter(({ value }) => answers[value]), ...(wantsMore ? [MORE] : [])];
+    const ticked = await tick(
+      'Which extras?',
+      [...PARTS, MORE],
+      initial.map(({ value }) => value),
+    );
+
+    for (const { value } of PARTS) answers[value] = ticked.includes(value);
+    wantsMore = ticked.includes(MORE.value);
+  }
+
   async function askWhich() {
-    const ticked = [
-      ...PARTS.filter((part) => answers[part]),
-      ...chosen.filter((extra) => !PARTS.some((part) => part === extra)),
-    ];
-    chosen = await tick('Which extras?', [...EXTRAS], ticked);
-    for (const part of PARTS) answers[part] = chosen.includes(part);
+    chosen = wantsMore ? await tick('Which settings?', [...EXTRAS], chosen) : [];
   }
 
   /** An extra that is unticked after going back loses its answer. */
@@ -69,6 +81,7 @@ export function extraSteps({ setup, codex }: Session, answers: Answers): Step[] 
   }
 
   return [
+    askParts,
     askWhich,
     ask('threads', 'threads', async () => {
       const typed = await type('How many subagents may run at once?', {

@@ -7,20 +7,23 @@ import { isGuardInstalled } from '../../footprint/guard.ts';
 import { guardProblems } from '../../footprint/guard-status.ts';
 import type { StoredRole } from '../../roles/answers.ts';
 import { SETTING_ROWS, SETTINGS, type SettingName, valuesOf } from '../../roles/settings.ts';
-import { oneLine, someOf } from '../../text/words.ts';
-import { clip, paint, table } from '../layout.ts';
-import { innerWidth, inSteps, type Step, untilAccepted } from './dialogue.ts';
-import { type Choice, pick } from './prompts.ts';
+import { oneLine } from '../../text/words.ts';
+import { clip, padded, paint } from '../layout.ts';
+import { answered, innerWidth, inSteps, type Step, untilAccepted } from './dialogue.ts';
+import { type Choice, hintLines, pick } from './prompts.ts';
 import { askName, type Candidate, KIND_HINTS } from './purpose.ts';
-import { type Asking, askSetting } from './setting-questions.ts';
+import { type Asking, askSetting, askWhere } from './setting-questions.ts';
 
-/** Any other setting is on the card once it has a value, and under "More settings" until then. */
-const ALWAYS_SHOWN: SettingName[] = ['purpose', 'kind', 'focuses', 'paths', 'protect', 'checks', 'model', 'effort'];
+/** These have a row of their own, or share one. */
+const MAIN_SETTINGS: SettingName[] = ['purpose', 'kind', 'model', 'area', 'paths', 'checks'];
+/** A setting joins the card when the user gives it. A limit is never hidden, so these do whenever they are set. */
+const LIMITING_SETTINGS: SettingName[] = ['protect', 'servers', 'allow'];
 const LONGEST_VALUE = 180;
 
 export type ShownRole = StoredRole & { reason?: string; notices: string[] };
 
 export interface Action extends Choice {
+  label: string;
   run: Step;
   /** Follows the hint while the card is open. */
   offer?: string;
@@ -40,7 +43,10 @@ interface Card {
   plan: { guard: boolean };
   /** The name that the role has on disk, where it exists. */
   storedName?: string;
+  /** Further rows of the card. */
   actions?(role: ShownRole): Action[];
+  /** Further rows under "More settings". */
+  moreActions?(role: ShownRole): Action[];
 }
 
 const editsFiles = ({ kind, isReadOnly }: StoredRole): boolean => (kind ? kind === 'worker' : !isReadOnly);
@@ -69,91 +75,135 @@ export function enforcement(setup: Setup, codex: Codex, installsGuard: boolean) 
   };
 }
 
-function settingText(role: ShownRole, name: SettingName): string {
+const shortList = (values: string[] = []): string => clip(oneLine(values.join(', ')), LONGEST_VALUE);
+
+const checkLines = ({ checks }: StoredRole): string[] => (checks.length > 0 ? checks : ['none']);
+
+function whereText(role: StoredRole): string {
+  const [area, paths] = [shortList(valuesOf(role, 'area')), shortList(role.paths)];
+  if (!editsFiles(role)) return paths || area ? `looks first in ${paths || area}` : 'looks anywhere';
+  if (paths) return `changes only ${paths}`;
+  return area ? `mainly in ${area}, but not held to it` : 'anywhere';
+}
+
+function modelText({ model, effort }: StoredRole): string {
+  const name = model ?? "the main agent's";
+  return effort ? `${name}, ${effort} effort` : name;
+}
+
+/** A setting's value, in words that need no other help. */
+function settingText(role: StoredRole, name: SettingName): string | string[] {
   const values = valuesOf(role, name);
-  const text = clip(oneLine(values?.join(', ') ?? ''), LONGEST_VALUE);
+  const text = shortList(values);
   switch (name) {
     case 'kind':
       return role.kind ? `${role.kind}: ${KIND_HINTS[role.kind]}` : 'not set';
-    case 'paths':
-      if (editsFiles(role)) return text ? `changes only ${text}` : 'not limited';
-      return text ? `looks in ${text}` : 'looks anywhere';
     case 'model':
-      return `${text || "the main agent's"}${role.reason && text ? ` (${role.reason})` : ''}`;
-    case 'effort':
-      return text || "the main agent's";
+      return modelText(role);
+    case 'checks':
+      return checkLines(role);
+    case 'focuses':
+      return `has the checklist for ${text}`;
+    case 'protect':
+      return `never changes ${text}`;
     case 'servers':
-      return text ? `only ${text}` : values ? 'none' : 'all';
+      return text ? `uses only ${text}` : 'uses no server';
+    case 'allow':
+      return values?.map((command) => `may run ${command}`) ?? [];
     default:
-      return text || (values ? 'none' : 'not set');
+      return text || 'not set';
   }
 }
 
-function shownSettings(role: StoredRole): SettingName[] {
-  const others = SETTING_ROWS.filter(([name, { initial }]) => {
-    const values = valuesOf(role, name);
-    return values !== undefined && values.join() !== initial;
-  });
-  return [...new Set([...ALWAYS_SHOWN, ...others.map(([name]) => name)])];
-}
-
-function cardRows(card: Card, role: ShownRole): { facts: Action[]; more: Action[] } {
-  const { setup, codex, candidate, plan, origin } = card;
-  const asking = { setup, catalog: codex.catalog, candidate, role, origin };
-  const rowOf = (name: SettingName): Action => ({
-    value: name,
-    label: SETTINGS[name].label,
-    hint: settingText(role, name),
-    run: () => askSetting(name, asking),
-  });
+function nameRow({ setup, candidate, origin, storedName }: Card, role: StoredRole): Action {
   async function rename() {
     if (origin === 'source') return;
-    const name = await askName(setup, candidate.siblings(), role.name, card.storedName);
+
+    const name = await askName(setup, candidate.siblings(), role.name, storedName);
     // A standard role's name was all that told its kind.
     const kind = role.purpose === undefined && origin === 'new' ? role.kind : candidate.request.kind;
     if (name !== role.name) candidate.request = { ...candidate.request, name, kind };
   }
-  const shown = shownSettings(role);
-  const hidden = SETTING_ROWS.flatMap(([name]) => (shown.includes(name) ? [] : rowOf(name)));
-  function askHidden() {
-    let chosen: string | undefined;
-    const choose = async () => (chosen = await pick('Which setting?', hidden, chosen));
-    return inSteps([choose], async () => hidden.find(({ value }) => value === chosen)?.run());
-  }
-  const held = enforcement(setup, codex, plan.guard || candidate.request.guard === true);
+
+  const offer = origin === 'source' ? ' (`edit` can rename it later)' : '';
+  return { value: ' name', label: 'Name', hint: role.name, offer, run: rename };
+}
+
+/** Says whether the role's limits are enforced. Choosing it installs the guard, where that would help. */
+function limitsRow({ setup, codex, candidate, plan }: Card, role: StoredRole): Action[] {
   const isLetWrite = !editsFiles(role) && !role.isReadOnly;
+  if (!hasLimits(role) && !isLetWrite) return [];
+
+  const held = enforcement(setup, codex, plan.guard || candidate.request.guard === true);
   const canToggle = held.isWanted || (plan.guard && enforcement(setup, codex, false).isWanted);
-  const toggle = async () => {
+  async function toggle() {
     if (canToggle) plan.guard = !plan.guard;
-  };
+  }
+
   const action = isGuardInstalled(setup) ? 'replace' : 'add';
   const offer = held.isWanted && !isLetWrite ? `. Choose this to ${action} it` : '';
-  const limits = {
-    value: ' limits',
-    label: 'Limits',
-    hint: isLetWrite ? 'that it does not edit is advice only' : held.text,
-    offer,
-    run: toggle,
-  };
-  const names = someOf(
-    hidden.map(({ label = '' }) => label),
-    5,
-  );
-  return {
-    facts: [
-      {
-        value: ' name',
-        label: 'Name',
-        hint: role.name,
-        offer: origin === 'source' ? ' (`edit` can rename it later)' : '',
-        run: rename,
-      },
-      ...shown.map(rowOf),
-      ...(hasLimits(role) || isLetWrite ? [limits] : []),
-    ],
-    more: hidden.length > 0 ? [{ value: ' more', label: 'More settings', hint: names, run: askHidden }] : [],
-  };
+  const hint = isLetWrite ? 'that it does not edit is advice only' : held.text;
+  return [{ value: ' limits', label: 'Limits', hint, offer, run: toggle }];
 }
+
+/** The `facts` are on the card. The others are one step away, each with what it is for. */
+function cardRows(card: Card, role: ShownRole): { facts: Action[]; others: Action[] } {
+  const { setup, codex, candidate, origin } = card;
+  const asking = { setup, catalog: codex.catalog, candidate, role, origin };
+  const rowOf = (name: SettingName, hint = settingText(role, name)): Action => ({
+    value: name,
+    label: SETTINGS[name].label,
+    hint,
+    run: () => askSetting(name, asking),
+  });
+
+  const where = {
+    value: ' where',
+    label: 'Where',
+    hint: whereText(role),
+    run: () => (editsFiles(role) ? askWhere(asking) : askSetting('paths', asking)),
+  };
+  const isSet = (name: SettingName) => (name === 'servers' ? !!role.servers : !!valuesOf(role, name)?.length);
+  const isGiven = (name: SettingName) => name !== 'effort' && candidate.request[name] !== undefined;
+  const further = SETTING_ROWS.map(([name]) => name).filter((name) => !MAIN_SETTINGS.includes(name));
+  const shown = further.filter((name) => isSet(name) && (isGiven(name) || LIMITING_SETTINGS.includes(name)));
+  const facts = [
+    rowOf('purpose'),
+    rowOf('kind'),
+    nameRow(card, role),
+    rowOf('model'),
+    where,
+    rowOf('checks'),
+    ...shown.map((name) => rowOf(name)),
+    ...limitsRow(card, role),
+  ];
+
+  const hidden = further.filter((name) => !shown.includes(name));
+  const others = hidden.map((name) => {
+    const { prompt } = SETTINGS[name];
+    return rowOf(name, isSet(name) ? `${prompt}: ${shortList(valuesOf(role, name))}` : prompt);
+  });
+  return { facts, others: [...(card.moreActions?.(role) ?? []), ...others] };
+}
+
+function recordOfCard(facts: Action[]): string[] {
+  const column = Math.max(...facts.map(({ label }) => label.length)) + 2;
+  const isBeside = innerWidth() >= column * 3;
+  const lines = facts.flatMap(({ label, hint = '' }) => {
+    if (!isBeside) return [label, ...hintLines(hint, innerWidth() - 2).map((line) => `  ${line}`)];
+    return hintLines(hint, innerWidth() - column).map((line, at) => padded(at === 0 ? label : '', column) + line);
+  });
+  return lines.map((line) => paint('dim', line));
+}
+
+const ACCEPT = { value: ' accept', label: 'Looks good' };
+const MORE = { value: ' more', label: 'More settings', hint: 'effort, protected paths, language and others' };
+
+const asChoice = ({ value, label, hint, offer }: Action): Choice => ({
+  value,
+  label,
+  hint: offer ? hint + offer : hint,
+});
 
 /** Shows the card until the user accepts it, and gives the role. The answers are in the candidate's request. */
 export async function askCard(card: Card): Promise<ShownRole> {
@@ -161,36 +211,48 @@ export async function askCard(card: Card): Promise<ShownRole> {
   let role = await specify();
   let refusals: string[] = [];
   let cursor: string | undefined;
+  let isClosed = false;
+
+  async function carryOut(action: Action): Promise<void> {
+    const before = candidate.request;
+    await action.run();
+    isClosed = action.isLast ?? false;
+    if (isClosed) return;
+
+    // After an answer, Enter accepts the card.
+    cursor = undefined;
+    try {
+      role = await specify();
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      candidate.request = before;
+      refusals = [`That is not changed. ${error.message}`];
+    }
+  }
+
+  function askOthers(others: Action[]): Promise<void> {
+    let chosen: string | undefined;
+    const choose = async () => (chosen = await pick('Which setting?', others.map(asChoice), chosen));
+    return inSteps([choose], () => carryOut(others.find(({ value }) => value === chosen) as Action));
+  }
+
   await untilAccepted(async () => {
-    const { facts, more } = cardRows(card, role);
-    const actions = [...facts, ...more, ...(card.actions?.(role) ?? [])];
-    const actionOf = (value: string) => actions.find((action) => action.value === value);
-    const record = () =>
-      table(
-        [],
-        facts.map(({ label = '', hint = '' }) => [label, hint]),
-        innerWidth(),
-      ).map((line) => paint('dim', line));
-    const choices = actions.map(({ value, label, hint = '', offer = '' }) => ({ value, label, hint: hint + offer }));
-    const chosen = await pick(card.question, [{ value: ' accept', label: 'Looks good' }, ...choices], cursor, {
+    const { facts, others } = cardRows(card, role);
+    if (isClosed) {
+      answered(card.question, recordOfCard(facts));
+      return undefined;
+    }
+
+    const actions = [...facts, ...(card.actions?.(role) ?? [])];
+    const chosen = await pick(card.question, [ACCEPT, ...actions.map(asChoice), MORE], cursor, {
       warnings: [...refusals, ...role.notices],
-      record: (value) => (actionOf(value) && !actionOf(value)?.isLast ? undefined : record()),
+      record: (value) => (value === ACCEPT.value ? recordOfCard(facts) : undefined),
     });
-    const action = actionOf(chosen);
-    if (!action || action.isLast) return action?.run().then(() => undefined);
-    return async () => {
-      const before = candidate.request;
-      [cursor, refusals] = [chosen, []];
-      await action.run();
-      // After an answer, Enter accepts the card.
-      cursor = undefined;
-      try {
-        role = await specify();
-      } catch (error) {
-        if (!(error instanceof Failure)) throw error;
-        [candidate.request, refusals] = [before, [`That is not changed. ${error.message}`]];
-      }
-    };
+    if (chosen === ACCEPT.value) return undefined;
+
+    [cursor, refusals] = [chosen, []];
+    const action = actions.find(({ value }) => value === chosen);
+    return () => (action ? carryOut(action) : askOthers(others));
   });
   return role;
 }

@@ -2,23 +2,26 @@
 
 import { S_BAR, S_BAR_END, S_BAR_START, S_STEP_SUBMIT, S_WARN } from '@clack/prompts';
 import { Cancelled } from '../../errors.ts';
-import { inline, paint, rowsTaken, screenHeight, screenWidth, wrap } from '../layout.ts';
+import { broken, inline, paint, rowsTaken, screenHeight, screenWidth, wrap } from '../layout.ts';
 import { print } from '../output.ts';
 import { releaseKeyboard } from './keyboard.ts';
 
 /** Thrown by a prompt on Esc. */
 export class Back extends Error {}
 
+/** How many texts had been written, and how many answers given. */
 interface Mark {
-  rows: number;
+  texts: number;
   answers: number;
 }
 
-let sofar: Mark = { rows: 0, answers: 0 };
+/** Kept whole, since the rows that a text fills change with the window's width. */
+const written: string[] = [];
+let answers = 0;
 
-export const mark = (): Mark => ({ ...sofar });
+export const mark = (): Mark => ({ texts: written.length, answers });
 
-export const canGoBack = (): boolean => sofar.answers > 0;
+export const canGoBack = (): boolean => answers > 0;
 
 /** What has scrolled off the screen cannot be erased, and stays above. */
 export function erase(rows: number): void {
@@ -26,24 +29,30 @@ export function erase(rows: number): void {
 }
 
 export function rewind(to: Mark): void {
-  erase(sofar.rows - to.rows);
-  sofar = { ...to };
+  const texts = written.splice(to.texts);
+  if (texts.length > 0) erase(rowsTaken(texts.join('\n')));
+  answers = to.answers;
 }
 
 /** Prints text as it is, without the guide. */
 export function write(text: string): void {
-  sofar.rows += rowsTaken(text);
+  written.push(text);
   print(text);
 }
 
+const GUIDE_WIDTH = 4;
+/** On a screen with less room than this, the terminal breaks our lines. */
+const NARROWEST = 11;
+
 /** What is left of a line beside the guide. */
-export const innerWidth = (): number => screenWidth() - 4;
+export const innerWidth = (): number => Math.max(screenWidth() - GUIDE_WIDTH, NARROWEST);
 
 export const guide = (line = ''): string => `${paint('gray', S_BAR)}  ${line}`.trimEnd();
 
 export function show(lines: string[], title?: string): void {
   const head = title === undefined ? [] : wrap(title, innerWidth());
-  const all = [...head, ...lines].map((line, at) =>
+  const body = lines.flatMap((line) => broken(line, innerWidth()));
+  const all = [...head, ...body].map((line, at) =>
     at === 0 && title ? `${paint('green', S_STEP_SUBMIT)}  ${line}` : guide(line),
   );
   if (all.length > 0) write([guide(), ...all].join('\n'));
@@ -58,7 +67,7 @@ export function warn(notices: string[]): void {
 
 /** Counts an answer, and leaves its record on the screen where it has one. */
 export function answered(question: string, record: string[] | undefined): void {
-  sofar.answers++;
+  answers++;
   if (record) show(record, question);
 }
 
@@ -85,7 +94,7 @@ export async function inSteps<Result>(steps: Step[], last: () => Promise<Result>
     try {
       if (!step) return await last();
       await step();
-      if (sofar.answers > start.answers) asked.push({ at, start });
+      if (answers > start.answers) asked.push({ at, start });
     } catch (error) {
       const previous = error instanceof Back && asked.pop();
       if (!previous) throw error;

@@ -16,14 +16,15 @@ import { ESCAPE, INTERRUPT, listen } from './keyboard.ts';
 export interface Choice<Value extends string = string> {
   value: Value;
   label?: string;
-  /** Stands in a column beside the labels. */
-  hint?: string;
+  /** Stands in a column beside the labels. The items of a list get a line each, and are cut rather than wrapped. */
+  hint?: string | string[];
   /** A line above it. */
   heading?: string;
 }
 
 /** The rows that a prompt's body may take. A frame taller than the screen could not be drawn again. */
-export const bodyHeight = (question: string): number => screenHeight() - 3 - wrap(question, innerWidth()).length;
+export const bodyHeight = (question: string): number =>
+  Math.max(1, screenHeight() - 3 - wrap(question, innerWidth()).length);
 
 export function frame(question: string, body: string[], keys: string[]): string {
   const bar = paint('cyan', S_BAR);
@@ -100,35 +101,48 @@ function windowed(items: string[][], cursor: number, height: number): string[] {
   return [more('↑', from), ...items.slice(from, to).flat(), more('↓', items.length - to)];
 }
 
-/** Hints wrap where the whole list then fits. Otherwise each is cut to its row, and is whole under the cursor. */
+export const hintLines = (hint: string | string[], width: number): string[] =>
+  typeof hint === 'string' ? wrap(hint, width) : hint.map((item) => clip(inline(item), width));
+
+/** A radio button, or a box where `ticked` is given. */
+function markerOf({ value }: Choice, isActive: boolean, ticked?: string[]): string {
+  if (!ticked) return isActive ? paint('green', S_RADIO_ACTIVE) : paint('dim', S_RADIO_INACTIVE);
+
+  // Without colour, nothing else would show the cursor among boxes.
+  const pointer = isActive ? paint('cyan', '> ') : '  ';
+  return pointer + (ticked.includes(value) ? paint('green', S_CHECKBOX_SELECTED) : paint('dim', S_CHECKBOX_INACTIVE));
+}
+
+/** Labels and hints wrap where the whole list then fits. Otherwise each is cut to its row, except under the cursor. */
 export function listLines(choices: Choice[], cursor: number, height: number, ticked?: string[]): string[] {
   const markerWidth = ticked ? 4 : 2;
   const width = innerWidth() - markerWidth;
   const widest = Math.max(0, ...choices.filter(({ hint }) => hint).map((choice) => widthOf(labelOf(choice))));
-  const column = Math.min(widest + 2, width - NARROWEST_HINT);
+  const column = Math.max(0, Math.min(widest + 2, width - NARROWEST_HINT));
   const room = width - column;
-  const linesOf = (choice: Choice, at: number, mostLines: number) => {
-    const isActive = at === cursor;
-    const isOn = ticked ? ticked.includes(choice.value) : isActive;
-    const [on, off] = ticked ? [S_CHECKBOX_SELECTED, S_CHECKBOX_INACTIVE] : [S_RADIO_ACTIVE, S_RADIO_INACTIVE];
-    // Without colour, nothing else would show the cursor among boxes.
-    const pointer = !ticked ? '' : isActive ? paint('cyan', '> ') : '  ';
-    const marker = pointer + paint(isOn ? 'green' : 'dim', isOn ? on : off);
-    const label = clip(labelOf(choice), width);
-    const hints = choice.hint ? atMost(wrap(choice.hint, room), mostLines, room) : [];
-    const beside = widthOf(label) + 2 <= column ? hints.shift() : undefined;
-    const tone = (hint: string) => (isActive ? hint : paint('dim', hint));
-    const shown = isActive ? paint('cyan', label) : label;
+
+  function linesOf(choice: Choice, isActive: boolean, mostLines: number): string[] {
+    const [label = '', ...restOfLabel] = atMost(wrap(labelOf(choice), width), mostLines, width);
+    const hints = choice.hint ? atMost(hintLines(choice.hint, room), mostLines, room) : [];
+    const fitsBeside = restOfLabel.length === 0 && widthOf(label) + 2 <= column;
+    const beside = fitsBeside ? hints.shift() : undefined;
+
+    const asLabel = (line: string) => (isActive ? paint('cyan', line) : line);
+    const asHint = (line: string) => (isActive ? line : paint('dim', line));
+    const first = beside ? padded(asLabel(label), column) + asHint(beside) : asLabel(label);
     return [
       ...(choice.heading === undefined ? [] : [paint('dim', clip(inline(choice.heading), innerWidth()))]),
-      `${marker} ${beside ? padded(shown, column) + tone(beside) : shown}`,
-      ...hints.map((hint) => ' '.repeat(markerWidth + column) + tone(hint)),
+      `${markerOf(choice, isActive, ticked)} ${first}`,
+      ...restOfLabel.map((line) => ' '.repeat(markerWidth) + asLabel(line)),
+      ...hints.map((line) => ' '.repeat(markerWidth + column) + asHint(line)),
     ];
-  };
-  const whole = choices.flatMap((choice, at) => linesOf(choice, at, MOST_HINT_LINES));
+  }
+
+  const whole = choices.flatMap((choice, at) => linesOf(choice, at === cursor, MOST_HINT_LINES));
   if (whole.length <= height) return whole;
-  const cut = choices.map((choice, at) => linesOf(choice, at, at === cursor ? MOST_HINT_LINES : 1));
-  return windowed(cut, cursor, height);
+
+  const cut = choices.map((choice, at) => linesOf(choice, at === cursor, at === cursor ? MOST_HINT_LINES : 1));
+  return windowed(cut, cursor, height).slice(0, Math.max(height, 2));
 }
 
 interface ListOptions {

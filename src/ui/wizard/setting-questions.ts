@@ -14,7 +14,7 @@ import { someOf } from '../../text/words.ts';
 import { sourceOfCheck } from '../survey.ts';
 import { inSteps } from './dialogue.ts';
 import { askModel, effortChoices, pickOrUnset } from './model-questions.ts';
-import { aside, tick } from './prompts.ts';
+import { aside, pick, tick } from './prompts.ts';
 import { askKind, type Candidate, doubtSteps, purposeStep } from './purpose.ts';
 import { askLines, lineOrNothing, splitList, type } from './text-prompt.ts';
 
@@ -136,17 +136,45 @@ async function changePurpose({ setup, candidate, role, origin }: Asking): Promis
   });
 }
 
-/** Asks about one setting, and puts the answer in the candidate's request if it changes anything. */
-export async function askSetting(name: SettingName, asking: Asking): Promise<void> {
-  if (name === 'purpose') return changePurpose(asking);
-  const { candidate, catalog, role } = asking;
-  const values = await (OWN_QUESTIONS[name]?.(asking) ?? askByRow(name, asking));
+/** Puts an answer in the candidate's request, if it changes anything. */
+function answerWith(name: SettingName, values: Values, { candidate, catalog, role }: Asking): void {
   // What is only confirmed stays a recommendation, and found checks go on following the repo.
   if (JSON.stringify(values) === JSON.stringify(valuesOf(role, name))) return;
+
   const request = withValues(candidate.request, name, values);
   // An effort suits one model, so the two change together.
   if (name === 'model' && request.effort)
     request.effort = values && nearestEffort(catalog, request.model, request.effort);
   if (name === 'effort' && values) request.model = role.model;
   candidate.request = request;
+}
+
+export async function askSetting(name: SettingName, asking: Asking): Promise<void> {
+  if (name === 'purpose') return changePurpose(asking);
+  answerWith(name, await (OWN_QUESTIONS[name]?.(asking) ?? askByRow(name, asking)), asking);
+}
+
+const PLACES = [
+  { value: 'anywhere', label: 'Anywhere' },
+  { value: 'area', label: 'Mainly in some paths', hint: 'advice, which also picks its checks' },
+  { value: 'paths', label: 'Only in some paths', hint: 'a limit: it may change nothing else' },
+] as const;
+
+/** Where a worker works. The same paths can be turned from an area into a limit, and back. */
+export function askWhere(asking: Asking): Promise<void> {
+  const { role } = asking;
+  const [area, paths] = [valuesOf(role, 'area') ?? [], role.paths];
+  let place: (typeof PLACES)[number]['value'] = paths.length > 0 ? 'paths' : area.length > 0 ? 'area' : 'anywhere';
+  const askPlace = async () => (place = await pick('Where does it work?', [...PLACES], place));
+
+  return inSteps([askPlace], async () => {
+    const current = paths.length > 0 ? paths : area;
+    const offered = { ...asking, role: { ...role, area: current, paths: current } };
+    const typed = place === 'anywhere' ? [] : ((await askTyped(place, offered)) ?? []);
+
+    for (const name of ['area', 'paths'] as const) {
+      const staysEmpty = name !== place && !valuesOf(role, name)?.length;
+      if (!staysEmpty) answerWith(name, name === place ? typed : [], asking);
+    }
+  });
 }
