@@ -16,6 +16,9 @@ const STAMP_LINE = new RegExp(String.raw`^([ \t]*(#|//|<!--)[ \t]*)(${MARK} v(\d
 /** Templates carry this in a comment on a line of its own, and `stamped` fills it in. */
 export const BLANK_STAMP = `${MARK} v2 0`;
 
+/** Roles have had a `lines` note since this version. No other file has changed since version 2. */
+export const ROLE_FORMAT = 3;
+
 interface Stamp {
   version: number;
   sum: string;
@@ -83,7 +86,7 @@ function sumOf({ version, opener, before, after }: Stamp): string | undefined {
     const counted = (before + after).replace(NOT_IN_VERSION_1, '');
     return checksum(oneLine(opener === '<!--' ? withPlainTableRules(counted) : counted));
   }
-  if (version !== 2) return undefined;
+  if (version > ROLE_FORMAT) return undefined;
   const text = withEnding(withLineFeeds(before + after), '\n').replace(/^\uFEFF/, '');
   const contentOf = text.startsWith('#!') ? trimmedLines : (CONTENT_BY_OPENER[opener] ?? trimmedLines);
   const content = attempt(() => contentOf(text));
@@ -97,12 +100,12 @@ function withSum(text: string, version: number): string {
 }
 
 /** Vouches for the text as it is. */
-export const stamped = (text: string): string => withSum(text, 2);
+export const stamped = (text: string, version = 2): string => withSum(text, version);
 
-/** Marks the text as ours in today's format, and as edited. */
+/** Marks a role as ours in today's format, and as edited. */
 export function unvouched(text: string): string {
   const stamp = findStamp(text);
-  return stamp ? stamp.before + BLANK_STAMP + stamp.after : text;
+  return stamp ? `${stamp.before}${MARK} v${ROLE_FORMAT} 0${stamp.after}` : text;
 }
 
 /** Two unedited texts with the same stamp say the same. */

@@ -54,8 +54,10 @@ export function setSplices(source: Source, edit: NewValue): Splice[] {
   const { path, value, comment, headerComment } = edit;
   const existing = outline.at(path);
   if (existing?.type === 'pair') {
+    // Comments inside a list that is replaced move above it.
+    const comments = commentsWithin(source, ...existing.value) + (comment ?? '');
     return [
-      ...commentAbove(source, existing, comment),
+      ...commentAbove(source, existing, comments.trimEnd()),
       { start: existing.value[0], end: existing.value[1], text: value },
     ];
   }

@@ -16,7 +16,7 @@ import { blockBytes, limitsOf } from '../footprint/doc-limit.ts';
 import { protectedPaths } from '../footprint/guard.ts';
 import { findOurSkills, findTextLinks, type RegionKind } from '../footprint/index.ts';
 import { checkGroups, targetFolder } from '../roles/checks.ts';
-import { notedTraits, noteLine, notesIn } from '../roles/notes.ts';
+import { LINES, notedTraits, noteLine, notesIn } from '../roles/notes.ts';
 import { PROGRAM } from '../text/command.ts';
 import { showPath } from '../text/paths.ts';
 import { withoutProtected, withProtected } from './protect.ts';
@@ -85,7 +85,7 @@ function derivedLinesOf(setup: Setup, role: string): (line: string) => boolean {
       ({ folder, commands }) => `- ${folder ? `In ${folder}: ` : ''}${commands}`,
     ),
   ]);
-  return (line) => hasStamp(line) || lines.has(line.trim());
+  return (line) => hasStamp(line) || notesIn(line)[0]?.[0] === LINES || lines.has(line.trim());
 }
 
 /** Two branches that change a role at all conflict in its stamp. Either's will do, and `update` finds the checks anew. */

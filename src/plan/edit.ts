@@ -5,7 +5,6 @@ import { requireReadableConfigs, type Setup, targetDefinitions } from '../codex/
 import { readSkills } from '../codex/skills.ts';
 import { readIfPossible } from '../disk/files.ts';
 import { applySplices } from '../edit/lines.ts';
-import type { Clash } from '../edit/merge.ts';
 import { withoutRegions } from '../edit/regions.ts';
 import { isUnedited } from '../edit/stamp.ts';
 import { editToml } from '../edit/toml.ts';
@@ -17,7 +16,7 @@ import { editedRole, type RoleEdit } from '../roles/edit.ts';
 import { intendedName, namedDefinitions, ownFileOf } from '../roles/names.ts';
 import type { RoleSummary } from '../roles/notes.ts';
 import { summarise } from '../roles/read.ts';
-import { type OpenedRole, openRole, reviseRole } from '../roles/revise.ts';
+import { type Clash, type OpenedRole, openRole, reviseRole } from '../roles/revise.ts';
 import { codeSpan, tomlKey } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
 import { count, shorten, someOf } from '../text/words.ts';

@@ -1,9 +1,11 @@
 import fileTemplate from '../../templates/role/file.toml.hbs';
 import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
-import { BLANK_STAMP, stamped } from '../edit/stamp.ts';
+import { sumsOf } from '../edit/merge.ts';
+import { BLANK_STAMP, ROLE_FORMAT, stamped } from '../edit/stamp.ts';
 import { quoted, tomlBlock } from '../text/encode.ts';
 import type { RoleValue } from './answers.ts';
-import { DRAFTED, noteLine, notesOf } from './notes.ts';
+import { DESCRIPTION, spellRecord } from './ids.ts';
+import { DRAFTED, LINES, type Note, noteLine, notesOf } from './notes.ts';
 import { SETTING_ROWS, type Setting, valuesOf } from './settings.ts';
 import { roleText } from './text.ts';
 
@@ -25,16 +27,19 @@ export async function renderRole(role: RoleValue, target: string): Promise<strin
       tables.push([`[${home.switchedOff}]`, ...values.map((key) => `${key} = false`)].join('\n'));
     if ('hiddenSkills' in home) tables.push(...values.map(hiddenSkillTable));
   }
-  const { description, instructions } = await roleText(role, target);
-  return stamped(
-    fileTemplate({
-      stamp: BLANK_STAMP,
-      notes: [...notesOf(role), ...(role.drafted ? [DRAFTED] : [])].map((note) => noteLine(...note)),
-      name: quoted(role.name),
-      description: quoted(description),
-      pairs,
-      instructions: `${INSTRUCTIONS_KEY} = ${tomlBlock(instructions)}`,
-      tables,
-    }),
-  );
+
+  const { description, instructions, lines } = await roleText(role, target);
+  const written = [{ id: DESCRIPTION, text: description }, ...lines];
+  const record = new Map(written.map(({ id, text }) => [id, sumsOf(text)]));
+  const notes: Note[] = [[LINES, spellRecord(record)], ...notesOf(role), ...(role.drafted ? [DRAFTED] : [])];
+  const text = fileTemplate({
+    stamp: BLANK_STAMP,
+    notes: notes.map((note) => noteLine(...note)),
+    name: quoted(role.name),
+    description: quoted(description),
+    pairs,
+    instructions: `${INSTRUCTIONS_KEY} = ${tomlBlock(instructions)}`,
+    tables,
+  });
+  return stamped(text, ROLE_FORMAT);
 }

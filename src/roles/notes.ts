@@ -29,8 +29,10 @@ const CHOSEN = { role: 'chosen', team: 'chosen for the team' };
 const foundWithSum = (checks: string[]): string => `found ${checksum(checks.join('\n'))}`;
 /** The role's text came from `--draft`, so no template can give it again. */
 export const DRAFTED: Note = ['text', 'drafted'];
-/** The sums of lines of ours that the user took out, and that today's answers do not give. Other answers may. */
-export const REFUSED = 'leave-out';
+/** Which lines are ours. See `ids.ts`. */
+export const LINES = 'lines';
+/** In roles of 0.2.0: the sums of lines of ours that the user took out, and that its answers did not give. */
+const REFUSED = 'leave-out';
 const DEPTH = 'depth';
 /** Having no `mcp` note sets no limit, so a limit to no servers needs a word. */
 const NO_SERVERS: Note = [SETTINGS.servers.home.note, 'none'];
@@ -44,7 +46,8 @@ export function noteLine(key: string, value: string): string {
 export const hasNote = (notes: Note[], [key, value]: Note): boolean =>
   notes.some(([ownKey, ownValue]) => ownKey === key && ownValue === value);
 
-const valuesAt = (notes: Note[], key: string): string[] => notes.flatMap(([own, value]) => (own === key ? value : []));
+export const valuesAt = (notes: Note[], key: string): string[] =>
+  notes.flatMap(([own, value]) => (own === key ? value : []));
 
 /** The notes that say what Codex has no key for, in the order in which they are written. */
 export function notesOf(role: StoredRole): Note[] {
@@ -72,7 +75,7 @@ export const refusedIn = (notes: Note[]): string[] => valuesAt(notes, REFUSED).f
 /** The keys whose notes must change for a file to say `wanted`. `role` is what its notes, `present`, were read as. */
 export function keysToRewrite(present: Note[], role: StoredRole, wanted: Note[]): string[] {
   // A note that we could not read, such as an unknown focus, stays until its setting changes.
-  const known = [...notesOf(role), ...present.filter(([key]) => key === DRAFTED[0] || key === REFUSED)];
+  const known = [...notesOf(role), ...present.filter(([key]) => [DRAFTED[0], LINES, REFUSED].includes(key))];
   const keys = new Set([...known, ...wanted].map(([key]) => key));
   const differing = [...keys].filter((key) => valuesAt(known, key).join('\n') !== valuesAt(wanted, key).join('\n'));
   // Checks that were changed by hand still have the sum of the found ones.

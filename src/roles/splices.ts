@@ -1,13 +1,14 @@
 import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
-import { parseToml, stringAt, type TomlTable } from '../disk/toml.ts';
+import { parseToml, type TomlTable } from '../disk/toml.ts';
 import { applySplices, keepingShape, lineEnd, lineStart, type Splice, withEnding } from '../edit/lines.ts';
-import { type Merged, mergeLines } from '../edit/merge.ts';
+import { AS_IT_IS, type LineRecord, type Merged, mergeLines, type OurLine, type Spelling } from '../edit/merge.ts';
 import { hasStamp } from '../edit/stamp.ts';
 import { editToml, type TomlEdit } from '../edit/toml.ts';
 import { outlineToml } from '../edit/toml-outline.ts';
-import { attempt, FileProblem } from '../errors.ts';
+import { attempt, FileProblem, quietly } from '../errors.ts';
 import { printable, quoted, tomlBlock } from '../text/encode.ts';
 import { hiddenSkillTable, tomlValue } from './file.ts';
+import { instructionsOf } from './ids.ts';
 import { type Note, noteLine, notesIn } from './notes.ts';
 import { hiddenSkills } from './read.ts';
 import { hasSameValues, SETTING_ROWS, type Settings, valuesOf } from './settings.ts';
@@ -114,24 +115,42 @@ export function withNotes(text: string, keys: string[], wanted: Note[]): string 
   });
 }
 
-const blockBody = (text: string): string => tomlBlock(text).slice('"""\n'.length, -'"""'.length);
+/** The inside of a `"""` string, where a backslash at the end of a line joins it to the next. */
+const IN_BASIC_STRING: Spelling = {
+  split: (text) => [...`${text}\n`.matchAll(/((?:[^\\\n]|\\\s+|\\\S)*)\n/g)].map(([, line = '']) => line),
+  read: (line) => (line.includes('\\') ? String(parseToml(`line = """${line}\n"""`, '').line) : line),
+  write: (line) => tomlBlock(`${line}\n`).slice('"""\n'.length, -'\n"""'.length),
+};
 
-/** Carries the change of our text from `base` to `next` into the file's instructions. `refused` is as in `Merged`. */
-export function withInstructions(text: string, base: string, next: string, refused: string[], file: string): Merged {
-  if (base === next) return { text, clashes: [], refused };
-  const pair = outlineToml(text).at([INSTRUCTIONS_KEY]);
-  const spelling = pair?.type === 'pair' ? withEnding(text.slice(...pair.value), '\n') : '';
-  const value = withEnding(stringAt(parseToml(text, file), INSTRUCTIONS_KEY) ?? '', '\n');
-  const merged = mergeLines(base, next, value, refused);
-  if (merged.text === value) return { ...merged, text };
+/** Makes our lines in the file's instructions the `wanted` ones, as `mergeLines` does. */
+export function withInstructions(
+  text: string,
+  record: LineRecord,
+  wanted: OurLine[],
+  kept: string[],
+  file: string,
+): Merged {
   const path = [INSTRUCTIONS_KEY];
+  const value = instructionsOf({ settings: parseToml(text, file) });
+  const merged = mergeLines(value, record, wanted, { kept });
+  if (merged.text === value || (value + merged.text).trim() === '') return { ...merged, text };
   // Only a declared role may have no instructions, and Codex refuses blank ones.
   if (merged.text.trim() === '') return { ...merged, text: editToml(text, [{ action: 'remove', path }], file) };
 
   // A multi-line string is merged as it is spelled, so that their lines keep their escapes.
-  const [, opening = '', quotes, body = ''] = /^(("""|''')\n?)([\s\S]*)\2$/.exec(spelling) ?? [];
-  const isLiteral = quotes === "'''" && printable(next) === next && !/'''|'$/.test(next);
-  const spelled = quotes === '"""' ? mergeLines(blockBody(base), blockBody(next), body, refused) : merged;
-  const block = quotes === '"""' || isLiteral ? opening + spelled.text + quotes : tomlBlock(merged.text);
-  return { ...spelled, text: editToml(text, [{ action: 'set', path, value: block }], file) };
+  const pair = outlineToml(text).at(path);
+  const spelled = pair?.type === 'pair' ? withEnding(text.slice(...pair.value), '\n') : '';
+  const [, opening = '', quotes, body = ''] = /^(("""|''')\n?)([\s\S]*)\2$/.exec(spelled) ?? [];
+  const spelling = quotes === '"""' ? IN_BASIC_STRING : AS_IT_IS;
+  const block = opening + mergeLines(body, record, wanted, { kept, spelling }).text + quotes;
+
+  // That fails where an escape hides a line break, or a `'''` string cannot hold a new line.
+  const settings = quietly(() => parseToml(`${INSTRUCTIONS_KEY} = ${block}`, file));
+  const fits = quotes && settings && instructionsOf({ settings }) === merged.text && !hidesText(block, body);
+  const edit: TomlEdit = { action: 'set', path, value: fits ? block : tomlBlock(merged.text) };
+  return { ...merged, text: editToml(text, [edit], file) };
 }
+
+/** Whether a character that could act on a terminal or disguise text has come in unescaped. */
+const hidesText = (block: string, before: string): boolean =>
+  printable(block) !== block && printable(before) === before;

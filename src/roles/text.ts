@@ -1,15 +1,18 @@
 import { posix } from 'node:path';
+import addedTemplate from '../../templates/role/added.hbs';
 import approachTemplate from '../../templates/role/approach.hbs';
 import checklistsTemplate from '../../templates/role/checklists.hbs';
 import descriptionTemplate from '../../templates/role/description.hbs';
 import instructionsTemplate from '../../templates/role/instructions.hbs';
 import limitsTemplate from '../../templates/role/limits.hbs';
 import replyTemplate from '../../templates/role/reply.hbs';
+import { joinLines, type OurLine } from '../edit/merge.ts';
 import type { Traits } from '../recommend/purpose/index.ts';
 import { codeSpan } from '../text/encode.ts';
 import { listed, oneLine, someOf } from '../text/words.ts';
 import type { RoleValue, StoredRole } from './answers.ts';
 import { checkGroups } from './checks.ts';
+import { continued, linesOf } from './ids.ts';
 
 /** The main agent reads every description on every turn. */
 const PATHS_IN_DESCRIPTION = 3;
@@ -17,6 +20,8 @@ const PATHS_IN_DESCRIPTION = 3;
 export interface RoleText {
   description: string;
   instructions: string;
+  /** The instructions again, with their ids. */
+  lines: OurLine[];
 }
 
 const flags = (names: readonly string[]) => Object.fromEntries(names.map((name) => [name, true]));
@@ -54,7 +59,7 @@ export async function runsChecks(role: RoleValue): Promise<boolean> {
 }
 
 /** The lines that give a role's paths, servers and checks. `edit` adds these to a role that was written by hand, too. */
-export function limitLines(role: StoredRole, target: string, toolWritten: string[] = []): string[] {
+function limitLines(role: StoredRole, target: string, toolWritten: string[] = []): string[] {
   const isToolWritten = (path: string) => toolWritten.includes(path);
   const spans = (texts: string[] = [], conjunction?: string) => listed(texts.map(codeSpan), conjunction);
   const text = limitsTemplate({
@@ -74,6 +79,15 @@ export function limitLines(role: StoredRole, target: string, toolWritten: string
     allow: hasShell(role) && spans(role.allow),
   });
   return lines(text);
+}
+
+/** What we add to a hand-written role. An exception for the guard needs no line: its own text says what it runs. */
+export function addedLines(role: StoredRole, target: string): OurLine[] {
+  const limits = limitLines({ ...role, allow: undefined }, target);
+  const added = linesOf(
+    `\n${addedTemplate({ purpose: continued(role.purpose), limits, language: continued(role.language) })}`,
+  );
+  return added.length > 1 ? added : [];
 }
 
 const SIDES_OF_SECURITY = ['input', 'access', 'secrets', 'supply'] as const;
@@ -121,16 +135,15 @@ function contextOf(role: RoleValue, traits: Traits) {
   };
 }
 
-/** It depends on the answers and the `targetFolder` alone, so that a stored role gives the same text again. */
 export async function roleText(role: RoleValue, target: string): Promise<RoleText> {
   const { purpose, focuses, paths, language, drafted } = role;
   const context = contextOf(role, await traitsOf(role));
   const approach = lines(approachTemplate(context));
-  const instructions = instructionsTemplate({
+  const rendered = instructionsTemplate({
     ...context,
-    purpose,
-    language,
-    drafted: drafted?.instructions,
+    purpose: continued(purpose),
+    language: continued(language),
+    drafted: continued(drafted?.instructions),
     approach,
     limits: limitLines(role, target, role.kind === 'worker' ? context.toolWritten : []),
     checklists: checklistsTemplate(context),
@@ -143,5 +156,10 @@ export async function roleText(role: RoleValue, target: string): Promise<RoleTex
     ...context,
     paths: someOf(fromRoot(paths, target).map(codeSpan), PATHS_IN_DESCRIPTION),
   });
-  return { description: oneLine(drafted?.description ?? description), instructions };
+  const ours = linesOf(rendered);
+  return {
+    description: oneLine(drafted?.description ?? description),
+    instructions: `${joinLines(ours)}\n`,
+    lines: ours,
+  };
 }
