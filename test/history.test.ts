@@ -52,6 +52,35 @@ describe('with the logs of the real Codex', () => {
     expect(stdout + (await box.cli(['history', '--json'])).stdout).not.toContain('Private');
   });
 
+  test('a removed worktree still counts, by its commit or else its remote, and a removed stranger does not', async () => {
+    const box = sandbox({ ...SCOUT, 'web/file': '', ...parent('gpt-6.2-sol') });
+    box.git('add', '.');
+    box.git('commit', '--quiet', '-m', 'Start');
+    const inWorktree = async (name, prepare, below = '') => {
+      box.git('worktree', 'add', '--quiet', '--detach', `../${name}`);
+      prepare();
+      await runCodex(box, spawnScout, { cwd: `../${name}${below}` });
+      box.git('worktree', 'remove', `../${name}`);
+    };
+    await inWorktree('one', () => {}, '/web');
+    await inWorktree('two', () => {
+      box.git('remote', 'add', 'origin', 'https://me:password@example.com/team/repo.git');
+      box.git('-C', '../two', 'commit', '--quiet', '--allow-empty', '-m', 'Dropped');
+    });
+    box.git('remote', 'set-url', 'origin', 'git@example.com:team/repo');
+    box.git('gc', '--quiet', '--prune=now');
+
+    box.git('init', '--quiet', '../other');
+    box.git('-C', '../other', 'commit', '--quiet', '--allow-empty', '-m', 'Other');
+    await runCodex(box, undefined, { cwd: '../other' });
+    fs.rmSync(box.path('../other'), { recursive: true });
+
+    const folders = async (...args) => (await box.json(['history', ...args])).sessions.map(({ folder }) => folder);
+    expect(await folders()).toEqual([box.path('../one/web'), box.path('../two')]);
+    expect(await threads(box)).toHaveLength(2);
+    expect(await folders('--cwd', 'web')).toEqual([box.path('../one/web')]);
+  });
+
   test('a long name costs the table columns, and no row runs past 80', async () => {
     const name = 'database_migration_reviewer';
     const box = sandbox({ [`.codex/agents/${name}.toml`]: roleFile(name), ...parent('gpt-6.2-sol') });

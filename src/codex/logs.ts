@@ -19,6 +19,9 @@ export interface ThreadStart {
   id: string;
   /** As it was typed: links are not resolved. */
   folder: string;
+  /** The commit and the remote of that folder's repo, as the thread began. `peekThread` does not get as far. */
+  commit: string | undefined;
+  remote: string | undefined;
   at: number;
   /** `internal` is a thread of Codex's own, such as the one behind `/review`. */
   kind: 'main' | 'subagent' | 'internal';
@@ -93,6 +96,8 @@ function threadOf(payload: unknown, at: number): ThreadStart | undefined {
   return {
     id,
     folder,
+    commit: text(field(payload, 'git', 'commit_hash'))?.match(/^[\da-f]{40,64}$/)?.[0],
+    remote: text(field(payload, 'git', 'repository_url')),
     at,
     kind: kindOf(payload),
     role: text(role),
@@ -156,7 +161,7 @@ export function readRecord(bytes: Buffer, start: number, end: number): LogRecord
   return parseRecord(bytes.toString('utf8', start, end));
 }
 
-/** The first record says where a thread ran and then goes on for 25 kB of instructions. This reads it up to those. */
+/** The first record says where a thread ran, and goes on for 25 kB of instructions. This reads it up to those. */
 export function peekThread(head: Buffer): ThreadStart | undefined {
   const end = head.indexOf(',"base_instructions":');
   const start = end < 0 ? '' : head.toString('utf8', 0, end);

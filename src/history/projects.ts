@@ -1,9 +1,11 @@
-import { isAbsolute, join, relative, resolve } from 'node:path';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { readLayers } from '../codex/layers.ts';
+import type { ThreadStart } from '../codex/logs.ts';
 import { findPlace, gitFolders, type Place } from '../codex/place.ts';
 import { loadRoles, type Role } from '../codex/roles.ts';
 import { type Files, isFolder } from '../disk/files.ts';
 import { errorCode, Failure } from '../errors.ts';
+import { missingObjects, remoteUrls } from '../repo/git.ts';
 import { ancestors, isInside } from '../text/paths.ts';
 
 /** Longer than any real path, and short enough to walk up. */
@@ -11,8 +13,18 @@ const LONGEST_PATH = 4096;
 
 function remembered<T>(find: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
-  return (key) => (known.has(key) ? known : known.set(key, find(key))).get(key) as T;
+  return (key) => {
+    if (!known.has(key)) known.set(key, find(key));
+    return known.get(key) as T;
+  };
 }
+
+/** A remote's host and path, which are the same over SSH and HTTPS. */
+const repoAddress = (url: string): string =>
+  url
+    .replace(/^(?:\w+:\/\/)?(?:[^/]*@)?/, '')
+    .replace(/(?:\.git)?\/?$/, '')
+    .replace(':', '/');
 
 /** One folder that cannot be read must not hide the history of the rest. */
 function ifReadable<T>(read: () => T): T | undefined {
@@ -43,6 +55,20 @@ export function knownProjects(files: Files, place: Place) {
     return isInside(join(other.gitRoot, relative(place.gitRoot, place.target)), other.here);
   });
 
+  const isRemoved = remembered(
+    (folder) => placeOf(folder) !== undefined && !isFolder(files, resolve(folder)) && !isHere(folder),
+  );
+  const isOurRemote = remembered((url) => remoteUrls(place).some((own) => repoAddress(own) === repoAddress(url)));
+  const isOurCommit = remembered((commit) => missingObjects(place, [commit])?.length === 0);
+
+  /** Git forgets a worktree that is removed, but a thread's log names the repo and the commit that it began on. */
+  function ranHere({ folder, remote, commit }: ThreadStart): boolean {
+    if (!place.gitRoot || !isRemoved(folder)) return isHere(folder);
+
+    const isInTarget = join(folder, sep).includes(join(sep, relative(place.gitRoot, place.target), sep));
+    return isInTarget && Boolean((remote && isOurRemote(remote)) || (commit && isOurCommit(commit)));
+  }
+
   const rolesByLayers = new Map<string, Map<string, Role>>();
   /** The roles that Codex would load in that folder now, where that can be known. */
   const rolesIn = remembered((folder) =>
@@ -57,5 +83,5 @@ export function knownProjects(files: Files, place: Place) {
       return roles;
     }),
   );
-  return { isHere, rolesIn };
+  return { ranHere, isRemoved, rolesIn };
 }

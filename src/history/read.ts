@@ -8,15 +8,18 @@ import { type Run, Tally } from './tally.ts';
 export interface Filter {
   /** In milliseconds since 1970. */
   since: number;
-  includes(folder: string): boolean;
+  includes(thread: ThreadStart): boolean;
+  /** Whether the folder alone cannot tell, so that the thread's first record must be read to its end. */
+  needsRepo(folder: string): boolean;
 }
 
 const HOUR = 3_600_000;
 const UNITS: Record<string, number> = { h: HOUR, d: 24 * HOUR, w: 7 * 24 * HOUR };
+const DAY_AND_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:\d\d)?))?$/;
 
 /** NaN for a day that its month lacks, which `Date` would roll over. */
 function parseDate(text: string): number {
-  const [, day, time = '00:00'] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:\d\d)?))?$/.exec(text) ?? [];
+  const [, day, time = '00:00'] = DAY_AND_TIME.exec(text) ?? [];
   return day && new Date(day).toJSON()?.startsWith(day) ? Date.parse(`${day}T${time}`) : Number.NaN;
 }
 
@@ -40,14 +43,15 @@ export interface History {
   unreadable: number;
 }
 
-async function addLog(history: History, file: string, { since, includes }: Filter, seen: Set<string>): Promise<void> {
+async function addLog(history: History, file: string, filter: Filter, seen: Set<string>): Promise<void> {
+  const { since, includes, needsRepo } = filter;
   let thread: ThreadStart | undefined;
   let tally: Tally | undefined;
   let [isFirstChunk, isFirstLine] = [true, true];
 
   const start = (own: ThreadStart): void => {
     thread = own;
-    if (!includes(own.folder)) return;
+    if (!includes(own)) return;
     // A log can be in the archive as well, after a restored backup or while Codex moves it.
     const name = basename(file, COMPRESSED);
     if (seen.has(name)) return;
@@ -57,10 +61,12 @@ async function addLog(history: History, file: string, { since, includes }: Filte
   };
   const lines = new LineSplitter((bytes, from, to) => {
     const record = readRecord(bytes, from, to);
-    if (record?.type !== 'thread') record && tally?.add(record);
-    // In a fork's log, the parent's first record follows its own.
-    else if (!thread && (isFirstLine || file.includes(record.thread.id))) start(record.thread);
-    else if (thread?.id === record.thread.id) thread.ownFrom ??= record.thread.ownFrom;
+    if (record?.type === 'thread') {
+      // In a fork's log, the parent's first record follows its own.
+      const isOwn = isFirstLine || file.includes(record.thread.id);
+      if (!thread && isOwn) start(record.thread);
+      else if (thread?.id === record.thread.id) thread.ownFrom ??= record.thread.ownFrom;
+    } else if (record) tally?.add(record);
     isFirstLine = false;
   });
 
@@ -68,7 +74,7 @@ async function addLog(history: History, file: string, { since, includes }: Filte
     await readLog(file, since, (chunk) => {
       const peeked = isFirstChunk && peekThread(chunk);
       isFirstChunk = false;
-      if (peeked) start(peeked);
+      if (peeked && !needsRepo(peeked.folder)) start(peeked);
       if (tally || !thread) lines.push(chunk);
       return Boolean(tally || !thread);
     });

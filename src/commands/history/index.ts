@@ -36,7 +36,8 @@ function whyNoSubagents(
 ): string {
   if (logs === 0) return `Codex has no logs in ${showPath(join(place.codexHome, 'sessions'))} yet.`;
   if (sessions.length > 0) {
-    return `No subagent ran in ${count(sessions.length, 'Codex session')} ${scope}. Codex delegates only when a prompt, AGENTS.md or a skill asks it to; ${command('doctor')} checks that.`;
+    const why = `Codex delegates only when a prompt, AGENTS.md or a skill asks it to; ${command('doctor')} checks that.`;
+    return `No subagent ran in ${count(sessions.length, 'Codex session')} ${scope}. ${why}`;
   }
   const hints = [
     ...(hasSince ? ['Leave out --since for all time.'] : []),
@@ -47,7 +48,8 @@ function whyNoSubagents(
 
 function mismatchNotice(place: Place, { role, file, pinned, model, runs, isFileNewer }: Mismatch): string {
   const cause = isFileNewer ? 'The file has changed since.' : `${command('doctor --live')} shows what it gets now.`;
-  return `${shortName(role)} ran ${count(runs, 'time')} on ${shortName(model)}, but ${pathIn(place, file)} says ${shortName(pinned)}. ${cause}`;
+  const ran = `${shortName(role)} ran ${count(runs, 'time')} on ${shortName(model)}`;
+  return `${ran}, but ${pathIn(place, file)} says ${shortName(pinned)}. ${cause}`;
 }
 
 function noticesFor({ runs, unreadable }: History, mismatches: Mismatch[], place: Place): string[] {
@@ -55,7 +57,8 @@ function noticesFor({ runs, unreadable }: History, mismatches: Mismatch[], place
   const more = mismatches.length - MOST_MISMATCHES;
   return [
     roleless > 0 &&
-      `${count(roleless, 'subagent')} started without a role, so no role's model or instructions applied. A role applies only where the spawn passes \`agent_type\`, which our block in AGENTS.md demands.`,
+      `${count(roleless, 'subagent')} started without a role, so no role's model or instructions applied. ` +
+        'A role applies only where the spawn passes `agent_type`, which our block in AGENTS.md demands.',
     ...mismatches.slice(0, MOST_MISMATCHES).map((mismatch) => mismatchNotice(place, mismatch)),
     more > 0 && `… and ${more} more on another model (--json lists all).`,
     unreadable > 0 && `${count(unreadable, 'log')} in ${showPath(place.codexHome)} could not be read in full.`,
@@ -99,8 +102,11 @@ export async function run({ flags }: Call<Flags>): Promise<number> {
   const since = flags.since === undefined ? 0 : parseSince(flags.since);
   const files = new Disk();
   const place = findPlace(files, flags);
-  const { isHere, rolesIn } = knownProjects(files, place);
-  const history = await readHistory(place.codexHome, { since, includes: flags.global ? () => true : isHere });
+  const { ranHere, isRemoved, rolesIn } = knownProjects(files, place);
+  const filter = flags.global
+    ? { includes: () => true, needsRepo: () => false }
+    : { includes: ranHere, needsRepo: isRemoved };
+  const history = await readHistory(place.codexHome, { since, ...filter });
   const { runs } = history;
   const subagents = ofKind(runs, 'subagent');
   const sessions = groupSessions(runs, history.threads);
@@ -115,7 +121,8 @@ export async function run({ flags }: Call<Flags>): Promise<number> {
     });
     return 0;
   }
-  const scope = `${flags.global ? 'on this machine' : 'in this project'}${since > 0 ? ` since ${localDay(since)}` : ''}`;
+  const where = flags.global ? 'on this machine' : 'in this project';
+  const scope = since > 0 ? `${where} since ${localDay(since)}` : where;
   const hasRows = subagents.length > 0 || usageOf(runs).tokens > 0;
   print(
     paragraphs(
