@@ -11,7 +11,7 @@ async function learnList(slot: Slot): Promise<Part> {
   return { shape: { list: item.example === undefined ? { any: true } : item.shape }, example };
 }
 
-/** The last resort, for a choice whose refusal lists nothing. A lone hit means that others were missed. */
+/** For a choice whose refusal lists nothing. A lone hit means that others were missed. */
 async function guessChoices(slot: Slot): Promise<Part> {
   const names = await keep(slot.vocabulary.choices, (name) => takes(slot, quote(name)));
   if (names.length > 1) return learnChoices(slot, names);
@@ -32,7 +32,12 @@ async function learnAfresh(slot: Slot, signature: string | undefined): Promise<L
     string,
     table ?? (await learnList(slot)),
   ];
-  if (!parts.some(Boolean) && /untagged/.test(signature ?? '')) parts.push(await guessChoices(slot));
+
+  // Where Codex takes one of several types, its refusal names none, so a word beside a table must be found by trial.
+  const isRefusalMute = /untagged/.test(signature ?? '');
+  const takesScalar = boolean || number || string;
+  if (isRefusalMute && !takesScalar) parts.push(await guessChoices(slot));
+
   const example = parts.find((part) => part?.example)?.example;
   return { shape: Object.assign({}, ...parts.map((part) => part?.shape)), example, signature };
 }
