@@ -4,7 +4,7 @@ import { type Files, MAX_FILE_BYTES, readIfPossible } from '../disk/files.ts';
 import { stringAt } from '../disk/toml.ts';
 import { quietly } from '../errors.ts';
 import snapshot from './data/models.json' with { type: 'json' };
-import { findInstall, type Install, withoutNpmScript } from './install.ts';
+import { findInstall, type Install, isOlder, withoutNpmScript } from './install.ts';
 import { layerOf } from './layers.ts';
 import { type Model, parseCatalog } from './models.ts';
 import { configPath } from './place.ts';
@@ -92,6 +92,21 @@ export async function findCodex(setup: Setup, { mayAsk = true } = {}): Promise<C
 
 export const findModel = ({ models }: Catalog, slug: string | undefined): Model | undefined =>
   models.find((model) => model.slug === slug);
+
+const generationOf = (slug: string): string | undefined => /^gpt-(\d+(?:\.\d+)*)/.exec(slug)?.[1];
+const suffixOf = (slug: string): string => slug.replace(/^gpt-[\d.]+/, '');
+
+/** Whether the name may be that of a model which came out after our snapshot, where no Codex is there to ask. */
+export function isPastSnapshot(catalog: Catalog, slug = ''): boolean {
+  const generation = generationOf(slug);
+  if (catalog.source !== 'snapshot' || generation === undefined || findModel(catalog, slug)) return false;
+
+  const listed = listedModels(catalog).map((model) => model.slug);
+  const family = listed.filter((own) => suffixOf(slug) !== '' && suffixOf(own) === suffixOf(slug));
+  const isLater = (own: string) => isOlder(generationOf(own) ?? '0', generation);
+  const isEarlier = (own: string) => isOlder(generation, generationOf(own) ?? '0');
+  return family.length > 0 ? family.every(isLater) : !listed.some(isEarlier);
+}
 
 /** Codex gives an unlisted name the traits of the longest listed one that it starts with. */
 export function traitsOf({ models }: Catalog, slug: string | undefined): Model | undefined {

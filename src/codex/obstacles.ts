@@ -1,12 +1,12 @@
 import { isFile, readIfPossible } from '../disk/files.ts';
 import { integerAt, type KeyPath, stringAt, type TomlTable, valueAt } from '../disk/toml.ts';
 import { quietly } from '../errors.ts';
-import { type Catalog, findModel, lacksEffort, traitsOf } from './catalog.ts';
+import { type Catalog, type Codex, findModel, isPastSnapshot, lacksEffort, traitsOf } from './catalog.ts';
 import { type Layer, layerOf, OLD_THREADS_KEY, THREADS_KEY } from './layers.ts';
 import { configPath } from './place.ts';
 import { resolveParent, resolveUnpinned } from './resolve.ts';
 import { keyFault } from './role-file.ts';
-import { checkConfigKeys, TOP_LEVEL_KEYS } from './schema.ts';
+import { checkConfigKeys, type KeyProblem, SCHEMA_VERSION, TOP_LEVEL_KEYS } from './schema.ts';
 import type { Setup } from './setup.ts';
 
 /** Something in a config that keeps every role from running. */
@@ -16,6 +16,8 @@ export interface Obstacle {
   line?: number;
   reason: string;
   remedy: string;
+  /** Another release than that of our data may take it. */
+  variesByRelease?: boolean;
 }
 
 /** Where a key of the merged config is written, and under which name. */
@@ -38,25 +40,45 @@ export function remedyIn(layers: Layer[], file: string, remedy: string): string 
 const lacksModels = (catalog: string | undefined): boolean =>
   catalog !== undefined && !quietly(() => JSON.parse(catalog).models[0]);
 
-/** What stops Codex from starting. It judges the merged config, so a higher layer can cover a lower one's mistake. */
-export function startObstacles({ layers, config, folderProblems, files, place }: Setup): Obstacle[] {
-  const obstacles: Obstacle[] = [...layers.flatMap((layer) => layer.problem ?? []), ...folderProblems].map(
-    ({ file, line, reason, remedy }) => ({ file, line, reason, remedy }),
-  );
-  for (const problem of checkConfigKeys(config, 'personal')) {
-    if (problem.problem === 'unknown') continue;
-    const { file, key = [] } = written(layers, problem.path);
-    const { reason, remedy } = keyFault({ ...problem, path: [...key] });
-    const isRootKey = key.length === 2 && key[0] === 'features' && isSunkenInFeatures(config, String(key[1]));
-    const isStray = isRootKey || (key.length === 2 && key[0] === 'agents' && problem.expected?.startsWith('a table'));
-    const isList = key[0] === 'agents' && Array.isArray(valueAt(config, ...key)) && key.length === 1;
-    const asList = { reason: '`agents` is a list.', remedy: 'Write each [[agents]] header as [agents.NAME].' };
-    const stray = {
-      reason: `\`${key[1]}\` is not a key of [${key[0]}], and stands below that header.`,
-      remedy: "If it is meant for the main agent, move it above the file's first header. Otherwise remove it.",
-    };
-    obstacles.push({ file, key, reason, remedy, ...(isStray && stray), ...(isList && asList) });
+function keyObstacle({ layers, config }: Setup, problem: KeyProblem): Obstacle {
+  const { file, key = [] } = written(layers, problem.path);
+  const [table, name] = key;
+  if (table === 'agents' && key.length === 1 && Array.isArray(config.agents))
+    return { file, key, reason: '`agents` is a list.', remedy: 'Write each [[agents]] header as [agents.NAME].' };
+
+  const isStrayInFeatures = table === 'features' && isSunkenInFeatures(config, String(name));
+  const isStrayInAgents = table === 'agents' && problem.expected?.startsWith('a table');
+  if (key.length === 2 && (isStrayInFeatures || isStrayInAgents)) {
+    const isTopLevel = TOP_LEVEL_KEYS.includes(String(name));
+    const reason = `\`${name}\` is not a key of [${table}], and stands below that header.`;
+    const remedy = isTopLevel
+      ? "If it is meant for the main agent, move it above the file's first header. Otherwise remove it."
+      : 'Check its spelling, and whether a header is missing above it.';
+    return { file, key, reason, remedy, variesByRelease: !isTopLevel };
   }
+
+  const { reason, remedy, variesByRelease } = keyFault({ ...problem, path: [...key] });
+  return { file, key, reason, remedy, variesByRelease };
+}
+
+/** Whether our data can speak for this Codex. Where none is installed, it is all that there is to go by. */
+export const isCertain = ({ variesByRelease }: Obstacle, { version = SCHEMA_VERSION }: Codex): boolean =>
+  !variesByRelease || version === SCHEMA_VERSION;
+
+/** The first thing that surely stops this Codex from starting. */
+export const startStopper = (setup: Setup, codex: Codex): Obstacle | undefined =>
+  startObstacles(setup).find((obstacle) => isCertain(obstacle, codex));
+
+/** What stops Codex from starting. It judges the merged config, so a higher layer can cover a lower one's mistake. */
+export function startObstacles(setup: Setup): Obstacle[] {
+  const { layers, config, folderProblems, files, place } = setup;
+  const unreadable = [...layers.flatMap((layer) => layer.problem ?? []), ...folderProblems];
+  const invalid = checkConfigKeys(config, 'personal').filter(({ problem }) => problem === 'invalid');
+  const obstacles: Obstacle[] = [
+    ...unreadable.map(({ file, line, reason, remedy }) => ({ file, line, reason, remedy })),
+    ...invalid.map((problem) => keyObstacle(setup, problem)),
+  ];
+
   if (integerAt(config, 'agents', THREADS_KEY) === 0) {
     const remedy = 'Set 1 or more; `enabled = false` is what switches subagents off.';
     obstacles.push({ ...written(layers, ['agents', THREADS_KEY]), reason: 'The thread limit is 0.', remedy });
@@ -64,7 +86,8 @@ export function startObstacles({ layers, config, folderProblems, files, place }:
   if (stringAt(config, 'profile') !== undefined) {
     const remedy =
       'Remove the key. Move the profile to NAME.config.toml beside your config, and start Codex with --profile NAME.';
-    obstacles.push({ ...written(layers, ['profile']), reason: '`profile` is no longer supported.', remedy });
+    const reason = '`profile` is no longer supported.';
+    obstacles.push({ ...written(layers, ['profile']), reason, remedy, variesByRelease: true });
   }
   for (const key of ['model_instructions_file', 'model_catalog_json', 'experimental_compact_prompt_file']) {
     const path = stringAt(config, key);
@@ -83,6 +106,13 @@ export function startObstacles({ layers, config, folderProblems, files, place }:
   return obstacles;
 }
 
+const forcesCurrentTools = ({ config }: Setup): boolean =>
+  valueAt(config, 'features', 'multi_agent_v2') === true ||
+  valueAt(config, 'features', 'multi_agent_v2', 'enabled') === true;
+
+export const usesCurrentTools = (setup: Setup, catalog: Catalog): boolean =>
+  forcesCurrentTools(setup) || traitsOf(catalog, resolveParent(setup, catalog).model)?.currentTools === true;
+
 /** The key that takes the subagent tools away from the parent's model, if one does. */
 export function switchedOff(setup: Setup, catalog: Catalog): Obstacle | undefined {
   const { config, layers } = setup;
@@ -91,11 +121,9 @@ export function switchedOff(setup: Setup, catalog: Catalog): Obstacle | undefine
     reason: `\`${key.join('.')}\` switches subagents off.`,
     remedy,
   });
-  const forced = valueAt(config, 'features', 'multi_agent_v2');
-  const isForced = forced === true || valueAt(config, 'features', 'multi_agent_v2', 'enabled') === true;
   const enabled = valueAt(config, 'agents', 'enabled');
-  if (enabled === false && !isForced) return off(['agents', 'enabled']);
-  if (isForced || traitsOf(catalog, resolveParent(setup, catalog).model)?.currentTools) {
+  if (enabled === false && !forcesCurrentTools(setup)) return off(['agents', 'enabled']);
+  if (usesCurrentTools(setup, catalog)) {
     const limit = ['features', 'multi_agent_v2', THREADS_KEY];
     const remedy = 'This limit counts the main agent too, so set 2 or more.';
     return integerAt(config, ...limit) === 1 ? off(limit, remedy) : undefined;
@@ -111,6 +139,8 @@ export function switchedOff(setup: Setup, catalog: Catalog): Obstacle | undefine
 /** A bad `[agents]` default fails every spawn, even of roles that pin their own model. */
 export function brokenDefault(setup: Setup, catalog: Catalog): Obstacle | undefined {
   const { model, effort, modelFrom, effortFrom } = resolveUnpinned(setup, catalog);
+  if (isPastSnapshot(catalog, model)) return undefined;
+
   if (modelFrom === 'agents default' && !findModel(catalog, model)) {
     return {
       ...written(setup.layers, ['agents', 'default_subagent_model']),

@@ -8,9 +8,11 @@ import { ancestors } from '../text/paths.ts';
 
 export type Scope = 'project' | 'personal';
 
-/** Where a command works. Every path is absolute, with links resolved. */
+/** Where a command works. Every path is absolute, and all but `asked` have their links resolved. */
 export interface Place {
   scope: Scope;
+  /** `here` as the user gave it. */
+  asked: string;
   /** The folder that Codex would be started in. */
   here: string;
   /** The top of the project, from which Codex reads down to `here`. */
@@ -63,7 +65,7 @@ export function findPlace(files: Files, options: { cwd?: string; global?: boolea
   const markers = rootMarkers(files, codexHome);
   const root = ancestors(here).find((folder) => markers.some((marker) => hasMarker(files, folder, marker))) ?? here;
   const gitRoot = ancestors(here).find((folder) => hasMarker(files, folder, '.git'));
-  const shared = { here, root, gitRoot, home, codexHome };
+  const shared = { asked, here, root, gitRoot, home, codexHome };
   if (options.global) return { ...shared, scope: 'personal', target: codexHome, codexFolder: codexHome };
   const isSetUp = (folder: string) => join(folder, '.codex') !== codexHome && hasRolesSetUp(files, folder);
   const target = options.cwd === undefined ? (foldersDown(root, here).slice(1).findLast(isSetUp) ?? root) : here;

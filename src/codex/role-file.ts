@@ -11,6 +11,7 @@ export interface Fault {
   remedy: string;
   key?: KeyPath;
   line?: number;
+  variesByRelease?: boolean;
 }
 
 export interface RoleFile {
@@ -46,7 +47,7 @@ export const unreadableFault = ({ reason, remedy, line }: FileProblem): Fault =>
   line,
 });
 
-export function keyFault({ path, problem, expected, allowed }: KeyProblem): Fault {
+export function keyFault({ path, problem, expected, allowed, variesByRelease }: KeyProblem): Fault {
   const key = path.filter((part) => typeof part === 'string').join('.');
   if (problem === 'unknown') {
     return {
@@ -54,11 +55,12 @@ export function keyFault({ path, problem, expected, allowed }: KeyProblem): Faul
       key: path,
       reason: `\`${key}\` is not a key that Codex knows.`,
       remedy: 'Comment it out.',
+      variesByRelease: true,
     };
   }
   const wanted = allowed?.length ? listed(allowed, 'or') : (expected ?? 'of another type');
   const reason = `\`${key}\` must be ${wanted}.`;
-  return { rule: 'invalid-value', key: path, reason, remedy: 'Correct it or comment it out.' };
+  return { rule: 'invalid-value', key: path, reason, remedy: 'Correct it or comment it out.', variesByRelease };
 }
 
 export function nicknameProblem(nicknames: string[]): string | undefined {

@@ -1,4 +1,5 @@
 import { isTable, type TomlTable, type TomlValue } from '../disk/toml.ts';
+import { sameLetters } from '../text/words.ts';
 import type { Schema, Shape, ShapeRef, TableForm } from './schema-shape.ts';
 
 export interface KeyProblem {
@@ -8,6 +9,8 @@ export interface KeyProblem {
   /** Completes "It must be …". Never holds the user's value, as configs hold tokens. */
   expected?: string;
   allowed?: string[];
+  /** It is about a name, of which each release adds and drops some, and not about a type. */
+  variesByRelease?: boolean;
 }
 
 type Path = KeyProblem['path'];
@@ -136,7 +139,9 @@ export function check(value: TomlValue, ref: ShapeRef, path: Path, shapes: Shape
       : variants && checkVariant(value, shape, path, shapes);
     if (problems) return problems;
   }
-  return [mismatch(shape, path, shapes)];
+
+  const isNewWord = typeof value === 'string' && shape.choices?.every((choice) => !sameLetters(choice, value));
+  return [{ ...mismatch(shape, path, shapes), ...(isNewWord && { variesByRelease: true }) }];
 }
 
 /** Checks a whole file, in which only `fields` are known. */

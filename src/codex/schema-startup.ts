@@ -68,7 +68,10 @@ function* unsupported(config: TomlTable): Generator<Found> {
   }
 }
 
-export const startupProblems = (config: TomlTable, builtInProviders: string[]): KeyProblem[] =>
-  [...outOfRange(config), ...undefinedNames(config, builtInProviders), ...unsupported(config)].map(
-    ([path, expected]) => ({ path, problem: 'invalid', expected }),
-  );
+const asProblem = ([path, expected]: Found): KeyProblem => ({ path, problem: 'invalid', expected });
+
+export function startupProblems(config: TomlTable, builtInProviders: string[]): KeyProblem[] {
+  const aboutNames = [...undefinedNames(config, builtInProviders), ...unsupported(config)].map(asProblem);
+  const aboutNumbers = [...outOfRange(config)].map(asProblem);
+  return [...aboutNumbers, ...aboutNames.map((problem) => ({ ...problem, variesByRelease: true }))];
+}

@@ -58,7 +58,7 @@ export function checkConfigKeys(table: TomlTable, scope: 'personal' | 'project')
 /** Below the top level, a key that Codex refuses is as fatal as a wrong value. */
 const asConfigProblem = (found: KeyProblem): KeyProblem =>
   found.problem === 'unknown' && found.path.length > 1
-    ? { path: found.path, problem: 'invalid', expected: 'left out, as Codex does not know it' }
+    ? { ...found, variesByRelease: true, problem: 'invalid', expected: 'left out, as Codex does not know it' }
     : found;
 
 /** Each problem makes Codex reject a hooks.json. Its events are those of a config's `[hooks]`. */

@@ -17,6 +17,7 @@ import { modelRules } from './rules/models.ts';
 import { roleRules } from './rules/roles.ts';
 import { skillRules } from './rules/skills.ts';
 import { trustRules } from './rules/trust.ts';
+import { uncommittedSetup } from './rules/uncommitted.ts';
 import { unreadRules } from './rules/unread.ts';
 
 const RULES = [
@@ -54,7 +55,7 @@ async function findStaleAnswers(setup: Setup): Promise<Finding[]> {
 
 /** Worst first. */
 export async function examine(setup: Setup, codex: Codex, further: Finding[] = []): Promise<Finding[]> {
-  const findings = applyRules(setup, codex).concat(await findStaleAnswers(setup), further);
+  const findings = applyRules(setup, codex).concat(await findStaleAnswers(setup), uncommittedSetup(setup), further);
   findLines(setup, findings);
   for (const finding of findings) finding.remedy = remedyIn(setup.layers, finding.file, finding.remedy);
   return SEVERITIES.flatMap((severity) => findings.filter((finding) => finding.severity === severity));

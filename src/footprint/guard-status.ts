@@ -7,7 +7,7 @@ import type { Codex } from '../codex/catalog.ts';
 import { hooksRejection } from '../codex/hook-check.ts';
 import { approvalOf, GUARD_ACK, GUARD_FILE, guardHookEntry } from '../codex/hooks.ts';
 import { type Layer, layerOf } from '../codex/layers.ts';
-import { gitFolders } from '../codex/place.ts';
+import { gitFolders, realPathOf } from '../codex/place.ts';
 import { managedHooksOnly } from '../codex/policy.ts';
 import type { Setup } from '../codex/setup.ts';
 import { type Files, readIfPossible } from '../disk/files.ts';
@@ -18,7 +18,7 @@ import { type FileProblem, quietly } from '../errors.ts';
 import { checksum } from '../text/checksum.ts';
 import { command } from '../text/command.ts';
 import { shellWord } from '../text/encode.ts';
-import { isInside, problemAt, showPath } from '../text/paths.ts';
+import { ancestors, isInside, problemAt, showPath } from '../text/paths.ts';
 import { findGuardHooks, type GuardHook, hooksFileOf, hooksFileWith, layersOverTarget } from './guard.ts';
 
 /** `cut` is empty or only the start of ours, and `outdated` is another version's. Neither holds a word of the user's. */
@@ -69,6 +69,19 @@ export function inMainCheckout({ files, place: { gitRoot, codexHome } }: Setup, 
   if (!gitRoot || folder === codexHome || !isInside(gitRoot, folder)) return folder;
   const { own, common } = gitFolders(files, gitRoot);
   return own === common || basename(common) !== '.git' ? folder : join(dirname(common), relative(gitRoot, folder));
+}
+
+/**
+ * A project's file of hooks, as Codex names it in an approval: by way of the folder that it was given, links and all.
+ * Nothing where that folder is a link into the project, above which Codex finds no `.codex`.
+ */
+export function spelledForApproval({ place }: Setup, file: string): string | undefined {
+  const folder = dirname(dirname(file));
+  const isOnTheWay = dirname(file) !== place.codexHome && isInside(place.root, folder);
+  if (!isOnTheWay || place.asked === place.here) return file;
+
+  const given = ancestors(place.asked).find((own) => realPathOf(own) === folder);
+  return given && join(given, relative(folder, file));
 }
 
 export function findGuard(setup: Setup): Guard | undefined {
@@ -172,6 +185,24 @@ export function unapproved(file: string, approval: keyof typeof NOT_APPROVED): G
   return { rule: 'guard-unapproved', isOff: true, isUsersChoice: true, file, reason, remedy: 'Type /hooks in Codex.' };
 }
 
+function* approvalProblems(setup: Setup, hook: GuardHook, version: string | undefined): Iterable<GuardProblem> {
+  const file = spelledForApproval(setup, hook.file);
+  if (file === undefined) {
+    const reason = `${setup.place.asked} is a link into the project. Started there, Codex does not find the guard.`;
+    const remedy = `Start it in ${setup.place.here}.`;
+    yield { rule: 'guard-off', isOff: true, isUsersChoice: true, file: hook.file, reason, remedy };
+    return;
+  }
+
+  const personal = setup.layers.find(({ scope }) => scope === 'personal')?.config ?? {};
+  const approval = approvalOf(personal, { ...hook, file }, hook.entry, version);
+  if (approval === 'approved') return;
+
+  const problem = unapproved(hook.file, approval);
+  const byPath = ` Codex keeps an approval under the path as it was given, here ${setup.place.asked}.`;
+  yield file === hook.file ? problem : { ...problem, reason: problem.reason + byPath };
+}
+
 /** All that keeps an installed guard from its job, with what must be mended first at the front. */
 export function guardProblems(setup: Setup, { version }: Codex): GuardProblem[] {
   const guard = findGuard(setup);
@@ -192,9 +223,7 @@ export function guardProblems(setup: Setup, { version }: Codex): GuardProblem[] 
   }
   // Codex then offers nothing to approve.
   if (problems.some(({ rule }) => rule === 'guard-off' || rule === 'guard-rejected')) return problems;
-  const personal = setup.layers.find(({ scope }) => scope === 'personal')?.config ?? {};
-  const approval = approvalOf(personal, inForce, inForce.entry, version);
-  return approval === 'approved' ? problems : [...problems, unapproved(inForce.file, approval)];
+  return [...problems, ...approvalProblems(setup, inForce, version)];
 }
 
 const isStepLeft = ({ rule }: GuardProblem): boolean => rule === 'guard-unapproved' || rule === 'guard-not-in-main';

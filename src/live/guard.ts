@@ -9,7 +9,7 @@ import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
 import { mergeTables, type TomlTable, tableAt } from '../disk/toml.ts';
 import { Failure } from '../errors.ts';
 import type { GuardHook } from '../footprint/guard.ts';
-import { findGuard, type Guard, guardProblems } from '../footprint/guard-status.ts';
+import { findGuard, type Guard, guardProblems, spelledForApproval } from '../footprint/guard-status.ts';
 import { isGuarded, noteLine, READ_ONLY } from '../roles/notes.ts';
 import { hasManagedHooks, quietSettings } from './copy-configs.ts';
 import { writeWithFolders } from './mirror.ts';
@@ -67,9 +67,10 @@ async function listHooks(trial: Trial, { layer }: Guard, hook: GuardHook) {
   const home = join(mirror.folder, 'listing');
   const copyKey = writeHook(home, hook);
   const own = setup.layers.find(({ scope }) => scope === 'personal')?.config ?? {};
-  const key = layer.scope === 'personal' ? copyKey : approvalKey(hook);
+  const realKey = approvalKey({ ...hook, file: spelledForApproval(setup, hook.file) ?? hook.file });
+  const key = layer.scope === 'personal' ? copyKey : realKey;
   const kept = Object.entries(own).filter(([name]) => name === 'projects' || name === 'project_root_markers');
-  const state = { [key]: tableAt(own, 'hooks', 'state', approvalKey(hook)) };
+  const state = { [key]: tableAt(own, 'hooks', 'state', realKey) };
   // It answers nothing, and is where any call to the outside would end.
   const model = await startScriptedModel(() => undefined);
   const parts: TomlTable[] = [model.config, Object.fromEntries(kept), { hooks: { state }, features: { hooks: true } }];
@@ -83,7 +84,7 @@ async function listHooks(trial: Trial, { layer }: Guard, hook: GuardHook) {
     signal: AbortSignal.any([signal, AbortSignal.timeout(LIST_WITHIN_MS)]),
   };
   try {
-    const cwds = [home, ...(layer.scope === 'personal' ? [] : [setup.place.here])];
+    const cwds = [home, ...(layer.scope === 'personal' ? [] : [setup.place.asked])];
     const { data } = await withAppServer(install, start, (ask) =>
       ask<{ data: { hooks: ListedHook[] }[] }>('hooks/list', { cwds }),
     );

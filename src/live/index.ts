@@ -1,5 +1,5 @@
 import type { Codex } from '../codex/catalog.ts';
-import { startObstacles } from '../codex/obstacles.ts';
+import { isCertain, type Obstacle, startObstacles } from '../codex/obstacles.ts';
 import { untilStopped, withScratchFolder } from '../codex/process.ts';
 import { BUILT_IN_ROLES } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
@@ -49,10 +49,9 @@ const notSpawned = (name: string, error: string): LiveRole => ({
 });
 
 /** The copy leaves most of a config out, and would start where the real set-up does not. */
-function refuseHiddenObstacles(setup: Setup): void {
-  const obstacle = startObstacles(setup).find(
-    ({ key }) => key?.[0] === 'features' || !CONFIG_KEYS.includes(`${key?.[0]}`),
-  );
+function refuseHiddenObstacles(setup: Setup, codex: Codex): void {
+  const isLeftOut = ({ key }: Obstacle) => key?.[0] === 'features' || !CONFIG_KEYS.includes(`${key?.[0]}`);
+  const obstacle = startObstacles(setup).find((own) => isLeftOut(own) && isCertain(own, codex));
   if (!obstacle) return;
   throw new Failure(`Codex does not start here. ${problemAt(showPath(obstacle.file), obstacle)}`);
 }
@@ -125,7 +124,7 @@ async function tryRoles(trial: Trial, codex: Codex, { progress }: LiveOptions): 
 export async function spawnEveryRole(setup: Setup, codex: Codex, options: LiveOptions = {}): Promise<LiveResult> {
   const { install } = codex;
   if (!install) throw new Failure('There is no Codex on PATH to ask. Install it with `npm install -g @openai/codex`.');
-  refuseHiddenObstacles(setup);
+  refuseHiddenObstacles(setup, codex);
   const noise = enforcedNoise(setup);
   if (noise) {
     throw new Failure(

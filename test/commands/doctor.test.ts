@@ -14,6 +14,7 @@ test('our own output is clean, also for --strict without trust', async () => {
   expect(findings.map(({ rule, severity }) => `${severity} ${rule}`)).toEqual([
     'warning trust-missing',
     'info guard-unapproved',
+    'info not-committed',
   ]);
   expect([roles.length, exitCode]).toEqual([4, 0]);
 });
@@ -83,7 +84,7 @@ test.each([
   const box = sandbox({ ...ASKS, ...files });
   const { findings, exitCode } = await box.json(['doctor']);
   const named = findings.map(({ severity, rule }) => `${severity} ${rule}`);
-  expect(named.filter((own) => own !== 'info model-unknown')).toEqual([expected]);
+  expect(named.filter((own) => !['info model-unknown', 'info not-committed'].includes(own))).toEqual([expected]);
   expect(`${findings[0].file}:${findings[0].line}`.replaceAll('\\', '/').slice(-place.length)).toBe(place);
   expect(exitCode).toBe(expected.startsWith('error') ? 1 : 0);
 });
@@ -107,7 +108,10 @@ test('in a worktree, a guard that the main checkout lacks is said to be idle', a
   box.git('commit', '--quiet', '--allow-empty', '--message', 'start');
   box.git('worktree', 'add', '--quiet', '../tree');
   await must(box, 'init', '--cwd', '../tree');
-  expect((await box.json(['doctor', '--cwd', '../tree'])).findings).toMatchObject([{ rule: 'guard-not-in-main' }]);
+  expect((await box.json(['doctor', '--cwd', '../tree'])).findings).toMatchObject([
+    { rule: 'guard-not-in-main' },
+    { rule: 'not-committed' },
+  ]);
 });
 
 test('a trust entry that nearly matches is pointed out', async () => {
@@ -115,6 +119,7 @@ test('a trust entry that nearly matches is pointed out', async () => {
   box.write({ '~/.codex/config.toml': `[projects.${JSON.stringify(box.root)}]\ntrust_level = "trusted"\n` });
   expect((await box.json(['doctor'])).findings).toMatchObject([
     { rule: 'trust-missing', line: 1, message: expect.stringContaining('does not count') },
+    { rule: 'not-committed' },
   ]);
 });
 

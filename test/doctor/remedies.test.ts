@@ -86,7 +86,7 @@ const CASES = [
   ['ignored-key', { [CONFIG]: '[features]\nshell_tools = true\n' }, 'Did you mean shell_tool?', replace(CONFIG, 'tools', 'tool')],
   ['ignored-key', { [CONFIG]: '[agent]\nenabled = true\n' }, 'Did you mean agents?', replace(CONFIG, 'agent', 'agents')],
   ['ignored-key', { [CONFIG]: '[tui]\nmodel_verbosity = "low"\n' }, 'Move it above', [write({ [CONFIG]: 'model_verbosity = "low"\n[tui]\n' }), FIX]],
-  ['ignored-key', { [CONFIG]: 'model_provider = "ollama"\n' }, 'your personal config', all(remove(CONFIG), addToPersonal('model_provider = "ollama"\n'))],
+  ['ignored-key', { [CONFIG]: 'model_provider = "openai"\n' }, 'your personal config', all(remove(CONFIG), addToPersonal('model_provider = "openai"\n'))],
   ['ignored-key', { [CONFIG]: '[agents.t]\ndescription = "d"\nmodel = "gpt-6-luna"\n' }, 'Move it to a role file', all(replace(CONFIG, /model.*/, 'config_file = "t.toml"'), write({ '.codex/t.toml': 'model = "gpt-6-luna"\n' }))],
   ['ignored-key', all(write({ [`~/${S}`]: HEADER }), addToPersonal('[[skills.config]]\npath = "~/.agents/skills/s"\nenabled = false\n')), 'Add /SKILL.md', FIX],
   ['key-overridden', { [CONFIG]: 'agents.max_concurrent_threads_per_session = 9\nfeatures.multi_agent_v2.max_concurrent_threads_per_session = 3\n' }, 'Remove one', replace(CONFIG, /features.*/, '')],
@@ -131,7 +131,7 @@ const CASES = [
   ['default-fails', addToPersonal('agents.default_subagent_model = "gpt-5.4"\n'), 'update --global', RUN],
   ['default-fails', { [CONFIG]: 'agents.default_subagent_model = "nobody"\n' }, 'remove the key', write({ [CONFIG]: '' })],
   ['default-fails', { [CONFIG]: 'agents.default_subagent_reasoning_effort = "bogus"\n' }, 'Use one of low', replace(CONFIG, 'bogus', 'low')],
-  ['inert-key', a('model_provider = "ollama"\n'), 'your personal config', all(write(a()), addToPersonal('model_provider = "ollama"\n'))],
+  ['inert-key', a('model_provider = "openai"\n'), 'your personal config', all(write(a()), addToPersonal('model_provider = "openai"\n'))],
   ['inert-key', a('service_tier = "fast"\n'), "the project's config", write({ ...a(), [CONFIG]: 'service_tier = "fast"\n' })],
   ['inert-key', { ...a('sandbox_mode = "read-only"\n'), [role('b')]: roleFile('b', 'sandbox_mode = "read-only"\n') }, 'update a b --guard', RUN],
   ['inert-key', a('[[skills.config]]\nname = "x"\nenabled = false\nmodel = "gpt-6-luna"\n'), 'Move it above', write(a('model = "gpt-6-luna"\n'))],
@@ -251,6 +251,7 @@ test('every rule has a case here or a test of its own, and is in the manual', ()
   const text = sources.map((name) => fs.readFileSync(`src/doctor/rules/${name}`, 'utf8')).join('');
   const rules = new Set([...text.matchAll(/rule: '(\w+-[\w-]+)'/g)].map(([, rule]) => rule));
   const elsewhere = ['missing-key', 'write-interrupted', 'trust-in-profile', 'skill-left-out', 'hook-unapproved'];
+  elsewhere.push('config-may-stop-codex', 'not-committed', 'task-encrypted');
   expect([...rules].filter((rule) => ![...CASES.map(([own]) => own), ...elsewhere].includes(rule))).toEqual([]);
   const manual = fs.readFileSync('docs/troubleshooting.md', 'utf8');
   expect([...rules, ...CASES.map(([rule]) => rule)].filter((rule) => !manual.includes(`${rule}\``))).toEqual([]);

@@ -86,7 +86,7 @@ test('trust in a profile is no fault, and the remedy loads the roles', async () 
   const box = sandbox({ ...ASKS, ...valid }, { trusted: false });
   box.write({ '~/.codex/work.config.toml': `[projects.${JSON.stringify(box.project)}]\ntrust_level = "trusted"\n` });
   const { findings } = await box.json(['doctor']);
-  expect(findings).toMatchObject([{ rule: 'trust-in-profile', severity: 'info' }]);
+  expect(findings).toMatchObject([{ rule: 'trust-in-profile', severity: 'info' }, { rule: 'not-committed' }]);
   const args = /`codex (.*)`/.exec(findings[0].message)[1].split(' ');
   expect((await runCodex(box, undefined, { args })).requests[0].raw).toContain('About a');
 });
@@ -108,7 +108,7 @@ describe('one cause, one finding', () => {
     };
     const files = Object.entries(inside).map(([name, text]) => [`.codex/agents/repo/${name}`, text]);
     const { findings } = await sandbox({ ...ASKS, ...valid, ...Object.fromEntries(files) }).json(['doctor']);
-    expect(findings).toMatchObject([{ rule: 'not-roles', file: '.codex/agents/repo' }]);
+    expect(findings).toMatchObject([{ rule: 'not-roles', file: '.codex/agents/repo' }, { rule: 'not-committed' }]);
   });
 });
 
@@ -134,7 +134,7 @@ test.each([
     },
   ],
 ])('no false alarm for %s', async (_name, files) => {
-  expect((await sandbox({ ...ASKS, ...valid, ...files }).json(['doctor'])).findings).toEqual([]);
+  expect((await sandbox({ ...ASKS, ...valid, ...files }, { git: false }).json(['doctor'])).findings).toEqual([]);
 });
 
 test('with no role loaded, it never says that there are no problems', async () => {

@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import type { Codex } from '../../codex/catalog.ts';
 import { GUARD_NAME } from '../../codex/hooks.ts';
 import { OVERRIDE } from '../../codex/instructions.ts';
-import { brokenDefault, remedyIn, startObstacles, switchedOff } from '../../codex/obstacles.ts';
+import { brokenDefault, remedyIn, startStopper, switchedOff } from '../../codex/obstacles.ts';
 import { realPathOf } from '../../codex/place.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { droppedCount } from '../../doctor/role-intent.ts';
@@ -39,7 +39,7 @@ export function warningsAbout({ after, changes }: Plan, codex: Codex): string[] 
   const { catalog } = codex;
   const { place, layers } = after;
   const obstacles = [
-    [startObstacles(after)[0], 'Codex will not start.'],
+    [startStopper(after, codex), 'Codex will not start.'],
     [switchedOff(after, catalog), 'Codex will not delegate.'],
     [brokenDefault(after, catalog), 'Every spawn will fail.'],
   ] as const;

@@ -1,5 +1,5 @@
 import { type Codex, findCodex } from '../../codex/catalog.ts';
-import { startObstacles, switchedOff } from '../../codex/obstacles.ts';
+import { startStopper, switchedOff } from '../../codex/obstacles.ts';
 import { openSetup, type Setup } from '../../codex/setup.ts';
 import { droppedCount } from '../../doctor/role-intent.ts';
 import { command } from '../../text/command.ts';
@@ -12,10 +12,11 @@ import { noticeList, paragraphs, pathIn, roleJson, trustAdvice } from '../../ui/
 import { offeredRoles, offeredTable } from '../../ui/role-list.ts';
 import type { Flags } from './flags.ts';
 
-export function list(setup: Setup, { catalog }: Codex, flags: Flags): number {
+export function list(setup: Setup, codex: Codex, flags: Flags): number {
+  const { catalog } = codex;
   const { place, trust } = setup;
   const roles = offeredRoles(setup, catalog);
-  const [stopper] = startObstacles(setup);
+  const stopper = startStopper(setup, codex);
   const obstacle = stopper ?? switchedOff(setup, catalog);
   const dropped = droppedCount(setup);
   const notices = [

@@ -3,9 +3,16 @@ import type { Codex } from '../../codex/catalog.ts';
 import { readRulesFiles, rulesFolder } from '../../codex/command-rules.ts';
 import { isUnsupported, OLDEST_SUPPORTED } from '../../codex/install.ts';
 import { type Layer, layerOf, OLD_THREADS_KEY, THREADS_KEY } from '../../codex/layers.ts';
-import { startObstacles, switchedOff } from '../../codex/obstacles.ts';
+import { isCertain, type Obstacle, startObstacles, switchedOff } from '../../codex/obstacles.ts';
 import { hasBothThreadKeys, ROLE_TABLE_KEYS } from '../../codex/roles.ts';
-import { checkConfigKeys, FEATURES, PROJECT_IGNORED_KEYS, sunkenKeys, TOP_LEVEL_KEYS } from '../../codex/schema.ts';
+import {
+  checkConfigKeys,
+  FEATURES,
+  PROJECT_IGNORED_KEYS,
+  SCHEMA_VERSION,
+  sunkenKeys,
+  TOP_LEVEL_KEYS,
+} from '../../codex/schema.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { isFile } from '../../disk/files.ts';
 import { isTable, type KeyPath, tableAt, valueAt } from '../../disk/toml.ts';
@@ -188,11 +195,24 @@ function* commandRules({ files }: Setup, layer: Layer): Iterable<Finding> {
   }
 }
 
-export const configRules: Rules = function* (setup, codex) {
-  for (const { reason, ...obstacle } of startObstacles(setup)) {
+function stopping(obstacle: Obstacle, codex: Codex): Finding {
+  const { reason, remedy } = obstacle;
+  if (isCertain(obstacle, codex)) {
     const message = `${reason} Codex does not start.`;
-    yield { ...obstacle, rule: 'config-stops-codex', severity: 'error', message, repair: 'config' };
+    return { ...obstacle, rule: 'config-stops-codex', severity: 'error', message, repair: 'config' };
   }
+
+  return {
+    ...obstacle,
+    rule: 'config-may-stop-codex',
+    severity: 'warning',
+    message: `${reason} That holds for Codex ${SCHEMA_VERSION}, and yours is ${codex.version}.`,
+    remedy: `Run \`codex features list\`. If that fails too: ${remedy}`,
+  };
+}
+
+export const configRules: Rules = function* (setup, codex) {
+  yield* startObstacles(setup).map((obstacle) => stopping(obstacle, codex));
   const off = switchedOff(setup, codex.catalog);
   if (off) yield { ...off, rule: 'subagents-off', severity: 'error', message: `${off.reason} No role can be spawned.` };
   yield* overriddenByPolicy(setup);

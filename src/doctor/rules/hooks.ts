@@ -9,7 +9,7 @@ import type { Setup } from '../../codex/setup.ts';
 import { isFile, readIfPossible } from '../../disk/files.ts';
 import { type KeyPath, stringAt, type TomlTable, tableAt, valueAt } from '../../disk/toml.ts';
 import { FileProblem } from '../../errors.ts';
-import { findGuard, inMainCheckout } from '../../footprint/guard-status.ts';
+import { findGuard, inMainCheckout, spelledForApproval } from '../../footprint/guard-status.ts';
 import { shellWord } from '../../text/encode.ts';
 import { showPath, withSlashes } from '../../text/paths.ts';
 import { someOf } from '../../text/words.ts';
@@ -93,7 +93,7 @@ function* failingHooks(setup: Setup, layer: Layer, content: TomlTable): Iterable
 /** Approval is personal, so this is no warning. Whether a hook has changed since it was approved is not judged. */
 function* unapproved(setup: Setup, layer: Layer, file: string, content: TomlTable): Iterable<Finding> {
   const personal = setup.layers.find(({ scope }) => scope === 'personal')?.config ?? {};
-  const source = join(inMainCheckout(setup, layer.folder), basename(file));
+  const source = spelledForApproval(setup, join(inMainCheckout(setup, layer.folder), basename(file)));
   const events = commandHooks(content).flatMap(({ key: [, event, group, , index], handler }) => {
     const name = String(event)
       .replace(/\B[A-Z]/g, '_$&')

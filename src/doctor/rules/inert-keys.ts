@@ -2,7 +2,7 @@ import type { Layer } from '../../codex/layers.ts';
 import { type Role, sourceOf } from '../../codex/roles.ts';
 import { PROJECT_IGNORED_KEYS, sunkenKeys } from '../../codex/schema.ts';
 import type { Setup } from '../../codex/setup.ts';
-import { type KeyPath, tableAt } from '../../disk/toml.ts';
+import { type KeyPath, tableAt, valueAt } from '../../disk/toml.ts';
 import { isGuarded } from '../../roles/notes.ts';
 import { EFFECTIVE_KEYS, SETTINGS } from '../../roles/settings.ts';
 import { command } from '../../text/command.ts';
@@ -44,6 +44,24 @@ function* readOnlyRules(setup: Setup, layer: Layer): Iterable<Finding> {
   }
 }
 
+/** A role can take skills away from its subagent, and can do nothing else to them. */
+function* inertSkillKeys({ settings }: Role): Iterable<Inert> {
+  const entries = Object.keys(valueAt(settings, 'skills', 'config') ?? []);
+  const keys: KeyPath[] = [
+    ['skills', 'bundled', 'enabled'],
+    ['skills', 'include_instructions'],
+    ['skills', 'max_context_tokens'],
+    ...entries.map((index) => ['skills', 'config', Number(index), 'enabled']),
+  ];
+
+  for (const key of keys) {
+    if ((valueAt(settings, ...key) ?? false) === false) continue;
+    const name = key.filter((part) => typeof part === 'string').join('.');
+    const message = `\`${name}\` has no effect here. A role can switch skills off, and never on.`;
+    yield [key, message, 'Remove it. Leave the skill on in the config, and switch it off in the other roles.'];
+  }
+}
+
 function* inertKeys(role: Role): Iterable<Inert> {
   for (const key of Object.keys(role.settings)) {
     if (key === 'sandbox_mode' || EFFECTIVE_KEYS.includes(key)) continue;
@@ -59,6 +77,7 @@ function* inertKeys(role: Role): Iterable<Inert> {
     const message = `\`features.${feature}\` has no effect here. A role can only switch off ${SWITCHABLE.join(', ')}.`;
     yield [['features', feature], message, moveTo(role, 'features')];
   }
+  yield* inertSkillKeys(role);
   for (const path of sunkenKeys(role.settings)) {
     const message = `\`${path.at(-1)}\` stands below a [${path[0]}] header, so it is a key of that table, where Codex ignores it.`;
     yield [path, message, "Move it above the file's first header."];

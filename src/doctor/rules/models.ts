@@ -1,11 +1,19 @@
-import { type Catalog, findModel, lacksEffort, listedModels, traitsOf } from '../../codex/catalog.ts';
+import {
+  CATALOG_SOURCES,
+  type Catalog,
+  findModel,
+  isPastSnapshot,
+  lacksEffort,
+  listedModels,
+  traitsOf,
+} from '../../codex/catalog.ts';
 import { EFFORT_KEY, MODEL_KEY } from '../../codex/keys.ts';
 import { type Layer, layerOf } from '../../codex/layers.ts';
-import { brokenDefault } from '../../codex/obstacles.ts';
+import { brokenDefault, switchedOff, usesCurrentTools } from '../../codex/obstacles.ts';
 import { resolveRole, resolveUnpinned } from '../../codex/resolve.ts';
 import { sourceOf } from '../../codex/roles.ts';
 import type { Setup } from '../../codex/setup.ts';
-import { type KeyPath, stringAt } from '../../disk/toml.ts';
+import { type KeyPath, stringAt, tableAt } from '../../disk/toml.ts';
 import type { TomlEdit } from '../../edit/toml.ts';
 import { currentModel } from '../../recommend/models.ts';
 import { command } from '../../text/command.ts';
@@ -18,6 +26,7 @@ type Verdict = Omit<Finding, 'file'> | undefined;
 const DEFAULT_MODEL = ['agents', 'default_subagent_model'];
 /** Other tools' ways to say that a role has no model of its own. */
 const NO_MODEL = /^\s*(?:inherit)?\s*$/i;
+const OPENAI_ADDRESS = /^https:\/\/(?:[\w-]+\.)*(?:openai|chatgpt)\.com(?:\/|$)/;
 
 /** The `update` that reaches this layer. An administrator's is out of its reach. */
 const updateOf = (setup: Setup, layer: Layer): string | undefined =>
@@ -37,11 +46,16 @@ function judgeModel(catalog: Catalog, key: KeyPath, model: string, update: strin
   const move = update ? `${update} moves it to ${current}.` : `Change it to ${current}.`;
   const known = findModel(catalog, model);
   if (!known) {
+    if (isPastSnapshot(catalog, model)) {
+      const message = `"${model}" is not in ${CATALOG_SOURCES.snapshot}, and may be newer than that.`;
+      return { rule: 'model-unknown', severity: 'info', message, remedy: 'Run this where Codex is installed.' };
+    }
+
     const slugs = listedModels(catalog).map(({ slug }) => slug);
     return {
       rule: 'model-unknown',
       severity: catalog.foreignProvider && !current ? 'info' : 'warning',
-      message: `"${model}" is not in Codex's catalog. Codex sends it on without a word, and the request fails unless the provider serves it.`,
+      message: `"${model}" is not in Codex's catalog, so the request fails unless the provider serves it.`,
       remedy: current ? move : `Check the name, or remove the key to inherit a model.${didYouMean(model, slugs)}`,
     };
   }
@@ -84,8 +98,32 @@ function* defaultRules(setup: Setup, catalog: Catalog): Iterable<Finding> {
   }
 }
 
+/** The current subagent tools send a task only as `encrypted_content`, which OpenAI's own servers alone can read. */
+function* providerRules(setup: Setup, catalog: Catalog): Iterable<Finding> {
+  const key = ['model_provider'];
+  const provider = stringAt(setup.config, ...key) ?? 'openai';
+  const table = tableAt(setup.config, 'model_providers', provider);
+  const isOpenAi = provider === 'openai' || OPENAI_ADDRESS.test(stringAt(table, 'base_url') ?? '');
+  const layer = layerOf(setup.layers, ...key);
+  if (isOpenAi || !layer || !usesCurrentTools(setup, catalog) || switchedOff(setup, catalog)) return;
+
+  yield {
+    rule: 'task-encrypted',
+    severity: 'warning',
+    file: layer.file,
+    key,
+    message:
+      'With the current subagent tools a task travels only as `encrypted_content`. ' +
+      `Unless "${provider}" passes that on to OpenAI, a subagent starts without its task.`,
+    remedy:
+      'Leave `features.multi_agent_v2` off, and use a main model that no catalog marks as "v2". ' +
+      `${command('run NAME')} works with any provider.`,
+  };
+}
+
 export const modelRules: Rules = function* (setup, { catalog }) {
   yield* defaultRules(setup, catalog);
+  yield* providerRules(setup, catalog);
   const unpinned = resolveUnpinned(setup, catalog);
   const verdicts = new Map<string, Verdict>();
   for (const role of setup.roles) {
@@ -101,13 +139,15 @@ export const modelRules: Rules = function* (setup, { catalog }) {
     if ((modelFrom === 'role' || effortFrom === 'role') && lacksEffort(catalog, model, effort)) {
       const isOwn = effortFrom === 'role';
       const update = updateOf(setup, role.layer);
+      const inherited = isOwn ? '' : ', which the role inherits';
+      const efforts = traitsOf(catalog, model)?.efforts.join(', ');
       yield {
         rule: 'effort-fails',
         severity: 'error',
         file,
         key: [isOwn ? EFFORT_KEY : MODEL_KEY],
-        message: `${model} has no effort "${effort}"${isOwn ? '' : ', which the role inherits'}. The role loads, and then fails at spawn.`,
-        remedy: `Pin one of ${traitsOf(catalog, model)?.efforts.join(', ')}.${update ? ` ${update} takes the nearest.` : ''}`,
+        message: `${model} has no effort "${effort}"${inherited}. The role loads, and then fails at spawn.`,
+        remedy: `Pin one of ${efforts}.${update ? ` ${update} takes the nearest.` : ''}`,
         repair: isOwn ? respellEffort(catalog, [EFFORT_KEY], model, effort) : undefined,
       };
     }

@@ -1,4 +1,4 @@
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import type { Codex } from '../../codex/catalog.ts';
 import { INSTRUCTIONS_KEY } from '../../codex/keys.ts';
 import type { Fault } from '../../codex/role-file.ts';
@@ -13,12 +13,14 @@ import { didYouMean, someOf } from '../../text/words.ts';
 import { type Finding, outrunsOurData, type Rules } from '../finding.ts';
 import { instructionPlaces, isUnrelated, OTHER_NAMES, wrappedRoles } from '../role-intent.ts';
 
-const SHELVED =
-  /(?:^|\/)[._]*(?:archived?|backups?|bak|deprecated|disabled|inactive|old|trash|unused)\/|\.(?:bak|disabled|old|off)\.toml$/i;
+const SHELF_FOLDER = /^[._]*(?:archived?|backups?|bak|deprecated|disabled|inactive|old|trash|unused)$/i;
+const SHELF_ENDING = /\.(?:bak|disabled|old|off)\.toml$/i;
 
 /** Whether its path says that its owner has put it away. Codex loads it all the same. */
-const isShelved = ({ declaredAs, layer, file = '' }: Definition): boolean =>
-  declaredAs === undefined && SHELVED.test(withSlashes(relative(layer.folder, file)));
+function isShelved({ declaredAs, layer, file = '' }: Definition): boolean {
+  const folders = relative(layer.folder, dirname(file)).split(sep);
+  return declaredAs === undefined && (SHELF_ENDING.test(file) || folders.some((name) => SHELF_FOLDER.test(name)));
+}
 
 /** Where a definition's name is written. */
 function nameAt({ declaredAs, layer, file }: Definition): Pick<Finding, 'file' | 'key'> {
@@ -53,7 +55,8 @@ function withOneCause({ files }: Setup, { faults, settings, file, text }: Defini
   return [{ rule: 'missing-key', key: key.slice(0, 1), reason, remedy: 'Move it there, as one string.' }, ...rest];
 }
 
-function dropped(definition: Definition, { rule, reason, remedy, key, line }: Fault, codex: Codex): Finding {
+function dropped(definition: Definition, fault: Fault, codex: Codex): Finding {
+  const { rule, reason, remedy, key, line } = fault;
   const { faultsInTable, declaredAs, losesTo } = definition;
   const finding: Finding = {
     rule: `role-${rule}`,
@@ -77,13 +80,17 @@ function dropped(definition: Definition, { rule, reason, remedy, key, line }: Fa
     return { ...finding, remedy, repair: undefined };
   }
   if (rule === 'missing-key' && faultsInTable) return { ...finding, remedy: 'Give this table a `description`.' };
-  if (rule !== 'unknown-key') return finding;
+
   const meant = Object.keys(OTHER_NAMES).find((name) => OTHER_NAMES[name]?.includes(String(key)));
   if (meant && !(meant in definition.settings)) return { ...finding, remedy: `Rename it to \`${meant}\`.` };
-  if (!outrunsOurData(codex)) return { ...finding, remedy: remedy + didYouMean(String(key?.at(-1)), TOP_LEVEL_KEYS) };
-  const message = `Codex ${SCHEMA_VERSION} does not know \`${key?.join('.')}\`, and drops the role. Yours is newer, and may know it.`;
-  const ask = `${command('doctor --live')} asks your Codex.`;
-  return { ...finding, severity: 'warning', message, remedy: ask, repair: undefined };
+
+  if (fault.variesByRelease && outrunsOurData(codex)) {
+    const message = `${reason} Codex ${SCHEMA_VERSION} drops the role. Yours is newer, and may take it.`;
+    const ask = `${command('doctor --live')} asks your Codex.`;
+    return { ...finding, severity: 'warning', message, remedy: ask, repair: undefined };
+  }
+  const hint = rule === 'unknown-key' ? didYouMean(String(key?.at(-1)), TOP_LEVEL_KEYS) : '';
+  return { ...finding, remedy: remedy + hint };
 }
 
 /** A table's role may do without instructions, so Codex says nothing where they are in a file that it never opens. */
@@ -131,8 +138,7 @@ function notRoles(folder: string, files: string[]): Finding {
     rule: 'not-roles',
     severity: 'warning',
     file: isOnePlace ? join(folder, top) : folder,
-    message:
-      'Codex takes every .toml file below an agents folder for a role. These are not roles, so it warns of each at every start.',
+    message: 'Codex takes every .toml file below an agents folder for a role, and warns of these at every start.',
     detail: someOf(names, 4),
     remedy: 'Move them out of the agents folder.',
   };
