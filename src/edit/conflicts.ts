@@ -1,8 +1,10 @@
-import { type Region, soundRegions } from './regions.ts';
-
 // Git's conflict markers, in the merge, diff3 and zdiff3 styles.
 
+import { linesOf, markdownLines } from '../text/fences.ts';
+import { type Region, soundRegions } from './regions.ts';
+
 const OPENING = /^(<{7,})(?: .*)?\r?$/m;
+const CLOSING = /^(>{7,})(?: .*)?\r?$/m;
 
 export type Side = 'ours' | 'theirs' | 'base';
 
@@ -10,22 +12,26 @@ export type Side = 'ours' | 'theirs' | 'base';
 export interface Stretch extends Record<Side, string> {
   /** As it stands in the file. */
   text: string;
-  conflict?: { markers: [opening: string, middle: string, closing: string]; hasBase: boolean };
+  conflict?: { markers: Markers; hasBase: boolean };
 }
 
-const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+type Markers = [opening: string, middle: string, closing: string];
 
 /** Reads the conflict that opens on this line. One whose markers are ambiguous is left as plain text. */
 function conflictAt(lines: string[], start: number, size: number): [Stretch, end: number] | undefined {
+  const labelled = String.raw`(?:<{${size}}|\|{${size}}|>{${size}})(?: .*)?`;
+  const marker = new RegExp(String.raw`^(?:={${size}}|${labelled})\r?\n?$`);
   const marks: number[] = [];
-  const marker = new RegExp(String.raw`^(?:={${size}}|(?:<{${size}}|\|{${size}}|>{${size}})(?: .*)?)\r?\n?$`);
   for (let index = start + 1; index < lines.length; index++) {
     const line = lines[index] ?? '';
-    if (marker.test(line)) marks.push(index);
-    if (marks.at(-1) === index && /^[<>]/.test(line)) break;
+    if (!marker.test(line)) continue;
+    marks.push(index);
+    if (/^[<>]/.test(line)) break;
   }
+
   const shape = marks.map((index) => lines[index]?.[0]).join('');
   if (shape !== '=>' && shape !== '|=>') return undefined;
+
   const [first = 0] = marks;
   const [middle = 0, end = 0] = marks.slice(-2);
   const between = (from: number, to: number) => lines.slice(from + 1, to).join('');
@@ -54,105 +60,83 @@ export function readConflicts(text: string): Stretch[] {
   return stretches.some(({ conflict }) => conflict) ? stretches : [];
 }
 
-export const hasConflict = (text: string): boolean => readConflicts(text).length > 0;
-
 export const sideOf = (stretches: Stretch[], side: Side | 'text'): string =>
   stretches.map((stretch) => stretch[side]).join('');
 
-/** What two branches have in one place. It stays a conflict only where each has words of its own there. */
-function joinPlace(own: string[], other: string[], [opening, middle, closing]: string[]): string[] {
-  const isBlank = (line: string) => line.trim() === '';
-  if (own.every(isBlank) && other.length > 0) return other;
-  if (other.every(isBlank)) return own;
+/**
+ * The line of the first conflict marker. While git has the file as unmerged, any one counts. Otherwise it takes a whole
+ * set outside code fences, since people also write about conflicts.
+ */
+export function conflictLine(text: string, isUnmerged = false): number | undefined {
+  if (!OPENING.test(text) && !CLOSING.test(text)) return undefined;
+  const lines = markdownLines(text).map((line) => (line.isFenced && !isUnmerged ? '' : line.text));
+  const opening = lines.findIndex((line) => OPENING.test(line));
+  const closing = lines.findLastIndex((line) => CLOSING.test(line));
+  if (isUnmerged) return (opening < 0 ? closing : opening) + 1;
+
+  const isWhole = opening >= 0 && closing > opening && lines.slice(opening, closing).some((line) => /^={7}/.test(line));
+  return isWhole ? opening + 1 : undefined;
+}
+
+/** A conflict of just the lines in which two texts differ, or one of the texts where only blank lines do. */
+function conflictBetween(ours: string, theirs: string, [opening, middle, closing]: Markers): string {
+  if (ours.trim() === theirs.trim()) return ours.length > theirs.length ? ours : theirs;
+  const [own, other] = [linesOf(ours), linesOf(theirs)];
+  const shortest = Math.min(own.length, other.length);
+
   let [head, tail] = [0, 0];
-  while (head < own.length && own[head] === other[head]) head++;
-  while (head + tail < Math.min(own.length, other.length) && own.at(-1 - tail) === other.at(-1 - tail)) tail++;
-  const [left, right] = [own, other].map((lines) => lines.slice(head, lines.length - tail).join(''));
-  return [...own.slice(0, head), [opening, left, middle, right, closing].join(''), ...own.slice(own.length - tail)];
+  while (head < shortest && own[head] === other[head]) head++;
+  while (head + tail < shortest && own.at(-1 - tail) === other.at(-1 - tail)) tail++;
+
+  const differing = (lines: string[]) => lines.slice(head, lines.length - tail);
+  const conflict = [opening, ...differing(own), middle, ...differing(other), closing];
+  return [...own.slice(0, head), ...conflict, ...own.slice(own.length - tail)].join('');
 }
 
-/** Keeps the lines of both branches, lined up by those that they share. */
-function joinSides(ours: string, theirs: string, base: string | undefined, markers: string[]): string {
-  if (ours === base) return theirs;
-  if (theirs === base) return ours;
-  const other = linesOf(theirs);
-  let [joined, next] = ['', 0];
-  let unshared: string[] = [];
-  for (const line of linesOf(ours)) {
-    const match = line.trim() === '' ? -1 : other.indexOf(line, next);
-    if (match < 0) {
-      unshared.push(line);
-      continue;
-    }
-    joined += joinPlace(unshared, other.slice(next, match), markers).join('') + line;
-    unshared = [];
-    next = match + 1;
-  }
-  return joined + joinPlace(unshared, other.slice(next), markers).join('');
+/** One branch's region, with the whole text around it. */
+export interface RegionOnSide {
+  region: Region;
+  above: string;
+  below: string;
 }
 
-/** Whether each stretch holds some of a region, on either branch. */
-function touchingRegions(stretches: Stretch[]): boolean[] {
-  const touches = stretches.map(() => false);
-  for (const side of ['ours', 'theirs'] as const) {
-    const regions = soundRegions(sideOf(stretches, side));
-    let at = 0;
-    for (const [index, { [side]: text }] of stretches.entries()) {
-      touches[index] ||= regions.some(({ start, end }) => start < at + text.length && end > at);
-      at += text.length;
-    }
-  }
-  // What one branch wrote right beside a region that both added is a conflict only because of that region.
-  const isOursInConflict = stretches.some(({ conflict }, index) => conflict && touches[index]);
-  const isBeside = (index: number) => isOursInConflict && (touches[index - 1] || touches[index + 1]) === true;
-  return stretches.map(({ conflict }, index) => touches[index] || (conflict !== undefined && isBeside(index)));
+/** `first` and `last` are the stretches in which the region starts and ends. */
+function onlyRegionOn(stretches: Stretch[], side: Side) {
+  const text = sideOf(stretches, side);
+  const [region, second] = soundRegions(text);
+  if (!region || second) return undefined;
+
+  let offset = 0;
+  const ends = stretches.map((stretch) => (offset += stretch[side].length));
+  const [first, last] = [ends.findIndex((end) => end > region.start), ends.findIndex((end) => end >= region.end)];
+  return { side, region, above: text.slice(0, region.start), below: text.slice(region.end), first, last };
 }
 
-/** How a region is made anew. */
-export interface Regenerator {
-  /** What would be generated in place of this region. */
-  fresh(regions: Region[]): string;
-  /** The region's body, with its generated lines brought up to date and every other line as it is. */
-  refreshed(region: Region, fresh: string): string;
-  mark(body: string, fresh: string, region: Region): string;
-}
+/**
+ * Settles the conflicts in a region that both branches have, where `regenerate` makes one text of the two. A line beside
+ * it that only one branch has stays a conflict: that branch may have added it, or the other deleted it.
+ */
+export function settleRegion(
+  text: string,
+  regenerate: (ours: RegionOnSide, theirs: RegionOnSide) => string | undefined,
+): string {
+  const stretches = readConflicts(text);
+  const [ours, theirs] = [onlyRegionOn(stretches, 'ours'), onlyRegionOn(stretches, 'theirs')];
+  if (!ours || !theirs) return text;
 
-function splitAtRegion(text: string) {
-  const [region] = soundRegions(text);
-  return { region, above: text.slice(0, region?.start), below: region ? text.slice(region.end) : '' };
-}
+  const [first, end] = [Math.min(ours.first, theirs.first), Math.max(ours.last, theirs.last) + 1];
+  const markers = stretches.slice(first, end).find(({ conflict }) => conflict)?.conflict?.markers;
+  const region = markers && regenerate(ours, theirs);
+  if (!markers || region === undefined) return text;
 
-function settleRun(run: Stretch[], regenerator: Regenerator): string {
-  const markers = run.find(({ conflict }) => conflict)?.conflict?.markers;
-  const [ours, theirs] = [splitAtRegion(sideOf(run, 'ours')), splitAtRegion(sideOf(run, 'theirs'))];
-  const regions = [ours.region, theirs.region].filter((region) => region !== undefined);
-  if (!markers || !regions[0]) return sideOf(run, 'text');
-  const base = run.every(({ conflict }) => conflict?.hasBase ?? true) ? splitAtRegion(sideOf(run, 'base')) : undefined;
-  const above = joinSides(ours.above, theirs.above, base?.above, markers);
-  const below = joinSides(ours.below, theirs.below, base?.below, markers);
-  const fresh = regenerator.fresh(regions);
-  const [own = fresh, other = fresh] = regions.map((region) => regenerator.refreshed(region, fresh));
-  const body = joinSides(own, other, fresh, markers);
-  // One branch took the region out, and the other only regenerated it.
-  if (base?.region && regions.length === 1 && body === fresh) return above + below;
-  const gap = regions.length === 1 && /\S[ \t]*\r?\n$/.test(above) ? (/\r?\n$/.exec(above)?.[0] ?? '') : '';
-  return above + gap + regenerator.mark(body, fresh, regions[0]) + below;
-}
-
-/** Settles the conflicts in and around a region. Those among the user's own lines stay for them. */
-export function settleRegions(stretches: Stretch[], regenerator: Regenerator): string {
-  const touches = touchingRegions(stretches);
-  let text = '';
-  let run: Stretch[] = [];
-  for (const [index, stretch] of stretches.entries()) {
-    if (!touches[index]) {
-      text += stretch.text;
-      continue;
-    }
-    run.push(stretch);
-    if (touches[index + 1]) continue;
-    text += settleRun(run, regenerator);
-    run = [];
-  }
-  return text;
+  const [before, after] = [stretches.slice(0, first), stretches.slice(end)];
+  const justAbove = ({ above, side }: typeof ours) => above.slice(sideOf(before, side).length);
+  const justBelow = ({ below, side }: typeof ours) => below.slice(0, below.length - sideOf(after, side).length);
+  return [
+    sideOf(before, 'text'),
+    conflictBetween(justAbove(ours), justAbove(theirs), markers),
+    region,
+    conflictBetween(justBelow(ours), justBelow(theirs), markers),
+    sideOf(after, 'text'),
+  ].join('');
 }

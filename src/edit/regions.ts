@@ -19,7 +19,8 @@ export interface Region {
   line: number;
   body: string;
   bodyStart: number;
-  /** Its sum no longer holds. */
+  sum: string;
+  /** The sum no longer holds. */
   isEdited: boolean;
   /** The file was there, empty, before the region. */
   keepsFile: boolean;
@@ -55,7 +56,7 @@ function findRegions(text: string, file: string): Region[] {
     const bodyStart = first.start + first.text.length;
     const body = text.slice(bodyStart, last.start);
     const place = { start: first.start, end: last.start + last.text.length, line: first.number, bodyStart };
-    return { ...place, body, isEdited: checksum(summed(body)) !== sum, keepsFile: keepsFile !== undefined };
+    return { ...place, body, sum, isEdited: checksum(summed(body)) !== sum, keepsFile: keepsFile !== undefined };
   });
 }
 

@@ -5,7 +5,6 @@ import { applySplices, keepingShape, lineEnd, lineStart } from '../edit/lines.ts
 import { editToml } from '../edit/toml.ts';
 import { outlineToml } from '../edit/toml-outline.ts';
 import { removeSplices } from '../edit/toml-splices.ts';
-import { DEFAULT_THREADS } from '../roles/answers.ts';
 import { quoted } from '../text/encode.ts';
 
 /** The config keys that we write, by the names that our comments and flags give them. */
@@ -143,44 +142,4 @@ export function withoutOurKeys(text: string, file: string): string | undefined {
   return keepingShape(bare, (lines) =>
     lines.slice(0, lineEnd(lines, 0)).trimEnd() === FILE_NOTE ? lines.slice(lineEnd(lines, 0)) : lines,
   );
-}
-
-function isSubsequence(part: string, whole: string): boolean {
-  const wanted = part.split(/\r?\n/).filter((line) => line.trim() !== '');
-  let found = 0;
-  for (const line of whole.split(/\r?\n/)) if (line === wanted[found]) found++;
-  return found === wanted.length;
-}
-
-/** Of two values that we set on two branches, the one to keep. Nothing where that is for people to say. */
-function preferred({ name, value }: KeyNote, other: string): string | undefined {
-  if (value === other) return value;
-  if (name === 'doc-bytes') return Number(value) > Number(other) ? value : other;
-  const chosen = [value, other].filter((own) => name !== 'threads' || Number(own) !== DEFAULT_THREADS);
-  return chosen.length === 1 ? chosen[0] : undefined;
-}
-
-/** `text` with the keys of ours that `other` has. Nothing where the two disagree. */
-function withKeysOf(other: string, text: string, file: string): string | undefined {
-  const config = parseToml(other, file);
-  let merged = text;
-  for (const note of readKeyNotes(other)) {
-    const value = valueAt(config, ...pathOf(note.name, config));
-    const own = parseToml(merged, file);
-    const present = encode(valueAt(own, ...pathOf(note.name, own)));
-    const rival = noteFor(merged, note.name);
-    const isFree = present === undefined || (!rival && present === note.was);
-    const kept = isFree ? note.value : rival?.value === present ? preferred(note, present) : undefined;
-    if (kept === undefined || encode(value) !== note.value) return undefined;
-    if (kept === note.value)
-      merged = putConfigKey(merged, file, note.name, typeof value === 'string' ? value : Number(value));
-  }
-  return merged;
-}
-
-/** Two branches' configs as one, where one has every line that the other's user wrote and our keys agree. */
-export function mergeOurKeys(ours: string, theirs: string, file: string): string | undefined {
-  const [own = '', other = ''] = [ours, theirs].map((side) => withoutOurKeys(side, file));
-  if (isSubsequence(other, own)) return withKeysOf(theirs, ours, file);
-  return isSubsequence(own, other) ? withKeysOf(ours, theirs, file) : undefined;
 }

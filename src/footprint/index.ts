@@ -25,6 +25,15 @@ import { guardFileOf } from './guard.ts';
 export const HANDOFF_FILE = join('references', 'handoff-schema.md');
 export const SCRIPT_FILE = join('scripts', 'verify-changed-files.sh');
 
+export const skillFilesIn = (folder: string): string[] =>
+  ['SKILL.md', HANDOFF_FILE, SCRIPT_FILE].map((file) => join(folder, file));
+
+/** They differ because Codex injects neither of two skills that share a name. */
+export function defaultSkillName(place: Place): string {
+  if (place.scope === 'project') return 'feature-delivery';
+  return usesDefaultHome(place) ? 'personal-feature-delivery' : 'home-feature-delivery';
+}
+
 /** The block in AGENTS.md, or the roster in the skill. */
 export type RegionKind = 'block' | 'roster';
 

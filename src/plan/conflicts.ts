@@ -1,77 +1,82 @@
+// As with a lock file, a git conflict in generated text is settled by running the tool again. Nothing else is: the
+// markers do not say whether one branch added a line or the other deleted it.
+
+import { dirname } from 'node:path';
 import { instructionFiles } from '../codex/instructions.ts';
 import { configFileOf } from '../codex/place.ts';
-import { sourceOf } from '../codex/roles.ts';
 import { readSetup, type Setup, targetDefinitions } from '../codex/setup.ts';
 import type { Draft } from '../disk/draft.ts';
 import { readIfPossible } from '../disk/files.ts';
-import { parseToml } from '../disk/toml.ts';
-import { hasConflict, type Regenerator, readConflicts, type Side, settleRegions, sideOf } from '../edit/conflicts.ts';
+import { type RegionOnSide, readConflicts, type Side, settleRegion, sideOf } from '../edit/conflicts.ts';
 import { keepingShape, withEnding } from '../edit/lines.ts';
 import { wordingOf } from '../edit/markdown.ts';
 import { hasMarker, marked, removeRegion, soundRegions } from '../edit/regions.ts';
 import { hasStamp, isUnedited } from '../edit/stamp.ts';
-import { attempt, FileProblem } from '../errors.ts';
-import { mergeOurKeys, putConfigKey } from '../footprint/config-notes.ts';
+import { attempt, type FileProblem } from '../errors.ts';
+import { putConfigKey, readKeyNotes, unsetConfigKey } from '../footprint/config-notes.ts';
 import { blockBytes, limitsOf } from '../footprint/doc-limit.ts';
-import { protectedPaths } from '../footprint/guard.ts';
-import { findOurSkills, findTextLinks, type RegionKind } from '../footprint/index.ts';
+import { guardFileOf } from '../footprint/guard.ts';
+import { findOurSkills, findTextLinks, type RegionKind, skillFilesIn } from '../footprint/index.ts';
+import { findChecksParagraph } from '../footprint/skill-checks.ts';
+import { findConflicts } from '../footprint/unread.ts';
 import { checkGroups, targetFolder } from '../roles/checks.ts';
 import { LINES, notedTraits, noteLine, notesIn } from '../roles/notes.ts';
-import { PROGRAM } from '../text/command.ts';
 import { showPath } from '../text/paths.ts';
-import { withoutProtected, withProtected } from './protect.ts';
 import { renderRegion, withRoleListsOf } from './region-text.ts';
 
-// As with a lock file, a git conflict in generated text is settled by running the tool again.
+function bothSides(text: string): [ours: string, theirs: string] {
+  const stretches = readConflicts(text);
+  return stretches.length > 0 ? [sideOf(stretches, 'ours'), sideOf(stretches, 'theirs')] : [text, text];
+}
 
-function regeneratorFor(setup: Setup, kind: RegionKind, text: string, ending: string): Regenerator {
-  const ours = sideOf(readConflicts(text), 'ours');
-  const [place] = soundRegions(ours);
-  const around = { above: ours.slice(0, place?.start), below: place ? ours.slice(place.end) : '' };
-  return {
-    fresh: (regions) => withEnding(renderRegion(setup, kind, around, regions.map(({ body }) => body).join('')), ending),
+/** The region with today's roles, where that is all that the two branches' regions differ in. */
+function regenerated(setup: Setup, kind: RegionKind, ours: RegionOnSide, theirs: RegionOnSide): string | undefined {
+  // Whenever we change a region we change its sum, so under one sum the difference is somebody's edit.
+  if (ours.region.sum === theirs.region.sum && ours.region.body !== theirs.region.body) return undefined;
+
+  const fresh = renderRegion(setup, kind, ours, ours.region.body + theirs.region.body);
+  const [own, other] = [ours, theirs].map(({ region }) => {
     // Git merges some lines by itself, so a sum can fail on a side that nobody edited.
-    refreshed({ isEdited, body }, fresh) {
-      const refreshed = isEdited ? withRoleListsOf(fresh, body) : fresh;
-      return wordingOf(refreshed) === wordingOf(fresh) ? fresh : refreshed;
-    },
-    mark: (body, generated, { keepsFile }) => withEnding(marked(body, { keepsFile, generated }), ending),
-  };
+    const body = region.isEdited ? withRoleListsOf(fresh, withEnding(region.body, '\n')) : fresh;
+    return wordingOf(body) === wordingOf(fresh) ? fresh : body;
+  });
+  if (own === undefined || own !== other) return undefined;
+  return marked(own, { keepsFile: ours.region.keepsFile || theirs.region.keepsFile, generated: fresh });
 }
 
 /** Two branches that each added the block, in different places, merge into a file with two. */
 function withoutRepeats(text: string, file: string): string {
   const regions = soundRegions(text);
-  if (regions.length < 2) return text;
+  if (regions.length < 2 || readConflicts(text).length > 0) return text;
   const spare = regions.findLastIndex(({ isEdited }) => !isEdited);
   return spare < 0 ? text : withoutRepeats(removeRegion(text, file, spare), file);
 }
 
-function settleMarkdown(setup: Setup, kind: RegionKind, file: string, text: string): string {
-  if (!hasConflict(text)) return withoutRepeats(text, file);
-  const settled = keepingShape(text, (lines, ending) =>
-    settleRegions(readConflicts(lines), regeneratorFor(setup, kind, lines, ending)),
-  );
-  const rest = readConflicts(settled);
-  if (rest.length === 0) return withoutRepeats(settled, file);
-  // Two generated skills, each with the checks of its branch.
-  const sides = [sideOf(rest, 'ours'), sideOf(rest, 'theirs')] as const;
-  return sides.every(isUnedited) ? sides[0] : settled;
+/** Either of two unedited files will do, since `update` writes it anew, unless somebody chose the checks in one. */
+function settleGenerated(text: string): string {
+  const sides = bothSides(text);
+  const [own, other] = sides.map(findChecksParagraph).map((checks) => (checks?.isChosen ? checks.mark : undefined));
+  return sides.every(isUnedited) && own === other ? sides[0] : text;
 }
 
-/** A path stays protected if either branch protects it. */
-function settleConfig(file: string, text: string): string {
-  const stretches = readConflicts(text);
-  const conflicts = stretches.filter(({ conflict }) => conflict);
-  if (conflicts.length === 0 || !conflicts.every((own) => own.text.includes(PROGRAM))) return text;
-  const settled = attempt(() => {
-    const sides = [sideOf(stretches, 'ours'), sideOf(stretches, 'theirs')];
-    for (const side of sides) parseToml(side, file);
-    const [ours = '', theirs = ''] = sides.map((side) => withoutProtected(side, () => true));
-    const merged = mergeOurKeys(ours, theirs, file);
-    return merged === undefined ? text : withProtected(merged, [...new Set(sides.flatMap(protectedPaths))]);
-  });
-  return settled instanceof FileProblem ? text : settled;
+function settleMarkdown(setup: Setup, kind: RegionKind, file: string, text: string): string {
+  if (!hasMarker(text)) return text;
+  const settled = keepingShape(text, (lines, ending) =>
+    settleRegion(lines, (ours, theirs) => {
+      const region = regenerated(setup, kind, ours, theirs);
+      return region && withEnding(region, ending);
+    }),
+  );
+  return withoutRepeats(kind === 'roster' ? settleGenerated(settled) : settled, file);
+}
+
+/** Of the values in a config, only the room that we made for the block was nobody's choice. */
+function settleConfig(text: string, file: string): string {
+  const sides = bothSides(text);
+  const [own, other] = sides.map((side) => attempt(() => unsetConfigKey(side, file, 'doc-bytes')));
+  const [ownRoom, otherRoom] = sides.map((side) => readKeyNotes(side).find(({ name }) => name === 'doc-bytes'));
+  if (!ownRoom || !otherRoom || own !== other) return text;
+  return Number(ownRoom.value) >= Number(otherRoom.value) ? sides[0] : sides[1];
 }
 
 /** Tells the lines of a role that nobody chose: its stamp, and the checks that were found in the repo. */
@@ -107,35 +112,55 @@ function makeRoomForMergedBlock(setup: Setup, draft: Draft): void {
   if (bytes > shared) draft.write(file, putConfigKey(draft.read(file) ?? '', file, 'doc-bytes', bytes));
 }
 
-/** Settles what can be, in the draft, and gives the set-up that the planners start from. */
-export function settleConflicts(onDisk: Setup, draft: Draft, notices: Set<string>): Setup {
+export interface Settling {
+  /** What the planners start from. */
+  setup: Setup;
+  /** The conflicts that are for people to settle. */
+  left: FileProblem[];
+  notices: string[];
+}
+
+/** Settles what can be, in the draft. */
+export function settleConflicts(onDisk: Setup, draft: Draft): Settling {
   const { place } = onDisk;
-  const settle = (file: string, edit: (text: string) => string): void => {
+  const found = findConflicts(onDisk);
+  const settle = (file: string, edit: (text: string, file: string) => string): void => {
     const text = readIfPossible(draft, file) ?? '';
-    const settled = edit(text);
-    if (settled === text) return;
-    draft.write(file, settled);
-    notices.add(
-      hasConflict(settled)
-        ? `${showPath(file)} still has a git conflict, in lines that people wrote. Settle those by hand.`
-        : `What a merge left in ${showPath(file)} is settled. Tell git with \`git add\`.`,
-    );
+    const settled = edit(text, file);
+    if (settled !== text) draft.write(file, settled);
   };
-  const configFile = configFileOf(place);
-  settle(configFile, (text) => settleConfig(configFile, text));
-  for (const role of targetDefinitions(onDisk).filter(({ faults }) => faults.length > 0))
-    settle(sourceOf(role), (text) => settleRole(onDisk, text));
-  const isMended = draft.touched.length > 0;
+  const settleIfFound = (files: string[], edit: (text: string, file: string) => string): void => {
+    for (const { file } of found) if (files.includes(file)) settle(file, edit);
+  };
+
+  const roleFiles = targetDefinitions(onDisk).flatMap(({ file }) => file ?? []);
+  const skillFiles = findOurSkills(onDisk).flatMap(({ file }) => skillFilesIn(dirname(file)));
+  settleIfFound([configFileOf(place)], settleConfig);
+  settleIfFound(roleFiles, (text) => settleRole(onDisk, text));
+  settleIfFound([guardFileOf(place), ...skillFiles], settleGenerated);
+
   const isLinked = findTextLinks(onDisk).length > 0;
-  const setup = isMended || isLinked ? readSetup(draft, place) : { ...onDisk, files: draft };
-  const markdown = [
+  const setup = draft.touched.length > 0 || isLinked ? readSetup(draft, place) : { ...onDisk, files: draft };
+  const kinds = new Map<string, RegionKind>([
     ...findOurSkills(setup).map(({ file }) => [file, 'roster'] as const),
     ...instructionFiles(setup).map((file) => [file, 'block'] as const),
-  ];
-  for (const [file, kind] of markdown) {
-    settle(file, (text) => (hasMarker(text) ? settleMarkdown(setup, kind, file, text) : text));
-  }
-  if (draft.touched.length === 0) return isLinked ? { ...setup, files: draft.copy() } : onDisk;
-  makeRoomForMergedBlock(setup, draft);
-  return readSetup(draft.copy(), place);
+  ]);
+
+  // The block and the roster are derived from the other files, and from whether the skill stays, so they wait for those.
+  const isDerived = ({ file, line }: FileProblem) => kinds.has(file) && line !== undefined;
+  const mustWait = found.length > 0 && !findConflicts(setup).every(isDerived);
+  if (!mustWait) for (const [file, kind] of kinds) settle(file, (text) => settleMarkdown(setup, kind, file, text));
+
+  const left = found.length > 0 ? findConflicts(setup) : [];
+  const settled = [...new Set(draft.touched)].filter((file) => !left.some((problem) => problem.file === file));
+  const notices = settled.map(
+    (file) => `What a merge left in ${showPath(file)} is settled. Tell git with \`git add\`.`,
+  );
+  if (mustWait && left.some(isDerived))
+    notices.push('Leave the generated lists of roles for last: they are settled for you once the other files are.');
+
+  if (draft.touched.length === 0)
+    return { setup: isLinked ? { ...setup, files: draft.copy() } : onDisk, left, notices };
+  if (left.length === 0) makeRoomForMergedBlock(setup, draft);
+  return { setup: readSetup(draft.copy(), place), left, notices };
 }

@@ -1,8 +1,11 @@
 import { sep } from 'node:path';
 import type { Codex } from '../codex/catalog.ts';
+import { isLeftOut } from '../codex/git-index.ts';
+import { configFileOf } from '../codex/place.ts';
 import { readSetup, type Setup } from '../codex/setup.ts';
 import { type Change, Draft } from '../disk/draft.ts';
 import { Failure } from '../errors.ts';
+import { type FilePart, readProblem, unreadFilesOf } from '../footprint/unread.ts';
 import type { RoleSummary } from '../roles/notes.ts';
 import { isInside, showPath } from '../text/paths.ts';
 import { settleConflicts } from './conflicts.ts';
@@ -12,6 +15,8 @@ export interface Plan {
   changes: Change[];
   roles: RoleSummary[];
   notices: string[];
+  /** Part of the job cannot be done, and a notice says why. The rest is written, and the exit code is 1. */
+  isUnfinished?: boolean;
   /** The set-up as the changes leave it. */
   after: Setup;
 }
@@ -46,6 +51,21 @@ export interface Planning {
   draft: Draft;
   consents: Consents;
   notices: Set<string>;
+  /** The notices that say which part of the job cannot be done. */
+  unfinished: Set<string>;
+}
+
+/** No job runs on files that are in a git conflict. `plan` settles what it can of them, and names the rest. */
+export class StillInConflict extends Failure {
+  constructor(readonly plan: Plan) {
+    super(plan.notices.join('\n'));
+  }
+}
+
+/** The job bears on these parts of the set-up, so each file of theirs that cannot be read leaves it unfinished. */
+export function needReadable({ setup, unfinished }: Planning, ...parts: FilePart[]): void {
+  for (const { message } of parts.flatMap((part) => unreadFilesOf(setup, part)))
+    unfinished.add(`${message} It is left as it is until you run this again.`);
 }
 
 const loaded = new WeakMap<Draft, { setup: Setup; edits: number }>();
@@ -88,20 +108,38 @@ function noteTextLinks({ draft, notices }: Planning, changes: Change[]): void {
   }
 }
 
-export function startPlanning(setup: Setup, codex: Codex, consents: Consents): Planning {
-  const [draft, notices] = [new Draft(setup.files), new Set<string>()];
-  return { setup: settleConflicts(setup, draft, notices), codex, consents, draft, notices };
+/** A file that a sparse checkout leaves out is still there in git, and writing a new one would replace it. */
+function requireCheckedOut(setup: Setup, files: string[]): void {
+  const absent = files.find((file) => isLeftOut(setup.files, setup.place.gitRoot, file));
+  if (absent) throw readProblem(setup, absent);
+}
+
+export function startPlanning(onDisk: Setup, codex: Codex, consents: Consents): Planning {
+  requireCheckedOut(onDisk, [configFileOf(onDisk.place)]);
+  const draft = new Draft(onDisk.files);
+  const { setup, left, notices } = settleConflicts(onDisk, draft);
+  const unfinished = new Set(left.map(({ message }) => message));
+  const planning = { setup, codex, consents, draft, notices: new Set(notices), unfinished };
+  if (left.length === 0) return planning;
+
+  unfinished.add('Nothing else is done while a conflict is left. Run this again when it is settled.');
+  throw new StillInConflict(finishPlan(planning, []));
 }
 
 /** `roles` are those that the planners created, changed or removed. */
 export function finishPlan(planning: Planning, roles: RoleSummary[]): Plan {
   const changes = planning.draft.changes();
+  requireCheckedOut(
+    planning.setup,
+    changes.flatMap(({ path, before }) => (before ? [] : path)),
+  );
   checkStaysInside(planning, changes);
   noteTextLinks(planning, changes);
   return {
     changes,
     roles,
-    notices: [...planning.notices],
+    notices: [...planning.unfinished, ...planning.notices],
+    isUnfinished: planning.unfinished.size > 0,
     after: changes.length > 0 ? soFar(planning) : planning.setup,
   };
 }

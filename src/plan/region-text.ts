@@ -1,4 +1,4 @@
-import { join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import blockTemplate from '../../templates/agents-block.md.hbs';
 import { type Place, sharedSkillsFolder } from '../codex/place.ts';
 import type { Setup } from '../codex/setup.ts';
@@ -6,6 +6,7 @@ import type { Skill } from '../codex/skills.ts';
 import { isFile } from '../disk/files.ts';
 import { inStyleOf, outlineMarkdown } from '../edit/markdown.ts';
 import { findOurSkills, type RegionKind, sharedRoles } from '../footprint/index.ts';
+import { unreadAmong, unreadSkills } from '../footprint/unread.ts';
 import type { Kind } from '../recommend/kinds.ts';
 import { kindOf } from '../roles/notes.ts';
 import { codeSpan, readCodeSpans } from '../text/encode.ts';
@@ -59,10 +60,34 @@ function filled(phrases: string[], indent = ''): string {
 const withCommas = (items: string[], end = ''): string[] =>
   items.map((item, index) => item + (index < items.length - 1 ? ',' : end));
 
+interface ListedRole {
+  name: string;
+  kind: Kind | undefined;
+}
+
+/** A role whose file cannot be read keeps the place that it has in `oldBody`. */
+function rolesToList(setup: Setup, oldBody: string): ListedRole[] {
+  const old = rolesNamedIn(oldBody);
+  const unread = unreadAmong(
+    setup,
+    old.map(({ name }) => name),
+  );
+  const kept = old.filter(({ name }) => unread.includes(name));
+  const loaded = sharedRoles(setup).map((role) => ({ name: role.name, kind: kindOf(role) }));
+  const byName = new Map([...kept, ...loaded].map((role) => [role.name, role]));
+  return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** So does a skill whose file cannot be read. */
+function skillToName(setup: Setup, oldBody: string): Pick<Skill, 'name' | 'file'> | undefined {
+  const name = skillNamedIn(oldBody);
+  const unread = name && unreadSkills(setup).find(({ file }) => basename(dirname(file)) === name);
+  return unread ? { name, file: unread.file } : findOurSkills(setup)[0];
+}
+
 /** Generated roles come first where not all fit. */
-function rolesInBlock(setup: Setup): string[] {
-  const roles = sharedRoles(setup);
-  const ours = new Set(roles.filter(kindOf));
+function rolesInBlock(roles: ListedRole[]): string[] {
+  const ours = new Set(roles.filter(({ kind }) => kind));
   let bytes = 0;
   const fitting = new Set(
     [...ours, ...roles.filter((role) => !ours.has(role))].filter((role) => {
@@ -85,7 +110,7 @@ export function portablePath(place: Place, file: string, base: string): string {
 }
 
 /** Codex leaves skills out of its own list where there are many, so the block gives the path. */
-function skillSentence(place: Place, { name, file }: Skill): string {
+function skillSentence(place: Place, { name, file }: Pick<Skill, 'name' | 'file'>): string {
   const words = `${skillWords(codeSpan(name))}:`.split(' ');
   return filled([...words, `${codeSpan(portablePath(place, file, place.target))}.`]);
 }
@@ -99,25 +124,29 @@ export interface Surroundings {
 export const alsoReadSentence = (name: string): string => `${ALSO_READ_WORDS} ${codeSpan(name)}.`;
 
 /** `alsoRead` names the files that this AGENTS.md hides, and sends the reader to. */
-export function renderBlock(setup: Setup, { above, below }: Surroundings, alsoRead: string[]): string {
+export function renderBlock(setup: Setup, { above, below }: Surroundings, alsoRead: string[], oldBody = ''): string {
   const { files, place } = setup;
-  const [skill] = findOurSkills(setup);
+  const skill = skillToName(setup, oldBody);
   const outline = outlineMarkdown(above + below);
   const hasHeading = (title: string) => outline.headings.some((heading) => heading.title === title);
   const block = blockTemplate({
     hasTitle: above.trim() === '' && !outline.headings.some(({ level }) => level === 1),
     alsoRead: alsoRead.filter((name) => isFile(files, join(place.target, name))).map(alsoReadSentence),
     heading: hasHeading('Delegation') ? 'Delegation in Codex' : 'Delegation',
-    roles: filled(['Roles:', ...withCommas(rolesInBlock(setup), '.')]),
+    roles: filled(['Roles:', ...withCommas(rolesInBlock(rolesToList(setup, oldBody)), '.')]),
     skill: skill && skillSentence(place, skill),
   });
   return inStyleOf(outline, block);
 }
 
-export function renderRoster(setup: Setup, { above, below }: Surroundings = { above: '', below: '' }): string {
-  const roles = sharedRoles(setup).map((role) => ({ name: codeSpan(role.name), kind: kindOf(role) }));
+export function renderRoster(
+  setup: Setup,
+  { above, below }: Surroundings = { above: '', below: '' },
+  oldBody = '',
+): string {
+  const roles = rolesToList(setup, oldBody);
   const lines = STEPS.flatMap(([kind, label]) => {
-    const names = roles.flatMap((role) => (role.kind === kind ? role.name : []));
+    const names = roles.flatMap((role) => (role.kind === kind ? codeSpan(role.name) : []));
     return names.length > 0 ? filled([`- ${label}:`, ...withCommas(names)], '  ') : [];
   });
   return inStyleOf(outlineMarkdown(above + below), `\n${lines.join('\n') || NO_ROLES}\n\n`);
@@ -127,10 +156,12 @@ export function renderRoster(setup: Setup, { above, below }: Surroundings = { ab
 export const roleListsIn = (body: string): string => (body.match(ROLE_LIST) ?? []).join('');
 
 /** Each role that a block or roster lists, with its offset. */
-export const rolesNamedIn = (body: string): { name: string; at: number }[] =>
-  [...body.matchAll(ROLE_LIST)].flatMap(({ 1: names = '', index }) =>
-    readCodeSpans(names).map((name) => ({ name, at: index })),
-  );
+export function rolesNamedIn(body: string): (ListedRole & { at: number })[] {
+  return [...body.matchAll(ROLE_LIST)].flatMap(({ 0: list, 1: names = '', index }) => {
+    const [kind] = STEPS.find(([, label]) => list.slice(1).trimStart().startsWith(label)) ?? [];
+    return readCodeSpans(names).map((name) => ({ name, kind, at: index }));
+  });
+}
 
 /** The body with the role lists of `fresh` in place of its own. Every other line stays. */
 export function withRoleListsOf(fresh: string, body: string): string {
@@ -147,4 +178,4 @@ export const withoutSkill = (body: string): string => body.replace(SKILL_SENTENC
 
 /** What would be generated today in place of `oldBody`. */
 export const renderRegion = (setup: Setup, kind: RegionKind, around: Surroundings, oldBody: string): string =>
-  kind === 'roster' ? renderRoster(setup, around) : renderBlock(setup, around, alsoReadIn(oldBody));
+  kind === 'roster' ? renderRoster(setup, around, oldBody) : renderBlock(setup, around, alsoReadIn(oldBody), oldBody);

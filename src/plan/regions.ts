@@ -1,13 +1,12 @@
 import type { Setup } from '../codex/setup.ts';
-import { hasConflict } from '../edit/conflicts.ts';
 import { wordingOf } from '../edit/markdown.ts';
 import { holdsBody, putRegion } from '../edit/regions.ts';
 import { findBlocks, findOurSkills, findRosters, type Marked } from '../footprint/index.ts';
 import { command } from '../text/command.ts';
 import { showPath } from '../text/paths.ts';
 import { fitDocLimit } from './doc-limit.ts';
-import { type Planning, soFar } from './plan.ts';
-import { renderRegion, roleListsIn, rolesNamedIn, skillNamedIn, withoutSkill } from './region-text.ts';
+import { needReadable, type Planning, soFar } from './plan.ts';
+import { renderRegion, renderRoster, roleListsIn, rolesNamedIn, skillNamedIn, withoutSkill } from './region-text.ts';
 
 const freshBody = (setup: Setup, { kind, text, region }: Marked): string =>
   renderRegion(setup, kind, { above: text.slice(0, region.start), below: text.slice(region.end) }, region.body);
@@ -48,8 +47,8 @@ function refresh(planning: Planning, marked: Marked): void {
     return;
   }
   dropRemovedSkill(planning, marked);
-  const remedy = hasConflict(region.body) ? 'Settle its git conflict' : 'Keep its roles up to date yourself';
-  notices.add(`${edited}, so it is kept. ${remedy}, or replace it with ${command('update --force')}.`);
+  const remedy = `Keep its roles up to date yourself, or replace it with ${command('update --force')}.`;
+  notices.add(`${edited}, so it is kept. ${remedy}`);
 }
 
 /** Brings the block and the skill's roster into line with the roles. What is not there stays out. */
@@ -58,4 +57,8 @@ export function refreshRegions(planning: Planning, { skill = true, agentsMd = tr
   const regions = [...(skill ? findRosters(setup) : []), ...(agentsMd ? findBlocks(setup) : [])];
   for (const marked of regions) refresh(planning, marked);
   fitDocLimit(planning);
+
+  if (renderRoster(setup) === renderRoster(planning.setup)) return;
+  if (skill) needReadable(planning, 'skill');
+  if (agentsMd) needReadable(planning, 'agents-md');
 }

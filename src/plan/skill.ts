@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import handoffTemplate from '../../templates/skill/handoff-schema.md.hbs';
 import skillTemplate from '../../templates/skill/SKILL.md.hbs';
 import scriptTemplate from '../../templates/skill/verify-changed-files.sh.hbs';
-import { type Place, skillsFolderOf, usesDefaultHome } from '../codex/place.ts';
+import { type Place, skillsFolderOf } from '../codex/place.ts';
 import type { Setup } from '../codex/setup.ts';
 import { MAX_SKILL_NAME, readSkills, type Skill } from '../codex/skills.ts';
 import { readIfPossible } from '../disk/files.ts';
@@ -10,24 +10,19 @@ import { applySplices, lineEnding, withEnding } from '../edit/lines.ts';
 import { findRegion, marked } from '../edit/regions.ts';
 import { BLANK_STAMP, isUnedited, stamped, stampOf, stampVersion } from '../edit/stamp.ts';
 import { Failure, UsageError } from '../errors.ts';
-import { findOurSkills, HANDOFF_FILE, SCRIPT_FILE } from '../footprint/index.ts';
+import { defaultSkillName, findOurSkills, HANDOFF_FILE, SCRIPT_FILE } from '../footprint/index.ts';
 import {
   type ChecksInSkill,
   checksParagraph,
   findChecksParagraph,
   findVersion1Checks,
 } from '../footprint/skill-checks.ts';
+import { readProblem, unreadSkills } from '../footprint/unread.ts';
 import { repoChecks, surveyOf } from '../roles/checks.ts';
 import { quoted, shellWord } from '../text/encode.ts';
 import { isInside, showPath } from '../text/paths.ts';
-import { type Planning, soFar } from './plan.ts';
+import { needReadable, type Planning, soFar } from './plan.ts';
 import { portablePath, renderRoster } from './region-text.ts';
-
-/** They differ because Codex injects neither of two skills that share a name. */
-function defaultName(place: Place): string {
-  if (place.scope === 'project') return 'feature-delivery';
-  return usesDefaultHome(place) ? 'personal-feature-delivery' : 'home-feature-delivery';
-}
 
 function chooseName({ setup, notices }: Planning, asked: string | undefined): string {
   const { files, place } = setup;
@@ -38,7 +33,7 @@ function chooseName({ setup, notices }: Planning, asked: string | undefined): st
       skills.find((skill) => skill.name === name)?.file ?? (files.locate(own).type === 'missing' ? undefined : own)
     );
   };
-  const wanted = asked ?? defaultName(place);
+  const wanted = asked ?? defaultSkillName(place);
   const holder = holderOf(wanted);
   if (!holder) return wanted;
   const taken = `The skill name ${wanted} is taken by ${showPath(holder)}`;
@@ -87,6 +82,9 @@ export async function planSkill(planning: Planning, asked: string | undefined, c
     throw new UsageError(`"${asked}" cannot be a skill's name. Use up to 64 lower-case letters, digits and hyphens.`);
   }
   const existing = findOurSkills(setup)[0];
+  needReadable(planning, 'skill');
+  if (unreadSkills(setup).length > 0) return;
+
   if (existing && asked !== undefined && existing.name !== asked) {
     notices.add(
       `The skill exists already as ${existing.name}, and keeps that name. Delete its folder first to get a new one.`,
@@ -96,7 +94,8 @@ export async function planSkill(planning: Planning, asked: string | undefined, c
   const skill = { name: basename(folder), file: join(folder, 'SKILL.md') };
   for (const [file, text] of await skillFiles(setup, skill, marked(renderRoster(soFar(planning))), checks)) {
     const path = join(folder, file);
-    if (draft.locate(path).type === 'missing') draft.write(path, stamped(text), { executable: file === SCRIPT_FILE });
+    const isMissing = draft.locate(path).type === 'missing' && !readProblem(setup, path);
+    if (isMissing) draft.write(path, stamped(text), { executable: file === SCRIPT_FILE });
   }
 }
 
@@ -123,7 +122,8 @@ async function renewUnedited({ setup, draft }: Planning, { file, name }: Skill, 
 export async function updateSkill(planning: Planning, chosen?: string[]): Promise<void> {
   const { setup, draft, notices } = planning;
   for (const skill of findOurSkills(setup)) {
-    // Only its old stamp tells the default Codex home that a skill in the shared folder is another home's.
+    // Release 0.1.0 put the skill of a second Codex home into the folder of the default one. It keeps its old stamp
+    // there, since the default home would take a skill with a new stamp for its own.
     if (!isInside(skillsFolderOf(setup.place), skill.file)) continue;
     const text = draft.read(skill.file) ?? '';
     const old = await checksIn(setup, text);

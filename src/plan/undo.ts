@@ -2,8 +2,10 @@ import { basename, join } from 'node:path';
 import type { Write } from '../apply/describe.ts';
 import { stateFolder } from '../apply/records.ts';
 import type { Setup } from '../codex/setup.ts';
-import { type Change, type FileState, isSameContent, stateAt } from '../disk/draft.ts';
+import { type Change, type FileState, isSameContent, stateAt, textOf } from '../disk/draft.ts';
+import { conflictLine } from '../edit/conflicts.ts';
 import { Failure } from '../errors.ts';
+import { findConflicts } from '../footprint/unread.ts';
 import { showPath } from '../text/paths.ts';
 import { someOf } from '../text/words.ts';
 import type { Consents, Plan } from './plan.ts';
@@ -29,13 +31,16 @@ export function planUndo(setup: Setup, consents: Consents, last: Last): Plan & P
     return [change];
   });
   const { command } = last.record;
-  const plan = { changes, roles: [], after: setup, notices: [`This takes back the last \`${command}\`.`] };
+  // A conflict that this brings back is what was asked for. Any other is named, as by every command that writes.
+  const conflicts = findConflicts(setup).filter(({ file }) => !changes.some(({ via }) => via === file));
+  const notices = [...conflicts.map(({ message }) => message), `This takes back the last \`${command}\`.`];
+  for (const { via, after } of changes)
+    if (conflictLine(textOf(after) ?? '')) notices.push(`${showPath(via)} has its git conflict again.`);
+  const plan = { changes, roles: [], after: setup, notices, isUnfinished: conflicts.length > 0 };
   if (edited.length === 0) return { ...plan, undoes: last };
 
-  const fact = `${someOf(
-    edited.map(({ path }) => showPath(path)),
-    4,
-  )} ${edited.length > 1 ? 'have' : 'has'} been edited since the last \`${command}\``;
+  const names = edited.map(({ path }) => showPath(path));
+  const fact = `${someOf(names, 4)} ${edited.length > 1 ? 'have' : 'has'} been edited since the last \`${command}\``;
   if (!consents.allows(`${fact}. Undo it all the same?`)) {
     throw new Failure(`${fact}, so nothing was undone. Use --force to undo it all the same.`);
   }

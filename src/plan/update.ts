@@ -3,6 +3,7 @@ import { layerOf } from '../codex/layers.ts';
 import { resolveUnpinned } from '../codex/resolve.ts';
 import { type Definition, sourceOf } from '../codex/roles.ts';
 import { isTarget, requireReadableConfigs, targetDefinitions } from '../codex/setup.ts';
+import { hasStamp } from '../edit/stamp.ts';
 import { currentModel, nearestEffort } from '../recommend/models.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
 import type { StoredRole, Update } from '../roles/answers.ts';
@@ -19,7 +20,7 @@ import { someOf } from '../text/words.ts';
 import { setConfigKey } from './config.ts';
 import { isEditable, notEditable, writeRevision } from './edit.ts';
 import { installGuard, updateGuard } from './guard.ts';
-import { type Planning, soFar } from './plan.ts';
+import { needReadable, type Planning, soFar } from './plan.ts';
 import { refreshRegions } from './regions.ts';
 import { updateSkill } from './skill.ts';
 
@@ -30,7 +31,7 @@ function rolesToUpdate({ setup, notices }: Planning, names: string[]): Definitio
   const reachable = new Set(editable.map(intendedName));
   const stuck = chosen.filter((role) => !reachable.has(intendedName(role)));
   if (stuck[0] && names.length > 0) throw notEditable(stuck[0]);
-  const unread = stuck.filter(({ faults }) => faults.length > 0).map(intendedName);
+  const unread = stuck.filter((role) => role.faults.length > 0 && !hasStamp(role.text)).map(intendedName);
   if (unread.length > 0)
     notices.add(`Left as they are, since Codex cannot read them: ${someOf(unread)}. ${command('doctor')} says why.`);
   return [...new Map(editable.map((role) => [setup.files.locate(sourceOf(role)).real, role])).values()];
@@ -117,6 +118,8 @@ export async function planTeamChecks(planning: Planning, checks: string[]): Prom
 export async function planUpdate(planning: Planning, update: Update): Promise<RoleSummary[]> {
   requireReadableConfigs(planning.setup);
   const definitions = rolesToUpdate(planning, update.names);
+  if (update.guard) needReadable(planning, 'guard');
+  if (update.names.length === 0) needReadable(planning, 'roles', 'skill', 'agents-md', 'guard');
   if (update.names.length === 0) mendDefaults(planning);
   const updated = await updateRoles(planning, definitions, update);
   if (update.names.length === 0) await updateSkill(planning);

@@ -6,7 +6,7 @@ import { findPlace, type Place } from '../codex/place.ts';
 import { readSetup, requireProject, type Setup } from '../codex/setup.ts';
 import { Disk } from '../disk/files.ts';
 import { Failure, UsageError } from '../errors.ts';
-import { Consents, type Plan } from '../plan/plan.ts';
+import { Consents, type Plan, StillInConflict } from '../plan/plan.ts';
 import { count } from '../text/words.ts';
 import { type Call, formatCall } from './call.ts';
 import { screenWidth } from './layout.ts';
@@ -23,13 +23,15 @@ export interface Conclusion {
 
 /** What a writing command adds to the one way through: read, plan, preview, write, report. */
 export interface Job {
-  plan(setup: Setup, codex: Codex, consents: Consents): Promise<Plan & Pick<Write, 'undoes'>>;
+  plan(setup: Setup, codex: Codex, consents: Consents): Promise<JobPlan>;
   /** Whether the plan depends on the installed Codex's models, so that it is worth starting Codex to learn them. */
   needsModels?: boolean;
   /** Picks another target than the nearest, where the user has named none. */
   chooseTarget?(nearest: Place): Place;
   /** Shows the diff without being asked. */
   showsDiff?: boolean;
+  /** Concludes even where a git conflict has kept the job from running. */
+  alwaysConcludes?: boolean;
   /** What to say in the end. It also runs when there was nothing to write, and in a dry run. */
   conclude?(plan: Plan, codex: Codex, isWritten: boolean): Promise<Conclusion>;
 }
@@ -56,6 +58,16 @@ export function recoverTarget({ flags }: Call, job?: Job) {
   return { place, interrupted };
 }
 
+type JobPlan = Plan & Pick<Write, 'undoes'>;
+
+/** The job's plan, or during a git conflict the one that settles what it can. */
+function planOrSettle(job: Job, ...start: Parameters<Job['plan']>): Promise<JobPlan & { isInConflict?: boolean }> {
+  return job.plan(...start).catch((error: unknown) => {
+    if (error instanceof StillInConflict) return { ...error.plan, isInConflict: true };
+    throw error;
+  });
+}
+
 /** Plans again after each yes or no, until the plan raises no new question. */
 async function planWithConsent<Planned>(plan: () => Promise<Planned>, consents: Consents, { ask }: Audience) {
   while (ask) {
@@ -79,7 +91,7 @@ export async function carryOut(call: Call, job: Job, audience: Audience, knownCo
     const setup = readSetup(new Disk(), place);
     found ??= await findCodex(setup, { mayAsk: job.needsModels ?? false });
     const codex = found;
-    const plan = await planWithConsent(() => job.plan(setup, codex, consents), consents, audience);
+    const plan = await planWithConsent(() => planOrSettle(job, setup, codex, consents), consents, audience);
     await audience.preview(plan);
     try {
       if (!flags['dry-run']) apply({ command, place, changes: plan.changes, undoes: plan.undoes, lastSeen });
@@ -88,7 +100,11 @@ export async function carryOut(call: Call, job: Job, audience: Audience, knownCo
       audience.onStale?.();
       continue;
     }
-    return audience.report(plan, async () => job.conclude?.(plan, codex, !flags['dry-run']), consents);
+
+    const concludes = !plan.isInConflict || job.alwaysConcludes;
+    const conclude = async () => (concludes ? job.conclude?.(plan, codex, !flags['dry-run']) : undefined);
+    const exitCode = await audience.report(plan, conclude, consents);
+    return plan.isUnfinished ? 1 : exitCode;
   }
 }
 
@@ -101,11 +117,12 @@ function printPlan({ flags }: Call, plan: Plan, end: Conclusion | undefined): vo
     return;
   }
   const width = screenWidth();
+  const nothing = plan.isUnfinished ? 'Nothing was changed.' : 'Nothing to change.';
   const dry = flags['dry-run'] ? [`Dry run: ${count(changes.length, 'file')} would change. Nothing was written.`] : [];
   print(
     paragraphs(
       roles.some(({ reason }) => reason) ? roleTable(roles, width) : [],
-      changes.length > 0 ? [...changeList(place, changes), ...dry] : ['Nothing to change.'],
+      changes.length > 0 ? [...changeList(place, changes), ...dry] : [nothing],
       noticeList(notices, width),
       end?.text ? [end.text] : [],
     ),

@@ -6,39 +6,62 @@ import { readSetup } from '../../src/codex/setup.ts';
 import { Draft } from '../../src/disk/draft.ts';
 import { Disk } from '../../src/disk/files.ts';
 import { parseToml } from '../../src/disk/toml.ts';
-import { hasConflict } from '../../src/edit/conflicts.ts';
-import { findRegion, marked } from '../../src/edit/regions.ts';
+import { conflictLine, readConflicts, sideOf } from '../../src/edit/conflicts.ts';
+import { marked } from '../../src/edit/regions.ts';
 import { settleConflicts } from '../../src/plan/conflicts.ts';
 import { renderBlock } from '../../src/plan/region-text.ts';
 import { sandbox } from '../support/sandbox.ts';
 
-test("whatever two branches do around the block, one block is left and no line of the user's is lost", () => {
+test("whatever two branches add or delete in and around the block, either side of the result is that branch's", () => {
   const box = sandbox();
   const open = () => readSetup(new Disk(), findPlace(new Disk(), { cwd: box.project }));
   const generated = renderBlock(open(), { above: '# T\n', below: '' }, []);
-  const version = (name, places) => {
+  const linesWith = (name) => {
     const body = generated.replace(/^Roles: .*/m, `Roles: \`${name}\`.`);
-    const lines = `# T\n\n${marked(body)}`.split(/(?<=\n)/);
-    const own = places.map((place, index) => [1 + Math.round((lines.length - 1) * place), `${name} wrote ${index}\n`]);
-    for (const [at, line] of own.toSorted((a, b) => b[0] - a[0])) lines.splice(at, 0, line);
-    return { text: lines.join(''), own: own.map(([, line]) => line) };
+    return `# T\n\nabove\n\n${marked(body)}\nbelow\n`.split(/(?<=\n)/);
   };
-  const places = fc.array(fc.constantFrom(0, 0.04, 0.08, 0.4, 0.45, 0.5, 0.96, 1), { maxLength: 3 });
+  const isWords = (line) => line.trim() !== '' && !/^Roles:|^<!--/.test(line);
+  const wordsOf = (text) => text.split('\n').filter(isWords);
+  const version = (name, edits) => {
+    const lines = linesWith(name);
+    for (const [index, [at, adds]] of edits.entries()) {
+      if (adds) lines.splice(at, 0, `${name} wrote ${index}\n`);
+      else if (isWords(lines[at] ?? '')) lines.splice(at, 1);
+    }
+    return lines.join('');
+  };
+  const edits = fc.array(fc.tuple(fc.nat(linesWith('').length), fc.boolean()), { maxLength: 2 });
   const style = fc.constantFrom([], ['--diff3'], ['--zdiff3']);
   fc.assert(
-    fc.property(places, places, style, fc.boolean(), (ourPlaces, theirPlaces, flags, hadBlock) => {
-      const [ours, theirs] = [version('ours', ourPlaces), version('theirs', theirPlaces)];
-      box.write({ ours: ours.text, theirs: theirs.text, base: hadBlock ? version('base', []).text : '# T\n' });
+    fc.property(edits, edits, style, fc.boolean(), (ourEdits, theirEdits, flags, hadBlock) => {
+      const base = hadBlock ? version('base', []) : '# T\n\nabove\n';
+      box.write({ ours: version('ours', ourEdits), theirs: version('theirs', theirEdits), base });
       const args = ['merge-file', '--stdout', ...flags, 'ours', 'base', 'theirs'];
-      box.write({ 'AGENTS.md': spawnSync('git', args, { cwd: box.project, env: box.env }).stdout });
+      const merged = String(spawnSync('git', args, { cwd: box.project, env: box.env }).stdout);
+      box.write({ 'AGENTS.md': merged });
       const setup = open();
-      const settled = settleConflicts(setup, new Draft(setup.files), new Set()).files.read(box.path('AGENTS.md'));
-      for (const line of [...ours.own, ...theirs.own]) expect(settled.split(line)).toHaveLength(2);
-      expect(findRegion(settled, 'AGENTS.md').body).not.toMatch(/Roles: `(?:ours|theirs)`/);
-      if (ours.own.length === 0 || theirs.own.length === 0) expect(hasConflict(settled)).toBe(false);
+      const { setup: after, left } = settleConflicts(setup, new Draft(setup.files));
+      const settled = after.files.read(box.path('AGENTS.md'));
+
+      const taking = (text, side) => sideOf(readConflicts(text), side) || text;
+      for (const side of ['ours', 'theirs'])
+        expect(wordsOf(taking(settled, side))).toEqual(wordsOf(taking(merged, side)));
+      expect(left.length).toBe(/^<{7}/m.test(settled) ? 1 : 0);
+      if (ourEdits.length + theirEdits.length === 0) expect(left).toEqual([]);
     }),
-    { numRuns: Number(process.env.FUZZ_RUNS ?? 40) },
+    { numRuns: Number(process.env.FUZZ_RUNS ?? 60) },
   );
+});
+
+test.each([
+  ['a whole set', 'a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> x\n', 2, 2],
+  ['one with an underlined heading in it', '<<<<<<< HEAD\nHeading\n=======\n=======\n>>>>>>> x\n', 1, 1],
+  ['a longer one with CRLF', 'a\r\n<<<<<<<<<< HEAD\r\n==========\r\nc\r\n>>>>>>>>>> x\r\n', 2, 2],
+  ['an example in a fence', '```\n<<<<<<< HEAD\n=======\n>>>>>>> x\n```\n', undefined, 2],
+  ['a marker that was overlooked', 'a\n>>>>>>> x\n', undefined, 2],
+  ['an underlined heading', 'Heading\n=======\n', undefined, undefined],
+])('the line of a conflict in %s, in a merged and in an unmerged file', (_name, text, merged, unmerged) => {
+  expect([conflictLine(text), conflictLine(text, true)]).toEqual([merged, unmerged]);
 });
 
 test.each([

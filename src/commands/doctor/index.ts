@@ -45,6 +45,7 @@ export async function diagnose(setup: Setup, codex: Codex, flags: Flags) {
 export const fixJob = (flags: Flags): Job => ({
   needsModels: true,
   showsDiff: true,
+  alwaysConcludes: true,
   plan: async (setup, codex, consents) => (await loadRepairs()).planRepairs(setup, codex, consents),
   // A dry run mends nothing, so it reports, and fails on, what is there now.
   conclude: ({ after }, codex, isWritten) =>

@@ -1,6 +1,6 @@
 import { UsageError } from '../../errors.ts';
 import { placeOfRoles } from '../../footprint/index.ts';
-import { finishPlan, startPlanning } from '../../plan/plan.ts';
+import { finishPlan, needReadable, startPlanning } from '../../plan/plan.ts';
 import { PARTS, type Part, planRemove, planRemoveAll } from '../../plan/remove.ts';
 import { command } from '../../text/command.ts';
 import type { Call } from '../../ui/call.ts';
@@ -11,6 +11,10 @@ export const removeJob = (names: string[] | 'all', parts: Part[] = []): Job => (
   chooseTarget: (nearest) => (names === 'all' ? nearest : placeOfRoles(nearest, names)),
   async plan(setup, codex, consents) {
     const planning = startPlanning(setup, codex, consents);
+    if (names === 'all') needReadable(planning, 'roles', ...PARTS);
+    else needReadable(planning, ...parts);
+    // The block names the skill.
+    if (parts.includes('skill')) needReadable(planning, 'agents-md');
     return finishPlan(planning, names === 'all' ? planRemoveAll(planning) : planRemove(planning, names, parts));
   },
   conclude: async ({ changes }, _codex, isWritten) => ({
@@ -21,10 +25,10 @@ export const removeJob = (names: string[] | 'all', parts: Part[] = []): Job => (
 export async function run(call: Call<Flags>): Promise<number> {
   const { args, flags } = call;
   const parts = PARTS.filter((part) => flags[part]);
-  if (args.length + parts.length > 0 === Boolean(flags.all)) {
-    throw new UsageError(
-      'Name the roles to remove, or a part (--guard, --skill, --agents-md), or give --all, but not both.',
-    );
-  }
+  const namesSome = args.length > 0 || parts.length > 0;
+  const ways = 'Name the roles to remove, or a part (--guard, --skill, --agents-md), or give --all, but not both.';
+  if (namesSome && flags.all) throw new UsageError(ways);
+  if (!namesSome && !flags.all) throw new UsageError(ways);
+
   return runJob(call, removeJob(flags.all ? 'all' : args, parts));
 }

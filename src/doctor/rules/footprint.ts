@@ -4,8 +4,7 @@ import { dirname, join, relative } from 'node:path';
 import { BUILT_IN_ROLES } from '../../codex/roles.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { readSkills, type Skill } from '../../codex/skills.ts';
-import { isFile, readIfPossible } from '../../disk/files.ts';
-import { hasConflict } from '../../edit/conflicts.ts';
+import { isFile, MAX_FILE_BYTES, readIfPossible } from '../../disk/files.ts';
 import { lineNumber } from '../../edit/lines.ts';
 import { hasMarker } from '../../edit/regions.ts';
 import { attempt, FileProblem } from '../../errors.ts';
@@ -18,6 +17,7 @@ import {
   SCRIPT_FILE,
   sharedRoles,
 } from '../../footprint/index.ts';
+import { conflictIn, findConflicts, unreadAmong, unreadFilesOf, unreadSkills } from '../../footprint/unread.ts';
 import { rolesNamedIn, skillNamedIn } from '../../plan/region-text.ts';
 import { isHandEdited, isOutOfDate } from '../../plan/regions.ts';
 import { command } from '../../text/command.ts';
@@ -31,9 +31,17 @@ function* regionRules(setup: Setup, marked: Marked, isOwn: boolean): Iterable<Fi
   const { file, text, region } = marked;
   // A role of ours named like a built-in one is not the built-in one, so those do not count as present.
   const names = new Set([...setup.roles, ...sharedRoles(setup)].map(({ name }) => name));
-  const missing = rolesNamedIn(region.body).filter(({ name }) => !names.has(name));
+  const listed = rolesNamedIn(region.body);
+  // A file that cannot be read has a finding of its own, and taking its name out would be no remedy.
+  for (const name of unreadAmong(
+    setup,
+    listed.map((role) => role.name),
+  ))
+    names.add(name);
+  const missing = listed.filter(({ name }) => !names.has(name));
   const skill = skillNamedIn(region.body);
-  const lacksSkill = skill !== undefined && !readSkills(setup.files, setup.place).some(({ name }) => name === skill);
+  const hasSkill = () => readSkills(setup.files, setup.place).some(({ name }) => name === skill);
+  const lacksSkill = skill !== undefined && !hasSkill() && unreadSkills(setup).length === 0;
   if (missing.length === 0 && !lacksSkill && !(isOwn && isOutOfDate(setup, marked))) return;
 
   const canRefresh = isOwn && !isHandEdited(setup, marked);
@@ -68,15 +76,8 @@ function* regionRules(setup: Setup, marked: Marked, isOwn: boolean): Iterable<Fi
 
 function* markedFileRules(setup: Setup, file: string, isOwn: boolean): Iterable<Finding> {
   const text = readIfPossible(setup.files, file) ?? '';
-  if (!hasMarker(text)) return;
+  if (!hasMarker(text) || conflictIn(setup, file)) return;
   const finding = { severity: 'warning', file, repair: isOwn ? 'generated' : undefined } as const;
-  if (hasConflict(text)) {
-    const line = lineNumber(text, text.search(/^<{7}/m));
-    const message = 'This file has a git conflict, and the model would read both sides.';
-    const remedy = `${command('update')} settles one in the generated text. Settle any other by hand.`;
-    yield { ...finding, rule: 'git-conflict', line, message, remedy };
-    return;
-  }
   const found = attempt(() => markedIn(setup, file));
   if (found instanceof FileProblem) {
     const message = `${found.reason} The generated text cannot be kept up to date.`;
@@ -101,6 +102,26 @@ function* missingSkillFiles({ files }: Setup, { file, text }: Skill): Iterable<F
   }
 }
 
+function* conflictRules(setup: Setup): Iterable<Finding> {
+  const elsewhere = instructionsRead(setup).filter((file) => dirname(file) !== setup.place.target);
+  const conflicts = [...findConflicts(setup), ...elsewhere.flatMap((file) => conflictIn(setup, file) ?? [])];
+  const markersRemedy = `${command('update')} settles one in generated text. Settle any other by hand.`;
+  for (const { file, line, reason, remedy } of conflicts) {
+    const finding = { rule: 'git-conflict', severity: 'error', file, line: line ?? 1, message: reason } as const;
+    yield line === undefined ? { ...finding, remedy } : { ...finding, remedy: markersRemedy, repair: 'generated' };
+  }
+}
+
+/** The files that are absent or too large to read. Those that Codex trips over have findings of their own. */
+function* unseenFiles(setup: Setup): Iterable<Finding> {
+  const parts = ['roles', 'skill', 'agents-md', 'guard'] as const;
+  for (const { file, reason, remedy } of parts.flatMap((part) => unreadFilesOf(setup, part))) {
+    const { type, size = 0 } = setup.files.locate(file);
+    if (type === 'file' && size <= MAX_FILE_BYTES) continue;
+    yield { rule: 'not-checked', severity: 'warning', file, line: 1, message: `${reason} It is not checked.`, remedy };
+  }
+}
+
 export const footprintRules: Rules = function* (setup) {
   const { place } = setup;
   for (const { file, target } of findTextLinks(setup)) {
@@ -114,6 +135,9 @@ export const footprintRules: Rules = function* (setup) {
       remedy: `Delete it, and run \`${checkOut}\`. On Windows, links need Developer Mode.`,
     };
   }
+
+  yield* conflictRules(setup);
+  yield* unseenFiles(setup);
 
   const skills = findOurSkills(setup);
   for (const file of instructionsRead(setup)) yield* markedFileRules(setup, file, dirname(file) === place.target);
