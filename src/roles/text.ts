@@ -150,6 +150,7 @@ export async function roleText(role: RoleValue, target: string): Promise<RoleTex
     reply: replyTemplate(context).trimEnd(),
     hasPaths: paths.length > 0,
     hasChecks: hasShell(role) && role.checks.length > 0,
+    meetsChecks: context.mayRun && (await runsChecks(role)),
     isSpecialist: context.isSpecific || focuses.length > 0 || approach.length > 0,
   });
   const description = descriptionTemplate({
