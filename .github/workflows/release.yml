@@ -84,11 +84,13 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: "24"
+      # npm knows this workflow as the package's trusted publisher, so there is no token.
       - name: Publish
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
-          # npm tries trusted publishing first, and falls back on the token.
-          registry=$(npm config get registry)
-          echo "${registry#*:}:_authToken=\${NPM_TOKEN}" >> ~/.npmrc
+          # A package can be given a trusted publisher only once it exists.
+          answer=$(npm view create-codex-agents version 2>&1) || true
+          if [[ $answer == *E404* ]]; then
+            echo "::notice::Publish the first version by hand, from the release's tarball. See CONTRIBUTING.md."
+            exit 0
+          fi
           npm publish "./$TARBALL" --provenance --access public
