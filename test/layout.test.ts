@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 
 /** A folder may import from those after it. */
 const ORDER =
-  'cli commands ui from doctor live run history plan footprint roles recommend repo codex edit apply disk errors.ts text guard'.split(
+  'cli commands ui from doctor trial live run history plan footprint roles recommend repo codex edit apply disk errors.ts text guard'.split(
     ' ',
   );
 

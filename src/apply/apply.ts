@@ -7,7 +7,7 @@ import { ancestors, showPath } from '../text/paths.ts';
 import { describe, type Write } from './describe.ts';
 import { withLock } from './lock.ts';
 import {
-  dropSpentLinks,
+  dropSpentCopies,
   keptLink,
   lastRecordFile,
   nextRecordFile,
@@ -108,11 +108,11 @@ function writeAll(write: Write): void {
   }
   // The write stands, whether or not this works.
   quietly(() => (write.undoes ? unlinkSync(write.undoes.file) : trimRecords(target)));
-  quietly(dropSpentLinks);
+  quietly(dropSpentCopies);
 }
 
 /** The work is synchronous, so a listener keeps Ctrl-C from landing in the middle of it. */
-function locked<T>(work: () => T): T {
+export function locked<T>(work: () => T): T {
   const ignore = () => {};
   for (const signal of STOP_SIGNALS) process.on(signal, ignore);
   try {

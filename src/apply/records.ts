@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync, unlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, unlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import type { Change } from '../disk/draft.ts';
@@ -11,7 +11,8 @@ const RECORD_BYTES_IN_ALL = 64 * 1024 * 1024;
 
 /** One write, with all that is needed to take it back. */
 export interface UndoRecord {
-  version: 1;
+  /** Version 2 records what checks did. Its files are known by their sums, and their old bytes are in `keptFiles`. */
+  version: 1 | 2;
   /** The `.codex` folder that the command worked on. */
   target: string;
   command: string;
@@ -66,8 +67,9 @@ export function readRecord(file: string): UndoRecord {
   } catch {
     // Reported below. The parser's own message would quote the record.
   }
-  if (record?.version === 1 && Array.isArray(record.changes)) return record as UndoRecord;
-  if (Number(record?.version) > 1) {
+  const isKnown = record?.version === 1 || record?.version === 2;
+  if (isKnown && Array.isArray(record?.changes)) return record as UndoRecord;
+  if (Number(record?.version) > 2) {
     throw new FileProblem(file, 'A newer create-codex-agents wrote this undo record.', 'Use the newest release.');
   }
   throw new FileProblem(file, 'This undo record is damaged.', 'Delete it to go on.');
@@ -81,10 +83,11 @@ export function lastRecord(target: string): { file: string; record: UndoRecord }
   return undefined;
 }
 
-/** The writes to this target that can still be undone, newest first. One that cannot be read is left out. */
+/** Our own writes to this target that can still be undone, newest first. One that cannot be read is left out. */
 export function pastWrites(target: string): UndoRecord[] {
   const files = recordFiles().filter((file) => isRecordOf(target, file));
-  return files.reverse().flatMap((file) => quietly(() => readRecord(file)) ?? []);
+  const records = files.reverse().flatMap((file) => quietly(() => readRecord(file)) ?? []);
+  return records.filter(({ version }) => version === 1);
 }
 
 /** What we have done to one file, newest first. */
@@ -97,10 +100,14 @@ export const changesTo = (target: string, path: string): Change[] =>
  */
 export const keptLink = (recordFile: string, path: string): string => `${recordFile}.${checksum(path)}.link`;
 
-export function dropSpentLinks(): void {
+/** The folder, beside a record of checks, with copies of the files as they were. */
+export const keptFiles = (recordFile: string): string => `${recordFile}.files`;
+
+/** Removes the links and copies of records that are gone. */
+export function dropSpentCopies(): void {
   for (const name of readdirSync(stateFolder())) {
-    const record = /^(undo-.*\.json)\.\w+\.link$/.exec(name)?.[1];
-    if (record && !existsSync(join(stateFolder(), record))) unlinkSync(join(stateFolder(), name));
+    const record = /^(undo-.*\.json)\.(?:\w+\.link|files)$/.exec(name)?.[1];
+    if (record && !existsSync(join(stateFolder(), record))) rmSync(join(stateFolder(), name), { recursive: true });
   }
 }
 

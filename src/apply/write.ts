@@ -1,6 +1,8 @@
 import {
   chmodSync,
   chownSync,
+  constants,
+  copyFileSync,
   lstatSync,
   mkdirSync,
   readFileSync,
@@ -11,6 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { bytesAt } from '../disk/bytes.ts';
 import { type Change, type FileState, isSameContent, stateAt, textOf } from '../disk/draft.ts';
 import { Disk } from '../disk/files.ts';
 import { attempt, errorCode, Failure, FileProblem, quietly } from '../errors.ts';
@@ -39,6 +42,7 @@ export const stagedPath = ({ token }: UndoRecord, path: string, index: number): 
   join(dirname(path), `.create-codex-agents-${token}-${index}.tmp`);
 
 export function holds(disk: Disk, path: string, state: FileState | null): boolean {
+  if (state && 'sum' in state) return isSameContent(state, bytesAt(path));
   const current = attempt(() => stateAt(disk, path));
   return !(current instanceof FileProblem) && isSameContent(current, state);
 }
@@ -48,7 +52,8 @@ export function stage(staged: string, path: string, state: FileState): void {
     symlinkSync(state.link, staged);
     return;
   }
-  writeFileSync(staged, state.text, { flag: 'wx', mode: state.mode ?? (state.executable ? 0o777 : 0o666) });
+  if ('sum' in state) copyFileSync(state.keptAt, staged, constants.COPYFILE_EXCL);
+  else writeFileSync(staged, state.text, { flag: 'wx', mode: state.mode ?? (state.executable ? 0o777 : 0o666) });
   if (state.mode === undefined) return;
   // Under sudo the user's file must not become root's, and it keeps its group where we may set that.
   const old = lstatSync(path, { throwIfNoEntry: false });
@@ -105,6 +110,8 @@ export function rollBack(record: UndoRecord): void {
   for (const [index, change] of record.changes.entries()) {
     const { path, before, after } = change;
     if (!holds(disk, path, after) && !isHalfWritten(disk, change)) continue;
+    // Nothing keeps what a check wrote into a binary file. Its record stays, so the next `undo` finishes the job.
+    if (before && 'sum' in before) continue;
     const staged = stagedPath(record, path, index);
     if (before) stage(staged, path, before);
     commit(staged, { path, after: before });

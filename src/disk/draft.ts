@@ -4,7 +4,15 @@ import { type Entry, type Files, MAX_FILE_BYTES, notAFolder, unreadable } from '
 import { ThroughTextLinks } from './text-links.ts';
 
 /** A new file has no mode of its own: the user's umask decides. */
-export type FileState = { text: string; mode?: number; executable?: boolean } | { link: string };
+export type FileState = { text: string; mode?: number; executable?: boolean } | { link: string } | FileBytes;
+
+/** A file that is not held in memory: see `bytes.ts`. */
+interface FileBytes {
+  sum: string;
+  /** The file that has these bytes. */
+  keptAt: string;
+  mode: number;
+}
 
 export interface Change {
   /** Where the bytes go, with links resolved. */
@@ -20,6 +28,7 @@ export const textOf = (state: FileState | null): string | undefined =>
 
 export function isSameContent(a: FileState | null, b: FileState | null): boolean {
   if (!a || !b) return a === b;
+  if ('sum' in a) return 'sum' in b && a.sum === b.sum && a.mode === b.mode;
   return 'link' in a ? 'link' in b && a.link === b.link : a.text === textOf(b);
 }
 

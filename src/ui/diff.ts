@@ -10,8 +10,12 @@ import { pathIn } from './report.ts';
 /** Finding the shortest diff is quadratic. Past this many changed lines, the whole file is shown as replaced. */
 const MOST_EDITS = 1500;
 
-const contentOf = (state: FileState | null): string =>
-  state && 'link' in state ? `link to ${state.link}\n` : (state?.text ?? '');
+function contentOf(state: FileState | null): string {
+  if (!state) return '';
+  if ('sum' in state) return `a binary or large file, with the sum ${state.sum.slice(0, 8)}\n`;
+  return 'link' in state ? `link to ${state.link}\n` : state.text;
+}
+
 const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/));
 
 function shownLines(state: FileState | null, change: Change, isNew: boolean): string[] {
