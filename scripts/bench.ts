@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -9,14 +9,19 @@ import { execa } from 'execa';
 const PEERS = ['cc-sdd', 'oh-my-codex'];
 const folder = mkdtempSync(join(tmpdir(), 'bench-'));
 
+/** Leaves the package installed in a folder of its name, with its tarball beside it for the cases that use `npx`. */
 async function install(name: string, source: string): Promise<void> {
-  mkdirSync(join(folder, name));
-  await execa('npm', ['install', '--ignore-scripts', '--prefix', join(folder, name), source]);
+  const own = join(folder, name);
+  mkdirSync(own);
+  await execa('npm', ['pack', source, '--pack-destination', own]);
+
+  const tarball = join(folder, `${name}.tgz`);
+  renameSync(join(own, readdirSync(own)[0] ?? ''), tarball);
+  await execa('npm', ['install', '--ignore-scripts', '--prefix', own, tarball]);
 }
 
 try {
-  await execa('npm', ['pack', '--pack-destination', folder]);
-  await install('create-codex-agents', join(folder, readdirSync(folder)[0] ?? ''));
+  await install('create-codex-agents', '.');
   const offline = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
   const canCutNetwork = !(await execa('unshare', [...offline, 'true'], { reject: false })).failed;
   if (canCutNetwork) for (const peer of PEERS) await install(peer, peer);

@@ -8,6 +8,8 @@ export interface Case {
   program?: 'create-codex-agents' | 'cc-sdd' | 'oh-my-codex' | 'hook';
   args: string[];
   repo: Repo;
+  /** Started by `npx` from its tarball, with an empty cache. */
+  isThroughNpx?: boolean;
   /** In a terminal: the answers to the first prompts. Enter answers the rest. */
   keys?: string[] | 'first prompt';
   /** What the hook is given, and must answer. */
@@ -34,6 +36,7 @@ const SMALL: Repo = { files: 'small' };
 const TEAM: Repo = { files: 'small', hasTeam: true };
 const INIT = ['init', '--yes'];
 const ADD = ['add', '--purpose', 'look over the checkout flow for race conditions', '--yes'];
+const TRY_NOTHING = ['doctor', '--checks', '--check', 'true', '--yes'];
 /** Folder of 200 roles, beside the repos. */
 export const SOURCE = '../source';
 
@@ -90,6 +93,11 @@ export const groupsWith = (realRepos: string[]): Group[] => [
       ...initAndAdd(', signed in', { codex: 'signed in' }),
       ...initAndAdd(', again', { isRepeated: true }),
     ],
+  },
+  {
+    title: 'Through npx, from a tarball and an empty cache',
+    every: 3,
+    cases: [{ ...CC_SDD, isThroughNpx: true }, ours('init', INIT, { repo: SMALL, isThroughNpx: true })],
   },
   {
     title: 'With Codex, but not its cached models',
@@ -153,6 +161,8 @@ export const groupsWith = (realRepos: string[]): Group[] => [
       ...besideOldRoles(2000),
       ours('history, 1 GB of logs', ['history'], { logBytes: 1e9 }),
       ours('run', ['run', 'explorer', 'Look around.'], { codex: 'signed in', hasModel: true }),
+      ours('doctor --checks, of a check that does nothing', TRY_NOTHING, { codex: 'signed in' }),
+      ours('doctor --checks, 100,000 files', TRY_NOTHING, { codex: 'signed in', repo: { ...TEAM, files: 'huge' } }),
       ours('doctor --live', ['doctor', '--live'], { codex: 'signed in' }),
     ],
   },

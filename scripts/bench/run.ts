@@ -1,6 +1,6 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { cpus, loadavg } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { stringify } from 'smol-toml';
 import { startScriptedModel } from '../../src/live/scripted-model.ts';
@@ -23,7 +23,14 @@ const modulesOf = (name: string) => join(folder, name, 'node_modules');
 const manifestOf = (name: string) => JSON.parse(readFileSync(join(modulesOf(name), name, 'package.json'), 'utf8'));
 const scripted = await startScriptedModel(() => undefined);
 
-function commandOf({ program, args }: Pick<Case, 'program' | 'args'>, cwd: string): Pick<Run, 'file' | 'args'> {
+type Program = Pick<Case, 'program' | 'args' | 'isThroughNpx'>;
+
+function commandOf({ program, args, isThroughNpx }: Program, cwd: string): Pick<Run, 'file' | 'args'> {
+  if (isThroughNpx) {
+    const npx = realpathSync(join(dirname(process.execPath), 'npx'));
+    const options = ['--yes', '--offline', '--cache', join(folder, 'fresh', 'npm')];
+    return { file: process.execPath, args: [npx, ...options, `file:${join(folder, `${program}.tgz`)}`, ...args] };
+  }
   if (program === 'hook') {
     const { hooks } = JSON.parse(readFileSync(join(cwd, '.codex', 'hooks.json'), 'utf8'));
     return { file: '/bin/sh', args: ['-c', hooks.PreToolUse[0].hooks[0].command] };
@@ -126,7 +133,8 @@ function median(own: Case): number {
 const aboveNode = (own: Case): number => median(own) - median(BARE_NODE);
 
 function row(own: Case): string {
-  const share = own.hook || !isInstalled(CC_SDD) ? '-' : (aboveNode(own) / aboveNode(CC_SDD)).toFixed(2);
+  const share =
+    own.hook || own.isThroughNpx || !isInstalled(CC_SDD) ? '-' : (aboveNode(own) / aboveNode(CC_SDD)).toFixed(2);
   return `| ${own.name} | ${median(own).toFixed(0)} | ${share} | ${peaks.get(own)?.toFixed(0) ?? '-'} |`;
 }
 
