@@ -55,7 +55,11 @@ function withoutRepeats(text: string, file: string): string {
 /** Either of two unedited files will do, since `update` writes it anew, unless somebody chose the checks in one. */
 function settleGenerated(text: string): string {
   const sides = bothSides(text);
-  const [own, other] = sides.map(findChecksParagraph).map((checks) => (checks?.isChosen ? checks.mark : undefined));
+  const [own, other] = sides.map((side) => {
+    const checks = findChecksParagraph(side);
+    // A stamp does not vouch for the roster.
+    return JSON.stringify([checks?.isChosen ? checks.mark : '', soundRegions(side).map(({ body }) => body)]);
+  });
   return sides.every(isUnedited) && own === other ? sides[0] : text;
 }
 

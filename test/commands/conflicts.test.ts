@@ -119,8 +119,6 @@ describe.each(WAYS.map((way, index) => ({ way, style: STYLES[index] })))('a $way
     ['limits of a role', ['init'], 'edit worker --path src', 'edit worker --path docs', [WORKER]],
     ['checks of a role', ['init'], 'edit worker --check a', 'edit worker --check b', [WORKER]],
     ['thread limits', ['init --threads 6'], 'init --threads 4', 'init --threads 8', [CONFIG]],
-    ['chosen checks', [], 'init --roles none', 'init --roles none --check a', [SKILL]],
-    ['a rule', [], 'init --roles none', 'init --roles none --language French', ['AGENTS.md']],
     ['a removed role', ['init'], 'remove worker', 'edit worker --verbosity low', [WORKER]],
     ['a removed block and its file', ['init'], 'remove --agents-md', 'add a --kind worker', ['AGENTS.md']],
     ['a removed skill', ['init'], 'remove --skill', 'remove reviewer', [SKILL]],
@@ -129,6 +127,22 @@ describe.each(WAYS.map((way, index) => ({ way, style: STYLES[index] })))('a $way
     const before = box.snapshot();
     await leaves(box, [...new Set([...files, ...withMarkers(box)])]);
     expect(box.snapshot()).toEqual(before);
+  });
+
+  test.each([
+    ['--check make', SKILL, 'checks: `make`'],
+    ['--language French', 'AGENTS.md', 'Reply in French.'],
+  ])('leaves what one branch chose with init %s', async (flags, file, chosen) => {
+    const box = await join(how, { ours: ['init --roles none'], theirs: [`init --roles none ${flags}`] });
+    await leaves(box, [file]);
+    expect(box.read(file).match(/^<{7}[\s\S]*^>{7}/m)[0]).toContain(chosen);
+  });
+
+  test('leaves a roster that one branch wrote in', async () => {
+    const theirs = ['add b --kind worker', editing(SKILL, '`worker`\n', '$&- Ask `b` first.\n')];
+    const box = await join(how, { base: ['init'], ours: ['add a --kind worker'], theirs });
+    await leaves(box, [SKILL]);
+    expect(box.read(SKILL)).toContain('Ask `b` first.');
   });
 
   test('leaves a block that one branch removed from a file that stays', async () => {
