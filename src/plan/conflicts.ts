@@ -7,11 +7,11 @@ import { configFileOf } from '../codex/place.ts';
 import { readSetup, type Setup, targetDefinitions } from '../codex/setup.ts';
 import type { Draft } from '../disk/draft.ts';
 import { readIfPossible } from '../disk/files.ts';
-import { type RegionOnSide, readConflicts, type Side, settleRegion, sideOf } from '../edit/conflicts.ts';
+import { type RegionOnSide, readConflicts, settleRegion, sideOf } from '../edit/conflicts.ts';
 import { keepingShape, withEnding } from '../edit/lines.ts';
 import { wordingOf } from '../edit/markdown.ts';
 import { hasMarker, marked, removeRegion, soundRegions } from '../edit/regions.ts';
-import { hasStamp, isUnedited } from '../edit/stamp.ts';
+import { isUnedited } from '../edit/stamp.ts';
 import { attempt, type FileProblem } from '../errors.ts';
 import { putConfigKey, readKeyNotes, unsetConfigKey } from '../footprint/config-notes.ts';
 import { blockBytes, limitsOf } from '../footprint/doc-limit.ts';
@@ -19,8 +19,8 @@ import { guardFileOf } from '../footprint/guard.ts';
 import { findOurSkills, findTextLinks, type RegionKind, skillFilesIn } from '../footprint/index.ts';
 import { findChecksParagraph } from '../footprint/skill-checks.ts';
 import { findConflicts } from '../footprint/unread.ts';
-import { checkGroups, targetFolder } from '../roles/checks.ts';
-import { LINES, notedTraits, noteLine, notesIn } from '../roles/notes.ts';
+import { historyOf } from '../repo/git.ts';
+import { settledRole } from '../roles/settle.ts';
 import { showPath } from '../text/paths.ts';
 import { renderRegion, withRoleListsOf } from './region-text.ts';
 
@@ -83,30 +83,8 @@ function settleConfig(text: string, file: string): string {
   return Number(ownRoom.value) >= Number(otherRoom.value) ? sides[0] : sides[1];
 }
 
-/** Tells the lines of a role that nobody chose: its stamp, and the checks that were found in the repo. */
-function derivedLinesOf(setup: Setup, role: string): (line: string) => boolean {
-  const notes = notesIn(role);
-  const found = notedTraits(notes).checksFrom === 'repo' ? notes.filter(([key]) => /^checks?$/.test(key)) : [];
-  const checks = found.flatMap(([key, value]) => (key === 'check' ? value : []));
-  const lines = new Set([
-    ...found.map(([key, value]) => noteLine(key, value)),
-    ...checkGroups(checks, targetFolder(setup)).map(
-      ({ folder, commands }) => `- ${folder ? `In ${folder}: ` : ''}${commands}`,
-    ),
-  ]);
-  return (line) => hasStamp(line) || notesIn(line)[0]?.[0] === LINES || lines.has(line.trim());
-}
-
-/** Two branches that change a role at all conflict in its stamp. Either's will do, and `update` finds the checks anew. */
-function settleRole(setup: Setup, text: string): string {
-  const stretches = readConflicts(text);
-  const chosenOn = (side: Side) => {
-    const isDerived = derivedLinesOf(setup, sideOf(stretches, side));
-    const conflicts = stretches.filter(({ conflict }) => conflict);
-    return JSON.stringify(conflicts.map((own) => own[side].split('\n').filter((line) => !isDerived(line))));
-  };
-  return stretches.length > 0 && chosenOn('ours') === chosenOn('theirs') ? sideOf(stretches, 'ours') : text;
-}
+const settleRole = ({ files, place }: Setup, text: string, file: string): string =>
+  settledRole(...bothSides(text), historyOf(place, files.locate(file).real).textAt(':1')) ?? text;
 
 /** The block now holds the roles of both branches, and neither's limit allows for all. */
 function makeRoomForMergedBlock(setup: Setup, draft: Draft): void {
@@ -140,7 +118,7 @@ export function settleConflicts(onDisk: Setup, draft: Draft): Settling {
   const roleFiles = targetDefinitions(onDisk).flatMap(({ file }) => file ?? []);
   const skillFiles = findOurSkills(onDisk).flatMap(({ file }) => skillFilesIn(dirname(file)));
   settleIfFound([configFileOf(place)], settleConfig);
-  settleIfFound(roleFiles, (text) => settleRole(onDisk, text));
+  settleIfFound(roleFiles, (text, file) => settleRole(onDisk, text, file));
   settleIfFound([guardFileOf(place), ...skillFiles], settleGenerated);
 
   const isLinked = findTextLinks(onDisk).length > 0;

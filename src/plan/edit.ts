@@ -6,10 +6,11 @@ import { readSkills } from '../codex/skills.ts';
 import { readIfPossible } from '../disk/files.ts';
 import { applySplices } from '../edit/lines.ts';
 import { withoutRegions } from '../edit/regions.ts';
-import { isUnedited } from '../edit/stamp.ts';
+import { isUnedited, stampVersion } from '../edit/stamp.ts';
 import { editToml } from '../edit/toml.ts';
 import { outlineToml } from '../edit/toml-outline.ts';
 import { Failure } from '../errors.ts';
+import { historyOf } from '../repo/git.ts';
 import type { StoredRole } from '../roles/answers.ts';
 import { surveyOf, targetFolder } from '../roles/checks.ts';
 import { editedRole, type RoleEdit } from '../roles/edit.ts';
@@ -23,7 +24,7 @@ import { count, shorten, someOf } from '../text/words.ts';
 import { installGuard } from './guard.ts';
 import { type Planning, soFar } from './plan.ts';
 import { refreshRegions } from './regions.ts';
-import { isUntouchedRole } from './remove.ts';
+import { hasOurPin } from './remove.ts';
 import { freeRoleFile } from './role-files.ts';
 
 const MOST_CLASHES_SHOWN = 3;
@@ -55,21 +56,38 @@ export function clashNotice(file: string, clashes: Clash[]): string {
   const shown = clashes
     .slice(0, MOST_CLASHES_SHOWN)
     .map(({ line, isRemoval }) => `${isRemoval ? 'nothing in place of ' : ''}"${shorten(line, 160)}"`);
-  const more = clashes.length - shown.length;
-  return `In ${showPath(file)} you have changed or deleted ${count(clashes.length, 'line')} that this would change too. Your version stays. Ours: ${shown.join('; ')}${more > 0 ? `, and ${more} more` : ''}`;
+  const more = clashes.length > shown.length ? `, and ${clashes.length - shown.length} more` : '';
+  const changed = `In ${showPath(file)} you have changed or deleted ${count(clashes.length, 'line')}`;
+  return `${changed} that this would change too. Your version stays. Ours: ${shown.join('; ')}${more}`;
+}
+
+/** Which lines of the role are ours, and whether it will hold nothing of the user's once it has the pin of `next`. */
+async function ownership(planning: Planning, { definition, role, record }: OpenedRole, next: StoredRole) {
+  const { text } = definition;
+  if (isUnedited(text)) {
+    const isMoving = next.model !== role.model;
+    const isReplaced = isMoving && next.effort !== role.effort;
+    return { record, isUntouched: stampVersion(text) !== 1 || isReplaced || hasOurPin(planning, definition, isMoving) };
+  }
+  if (record.size === 0) return { record, isUntouched: false };
+
+  const { afterMerges } = await import('../roles/merged.ts');
+  const { files, place } = planning.setup;
+  return afterMerges(historyOf(place, files.locate(sourceOf(definition)).real), text, record);
 }
 
 /** Gives the role's file the answers of `next`. False where that changes nothing. */
 export async function writeRevision(planning: Planning, opened: OpenedRole, next: StoredRole): Promise<boolean> {
   const { definition } = opened;
-  // Whether somebody had changed the pin no longer matters once we replace it.
-  const isRepinned = next.model !== opened.role.model;
-  const isUntouched = isUnedited(definition.text) && (isRepinned || isUntouchedRole(planning, definition));
-  const { text, clashes } = await reviseRole(opened, next, targetFolder(planning.setup), isUntouched);
+  const { record, isUntouched } = await ownership(planning, opened, next);
+  const { text, clashes } = await reviseRole({ ...opened, record }, next, targetFolder(planning.setup), isUntouched);
   if (clashes.length > 0) planning.notices.add(clashNotice(sourceOf(definition), clashes));
   if (text !== definition.text) planning.draft.write(sourceOf(definition), text);
   return text !== definition.text;
 }
+
+const UP_TO_ROLE_KEY = /(?:\[*\s*["']?agents["']?\s*\.)?\s*/;
+const ROLE_KEY = new RegExp(String.raw`^(${UP_TO_ROLE_KEY.source})("[^"]*"|'[^']*'|[\w-]+)`);
 
 /** Respells the key of `[agents.NAME]` in each header, or of `NAME = { … }`. */
 function renameTable({ draft }: Planning, { layer: { file } }: Definition, old: string, name: string): void {
@@ -80,8 +98,7 @@ function renameTable({ draft }: Planning, { layer: { file } }: Definition, old: 
     return;
   }
   const splices = outline.under(['agents', old]).flatMap(({ range: [start, end] }) => {
-    const [, before, key] =
-      /^((?:\[*\s*["']?agents["']?\s*\.)?\s*)("[^"]*"|'[^']*'|[\w-]+)/.exec(text.slice(start, end)) ?? [];
+    const [, before, key] = ROLE_KEY.exec(text.slice(start, end)) ?? [];
     const at = start + (before?.length ?? 0);
     return key ? { start: at, end: at + key.length, text: tomlKey(name) } : [];
   });

@@ -14,6 +14,7 @@ import { hasStamp, isUnedited, stampVersion } from '../edit/stamp.ts';
 import { quietly } from '../errors.ts';
 import { withoutOurKeys } from '../footprint/config-notes.ts';
 import { findBlocks, findOurSkills, HANDOFF_FILE, markedIn, SCRIPT_FILE } from '../footprint/index.ts';
+import { currentModel } from '../recommend/models.ts';
 import { BUDGETS } from '../recommend/policy.ts';
 import { recommendPin } from '../recommend/role.ts';
 import { intendedName, namedDefinitions } from '../roles/names.ts';
@@ -31,25 +32,30 @@ import { removeDefinitions } from './role-files.ts';
 export const PARTS = ['guard', 'skill', 'agents-md'] as const;
 export type Part = (typeof PARTS)[number];
 
-function pinIn(text: string | undefined): string | undefined {
-  const settings = text === undefined ? undefined : quietly(() => parseToml(text, ''));
-  return settings && [stringAt(settings, MODEL_KEY), stringAt(settings, EFFORT_KEY)].join();
-}
+/**
+ * Whether we chose the role's model and effort: by the undo records where there are any, and else by whether we would
+ * recommend them under some budget. With `isMoving`, a model counts as the one that it moves to.
+ */
+export function hasOurPin({ setup, codex: { catalog } }: Planning, role: Definition, isMoving = false): boolean {
+  const spell = (model?: string, effort?: string) =>
+    [(isMoving && model && currentModel(catalog, model)) || model, effort].join();
+  const pinIn = (text: string | undefined) => {
+    const settings = text === undefined ? undefined : quietly(() => parseToml(text, ''));
+    return settings && spell(stringAt(settings, MODEL_KEY), stringAt(settings, EFFORT_KEY));
+  };
 
-/** By the undo records where there are any, and else by whether we would recommend it under some budget. */
-function hasOurPin({ setup, codex }: Planning, role: Definition): boolean {
-  const pin = pinIn(role.text);
   const changes = changesTo(setup.place.codexFolder, setup.files.locate(sourceOf(role)).real);
   const pinned = changes.find(({ before, after }) => after && pinIn(textOf(before)) !== pinIn(textOf(after)));
-  if (pinned) return pinIn(textOf(pinned.after)) === pin;
+  if (pinned) return pinIn(textOf(pinned.after)) === pinIn(role.text);
+
   const kind = kindOf(role);
   const { depth } = notedTraits(notesIn(role.text));
-  const pins = kind ? BUDGETS.map((budget) => recommendPin(codex.catalog, budget, { kind, depth }, {})) : [];
-  return pins.some(({ model, effort }) => [model, effort].join() === pin);
+  const pins = kind ? BUDGETS.map((budget) => recommendPin(catalog, budget, { kind, depth }, {})) : [];
+  return pins.some(({ model, effort }) => spell(model, effort) === pinIn(role.text));
 }
 
 /** Whether a role is as we wrote it. A stamp of version 1 does not cover the model and the effort. */
-export const isUntouchedRole = (planning: Planning, role: Definition): boolean =>
+const isUntouchedRole = (planning: Planning, role: Definition): boolean =>
   isUnedited(role.text) && (stampVersion(role.text) !== 1 || hasOurPin(planning, role));
 
 function removeStamped(planning: Planning, file: string): boolean {

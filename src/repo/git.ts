@@ -1,8 +1,11 @@
-// Questions that only git can answer. None of them reads the index, for which a repo's config can name a program.
+// Questions that only git can answer. A repo's config can name programs to run, so none needs a filter or a diff, and
+// the program that watches the index is switched off.
 
 import { spawnSync } from 'node:child_process';
+import { relative } from 'node:path';
 import { pathOutsideProject } from '../codex/install.ts';
 import type { Place } from '../codex/place.ts';
+import { withSlashes } from '../text/paths.ts';
 
 const TIME_LIMIT_MS = 5000;
 
@@ -10,10 +13,16 @@ const TIME_LIMIT_MS = 5000;
 function askGit(place: Place, args: string[], input = ''): string[] | undefined {
   if (!place.gitRoot) return undefined;
 
-  const env = { ...process.env, PATH: pathOutsideProject(place), GIT_DIR: undefined, GIT_NO_LAZY_FETCH: '1' };
+  const env = {
+    ...process.env,
+    PATH: pathOutsideProject(place),
+    GIT_DIR: undefined,
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: 'none',
+  };
   // Windows looks for a program in the working folder first, so that must not be the project.
   const options = { cwd: place.home, env, input, encoding: 'utf8', timeout: TIME_LIMIT_MS } as const;
-  const { status, stdout } = spawnSync('git', ['-C', place.gitRoot, ...args], options);
+  const { status, stdout } = spawnSync('git', ['-C', place.gitRoot, '-c', 'core.fsmonitor=', ...args], options);
   return status === 0 ? stdout.split(/\r?\n/) : undefined;
 }
 
@@ -28,3 +37,17 @@ export function missingObjects(place: Place, names: string[]): string[] | undefi
 
 export const remoteUrls = (place: Place): string[] =>
   (askGit(place, ['remote', '--verbose']) ?? []).flatMap((line) => /\t(.+) \(fetch\)/.exec(line)?.[1] ?? []);
+
+/** Earlier versions of a file, with line feeds. */
+export function historyOf(place: Place, file: string) {
+  const path = withSlashes(relative(place.gitRoot ?? '', file));
+  const lastMerge = ['--literal-pathspecs', 'rev-list', '-1', '--merges', '--parents', '--remove-empty'];
+  return {
+    /** In a conflict, the revision `:1` is the base, and `:2` and `:3` are the two sides. */
+    textAt: (revision: string) => askGit(place, ['cat-file', 'blob', `${revision}:${path}`])?.join('\n'),
+    /** The last merge up to `revision` that joined two versions of the file, and then its parents. */
+    lastMerge: (revision: string) => askGit(place, [...lastMerge, revision, '--', path])?.[0]?.split(' ') ?? [],
+  };
+}
+
+export type FileHistory = ReturnType<typeof historyOf>;

@@ -1,10 +1,12 @@
 import type { Layer } from '../codex/layers.ts';
 import type { Definition } from '../codex/roles.ts';
+import type { LineRecord } from '../edit/merge.ts';
 import { NOTE_PREFIX, readNotes } from '../guard/notes.ts';
 import { DEPTHS, KINDS, type Kind } from '../recommend/kinds.ts';
 import { checksum } from '../text/checksum.ts';
 import { printable, quoted } from '../text/encode.ts';
 import type { StoredRole } from './answers.ts';
+import { entriesIn } from './ids.ts';
 import { SETTING_ROWS, SETTINGS, type Setting, valuesOf } from './settings.ts';
 
 export type Note = [key: string, value: string];
@@ -69,6 +71,13 @@ export function notesOf(role: StoredRole): Note[] {
     ...further.flatMap(([note, applies]) => (applies ? [note] : [])),
   ];
 }
+
+/** A merge that keeps both sides leaves a role with two. */
+export const recordsIn = (text: string): LineRecord[] =>
+  valuesAt(notesIn(text), LINES).map((note) => new Map(entriesIn(note)));
+
+/** The notes on a role's checks are one answer. */
+export const isAboutChecks = (key: string): boolean => key.startsWith(SETTINGS.checks.home.note);
 
 export const refusedIn = (notes: Note[]): string[] => valuesAt(notes, REFUSED).flatMap((sums) => sums.split(' '));
 

@@ -8,8 +8,8 @@ import { quoted } from '../text/encode.ts';
 import type { RoleValue, StoredRole } from './answers.ts';
 import { targetFolder } from './checks.ts';
 import { renderRole } from './file.ts';
-import { DESCRIPTION, DRAFT, descriptionOf, entriesIn, mergeRecords, spellRecord, sumsIn } from './ids.ts';
-import { DRAFTED, hasNote, keysToRewrite, LINES, type Note, notesIn, notesOf, valuesAt } from './notes.ts';
+import { DESCRIPTION, DRAFT, descriptionOf, mergeRecords, spellRecord, sumsIn } from './ids.ts';
+import { DRAFTED, hasNote, keysToRewrite, LINES, type Note, notesIn, notesOf, recordsIn, valuesAt } from './notes.ts';
 import { readRole } from './read.ts';
 import { withInstructions, withLabels, withNotes, withSettings } from './splices.ts';
 import { addedLines, roleText } from './text.ts';
@@ -43,10 +43,6 @@ interface Revised {
 }
 
 const hasKind = (role: StoredRole): role is RoleValue => role.kind !== undefined;
-
-/** A merge that keeps both sides leaves a role with two. */
-export const recordsIn = (text: string): LineRecord[] =>
-  valuesAt(notesIn(text), LINES).map((note) => new Map(entriesIn(note)));
 
 /** `setup` is the one that holds the role. */
 export async function openRole(setup: Setup, definition: Definition): Promise<OpenedRole> {

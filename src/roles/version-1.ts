@@ -128,10 +128,9 @@ function purposeOf(definition: Definition, instructions: string): string | undef
 
   const lines = (whole ?? /^\s*Purpose: (.+)/m.exec(instructions)?.[1])?.split('\n') ?? [];
   const starts = lines.map((_line, at) => lines.slice(0, at + 1).join('\n'));
-  const isDescribed = (purpose: string) =>
-    descriptionOf(definition).startsWith(`Use for: ${shorten(oneLine(purpose), 200)}`);
-  const described = starts.findLast(isDescribed);
-  return (described ?? lines[0])?.trimEnd();
+  const opening = (purpose = '') => `Use for: ${shorten(oneLine(purpose), 200)}`;
+  const longest = starts.findLast((purpose) => descriptionOf(definition).startsWith(opening(purpose)));
+  return starts.find((purpose) => opening(purpose) === opening(longest)) ?? lines[0];
 }
 
 /** A version 1 role's answers, and the commands that its line of checks was written with. */

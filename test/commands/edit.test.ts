@@ -208,3 +208,58 @@ test('a new name tells of every file whose own text has the old one, and can lea
   expect(notices).toEqual([`Your own text in ${SKILL} still names worker.`]);
   expect(box.read('AGENTS.md')).toBe(block);
 });
+
+test.each([
+  'Never:\n- push\n\nAlso:\n- run the tests\n',
+  'Also:\n- run the tests\n\nNever:\n- push\n',
+  'Also:\n- Reply in French.\n',
+])('their heading is not taken for ours: %j', async (own) => {
+  const text = roleFile('a').replace('"Act as a."', `"""\n${own}"""`);
+  const box = sandbox({ [role('a')]: text });
+  await must(box, 'edit', 'a', '--language', 'French');
+  expect(instructions(box, 'a')).toBe(own.includes('French') ? own : `${own}\nAlso:\n- Reply in French.\n`);
+  await must(box, 'edit', 'a', '--clear', 'language');
+  expect(box.read(role('a'))).toBe(text);
+});
+
+test('a comment inside a list outlasts a new list', async () => {
+  const box = sandbox({ [role('a')]: roleFile('a', 'nickname_candidates = [\n  "Ada", # our first\n  # "Cy",\n]\n') });
+  await must(box, 'edit', 'a', '--nickname', 'Bo');
+  expect(box.read(role('a'))).toBe(roleFile('a', '# our first\n# "Cy",\nnickname_candidates = ["Bo"]\n'));
+});
+
+test.each([[['update']], [['edit', 'worker', '--verbosity', 'low']]])(
+  'a role whose effort was changed by hand is still theirs after %j',
+  async (args) => {
+    const box = sandbox(APP);
+    await must(box, 'init');
+    box.edit(role('worker'), (text) => text.replace(/(?<=^model_reasoning_effort = ).*/m, '"xhigh"'));
+    box.write(LINTED);
+    await must(box, ...args);
+    await must(box, 'remove', '--all');
+    expect([role('worker'), role('reviewer')].map(box.exists)).toEqual([true, false]);
+  },
+);
+
+test('a line that they reworded is named when its answer is cleared', async () => {
+  const box = sandbox(APP);
+  await must(box, 'add', 'a', '--kind', 'worker', '--protect', 'db');
+  box.edit(role('a'), (text) => text.replace(/^- .*`db`.*/m, '$& Ever.'));
+  const { notices } = await must(box, 'edit', 'a', '--clear', 'protect');
+  expect(notices).toEqual([expect.stringMatching(/nothing in place of .*`db`/)]);
+  expect(instructions(box, 'a')).toContain('Ever.');
+});
+
+test.each([
+  ['lines', /.* lines: .*\n/],
+  ['kind', /.* kind: .*\n/],
+])('a role whose `%s` note was taken out keeps its text', async (_key, note) => {
+  const box = sandbox(APP);
+  await must(box, 'add', 'a', '--kind', 'worker', '--protect', 'db');
+  box.edit(role('a'), (text) => text.replace(note, '').replace(/^- .*commit.*\n/m, ''));
+  const before = instructions(box, 'a');
+  await must(box, 'update');
+  expect(instructions(box, 'a')).toBe(before);
+  await must(box, 'edit', 'a', '--protect', 'src');
+  expect(instructions(box, 'a')).toBe(before.replace('`db`', '`src`'));
+});

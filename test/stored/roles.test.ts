@@ -87,7 +87,7 @@ test('a check that was added by hand stays, and in its place, where no other rol
   const box = sandbox({ [role('worker')]: team[role('worker')], ...MORE_CHECKS });
   box.edit(role('worker'), (text) => text.replace('`npm test`', '`npm test`, `pytest`'));
   await must(box, 'update');
-  expect(instructions(box, 'worker')).toMatch(/How to work:\n(?:- .*\n)+- .*`npm test`, `pytest`.*\n\nStop/);
+  expect(instructions(box, 'worker')).toMatch(/How to work:\n(?:- .*\n)+- .*`npm test`, `pytest`.*\n(?:- .*\n)*\nStop/);
 });
 
 test('a purpose of several lines is read whole from an edited role', async () => {
