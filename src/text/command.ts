@@ -4,9 +4,9 @@ import { shellWord } from './encode.ts';
 
 export const PROGRAM = 'create-codex-agents';
 
-/** What npx or pnpm was asked for, where that was not the registry's package: a git URL or a tarball. */
+/** What npx, pnpm or Bun was asked for, where that was not the registry's package: a git URL or a tarball. */
 function sourceOf(script: string): string {
-  const file = join(script.replace(/(?<=[\\/](?:_npx|dlx)[\\/-].*)node_modules.*/, ''), 'package.json');
+  const file = join(script.replace(/(?<=[\\/](?:_npx|dlx|bunx)[\\/-].*)node_modules.*/, ''), 'package.json');
   const manifest = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
   const dependency: string | undefined = manifest.dependencies?.[PROGRAM];
   const isLocation = dependency?.includes(':') && !dependency.startsWith('npm:');
@@ -24,7 +24,7 @@ export function invocation(): string {
   const script = process.argv[1] ?? '';
   const manager = /^[a-z]+/.exec(process.env.npm_config_user_agent ?? '')?.[0];
   if (/[\\/]_npx[\\/]/.test(script)) return `npx ${sourceOf(script)}`;
-  if (/[\\/]bunx-/.test(script)) return `bunx ${PROGRAM}`;
+  if (/[\\/]bunx-/.test(script)) return `bunx ${sourceOf(script)}`;
   if (/[\\/]dlx[\\/-]/.test(script)) return `${manager === 'yarn' ? 'yarn' : 'pnpm'} dlx ${sourceOf(script)}`;
   if (isOnPath()) return PROGRAM;
   return manager && script.includes('node_modules') ? `npx ${PROGRAM}` : `node ${shellWord(script)}`;
