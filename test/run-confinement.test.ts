@@ -1,12 +1,15 @@
 // `run` and `--draft` are never more open than plain Codex, on the newest release and on the oldest that we support.
 
-import { mkdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, openSync, readdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { execa } from 'execa';
+import { afterAll, describe, expect, inject, test } from 'vitest';
 import { withoutNpmScript } from '../src/codex/install.ts';
 import { Disk } from '../src/disk/files.ts';
-import { callTool } from '../src/live/scripted-model.ts';
+import { callTool, say } from '../src/live/scripted-model.ts';
 import { CODEX, toolOutputs, withModel } from './support/codex.ts';
 import { canMountPolicy, withPolicy } from './support/policy.ts';
 import { roleFile, sandbox } from './support/sandbox.ts';
@@ -43,6 +46,47 @@ const server = (name, rest = '') =>
 
 const shell = (cmd) => callTool(undefined, 'exec_command', { cmd, login: false });
 const TRIES = ['cat notes', 'cat secret', 'touch written', 'touch ../home/open/written'].map(shell);
+const patch = (file) => shell(`apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${file}\n+x\n*** End Patch\nEND`);
+
+const has = (program, ...args) => spawnSync(program, args).status === 0;
+const WITHOUT_NAMESPACES = ['-Ur', 'sh', '-c', 'echo 0 > /proc/sys/user/max_user_namespaces && exec "$@"', 'sh'];
+
+const PYTHON = {
+  'calc.py': 'VALUE = 1\n',
+  'test_calc.py': 'from calc import VALUE\ndef test_value(tmp_path):\n    assert VALUE == 2\n',
+  'pyproject.toml': '[project]\nname = "calc"\nversion = "1"\n[tool.pytest.ini_options]\nfilterwarnings = ["error"]\n',
+};
+/** Each is prepared in a terminal. Then every 1 in the `edited` files becomes a 2, which the test needs to pass. */
+const STACKS = [
+  {
+    check: 'go test ./...',
+    tools: [['go', 'version']],
+    files: {
+      'go.mod': 'module calc\n\ngo 1.21\n',
+      'calc.go': 'package calc\n\nconst Value = 1\n',
+      'calc_test.go': 'package calc\nimport "testing"\nfunc TestValue(t *testing.T) { if Value != 2 { t.Fail() } }\n',
+    },
+    edited: ['calc.go'],
+  },
+  {
+    check: 'cargo test',
+    tools: [['cargo', '--version']],
+    files: {
+      'Cargo.toml': '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n',
+      'src/lib.rs': 'pub const VALUE: u8 = 1;\n#[test]\nfn value() { assert_eq!(VALUE, 2); }\n',
+    },
+    prepare: ['cargo', 'generate-lockfile', '--offline'],
+    edited: ['src/lib.rs'],
+  },
+  { check: 'pytest', tools: [['pytest', '--version']], files: PYTHON, edited: ['calc.py'] },
+  {
+    check: 'uv run pytest',
+    tools: ['uv', 'pytest'].map((tool) => [tool, '--version']),
+    files: PYTHON,
+    prepare: ['uv', 'sync', '--offline'],
+    edited: ['calc.py', 'pyproject.toml'],
+  },
+];
 
 // A run spends much of its time waiting, so the cases run side by side.
 const cleanUps = [];
@@ -64,6 +108,8 @@ describe.skipIf(process.platform === 'win32').concurrent.each(RELEASES)('on %s',
     mkdirSync(join(box.root, 'bin'));
     symlinkSync(binary, join(box.root, 'bin/codex'));
     box.env.PATH = join(box.root, 'bin') + delimiter + box.env.PATH;
+    box.env.TMPDIR = join(box.root, 'tmp');
+    mkdirSync(box.env.TMPDIR);
     return policy ? withPolicy(box, policy) : box;
   }
 
@@ -173,6 +219,124 @@ describe.skipIf(process.platform === 'win32').concurrent.each(RELEASES)('on %s',
     expect(await reaches(`sandbox_workspace_write.network_access = true\n${CHOSEN}`, ['--write'])).toBe(false);
   });
 
+  describe('the scratch folder', () => {
+    const USE = shell('mkdir -p "$TMPDIR/a/b" && chmod 500 "$TMPDIR/a" && ls -ld "$TMPDIR" && echo "USED $GOCACHE"');
+    const leftOver = (box) => readdirSync(box.env.TMPDIR).filter((name) => name.startsWith('create-codex-agents'));
+    const withChecks = async (box) => {
+      const checks = ['go test ./...', 'npm run build', './mvnw test'].flatMap((check) => ['--check', check]);
+      expect((await box.cli(['edit', 'scout', ...checks, '--yes'])).exitCode).toBe(0);
+      return box;
+    };
+    const offered = ({ requests }) => ['go test', 'run build', 'mvnw'].filter((own) => requests[0].raw.includes(own));
+
+    test.each([
+      ['no trust', {}, { trusted: false }],
+      ['a profile, and rules', { [CONFIG]: CHOSEN, [RULES]: ALLOW + FORBID }, {}],
+      ['a list of variables', { [CONFIG]: 'shell_environment_policy.include_only = ["PATH"]' }, {}],
+    ])('is private, all that can be written, and gone afterwards, under %s', async (_name, files, options) => {
+      const box = project(files, undefined, options);
+      const before = box.snapshot();
+      const { seen, config } = await run(box, [], [USE, shell('touch ../tmp/beside'), patch('patched'), ...TRIES]);
+      expect(seen).toMatch(new RegExp(`drwx------.*\\nUSED ${box.env.TMPDIR}/create-codex-agents-\\w+/`));
+      expect([box.snapshot(), written(box), box.exists('../tmp/beside')]).toEqual([before, [], false]);
+      expect(leftOver(box)).toEqual([]);
+      expect(config.includes('trust_level')).toBe(options.trusted !== false);
+    });
+
+    test.each([
+      ['Ctrl-C', 130],
+      ['a turn with no report', 1],
+    ])('is gone after %s', async (_name, code) => {
+      const box = project();
+      const stop = (cli) => {
+        expect(leftOver(box)).toHaveLength(1);
+        return code === 1 ? [] : new Promise(() => cli.kill('SIGINT'));
+      };
+      let cli = null;
+      const start = () => {
+        cli = box.cli(['run', 'scout', 'Go.'], { forceKillAfterDelay: false });
+        return cli;
+      };
+      const { result } = await withModel(box, ({ step }) => (step === 0 ? [USE] : stop(cli)), start);
+      expect([result.exitCode, leftOver(box)]).toEqual([code, []]);
+    });
+
+    test('does not bring back checks that write into the project', async () => {
+      expect(offered(await run(await withChecks(project()), [], []))).toEqual(['go test']);
+      expect(offered(await run(await withChecks(project()), ['--write'], []))).toHaveLength(3);
+    });
+
+    underPolicy.each(['allowed_sandbox_modes = ["read-only"]', allowing(':workspace', ':read-only')])(
+      'is done without, and so are the checks, under %j',
+      async (policy) => {
+        const result = await run(await withChecks(project({}, { [REQUIREMENTS]: policy })), [], [USE]);
+        expect([result.exitCode, offered(result), /^USED/m.test(result.seen)]).toEqual([0, [], false]);
+        expect(result.stderr).toContain('no scratch folder');
+      },
+    );
+
+    for (const { check, tools, files, prepare, edited } of STACKS) {
+      test.skipIf(!tools.every((tool) => has(...tool)))(`lets ${check} pass`, { timeout: 240_000 }, async () => {
+        const box = project(files);
+        // Version managers keep their programs in the real home.
+        box.env.RUSTUP_HOME = process.env.RUSTUP_HOME ?? join(homedir(), '.rustup');
+        if (prepare) await execa(prepare[0], prepare.slice(1), { cwd: box.project, env: box.env, extendEnv: false });
+        for (const file of edited) box.edit(file, (text) => text.replaceAll('1', '2'));
+        const before = box.snapshot();
+
+        const wait = (session_id) => callTool(undefined, 'write_stdin', { session_id, chars: '' });
+        const untilEnded = (request) => {
+          if (request.step === 0) return [shell(`${check} && echo CHECK_$?`)];
+          const session = /session ID (\d+)/.exec(toolOutputs(request).at(-1))?.[1];
+          return session && [wait(Number(session))];
+        };
+        const { requests } = await withModel(box, untilEnded, () => box.cli(['run', 'scout', 'Go.']));
+        expect(toolOutputs(requests.at(-1)).join('\n')).toContain('CHECK_0');
+        expect(box.snapshot()).toEqual(before);
+      });
+    }
+  });
+
+  describe('a job that is not done', () => {
+    const ACCEPT = say('Verdict: accept\nFindings: none');
+
+    test.skipIf(!has('unshare', ...WITHOUT_NAMESPACES, 'true')).each([['--fail-on=major'], ['--write']])(
+      'costs no token where the sandbox cannot start, with %s',
+      (flag) => {
+        const box = project();
+        const options = { cwd: box.project, env: box.env, extendEnv: false, stdin: 'ignore', reject: false };
+        box.cli = (args) =>
+          execa('unshare', [...WITHOUT_NAMESPACES, process.execPath, inject('cli'), ...args], options);
+        return refuses(box, [flag], /sandbox cannot start a command here: "bwrap: .*user namespaces/);
+      },
+    );
+
+    test.each([
+      ['every command fails', '--fail-on=major', [[shell('git diff nowhere')], [ACCEPT]], /Every command/],
+      ['every write is denied', '--fail-on=major', [[shell('touch written')], [ACCEPT]], /Every command/],
+      ['every edit fails', '--write', [[patch('notes/below')]], /Every command/],
+      ['the role is blocked', '--write', [[say('**Status:** blocked.\nChanged: nothing')]], /status is blocked/],
+      ['it went on after its last words', '--fail-on=major', [[ACCEPT, shell('true')], []], /without a report/],
+      ['one command works', '--fail-on=major', [[shell('false'), shell('cat notes')], [ACCEPT]], undefined],
+    ])('exits 1, or not, where %s', async (_name, flag, steps, cause) => {
+      const box = project();
+      const start = () => box.cli(['run', 'scout', 'Go.', flag]);
+      const { result } = await withModel(box, ({ step }) => steps[step], start);
+      expect([result.exitCode, result.stderr]).toEqual([cause ? 1 : 0, expect.stringMatching(cause ?? /tokens\.$/)]);
+    });
+
+    test.each([
+      [[], 1, /Nothing was reviewed/],
+      [['-'], 0, /nothing to review/],
+    ])('exits 1 on an empty diff, with %j', async (args, calls, cause) => {
+      const box = project({ diff: '' });
+      const stdin = openSync(box.path('diff'));
+      const start = () => box.cli(['run', 'scout', 'Go.', ...args, '--fail-on=major'], { stdin });
+      const { result, requests } = await withModel(box, () => [ACCEPT], start);
+      expect([result.exitCode, requests.length, result.stderr]).toEqual([1, calls, expect.stringMatching(cause)]);
+    });
+  });
+
   describe('MCP tools', () => {
     const calls = (name) => ['look', 'add', 'wipe'].map((tool) => callTool(`mcp__${name}`, tool, {}));
     const ran = ({ seen }) => seen.match(/(?<=RAN )\w+/g) ?? [];
@@ -227,29 +391,43 @@ describe.skipIf(process.platform === 'win32').concurrent.each(RELEASES)('on %s',
 
     const FILES = ['top', 'src/new', 'src/gen/new', 'docs/new', 'docs/old/new', '.git/new', '.codex/new'];
     const TREE = { 'src/gen/a': '', 'docs/old/a': '', [RULES]: ALLOW + FORBID };
-    const touchAll = FILES.map((file) => shell(`touch ${file}`));
+    const touchAll = [shell('mv docs moved; mkdir -p docs/old'), ...FILES.map((file) => shell(`touch ${file}`))];
+    const protecting = (path) => `# create-codex-agents protect: ${path}\n`;
+    const LISTENING = 'default_permissions = "p"\npermissions.p = { extends = ":workspace", network.enabled = true }';
 
     test.each([
-      [['path: src/**', 'path: ../home', 'protect: src/gen/**'], '', ['src/new'], undefined],
-      [['path: src', 'path: .git', 'protect: src/gen'], '', ['src/new'], undefined],
-      [['protect: src'], '# create-codex-agents protect: docs/old', ['top', 'docs/new'], undefined],
-      [['path: docs/*.md', 'protect: *.lock'], '', ['docs/new', 'docs/old/new'], 'docs/*.md and *.lock'],
-    ])('holds a role to %j and %j', async (notes, config, changed, advice) => {
+      [['path: src/**', 'path: ../home', 'protect: src/gen/**'], '', ['src/new'], '../home'],
+      [['path: src', 'path: .git', 'protect: src/gen'], '', ['src/new'], '.git'],
+      [['protect: src'], protecting('docs/old'), ['top', 'docs/new'], undefined],
+      [['protect: {src/*,docs/old}'], LISTENING, ['top', 'docs/new'], undefined],
+      [['path: */old', 'path: src/*.md'], protecting('*.lock'), ['docs/old/new'], 'src/*.md'],
+    ])('holds a role to %j and %j', async (notes, config, changed, unopened) => {
       const box = project({ ...TREE, [ROLE]: noted(...notes), '.codex/config.toml': config });
-      const { stderr, exitCode } = await run(box, ['--write'], touchAll);
-      expect([exitCode, FILES.filter(box.exists)]).toEqual([0, changed]);
-      expect(/hold the role to (.*) here/.exec(stderr)?.[1]).toBe(advice);
+      const { stderr, exitCode } = await run(box, ['--write'], [...touchAll, patch('src/gen/new')]);
+      expect([exitCode, [...FILES, 'moved'].filter(box.exists)]).toEqual([0, changed]);
+      expect(/so (.*) stays read-only/.exec(stderr)?.[1]).toBe(unopened);
     });
 
-    test('is refused where the paths leave nothing to change', () =>
-      refuses(project({ ...TREE, [ROLE]: noted('path: src', 'protect: .') }), ['--write'], /nothing to change/));
+    test.each([
+      [[], protecting('*.lock'), /hold the role to \*\.lock/],
+      [['path: src', 'protect: **/*.snap'], '', /hold the role to \*\*\/\*\.snap/],
+      [['protect: app/[id]'], '', /hold the role to app\/\[id\]/],
+      [['path: src', 'protect: .'], '', /nothing to change/],
+      [['path: docs/*.md', 'path: notes', 'path: absent'], '', /nothing to change/],
+      [['path: src'], CHOSEN, /profile "mine" has paths of its own/],
+    ])('is refused where %j and %j cannot be held', (notes, config, message) =>
+      refuses(project({ ...TREE, [ROLE]: noted(...notes), '.codex/config.toml': config }), ['--write'], message),
+    );
 
-    test("never lets a role's path open what a profile bans", async () => {
-      const config = CHOSEN.replace('secret', 'private');
-      const box = project({ [CONFIG]: config, 'private/in/key': 'SECRET', [ROLE]: noted('path: private/in') });
-      const { seen, stderr } = await run(box, ['--write'], [shell('cat notes private/in/key')]);
-      expect([seen.includes('NOTES'), seen.includes('SECRET')]).toEqual([true, false]);
-      expect(stderr).toContain('only advice');
+    underPolicy('is refused where a policy rules out the profile that holds the limits', () => {
+      const box = project({ [ROLE]: noted('protect: notes') }, { [REQUIREMENTS]: allowing(':workspace') });
+      return refuses(box, ['--write'], /hold the role to notes\. `allowed_permission_profiles`/);
+    });
+
+    test('holds a personal role to what the project protects', async () => {
+      const box = project({ [`~/${ROLE}`]: roleFile('scout'), '.codex/config.toml': protecting('{notes,absent}') });
+      await run(box, ['--write', '--global'], [shell('echo x > notes; echo x > absent; touch written')]);
+      expect([box.read('notes'), ['absent', 'written'].filter(box.exists)]).toEqual(['NOTES', ['written']]);
     });
   });
 

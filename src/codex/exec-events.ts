@@ -1,4 +1,4 @@
-export interface Item {
+export interface EventItem {
   type?: string;
   text?: string;
   message?: string;
@@ -14,7 +14,7 @@ export interface Item {
 interface Event {
   type?: string;
   thread_id?: string;
-  item?: Item;
+  item?: EventItem;
   message?: string;
   error?: { message?: string };
   usage?: { input_tokens?: number; output_tokens?: number };

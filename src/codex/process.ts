@@ -1,11 +1,11 @@
 // The one way to start Codex and to stop it.
 
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa, type Options, type Subprocess } from 'execa';
-import { Cancelled, errorCode, Failure } from '../errors.ts';
+import { Cancelled, errorCode, Failure, quietly } from '../errors.ts';
 import { type Install, pathOutsideProject } from './install.ts';
 import type { Place } from './place.ts';
 
@@ -101,18 +101,29 @@ export function startCodex<const Given extends Options>(
   return codex;
 }
 
-function writeTemporary<T>(write: () => T): T {
+function makeScratchFolder(): string {
   try {
-    return write();
+    return realpathSync.native(mkdtempSync(join(tmpdir(), 'create-codex-agents-')));
   } catch (error) {
     throw new Failure(`The temporary folder cannot be written (${errorCode(error)}).`);
   }
 }
 
+/** A test or a build may leave read-only folders, from which nothing can be removed. */
+function unlock(folder: string): void {
+  chmodSync(folder, 0o700);
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) unlock(join(folder, entry.name));
+  }
+}
+
 /** A private folder that is gone afterwards, also when the process exits first. */
 export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = writeTemporary(() => realpathSync.native(mkdtempSync(join(tmpdir(), 'create-codex-agents-'))));
-  const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  const folder = makeScratchFolder();
+  const remove = () => {
+    quietly(() => unlock(folder));
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  };
   process.once('exit', remove);
   try {
     return await use(folder);
@@ -120,14 +131,6 @@ export async function withScratchFolder<T>(use: (folder: string) => Promise<T>):
     process.off('exit', remove);
     remove();
   }
-}
-
-/** Gives `use` the path of a private file with this text, which is gone afterwards. */
-export function withScratchFile<T>(name: string, text: string, use: (file: string) => Promise<T>): Promise<T> {
-  return withScratchFolder((folder) => {
-    writeTemporary(() => writeFileSync(join(folder, name), text));
-    return use(join(folder, name));
-  });
 }
 
 /** Asks what needs no account. Even `--version` writes into Codex's home, so it gets an empty one. */

@@ -15,7 +15,8 @@ const DO_NOTHING =
   process.platform === 'win32' ? [process.env.ComSpec ?? 'cmd.exe', '/c', 'exit'] : ['/bin/sh', '-c', 'exit'];
 
 const NAMESPACE_REMEDY =
-  'It needs user namespaces. On Ubuntu, `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0` allows them; a container must be started with them.';
+  'It needs user namespaces, which a container may lack. ' +
+  'On Ubuntu, `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0` allows them.';
 
 /** Why no command can run in this sandbox, if none can. Codex itself starts all the same, and then fails each one. */
 export async function sandboxProblem(install: Install, start: SandboxStart): Promise<string | undefined> {

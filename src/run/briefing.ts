@@ -1,13 +1,17 @@
-import { delimiter, isAbsolute } from 'node:path';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { pathOutsideProject } from '../codex/install.ts';
 import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
-import type { Role } from '../codex/roles.ts';
+import { type Role, sourceOf } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { isFolder } from '../disk/files.ts';
-import { stringAt } from '../disk/toml.ts';
+import { parseToml, stringAt, type TomlTable } from '../disk/toml.ts';
+import { targetFolder } from '../roles/checks.ts';
+import { readRole } from '../roles/read.ts';
 import { quoted } from '../text/encode.ts';
+import { listed } from '../text/words.ts';
 import type { Confinement } from './confinement.ts';
 import { fitsInArgument } from './overrides.ts';
+import { writesInProject } from './scratch.ts';
 
 /** Such as an activated virtual environment. Codex must not find programs there, but a sandboxed command may. */
 function withheldFolders({ files, place }: Setup): string[] {
@@ -16,15 +20,42 @@ function withheldFolders({ files, place }: Setup): string[] {
   return [...all].filter((folder) => isAbsolute(folder) && !kept.includes(folder) && isFolder(files, folder));
 }
 
+/** The role's settings, as they would be without the checks that cannot run in this sandbox. */
+async function withRunnableChecks(setup: Setup, role: Role, { sandbox, hasScratch }: Confinement): Promise<TomlTable> {
+  if (sandbox !== 'read-only') return role.settings;
+  const answers = readRole(role);
+  const checks = hasScratch ? answers.checks.filter((check) => !writesInProject(check)) : [];
+  if (checks.length === answers.checks.length) return role.settings;
+
+  const { openRole, reviseRole } = await import('../roles/revise.ts');
+  const { text } = await reviseRole(await openRole(setup, role), { ...answers, checks }, targetFolder(setup), false);
+  return parseToml(text, sourceOf(role));
+}
+
+function aboutSandbox({ files, place }: Setup, { sandbox, hasScratch, unopened }: Confinement): (string | false)[] {
+  const isReadOnly = sandbox === 'read-only';
+  if (isReadOnly && !hasScratch) {
+    return ['Nothing can be written, not even a temporary file, so run no tests or builds, wherever they are named.'];
+  }
+  const hasVitest = isFolder(files, join(place.root, 'node_modules', 'vitest'));
+  return [
+    isReadOnly && 'The project is read-only, so run no check that writes into it, such as a build.',
+    unopened.length > 0 && `You cannot change ${listed(unopened)} in this run.`,
+    hasScratch && 'You may write in $TMPDIR. The build caches point there already, so set no variable for them.',
+    hasScratch && hasVitest && 'Give Vitest `--configLoader runner`.',
+  ];
+}
+
 /** The role's instructions, then what differs from a spawn: they and AGENTS.md both count on a main agent. */
-export function instructionsFor(setup: Setup, role: Role, { sandbox, hidesAgentsMd }: Confinement): string {
-  const own = stringAt(role.settings, INSTRUCTIONS_KEY) ?? stringAt(setup.config, INSTRUCTIONS_KEY);
+export async function instructionsFor(setup: Setup, role: Role, confinement: Confinement): Promise<string> {
+  const settings = await withRunnableChecks(setup, role, confinement);
+  const own = stringAt(settings, INSTRUCTIONS_KEY) ?? stringAt(setup.config, INSTRUCTIONS_KEY);
   const folders = withheldFolders(setup);
   const situation = [
     'You are a subagent, started from the command line: the user stands in for the main agent.',
     'Nobody can answer a question, and your last message is all that the user gets. Delegate nothing.',
-    sandbox === 'read-only' && 'The sandbox is read-only, so a command that needs to write fails for that reason.',
-    hidesAgentsMd && "Read the project's AGENTS.md first, if it has one.",
+    ...aboutSandbox(setup, confinement),
+    confinement.hidesAgentsMd && "Read the project's AGENTS.md first, if it has one.",
     folders.length > 0 &&
       `The user's PATH also has ${folders.map(quoted).join(', ')}: add that where a command needs it.`,
   ];

@@ -4,21 +4,28 @@ import { type Ask, NoAnswer, withAppServer } from '../codex/app-server.ts';
 import { type Install, isOlder } from '../codex/install.ts';
 import { INSTRUCTIONS_KEY, MODEL_KEY } from '../codex/keys.ts';
 import { trustOf } from '../codex/layers.ts';
+import { sandboxProblem } from '../codex/sandbox.ts';
 import type { Setup } from '../codex/setup.ts';
 import { isTable, stringsAt, type TomlValue, tableAt, valueAt } from '../disk/toml.ts';
 import { Failure } from '../errors.ts';
 import { listed } from '../text/words.ts';
 import { processFailure } from './failures.ts';
 import { askLoaded, askThread, type Loaded, type Thread } from './in-force.ts';
-import { type Limits, NO_LIMITS } from './limits.ts';
+import { NO_LIMITS, type RunLimits } from './limits.ts';
 import { mcpOverrides } from './mcp.ts';
 import { type Overrides, overrideArgs, type Value } from './overrides.ts';
 import { INSIDE_RUN, requireSignIn, startOptions } from './preflight.ts';
-import { profileOf, readOnlyWays, type Sandbox, type Way, writingWays } from './sandbox.ts';
+import { profileOf, readOnlyWays, type Sandbox, type Way, withWritable, writingWays } from './sandbox.ts';
+import { scratchVariables } from './scratch.ts';
 
 const FIRST_TO_LEAVE_TRUST = '0.169.0';
 const ENVIRONMENT = 'shell_environment_policy';
 const SANDBOX_TYPES: Record<Sandbox, string> = { 'read-only': 'readOnly', 'workspace-write': 'workspaceWrite' };
+/** With plugins on, Codex would fetch their catalog as it starts. */
+const OFFLINE: Overrides = { 'features.plugins': false };
+const MAY_LEAVE_SANDBOX =
+  'Nothing was run, since it could not be kept in its sandbox. ' +
+  "An administrator's policy has a model review requests to leave it (`approvals_reviewer`), which may grant them.";
 
 export interface Wanted {
   install: Install;
@@ -26,7 +33,9 @@ export interface Wanted {
   sandbox: Sandbox;
   /** The role's settings, but for its instructions. */
   settings?: Overrides;
-  limits?: Limits;
+  limits?: RunLimits;
+  /** A private folder, to open where the top of the project is read-only. */
+  scratch?: string;
   signal: AbortSignal;
 }
 
@@ -42,23 +51,29 @@ export interface Confinement {
   takesInstructions: boolean;
   /** The entry that keeps an older Codex from saving trust also keeps it from loading AGENTS.md. */
   hidesAgentsMd: boolean;
+  hasScratch: boolean;
+  /** The role's paths that it cannot change in this run. */
+  unopened: string[];
   /** What was asked for and is not in force. */
   notices: string[];
 }
 
-/** A list of variables to include drops all others, even those that `set` gives. It has an old and a new form. */
-function keepMarker({ config, layers }: Loaded): Overrides {
+/** Sets variables for the role's commands alone. */
+function commandVariables({ config, layers }: Loaded, variables: Record<string, string>): Overrides {
   const policy = tableAt(config, ENVIRONMENT);
+  const names = Object.keys(variables);
+  const overrides: Overrides = { [`${ENVIRONMENT}.set`]: variables };
+
+  // A list of variables to include drops all others, even those that `set` gives. It has an old and a new form.
   const form = layers
     .flatMap((layer) => Object.keys(tableAt(layer.config, ENVIRONMENT)))
     .findLast((key) => ['filters', 'include_only', 'exclude'].includes(key));
-  const included = (form !== 'filters' && stringsAt(policy, 'include_only')) || [];
-  const isFiltered = form === 'filters' && Object.values(tableAt(policy, 'filters')).includes('include');
-  return {
-    [`${ENVIRONMENT}.set.${INSIDE_RUN}`]: '1',
-    [`${ENVIRONMENT}.include_only`]: included.length > 0 ? [...included, INSIDE_RUN] : undefined,
-    [`${ENVIRONMENT}.filters.${INSIDE_RUN}`]: isFiltered ? 'include' : undefined,
-  };
+  const included = stringsAt(policy, 'include_only') ?? [];
+  if (form !== 'filters' && included.length > 0) overrides[`${ENVIRONMENT}.include_only`] = [...included, ...names];
+  if (form === 'filters' && Object.values(tableAt(policy, 'filters')).includes('include')) {
+    overrides[`${ENVIRONMENT}.filters`] = Object.fromEntries(names.map((name) => [name, 'include']));
+  }
+  return overrides;
 }
 
 /** An older Codex that may write saves trust for a project that has no entry, and starts its MCP servers. */
@@ -76,30 +91,32 @@ function overruled(key: string, ours: Value | undefined, theirs: TomlValue | und
   return Object.entries(ours).flatMap(([name, own]) => overruled(`${key}.${name}`, own as Value, theirs[name]));
 }
 
-function overruledNotice({ enforced }: Loaded, overrides: Overrides): string | false {
+function overruledNotices({ enforced }: Loaded, overrides: Overrides): string[] {
   const keys = Object.entries(overrides)
     .flatMap(([key, value]) => overruled(key, value, valueAt(enforced, ...key.split('.'))))
     // A server whose approvals stay is switched off.
     .filter((key) => !key.endsWith('approval_mode'));
   const names = listed(keys.map((key) => `\`${key}\``));
-  return keys.length > 0 && `An administrator's policy sets ${names}, so the run's own setting does not apply.`;
+  return keys.length > 0 ? [`An administrator's policy sets ${names}, so the run's own setting does not apply.`] : [];
 }
 
 /** A reviewing model can grant a request to leave the sandbox. `codex exec` itself refuses every one. */
 const mayBeApproved = ({ approvalPolicy, approvalsReviewer }: Thread): boolean =>
   approvalPolicy !== 'never' && approvalsReviewer !== 'user';
 
-function holds(way: Way, sandbox: Sandbox, thread: Thread, plain: Thread): boolean {
-  const hasNetwork = (own: Thread) => own.sandbox.type === 'dangerFullAccess' || own.sandbox.networkAccess === true;
+const hasNetwork = ({ sandbox }: Thread): boolean =>
+  sandbox.type === 'dangerFullAccess' || sandbox.networkAccess === true;
+
+function holds(way: Way, sandbox: Sandbox, thread: Thread, before: Thread): boolean {
   const isAsAsked = thread.sandbox.type === SANDBOX_TYPES[sandbox] && profileOf(thread) === way.profile;
-  return isAsAsked && (hasNetwork(plain) || !hasNetwork(thread));
+  return isAsAsked && (hasNetwork(before) || !hasNetwork(thread));
 }
 
 async function settle(ask: Ask, setup: Setup, wanted: Wanted): Promise<Confinement> {
-  const { install, sandbox, limits = NO_LIMITS } = wanted;
+  const { install, sandbox, limits = NO_LIMITS, scratch, signal } = wanted;
   const isReadOnly = sandbox === 'read-only';
   const loaded = await askLoaded(ask, setup.place.here);
-  await requireSignIn(setup.place, loaded.config, install, wanted.signal);
+  await requireSignIn(setup.place, loaded.config, install, signal);
   const plain = { setup, loaded, thread: await askThread(ask, loaded, { overrides: {} }) };
   const { ways, refusal } = isReadOnly ? readOnlyWays(plain) : writingWays(plain, limits);
 
@@ -116,38 +133,49 @@ async function settle(ask: Ask, setup: Setup, wanted: Wanted): Promise<Confineme
     approval_policy: 'never',
     approvals_reviewer: 'user',
     projects: hidesAgentsMd ? { [setup.place.here]: { trust_level: 'untrusted' } } : undefined,
-    ...keepMarker(loaded),
   };
 
+  const threadOf = (way: Way) =>
+    askThread(ask, loaded, { ...way, overrides: { ...shared, ...way.overrides }, model: model as string | undefined });
+  const problemOf = ({ overrides }: Way) =>
+    sandboxProblem(install, { ...startOptions(setup.place), args: overrideArgs({ ...OFFLINE, ...overrides }), signal });
+
+  /** Nothing where a policy forbids the folder. Codex calls any sandbox with a writable folder `workspace-write`. */
+  async function withScratch(way: Way, thread: Thread): Promise<Way | undefined> {
+    if (!scratch || !(isReadOnly || way.isNarrowed)) return undefined;
+    const wider = withWritable(way, scratch, hasNetwork(thread));
+    const isGranted = holds(wider, 'workspace-write', await threadOf(wider), thread);
+    return isGranted && !(await problemOf(wider)) ? wider : undefined;
+  }
+
   for (const way of ways) {
-    const overrides = { ...shared, ...way.overrides };
-    const thread = await askThread(ask, loaded, { ...way, overrides, model: model as string | undefined });
+    const thread = await threadOf(way);
     if (!holds(way, sandbox, thread, plain.thread)) continue;
-    if (isReadOnly && mayBeApproved(thread)) {
-      throw new Failure(
-        "Nothing was run, since it could not be kept read-only. An administrator's policy has a model review requests to leave the sandbox (`approvals_reviewer`), and that model may grant them.",
-      );
-    }
-    const advice = (mayBeApproved(thread) ? [...limits.paths, ...limits.protect] : way.advice) ?? [];
-    const notices = [
-      overruledNotice(loaded, narrowing),
-      advice.length > 0 &&
-        `Codex's sandbox cannot hold the role to ${listed(advice.map(({ text }) => text))} here, so that is only advice.`,
-    ];
+    const hasLimits = isReadOnly || limits.paths.length > 0 || limits.protect.length > 0;
+    if (hasLimits && mayBeApproved(thread)) throw new Failure(MAY_LEAVE_SANDBOX);
+
+    const wider = await withScratch(way, thread);
+    const problem = wider ? undefined : await problemOf(way);
+    if (problem) throw new Failure(`Nothing was run. ${problem}`);
+
+    const chosen = wider ?? way;
+    const variables = { [INSIDE_RUN]: '1', ...(wider && scratch && scratchVariables(scratch)) };
     return {
       install,
       args: [
         `--model=${thread.model}`,
-        ...(way.sandbox ? [`--sandbox=${way.sandbox}`] : []),
-        ...(way.ignoresRules ? ['--ignore-rules'] : []),
-        ...overrideArgs(overrides),
+        ...(chosen.sandbox ? [`--sandbox=${chosen.sandbox}`] : []),
+        ...(chosen.ignoresRules ? ['--ignore-rules'] : []),
+        ...overrideArgs({ ...shared, ...commandVariables(loaded, variables), ...chosen.overrides }),
       ],
       sandbox,
       model: thread.model,
       effort: thread.reasoningEffort ?? undefined,
       takesInstructions: !(INSTRUCTIONS_KEY in loaded.enforced),
       hidesAgentsMd,
-      notices: notices.filter((notice) => notice !== false),
+      hasScratch: wider !== undefined,
+      unopened: way.unopened ?? [],
+      notices: overruledNotices(loaded, narrowing),
     };
   }
   throw refusal;
@@ -155,9 +183,7 @@ async function settle(ask: Ask, setup: Setup, wanted: Wanted): Promise<Confineme
 
 /** Throws a `Failure` where the run cannot have that sandbox, or would be more open than plain Codex is there. */
 export async function confine(setup: Setup, wanted: Wanted): Promise<Confinement> {
-  // With plugins on, the server would fetch their catalog as it starts.
-  const args = overrideArgs({ 'features.plugins': false });
-  const start = { ...startOptions(setup.place), args, signal: wanted.signal };
+  const start = { ...startOptions(setup.place), args: overrideArgs(OFFLINE), signal: wanted.signal };
   try {
     return await withAppServer(wanted.install, start, (ask) => settle(ask, setup, wanted));
   } catch (error) {

@@ -1,8 +1,8 @@
-import { type Item, parseEvent } from '../codex/exec-events.ts';
+import { type EventItem, parseEvent } from '../codex/exec-events.ts';
 import { showPath } from '../text/paths.ts';
 import { oneLine, shorten } from '../text/words.ts';
 
-export interface Listener {
+export interface TurnListener {
   /** One short line for each thing that the model does. The text may be anyone's. */
   progress(line: string): void;
   /** Its reasoning, whole. */
@@ -10,6 +10,7 @@ export interface Listener {
 }
 
 const LONGEST_LINE = 200;
+const ACTIONS = ['command_execution', 'file_change', 'mcp_tool_call', 'web_search'];
 
 /** The command as the model wrote it: Codex reports it quoted, behind `bash -lc`. */
 function withoutShell(command: string): string {
@@ -30,6 +31,8 @@ export class Transcript {
   thread: string | undefined;
   report: string | undefined;
   tokens = 0;
+  /** Commands, patches and other tool calls. */
+  actions = { failed: 0, worked: 0 };
   isComplete = false;
   /** The last error. Codex reports each failed attempt, and may still recover. */
   error: string | undefined;
@@ -38,7 +41,7 @@ export class Transcript {
   private readonly warnings = new Set<string>();
 
   constructor(
-    private readonly listener: Listener,
+    private readonly listener: TurnListener,
     private readonly folder: string,
   ) {}
 
@@ -61,12 +64,24 @@ export class Transcript {
     for (const line of all) this.listener.progress(shorten(oneLine(line), LONGEST_LINE));
   }
 
-  private started({ type, command = '', server, tool }: Item): void {
+  private started({ type = '', command = '', server, tool }: EventItem): void {
+    // What it said before it went on working is no report.
+    if (ACTIONS.includes(type)) this.report = undefined;
+
     if (type === 'command_execution') this.tell(`$ ${withoutShell(command)}`);
     else if (type === 'mcp_tool_call') this.tell(`tool ${server}.${tool}`);
   }
 
-  private completed({ type, text = '', message = '', query, status, changes = [] }: Item): void {
+  private completed({
+    type = '',
+    text = '',
+    message = '',
+    query,
+    status = 'completed',
+    changes = [],
+  }: EventItem): void {
+    if (ACTIONS.includes(type)) this.actions[status === 'completed' ? 'worked' : 'failed']++;
+
     if (type === 'agent_message' && text.trim()) {
       this.tell();
       this.report = this.remark = text;

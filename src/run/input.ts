@@ -1,6 +1,6 @@
-import { fstatSync } from 'node:fs';
+import { fstatSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { addAbortSignal } from 'node:stream';
-import { withScratchFile } from '../codex/process.ts';
 import { MAX_FILE_BYTES } from '../disk/files.ts';
 import { Failure } from '../errors.ts';
 
@@ -13,14 +13,14 @@ const KEPT = { start: 20_000, end: 80_000 };
 /** Not a terminal, and not the null device. */
 export const hasPipedInput = (): boolean => !fstatSync(0).isCharacterDevice();
 
+/** A Node program gives its child a socket unasked. A shell's pipe or file is there on purpose. */
+export const isInputMeant = (): boolean => hasPipedInput() && !fstatSync(0).isSocket();
+
 /** Windows PowerShell saves output as UTF-16. A log's stray bytes are no reason to refuse it. */
 const decode = (bytes: Buffer): string =>
   new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
 
-/**
- * Reads stdin to its end, however slow the program before the pipe is. The exception is a socket, which a Node program
- * gives its child unasked and may never close: input from one that `isOptional` is given up unless it starts soon.
- */
+/** Reads stdin to its end. A socket may never close, so input that `isOptional` is given up unless it starts soon. */
 export async function readInput(
   isOptional: boolean,
   signal: AbortSignal,
@@ -30,7 +30,7 @@ export async function readInput(
   const chunks: Buffer[] = [];
   let size = 0;
   const timer = setTimeout(() => {
-    if (isOptional && size === 0 && fstatSync(0).isSocket()) silence.abort();
+    if (isOptional && size === 0 && !isInputMeant()) silence.abort();
     else progress('Waiting for the end of stdin. With no input to give, redirect it from /dev/null.');
   }, PATIENCE_SECONDS * 1000);
   try {
@@ -51,16 +51,12 @@ export async function readInput(
   return decode(Buffer.concat(chunks));
 }
 
-/** Gives `use` the input as the model gets it: whole, or its two ends and the path of a file that has it all. */
-export function withFittedInput<T>(
-  input: string,
-  progress: (line: string) => void,
-  use: (fitted: string) => Promise<T>,
-): Promise<T> {
-  if (Buffer.byteLength(input) <= MOST_BYTES_IN_PROMPT) return use(input);
+/** The input as the model gets it: whole, or its two ends and the path of a file in `scratch` that has it all. */
+export function fitInput(input: string, scratch: string, progress: (line: string) => void): string {
+  if (Buffer.byteLength(input) <= MOST_BYTES_IN_PROMPT) return input;
   progress('! stdin is long, so the role gets its start, its end and a temporary file with all of it.');
-  return withScratchFile('stdin.txt', input, (file) => {
-    const gap = `[The middle is left out. The whole input is in ${file}: search it.]`;
-    return use([input.slice(0, KEPT.start), gap, input.slice(-KEPT.end)].join('\n\n'));
-  });
+  const file = join(scratch, 'stdin.txt');
+  writeFileSync(file, input);
+  const gap = `[The middle is left out. The whole input is in ${file}: search it.]`;
+  return [input.slice(0, KEPT.start), gap, input.slice(-KEPT.end)].join('\n\n');
 }

@@ -4,6 +4,7 @@
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { dirname, join, parse } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { readRulesFiles } from '../codex/command-rules.ts';
 import { layerOf } from '../codex/layers.ts';
 import type { Setup } from '../codex/setup.ts';
@@ -11,7 +12,7 @@ import { stringAt, stringsAt, type TomlTable, tableAt } from '../disk/toml.ts';
 import { Failure } from '../errors.ts';
 import { isInside, showPath } from '../text/paths.ts';
 import type { Loaded, Thread, ThreadRequest } from './in-force.ts';
-import { type Limits, type Pattern, pathEntries } from './limits.ts';
+import { cannotHold, pathEntries, type RunLimits } from './limits.ts';
 import type { Value } from './overrides.ts';
 import {
   bansReading,
@@ -31,8 +32,10 @@ export interface Way extends Omit<ThreadRequest, 'model'> {
   /** The permission profile that Codex must then name. */
   profile: string | undefined;
   ignoresRules?: boolean;
-  /** The role's patterns that this sandbox does not hold. */
-  advice?: Pattern[];
+  /** Whether the top of the project stays read-only, though the role may write. */
+  isNarrowed?: boolean;
+  /** The role's paths that this sandbox cannot open. */
+  unopened?: string[];
 }
 
 export interface Ways {
@@ -60,6 +63,12 @@ function ownProfile(parent: string, filesystem: Record<string, Value>, hasNetwor
   const profile = `run-${randomUUID()}`;
   const definition = { extends: parent, filesystem, network: { enabled: hasNetwork } };
   return { profile, overrides: { default_permissions: profile, [`permissions.${profile}`]: definition } };
+}
+
+/** The same sandbox, with one more folder that it may write. */
+export function withWritable(way: Way, folder: string, hasNetwork: boolean): Way {
+  const { profile, overrides } = ownProfile(way.profile ?? READ_ONLY, { [folder]: 'write' }, hasNetwork);
+  return { ...way, profile, sandbox: undefined, overrides: { ...way.overrides, ...overrides } };
 }
 
 /**
@@ -118,9 +127,11 @@ export function readOnlyWays(plain: Plain): Ways {
   const hasReadOnly = others.includes(READ_ONLY);
   let reason = `${policy} allows no read-only sandbox here. Ask your administrator to allow \`${READ_ONLY}\`.`;
   if (hasReadOnly && !keepsBans(READ_ONLY)) {
-    reason = `${policy} allows no read-only sandbox that keeps the profile "${parent}"'s bans on reading. Ask your administrator for one.`;
+    reason = `${policy} allows no read-only sandbox that keeps the profile "${parent}"'s bans on reading.`;
   } else if (hasReadOnly && needsBan && allowing) {
-    reason = `${showPath(allowing)} lets commands out of the sandbox, and cannot be ignored without the rules that hold commands back. ${policy} rules out the profile that would keep them in. Take the \`allow\` rules out.`;
+    reason =
+      `${showPath(allowing)} lets commands out of the sandbox, and cannot be ignored without your bans. ` +
+      `${policy} rules out the profile that would keep them in. Take the \`allow\` rules out.`;
   }
   return {
     ways: ways.map((way) => ({ ...way, ignoresRules })),
@@ -136,51 +147,66 @@ function whyReadOnly(plain: Plain): string {
   if (!loaded.allowedProfiles.includes(WORKSPACE) && !(layer && isOwnProfile)) return `${policyNamed(plain)} says so.`;
   const file = layer?.dotCodexFolder ? join(layer.dotCodexFolder, 'config.toml') : layer?.file;
   if (layer && file) return `\`${keyIn(layer.config)}\` in ${showPath(file)} says so.`;
-  return 'That is its default in a project that you have not trusted. Start `codex` here and trust it, or set `sandbox_mode = "workspace-write"` in your personal config.';
+  return (
+    'That is its default in a project that you have not trusted. ' +
+    'Start `codex` here and trust it, or set `sandbox_mode = "workspace-write"` in your personal config.'
+  );
 }
 
 /** What plain Codex opens beside the workspace, less what the role must not change. */
-function limitedWay(plain: Plain, limits: Limits): Way {
-  const { sandbox } = plain.thread;
-  const { entries, advice } = pathEntries(plain.setup, limits);
-  const { ban, ignoresRules } = holdRules(plain);
+function limitedWay(plain: Plain, parent: string, limits: RunLimits): Way {
   const { files, place } = plain.setup;
-  const isNarrowed = entries[place.here] === 'read';
-  if (isNarrowed && !Object.values(entries).includes('write')) {
-    throw new Failure("The role's paths leave it nothing to change in this folder. Run it where they are, with --cwd.");
-  }
+  const { sandbox } = plain.thread;
+  const { entries, isNarrowed, unopened } = pathEntries(plain.setup, limits);
+  const { ban, ignoresRules } = holdRules(plain);
+
   // An older Codex can run no command in a read-only project that lies in a folder which it may write.
   const holdsProject = (folder: string) => isNarrowed && isInside(files.locate(folder).real, place.here);
+  const otherRoots = limits.paths.length > 0 ? [] : (sandbox.writableRoots ?? []);
+  const isClosed = (root: string) => Object.keys(entries).some((own) => entries[own] === 'read' && isInside(own, root));
   const filesystem = {
-    ...(limits.paths.length === 0 && Object.fromEntries((sandbox.writableRoots ?? []).map((root) => [root, 'write']))),
+    ...Object.fromEntries(otherRoots.filter((root) => !isClosed(root)).map((root) => [root, 'write'])),
     ...((sandbox.excludeSlashTmp || holdsProject('/tmp')) && { ':slash_tmp': 'read' }),
     ...((sandbox.excludeTmpdirEnvVar || holdsProject(tmpdir())) && { ':tmpdir': 'read' }),
     ...(isNarrowed && { ':workspace_roots': { '.': 'read' } }),
     ...entries,
     ...ban,
   };
-  return { ...ownProfile(WORKSPACE, filesystem, sandbox.networkAccess === true), ignoresRules, advice };
+  return { ...ownProfile(parent, filesystem, sandbox.networkAccess === true), ignoresRules, isNarrowed, unopened };
 }
 
-export function writingWays(plain: Plain, limits: Limits): Ways {
-  const { loaded, thread } = plain;
+/** An entry of ours could open what a profile or an administrator bans, so there must be no such ban. */
+function limitedWays(plain: Plain, profile: string, limits: RunLimits): Ways {
+  const noted = [...limits.paths, ...limits.protect];
+  const parent = isBuiltIn(profile) ? WORKSPACE : profile;
+  const [theirs, standard] = [parent, WORKSPACE].map((name) => definitionOf(plain, name));
+  if (theirs?.workspace_roots || !isDeepStrictEqual(theirs?.filesystem, standard?.filesystem)) {
+    const why = `The permission profile "${profile}" has paths of its own, which those could override.`;
+    throw cannotHold(noted, `${why} Delegate the task in Codex, where the guard holds them.`);
+  }
+
+  // We cannot see every ban of an administrator's, but under one there is no full access.
+  const mayBeBanned = !plain.loaded.allowedProfiles.includes(FULL_ACCESS);
+  return {
+    ways: mayBeBanned ? [] : [limitedWay(plain, parent, limits)],
+    refusal: cannotHold(noted, `${policyNamed(plain)} rules out the profile that would.`),
+  };
+}
+
+export function writingWays(plain: Plain, limits: RunLimits): Ways {
+  const { thread } = plain;
   if (thread.sandbox.type === 'readOnly') {
     throw new Failure(`--write would open more than Codex does, which is read-only here. ${whyReadOnly(plain)}`);
   }
   const profile = profileOf(thread);
-  const isStandard = profile === undefined || isBuiltIn(profile);
-  const patterns = [...limits.paths, ...limits.protect];
-  // An entry of ours could open what a profile or an administrator bans. Under the latter's bans there is no full access.
-  const canLimit = patterns.length > 0 && isStandard && loaded.allowedProfiles.includes(FULL_ACCESS);
+  if (limits.paths.length > 0 || limits.protect.length > 0) return limitedWays(plain, profile ?? WORKSPACE, limits);
+
+  const hasNoBans = profile === undefined || readsEverything(definitionOf(plain, profile) ?? {});
   const narrower = [{ profile: undefined, overrides: { sandbox_mode: 'workspace-write' } }, named(WORKSPACE)];
-  const unlimited: Way[] = [
-    { profile, overrides: {} },
-    ...(isStandard || readsEverything(definitionOf(plain, profile) ?? {}) ? narrower : []),
-  ];
   return {
-    ways: [...(canLimit ? [limitedWay(plain, limits)] : []), ...unlimited.map((way) => ({ ...way, advice: patterns }))],
+    ways: [{ profile, overrides: {} }, ...(hasNoBans ? narrower : [])],
     refusal: new Failure(
-      `Nothing was run, since it could not be kept to the workspace. ${policyNamed(plain)} allows no such sandbox here.`,
+      `Nothing was run, since it could not be kept to the workspace. ${policyNamed(plain)} allows no such sandbox.`,
     ),
   };
 }

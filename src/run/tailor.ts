@@ -1,8 +1,10 @@
 // `--draft`: Codex reads the repo, and tailors a role's text to it.
 
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import draftTemplate from '../../templates/draft.hbs';
 import type { Codex } from '../codex/catalog.ts';
-import { untilStopped, withScratchFile } from '../codex/process.ts';
+import { untilStopped, withScratchFolder } from '../codex/process.ts';
 import type { Setup } from '../codex/setup.ts';
 import { Failure } from '../errors.ts';
 import type { RoleValue } from '../roles/answers.ts';
@@ -88,19 +90,20 @@ export async function draftRole(
   // The role's paths are read from the folder that it is written for.
   const atTarget = isPersonal ? setup : { ...setup, place: { ...place, here: place.target } };
 
-  const { report } = await untilStopped(TIME_LIMIT, async (signal) => {
-    const confinement = await confine(atTarget, { install, version: codex.version, sandbox: 'read-only', signal });
-    return withScratchFile('draft.schema.json', JSON.stringify(DRAFT_SCHEMA), (schema) =>
-      runTurn(atTarget, {
-        confinement,
-        args: ['--ephemeral', '--output-schema', schema],
-        prompt,
-        modelAdvice: 'Choose another default model in Codex.',
-        signal,
-        // Under a schema, the model's remarks on the way are JSON too.
-        progress: (line) => line.startsWith('{') || progress(printable(line)),
-      }),
-    );
-  });
+  async function draftIn(folder: string, signal: AbortSignal) {
+    const schema = join(folder, 'draft.schema.json');
+    writeFileSync(schema, JSON.stringify(DRAFT_SCHEMA));
+    return runTurn(atTarget, {
+      confinement: await confine(atTarget, { install, version: codex.version, sandbox: 'read-only', signal }),
+      args: ['--ephemeral', '--output-schema', schema],
+      prompt,
+      modelAdvice: 'Choose another default model in Codex.',
+      signal,
+      // Under a schema, the model's remarks on the way are JSON too.
+      progress: (line) => line.startsWith('{') || progress(printable(line)),
+    });
+  }
+
+  const { report } = await untilStopped(TIME_LIMIT, (signal) => withScratchFolder((folder) => draftIn(folder, signal)));
   return readDraft(report);
 }

@@ -2,7 +2,7 @@ import { startCodex } from '../codex/process.ts';
 import type { Setup } from '../codex/setup.ts';
 import { Failure } from '../errors.ts';
 import type { Confinement } from './confinement.ts';
-import { type Listener, plainError, Transcript } from './events.ts';
+import { plainError, Transcript, type TurnListener } from './events.ts';
 import { lastingFailure, processFailure } from './failures.ts';
 import { overrideArgs } from './overrides.ts';
 import { startOptions } from './preflight.ts';
@@ -10,7 +10,7 @@ import { startOptions } from './preflight.ts';
 /** Codex's own limit on one message. */
 const LONGEST_PROMPT = 1024 * 1024;
 
-export interface Turn extends Listener {
+export interface TurnRequest extends TurnListener {
   confinement: Confinement;
   /** Further arguments of `codex exec`. */
   args: string[];
@@ -20,14 +20,15 @@ export interface Turn extends Listener {
   signal: AbortSignal;
 }
 
-export interface Outcome {
+export interface TurnOutcome {
   report: string;
   tokens: number;
   thread: string | undefined;
+  actions: Transcript['actions'];
 }
 
 /** One confined `codex exec` in `setup.place.here`. Whatever keeps it from ending with a report is a `Failure`. */
-export async function runTurn(setup: Setup, turn: Turn): Promise<Outcome> {
+export async function runTurn(setup: Setup, turn: TurnRequest): Promise<TurnOutcome> {
   const { confinement, prompt } = turn;
   if (prompt.length > LONGEST_PROMPT) {
     throw new Failure("The instructions and the task are over Codex's limit of 1,048,576 characters. Shorten them.");
@@ -61,8 +62,8 @@ export async function runTurn(setup: Setup, turn: Turn): Promise<Outcome> {
   turn.signal.throwIfAborted();
   stop.signal.throwIfAborted();
 
-  const { isComplete, report, error, tokens, thread } = transcript;
+  const { isComplete, report, error, tokens, thread, actions } = transcript;
   if (!isComplete) throw error ? new Failure(`Codex failed: ${plainError(error)}`) : processFailure(setup, ending);
   if (report === undefined) throw new Failure('Codex finished without a report.');
-  return { report, tokens, thread };
+  return { report, tokens, thread, actions };
 }

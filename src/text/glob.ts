@@ -32,3 +32,13 @@ export function matching(globs: string[]): PathTest {
 export function covering(globs: string[]): PathTest {
   return matching(globs.map((glob) => `${glob.replace(/\/$/, '')}/**`));
 }
+
+/** Whether the globs could take in anything at or below a folder, files that do not exist yet included. */
+export function reaching(globs: string[]): PathTest {
+  const isCovered = covering(globs);
+  const foldersOnTheWay = globs
+    .flatMap(patternsOf)
+    .flatMap((pattern) => pattern.split('/').map((_name, index, names) => names.slice(0, index).join('/')));
+  const isOnTheWay = picomatch(foldersOnTheWay.filter(Boolean), OPTIONS);
+  return (folder) => folder === '.' || isCovered(folder) || isOnTheWay(folder);
+}

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { areaOf } from '../../src/guard/limits.ts';
-import { covering, matching } from '../../src/text/glob.ts';
+import { covering, matching, reaching } from '../../src/text/glob.ts';
 import { fixedPart } from '../../src/text/paths.ts';
 
 const BASE = '/no-such-repo';
@@ -53,6 +53,15 @@ test('any glob covers what it covers in the guard', () => {
 test('a match is of the whole path', () => {
   expect(['packages', 'packages/a', 'packages/a/src'].filter(matching(['packages/*']))).toEqual(['packages/a']);
   expect(['a', ''].filter(matching(['']))).toEqual([]);
+});
+
+test.each([
+  ['*.lock', ['.']],
+  ['**/*.lock', ['.', 'src', 'src/a', 'docs']],
+  ['src/**.ts', ['.', 'src', 'src/a']],
+  ['*/b/*.ts', ['.', 'src', 'docs']],
+])('%s reaches into %j', (glob, folders) => {
+  expect(['.', 'src', 'src/a', 'docs'].filter(reaching([glob]))).toEqual(folders);
 });
 
 test.each([
