@@ -2,8 +2,9 @@
 import path from 'node:path';
 import { isAssignment, nameOf, runScript, startedBy } from './command.ts';
 import { realPath } from './disk.ts';
-import { areaOf, Denial, type Shell } from './limits.ts';
+import { areaOf, Denial } from './limits.ts';
 import { PosixReader } from './posix.ts';
+import { newShell, type Shell } from './shell.ts';
 import { parseOptions, UNKNOWN } from './text.ts';
 
 /** What a role's notes say. With none of these, it is a plain worker. */
@@ -29,7 +30,7 @@ function shellOf(role: GuardedRole, { root = EMPTY_REPO, folder = '.' }: Command
   const readOnly = role.readOnly ?? false;
   const paths = readOnly ? [] : areas(role.paths);
   const limits = { readOnly, paths, protect: areas(role.protect), allow: [...(role.allow ?? [])], repos: [repo] };
-  return { limits, cwd: realPath(path.resolve(repo, folder)), variables: new Map(), doing: 'this' };
+  return newShell(limits, path.resolve(repo, folder));
 }
 
 /** Why this role's guard would deny a line for sh, or nothing if the role may run it. */

@@ -1,13 +1,14 @@
 import os from 'node:os';
 import path from 'node:path';
-import { joined, readText } from './disk.ts';
 import { judgeInlineScript } from './inline.ts';
-import { cannotFollow, change, denyIfReadOnly, locate, repoOf, type Shell } from './limits.ts';
+import { cannotFollow, change, denyIfReadOnly, excepted } from './limits.ts';
 import { PosixReader } from './posix.ts';
 import { PowerShellReader } from './powershell.ts';
-import { FOLDER_OPTIONS, foundBy, judgeProgram, TOOL_OPTIONS } from './programs.ts';
-import { FIX_OPTIONS, INTERPRETERS, STARTS_COMMAND } from './tables.ts';
-import { fits, list, oneOf, parseOptions, rowOf, rowsOf, UNKNOWN } from './text.ts';
+import { exists, FOLDER_OPTIONS, foundBy, judgeProgram, valuedOptionsOf } from './programs.ts';
+import { checkoutOf, inFolder, type Shell, subshell, textOf, variable } from './shell.ts';
+import { INTERPRETERS, MEMBER_OPTIONS, STARTS_COMMAND, WRITE_OPTIONS } from './tables.ts';
+import { inMembers } from './tasks.ts';
+import { fits, list, oneOf, parseOptions, rowOf, UNKNOWN } from './text.ts';
 
 export interface Command {
   /** The program without its folder, `.exe` or version. */
@@ -19,31 +20,15 @@ export interface Command {
   shell: Shell;
 }
 
-const UPDATES_SNAPSHOTS = /^(?!\w*(?:NO|SKIP|DISABLE)_)\w*(?:UPDATE|BLESS)\w*=(?:1|true|always)$/;
+const UPDATES_SNAPSHOTS = /^(?!\w*(?:NO|SKIP|DISABLE)_)\w*(?:UPDATE|BLESS)\w*=(?:1|true|yes|always)$/;
 
 export const isAssignment = (word: string) => /^[A-Za-z_]\w*\+?=/.test(word);
 const asFile = (script: string) => (/[\\/]/.test(script) ? script : `./${script}`);
-export const subshell = (shell: Shell): Shell => ({ ...shell, variables: new Map(shell.variables) });
-export const textOf = (shell: Shell, file: string): string => readText(locate(shell, file)[0] ?? '') || UNKNOWN;
-
-export function variable({ variables, cwd }: Shell, name: string): string {
-  if (name === 'PWD') return cwd;
-  if (variables.has(name)) return variables.get(name) ?? '';
-  if (/^(?:TMPDIR|TMP|TEMP)$/.test(name)) return os.tmpdir();
-  if (fits(name, 'PYTHON NODE GO CARGO MAKE CC CXX')) return name.toLowerCase();
-  return fits(name, 'HOME USERPROFILE') ? os.homedir() : UNKNOWN;
-}
 
 /** A program without its folder, its ending or its version. */
 export function nameOf(program: string): string {
   const file = program === '.' ? 'source' : path.win32.basename(program);
   return file.replace(/\.(?:exe|cmd|bat|phar)$|(?<=.)@.*|(?<=^python|^pip)[\d.]+$/gi, '');
-}
-
-export function inFolder(shell: Shell, folders: string[]): Shell {
-  const inner = { ...shell };
-  for (const folder of folders) inner.cwd = oneOf(locate(inner, folder).map((each) => joined(each)));
-  return inner;
 }
 
 export function runScript(script: string, shell: Shell, isPowerShell = false): void {
@@ -68,18 +53,25 @@ export function runCommand(words: string[], shell: Shell, input?: string, typed 
   }
   const name = nameOf(program);
   if (args.some((arg) => /^--(?:help|dry-?run(?:=client|=server)?)$/.test(arg)) || args.join() === '--version') return;
-  // An exception lifts the role's own limits. What is protected stays so.
-  const limits = isExcepted(typed, shell) ? { ...shell.limits, readOnly: false, paths: [] } : shell.limits;
+  const limits = isExcepted(typed, shell) ? excepted(shell.limits) : shell.limits;
   const doing = `\`${typed.join(' ').replace(/^(.{60}).+/s, '$1...')}\``;
   const command = { name, program, args, input, shell: { ...shell, limits, doing } };
   const output = runStarter(command) ?? runBuiltin({ ...command, shell });
   if (output !== undefined) return output;
-  const [inline, valued] = rowOf(INTERPRETERS, name) ?? [];
+
+  const interpreter = rowOf(INTERPRETERS, name);
   if (program === UNKNOWN) cannotFollow(shell, 'which program this would start');
-  else if (inline) runInterpreter(command, inline, valued);
+  else if (interpreter) runInterpreter(command, interpreter, typed);
   else if (fits(name, 'pwsh powershell cmd')) runPowerShell(command);
   else judgeProgram(command);
-  return name === 'find' ? foundBy(args) : undefined;
+  return name === 'find' ? foundBy(args) : listedByGit(command);
+}
+
+/** The files that git lists are somewhere in the folders that it is given. */
+function listedByGit({ name, args, shell }: Command): string | undefined {
+  if (name !== 'git' || !(args[0] === 'ls-files' || args.includes('--name-only'))) return undefined;
+  const places = args.filter((arg) => arg.includes('*') || exists(shell, arg));
+  return oneOf(places.map((place) => place.replace(/^\*/, '**/*'))) || `./${UNKNOWN}`;
 }
 
 /** Whether an `allow` note has this command's first words. More may follow, unless they turn it into a rewrite. */
@@ -88,7 +80,7 @@ function isExcepted(words: string[], { limits }: Shell): boolean {
     `${list(line.replace(/['"]/g, '')).join(' ')} `.replace(/^(?:\w+=\S* )*/, '').replace(/^(p?npm|yarn) run /, '$1 ');
   const line = plain(words.join(' '));
   const starts = limits.allow.flatMap((note) => note.split(/&&|[;|]/)).map(plain);
-  const isFix = (word: string) => fits(word, `${FIX_OPTIONS} -u`);
+  const isFix = (word: string) => fits(word, `${WRITE_OPTIONS} -u`);
   return starts.some((start) => start.trim() && line.startsWith(start) && !list(line.slice(start.length)).some(isFix));
 }
 
@@ -96,14 +88,14 @@ function isExcepted(words: string[], { limits }: Shell): boolean {
 function runBuiltin({ name, args, input, shell }: Command): string | undefined {
   const { operands, has } = parseOptions(args);
   const [first = ''] = operands;
-  if (fits(name, 'pwd realpath')) return inFolder(shell, [first || '.']).cwd;
+  if (fits(name, 'pwd realpath')) return oneOf(inFolder(shell, [first || '.']).folders);
   if (name === 'cat') return first ? textOf(shell, first) : (input ?? UNKNOWN);
   if (fits(name, 'echo printf which'))
     return operands
       .join(' ')
       .replace(/^%s\S* |\\n/g, '\n')
       .trim();
-  if (name === 'git' && first === 'rev-parse' && has('--show-toplevel')) return repoOf(shell);
+  if (name === 'git' && first === 'rev-parse' && has('--show-toplevel')) return checkoutOf(shell);
   // What a version manager prints for `eval` only sets variables.
   if (fits(`${name}:${first}`, '*env:init fnm:env mise:activate brew:shellenv direnv:export')) return '';
   if (name === 'mktemp') {
@@ -113,8 +105,8 @@ function runBuiltin({ name, args, input, shell }: Command): string | undefined {
   }
   if (fits(name, 'cd pushd popd')) {
     const target = name === 'popd' || first === '-' ? variable(shell, 'OLDPWD') : first || os.homedir();
-    shell.variables.set('OLDPWD', shell.cwd);
-    shell.cwd = inFolder(shell, [target]).cwd;
+    shell.variables.set('OLDPWD', oneOf(shell.folders));
+    shell.folders = inFolder(shell, [target]).folders;
   } else if (fits(name, 'export local declare readonly')) runCommand(operands.filter(isAssignment), shell);
   else if (name === 'for') shell.variables.set(first, oneOf(args.slice(2)) || UNKNOWN);
   else if (name === 'read') for (const each of operands) shell.variables.set(each, UNKNOWN);
@@ -125,8 +117,9 @@ function runBuiltin({ name, args, input, shell }: Command): string | undefined {
 
 /** If this program only starts the command in its arguments: that command, and the starter's own options. */
 export function startedBy(name: string, args: string[]) {
-  const valued = name === 'sudo' ? '-u' : `${TOOL_OPTIONS} -a -u -o -k -s --signal -I -L -d -e`;
-  for (const [names = '', ...verbs] of rowsOf(STARTS_COMMAND)) {
+  const usual = `${valuedOptionsOf(name)} -a -u -o -k -s --signal -I -L -d -e`;
+  const valued = { sudo: '-u', wsl: '-d -u --distribution --user --cd' }[name] ?? usual;
+  for (const [names, ...verbs] of STARTS_COMMAND) {
     if (!fits(name, names)) continue;
     const options = parseOptions(args, valued, verbs.length + 1);
     if (verbs.every((verb, at) => fits(options.operands[at], verb)))
@@ -148,7 +141,8 @@ function runStarter({ name, args, input, shell }: Command): string | undefined {
     const [marker] = has('-i') ? ['{}'] : values('-I');
     words = marker ? words.map((word) => word.split(marker).join(items)) : [...words, items];
   }
-  return (program && runCommand(words, inFolder(shell, values(FOLDER_OPTIONS)), input)) || UNKNOWN;
+  const inner = inMembers(inFolder(shell, values(FOLDER_OPTIONS)), name, values(rowOf(MEMBER_OPTIONS, name) ?? ''));
+  return (program && runCommand(words, inner, input)) || UNKNOWN;
 }
 
 /** What is typed into a running program reaches no hook, so a program that waits for that is a way round the guard. */
@@ -164,15 +158,14 @@ function runPowerShell(command: Command): void {
   runScript(start < 0 ? scriptFromInput(command) : args.slice(start).join(' '), subshell(shell), true);
 }
 
-function runInterpreter(command: Command, inline: string, valued = ''): void {
+function runInterpreter(command: Command, { inline, valued }: (typeof INTERPRETERS)[string], typed: string[]): void {
   const { name, program, args, input, shell } = command;
   const words = args.flatMap((arg, at) => {
     if (name === 'python' && /^-m\w/.test(arg)) return ['-m', arg.slice(2)];
     // In `node -pe`, `node -p -e` and `sh -c --` the script is still to come.
     if (name === 'node' && arg === '-pe') return '-e';
-    return (arg === '-p' && args[at + 1] === '-e' && name === 'node') || (arg === '--' && args[at - 1] === '-c')
-      ? []
-      : arg;
+    const isFiller = arg === '-p' ? name === 'node' && args[at + 1] === '-e' : arg === '--' && args[at - 1] === '-c';
+    return isFiller ? [] : arg;
   });
   const { operands, values, has } = parseOptions(words, `${inline} ${valued}`, 1);
   const [script = '-', ...rest] = operands;
@@ -185,7 +178,7 @@ function runInterpreter(command: Command, inline: string, valued = ''): void {
   else if (fits(name, 'python node') && has('-i')) scriptFromInput(command);
   if (has(inline)) run(values(inline).join('\n'));
   // A module is judged like a program beside Python.
-  else if (has('-m')) runCommand([asFile(program.replace(/[^/]*$/, () => script)), ...rest], shell, input);
+  else if (has('-m')) runCommand([asFile(program.replace(/[^/]*$/, () => script)), ...rest], shell, input, typed);
   else if (has('-n -c --check --test') || fits(args.join(), '-v -V* -h')) return;
   else if (script === '-' || has('-s')) run(scriptFromInput(command));
   else runCommand([asFile(script), ...rest], shell);

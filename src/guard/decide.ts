@@ -1,9 +1,10 @@
 import { runScript } from './command.ts';
-import { realPath } from './disk.ts';
-import { areaOf, cannotFollow, change, Denial, deny, denyIfReadOnly, type Limits, type Shell } from './limits.ts';
+import { areaOf, cannotFollow, change, Denial, deny, denyIfReadOnly, type GuardLimits } from './limits.ts';
+import { meaningsOf } from './notes.ts';
 import { isPowerShell } from './powershell.ts';
 import { judgePatch } from './programs.ts';
-import { filesOfRole, isReadOnly, notesOf, type Place, surroundings } from './roles.ts';
+import { filesOfRole, type HookSetting, isReadOnly, notesOf, surroundings } from './roles.ts';
+import { newShell, type Shell } from './shell.ts';
 import { objectionToNesting, objectionToSpawn } from './spawns.ts';
 import { fits, wordsIn } from './text.ts';
 import { SERVICE_READS, SERVICE_WRITES } from './tools.ts';
@@ -24,7 +25,7 @@ export interface ToolCall {
 export const isSubagent = (call: ToolCall): boolean => Boolean(call.agent_id || call.agent_type);
 
 /** What to tell the agent in place of running its call, or nothing if the call may go ahead. */
-export function decide(call: ToolCall, place: Place): string | undefined {
+export function decide(call: ToolCall, place: HookSetting): string | undefined {
   const isSpawn = /^(?!mcp__).*spawn_agent$/.test(call.tool_name);
   if (!isSubagent(call) && !isSpawn) return undefined;
   const { layers, repos } = surroundings(place);
@@ -39,11 +40,13 @@ export function decide(call: ToolCall, place: Place): string | undefined {
     const readOnly = isReadOnly({ text });
     const paths = readOnly ? [] : areas(text, layer.base, 'path');
     const protect = [...areas(text, layer.base, 'protect'), ...protectedForAll];
-    const limits = { readOnly, paths, protect, allow: notesOf(text, 'allow'), repos };
-    const shell = { limits, cwd: realPath(call.cwd ?? place.cwd), variables: new Map(), doing: 'this' };
+    const limits = { readOnly, paths, protect, allow: notesOf(text, 'allow').flatMap(meaningsOf), repos };
     try {
-      judgeServer(call, notesOf(text, 'mcp'));
-      if (readOnly || paths.length > 0 || protect.length > 0) judgeCall(call, shell);
+      judgeServer(
+        call,
+        notesOf(text, 'mcp').map((note) => meaningsOf(note).at(-1) ?? note),
+      );
+      judgeCall(call, newShell(limits, call.cwd ?? place.cwd));
     } catch (error) {
       if (error instanceof Denial) return explain(name, limits, error.message);
       throw error;
@@ -80,7 +83,7 @@ function judgeMcpTool(tool: string, input: Record<string, unknown>, shell: Shell
   if (words.includes('file') && typeof input.path === 'string') change(shell, [input.path]);
 }
 
-function explain(role: string, { readOnly, paths, allow }: Limits, reason: string): string {
+function explain(role: string, { readOnly, paths, allow }: GuardLimits, reason: string): string {
   const own = paths.length > 0 ? `may change only ${paths.map(({ text }) => text).join(', ')}` : 'has limits';
   return [
     `The role "${role}" ${readOnly ? 'is read-only' : own}, and ${reason}.`,

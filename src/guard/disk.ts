@@ -11,7 +11,8 @@ export function quietly<T>(action: () => T): T | undefined {
 
 export const isFolder = (file: string): boolean => quietly(() => fs.statSync(file).isDirectory()) ?? false;
 export const isFile = (file: string): boolean => quietly(() => fs.statSync(file).isFile()) ?? false;
-export const withSlashes = (file: string): string => file.replaceAll('\\', '/');
+/** Outside Windows, a backslash can be part of a name. */
+export const withSlashes = (file: string): string => file.replaceAll(path.sep, '/');
 export const joined = (...parts: string[]): string => withSlashes(path.join(...parts));
 
 /** Only a regular file is opened: a named pipe would wait for ever. */
@@ -27,12 +28,19 @@ export function realPath(file: string, hops = 0): string {
 }
 
 /** The files below a folder, and the folders at the greatest depth. Each is entered once, so a loop of links ends. */
-export function* filesIn(folder: string, depth = Number.POSITIVE_INFINITY, seen = new Set()): Generator<string> {
-  if (seen.has(realPath(folder))) return;
-  seen.add(realPath(folder));
+export function* filesIn(
+  folder: string,
+  depth = Number.POSITIVE_INFINITY,
+  skips = (_folder: string) => false,
+  seen = new Set(),
+): Generator<string> {
+  const real = realPath(folder);
+  if (seen.has(real)) return;
+  seen.add(real);
   for (const entry of quietly(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
     const file = joined(folder, entry.name);
     if (depth <= 1 || entry.isFile() || !isFolder(file)) yield file;
-    else if (entry.name !== '.git' && entry.name !== 'node_modules') yield* filesIn(file, depth - 1, seen);
+    else if (entry.name !== '.git' && entry.name !== 'node_modules' && !skips(file))
+      yield* filesIn(file, depth - 1, skips, seen);
   }
 }

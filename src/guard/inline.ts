@@ -1,7 +1,10 @@
-import { change, type Shell } from './limits.ts';
+import { runCommand, runScript } from './command.ts';
+import { change } from './limits.ts';
+import { inFolder, type Shell, subshell } from './shell.ts';
 import { fits, oneOf, UNKNOWN } from './text.ts';
 
-const STRING = /""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`/.source;
+const QUOTED = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`/.source;
+const STRING = `""".*?"""|'''.*?'''|${QUOTED}`;
 const COMMENT_OR_PATTERN = /(?<!\S)(?:#|\/\/) [^\n]*|(?<=\()\/(?:\\.|[^/\\\n])+\//.source;
 const BRACKETS = /[([](?:[^()[\]]|[([][^()[\]]*[)\]])*[)\]]/.source;
 const EXPRESSION = `(?:${STRING}|${BRACKETS}|[^'"\`()[\\],;\\n])+`;
@@ -12,21 +15,23 @@ const TEMPORARY = /tmpdir\(|TMPDIR|mk[ds]?te?mp|gettempdir|Temporary(?:Directory
 const WRITING_MODE = /(?:^|,|mode *=) *["'](?:[rbt]*[wax+][bt+]*["']|>)|inplace *= *True/;
 
 // Functions of Python, JavaScript, Ruby, Perl and PHP, by which path they change.
+const DELETES = 'rm *.rm *rmdir *rmtree *.rm_rf *unlink os.remove File.delete';
 const CHANGES_OWNER = '*.write_text *.write_bytes *.touch *.unlink *.rmdir *.mkdir';
 const CHANGES_FIRST = `*writeFile *appendFile *writeTextFile *createWriteStream file_put_contents File.write Bun.write
-  rm *.rm *rmdir *rmtree *.rm_rf *unlink os.remove File.delete *mkdir *makedirs *.to_csv *.to_json *.savefig np.save`;
+  ${DELETES} *mkdir *makedirs *.to_csv *.to_json *.savefig np.save`;
 const CHANGES_BOTH = 'os.rename os.replace *fs.rename File.rename shutil.move';
 const CHANGES_SECOND = '*copyFile *fs.cp shutil.copy*';
+const STARTS_PROGRAM = 'subprocess.* os.system os.popen system shell_exec *execSync *execFileSync *spawnSync';
+const VARIABLE_NAME = /(?<![\w.])\w+(?![\w'"(=]|\.(?:path|join|Path|resolve)\b)/.source;
+
+const textOfString = (string: string) => string.replace(/^("""|'''|.)(.*)\1$/s, '$2').replace(/\$?\{.*?\}/g, UNKNOWN);
 
 /** The path that an expression builds, from strings and from variables that the code before it has set. */
 function pathOf(expression: string, before: string): string {
   if (TEMPORARY.test(expression) || /argv|environ/.test(expression)) return UNKNOWN;
-  const terms =
-    expression
-      .replace(/require\(.*?\)/g, '')
-      .match(new RegExp(`${STRING}|(?<![\\w.])\\w+(?![\\w'"(=]|\\.(?:path|join|Path|resolve)\\b)`, 'gs')) ?? [];
+  const terms = expression.replace(/require\(.*?\)/g, '').match(new RegExp(`${STRING}|${VARIABLE_NAME}`, 'gs')) ?? [];
   const parts = terms.map((term) => {
-    if (/^\W/.test(term)) return term.slice(1, -1).replace(/\$?\{.*?\}/g, UNKNOWN);
+    if (/^\W/.test(term)) return textOfString(term);
     const set = [
       ...before.matchAll(new RegExp(`(?<![\\w.])${term}(?: *=(?![=>])| in | of )(${EXPRESSION})`, 'g')),
     ].pop();
@@ -35,16 +40,42 @@ function pathOf(expression: string, before: string): string {
   return (/^ *\[/.test(expression) ? oneOf(parts) : parts.join(expression.includes('+') ? '' : '/')) || UNKNOWN;
 }
 
-/** Judges the calls in a script that plainly write a file. `args` follow the script. */
+/** Judges a command that a script starts, where its call spells it out: as one line, or as a list of words. */
+function judgeStarted(first: string, others: string, before: string, outer: Shell): void {
+  // The script may have moved to another folder, in a way that cannot be followed.
+  if (/chdir\(/.test(before) || /\*\*|\.\.\.|\bcwd\b(?! *[=:])/.test(others)) return;
+  const folder = new RegExp(`\\b(?:cwd|chdir) *[=:] *(${EXPRESSION})`).exec(others)?.[1];
+  const shell = { ...subshell(inFolder(outer, folder ? [pathOf(folder, before)] : [])), isInScript: true };
+
+  // Of the other arguments, only a list and plain strings are words of the command.
+  const more = new RegExp(`^(?:,\\s*(?:${STRING}|\\[.*?\\]))*`, 's').exec(others)?.[0];
+  const items = `${first}${more}`.replace(/^\[|\]$|(?<=, *)\[|\](?=,)/g, '').match(new RegExp(EXPRESSION, 'gs')) ?? [];
+  const isString = new RegExp(`^f?(?:${STRING})$`, 's');
+  const words = items
+    .map((item) => item.trim())
+    .filter(Boolean)
+    .map((item) => (isString.test(item) ? textOfString(item.replace(/^f/, '')) : UNKNOWN));
+
+  if (words.length > 1) runCommand(words, shell, '');
+  else runScript(`true | ${words[0]}`, shell);
+}
+
+/** Judges the calls in a script that plainly write a file or start a command. `args` follow the script. */
 export function judgeInlineScript(source: string, shell: Shell, args: string[] = []): void {
   // Perl and Ruby need no parentheses.
-  const script = source.replace(/(?<=^|; *)(unlink|open|File\.\w+) +([^;\n(=]+)/gm, '$1($2)');
+  const script = source.replace(/(?<=^|; *)(unlink|open|system|File\.\w+) +([^;\n(=]+)/gm, '$1($2)');
   // A path that cannot be worked out is most likely in the script's temporary folder, or among its arguments.
   const likely = TEMPORARY.test(script) ? [] : shell.limits.readOnly && args.length > 0 ? args : [UNKNOWN];
   for (const { 1: callee, 2: first = '', 3: others = '', index } of script.matchAll(new RegExp(CALL, 'gs'))) {
     if (!callee) continue;
     const name = callee.replace(/^.*?(\w+)Sync$/, 'fs.$1');
     const before = script.slice(0, index);
+    const isOfChildProcess = /^(?:cp|child_process|)\.?(?:exec|execFile|spawn)$/.test(callee) && !before.endsWith('/');
+    if (fits(callee, STARTS_PROGRAM) || (isOfChildProcess && script.includes('child_process'))) {
+      judgeStarted(first, others, before, shell);
+      continue;
+    }
+
     // Without a path of its own, `unlink` or `mkdir` is a method of one, and `to_csv` prints.
     const hasPath = first !== '' && !/^\w+ *=|^sys\./.test(first);
     let written: string[] = [];
@@ -63,6 +94,7 @@ export function judgeInlineScript(source: string, shell: Shell, args: string[] =
     const files = written
       .map((each) => pathOf(each, before))
       .flatMap((file) => (file.startsWith(UNKNOWN) ? likely : file));
-    change(shell, files, fits(name, '*mkdir *makedirs') ? 'within' : 'file');
+    if (fits(name, DELETES)) change(shell, files, 'deletion');
+    else change(shell, files, fits(name, '*mkdir *makedirs') ? 'within' : 'file');
   }
 }

@@ -1,30 +1,28 @@
 import os from 'node:os';
 import path from 'node:path';
-import { filesIn, isFolder, joined, realPath, withSlashes } from './disk.ts';
-import { choices, UNKNOWN } from './text.ts';
+import { filesIn, isFolder, joined, realPath } from './disk.ts';
+import { ignoresAllIn, ignoreTest } from './ignore.ts';
+import { meaningsOf } from './notes.ts';
+import { expand, globPattern, isWithin, splitGlob, upFrom } from './paths.ts';
+import { checkoutOf, innerCheckoutOf, leadsTo, locate, type Shell } from './shell.ts';
+import { CACHES } from './tables.ts';
+import { fits, UNKNOWN } from './text.ts';
 
-export interface Limits {
+export interface GuardLimits {
   readOnly: boolean;
   /** If there are any, the only places that the role may change. */
   paths: Area[];
   protect: Area[];
   /** The user's exceptions: commands, by their first words. */
   allow: string[];
+  /** Whether the command at hand is one of those. */
+  isExcepted?: boolean;
   /** The repository's folders, nearest first. They are not temporary, wherever they lie. */
   repos: string[];
 }
 
-/** A command's surroundings, which earlier commands may have changed. */
-export interface Shell {
-  limits: Limits;
-  cwd: string;
-  variables: Map<string, string>;
-  /** What a denial calls the command. */
-  doing: string;
-}
-
-/** What a write touches: one file, a path with everything below it, or something in a folder. */
-export type Reach = 'file' | 'tree' | 'within';
+/** What a write touches: one file, something in a folder, or a path with all below it, which may be deleted. */
+export type Reach = 'file' | 'within' | 'tree' | 'deletion';
 
 export class Denial extends Error {}
 
@@ -39,80 +37,113 @@ export function denyIfReadOnly({ limits }: Shell, reason: string): void {
 export const changeElsewhere = (shell: Shell): void =>
   denyIfReadOnly(shell, `${shell.doing} changes something elsewhere`);
 
-export const cannotFollow = (shell: Shell, what: string): void =>
-  denyIfReadOnly(shell, `the guard cannot follow ${what}. Write it out more simply`);
-
-const WILDCARDS: Record<string, string> = { '/**': '(?:/.*)?', '**': '.*', '*': '[^/]*', '?': '[^/]' };
-
-function globPattern(globs: string[], end = '$'): RegExp {
-  const source = (glob: string) =>
-    glob.replace(/\/\*\*(?=\/|$)|\*\*|[^\w/]/g, (mark) => WILDCARDS[mark] ?? `\\${mark}`);
-  return new RegExp(`^(?:${globs.map(source).join('|')})${end}`, process.platform === 'linux' ? 's' : 'is');
+export function cannotFollow(shell: Shell, what: string): void {
+  if (shell.task) shell.task.doubts++;
+  if (!shell.isInScript) denyIfReadOnly(shell, `the guard cannot follow ${what}. Write it out more simply`);
 }
 
+export const mayChangeAll = ({ limits }: Shell): boolean =>
+  !limits.readOnly && limits.paths.length === 0 && limits.protect.length === 0;
+
+/** An exception lifts the role's own limits. What is protected stays so. */
+export const excepted = (limits: GuardLimits): GuardLimits => ({
+  ...limits,
+  readOnly: false,
+  paths: [],
+  isExcepted: true,
+});
+
 /** A file, folder or glob of a note. It `covers` paths, and `passes` through the folders on the way to them. */
-export function areaOf(base: string, text: string) {
-  const spelled = choices(withSlashes(text)).map((glob) => joined(base, glob).replace(/\/$/, ''));
+export function areaOf(base: string, note: string) {
+  const meanings = meaningsOf(note);
+  const texts = isFolder(joined(base, note)) ? [note] : meanings;
+  const spelled = texts.flatMap((text) => expand(text, base)).map((glob) => joined(base, glob).replace(/\/$/, ''));
   const globs = [...spelled, ...spelled.map((glob) => realPath(glob))];
-  const folders = globs.flatMap((glob) => [...glob.matchAll(/\//g)].map(({ index }) => glob.slice(0, index) || '/'));
-  return { text, covers: globPattern(globs, '(?:/|$)'), passes: globPattern(folders) };
+  const folders = globs.flatMap((glob) => upFrom(glob).slice(1));
+  return { text: texts.at(-1), covers: globPattern(globs), passes: globPattern(folders, '$') };
 }
 export type Area = ReturnType<typeof areaOf>;
 
-const isWithin = (file: string, folder: string) => `${file}/`.startsWith(`${folder.replace(/\/$/, '')}/`);
-export const repoOf = ({ limits, cwd }: Shell): string => limits.repos.find((repo) => isWithin(cwd, repo)) ?? cwd;
+const isWhole = (reach: Reach) => reach === 'tree' || reach === 'deletion';
 
-function isTemporary(file: string, reach: Reach, repos: string[]): boolean {
+export function isTemporary({ limits: { repos } }: Shell, file: string, reach: Reach): boolean {
   const home = realPath(os.homedir());
+  const touches = (kept: string) => isWithin(file, kept) || (isWhole(reach) && isWithin(kept, file));
   return [os.tmpdir(), '/tmp', '/var/tmp', '/dev/shm']
     .map((folder) => realPath(folder))
     .filter((folder) => isWithin(file, folder))
-    .map((folder) => (isWithin(folder, home) ? repos : [...repos, home]))
-    .some((kept) => !kept.some((folder) => isWithin(file, folder) || (reach === 'tree' && isWithin(folder, file))));
+    .some((folder) => !repos.some(touches) && (isWithin(folder, home) || !touches(home)));
+}
+
+const namesCache = (file: string) => file.split('/').some((name) => fits(name, CACHES));
+
+function isIgnoredCache(shell: Shell, file: string): boolean {
+  const root = checkoutOf(shell, file);
+  return namesCache(file.slice(root.length)) && (ignoreTest(root)(file) || ignoresAllIn(root, file));
+}
+
+/** How a path stands to the role's notes. In a worktree under the repository, they mean that worktree's files too. */
+export function standingOf(shell: Shell, file: string) {
+  const { readOnly, paths, protect, repos } = shell.limits;
+  const inner = innerCheckoutOf(shell, file);
+  const spellings = inner ? [file, repos[0] + file.slice(inner.length)] : [file];
+  const matches = (pattern: RegExp) => spellings.some((spelling) => pattern.test(spelling));
+  return {
+    isProtected: protect.some(({ covers }) => matches(covers)),
+    holdsProtected: protect.some(({ passes }) => matches(passes)),
+    isOwn: !readOnly && (paths.length === 0 || paths.some(({ covers }) => matches(covers))),
+    holdsOwn: paths.some(({ passes }) => matches(passes)),
+  };
 }
 
 /** The one rule: a role has paths that it may change. */
-function checkChange(shell: Shell, file: string, reach: Reach): void {
-  const { readOnly, paths, protect, repos } = shell.limits;
-  const shown = `${file}/`.replace(`${repos[0]}/`, '').replace(/\/$/, '') || '.';
+export function checkChange(shell: Shell, file: string, reach: Reach): void {
+  const { isProtected, holdsProtected, isOwn, holdsOwn } = standingOf(shell, file);
+  const shown = `${file}/`.replace(`${shell.limits.repos[0]}/`, '').replace(/\/$/, '') || '.';
   const what = `${shell.doing} would change ${reach === 'within' ? 'files in ' : ''}\`${shown}\``;
-  const covers = (area: Area) => area.covers.test(file);
-  const passes = (area: Area) => area.passes.test(file);
-  if (protect.some(covers)) deny(`${what}, which is protected`);
-  const isOwn = !readOnly && (paths.length === 0 || paths.some(covers) || (reach === 'within' && paths.some(passes)));
+  const advice = shell.advice && !shell.limits.readOnly ? `. ${shell.advice}` : '';
+  if (isProtected) deny(`${what}, which is protected${advice}`);
+
   // A folder such as `src` is as open as the files in it.
-  let isJudgedByFiles = false;
-  if (reach === 'tree' && !readOnly && (isOwn ? protect : paths).some(passes)) {
-    for (const each of filesIn(file)) {
-      checkChange(shell, each, 'file');
-      isJudgedByFiles = true;
-    }
-  }
-  if (!isOwn && !isJudgedByFiles && !isTemporary(file, reach, repos)) deny(what);
+  const isMixed = isWhole(reach) && (isOwn ? holdsProtected : holdsOwn);
+  const files = isMixed ? [...filesIn(file)] : [];
+  for (const each of files) checkChange(shell, each, 'file');
+
+  if (isOwn || files.length > 0 || (reach === 'within' && holdsOwn)) return;
+  if (isTemporary(shell, file, reach) || (reach === 'deletion' && isIgnoredCache(shell, file))) return;
+  deny(what + advice);
 }
 
-/** The paths that a word stands for. Each is absolute, or starts with UNKNOWN. */
-export const locate = ({ cwd }: Shell, word: string): string[] =>
-  choices(withSlashes(word)).flatMap((file) =>
-    /^(?:\/|[a-z]:\/|\0)/i.test(file) ? file : choices(cwd).map((folder) => `${folder}/${file}`),
-  );
+function changeMatches(shell: Shell, folder: string, glob: string, reach: Reach): void {
+  const isOfCaches = reach === 'deletion' && !glob.includes(UNKNOWN) && namesCache(`${path.basename(folder)}/${glob}`);
+  if (!isOfCaches) checkChange(shell, folder, 'within');
+  if (reach === 'within' || glob.includes(UNKNOWN)) return;
+
+  const pattern = globPattern([joined(folder, glob).replace(/\/$/, '')]);
+  for (const file of filesIn(folder, glob.includes('**') ? undefined : glob.split('/').length)) {
+    if (pattern.test(file)) checkChange(shell, reach === 'file' ? realPath(file) : file, reach);
+  }
+}
+
+/** A path itself, even if it is a link: removing or moving a link leaves alone what it points to. */
+export const entryAt = (shell: Shell, file: string): string =>
+  joined(leadsTo(shell, path.dirname(file)), path.basename(file));
+
+const NO_FILE = /^(?:|-|nul|\/dev\/(?:null|std\w+|tty|fd\/\d+))$/i;
 
 /** Denies a write to these words of a command, unless the role may change them. */
 export function change(shell: Shell, words: string[], reach: Reach = 'file'): void {
-  const files = words.filter((word) => !/^(?:|-|nul|\/dev\/(?:null|std\w+|tty|fd\/\d+))$/i.test(word));
-  for (const file of files.flatMap((word) => locate(shell, word))) {
-    const [, folder, wild] = /^([^*?\0]*\/)([^/]*[*?\0].*)/s.exec(file) ?? [];
+  if (mayChangeAll(shell)) return;
+  for (const file of words.flatMap((word) => (NO_FILE.test(word) ? [] : locate(shell, word)))) {
+    const [folder, glob] = splitGlob(file) ?? [];
     if (file.startsWith(UNKNOWN)) cannotFollow(shell, 'which file this would change');
-    else if (folder && wild) {
-      checkChange(shell, realPath(folder), 'within');
-      if (reach === 'within' || wild.includes(UNKNOWN)) continue;
-      const pattern = globPattern([joined(realPath(folder), wild).replace(/\/$/, '')], '(?:/|$)');
-      for (const each of filesIn(realPath(folder), wild.includes('**') ? undefined : wild.split('/').length)) {
-        if (pattern.test(each)) checkChange(shell, reach === 'file' ? realPath(each) : each, reach);
-      }
-    } else if (reach === 'tree' && !file.endsWith('/')) {
-      // Removing or moving a link leaves alone what it points to.
-      checkChange(shell, joined(realPath(path.dirname(file)), path.basename(file)), reach);
-    } else checkChange(shell, realPath(file), reach === 'file' && isFolder(file) ? 'tree' : reach);
+    else if (folder && glob) changeMatches(shell, leadsTo(shell, folder), glob, reach);
+    else if (isWhole(reach) && !file.endsWith('/')) {
+      checkChange(shell, entryAt(shell, file), reach);
+      shell.links.delete(entryAt(shell, file));
+    } else {
+      const real = leadsTo(shell, file);
+      checkChange(shell, real, reach === 'file' && isFolder(real) ? 'tree' : reach);
+    }
   }
 }

@@ -11,12 +11,15 @@ function answer(payload: string): string | undefined {
   } catch (error) {
     // A fault in the guard stops a subagent's call, and never the main agent's.
     if (!(quietly(() => isSubagent(JSON.parse(payload))) ?? payload.includes('"agent_id"'))) return undefined;
-    return `The subagent guard failed (${error}), so this call was not run. Tell your parent: \`npx create-codex-agents doctor\` may find the cause.`;
+    return `The subagent guard failed (${error}), so this call was not run. Stop, and tell your parent this.`;
   }
 }
 
-const refusal = answer(fs.readFileSync(0, 'utf8'));
+// Windows PowerShell puts a byte order mark in front, which `trim` takes off.
+const refusal = answer(fs.readFileSync(0, 'utf8').trim());
 const verdict = { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: refusal };
-if (refusal) process.stdout.write(JSON.stringify({ hookSpecificOutput: verdict }));
+// Only ASCII is safe from a console's code page.
+const asEscape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+if (refusal) process.stdout.write(JSON.stringify({ hookSpecificOutput: verdict }).replace(/[^ -~]/g, asEscape));
 // The hook's command asks for a sign of life, since an emptied script would be silent too.
 else if (process.argv.includes('--ack')) process.stdout.write('ok');

@@ -3,7 +3,7 @@ import { TOML_TOKEN } from './toml.ts';
 
 export const NOTE_PREFIX = '# create-codex-agents ';
 
-/** Our notes in a TOML file, in order. They are comments, because Codex drops a role with a key that it does not know. */
+/** Our notes in a TOML file, in order. They are comments, since Codex drops a role with a key that it does not know. */
 export function readNotes(text: string): [key: string, value: string][] {
   const notes: [key: string, value: string][] = [];
   for (const [token] of text.matchAll(TOML_TOKEN)) {
@@ -13,4 +13,10 @@ export function readNotes(text: string): [key: string, value: string][] {
     if (key) notes.push([key, decoded ?? value]);
   }
   return notes;
+}
+
+/** A note's value as it stands, and as whoever wrote it by hand may have meant it: less a comment, and less quotes. */
+export function meaningsOf(value: string): string[] {
+  const bare = value.replace(/\s+#.*/, '').replace(/^(["'`])(.+)\1$/, '$2');
+  return [...new Set([value, bare])];
 }

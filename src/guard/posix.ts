@@ -1,11 +1,13 @@
-import { runCommand, subshell, textOf, variable } from './command.ts';
+import { runCommand } from './command.ts';
 import { change } from './limits.ts';
+import { subshell, textOf, variable } from './shell.ts';
 import { Cursor, list, oneOf, UNKNOWN } from './text.ts';
 
-const KEYWORD =
-  /(?:time(?: -p)?|if|then|elif|else|fi|while|until|do|done|esac|[!{}]|(?:function +)?[\w:-]+ *\(\)|function +\S+)(?=[\s;&|(){<>]|$)/y;
+const RESERVED_WORD = /time(?: -p)?|if|then|elif|else|fi|while|until|do|done|esac|[!{}]/.source;
+const FUNCTION_HEAD = /(?:function +)?[\w:-]+ *\(\)|function +\S+/.source;
+const KEYWORD = new RegExp(`(?:${RESERVED_WORD}|${FUNCTION_HEAD})(?=[\\s;&|(){<>]|$)`, 'y');
 
-/** Follows a script for sh, bash or zsh, and judges each command and redirection in it. Every branch counts as taken. */
+/** Follows a script for sh, bash or zsh, and judges each command and redirection. Every branch counts as taken. */
 export class PosixReader extends Cursor {
   /** Reads to the end, or past the closing parenthesis. Gives what the last command prints. */
   read(nested = false): string {

@@ -1,19 +1,21 @@
 import os from 'node:os';
-
-import { runCommand, variable } from './command.ts';
-import { change, type Shell } from './limits.ts';
-import { Cursor, fits, oneOf, rowOf, UNKNOWN } from './text.ts';
+import { runCommand, runScript } from './command.ts';
+import { change } from './limits.ts';
+import { inFolder, type Shell, subshell, variable } from './shell.ts';
+import { Cursor, choices, fits, oneOf, rowOf, UNKNOWN, type Words } from './text.ts';
 
 const POWERSHELL_KEYWORD = /(?:if|elseif|foreach|for|while|switch|param)(?= *\()|return\b/iy;
 const ASSIGNMENT = /(?:\[[\w.[\]]+\] *)?\$?[\w:]+[ \t]*=\s*|\$\w+ +in\s+/iy;
-const SWITCH = /^-(?:force|recurse|append|no\w+|passthru|verbose|usebasicparsing|wait|file|directory|[rfp]+|\w+:.*)$/i;
+/** The parameters that take no value. */
+const SWITCHES = '-force -recurse -append -no* -passthru -verbose -usebasicparsing -wait -file -directory -*:*';
+const CMDLET_OR_ASSIGNMENT = /[A-Z][A-Za-z]+-[A-Z][a-z]|\$[\w:]+ *=(?!=)/.source;
+const TYPE_STRING_OR_CALL = /\[[\w.]+\]::|@''|& ''/.source;
+const POWERSHELL_STATEMENT = new RegExp(`(?:^|[;|({])[ \\t]*(?:${CMDLET_OR_ASSIGNMENT}|${TYPE_STRING_OR_CALL})`, 'm');
 
 /** Codex does not tell a hook which shell will run a command. */
 export function isPowerShell(script: string): boolean {
   const bare = script.replace(/<<.*/s, '').replace(/'[^']*'|"(?:\\.|[^"\\])*"/g, "''");
-  // A statement that starts with a cmdlet, an assignment, a type, a here-string or the call operator.
-  const statement = /(?:^|[;|({])[ \t]*(?:[A-Z][A-Za-z]+-[A-Z][a-z]|\$[\w:]+ *=(?!=)|\[[\w.]+\]::|@''|& '')/m;
-  return process.platform === 'win32' || statement.test(bare) || /> *\$null\b|\$env:/.test(bare);
+  return process.platform === 'win32' || POWERSHELL_STATEMENT.test(bare) || /> *\$null\b|\$env:/.test(bare);
 }
 
 /** Follows a PowerShell script, and judges each command, redirection and file method in it. */
@@ -100,39 +102,49 @@ export class PowerShellReader extends Cursor {
   }
 }
 
-const WRITING_METHODS =
-  '*]::WriteAll* *]::AppendAll* *File]::Create *]::CreateDirectory *File]::Copy *]::Delete *]::Move *StreamWriter]::new *.Save';
+const WRITING_METHODS = `*]::WriteAll* *]::AppendAll* *File]::Create *]::CreateDirectory *File]::Copy *]::Delete *]::Move
+  *StreamWriter]::new *.Save`;
 
 /** Cmdlets with their aliases, and the POSIX command that does the same with their first and second path. */
-const CMDLETS = `
-  remove-item|ri|del|erase|rd|rename-item|ren  rm $1
-  copy-item|cpi|copy|xcopy|robocopy            cp $1 $2
-  move-item|mi|move                            mv $1 $2
-  set-content|add-content|clear-content|out-file|tee-object|export-csv|sc|ac  touch $1
-  new-item|ni|md                               mkdir $1/$2
-  expand-archive|compress-archive              mkdir $2
-  set-location|push-location|sl                cd $1
-  pop-location                                 cd -
-  new-temporaryfile                            mktemp
-  resolve-path|get-item|get-location           realpath $1
-  join-path                                    echo $1/$2
-  get-childitem|gci|dir                        echo $1/${UNKNOWN}`;
+const CMDLETS: Record<Words, (first: string, second: string) => string[]> = {
+  'remove-item ri del erase rd': (first) => ['rm', first],
+  'rename-item ren': (first) => ['mv', first, first],
+  'copy-item cpi copy xcopy robocopy': (first, second) => ['cp', first, second],
+  'move-item mi move': (first, second) => ['mv', first, second],
+  'set-content add-content clear-content out-file tee-object export-csv sc ac': (first) => ['touch', first],
+  'new-item ni md': (first, second) => ['mkdir', `${first}/${second}`],
+  'expand-archive compress-archive': (_, second) => ['mkdir', second],
+  'set-location push-location sl': (first) => ['cd', first],
+  'pop-location': () => ['cd', '-'],
+  'new-temporaryfile': () => ['mktemp'],
+  'resolve-path get-item get-location': (first) => ['realpath', first],
+  'join-path': (first, second) => ['echo', `${first}/${second}`],
+  'get-childitem gci dir': (first) => ['echo', `${first}/${UNKNOWN}`],
+};
 
 function runCmdlet(words: string[], shell: Shell, input?: string): string | undefined {
   const [name = '', ...args] = words;
   if (args.some((arg) => /^-whatif$|^(?:env|variable):/i.test(arg))) return undefined;
   if (fits(name, 'where* sort-object select-object')) return input;
   const named = (pattern: RegExp) => args.filter((_, at) => pattern.test(args[at - 1] ?? ''));
-  change(shell, named(/^-outfile$/i));
+  change(shell, named(/^-(?:outfile|redirectstandard(?:output|error))$/i));
   for (const method of named(/^-method$/i)) runCommand(['curl', '-X', method, '--', ...args], shell, input, words);
-  const posix = rowOf(CMDLETS, name);
-  if (!posix) return runCommand(words, shell, input);
-  const isValue = (at: number) => /^-/.test(args[at - 1] ?? '') && !SWITCH.test(args[at - 1] ?? '');
+
+  const takesValue = (arg = '') => arg.startsWith('-') && !/^-[rfp]+$/i.test(arg) && !fits(arg.toLowerCase(), SWITCHES);
   const paths = [
     ...(input !== undefined && fits(name, '*-item ri del') ? [input] : named(/^-(?:literal|file)?path$/i)),
-    ...args.filter((arg, at) => !/^-|^\/\w$/.test(arg) && !isValue(at)),
+    ...args.filter((arg, at) => !/^-|^\/\w$/.test(arg) && !takesValue(args[at - 1])),
     ...named(/^-(?:dest\w*|childpath|name)$/i),
   ];
-  const translated = posix.map((word) => word.replace(/\$(\d)/g, (_, number) => paths[number - 1] ?? '.'));
-  return runCommand(translated, shell, undefined, words) ?? translated[1];
+  const [first = '.', second = '.'] = paths;
+
+  if (fits(name, 'start-process saps start')) {
+    const passed = [...paths.slice(1), ...named(/^-arg\w*$/i)].flatMap((list) => choices(list));
+    runScript(`& '${first}' ${passed.join(' ')}`, subshell(inFolder(shell, named(/^-workingdirectory$/i))), true);
+    return UNKNOWN;
+  }
+  const isLink = named(/^-(?:item)?type$/i).some((type) => fits(type, '*link junction'));
+  const link = isLink ? ['ln', '-T', ...named(/^-(?:target|value)$/i), paths.join('/')] : undefined;
+  const posix = link ?? rowOf(CMDLETS, name)?.(first, second);
+  return posix ? (runCommand(posix, shell, undefined, words) ?? posix[1]) : runCommand(words, shell, input);
 }

@@ -2,11 +2,12 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { filesIn, quietly, readText, realPath } from './disk.ts';
-import { readNotes } from './notes.ts';
+import { meaningsOf, readNotes } from './notes.ts';
+import { upFrom } from './paths.ts';
 import { fits } from './text.ts';
 import { tomlEntries, tomlValue } from './toml.ts';
 
-export interface Place {
+export interface HookSetting {
   /** Where Codex was started. A hook runs there, whichever folder the command is for. */
   cwd: string;
   codexHome: string;
@@ -30,16 +31,16 @@ export interface Role {
 export const notesOf = (text: string, key: string): string[] =>
   readNotes(text).flatMap(([own, value]) => (own === key && value ? value : []));
 
-export const isReadOnly = ({ text }: { text: string }): boolean => notesOf(text, 'guard').includes('read-only');
+export const isReadOnly = ({ text }: { text: string }): boolean =>
+  notesOf(text, 'guard').flatMap(meaningsOf).includes('read-only');
 const valueIn = (text: string, key: string) => quietly(() => tomlValue(text, key));
 
 /** The layers, nearest first, and the folders of the repository. */
-export function surroundings(place: Place): { layers: Layer[]; repos: string[] } {
-  const [cwd = '', codexHome = '', ownLayer] = [place.cwd, place.codexHome, place.ownLayer].map((each) =>
-    realPath(each),
-  );
-  const above = [cwd];
-  for (let at = cwd; at !== path.dirname(at); at = path.dirname(at)) above.push(path.dirname(at));
+export function surroundings(place: HookSetting): { layers: Layer[]; repos: string[] } {
+  const codexHome = realPath(place.codexHome);
+  const ownLayer = realPath(place.ownLayer);
+  const cwd = realPath(place.cwd);
+  const above = upFrom(cwd);
   const layerIn = (folder: string) => realPath(`${folder}/.codex`);
   const hasLayer = (folder: string) => layerIn(folder) !== codexHome && fs.existsSync(layerIn(folder));
   const layerOf = (folder: string, base: string) => ({ folder, base, config: readText(`${folder}/config.toml`) });
@@ -80,12 +81,13 @@ export function* rolesIn(layers: Layer[]): Generator<Role> {
  */
 export function filesOfRole(name: string, layers: Layer[], log: string): Role[] {
   const named = [...rolesIn(layers)].filter((role) => role.name === name);
-  const limited = named.filter(({ text }) => readNotes(text).some(([key]) => fits(key, 'guard path protect mcp')));
-  const logged = named.length > 1 && limited.length > 0 ? readText(log).replaceAll('\\r\\n', '\\n') : '';
+  const hasLimits = ({ text }: Role) => readNotes(text).some(([key]) => fits(key, 'guard path protect mcp'));
+  const logged = named.length > 1 ? readText(log).replaceAll('\\r\\n', '\\n') : '';
   const isLogged = ({ text }: Role) => {
     const instructions = valueIn(text, 'developer_instructions')?.replaceAll('\r\n', '\n');
     return instructions && logged.includes(`"text":${JSON.stringify(instructions)}`);
   };
-  const taken = named.some(isLogged) ? limited.filter(isLogged) : limited;
+  const likely = named.some(isLogged) ? named.filter(isLogged) : named;
+  const taken = likely.some(hasLimits) ? likely.filter(hasLimits) : likely;
   return taken.filter((role) => role.layer === taken[0]?.layer);
 }

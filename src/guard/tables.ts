@@ -1,211 +1,326 @@
-import { UNKNOWN } from './text.ts';
+// What the guard knows about programs.
+import type { Reach } from './limits.ts';
+import { UNKNOWN, type Words } from './text.ts';
 
-// What the guard knows about programs. A row is a program and what its arguments must hold, as in a manual's synopsis:
-//
-//   a|b*    the next operand is `a`, or starts with `b`      FILE, TREE, FOLDER   the operand that is written
-//   -x      this option is given                             FILE...              all further operands
-//   -x=a    this option is given, with this value            [FOLDER]             the command's own, if left out
-//   !a      no such operand or option follows                EXISTING...          those operands that are paths
-//
-// A TREE is replaced or removed whole. Of a FOLDER, something inside changes. TOOL is any program but a utility.
+/** A way to call a program: its name, its first operands in turn, and what else must hold. */
+export type Form = [program: Words, ...operands: Words[]] | [program: Words, ...operands: Words[], FormDetails];
+
+export interface FormDetails {
+  /** One of these options is given, with one of these values if there are any. */
+  with?: Words;
+  value?: Words;
+  without?: Words;
+  /** None of the further operands is one of these. */
+  unless?: Words;
+  /** What is written: the next operand, all further ones, those of them that exist, or an option's value. */
+  writes?: 'next' | 'rest' | 'existing' | `-${string}`;
+  reach?: Reach;
+  /** Where nothing is named, the command's own folder is written. */
+  orHere?: true;
+}
+
+/** Stands for any program that is no utility. */
+export const TOOL = 'TOOL';
+const ANY = '*';
+const AND_NO_MORE = { unless: ANY };
+const FOLDER_OR_HERE = { reach: 'within', orHere: true } as const;
 
 /** The utilities, with their options that take a value. Only these may join their options, as in `-rf`. */
-export const UTILITIES = `
-  git  -C -c -b -B -e -m -o --branch --depth --format --output --sort --source --type --work-tree
-  cp|mv|ln|install  -t -m --target-directory
-  rsync|scp  -e --exclude --include --filter
-  mkdir|touch|truncate  -m -d -r -t -s --size
-  sed|gsed  -e -f --expression
-  patch  -d -i -p
-  awk|gawk|mawk  -F -v -f -i
-  sort|shuf|tree|base64|iconv|pandoc|yq|7z  -o -k -t -I -P -p --output
-  uniq  -f -s -w
-  xxd  -c -g -l -s
-  tar|unzip  -f -C -d --file --directory
-  wget  -O -P
-  curl  -o -D -c -X -H -d -F -T -u -w -A -b -m --output --output-dir --dump-header --request
-  psql|mysql|vi|vim|ex  -c -e -u --command --execute
-  rm|rmdir|tee|chmod|chown|chgrp|dd|find|fd|gzip|gunzip|bzip2|bunzip2|xz|zstd|zip|shred|sd|rename|diff|nl|stat|file`;
+export const UTILITIES: Record<Words, Words> = {
+  git: '-C -c -b -B -e -m -o --branch --depth --format --output --sort --source --type --work-tree --git-dir',
+  'cp mv ln install': '-t -m --target-directory',
+  'rsync scp': '-e --exclude --include --filter',
+  'mkdir touch truncate': '-m -d -r -t -s --size',
+  'sed gsed': '-e -f --expression',
+  patch: '-d -i -p',
+  'awk gawk mawk': '-F -v -f -i',
+  'sort shuf tree base64 iconv pandoc yq 7z': '-o -k -t -I -P -p --output',
+  uniq: '-f -s -w',
+  xxd: '-c -g -l -s',
+  'tar unzip': '-f -C -d --file --directory',
+  wget: '-O -P',
+  curl: '-o -D -c -X -H -d -F -T -u -w -A -b -m --output --output-dir --dump-header --request',
+  'psql mysql vi vim ex': '-c -e -u --command --execute',
+  'rm rmdir tee chmod chown chgrp dd find fd gzip gunzip bzip2 bunzip2 xz zstd zip shred sd rename': '',
+  'diff nl stat file': '',
+};
 
-export const ONLY_READS = `
-  rg|*grep|ag|ack|findstr|sls|jq|ls|du|head|tail|wc|test|type|man|less|bat|basename|dirname
-  get-*|select-*|write-*|format-table|format-list
-  git * -h
-  git add|rm|mv|clean|push|prune -n
-  git apply --check|--stat|--numstat|--summary !--apply
-  git branch|tag -l|-n|--list|--contains|--no-contains|--merged|--no-merged|--points-at|--verify
-  git config --get*
-  git config get
-  make|gmake -n
-  ruff --diff
-  TOOL --fix|--write|--update*=false|none
-  TOOL help|doc|view|info|show|why|list|search`;
+export const ONLY_READS: Form[] = [
+  ['rg *grep ag ack findstr jq ls du head tail wc test type man less bat basename dirname'],
+  ['get-* select-* write-* format-table format-list'],
+  ['sls', { unless: 'deploy remove' }],
+  ['git', ANY, { with: '-h' }],
+  ['git', 'add rm mv clean push prune', { with: '-n' }],
+  ['git', 'apply', { with: '--check --stat --numstat --summary', without: '--apply' }],
+  ['git', 'branch tag', { with: '-l -n --list --contains --no-contains --merged --no-merged --points-at --verify' }],
+  ['git', 'config', { with: '--get*' }],
+  ['git', 'config', 'get'],
+  ['make gmake', { with: '-n' }],
+  ['ruff', { with: '--diff' }],
+  [TOOL, { with: '--fix --write --update*', value: 'false none' }],
+  [TOOL, 'help doc view info show why list search'],
+];
 
-const MAY_ASK = `*localhost*|*127.0.0.1*|*graphql*|*search*|*query*|*rpc*|${UNKNOWN}*`;
+/** A POST to such an address may only ask a search service, or try a server on this machine. */
+const MAY_ASK = `*localhost* *127.0.0.1* *graphql* *search* *query* *rpc* ${UNKNOWN}*`;
+const SQL_WRITES = 'insert* update* delete* drop* alter* truncate*';
 
-const SQL_WRITES = 'insert*|update*|delete*|drop*|alter*|truncate*';
-
-/** A POST does not count where it may only ask a search service, or try a server on this machine. */
-export const CHANGES_ELSEWHERE = `
-  git push
-  git config --global * *
-  curl -X|--request=PUT|PATCH|DELETE
-  curl -X|--request=POST !${MAY_ASK}
-  curl -d|--data*|--json|-F|--form|-T|--upload-file !-G|--get !${MAY_ASK}
-  gh|glab api !graphql -X|--method=POST|PUT|PATCH|DELETE
-  gh|glab api !graphql -f|-F|--field|--raw-field|--input !-X|--method
-  gh|glab api graphql -f|-F=query=mutation*
-  gh workflow run
-  aws s3 cp|mv|sync * s3://*
-  gsutil cp|mv|rsync * gs://*
-  npm|pnpm|yarn|bun install|i|add -g|--global
-  npm|pnpm|yarn config set|delete
-  psql|mysql -c|-e|--command|--execute=${SQL_WRITES}
-  pulumi up
-  vercel !*`;
+export const CHANGES_ELSEWHERE: Form[] = [
+  ['git', 'push'],
+  ['git', 'config', ANY, ANY, { with: '--global' }],
+  ['curl', { with: '-X --request', value: 'PUT PATCH DELETE' }],
+  ['curl', { with: '-X --request', value: 'POST', unless: MAY_ASK }],
+  ['curl', { with: '-d --data* --json -F --form -T --upload-file', without: '-G --get', unless: MAY_ASK }],
+  ['gh glab', 'api', { with: '-X --method', value: 'POST PUT PATCH DELETE', unless: 'graphql' }],
+  ['gh glab', 'api', { with: '-f -F --field --raw-field --input', without: '-X --method', unless: 'graphql' }],
+  ['gh glab', 'api', 'graphql', { with: '-f -F', value: 'query=mutation*' }],
+  ['gh', 'workflow', 'run'],
+  ['aws', 's3', 'cp mv sync', ANY, 's3://*'],
+  ['gsutil', 'cp mv rsync', ANY, 'gs://*'],
+  ['npm pnpm yarn bun', 'install i add', { with: '-g --global' }],
+  ['npm pnpm yarn', 'config', 'set delete'],
+  ['psql mysql', { with: '-c -e --command --execute', value: SQL_WRITES }],
+  ['redis-cli', 'flushall flushdb'],
+  ['npm pnpm yarn cargo docker wrangler firebase pulumi supabase', 'login'],
+  ['pulumi', 'up'],
+  ['vercel', AND_NO_MORE],
+  ['goreleaser', { unless: 'check build healthcheck', without: '--snapshot' }],
+  ['ansible-playbook', { without: '-C --check --syntax-check --list-*' }],
+  ['dropdb gh-pages semantic-release codecov coveralls goveralls'],
+];
 
 /** They may overwrite any file of the repository. */
-export const RESETS_TREE = `
-  git reset --hard|--merge|--keep
-  git checkout -f|--force !--
-  git stash !*
-  git stash push !*
-  git stash save`;
+export const RESETS_TREE: Form[] = [
+  ['git', 'reset', { with: '--hard --merge --keep' }],
+  ['git', 'checkout', { with: '-f --force', without: '--', ...AND_NO_MORE }],
+  ['git', 'stash', AND_NO_MORE],
+  ['git', 'stash', 'push', AND_NO_MORE],
+  ['git', 'stash', 'save'],
+];
 
-export const STAGES = `
-  git add|stage|commit
-  git rm|restore --cached|--staged|-S !-W|--worktree
-  git reset !*
-  git reset HEAD
-  git reset --
-  git reset EXISTING...`;
+/** They take the files or the branch away from under everybody who works in the checkout. */
+export const DISTURBS_CHECKOUT: Form[] = [
+  ...RESETS_TREE,
+  ['git', 'stash', { unless: 'list show create store' }],
+  ['git', 'switch'],
+  ['git', 'checkout', { with: '-b -B --orphan --detach -t --track' }],
+  ['gh', 'pr', 'checkout'],
+];
 
-export const WRITES_NAMED = `
-  rm|rmdir|unlink|shred|trash|rimraf TREE...
-  mkdir FOLDER...
-  touch|tee|sponge|truncate|mkfifo|dos2unix|unix2dos|vi|vim|ex|ed|nano FILE...
-  chmod -r|-w|-x FILE...
-  chmod|chown|chgrp|rename * FILE...
-  gzip|gunzip|bzip2|bunzip2|xz|zstd !-c|-l|-t|--stdout FILE...
-  zip|patch FILE
-  7z a|d|u FILE
-  7z x|e -o=[FOLDER]
-  unzip !-c|-l|-p|-t|-v|-Z -d=[FOLDER]
-  tar -c|-r|-u|--create|--append|--delete -f|--file=FILE
-  tar -x|--extract !-O|--to-stdout -C|--directory=[FOLDER]
-  wget -O|--output-document=FILE
-  wget !--spider -P=[FOLDER]
-  curl -o|--output|-D|--dump-header|-c=FILE
-  sort|shuf|tree|base64|iconv|pandoc|eslint|uv -o|--output=FILE
-  uniq|xxd * FILE
-  dd --of=FILE
-  sqlite3|duckdb FILE ${SQL_WRITES}
-  sd !-p|--preview * * FILE...
-  yq e|eval -i|--in* * FILE...
-  yq -i|--in* * FILE...
-  sed|gsed -i|-I|--in* -e|--expression|-f FILE...
-  sed|gsed -i|-I|--in* * FILE...
-  awk|gawk -i=inplace * FILE...
-  git --output=FILE
-  git archive -o=FILE
-  git bundle create FILE
-  git format-patch !--stdout -o=[FOLDER]
-  git checkout|stash --=TREE
-  git checkout !-b|-B EXISTING...
-  git rm|mv|restore|clean [TREE...]
-  git stash push TREE...
-  git worktree add|remove|move !-b TREE
-  git clone * [FOLDER]
-  git init [FOLDER]
-  gh repo clone * [FOLDER]
-  npm|pnpm pack --pack-destination=[FOLDER]
-  pip install --target=FOLDER
-  TOOL --output-file=FILE`;
+export const STAGES: Form[] = [
+  ['git', 'add stage commit'],
+  ['git', 'rm restore', { with: '--cached --staged -S', without: '-W --worktree' }],
+  ['git', 'reset', AND_NO_MORE],
+  ['git', 'reset', 'HEAD'],
+  ['git', 'reset', { with: '--' }],
+  ['git', 'reset', { writes: 'existing' }],
+];
 
-export const CHANGES_HISTORY = `
-  git merge|rebase|pull|cherry-pick|revert|am|reset|switch|checkout*|update-*|read-tree|filter-*|gc|prune|${UNKNOWN}
-  git stash pop|apply|drop|clear|branch
-  git remote|submodule|notes|lfs|sparse-checkout|worktree add|remove|rm|rename|set*|update|init|install|track|pull
-  git branch|tag -d|-D|-m|-M|-u|--delete|--set-upstream-to|--unset-upstream
-  git branch|tag *
-  git config !-f|--file * *
-  git config * * *
-  git config --unset*|--remove-section|--edit
-  git config|reflog edit|expire|delete
-  git bisect !log|view *
-  git symbolic-ref * *
-  git symbolic-ref -d
-  gh pr checkout`;
+export const WRITES_NAMED: Form[] = [
+  ['rm rmdir unlink shred trash rimraf', { writes: 'rest', reach: 'deletion' }],
+  ['mkdir', { writes: 'rest', reach: 'within' }],
+  ['touch tee sponge truncate mkfifo dos2unix unix2dos vi vim ex ed nano', { writes: 'rest' }],
+  ['chmod', { with: '-r -w -x', writes: 'rest' }],
+  ['chmod chown chgrp rename', ANY, { writes: 'rest' }],
+  ['gzip gunzip bzip2 bunzip2 xz zstd', { without: '-c -l -t --stdout', writes: 'rest' }],
+  ['zip patch', { writes: 'next' }],
+  ['7z', 'a d u', { writes: 'next' }],
+  ['7z', 'x e', { writes: '-o', ...FOLDER_OR_HERE }],
+  ['unzip', { without: '-c -l -p -t -v -Z', writes: '-d', ...FOLDER_OR_HERE }],
+  ['tar', { with: '-c -r -u --create --append --delete', writes: '-f --file' }],
+  ['tar', { with: '-x --extract', without: '-O --to-stdout', writes: '-C --directory', ...FOLDER_OR_HERE }],
+  ['wget', { writes: '-O --output-document' }],
+  ['wget', { without: '--spider', writes: '-P', ...FOLDER_OR_HERE }],
+  ['curl', { writes: '-o --output -D --dump-header -c' }],
+  ['sort shuf tree base64 iconv pandoc', { writes: '-o --output' }],
+  ['uniq xxd', ANY, { writes: 'next' }],
+  ['dd', { writes: '--of' }],
+  ['sd', ANY, ANY, { without: '-p --preview', writes: 'rest' }],
+  ['yq', 'e eval', ANY, { with: '-i --in*', writes: 'rest' }],
+  ['yq', ANY, { with: '-i --in*', writes: 'rest' }],
+  ['sed gsed', ANY, { with: '-i -I --in*', without: '-e --expression -f', writes: 'rest' }],
+  ['sed gsed', { with: '-i -I --in*', writes: 'rest' }],
+  ['awk gawk', ANY, { with: '-i', value: 'inplace', writes: 'rest' }],
+  ['git', { writes: '--output' }],
+  ['git', 'archive', { writes: '-o' }],
+  ['git', 'bundle', 'create', { writes: 'next' }],
+  ['git', 'format-patch', { without: '--stdout', writes: '-o', ...FOLDER_OR_HERE }],
+  ['git', 'checkout stash', { writes: '--', reach: 'tree' }],
+  ['git', 'checkout', { without: '-b -B', writes: 'existing', reach: 'tree' }],
+  ['git', 'rm mv restore clean', { writes: 'rest', reach: 'tree', orHere: true }],
+  ['git', 'stash', 'push', { writes: 'rest', reach: 'tree' }],
+  ['git', 'init', { writes: 'next', ...FOLDER_OR_HERE }],
+  ['npm pnpm', 'pack', { writes: '--pack-destination', ...FOLDER_OR_HERE }],
+  ['pip', 'install', { writes: '--target', reach: 'within' }],
+];
 
-export const FIX_OPTIONS = `--fix --fix-only --write --write-changes --apply --in-place --inplace --autocorrect*
-  --auto-correct* --bless --update-snapshot* --updateSnapshot --snapshot-update`;
+export const MAKES_CHECKOUT: Form[] = [
+  ['git', 'worktree', 'add', { writes: 'next', reach: 'tree' }],
+  ['git', 'clone', ANY, { writes: 'next', ...FOLDER_OR_HERE }],
+  ['gh', 'repo', 'clone', ANY, { writes: 'next', ...FOLDER_OR_HERE }],
+];
 
-/** They rewrite the paths that they are given, or else something in their folder. So does a tool with a fix option. */
-export const FIXES = `
-  prettier|gofmt|gofumpt|goimports|golines|shfmt|buf|codespell|typos -w|--lw
-  clang-format|swift-format|swift|yapf|autopep8|autoflake -i|--ri|--ir
-  rubocop -a|-A|-x
-  ktlint -F|--format`;
+export const CHANGES_DATABASE: Form[] = [['sqlite3 duckdb', ANY, SQL_WRITES]];
+
+export const CHANGES_HISTORY: Form[] = [
+  ['git', 'merge rebase pull cherry-pick revert am reset switch checkout* update-* read-tree filter-* gc prune'],
+  ['git', 'stash', 'pop apply drop clear branch'],
+  ['git', 'remote submodule notes lfs sparse-checkout', 'add remove rm rename set* update init install track pull'],
+  ['git', 'worktree', 'add', { with: '-b -B' }],
+  ['git', 'branch tag', { with: '-d -D -m -M -u --delete --set-upstream-to --unset-upstream' }],
+  ['git', 'branch tag', ANY],
+  ['git', 'config', ANY, ANY, { without: '-f --file' }],
+  ['git', 'config', ANY, ANY, ANY],
+  ['git', 'config', { with: '--unset* --remove-section --edit' }],
+  ['git', 'config reflog', 'edit expire delete'],
+  ['git', 'bisect', 'start good bad new old skip reset run replay next'],
+  ['git', 'symbolic-ref', ANY, ANY],
+  ['git', 'symbolic-ref', { with: '-d' }],
+  ['gh', 'pr', 'checkout'],
+];
+
+/** Any tool that is given one of these is a fixer. */
+export const FIX_OPTIONS = `--fix --fix-only --fix-unsafely --fix-layout --fix-suggestions --fix-dangerously
+  --autocorrect* --auto-correct* --reformat`;
+/** With these a tool rewrites something, but need not be a formatter. */
+export const WRITE_OPTIONS = `${FIX_OPTIONS} --write --write-changes --apply --apply-unsafe --in-place --inplace --alter
+  --bless --update --update-snapshot* --updateSnapshot --snapshot-update --test-update-snapshots --update-golden*
+  --suppress-all --prune-suppressions --auto-gen-config --generate-baseline`;
+
+/** They rewrite the paths that they are given, or else their folder. */
+export const FIXES: Form[] = [
+  [TOOL, { with: FIX_OPTIONS }],
+  [
+    'prettier gofmt gofumpt goimports golines shfmt buf codespell typos',
+    { with: '-w --lw --wl --sw --ws --slw --lsw' },
+  ],
+  ['clang-format swift-format swift yapf autopep8 autoflake ormolu fourmolu', { with: '-i --ri --ir' }],
+  ['ormolu fourmolu', 'inplace'],
+  ['rubocop standardrb erb_lint erblint', { with: '-a -A -x' }],
+  ['ktlint', { with: '-F --format' }],
+  ['vue-cli-service', 'lint', { without: '--no-fix' }],
+];
 
 /** A formatter, an install or a script that only reports. */
-export const ONLY_CHECKS = `
-  TOOL --check*|--diff|--verify*|--validate|--list*|--show|--lint|--test|--stdin*
-  TOOL --output|--emit=none|stdout
-  black|isort|rector|stylua -c|-d|-n
-  black|isort|stylua -
-  ruff format -
-  jest|vitest|pytest|mocha !-u|--update
-  pre-commit|prek run *check*|flake8|mypy|pyright
-  biome|buf|swift format`;
+export const ONLY_CHECKS: Form[] = [
+  [TOOL, { with: '--check* --diff --verify* --validate --list* --show --lint --test --stdin* --fail-on-change' }],
+  [TOOL, { with: '--output --emit', value: 'none stdout' }],
+  ['black isort rector stylua', { with: '-c -d -n' }],
+  ['black isort stylua', '-'],
+  ['ruff', 'format', '-'],
+  ['jest vitest pytest mocha', { without: '-u --inline-snapshot --record-mode' }],
+  ['pre-commit prek', 'run', '*check* flake8 mypy pyright'],
+  ['biome buf swift', 'format'],
+  ['csharpier', 'check'],
+  ['yamlfmt', { with: '--dry' }],
+];
 
-export const FORMATS = `
-  black|isort|rustfmt|swiftformat|stylua|pint|phpcbf|rector|mdformat|nixfmt|oxfmt|scalafmt|pyupgrade|jscodeshift
-  pre-commit|prek run
-  TOOL fmt|format|fix|csharpier`;
+/** They rewrite unless they are told only to report. */
+export const FORMATS: Form[] = [
+  ['black isort rustfmt swiftformat stylua pint phpcbf rector mdformat nixfmt oxfmt scalafmt pyupgrade jscodeshift'],
+  ['csharpier treefmt yamlfmt fixpack sort-package-json'],
+  ['pre-commit prek lefthook', 'run'],
+  ['pre-commit prek', AND_NO_MORE],
+  [TOOL, 'fmt format fix autocorrect csharpier'],
+];
 
-export const JAVASCRIPT_TOOLS = 'npm|pnpm|yarn|bun|deno';
-const PACKAGE_TOOLS = `${JAVASCRIPT_TOOLS}|pip|uv|poetry|pipenv|pdm|conda|cargo|go|bundle|composer|dotnet|dart|flutter|pod|swift`;
-const INSTALLS = 'install|i|ci|add|remove|rm|uninstall|update|up|upgrade|link|dedupe|prune|sync|lock|init|create|new';
+const JAVASCRIPT_FILES = 'js jsx mjs cjs ts tsx mts cts vue svelte astro';
+
+/** The endings of the files that each formatter takes. One that is not here may take any of them. */
+export const FORMATTED_FILES: Record<Words, Words> = {
+  'prettier oxfmt dprint deno': `${JAVASCRIPT_FILES} json jsonc css scss less html md mdx yaml yml graphql`,
+  biome: `${JAVASCRIPT_FILES} json jsonc css graphql`,
+  'eslint oxlint xo standard next vue-cli-service jscodeshift': JAVASCRIPT_FILES,
+  stylelint: 'css scss less',
+  'ruff black isort yapf autopep8 autoflake pyupgrade': 'py pyi',
+  'cargo rustfmt': 'rs',
+  'go gofmt gofumpt goimports golines golangci-lint': 'go',
+  'rubocop standardrb': 'rb rake gemspec',
+  'pint phpcbf php-cs-fixer rector': 'php',
+  'dotnet csharpier': 'cs',
+  'gradle gradlew mvn mvnw sbt ktlint scalafmt': 'java kt kts scala',
+  'swift swiftformat swift-format swiftlint': 'swift',
+  'clang-format': 'c h cc cpp hpp m',
+  'dart flutter': 'dart',
+  mix: 'ex exs',
+  'terraform tofu': 'tf tfvars',
+  'mdformat markdownlint*': 'md',
+  sqlfluff: 'sql',
+  shfmt: 'sh',
+  stylua: 'lua',
+};
+export const LEAVE_VENDOR_ALONE = 'go golangci-lint cargo rubocop standardrb pint php-cs-fixer';
+
+export const JAVASCRIPT_TOOLS = 'npm pnpm yarn bun deno';
+const PACKAGE_TOOLS = `${JAVASCRIPT_TOOLS} uv poetry pipenv pdm conda cargo go bundle composer dotnet dart flutter pod
+  swift`;
+const INSTALLS = 'install i ci add remove rm uninstall update up upgrade link dedupe prune sync lock init create new';
+
+/** They install into their own surroundings, which need not be in the repository. */
+export const INSTALLS_SOFTWARE: Form[] = [
+  ['pip', 'install uninstall lock'],
+  ['playwright', 'install install-deps'],
+];
 
 /** They change something in their folder, whatever paths they are given. */
-export const INSTALLS_OR_UPDATES = `
-  ${PACKAGE_TOOLS} ${INSTALLS}|require|get|vendor|clean|generate*|rebuild
-  ${PACKAGE_TOOLS} mod|work|pub|pip|package|tool|env ${INSTALLS}|get|tidy|vendor|edit
-  ${JAVASCRIPT_TOOLS} version *
-  ${JAVASCRIPT_TOOLS} audit|pkg fix|set
-  yarn|bundle !* !-v
-  mix deps.get
-  cargo insta accept|review
-  changeset version|add
-  gh * download !-D|--dir
-  jest|vitest|ncu|npm-check-updates -u|--update
-  TOOL test* -u|--update
-  TOOL run test* -u|--update
-  rails g|d
-  artisan make:*
-  alembic revision|downgrade
-  lint-staged|pip-compile|create-*`;
+export const INSTALLS_OR_UPDATES: Form[] = [
+  [PACKAGE_TOOLS, `${INSTALLS} require get vendor clean generate* rebuild`],
+  [PACKAGE_TOOLS, 'mod work pub pip package tool env', `${INSTALLS} get tidy vendor edit`],
+  [JAVASCRIPT_TOOLS, 'version', ANY],
+  [JAVASCRIPT_TOOLS, 'audit pkg', 'fix set'],
+  ['yarn bundle', { without: '-v', ...AND_NO_MORE }],
+  ['mix', 'deps.get deps.unlock'],
+  ['cargo', 'insta', 'accept review'],
+  ['changeset', 'version add'],
+  ['gh', ANY, 'download', { without: '-D --dir' }],
+  ['jest vitest ava ncu npm-check-updates', { with: '-u' }],
+  [TOOL, 'test*', { with: '-u' }],
+  [TOOL, 'run', 'test*', { with: '-u' }],
+  [
+    'pytest',
+    { with: '--inline-snapshot --record-mode', value: '*create* *fix* *update* *trim* all once new* rewrite' },
+  ],
+  ['rails', 'g d'],
+  ['artisan', 'make:*'],
+  ['alembic', 'revision'],
+  ['pre-commit prek', 'autoupdate'],
+  ['lint-staged pip-compile create-* orval build_runner'],
+];
 
-export const WAITS_FOR_INPUT = `
-  deno|redis-cli !* !-V
-  deno|rails|artisan|manage.py repl|console|c|tinker|shell !-c|--execute
-  psql|mysql !-c|-e|-f|-l|--command|--execute|--file|--list
-  sqlite3|duckdb * !*`;
+/** The options that pick members of a workspace. */
+export const MEMBER_OPTIONS: Record<Words, Words> = {
+  'pnpm bun turbo': '--filter -F',
+  npm: '--workspace -w',
+  cargo: '--package -p',
+  uv: '--package',
+};
 
-/** Each with its option for an inline script, and its other options that take a value. */
-export const INTERPRETERS = `
-  sh|bash|dash|zsh|ksh|fish|source  -c                    -o|-O
-  python|py|ipython                 -c                    -W|-X
-  node|tsx|ts-node                  -e|-p|--eval|--print  -r|--require|--import|--loader
-  ruby|irb|perl|lua|R|iex           -e|-E                 -r|-I|-M
-  php                               -r                    -d`;
+/** What tools keep only to be faster next time. */
+export const CACHES = '__pycache__ *.pyc .*cache .turbo .vite *.tsbuildinfo';
 
-/** They start the command that follows. */
-export const STARTS_COMMAND = `
-  env|sudo|time|nice|nohup|stdbuf|watch|command|builtin|exec|xargs|xcrun|xvfb-run
-  npx|bunx|pnpx|uvx|corepack|cross-env|dotenv|fvm
-  timeout|flock *
-  ${JAVASCRIPT_TOOLS}|bundle|composer|mise exec|dlx|x
-  uv|poetry|pipenv|pdm|hatch|pipx|conda|go|dart|flutter run
-  uv|dart|flutter|dotnet tool|pub run
-  go tool`;
+export const WAITS_FOR_INPUT: Form[] = [
+  ['deno redis-cli', { without: '-V', ...AND_NO_MORE }],
+  ['deno rails artisan manage.py', 'repl console c tinker shell', { without: '-c --execute' }],
+  ['psql mysql', { without: '-c -e -f -l --command --execute --file --list' }],
+  ['sqlite3 duckdb', ANY, AND_NO_MORE],
+];
+
+/** Each with its options for an inline script, and its other options that take a value. */
+export const INTERPRETERS: Record<Words, { inline: Words; valued: Words }> = {
+  'sh bash dash zsh ksh fish source': { inline: '-c', valued: '-o -O' },
+  'python py ipython': { inline: '-c', valued: '-W -X' },
+  'node tsx ts-node': { inline: '-e -p --eval --print', valued: '-r --require --import --loader' },
+  'ruby irb perl lua R iex': { inline: '-e -E', valued: '-r -I -M' },
+  php: { inline: '-r', valued: '-d' },
+};
+
+/** They start the command that follows these operands. */
+export const STARTS_COMMAND: [program: Words, ...operands: Words[]][] = [
+  ['env sudo time nice nohup stdbuf watch command builtin exec xargs xcrun xvfb-run wsl'],
+  ['npx bunx pnpx uvx corepack cross-env dotenv fvm c8 nyc'],
+  ['timeout flock', ANY],
+  [`${JAVASCRIPT_TOOLS} bundle composer mise`, 'exec dlx x'],
+  ['uv poetry pipenv pdm rye hatch pipx conda go dart flutter coverage dotenvx', 'run'],
+  ['uv dart flutter dotnet', 'tool pub', 'run'],
+  ['go', 'tool'],
+];

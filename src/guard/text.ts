@@ -1,21 +1,25 @@
-import type { Shell } from './limits.ts';
+import type { Shell } from './shell.ts';
 
 /** Stands for text that is known only when the command runs, such as another command's output. */
 export const UNKNOWN = '\0';
 
-export const list = (words: string): string[] => words.match(/\S+/g) ?? [];
-export const rowsOf = (table: string): string[][] => table.trim().split('\n').map(list);
-/** The rest of the first row that starts with this name. */
-export const rowOf = (table: string, name: string): string[] | undefined =>
-  rowsOf(table)
-    .find(([names = '']) => fits(name, names))
-    ?.slice(1);
+/** Words with spaces between them, in which `*` stands for any text. */
+export type Words = string;
 
-/** Whether a word is one of several, which spaces or `|` separate. `*` stands for any text. Case counts in an option. */
-export function fits(word: string | undefined, patterns: string): boolean {
-  const source = list(patterns).join('|').replace(/[.+]/g, '\\$&').replaceAll('*', '.*');
+export const list = (words: Words): string[] => words.match(/\S+/g) ?? [];
+
+/** Whether a word is one of these. Case counts only in an option. */
+export function fits(word: string | undefined, words: Words): boolean {
+  const source = list(words)
+    .join('|')
+    .replace(/[^\w*|-]/g, '\\$&')
+    .replaceAll('*', '.*');
   return word !== undefined && new RegExp(`^(?:${source})$`, word.startsWith('-') ? 's' : 'is').test(word);
 }
+
+/** What a table has for this name. */
+export const rowOf = <Row>(table: Record<Words, Row>, name: string): Row | undefined =>
+  Object.entries(table).find(([names]) => fits(name, names))?.[1];
 
 /** The words in a name such as `lint:fix` or `spotlessApply`. */
 export const wordsIn = (name: string): string[] => list(name.replace(/(?<=[a-z])(?=[A-Z])|[\W_]/g, ' ').toLowerCase());
@@ -25,14 +29,15 @@ export const oneOf = (values: string[]): string => (values.length > 1 ? `{${valu
 
 export function choices(word: string): string[] {
   const braces = /\{([^{}]*,[^{}]*)\}/;
-  const expand = (each: string) =>
+  const expandFirst = (each: string) =>
     braces
       .exec(each)?.[1]
       ?.split(',')
       .map((part) => each.replace(braces, () => part));
   let words = [word];
   // A few braces can stand for millions of words.
-  while (words.some((each) => braces.test(each))) words = words.flatMap((each) => expand(each) ?? each).slice(0, 2000);
+  while (words.some((each) => braces.test(each)))
+    words = words.flatMap((each) => expandFirst(each) ?? each).slice(0, 2000);
   return [...new Set(words)];
 }
 

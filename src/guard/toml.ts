@@ -1,5 +1,7 @@
-export const TOML_TOKEN =
-  /"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*|[\w+:-]+|[[\]{}=,\n]/gs;
+const LONG_STRING = /"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}/.source;
+const SHORT_STRING = /"(?:\\.|[^"\\\n])*"|'[^'\n]*'/.source;
+const COMMENT_WORD_OR_MARK = /#[^\n]*|[\w+:-]+|[[\]{}=,\n]/.source;
+export const TOML_TOKEN = new RegExp(`${LONG_STRING}|${SHORT_STRING}|${COMMENT_WORD_OR_MARK}`, 'gs');
 
 /** The keys of a valid TOML text with their plain values, in order. What is inside an array is skipped. */
 export function* tomlEntries(text: string): Generator<[path: string[], value: string]> {

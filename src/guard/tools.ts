@@ -1,55 +1,42 @@
 import path from 'node:path';
-import { runCommand, textOf } from './command.ts';
-import { isFile, quietly } from './disk.ts';
+import { runCommand } from './command.ts';
+import { isFolder } from './disk.ts';
+import { reformat, rewrite } from './formatters.ts';
+import { ignoresAllIn } from './ignore.ts';
 import { judgeInlineScript } from './inline.ts';
-import { change, changeElsewhere, locate, type Shell } from './limits.ts';
-import { exists, lookUp, type Parsed, TOOL_OPTIONS } from './programs.ts';
-import { FIX_OPTIONS, FIXES, FORMATS, INSTALLS_OR_UPDATES, JAVASCRIPT_TOOLS, ONLY_CHECKS } from './tables.ts';
-import { fits, list, parseOptions, wordsIn } from './text.ts';
+import { change, changeElsewhere, denyIfReadOnly, isTemporary } from './limits.ts';
+import { isWithin } from './paths.ts';
+import { exists, lookUp, type Parsed, valuedOptionsOf } from './programs.ts';
+import { checkoutOf, leadsTo, locate, type Shell } from './shell.ts';
+import {
+  FIXES,
+  FORMATS,
+  FORMATTED_FILES,
+  INSTALLS_OR_UPDATES,
+  INSTALLS_SOFTWARE,
+  JAVASCRIPT_TOOLS,
+  MEMBER_OPTIONS,
+  ONLY_CHECKS,
+  WRITE_OPTIONS,
+} from './tables.ts';
+import { CHECKS, inMembers, judgePackageScript, judgeRecipe, judgeScriptFile, judgeTask, SHIPS } from './tasks.ts';
+import { fits, parseOptions, rowOf, wordsIn } from './text.ts';
 
 const BUILD_TOOLS = 'make gmake gradle gradlew mvn mvnw sbt turbo';
-const TASK_RUNNERS =
-  'just task mise composer rake rails mix nx tox nox poe invoke manage.py artisan alembic prisma drizzle-kit knex';
-const SERVICE_TOOLS = `gh glab kubectl helm terraform tofu pulumi cdk serverless aws gcloud gsutil az docker docker-compose
-  podman vercel netlify fly flyctl wrangler firebase heroku supabase twine gem systemctl brew apt apt-get dnf apk winget`;
+const TASK_RUNNERS = `just task mise composer rake rails mix nx tox nox poe invoke manage.py artisan alembic prisma
+  drizzle-kit knex sequelize sequelize-cli`;
+const SERVICE_TOOLS = `gh glab kubectl helm terraform tofu pulumi cdk serverless sls aws gcloud gsutil az docker podman
+  docker-compose vercel netlify fly flyctl wrangler firebase heroku supabase twine gem systemctl brew apt apt-get dnf
+  apk winget`;
 
-// The verbs in the name of a script, a subcommand or an MCP tool.
-const CHECKS = 'check verify validate dry diff status list audit';
-const REFORMATS = 'fix autofix format fmt scalafmt prettify';
-const REWRITES = `${REFORMATS} write rewrite update upgrade bump generate gen regen regenerate codegen codemod migrate
-  makemigrations seed drop reset install apply bless clean`;
-const SHIPS = 'push publish unpublish deploy apply delete destroy merge';
-export const SERVICE_READS = `${CHECKS} get ls search read find query fetch describe show view lookup preview logs inspect
-  explain auth plan template lint run exec`;
-export const SERVICE_WRITES = `${SHIPS} write create edit update upgrade patch put post set add insert replace move rename
-  remove rm rmi drop prune down install uninstall upload send commit save append reset checkout assign approve submit
-  reply cancel`;
+export const SERVICE_READS = `${CHECKS} get ls search read find query fetch describe show view lookup preview logs
+  inspect explain auth plan template lint run exec`;
+export const SERVICE_WRITES = `${SHIPS} write create edit update upgrade patch put post set add insert replace move
+  rename remove rm rmi drop prune down install uninstall upload send commit save append reset checkout assign approve
+  submit reply cancel`;
 
-/** A formatter, fixer or install changes the paths among these arguments, or else something in its folder. */
-function rewrite(shell: Shell, args: string[] = []): void {
-  const isPath = (arg: string) =>
-    /^\/|[*\0]/.test(arg) || (exists(shell, arg.replace(/\/.*/, '')) && !fits(arg, `run test lint check ${REFORMATS}`));
-  const isSetting = (option = '') => /^-[cp]$|^--.*(?:config|ignore|path|dir|cache|exclude|plugin)[\w-]*$/.test(option);
-  const paths = args.filter((arg, at) => /^[^-]/.test(arg) && isPath(arg) && !isSetting(args[at - 1]));
-  // Go writes `folder/...` for all that is in a folder.
-  for (const each of paths.length > 0 ? paths.map((arg) => arg.replace(/\/\.\.\.$/, '')) : ['.']) {
-    const namesFiles = locate(shell, each).some(isFile) || /^[^*]*\*[^*]+$/.test(each);
-    change(shell, [each], namesFiles ? 'file' : 'within');
-  }
-}
-
-/** Judges a script or a task by what its name says. */
-function judgeName(name: string, args: string[], shell: Shell): void {
-  const words = wordsIn(name);
-  const says = (verbs: string) => words.some((word) => fits(word, verbs));
-  const isCheck =
-    says(CHECKS) ||
-    fits(words[0], 'lint build bundle assemble compile') ||
-    (says('test tests spec e2e bench smoke') && !fits(words[0], 'fix format update generate'));
-  if (isCheck && !/[:_-](?:fix|write|update(?:-snapshots?)?|and.deploy)$/.test(name)) return;
-  if (says(REWRITES)) rewrite(shell, says(REFORMATS) ? args : []);
-  else if (says(SHIPS) || /^release(?![A-Z])/.test(name)) changeElsewhere(shell);
-}
+/** A program that is installed, as against a script of the project's own. */
+const INSTALLED_PROGRAM = /^[^\\/]*$|(?:usr|local|env|\.bin|homebrew)[\\/]/;
 
 /** Judges a program that is no utility: by the tables, or else by the verbs in its name and its arguments. */
 export function judgeTool(command: Parsed): void {
@@ -58,47 +45,106 @@ export function judgeTool(command: Parsed): void {
   const words = operands.filter((word) => !word.includes('/'));
   // In `mypy deploy`, that is a folder.
   const says = (verbs: string) => fits(verb, verbs) && !exists(shell, verb);
-  if (has(FIX_OPTIONS) || lookUp(FIXES, command)) rewrite(shell, fits(name, '*test jest playwright') ? [] : args);
-  else if (lookUp(ONLY_CHECKS, command)) return;
-  // pip installs beside itself, which may be in the temporary folder.
-  else if (lookUp(INSTALLS_OR_UPDATES, command))
-    rewrite(shell, name === 'pip' && shell.limits.readOnly ? [program] : []);
-  else if (fits(name, JAVASCRIPT_TOOLS)) judgePackageScript(command);
-  else if (fits(name, BUILD_TOOLS)) for (const task of tasksOf(command)) judgeName(task, [], shell);
-  else if (lookUp(FORMATS, command)) rewrite(shell, args);
-  else if (fits(name, TASK_RUNNERS) || verb === 'xtask') judgeName(words.slice(0, 2).join(' '), [], shell);
+  const isRunner = fits(name, JAVASCRIPT_TOOLS) && !fits(`${name}:${verb}`, 'deno:fmt deno:lint');
+  const isFormatter = rowOf(FORMATTED_FILES, name) !== undefined && !isRunner;
+  const rewrites = has(WRITE_OPTIONS);
+  const fixes = lookUp(FIXES, command) || (isFormatter && has('--write --apply* --in-place'));
+
+  judgeOutputs(command);
+  if (shell.task && isFormatter) shell.task.formatters++;
+  if (rewrites && !fixes) rewrite(shell, isRunner || fits(name, '*test jest playwright') ? [] : args);
+
+  if (fixes && !isRunner) reformat(inOwnMembers(command), name, args);
+  else if (!rewrites && !fixes && lookUp(ONLY_CHECKS, command)) return;
+  else if (lookUp(INSTALLS_SOFTWARE, command)) judgeSoftwareInstall(command);
+  else if (lookUp(INSTALLS_OR_UPDATES, command)) rewrite(inOwnMembers(command));
+  else if (isRunner) judgeRunner(command);
+  else if (fits(name, BUILD_TOOLS)) for (const task of tasksOf(command)) judgeBuildTask(command, task);
+  else if (name === 'just' && fits(verb, 'fmt format fix')) judgeRecipe(shell, name, verb);
+  else if (lookUp(FORMATS, command)) reformat(inOwnMembers(command), name, args);
+  else if (fits(name, TASK_RUNNERS) || verb === 'xtask') judgeTask(shell, { name: words.slice(0, 2).join(' '), args });
   // Some services are named in front of the verb, and may be called `run` or `deploy`.
   else if (fits(name, SERVICE_TOOLS)) judgeService(words.slice(fits(name, 'gh glab aws gcloud') ? 1 : 0, 4), shell);
   else if (fits(name, 'venv virtualenv') || says('install generate init venv'))
     rewrite(shell, operands.filter(path.isAbsolute));
   else if (says(SHIPS) && name !== 'dotnet') changeElsewhere(shell);
-  // A script of the project's own, as against an installed program.
-  else if (/^(?!.*(?:usr|local|env|\.bin|homebrew)[\\/]).*[\\/]/.test(program)) judgeName(name, args, shell);
+  else if (!INSTALLED_PROGRAM.test(program)) judgeScriptFile(shell, program, args);
 }
 
-/** Cleaning first is part of a build, and `install` is Maven's name for one. Gradle puts a module in front. */
+function inOwnMembers({ name, operands, values, has, shell }: Parsed): Shell {
+  const selectors = values(rowOf(MEMBER_OPTIONS, name) ?? '');
+  const isPlainInstall = fits(operands.join(' '), 'install i ci');
+  const isForAll = fits(name, JAVASCRIPT_TOOLS) && has('-r --recursive --workspaces --ws') && !isPlainInstall;
+  return inMembers(shell, name, selectors.length === 0 && isForAll ? ['*'] : selectors);
+}
+
+const OUTPUT_OPTION = /^(?:-o|--out(?:put)?(?:-?(file|path|dir|directory|folder))?)(?:=(.*))?$/is;
+/** To these, `-o` means something else. */
+const OTHER_O = 'jest mvn mvnw gradle gradlew strings nm od column ssh';
+const LOOKS_LIKE_PATH = /^[^=,{]*(?:[\\/][^=,{]*|\.[a-z]\w*)$/i;
+
+/** A read-only role may not send a tool's output into the repository, but for a folder that git ignores. */
+function judgeOutputs({ name, args, has, shell }: Parsed): void {
+  for (const [at, arg] of args.entries()) {
+    const [option, kind = '', value = args[at + 1] ?? '-'] = OUTPUT_OPTION.exec(arg.replace(/^-out/, '--out')) ?? [];
+    if (!option || value.startsWith('-') || has('--noEmit') || (option === '-o' && fits(name, OTHER_O))) continue;
+    const isSurelyFile = kind.toLowerCase() === 'file' || (option === '-o' && fits(name, 'eslint uv'));
+
+    for (const file of locate(shell, value).map((each) => leadsTo(shell, each))) {
+      const isNamedFolder = isFolder(file) && !fits(value, 'json yaml xml html text');
+      const isPlace = kind !== '' || isNamedFolder || LOOKS_LIKE_PATH.test(value);
+      const isInRepo = shell.limits.repos.some((repo) => isWithin(file, repo));
+      if (!isSurelyFile && !(shell.limits.readOnly && isPlace && isInRepo)) continue;
+
+      const hasFileName = !isFolder(file) && path.basename(file).includes('.');
+      const mayBeFolder = /^(?:dir|folder)/i.test(kind) || !(isSurelyFile || hasFileName);
+      const isScratch = ignoresAllIn(checkoutOf(shell, file), mayBeFolder ? file : path.dirname(file));
+      if (!isScratch || !shell.limits.readOnly) change(shell, [value]);
+    }
+  }
+}
+
+/** pip installs beside itself, which may be in the temporary folder. */
+function judgeSoftwareInstall({ program, has, shell }: Parsed): void {
+  const isInTemporary = locate(shell, program).every((file) => isTemporary(shell, leadsTo(shell, file), 'file'));
+  if (!isInTemporary || has('--user')) denyIfReadOnly(shell, `${shell.doing} changes the software that is installed`);
+}
+
+/** Cleaning first is part of a build, and `install` is Maven's name for one. */
 function tasksOf({ name, args, operands }: Parsed): string[] {
   const partOfBuild = `*=* ${operands.length > 1 ? 'clean' : ''} ${name.startsWith('mvn') ? 'install' : ''}`;
   const isLeftOut = (task: string) => args[args.indexOf(task) - 1] === '-x';
-  return operands
-    .filter((task) => !fits(task, partOfBuild) && !isLeftOut(task))
-    .map((task) => task.replace(/^:.*:/, ''));
+  return operands.filter((task) => !fits(task, partOfBuild) && !isLeftOut(task));
+}
+
+function judgeBuildTask(command: Parsed, task: string): void {
+  const { name: tool, values, shell } = command;
+  // Gradle puts a module in front of a task, and Maven names it in an option.
+  const [, module = values('--pl')[0] ?? '', name = task] = /^:(.*):(.*)/.exec(task) ?? [];
+  const folders = locate(shell, module.replaceAll(':', '/') || '.').filter(isFolder);
+
+  if (tool.endsWith('make')) judgeRecipe(shell, 'make', task);
+  else if (tool === 'turbo') judgeTask(inOwnMembers(command), { name });
+  else judgeTask(module && folders.length > 0 ? { ...shell, folders } : shell, { name, tool });
 }
 
 /** What follows `npm run`, or `yarn` alone, is a script in package.json or else a program. */
-function judgePackageScript({ name, args, input, shell }: Parsed): void {
-  const skipOptions = (words: string[]) =>
-    parseOptions(words, `${TOOL_OPTIONS}${name === 'npm' ? ' -w' : ''}`, 1).operands;
+function judgeRunner(command: Parsed): void {
+  const { name, args, input } = command;
+  const shell = inOwnMembers(command);
+  const skipOptions = (words: string[]) => parseOptions(words, valuedOptionsOf(name), 1).operands;
   const words = skipOptions(args);
   const [script = '', ...rest] = fits(words[0], 'run run-script task') ? skipOptions(words.slice(1)) : words;
-  const body = quietly(() => JSON.parse(textOf(shell, 'package.json')).scripts[script]);
+
   if (script === 'eval' || args[0] === '-e') judgeInlineScript(args.at(-1) ?? '', shell);
-  else if (fits(script, 'workspace*') && rest.length > 1) runCommand([name, ...rest.slice(1)], shell);
-  // A script called `lint` may well fix what it finds.
-  else if (list(String(body)).some((word) => fits(word, FIX_OPTIONS))) rewrite(shell, rest);
-  else {
-    if (!script.includes('/')) judgeName(script, rest, shell);
-    if (!body && name !== 'npm' && script !== 'bundle') runCommand([script, ...rest], shell, input);
+  else if (fits(script, 'workspace*') && rest.length > 1) {
+    const [member = '', ...inner] = rest;
+    runCommand([name, ...inner], inMembers(shell, name, script === 'workspace' ? [member] : []));
+  } else if (!judgePackageScript(shell, script, rest)) {
+    const mayBeProgram = name !== 'npm' && script !== 'bundle';
+    if (!script.includes('/')) judgeTask(shell, { name: script, args: rest });
+    if (mayBeProgram) runCommand([script, ...rest], shell, input);
+    else if (lookUp(FIXES, command)) reformat(shell, script, rest);
   }
 }
 

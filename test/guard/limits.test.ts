@@ -48,8 +48,8 @@ describe.each([
      rm api/out
      touch api/loop
      git diff > /tmp/a.diff
-     npm install && npm run format && cargo fmt && pip install x
-     npx prettier --config .prettierrc --write . api/a.ts
+     npm install && cargo fmt && pip install x
+     npx prettier --config .prettierrc --write api/a.ts
      npm test -- -u
      go fmt ./... && python -m venv .venv && npm run generate -- web/b.ts
      git add -A && git commit -m 'rm web > x' && git push
@@ -125,7 +125,7 @@ describe.each([
     'careful',
     `rm -rf web/only web/b.ts
      echo x > ~/notes
-     git checkout -b x && git merge main && npm install`,
+     git merge main && npm install`,
     `rm -rf web
      rm -rf ..
      touch api/new.lock

@@ -64,7 +64,7 @@ test('only a role with limits is kept from writing', async () => {
 test('a fault in the script stops a subagent and not the main agent', async () => {
   const box = sandbox({ ...guardFiles(), ...REVIEWER });
   box.edit(`.codex/${GUARD_FILE}`, (text) => text.replace('function surroundings(', 'function renamed('));
-  expect(await ask(box, by('reviewer', bash('ls')))).toMatch(/guard failed \(ReferenceError.*doctor/);
+  expect(await ask(box, by('reviewer', bash('ls')))).toMatch(/guard failed \(ReferenceError.*tell your parent this\.$/);
   expect(await ask(box, '{"agent_id":"id","tool_na')).toContain('guard failed');
   expect(await ask(box, spawn({ task_name: 'a', message: '"agent_id"' }))).toBe('ok');
   expect(await ask(box, '')).toBe('ok');

@@ -16,8 +16,8 @@ export const table = (name) =>
 export const notes = (...lines) => lines.map((line) => `${NOTE_PREFIX}${line}\n`).join('');
 
 /** A repo in the temporary folder for a whole test file, with roles given by their notes. The commands never run. */
-export function guardedRepo(roles, files = {}) {
-  const root = fs.realpathSync.native(fs.mkdtempSync(join(os.tmpdir(), 'cca-')));
+export function guardedRepo(roles, files = {}, folderName = '') {
+  const root = fs.realpathSync.native(fs.mkdtempSync(join(os.tmpdir(), `cca-${folderName}`)));
   afterAll(() => fs.rmSync(root, { recursive: true }));
   const roleFiles = Object.entries(roles).map(([name, lines]) => [
     `.codex/agents/${name}.toml`,
@@ -34,6 +34,6 @@ export function guardedRepo(roles, files = {}) {
   return {
     root,
     call,
-    run: (role, command, cwd) => call(role, 'Bash', { command: command.replaceAll('‹repo›', root) }, cwd),
+    run: (role, command, cwd) => call(role, 'Bash', { command: command.replaceAll('‹repo›', () => root) }, cwd),
   };
 }
