@@ -60,7 +60,8 @@ export function lookUp(forms: Form[], command: Parsed): { files: string[]; reach
     const [program] = form;
     if (program === TOOL ? !isTool : !fits(name, program)) continue;
     const verbs = form.slice(1).filter((part) => typeof part === 'string');
-    const details: FormDetails = form.find((part): part is FormDetails => typeof part === 'object') ?? {};
+    const last = form.at(-1);
+    const details: FormDetails = typeof last === 'object' ? last : {};
     const rest = operands.slice(verbs.length);
 
     if (!verbs.every((verb, at) => fits(operands[at], verb))) continue;
