@@ -158,3 +158,25 @@ describe('limits', () => {
     }
   });
 });
+
+describe('a file that another program has open', () => {
+  const hold = (box, code, times) =>
+    box.cli(['init', '--yes'], {
+      nodeArgs: ['--require', join(import.meta.dirname, 'support/hold-file.cjs')],
+      env: { HOLD: `AGENTS.md ${code} ${times}` },
+    });
+
+  test.each(['EPERM', 'EBUSY'])('is written once it is free (%s)', async (code) => {
+    const box = sandbox(THEIRS);
+    expect((await hold(box, code, 3)).exitCode).toBe(0);
+    expect(box.read('AGENTS.md')).toContain('Roles:');
+  });
+
+  test.each(['EPERM', 'EBUSY'])('is named with that cause where it stays open (%s)', async (code) => {
+    const box = sandbox(THEIRS);
+    const before = box.snapshot();
+    const { exitCode, stderr } = await hold(box, code, 1000);
+    expect(stderr).toMatch(/AGENTS\.md: another program has it open.*Nothing was changed/);
+    expect([exitCode, box.snapshot()]).toEqual([1, before]);
+  });
+});

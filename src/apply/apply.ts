@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, linkSync, mkdirSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, linkSync, mkdirSync, unlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Change } from '../disk/draft.ts';
 import { Disk } from '../disk/files.ts';
@@ -17,7 +17,17 @@ import {
   trimRecords,
   type UndoRecord,
 } from './records.ts';
-import { commit, explain, holds, removeEmptyFolders, removeIfThere, rollBack, stage, stagedPath } from './write.ts';
+import {
+  commit,
+  explain,
+  holds,
+  removeEmptyFolders,
+  removeIfThere,
+  rename,
+  rollBack,
+  stage,
+  stagedPath,
+} from './write.ts';
 
 /** A file changed between the plan and the write. */
 export class StalePlan extends Failure {}
@@ -77,7 +87,7 @@ function writeAll(write: Write): void {
     // Once the record is safely down, the user's bytes survive even a power cut.
     const flush = write.changes.some(({ before }) => before);
     writeFileSync(unfinished, JSON.stringify(record), { mode: 0o600, flush });
-    renameSync(unfinished, pendingFile(target));
+    rename(unfinished, pendingFile(target));
     const modes = new Map(write.undoes?.record.emptiedFolders.map(({ path, mode }) => [path, mode]));
     for (current of record.createdFolders) mkdirSync(current, { mode: modes.get(current) });
     for (const [index, change] of write.changes.entries()) {
@@ -96,7 +106,7 @@ function writeAll(write: Write): void {
     removeEmptyFolders(record.emptiedFolders.map(({ path }) => path));
     current = stateFolder();
     if (write.undoes) unlinkSync(pendingFile(target));
-    else renameSync(pendingFile(target), nextRecordFile(target));
+    else rename(pendingFile(target), nextRecordFile(target));
   } catch (error) {
     try {
       removeIfThere(unfinished);

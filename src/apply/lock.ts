@@ -1,5 +1,6 @@
 import { closeSync, mkdirSync, openSync, readdirSync, statSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { pause } from '../disk/patience.ts';
 import { errorCode, Failure, quietly } from '../errors.ts';
 import { showPath } from '../text/paths.ts';
 import { stateFolder } from './records.ts';
@@ -46,6 +47,6 @@ export function withLock<T>(work: () => T): T {
     } finally {
       quietly(() => unlinkSync(claim));
     }
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 30);
+    pause(5 + Math.random() * 30);
   }
 }

@@ -8,6 +8,7 @@ import {
   readFileSync,
   renameSync,
   rmdirSync,
+  statSync,
   symlinkSync,
   unlinkSync,
   writeFileSync,
@@ -16,6 +17,7 @@ import { dirname, join } from 'node:path';
 import { bytesAt } from '../disk/bytes.ts';
 import { type Change, type FileState, isSameContent, stateAt, textOf } from '../disk/draft.ts';
 import { Disk } from '../disk/files.ts';
+import { patiently } from '../disk/patience.ts';
 import { attempt, errorCode, Failure, FileProblem, quietly } from '../errors.ts';
 import { isInside, showPath } from '../text/paths.ts';
 import { stateFolder, type UndoRecord } from './records.ts';
@@ -23,6 +25,7 @@ import { stateFolder, type UndoRecord } from './records.ts';
 const CAUSES: Record<string, string> = {
   EACCES: 'permission denied. Make it writable',
   EPERM: 'permission denied. Make it writable',
+  EBUSY: 'another program has it open, such as an editor or a virus scanner. Close it there',
   EROFS: 'the file system is read-only. Run this where it can be written',
   ENOSPC: 'the disk is full. Free some space',
   EDQUOT: 'the disk quota is used up. Free some space',
@@ -66,13 +69,30 @@ function hasOtherNames(path: string): boolean {
   return stats?.isFile() === true && stats.nlink > 1;
 }
 
+/** What Windows says to replacing or deleting a file that is open elsewhere. */
+const HELD_CODES = ['EBUSY', 'EPERM', ...(process.platform === 'win32' ? ['EACCES'] : [])];
+/** In a folder with this bit, such as /tmp, only a file's owner may replace it. */
+const STICKY = 0o1000;
+
+/** For a change to a file that is known to be writable, so that a refusal has another cause than its permissions. */
+function onceFree(path: string, change: () => void): void {
+  try {
+    patiently(change, HELD_CODES);
+  } catch (error) {
+    const isHeld = HELD_CODES.includes(errorCode(error) ?? '') && !(statSync(dirname(path)).mode & STICKY);
+    throw isHeld ? Object.assign(error as Error, { code: 'EBUSY' }) : error;
+  }
+}
+
+export const rename = (from: string, to: string): void => onceFree(to, () => renameSync(from, to));
+
 export function commit(staged: string, { path, after }: Pick<Change, 'path' | 'after'>): void {
-  if (!after) unlinkSync(path);
+  if (!after) onceFree(path, () => unlinkSync(path));
   else if ('text' in after && hasOtherNames(path)) {
     // A rename would leave the other names with the old text. The staged copy has shown that there is room.
     unlinkSync(staged);
-    writeFileSync(path, after.text);
-  } else renameSync(staged, path);
+    onceFree(path, () => writeFileSync(path, after.text));
+  } else rename(staged, path);
 }
 
 /** A write in place that was cut short leaves the start of the new text, or of the old if it was a rollback. */

@@ -3,6 +3,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type 
 import { basename, dirname, join, resolve } from 'node:path';
 import { attempt, errorCode, Failure, FileProblem } from '../errors.ts';
 import { showPath } from '../text/paths.ts';
+import { patiently } from './patience.ts';
 
 export const MAX_FILE_BYTES = 8 * 1024 * 1024;
 export const MAX_ROLES = 10_000;
@@ -44,10 +45,21 @@ const UNREADABLE = {
   special: ['This is a pipe or a device, not a regular file.', 'Rename or remove it.'],
   loop: ['This link leads back to itself.', 'Mend or remove the link.'],
   denied: ['It cannot be read: permission denied.', 'Check its permissions and those of its folder.'],
+  held: ['Another program has it open.', 'Close it there.'],
 } as const;
 
 export const unreadable = (path: string, type: keyof typeof UNREADABLE): FileProblem =>
   new FileProblem(path, UNREADABLE[type][0], UNREADABLE[type][1]);
+
+function readFailure(path: string, error: unknown): FileProblem {
+  const code = errorCode(error);
+  if (code === 'EBUSY') return unreadable(path, 'held');
+  if (code === 'EACCES' || code === 'EPERM') return unreadable(path, 'denied');
+  return new FileProblem(path, `It cannot be read: ${code}.`, 'Mend that.');
+}
+
+/** The errors of a path that leads nowhere. After any other, something may well be there. */
+const NO_SUCH_PATH = ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'EINVAL', 'ERR_INVALID_ARG_VALUE'];
 
 function describe(stats: Stats): Pick<Entry, 'type' | 'mode' | 'size' | 'inode'> {
   const type = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'special';
@@ -87,7 +99,7 @@ export class Disk implements Files {
       return { type: 'missing', at, link, real: this.locate(resolve(dirname(at), link)).real };
     } catch (error) {
       const code = errorCode(error);
-      const type = code === 'ELOOP' ? 'loop' : code === 'EACCES' || code === 'EPERM' ? 'denied' : 'missing';
+      const type = code === 'ELOOP' ? 'loop' : NO_SUCH_PATH.includes(code ?? '') ? 'missing' : 'denied';
       return { type, at, real: at, link };
     }
   }
@@ -101,9 +113,9 @@ export class Disk implements Files {
     if (text === undefined) {
       let bytes: Buffer;
       try {
-        bytes = readFileSync(real);
-      } catch {
-        throw unreadable(path, 'denied');
+        bytes = patiently(() => readFileSync(real), ['EBUSY']);
+      } catch (error) {
+        throw readFailure(path, error);
       }
       if (!isUtf8(bytes)) throw new FileProblem(path, 'It is not UTF-8 text.', 'Save it as UTF-8.');
       text = bytes.toString();
@@ -119,8 +131,8 @@ export class Disk implements Files {
     if (type === 'file' || type === 'special') throw notAFolder(folder);
     try {
       return readdirSync(real).sort();
-    } catch {
-      throw unreadable(folder, 'denied');
+    } catch (error) {
+      throw readFailure(folder, error);
     }
   }
 }

@@ -140,9 +140,10 @@ export function linesToUnignore(files: Files, place: Place, paths: string[]): Un
   for (const folder of folders) {
     if (isStillExcluded(folder, 'folder')) add(folder, (pattern) => `!${pattern}/`);
 
-    // Other tools may come to keep their files in .agents.
-    const mayBeShared = basename(folder) === '.agents' && !shared.some((own) => isInside(folder, own));
-    if (shared.includes(folder) || mayBeShared) add(folder, (pattern) => `${pattern}/*`);
+    // What comes into an ignored folder later must stay ignored too. In .agents, that is other skills.
+    const isOutermost = !folders.includes(dirname(folder));
+    const isClosedBelow = basename(folder) === '.agents' && shared.includes(join(folder, 'skills'));
+    if (shared.includes(folder) || (isOutermost && !isClosedBelow)) add(folder, (pattern) => `${pattern}/*`);
   }
   for (const path of ignored) if (isStillExcluded(path, 'file')) add(path, (pattern) => `!${pattern}`);
   return [...added].map(([file, lines]) => ({ file, lines }));

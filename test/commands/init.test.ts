@@ -98,12 +98,31 @@ test('it ends with what to do next, and says what git ignores', async () => {
   box.git('add', '--force', 'AGENTS.md');
   const { stdout } = await box.cli(['--yes']);
   expect(stdout).toMatch(/trust the project[\s\S]*\/hooks[\s\S]*change no file\. Ask explorer .* Ask reviewer/);
+  expect(stdout).toMatch(/^\d\. Commit these files/m);
   expect(
     /Git ignores (.*), so teammates/
       .exec(stdout)[1]
       .split(/, | and /)
       .sort(),
   ).toEqual(box.git('ls-files', '--others', '--ignored', '--exclude-standard').trim().split('\n').sort());
+});
+
+test.each([
+  ['.agents', '.agents/cache/a', 'later', 3],
+  ['.agents/*', '.agents/cache/a', 'later', 3],
+  ['.agents/', '.agents/skills/theirs/SKILL.md', 'before', 3],
+  ['scripts/', 'scripts/mine.sh', 'later', 3],
+  ['.codex/', '.codex/auth.json', 'later', 6],
+])('where git ignores %s, the lines that it prints free our files, and not %s', async (rule, theirs, when, most) => {
+  const box = sandbox({ '.gitignore': `${rule}\n`, ...(when === 'before' && { [theirs]: '' }) });
+  const { notices } = await must(box, 'init', '--dry-run');
+  const { stdout } = await box.cli(['init', '--yes']);
+  const [, lines] = /to the end of \.gitignore:\n((?:[!/].*\n)+)/.exec(stdout);
+  expect(lines.trim().split('\n').length).toBeLessThanOrEqual(most);
+  expect(notices.join('\n')).toContain(`:\n${lines.trim()}`);
+
+  box.write({ '.gitignore': `${rule}\n${lines}`, [theirs]: '' });
+  expect(box.git('ls-files', '--others', '--ignored', '--exclude-standard')).toBe(`${theirs}\n`);
 });
 
 describe('the target', () => {

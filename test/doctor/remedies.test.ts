@@ -277,13 +277,3 @@ test.skipIf(!canMountPolicy).each([
   expect(finding.message).toMatch(new RegExp(`${line.split(' ')[0]}.*administrator`));
   expect(finding.fix).toBeNull();
 });
-
-test('the lines that init offers make git take what it ignored', async () => {
-  const box = sandbox({ '.gitignore': 'scripts/\n.codex/\n' });
-  const notice = (await must(box, 'init')).notices.find((own) => own.startsWith('Git ignores'));
-  box.edit('.gitignore', (text) => text + [...notice.matchAll(/`([^`]+)`/g)].map(([, line]) => `${line}\n`).join(''));
-  box.write({ 'scripts/mine.sh': '', '.codex/auth.json': '' });
-  expect(box.git('ls-files', '--others', '--ignored', '--exclude-standard')).toBe(
-    '.codex/auth.json\nscripts/mine.sh\n',
-  );
-});

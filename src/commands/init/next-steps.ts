@@ -1,12 +1,14 @@
 import { basename, join } from 'node:path';
 import type { Codex } from '../../codex/catalog.ts';
 import { GUARD_NAME } from '../../codex/hooks.ts';
-import { OVERRIDE } from '../../codex/instructions.ts';
+import { instructionFiles, OVERRIDE } from '../../codex/instructions.ts';
 import { brokenDefault, remedyIn, startStopper, switchedOff } from '../../codex/obstacles.ts';
 import { realPathOf } from '../../codex/place.ts';
 import type { Setup } from '../../codex/setup.ts';
+import type { Change } from '../../disk/draft.ts';
 import { droppedCount } from '../../doctor/role-intent.ts';
 import { guardNextStep, guardProblems, guardWarnings } from '../../footprint/guard-status.ts';
+import { bansOnDelegation, generatorOf } from '../../footprint/their-words.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { ignoredByGit, linesToUnignore } from '../../repo/ignored.ts';
 import type { Answers } from '../../roles/answers.ts';
@@ -20,22 +22,53 @@ import { inline, paint, table, wrap } from '../../ui/layout.ts';
 import { noticeList, pathIn, trustAdvice } from '../../ui/report.ts';
 import { checkTable, unreadableNotices } from '../../ui/survey.ts';
 
-function ignoredWarning({ files, place }: Setup, paths: string[]): string[] {
+const writtenBy = ({ changes }: Plan): Change[] => changes.filter(({ after }) => after);
+
+/** Where git ignores what was written: a sentence, and then lines for .gitignore, which must be copied as they are. */
+export function ignoredAdvice(plan: Plan): { sentence: string; lines: string[] }[] {
+  const { files, place } = plan.after;
   // An ignored override is private on purpose, and teammates get the block in AGENTS.md.
-  const written = paths.filter((path) => basename(path) !== OVERRIDE);
-  const ignored = ignoredByGit(files, place, written).map((path) => pathIn(place, path));
+  const paths = writtenBy(plan).flatMap(({ path }) => (basename(path) === OVERRIDE ? [] : path));
+  const ignored = place.scope === 'project' ? ignoredByGit(files, place, paths) : [];
   if (ignored.length === 0) return [];
+
   const them = ignored.length > 1 ? 'them' : 'it';
-  const additions = linesToUnignore(files, place, written).map(
-    ({ file, lines }) => `to the end of ${pathIn(place, file)}: ${lines.map((line) => `\`${line}\``).join(' ')}`,
-  );
-  return [
-    `Git ignores ${someOf(ignored, 4)}, so teammates will not get ${them}. To share ${them}, add these lines ${additions.join(', and ')}`,
-  ];
+  const names = ignored.map((path) => pathIn(place, path));
+  const opening = `Git ignores ${someOf(names, 4)}, so teammates will not get ${them}. To share ${them}, add`;
+  return linesToUnignore(files, place, paths).map(({ file, lines }, index) => ({
+    sentence: `${index === 0 ? opening : 'Also add'} this to the end of ${pathIn(place, file)}:`,
+    lines,
+  }));
+}
+
+/** Where the block has just gone into a file that some tool writes anew. */
+function erasureWarnings(plan: Plan): string[] {
+  const { after } = plan;
+  const written = writtenBy(plan).map(({ via }) => via);
+  const withBlock = instructionFiles(after).filter((file) => written.includes(file));
+  return withBlock.flatMap((file) => {
+    const generator = generatorOf(after, file);
+    if (!generator) return [];
+
+    const { quote, source } = generator;
+    const shown = pathIn(after.place, file);
+    const sign = quote ? `${shown}:${quote.line} says "${quote.text}", so it is` : `${shown} seems to be`;
+    const place = source ? pathIn(after.place, source) : 'the file that it is made from';
+    return `${sign} generated, and the next run of its tool will erase our block. Copy the block into ${place}.`;
+  });
+}
+
+function contradictionWarnings({ after }: Plan): string[] {
+  const remedy = `Change that line, or take the block out with ${command('remove --agents-md')}.`;
+  return bansOnDelegation(after).map(({ file, line, text }) => {
+    const fact = `${pathIn(after.place, file)}:${line} says "${text}"`;
+    return `${fact}, which contradicts our block: that asks Codex to delegate. ${remedy}`;
+  });
 }
 
 /** What would keep the new roles from working, here or for teammates. */
-export function warningsAbout({ after, changes }: Plan, codex: Codex): string[] {
+export function warningsAbout(plan: Plan, codex: Codex): string[] {
+  const { after } = plan;
   const { catalog } = codex;
   const { place, layers } = after;
   const obstacles = [
@@ -50,12 +83,10 @@ export function warningsAbout({ after, changes }: Plan, codex: Codex): string[] 
   );
   warnings.push(...guardWarnings(after, codex));
   const dropped = droppedCount(after);
-  if (dropped > 0)
-    warnings.push(
-      `Codex drops ${count(dropped, 'role')} that ${dropped > 1 ? 'were' : 'was'} here before. ${command('doctor')} says why.`,
-    );
-  const written = changes.flatMap(({ path, after: state }) => (state ? path : []));
-  return [...warnings, ...(place.scope === 'project' ? ignoredWarning(after, written) : [])];
+  const older = `${count(dropped, 'role')} that ${dropped > 1 ? 'were' : 'was'} here before`;
+  if (dropped > 0) warnings.push(`Codex drops ${older}. ${command('doctor')} says why.`);
+  const ignored = ignoredAdvice(plan).map(({ sentence, lines }) => [sentence, ...lines].join('\n'));
+  return [...warnings, ...erasureWarnings(plan), ...contradictionWarnings(plan), ...ignored];
 }
 
 /** For a run without questions: the checks with their sources, and the suggestions that were not taken. */
@@ -116,25 +147,25 @@ function guardStep(setup: Setup, codex: Codex): string | undefined {
   return `${problem.reason} In the app's Settings, approve the hook "${GUARD_NAME}".`;
 }
 
+const TRUST_STEP = 'At "Trust this folder?", choose to trust the project. Until then it loads no role from it.';
+const COMMIT_STEP = "Commit these files. Until then Codex's worktrees lack them.";
+
 /** In the order of Codex's own screens. */
 export function nextSteps({ after, roles }: Plan, codex: Codex, width: number): string[] {
-  const isUnset = after.place.scope === 'project' && after.trust === 'unset';
-  const trust = isUnset
-    ? 'At "Trust this folder?", choose to trust the project. Until then it loads no role from it.'
-    : trustAdvice(after);
-  const steps = [trust, guardStep(after, codex), roles.length > 0 ? 'Try the roles with this:' : undefined].filter(
-    (step) => step !== undefined,
-  );
-  if (steps.length === 0) return [];
-  const lines = [openStep(after, codex), ...steps].flatMap((step, index) => wrap(step, width, `${index + 1}. `));
-  if (roles.length === 0) return lines;
-  // Left unwrapped, so that it can be copied in one piece.
-  const prompt = `   ${paint('cyan', inline(firstPrompt(roles)))}`;
-  return [
-    ...lines,
-    prompt,
-    ...(codex.install && !codex.install.isFromApp
-      ? [`${steps.length + 2}. Type /subagents there to watch them work.`]
-      : []),
+  const { scope, gitRoot } = after.place;
+  const trust = scope === 'project' && after.trust === 'unset' ? TRUST_STEP : trustAdvice(after);
+  const tryOut = roles.length > 0 ? 'Try the roles with this:' : undefined;
+  const inCodex = [trust, guardStep(after, codex), tryOut].filter((step) => step !== undefined);
+  const canWatch = tryOut && codex.install && !codex.install.isFromApp;
+  const steps = [
+    ...(inCodex.length > 0 ? [openStep(after, codex), ...inCodex] : []),
+    ...(canWatch ? ['Type /subagents there to watch them work.'] : []),
+    ...(scope === 'project' && gitRoot ? [COMMIT_STEP] : []),
   ];
+
+  return steps.flatMap((step, index) => {
+    const lines = wrap(step, width, `${index + 1}. `);
+    // The prompt is left unwrapped, so that it can be copied in one piece.
+    return step === tryOut ? [...lines, `   ${paint('cyan', inline(firstPrompt(roles)))}`] : lines;
+  });
 }

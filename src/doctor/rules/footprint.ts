@@ -17,6 +17,7 @@ import {
   SCRIPT_FILE,
   sharedRoles,
 } from '../../footprint/index.ts';
+import { instructionsRead } from '../../footprint/their-words.ts';
 import { conflictIn, findConflicts, unreadAmong, unreadFilesOf, unreadSkills } from '../../footprint/unread.ts';
 import { rolesNamedIn, skillNamedIn } from '../../plan/region-text.ts';
 import { isHandEdited, isOutOfDate } from '../../plan/regions.ts';
@@ -24,7 +25,6 @@ import { command } from '../../text/command.ts';
 import { shellWord } from '../../text/encode.ts';
 import { withSlashes } from '../../text/paths.ts';
 import type { Finding, Rules } from '../finding.ts';
-import { instructionsRead } from './instructions.ts';
 
 /** `isOwn` says that the text is the target's, so that this run's `update` and `--fix` reach it. */
 function* regionRules(setup: Setup, marked: Marked, isOwn: boolean): Iterable<Finding> {

@@ -10,7 +10,6 @@ import {
 } from '../../codex/instructions.ts';
 import { INSTRUCTIONS_KEY } from '../../codex/keys.ts';
 import { layerOf } from '../../codex/layers.ts';
-import { foldersDown } from '../../codex/place.ts';
 import { BUILT_IN_ROLES } from '../../codex/roles.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { readSkills } from '../../codex/skills.ts';
@@ -19,29 +18,18 @@ import { textLinkAt } from '../../disk/text-links.ts';
 import { stringAt } from '../../disk/toml.ts';
 import { lineNumber } from '../../edit/lines.ts';
 import { attempt, FileProblem } from '../../errors.ts';
+import { asPersonal, bansOnDelegation, instructionsRead, projectFolders } from '../../footprint/their-words.ts';
 import { command } from '../../text/command.ts';
 import type { Finding, Rules } from '../finding.ts';
 
 const ASKS_FOR_DELEGATION = /sub-?\s?agent|delegat|spawn|agent_type|parallel agents|サブエージェント|委任|委譲|子代理/i;
 const IMPORT_LINE = /^@(\S+)[ \t]*\r?$/gm;
-const NAMES_AN_AGENT = /\bagent_type["`]? ?[=:] ?["'`]([a-z][\w-]*)["'`]|`([\w-]+)` (?:sub-?)?agent\b/g;
+const AS_AGENT_TYPE = /\bagent_type["`]? ?[=:] ?["'`]([a-z][\w-]*)["'`]/;
+const IN_PROSE = /`([\w-]+)` (?:sub-?)?agent\b/;
+const NAMES_AN_AGENT = new RegExp(`${AS_AGENT_TYPE.source}|${IN_PROSE.source}`, 'g');
 const PLACEHOLDER = /^(?:(?:the|my|your|agent|role)[-_])*(?:name|role|type|agent|[a-z])$/;
 const LIMIT_KEY = 'project_doc_max_bytes';
 const FALLBACKS_KEY = 'project_doc_fallback_filenames';
-
-const asPersonal = (setup: Setup): Setup => ({
-  ...setup,
-  place: { ...setup.place, scope: 'personal', target: setup.place.codexHome },
-});
-
-const projectFolders = ({ place }: Setup): string[] =>
-  place.scope === 'project' ? foldersDown(place.root, place.here) : [];
-
-/** The one file of each folder that Codex reads, the personal one first. */
-export const instructionsRead = (setup: Setup): string[] =>
-  [instructionFiles(asPersonal(setup)), ...projectFolders(setup).map((own) => instructionFiles(setup, own))].flatMap(
-    (files) => files.slice(0, 1),
-  );
 
 function* hiddenFiles(setup: Setup, folder: string): Iterable<Finding> {
   const [first, ...hidden] = instructionFiles(setup, folder);
@@ -204,4 +192,9 @@ export const instructionRules: Rules = function* (setup) {
   for (const file of read.filter((own) => dirname(own) !== setup.place.codexHome)) yield* unknownRoleNames(setup, file);
   yield* unreadNames(setup);
   yield* delegationRules(setup, read);
+  for (const { file, line, text } of bansOnDelegation(setup)) {
+    const message = `This line contradicts our block, which asks Codex to delegate: "${text}"`;
+    const remedy = `Change the line, or take the block out with ${command('remove --agents-md')}.`;
+    yield { rule: 'delegation-forbidden', severity: 'warning', file, line, message, remedy };
+  }
 };
