@@ -136,7 +136,7 @@ function insert(line: OurLine, rows: Row[], wanted: OurLine[], spelling: Spellin
   rows.splice(at, 0, ...fresh.map((row, own) => (own === 0 && at > 0 ? { ...row, gap } : row)));
 }
 
-/** Puts the new wording where the old one stands. `keepsTheirs` says that they have changed or deleted its first line. */
+/** Puts the new wording where the old stands. With `keepsTheirs`, they have changed or deleted its first line. */
 function replace(line: OurLine, rows: Row[], spelling: Spelling, keepsTheirs: boolean): void {
   const old = rows.filter(({ id }) => id === line.id);
   const [first] = old;
@@ -154,6 +154,14 @@ function isOrphan(line: OurLine, rows: Row[], wanted: OurLine[]): boolean {
   if (!parent) return false;
   const top = { text: `${theirIndent(line, rows, wanted)}-` };
   return !rows.some((row) => row.id === parent.id || (row.id && isBullet(row) && isDeeper(row, top)));
+}
+
+/** The lines of a heading's paragraph, or else the line itself. */
+function headedBy(line: OurLine, wanted: OurLine[]): OurLine[] {
+  const below = wanted.slice(wanted.indexOf(line) + 1);
+  const end = below.findIndex(({ gap }) => gap !== '');
+  const paragraph = below.slice(0, end < 0 ? undefined : end);
+  return isHeading(line) && paragraph.length > 0 ? paragraph : [line];
 }
 
 /** What follows a paragraph's first line takes over the blank line above it. */
@@ -202,7 +210,7 @@ export function mergeLines(
       const isChanged = !firstRowOf(line.id);
       if (isChanged && !isTheirs(sums[0])) withheld.push(line);
       replace(line, rows, spelling, isChanged);
-    } else if (isTheirs(sums[0]) && !isHeading(line)) record.set(line.id, []);
+    } else if (headedBy(line, wanted).every(({ text }) => isTheirs(sumsOf(text)[0]))) record.set(line.id, []);
     else if (isOrphan(line, rows, wanted)) withheld.push(line);
     // They may have deleted these very words under another id.
     else if (!deleted.includes(sums[0] ?? '')) insert(line, rows, wanted, spelling);

@@ -40,9 +40,11 @@ function findStamp(text: string): Stamp | undefined {
   return undefined;
 }
 
+const PIN = /^(?:model|model_reasoning_effort) = "[^"\n]*"\r?$/;
+const REGION = /^<!-- create-codex-agents:start [\s\S]*?/;
+const REGION_END = /^<!-- create-codex-agents:end -->|$(?![\s\S])/;
 /** Version 1 leaves out a role's model and effort, and a marked region. */
-const NOT_IN_VERSION_1 =
-  /^(?:model|model_reasoning_effort) = "[^"\n]*"\r?$|^<!-- create-codex-agents:start [\s\S]*?(?:^<!-- create-codex-agents:end -->|$(?![\s\S]))/gm;
+const NOT_IN_VERSION_1 = new RegExp(`${PIN.source}|${REGION.source}(?:${REGION_END.source})`, 'gm');
 
 /** A formatter pads the row under a table's head. Version 1 wrote three dashes a column. */
 const withPlainTableRules = (text: string): string =>

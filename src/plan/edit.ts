@@ -105,7 +105,7 @@ function renameTable({ draft }: Planning, { layer: { file } }: Definition, old: 
   draft.write(file, applySplices(text, splices));
 }
 
-/** The instruction files, skills and roles that name a role outside our marked text. A name alone may be a plain word. */
+/** The instruction files, skills and roles that name a role outside our marked text. A bare name may be a word. */
 function filesNaming({ setup }: Planning, name: string): string[] {
   const files = [
     ...instructionFiles(setup),

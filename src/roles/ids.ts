@@ -49,6 +49,12 @@ export const instructionsOf = ({ settings }: Parsed): string =>
 /** The sum of each line that a role has now. */
 export const sumsIn = (role: Parsed): string[] => [lineSum(descriptionOf(role)), ...sumsOf(instructionsOf(role))];
 
+/** Those of the `sums` that are not on record: the user's lines. */
+export function unknownAmong(sums: string[], ...records: LineRecord[]): string[] {
+  const recorded = new Set(records.flatMap((record) => [...record.values()].flat()));
+  return sums.filter((sum) => !recorded.has(sum));
+}
+
 /** In the order of the ids, so that the same lines always give the same note. */
 export const spellRecord = (record: LineRecord): string =>
   [...record]

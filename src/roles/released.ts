@@ -3,24 +3,28 @@ import type { Definition } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { digitsOf, type LineRecord, lineSum, SUM_LENGTH, sumsOf } from '../edit/merge.ts';
 import { isUnedited, stampVersion } from '../edit/stamp.ts';
+import { NOTE_PREFIX } from '../guard/notes.ts';
 import { codeSpan, readCodeSpans } from '../text/encode.ts';
 import { listed, someOf } from '../text/words.ts';
 import type { StoredRole } from './answers.ts';
 import { parseCheck, targetFolder } from './checks.ts';
-import { DESCRIPTION, DRAFT, descriptionOf, entriesIn, idOf, instructionsOf } from './ids.ts';
+import { DESCRIPTION, DRAFT, descriptionOf, entriesIn, idOf, instructionsOf, unknownAmong } from './ids.ts';
 import { DRAFTED, hasNote, notesIn, refusedIn } from './notes.ts';
 import { readRole } from './read.ts';
 import FIXED from './released-lines.json' with { type: 'json' };
 import type { OpenedRole } from './revise.ts';
 
-// Gives a record of our lines to a role of 0.1.0 or 0.2.0, which kept none. `released-lines.json` has their fixed lines,
-// written as in a `lines` note, and the sums of the fixed ends of their descriptions. The lines that vary are spelled
-// out here. Both are frozen: a later release adds nothing.
+// Gives a record of our lines to a role of 0.1.0 or 0.2.0, which kept none. `released-lines.json` has their fixed
+// lines, written as in a `lines` note, and the sums of the fixed ends of their descriptions. The lines that vary are
+// spelled out here. Both are frozen: a later release adds nothing.
 
 type Entry = [id: string, sums: string[]];
 
 /** A role whose stamp was taken out is still a generated one while it has this many of our lines. */
 const FEWEST_LINES = 5;
+
+/** In another kind of role, the user has copied them. */
+const FOR_WORKERS = ['read-around', 'small-change', 'assigned', 'others', 'commit', 'never-weaken'].map(idOf);
 
 const fromRoot = (paths: string[], target: string): string[] => paths.map((path) => posix.join(target, path));
 
@@ -74,7 +78,8 @@ function limitsOfVersion2(role: StoredRole, target: string, instructions: string
 
 function checksOfVersion1(commands: string[], target: string): Entry[] {
   const named = `${target === '.' ? '' : ` (in ${codeSpan(target)})`}: ${commands.map(codeSpan).join(', ')}.`;
-  const mustRun = `- Before you reply, run the checks that cover your change${named} Never weaken a check to make it pass.`;
+  const warning = 'Never weaken a check to make it pass.';
+  const mustRun = `- Before you reply, run the checks that cover your change${named} ${warning}`;
   const mayRun = `- When running something would settle a point, you may run${named}`;
   return ['checks', 'never-weaken'].flatMap((name) => linesFor(name, commands.length, mustRun, mayRun));
 }
@@ -96,9 +101,22 @@ function isOurDescription(definition: Definition, role: StoredRole, target: stri
   return wordsOf(opening.normalize('NFKC')).every((word) => known.includes(word));
 }
 
-/** What is left of an unedited role once our other lines are known. */
-const draftIn = (present: string[], record: LineRecord): string[] =>
-  present.filter((sum) => ![...record.values()].flat().includes(sum));
+/** Of the fixed lines, a hand-written role got only those that go with an answer. */
+function linesAdded(role: StoredRole, varying: Entry[]): Entry[] {
+  const names = [
+    ...(role.checks.length > 0 ? ['checks', 'never-weaken'] : []),
+    ...(role.servers?.length === 0 ? ['servers'] : []),
+  ];
+  const added = [...varying, ...fixedLines(2).filter(([id]) => names.map(idOf).includes(id))];
+  return [...added, ...linesFor('also', added.length, 'Also:')];
+}
+
+/** Whether its stamp holds again without its comments and the `unknown` lines. Then no line of ours was deleted. */
+function isOnlyAddedTo(text: string, unknown: string[]): boolean {
+  const isComment = (line: string) => line.startsWith('#') && !line.startsWith(NOTE_PREFIX);
+  const ours = text.split(/\r?\n/).filter((line) => !isComment(line) && !unknown.includes(lineSum(line)));
+  return isUnedited(ours.join('\n').replace(/\n{3,}/g, '\n\n'));
+}
 
 /** The version of the format that a role without a stamp was generated in, if it was. */
 function versionByLines(present: string[]): number | undefined {
@@ -115,22 +133,22 @@ export async function openReleased(setup: Setup, definition: Definition): Promis
   const first = version === 1 ? await (await import('./version-1.ts')).readVersion1(setup, definition) : undefined;
   const role = first?.role ?? noted;
 
-  const varying = first ? checksOfVersion1(first.commands, target) : limitsOfVersion2(role, target, instructions);
+  const limits = first ? checksOfVersion1(first.commands, target) : limitsOfVersion2(role, target, instructions);
+  const varying = [...purposeAndLanguage(role), ...limits];
   const fixed = fixedLines(version ?? 2);
-  const added = ['checks', 'never-weaken', 'servers'].map(idOf);
-  const ofItsSort = version
-    ? fixed
-    : [...linesFor('also', true, 'Also:'), ...fixed.filter(([id]) => added.includes(id))];
-  const entries = [...purposeAndLanguage(role), ...varying, ...ofItsSort];
+  const ofItsKind = fixed.filter(([id]) => role.kind === 'worker' || !FOR_WORKERS.includes(id));
+  const entries = version ? [...varying, ...ofItsKind] : linesAdded(role, varying);
   const standing = entries.filter(([, [sum = '']]) => present.includes(sum));
   const isFirstOfItsLine = (entry: Entry) => standing.find(([, [sum]]) => sum === entry[1][0]) === entry;
   const record: LineRecord = new Map(standing.filter(isFirstOfItsLine));
+  const unknown = unknownAmong(present, record);
+  const isWhole = isOnlyAddedTo(text, unknown);
 
   const hasOurDescription = version !== undefined && isOurDescription(definition, role, target);
   // 0.1.0 did not note a draft, but a draft has a description of its own.
   const isDrafted = first ? isUnedited(text) && !hasOurDescription : hasNote(notesIn(text), DRAFTED);
-  if (isDrafted && isUnedited(text)) record.set(DRAFT, draftIn(present, record));
-  if (hasOurDescription || isUnedited(text)) record.set(DESCRIPTION, [lineSum(descriptionOf(definition))]);
+  if (isDrafted && isUnedited(text)) record.set(DRAFT, unknown);
+  if (hasOurDescription || isWhole || isUnedited(text)) record.set(DESCRIPTION, [lineSum(descriptionOf(definition))]);
 
   for (const sum of refusedIn(notesIn(text)).map((hex) => digitsOf(hex, SUM_LENGTH))) {
     const [id = idOf(sum)] = fixed.find(([, [own]]) => own === sum) ?? [];
@@ -140,6 +158,6 @@ export async function openReleased(setup: Setup, definition: Definition): Promis
   const isIn = (list: Entry[], id: string) => list.some(([own]) => own === id);
   // A later role has no record only if somebody has taken it out, and then it had every line.
   const wasWritten = (id: string) => id === DESCRIPTION || isIn(entries, id) || (version ?? 0) > 2;
-  const countsAsDeleted = (id: string) => wasWritten(id) && !isIn(standing, id);
+  const countsAsDeleted = (id: string) => !isWhole && wasWritten(id) && !isIn(standing, id);
   return { definition, role, target, record, isGenerated: version !== undefined, isDrafted, countsAsDeleted };
 }

@@ -8,7 +8,7 @@ import { quoted } from '../text/encode.ts';
 import type { RoleValue, StoredRole } from './answers.ts';
 import { targetFolder } from './checks.ts';
 import { renderRole } from './file.ts';
-import { DESCRIPTION, DRAFT, descriptionOf, mergeRecords, spellRecord, sumsIn } from './ids.ts';
+import { DESCRIPTION, DRAFT, descriptionOf, mergeRecords, spellRecord, sumsIn, unknownAmong } from './ids.ts';
 import { DRAFTED, hasNote, keysToRewrite, LINES, type Note, notesIn, notesOf, recordsIn, valuesAt } from './notes.ts';
 import { readRole } from './read.ts';
 import { withInstructions, withLabels, withNotes, withSettings } from './splices.ts';
@@ -54,7 +54,7 @@ export async function openRole(setup: Setup, definition: Definition): Promise<Op
 
   const [role, notes] = [readRole(definition), notesIn(definition.text)];
   const record = mergeRecords(recordsIn(definition.text), sumsIn(definition));
-  const isGenerated = record.has(DESCRIPTION);
+  const isGenerated = record.has(DESCRIPTION) || (hasKind(role) && version !== undefined);
   // Without its kind a role cannot be generated again, so its text is the user's from then on.
   const hasRecord = record.size > 0 && (hasKind(role) || !isGenerated);
   if (notes.length > 0 && !hasRecord) return (await import('./released.ts')).openReleased(setup, definition);
@@ -79,7 +79,7 @@ async function linesFor(opened: OpenedRole, role: StoredRole, target: string): P
 function completedRecord({ definition, record: stored, countsAsDeleted }: OpenedRole, given: OurLine[]): LineRecord {
   const record = new Map(stored);
   const present = sumsIn(definition);
-  const unknown = present.filter((sum) => ![...stored.values()].flat().includes(sum));
+  const unknown = unknownAmong(present, stored);
   const isStanding = (id: string) => present.includes(record.get(id)?.[0] ?? '');
 
   for (const { id, text } of given) {
@@ -101,12 +101,12 @@ function completedRecord({ definition, record: stored, countsAsDeleted }: Opened
 
 /** The lines that should go, but that they have reworded: a line of theirs stands where ours stood. */
 function rewordedLines(definition: Definition, record: LineRecord, given: OurLine[], wanted: OurLine[]): OurLine[] {
-  const [present, recorded] = [sumsIn(definition), [...record.values()].flat()];
+  const present = sumsIn(definition);
+  const theirs = unknownAmong(present, record);
   return given.filter(({ id }, at) => {
     if (wanted.some((line) => line.id === id) || present.includes(record.get(id)?.[0] ?? '')) return false;
     const above = present.lastIndexOf(record.get(given[at - 1]?.id ?? '')?.at(-1) ?? '');
-    const inItsPlace = present[above + 1];
-    return record.has(id) && above >= 0 && inItsPlace !== undefined && !recorded.includes(inItsPlace);
+    return record.has(id) && above >= 0 && theirs.includes(present[above + 1] ?? '');
   });
 }
 
@@ -116,6 +116,8 @@ async function withOurLines(opened: OpenedRole, text: string, next: StoredRole, 
   const [file, present] = [sourceOf(definition), sumsIn(definition)];
   const given = await linesFor(opened, opened.role, opened.target);
   const wanted = await linesFor(opened, next, target);
+  if (opened.record.size + wanted.length === 0) return { text, record: opened.record, clashes: [] };
+
   const record = completedRecord(opened, given);
   const clashes = rewordedLines(definition, record, given, wanted).map(
     (line): Clash => ({ line: line.text.trim(), isRemoval: true }),
@@ -162,7 +164,7 @@ async function spliced(opened: OpenedRole, next: StoredRole, target: string): Pr
   return { text: withRecord(record.size > 0 ? [spellRecord(record)] : []), clashes };
 }
 
-/** Whether two stamped texts say the same, however they are laid out. The guard obeys the notes, so no sum vouches for those. */
+/** Whether two stamped texts say the same. The guard obeys the notes, so those are not left to a sum. */
 const saysTheSame = (a: string, b: string): boolean =>
   stampOf(a) === stampOf(b) && JSON.stringify(notesIn(a)) === JSON.stringify(notesIn(b));
 

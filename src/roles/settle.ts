@@ -1,10 +1,10 @@
 import { parseToml } from '../disk/toml.ts';
-import { type LineRecord, lineSum } from '../edit/merge.ts';
+import { type LineRecord, lineSum, sumsOf } from '../edit/merge.ts';
 import { unvouched } from '../edit/stamp.ts';
 import { editToml, type TomlEdit } from '../edit/toml.ts';
 import { outlineToml } from '../edit/toml-outline.ts';
 import { quietly } from '../errors.ts';
-import { descriptionOf, sumsIn } from './ids.ts';
+import { descriptionOf, sumsIn, unknownAmong } from './ids.ts';
 import { isAboutChecks, LINES, type Note, notedTraits, notesIn, recordsIn, valuesAt } from './notes.ts';
 import { SETTING_KEYS } from './settings.ts';
 import { setKey, withNotes } from './splices.ts';
@@ -23,10 +23,9 @@ function spelledValue(text: string, key: string): string | undefined {
 
 /** What people have written into a role, and which of our lines they have taken out. */
 function handEdits(text: string, records: LineRecord[]): unknown {
-  const ours = records.flatMap((record) => [...record.values()].flat());
   const removals = KEYS.map((key): TomlEdit => ({ action: 'remove', path: [key] }));
   const bare = editToml(withNotes(unvouched(text), keysOf(notesIn(text)), []), removals, '');
-  const written = bare.split(/\r?\n/).filter((line) => line.trim() !== '' && !ours.includes(lineSum(line)));
+  const written = unknownAmong(sumsOf(bare), ...records);
 
   const present = sumsIn({ settings: parseToml(text, '') });
   const isGone = (id: string) => records.every((record) => record.get(id)?.every((sum) => !present.includes(sum)));
@@ -50,7 +49,7 @@ function settle(ours: string, theirs: string, base: string | undefined): string 
   };
   const valueIn = (text: string, key: string) => {
     const sum = lineSum(descriptionOf({ settings: parseToml(text, '') }));
-    const isOurs = key === 'description' && records.some((record) => [...record.values()].flat().includes(sum));
+    const isOurs = key === 'description' && unknownAmong([sum], ...records).length === 0;
     return isOurs || spelledValue(text, key);
   };
 

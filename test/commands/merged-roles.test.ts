@@ -146,7 +146,7 @@ describe('a conflict', () => {
   });
 
   test('is settled in a checkout with CRLF', async () => {
-    const crlf = (box) => box.git('config', 'core.autocrlf', 'true');
+    const crlf = (box) => [box.git('config', 'core.autocrlf', 'true'), box.git('config', 'core.safecrlf', 'false')];
     const box = await joined(['merge'], edit('--path', 'src'), edit('--protect', 'db'), crlf);
     await must(box, 'update');
     expect(linesWith(box, '`(?:src|db)`')).toHaveLength(2);

@@ -9,7 +9,7 @@ import second from './edited-0.2.0.json';
 
 // Set-ups that the released builds wrote, with roles that were then edited by hand, under templates that have changed.
 
-const templates = vi.hoisted(() => ({ areReworded: false }));
+const templates = vi.hoisted(() => ({ areReworded: false, further: '' }));
 
 /** A later release: every line is reworded, one is dropped and one is new. */
 vi.mock('../../templates/role/instructions.hbs', async (original) => {
@@ -17,7 +17,7 @@ vi.mock('../../templates/role/instructions.hbs', async (original) => {
   const reworded = (text) =>
     text
       .replace(/^\[others\] .*\n/m, '')
-      .replace(/^\[commit\] .*\n/m, '$&[brand-new] - A new line.\n')
+      .replace(/^\[commit\] .*\n/m, `$&[brand-new] - A new line.\n${templates.further}`)
       .replace(/^(\[(?!draft|purpose)[^\]]+\] +(?:- )?)/gm, '$1NEW ');
   return { default: (context) => (templates.areReworded ? reworded(render(context)) : render(context)) };
 });
@@ -145,4 +145,25 @@ describe('what only 0.2.0 wrote', () => {
     await must(box, 'edit', name, ...['purpose', 'path', 'check', 'language'].flatMap((flag) => ['--clear', flag]));
     expect(box.toml(role(name)).developer_instructions).toBe(own);
   });
+});
+
+test('a line of a worker that they copied into an old reviewer stays theirs', async () => {
+  const box = sandbox(second);
+  box.edit(role('reviewer'), (text) => text.replace('How to work:\n', '$&- Do not commit.\n'));
+  expect((await reworded(box, 'reviewer')).notNew).toEqual(['- Do not commit.']);
+});
+
+test.each([
+  ['commented', true],
+  ['deleted', false],
+])('a line that an old role lacks counts as deleted, unless it was only added to: %s', async (name, getsIt) => {
+  templates.further = '[images] - NEW A line that 0.2.0 gave to other roles.\n';
+  onTestFinished(() => Object.assign(templates, { further: '' }));
+  expect((await reworded(sandbox(second), name)).instructions.includes('other roles')).toBe(getsIt);
+});
+
+test('a hand-written role with a note keeps lines that only look like ours', async () => {
+  const own = 'Also:\n- Use no MCP tools.\n- Never weaken a check to make it pass.\n';
+  const text = `# create-codex-agents kind: worker\nname = "a"\ndescription = "d"\ndeveloper_instructions = """\n${own}"""\n`;
+  expect((await reworded(sandbox({ [role('a')]: text }), 'a')).text).toBe(text);
 });
