@@ -1,22 +1,13 @@
 import { CORE_SCHEMA, eventsToAst, type MappingNode, type Node, parseEvents, YAMLException } from 'js-yaml';
 import { withLineFeeds } from '../edit/lines.ts';
+import { entriesOf, frontMatterOf, type HeaderEntry } from '../text/front-matter.ts';
 import { oneLine } from '../text/words.ts';
-import { trimmed } from './role-file.ts';
 import { MAX_SKILL_NAME, type SkillFault } from './skills.ts';
-
-/** One top-level key of a header, with the lines that its value runs on to. */
-export interface HeaderEntry {
-  key: string;
-  /** Counted from 0, in the whole file. */
-  start: number;
-  lines: string[];
-}
 
 /** What may stand before a header that its author took to be first. */
 export const PREAMBLE = /^(?:\s|<!--(?:(?!-->)[\s\S])*-->|#.*\n)+?(?=---[ \t]*\r?\n[\w-]+:)/;
+const CUT_BY_COMMENT = /^(?:[^\s"'|>].*[ \t])?#/;
 const MOST_UNINDENTED_LINES = 200;
-
-const isFence = (line: string | undefined): boolean => trimmed(line) === '---';
 
 function isDefined(node: Node | null, anchors: Set<string>): boolean {
   if (node?.kind === 'alias') return anchors.has(node.anchor);
@@ -49,8 +40,10 @@ function withProseQuoted(lines: string[]): string[] {
     if (line.trim() === '' || indent > blockIndent) return line;
     const [, label, value = ''] = /^( *[^:\s][^:]*:\s+)(?!#)(.*?)(?:\s+#.*|\s*)$/.exec(line) ?? [];
     blockIndent = /^[|>]/.test(value) ? indent : Number.POSITIVE_INFINITY;
-    const isProse = /^[^|>'"].*:\s|^:\s/.test(value) || (/^[[{@`]/.test(value) && parseYaml([value]) === undefined);
-    return isProse ? `${label}'${value.replaceAll("'", "''")}'` : line;
+
+    const hasColon = /^[^|>'"].*:\s|^:\s/.test(value);
+    const onlyStartsLikeYaml = /^[[{@`]/.test(value) && parseYaml([value]) === undefined;
+    return hasColon || onlyStartsLikeYaml ? `${label}'${value.replaceAll("'", "''")}'` : line;
   });
 }
 
@@ -88,71 +81,41 @@ const readLeniently = (lines: string[]) => readFields(lines) ?? readFields(withP
 /** Whether Codex could read a header that held these lines alone. */
 export const isReadable = (lines: string[]): boolean => readLeniently(lines) !== undefined;
 
-/** The lines between the two `---`, or nothing where the file does not start with a header. */
-function headerLines(text: string): string[] | undefined {
-  const lines = text.split(/\r?\n/);
-  const end = lines.findIndex((line, index) => index > 0 && isFence(line));
-  return isFence(lines[0]) && end > 0 ? lines.slice(1, end) : undefined;
-}
-
-export function headerEntries(text: string): HeaderEntry[] {
-  const entries: HeaderEntry[] = [];
-  for (const [index, line] of (headerLines(text) ?? []).entries()) {
-    const key = /^([\w-]+) *:(?!\/\/)|^#/.exec(line);
-    if (key) entries.push({ key: key[1] ?? '#', start: index + 1, lines: [line] });
-    else entries.at(-1)?.lines.push(line);
-  }
-  return entries;
-}
-
-const broken = (reason: string, remedy: string, start = 0): SkillFault => ({
-  rule: 'header',
-  reason,
-  remedy,
-  line: start + 1,
-});
+const broken = (reason: string, remedy: string, line = 1): SkillFault => ({ rule: 'header', reason, remedy, line });
 
 function whyUnreadable(entries: HeaderEntry[]): SkillFault {
-  const entry = entries.find(({ lines }) => !isReadable(lines));
-  if (entry?.lines.some((line) => line.startsWith('\t')))
-    return broken('Its header is indented with a tab.', 'Use spaces.', entry.start);
-  if (entry?.key === 'metadata')
-    return broken(
-      'Its `metadata` is not a valid YAML mapping.',
-      'Write it as indented `key: value` lines.',
-      entry.start,
-    );
-  if (entry) {
-    const remedy = 'Put the whole value in double quotes, and write a quote or backslash inside it as \\" or \\\\.';
-    return broken(`Its \`${entry.key}\` is not valid YAML text.`, remedy, entry.start);
-  }
-  const second = (key: string) => entries.filter((own) => own.key === key)[1];
-  const twice = second('name') ?? second('description') ?? second('metadata');
-  if (twice) return broken(`Its header has \`${twice.key}\` twice.`, 'Keep one.', twice.start);
-  return broken('Its header is not valid YAML.', 'Write it as `key: value` lines.');
+  const { key, line, lines = [] } = entries.find((entry) => !isReadable(entry.lines)) ?? {};
+  if (lines.some((own) => own.startsWith('\t'))) return broken('Its header has a tab.', 'Indent with spaces.', line);
+  if (key === undefined || key === 'metadata')
+    return broken('Codex cannot read its header.', 'Write it as `key: value` lines, each key once.', line);
+
+  const remedy = 'Put the whole value in double quotes, and write a quote or backslash inside it as \\" or \\\\.';
+  return broken(`Its \`${key}\` is not valid YAML text.`, remedy, line);
 }
 
 /** Reads the header of a SKILL.md as Codex does. */
 export function readSkillHeader(text: string): { name?: string; fault?: SkillFault } {
-  const lines = headerLines(text);
-  if (!lines && PREAMBLE.test(text)) {
-    const reason = 'A BOM, a blank line or a comment comes before its `---` header.';
-    return { fault: { rule: 'preamble', reason, remedy: 'Put the header on line 1.', line: 1 } };
-  }
+  const header = text.startsWith('\uFEFF') ? undefined : frontMatterOf(text);
+  if (!header && PREAMBLE.test(text))
+    return { fault: broken('A BOM, a blank line or a comment comes first.', 'Put the `---` header on line 1.') };
   if (withLineFeeds(text) !== text)
     return { fault: broken('Its lines end in a lone carriage return.', 'Save it with LF or CRLF.') };
-  if (!lines) {
+  if (!header) {
     const remedy = 'Start the file with `---`, a `name:` line, a `description:` line, and `---` again.';
     return { fault: broken('It has no header between two `---` lines.', remedy) };
   }
-  const entries = headerEntries(text);
-  const fields = readLeniently(lines);
+
+  const entries = entriesOf(header);
+  const fields = readLeniently(header.lines);
   if (!fields) return { fault: whyUnreadable(entries) };
+
   const { name, description } = fields;
   if ([...(name ?? '')].length > MAX_SKILL_NAME)
     return { fault: broken(`Its name is over ${MAX_SKILL_NAME} characters long.`, 'Shorten it.') };
-  const cut = entries.find((entry) => /^description: +(?:[^\s"'|>].*\s)?#/.test(entry.lines[0] ?? ''));
+
+  const cut = entries.find((entry) => entry.key === 'description' && CUT_BY_COMMENT.test(entry.text));
   if (!cut) return description ? { name } : { fault: broken('Its header has no `description`.', 'Add one.') };
-  const fault = broken('An unquoted ` #` cuts its `description` short.', 'Put the value in quotes.', cut.start);
+
+  const fault = broken('An unquoted ` #` cuts its `description` short.', 'Put the value in quotes.', cut.line);
   return { name, fault: description ? { ...fault, rule: 'cut' } : fault };
 }

@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { type Files, listIfPossible } from '../disk/files.ts';
 import { integerAt, isTable, type KeyPath, stringAt, valueAt } from '../disk/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
+import { bareText, headerEntry } from '../text/front-matter.ts';
 import type { Layer } from './layers.ts';
 import { configPath, foldersDown, type Place, type Scope } from './place.ts';
 import type { Setup } from './setup.ts';
@@ -16,7 +17,7 @@ const TOKENS_TAKEN = 70;
 
 export interface SkillFault {
   /** Codex drops the skill, unless this is `cut`. */
-  rule: 'unreadable' | 'link' | 'preamble' | 'header' | 'cut';
+  rule: 'unreadable' | 'link' | 'header' | 'cut';
   reason: string;
   remedy: string;
   line?: number;
@@ -33,8 +34,8 @@ export interface Skill {
 
 /** Enough for telling names apart, without the cost of loading a YAML parser. `readSkillHeader` is exact. */
 function declaredName(text: string): string | undefined {
-  const header = /^\s*---([\s\S]*?)\n\s*---/.exec(text)?.[1] ?? '';
-  return /^["']?name["']? *:\s+(["']?)(.*?)\1(?:\s+#.*|\s*)$/m.exec(header)?.[2];
+  const written = headerEntry(text, 'name')?.text;
+  return written && bareText(written.replace(/\s+#.*/, ''));
 }
 
 function readSkill(files: Files, file: string, scope: Scope): Skill {

@@ -1,13 +1,13 @@
 import { checksum } from '../text/checksum.ts';
 import { FENCE, type MarkdownLine, markdownLines } from '../text/fences.ts';
+import { frontMatterOf } from '../text/front-matter.ts';
 
 const LIST_ITEM = /^([ \t]*)([-*+]|\d+[.)])[ \t]+(?=\S)/;
 const RULE = /^ {0,3}([-*_])(?:[ \t]*\1){2,}\s*$/;
 const UNDERLINE = /^ {0,3}(=+|-+)\s*$/;
 const HASH_HEADING = /^ {0,3}(#{1,6})[ \t]+(.*)/;
-const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n[\s\S]*?\n---[ \t]*\r?\n/;
 
-const frontMatterOf = (text: string): string => FRONT_MATTER.exec(text)?.[0] ?? '';
+const headerLength = (text: string): number => frontMatterOf(text)?.end ?? 0;
 
 export interface Heading {
   level: number;
@@ -28,7 +28,7 @@ export function outlineMarkdown(text: string): MarkdownOutline {
   const headings: Heading[] = [];
   let bullet: string | undefined;
   let paragraph: MarkdownLine | undefined;
-  const top = frontMatterOf(text).length;
+  const top = headerLength(text);
   for (const line of markdownLines(text)) {
     const above = paragraph;
     paragraph = undefined;
@@ -51,7 +51,7 @@ export function outlineMarkdown(text: string): MarkdownOutline {
 
 /** Below the header and the title, if the file has those. */
 export function topOf(lines: string): number {
-  const top = frontMatterOf(lines).length;
+  const top = headerLength(lines);
   const [first] = outlineMarkdown(lines).headings;
   const isTitle = first?.level === 1 && lines.slice(top, first.start).trim() === '';
   return isTitle ? first.end : top;
@@ -76,7 +76,7 @@ const squeezed = (text: string): string =>
  * the style of headings and fences, and quotes in the header. Stored sums of version 2 are taken over this.
  */
 export function wordingOf(markdown: string): string {
-  const header = frontMatterOf(markdown);
+  const header = markdown.slice(0, headerLength(markdown));
   const blocks = [squeezed(header.replaceAll("'", '"'))];
   let isOpen = false;
   for (const { text, isFenced } of markdownLines(markdown.slice(header.length))) {

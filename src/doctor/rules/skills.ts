@@ -9,13 +9,14 @@ import { overflowingSkills, readSkills, type Skill, type SkillFault, skillSwitch
 import { isFile, readIfPossible } from '../../disk/files.ts';
 import { stringAt, valueAt } from '../../disk/toml.ts';
 import { quoted } from '../../text/encode.ts';
+import { headerEntry } from '../../text/front-matter.ts';
 import { showPath } from '../../text/paths.ts';
 import type { Finding, Rules } from '../finding.ts';
 
 function broken(file: string, { rule, reason, remedy, line = 1 }: SkillFault): Finding {
   const finding = { rule: 'skill-broken', file, line, remedy };
   if (rule === 'cut') return { ...finding, severity: 'warning', message: reason };
-  const repair = rule === 'preamble' || rule === 'header' ? 'skill' : undefined;
+  const repair = rule === 'header' ? 'skill' : undefined;
   return { ...finding, severity: 'error', message: `${reason} Codex drops the skill.`, repair };
 }
 
@@ -57,7 +58,9 @@ function* switchesOfFolders({ layers, files, place }: Setup): Iterable<Finding> 
 
 /** Codex has its switch in a file of its own, so a skill that is shared with other tools often sets only one of two. */
 function* invocationRules({ file, text }: Skill, isHidden: boolean): Iterable<Finding> {
-  if (isHidden === /^disable-model-invocation: *true\b/m.test(text)) return;
+  const asksToBeHidden = headerEntry(text, 'disable-model-invocation')?.text.startsWith('true') ?? false;
+  if (isHidden === asksToBeHidden) return;
+
   const [message, remedy] = isHidden
     ? [
         'Its agents/openai.yaml hides this skill from the model, so it runs only when a prompt has its `$name`.',
@@ -85,19 +88,9 @@ export const skillRules: Rules = function* (setup, { catalog }) {
     const off = skillSwitch(setup, skill);
     if (!off) loaded.push({ ...skill, name: name || skill.name });
     else if (skill.scope === 'project') {
-      const [message, remedy] = [
-        "This entry switches off one of the project's skills.",
-        'Remove it to get the skill back.',
-      ];
-      yield {
-        rule: 'skills-off',
-        severity: 'info',
-        file: off.layer.file,
-        key: off.key,
-        message,
-        detail: skill.name,
-        remedy,
-      };
+      const message = "This entry switches off one of the project's skills.";
+      const at = { file: off.layer.file, key: off.key, detail: skill.name };
+      yield { ...at, rule: 'skills-off', severity: 'info', message, remedy: 'Remove it to get the skill back.' };
     }
   }
   yield* clashes(loaded);
@@ -115,14 +108,8 @@ export const skillRules: Rules = function* (setup, { catalog }) {
 
   const window = traitsOf(catalog, resolveParent(setup, catalog).model)?.contextWindow;
   const { leftOut, needed } = overflowingSkills(setup, listed, window);
-  for (const { file } of leftOut) {
-    yield {
-      rule: 'skill-left-out',
-      severity: 'warning',
-      file,
-      line: 1,
-      message: `There are ${listed.length} skills, and about ${leftOut.length} do not fit in the list that the model sees. It cannot choose those by itself.`,
-      remedy: `Remove the skills that you do not use, or set \`skills.max_context_tokens = ${Math.ceil(needed / 1000 + 0.5) * 1000}\` in your config.`,
-    };
-  }
+  const message = `About ${leftOut.length} of ${listed.length} skills do not fit in the list that the model sees.`;
+  const enough = Math.ceil(needed / 1000 + 0.5) * 1000;
+  const remedy = `Remove the skills that you do not use, or set \`skills.max_context_tokens = ${enough}\`.`;
+  for (const { file } of leftOut) yield { rule: 'skill-left-out', severity: 'warning', file, line: 1, message, remedy };
 };

@@ -11,6 +11,7 @@ import { textLinkAt } from '../../disk/text-links.ts';
 import { inMainCheckout } from '../../footprint/guard-status.ts';
 import { command } from '../../text/command.ts';
 import { shellWord } from '../../text/encode.ts';
+import { headerEntry } from '../../text/front-matter.ts';
 import { ancestors, showPath, withSlashes } from '../../text/paths.ts';
 import type { Finding, Rules } from '../finding.ts';
 import { instructionPlaces } from '../role-intent.ts';
@@ -50,8 +51,9 @@ const NEAR_MISSES: [folder: string, names: RegExp, content: Content][] = [
 
 /** Where others keep roles for their own tools. That is worth a word only where Codex has none. */
 const OTHER_TOOLS = ['.claude/agents', '.cursor/agents', '.github/agents', '.gemini/agents', 'codex/agents', 'agents'];
-const AGENT_HEADER = /^\uFEFF?---\r?\n(?:.*\r?\n){0,20}?description:/;
 const MOST_FILES = 500;
+
+const isDescribed = (markdown: string): boolean => headerEntry(markdown, 'description') !== undefined;
 
 const placesOf = ({ scope, folder, codex }: Base) => ({
   instructions: join(scope === 'project' ? folder : codex, 'AGENTS.md'),
@@ -128,7 +130,7 @@ function lostRoleFormat(reading: Reading, file: string): 'toml' | 'markdown' | u
   if (!/\.(?:toml|md)$/i.test(file) || reading.hasRole(basename(file).replace(/(?:\.agent)?\.\w+$/, '')))
     return undefined;
   const text = readIfPossible(files, file) ?? '';
-  if (extname(file) === '.md') return AGENT_HEADER.test(text) && !reading.reaches(file) ? 'markdown' : undefined;
+  if (extname(file) === '.md') return isDescribed(text) && !reading.reaches(file) ? 'markdown' : undefined;
   const role = parseRoleFile(text, false);
   const isRole = instructionPlaces(role.settings).length > 0;
   // A profile's file may hold instructions too.
@@ -181,7 +183,7 @@ function* lostSkills(reading: Reading, folder: string, home: string): Iterable<F
   for (const file of filesBelow(setup.files, folder)) {
     const isFlat = dirname(file) === folder && file.endsWith('.md');
     const isMeant = isFlat
-      ? AGENT_HEADER.test(readIfPossible(setup.files, file) ?? '')
+      ? isDescribed(readIfPossible(setup.files, file) ?? '')
       : /^skills?\.md$/i.test(basename(file));
     const hasSibling =
       basename(file) !== 'SKILL.md' && !isFlat && listIfPossible(setup.files, dirname(file)).includes('SKILL.md');
@@ -207,7 +209,7 @@ function* strayRoles(reading: Reading): Iterable<Finding> {
     const isAlone = roles.length === 0 && basename(dirname(file)) === 'agents';
     if (/^\w*instructions\s*=/m.test(text) && !ending.endsWith('md')) {
       yield { ...stray, file, message, remedy: 'Rename it to end in .toml.' };
-    } else if (AGENT_HEADER.test(text) && !reading.reaches(file)) {
+    } else if (isDescribed(text) && !reading.reaches(file)) {
       yield { ...stray, file, message, remedy: `${importFrom(dirname(file))} makes a role of it.` };
     } else if (isAlone && ending !== '' && !reading.reaches(file)) {
       const remedy = 'Write it as a .toml file with a `name`, a `description` and `developer_instructions`.';
