@@ -1,5 +1,5 @@
-import type { Catalog } from '../codex/catalog.ts';
-import { startObstacles, switchedOff } from '../codex/obstacles.ts';
+import type { Codex } from '../codex/catalog.ts';
+import { startStopper, switchedOff } from '../codex/obstacles.ts';
 import { type Origin, type Resolved, resolveRole, resolveUnpinned } from '../codex/resolve.ts';
 import type { Setup } from '../codex/setup.ts';
 import type { RoleSummary } from '../roles/notes.ts';
@@ -9,8 +9,9 @@ import { paint, table, wrap } from './layout.ts';
 export type OfferedRole = RoleSummary & Resolved;
 
 /** The custom roles that Codex offers its model here, once the project is trusted. */
-export function offeredRoles(setup: Setup, catalog: Catalog): OfferedRole[] {
-  if (startObstacles(setup).length > 0 || switchedOff(setup, catalog)) return [];
+export function offeredRoles(setup: Setup, codex: Codex): OfferedRole[] {
+  const { catalog } = codex;
+  if (startStopper(setup, codex) || switchedOff(setup, catalog)) return [];
   const unpinned = resolveUnpinned(setup, catalog);
   return setup.roles.map((role) => ({
     ...summaryOf(role),

@@ -54,6 +54,7 @@ describe.skipIf(isWindows)('under another release of Codex', () => {
     fakeCodex(box, version);
     const { findings } = await box.json(['doctor']);
     expect(findings[0].rule).toBe(rule);
+    expect((await box.json(['list'])).roles).toHaveLength(rule === 'config-stops-codex' ? 0 : 1);
   });
 
   test('a new word in a role stays', async () => {

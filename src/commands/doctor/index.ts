@@ -24,7 +24,7 @@ async function findFixes(setup: Setup, codex: Codex, findings: Finding[]): Promi
 }
 
 export async function diagnose(setup: Setup, codex: Codex, flags: Flags) {
-  const roles = offeredRoles(setup, codex.catalog);
+  const roles = offeredRoles(setup, codex);
   const live = flags.live ? await (await import('./live.ts')).checkLive(setup, codex, roles) : undefined;
   const findings = await examine(setup, codex, live?.findings);
   const { place } = setup;

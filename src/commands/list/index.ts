@@ -15,7 +15,7 @@ import type { Flags } from './flags.ts';
 export function list(setup: Setup, codex: Codex, flags: Flags): number {
   const { catalog } = codex;
   const { place, trust } = setup;
-  const roles = offeredRoles(setup, catalog);
+  const roles = offeredRoles(setup, codex);
   const stopper = startStopper(setup, codex);
   const obstacle = stopper ?? switchedOff(setup, catalog);
   const dropped = droppedCount(setup);
