@@ -9,8 +9,10 @@ import { isTable, type KeyPath, type TomlTable, valueAt } from '../disk/toml.ts'
 import { oneLine, shorten } from '../text/words.ts';
 
 const LONGEST_DESCRIPTION = 200;
-const TEXT_NAME = /^(?:(?:developer|system|custom)[_-]?(?:instructions?|prompt)|instructions?|prompt|system)$/i;
-const NOT_TEXT = /(?:file|path|url|format|type|version|language)$|key|token|secret|password/i;
+const TEXT_NAME = /^(?:(?:developer|system|custom)[_-]?)?(?:instructions?|prompt)$|^system$/i;
+/** The usual names of the text in a table such as `[instructions]`. */
+const NAMES_IN_TEXT_TABLE = ['text', 'content', 'body', 'value'];
+const FOUR_WORDS = /^\s*(?:\S+\s+){3}\S/;
 const ROLE_KEYS = [MODEL_KEY, EFFORT_KEY, NICKNAMES_KEY, 'sandbox_mode', 'description', 'agent', 'agents', 'role'];
 
 /** Tables that people put a role's keys in. */
@@ -42,11 +44,14 @@ export function instructionPlaces(table: TomlTable, above: KeyPath = []): KeyPat
   return Object.entries(table).flatMap(([key, value]) => {
     const path = [...above, key];
     if (isTable(value)) return instructionPlaces(value, path);
-    const isNamed = TEXT_NAME.test(key) && (above.length === 0 || WRAPPERS.includes(outer));
-    const isInTextTable = TEXT_NAME.test(holder) && !NOT_TEXT.test(key);
+
+    const text = textAt(table, [key]);
+    const mayHoldText = above.length === 0 || WRAPPERS.includes(outer) || TEXT_NAME.test(outer);
+    const isProse = NAMES_IN_TEXT_TABLE.includes(key) || FOUR_WORDS.test(text ?? '');
+    const isMeant = mayHoldText && (TEXT_NAME.test(key) || (TEXT_NAME.test(holder) && isProse));
     // No table has a key of this name, so it has landed below a header by mistake.
     const isSunk = key === INSTRUCTIONS_KEY;
-    return (isNamed || isInTextTable || isSunk) && textAt(table, [key]) ? [path] : [];
+    return text && (isMeant || isSunk) ? [path] : [];
   });
 }
 

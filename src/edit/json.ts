@@ -26,7 +26,7 @@ function repeatedKey({ type, children = [] }: Node): Node | undefined {
 }
 
 /** Strict JSON, as Codex reads it, with the place of every value. */
-function parseJson(text: string, file: string): Node {
+export function parseJson(text: string, file: string): Node {
   if (text.startsWith('\uFEFF'))
     throw new FileProblem(file, 'It starts with a BOM, so Codex cannot read it.', 'Save it without one.', 1);
   if (nestingOf(text) > MAX_DEPTH)

@@ -3,6 +3,7 @@ import { MODEL_KEY } from '../codex/keys.ts';
 import type { ThreadStart, Usage } from '../codex/logs.ts';
 import type { Role } from '../codex/roles.ts';
 import { stringAt } from '../disk/toml.ts';
+import { groupBy } from '../text/group.ts';
 import { addUsage, noUsage, type Run } from './tally.ts';
 
 /** Whose tokens they are. A subagent's role may be none, or unknown to an old log. */
@@ -41,15 +42,6 @@ export function usageOf(runs: Run[]): Usage {
   const sum = noUsage();
   for (const run of runs) addUsage(sum, run);
   return sum;
-}
-
-function groupBy(runs: Run[], keyOf: (run: Run) => string): Map<string, Run[]> {
-  const groups = new Map<string, Run[]>();
-  for (const run of runs) {
-    const key = keyOf(run);
-    if (!groups.get(key)?.push(run)) groups.set(key, [run]);
-  }
-  return groups;
 }
 
 function ownerOf({ thread: { kind, role, isRoleUnknown } }: Run): Owner {

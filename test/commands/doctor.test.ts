@@ -187,17 +187,39 @@ describe('--fix', () => {
     expect(box.read(role('a')).match(/# \w+/g)).toEqual(['# one', '# two', '# three', '# four']);
   });
 
-  test('never lifts a stray key to where it would bind the main agent', async () => {
-    const box = sandbox({ [CONFIG]: '[agents]\nmodel = "gpt-6-luna"\nsandbox_mode = "danger-full-access"\n' });
+  test.each([
+    '[agents]\nmodel = "gpt-6-luna"\nsandbox_mode = "read-only"\n',
+    '[agents]\nmax_concurrent_threads_per_session = 0\n',
+    '[agents]\nenabled = no\n',
+    '[agents]\nenabled = true\ncommand = "c"\n',
+    '[agents]\nenabled = "false\nargs = []\n',
+    '[[hooks]]\nevent = "Stop"\ncommand = "c"\n',
+  ])('names what stops Codex in %j, and sets none of it aside', async (text) => {
+    const { changes, findings } = await sandbox({ [CONFIG]: text }).json(['doctor', '--fix', '--yes']);
+    expect([changes, findings[0].rule]).toEqual([[], 'config-stops-codex']);
+  });
+
+  test('splits two lines that ran together, and keeps the server', async () => {
+    const box = sandbox({ [CONFIG]: '[agents]\nmax_threads = 2[mcp_servers.d]\ncommand = "c"\n' });
     await must(box, 'doctor', '--fix');
-    expect(box.read(CONFIG)).toBe('[agents]\n# model = "gpt-6-luna"\n# sandbox_mode = "danger-full-access"\n');
+    expect(box.read(CONFIG)).toBe('[agents]\nmax_concurrent_threads_per_session = 2\n[mcp_servers.d]\ncommand = "c"\n');
+  });
+
+  test.each([
+    `${HEAD}developer_instructions = "Review it, and report\nseverity = "high"\n`,
+    `${roleFile('a')}[features]\nshell_tool = "no"\n`,
+    `${roleFile('a')}[[skills.config]]\nname = "x"\nenabled = "off"\n`,
+    `${HEAD}model_instructions_file = "../../AGENTS.md"\n`,
+  ])('leaves the role %j, which would load as something else', async (text) => {
+    const box = sandbox({ ...ASKS, [role('a')]: text });
+    expect(await box.json(['doctor', '--fix', '--yes'])).toMatchObject({ changes: [], exitCode: 1 });
   });
 
   test('mends a config that stops Codex, and pointers that lead nowhere', async () => {
     const box = sandbox({
       ...ASKS,
       [CONFIG]:
-        '[features]\nmulti_agent = true\n[agents]\nmax_threads = "6"\nweb_search = "live"\nzzz = 1\n[agents.a]\ndescription = "d"\nconfig_file = ".codex/agents/a.toml"\n[agents.b]\ndescription = "d"\nconfig_file = "/home/someone/repo/.codex/roles/b.toml"\n',
+        '[features]\nmulti_agent = true\n[agents]\nmax_threads = "6"\n[agents.a]\ndescription = "d"\nconfig_file = ".codex/agents/a.toml"\n[agents.b]\ndescription = "d"\nconfig_file = "/home/someone/repo/.codex/roles/b.toml"\n',
       [role('a')]: 'model = "gpt-6-luna"\n',
       '.codex/roles/b.toml': 'sandbox_mode = "readonly"\n',
     });
@@ -208,7 +230,7 @@ describe('--fix', () => {
     expect(box.toml(CONFIG)).toMatchObject({
       agents: { max_concurrent_threads_per_session: 6, a: { config_file: 'agents/a.toml' } },
     });
-    expect(box.read(CONFIG)).toMatch(/# multi_agent = true[\s\S]*# web_search = "live"\n# zzz = 1/);
+    expect(box.read(CONFIG)).toContain('# multi_agent = true');
     expect(box.read('.codex/roles/b.toml')).toBe('sandbox_mode = "read-only"\n');
   });
 

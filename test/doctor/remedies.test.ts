@@ -74,7 +74,7 @@ const CASES = [
   ['config-stops-codex', addToPersonal('[[agents]]\nname = "p"\ndescription = "d"\n'), '[agents.NAME]', FIX],
   ['config-stops-codex', { [CONFIG]: '[features]\nhooks = true\nmodel = "gpt-6.2-sol"\n' }, 'move it above', FIX],
   ['config-stops-codex', { [CONFIG]: '[features]\nsandbox_mode = "read-only"\n' }, 'move it above', write({ [CONFIG]: 'sandbox_mode = "read-only"\n[features]\n' })],
-  ['config-stops-codex', { [CONFIG]: '[agents]\nmax_concurrent_threads_per_session = 0\n' }, 'Set 1 or more', FIX],
+  ['config-stops-codex', { [CONFIG]: '[agents]\nmax_concurrent_threads_per_session = 0\n' }, 'Set 1 or more', replace(CONFIG, '0', '1')],
   ['config-stops-codex', { [CONFIG]: 'model_instructions_file = "p.md"\n', 'p.md': 'x' }, "the config's own folder", replace(CONFIG, 'p.md', '../p.md')],
   ['config-stops-codex', addToPersonal('profile = "p"\n'), 'Remove the key', replace(PERSONAL, 'profile = "p"', '')],
   ['config-stops-codex', { '.codex/agents': 'x\n' }, 'Rename or remove', remove('.codex/agents')],
@@ -155,6 +155,7 @@ const CASES = [
   ['instructions-cut', { [CONFIG]: 'project_doc_max_bytes = 9\n' }, 'project_doc_max_bytes = 23', replace(CONFIG, '9', '23')],
   ['instructions-unreadable', { 'AGENTS.md': Buffer.from('\uFEFFDelegate.\n', 'utf16le') }, 'Save it as UTF-8', write(ASKS)],
   ['import-not-expanded', { 'AGENTS.md': '@CLAUDE.md\n', 'CLAUDE.md': 'Be kind.\n' }, 'Write a sentence', write({ 'AGENTS.md': 'Read CLAUDE.md.\n' })],
+  ['delegation-forbidden', all(init, write({ '~/.codex/AGENTS.md': 'Do not spawn subagents.\n' })), 'Do not spawn', remove('~/.codex/AGENTS.md')],
   ['no-delegation', { ...a(), 'AGENTS.md': 'Be kind.\n' }, 'init --roles none', RUN],
   ['link-as-text', async (box) => {
     move('AGENTS.md', 'CLAUDE.md')(box);
@@ -224,7 +225,7 @@ const CASES = [
   ['names-missing-role', { 'AGENTS.md': 'Spawn with agent_type="qa", agent_type="worker" or agent_type: `name`.\n' }, 'add the role', write({ [role('qa')]: roleFile('qa') })],
   ['instructions-hidden', { 'AGENTS.override.md': '@AGENTS.md\nMine.\n' }, 'remove the one', remove('AGENTS.override.md')],
   ['hook-idle', { [HOOKS]: hooks('Notification', { hooks: HANDLERS }) }, 'remove it', remove(HOOKS)],
-  ['hook-idle', { [CONFIG]: '[[hooks.Stop]]\ncommand = "true" # mine\n' }, 'a `hooks` list', FIX],
+  ['hook-idle', { [CONFIG]: '[[hooks.Stop]]\ncommand = "true" # mine\n' }, 'a `hooks` list', write({ [CONFIG]: TOML_HOOK })],
   ['hook-idle', { [HOOKS]: hooks('PreToolUse', { matcher: '*.ts', hooks: HANDLERS }) }, 'not a glob', replace(HOOKS, '*', '.*')],
   ['hooks-twice', { [HOOKS]: hooks('Stop', { hooks: HANDLERS }), [CONFIG]: TOML_HOOK }, 'one of the two', remove(HOOKS)],
   ['hooks-off', { [CONFIG]: `features.hooks = false\n${TOML_HOOK}` }, 'Remove that key', write({ [CONFIG]: TOML_HOOK })],
@@ -251,7 +252,7 @@ test('every rule has a case here or a test of its own, and is in the manual', ()
   const text = sources.map((name) => fs.readFileSync(`src/doctor/rules/${name}`, 'utf8')).join('');
   const rules = new Set([...text.matchAll(/rule: '(\w+-[\w-]+)'/g)].map(([, rule]) => rule));
   const elsewhere = ['missing-key', 'write-interrupted', 'trust-in-profile', 'skill-left-out', 'hook-unapproved'];
-  elsewhere.push('config-may-stop-codex', 'not-committed', 'task-encrypted');
+  elsewhere.push('config-may-stop-codex', 'not-committed', 'task-encrypted', 'not-checked');
   expect([...rules].filter((rule) => ![...CASES.map(([own]) => own), ...elsewhere].includes(rule))).toEqual([]);
   const manual = fs.readFileSync('docs/troubleshooting.md', 'utf8');
   expect([...rules, ...CASES.map(([rule]) => rule)].filter((rule) => !manual.includes(`${rule}\``))).toEqual([]);

@@ -18,8 +18,7 @@ const failing = ({ findings }) => findings.filter(({ severity }) => severity !==
 // biome-ignore format: a table
 test.each([
   ['a list of agents', { [A]: 'developer_instructions = "x"\n', [CONFIG]: `[[agents]]\n${LABELS}config_file = "agents/a.toml"\n` }],
-  ['a list of hooks', { ...valid, [CONFIG]: '[[hooks]]\nevent = "SessionStart"\ncommand = "true"\n' }],
-  ['an event with one bracket', { ...valid, [CONFIG]: '[hooks.Stop]\nmatcher = "x"\ncommand = "true"\n' }],
+  ['an event with one bracket', { ...valid, [CONFIG]: '[hooks.Stop]\nhooks = [{ type = "command", command = "true" }]\n' }],
   ['a Windows path', { ...valid, [CONFIG]: `${SERVER}command = "C:\\Users\\me\\bin\\tool.exe"\n` }],
   ['a number in env', { ...valid, [CONFIG]: `${SERVER}command = "x"\nargs = "serve"\nenv = { PORT = 80 }\n` }],
   ['a table twice', { ...valid, [CONFIG]: `${SERVER}command = "x"\n[features]\nhooks = true\n${SERVER}args = []\n` }],
@@ -30,7 +29,6 @@ test.each([
   ['values without quotes', { [A]: 'name = a\ndescription = About a\n[developer_instructions]\ntext = "x"\n' }],
   ['a server with no transport', { [A]: roleFile('a', '[mcp_servers.m]\nenabled_tools = ["t"]\n') }],
   ['no description', { [A]: 'name = "a"\ndeveloper_instructions = "# Role\\n\\nAbout a. More."\n' }],
-  ['instructions in a file', { [A]: `${LABELS}model_instructions_file = "../../docs/a.md"\n`, 'docs/a.md': 'Do.\n' }],
   ['a comment key in hooks.json', { ...valid, '.codex/hooks.json': '{"//": "mine", "$schema": "s", "hooks": {}}' }],
 ])('%s: Codex complains, doctor finds it, and after --fix Codex is content', async (_name, files) => {
   const box = sandbox({ ...ASKS, ...files });

@@ -2,11 +2,12 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { INSTRUCTIONS_KEY } from '../../codex/keys.ts';
 import type { Layer } from '../../codex/layers.ts';
 import { isSunkenInFeatures } from '../../codex/obstacles.ts';
+import type { Fault } from '../../codex/role-file.ts';
 import type { Definition } from '../../codex/roles.ts';
 import { checkConfigKeys } from '../../codex/schema.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { isFile } from '../../disk/files.ts';
-import { type KeyPath, stringAt, type TomlTable, valueAt } from '../../disk/toml.ts';
+import { type KeyPath, parseToml, stringAt, type TomlTable } from '../../disk/toml.ts';
 import { editToml, type TomlEdit } from '../../edit/toml.ts';
 import { outlineToml } from '../../edit/toml-outline.ts';
 import { intendedName } from '../../roles/names.ts';
@@ -20,20 +21,20 @@ const check = (config: TomlTable) => checkConfigKeys(config, 'personal');
 
 /** Top-level keys that can open nothing up and start no program, so a repair may put them in force. */
 const HARMLESS = /^(?:model|model_(?:reasoning_\w+|verbosity)|personality|project_doc_\w+|\w+_instructions)$/;
+/** Below these, a model or instructions may be meant for the subagents, the one project or the one server. */
+const TABLES_FOR_OTHERS = ['agents', 'projects', 'model_providers', 'mcp_servers', 'memories'];
 
 /** Moves a key that has landed below a header to the top level, where that is surely what it is for. */
 function liftEdits(text: string, config: TomlTable, path: KeyPath): TomlEdit[] {
   const [table, key] = [String(path[0]), String(path.at(-1))];
-  // Below these, a model or instructions may be meant for the subagents, the one project or the one server.
-  const isMisplaced = /^(?:agents|projects|model_providers|mcp_servers|memories)$/.test(table)
-    ? key.startsWith('project_doc_')
-    : table !== 'features' || isSunkenInFeatures(config, key);
+  const isForTopLevel = TABLES_FOR_OTHERS.includes(table) ? key.startsWith('project_doc_') : HARMLESS.test(key);
+  const isFeature = table === 'features' && !isSunkenInFeatures(config, key);
   const pair = outlineToml(text).at(path);
-  if (!isMisplaced || !HARMLESS.test(key) || key in config || pair?.type !== 'pair') return [];
-  const value = text.slice(...pair.value);
+  if (!isForTopLevel || isFeature || key in config || pair?.type !== 'pair') return [];
+
   return [
     { action: 'remove', path },
-    { action: 'set', path: [key], value },
+    { action: 'set', path: [key], value: text.slice(...pair.value) },
   ];
 }
 
@@ -43,68 +44,72 @@ export function withKeyLifted(text: string, { config, file }: Layer, keys: KeyPa
   return editToml(text, edits ?? [], file);
 }
 
-/** Outside `[agents]` nothing is set aside, since it may be a restriction worth keeping. */
-function stoppingKeyEdits(text: string, config: TomlTable, path: KeyPath): TomlEdit[] {
-  const respelled = respell(config, path, check);
-  if (respelled) return [respelled];
-  const lifted =
-    path.length === 2 && /^(?:agents|features)$/.test(String(path[0])) ? liftEdits(text, config, path) : [];
-  return lifted.length === 0 && path[0] === 'agents' && path.length === 2 ? [{ action: 'comment', path }] : lifted;
+function withSyntaxMended(text: string, file: string): string {
+  const mended = repairSyntax(text);
+  if (!mended?.isGuess) return mended?.text ?? text;
+
+  const stillStops = check(parseToml(mended.text, file)).some(({ problem }) => problem === 'invalid');
+  return stillStops ? text : mended.text;
 }
 
-/** One step towards a config that Codex starts with. `keys` are those that stop it. */
-export function repairConfig(text: string, { config, file, problem }: Layer, keys: KeyPath[]): string {
-  if (problem) return repairSyntax(text) ?? text;
+/** One step towards a config that Codex starts with. `keys` stop it, and are never set aside: somebody meant them. */
+export function repairConfig(text: string, layer: Layer, keys: KeyPath[]): string {
+  const { config, file, problem } = layer;
+  if (problem) return withSyntaxMended(text, file);
+
   const reshaped = withHeaderMended(text, config, check(config), file);
   if (reshaped !== text) return reshaped;
-  const edits = keys.flatMap((key) =>
-    valueAt(config, ...key) === undefined ? [] : stoppingKeyEdits(text, config, key),
-  );
-  return editToml(text, outermost(edits), file);
+
+  const respelled = keys.flatMap((key) => respell(config, key, check) ?? []);
+  if (respelled.length > 0) return editToml(text, outermost(respelled), file);
+
+  const strays = keys.filter((key) => key.length === 2 && ['agents', 'features'].includes(String(key[0])));
+  return withKeyLifted(text, layer, strays);
+}
+
+/** The files that no table declares. */
+function filesBy(definitions: Definition[], keyOf: (definition: Definition) => string) {
+  const found = new Map<string, Definition | undefined>();
+  for (const definition of definitions.filter(({ declaredAs }) => declaredAs === undefined)) {
+    // Of two with one key, neither is surely the one that is meant.
+    found.set(keyOf(definition), found.has(keyOf(definition)) ? undefined : definition);
+  }
+  return found;
+}
+
+/** Whether a file that a table hides would load through that table, and change no model by that. */
+function mayBeDeclared(hidden: Definition, table: Definition): boolean {
+  const isMendedByTable = ({ rule, key }: Fault) =>
+    rule === 'duplicate' || (rule === 'missing-key' && key?.[0] !== INSTRUCTIONS_KEY);
+  const changesModel = table.faults.length === 0 && hidden.settings.model !== undefined;
+  return hidden.faults.every(isMendedByTable) && !changesModel;
 }
 
 /** Points each table that has lost its file, or that hides it, at that file. */
 export function pointerEdits({ definitions, files, place }: Setup, layer: Layer): TomlEdit[] {
   const own = definitions.filter((definition) => definition.layer === layer);
-  const index = (keyOf: (definition: Definition) => string) => {
-    const found = new Map<string, Definition | undefined>();
-    for (const definition of own.filter(({ declaredAs }) => declaredAs === undefined)) {
-      found.set(keyOf(definition), found.has(keyOf(definition)) ? undefined : definition);
-    }
-    return found;
-  };
-  const [byFileName, byName] = [index(({ file = '' }) => basename(file).toLowerCase()), index(intendedName)];
+  const byFileName = filesBy(own, ({ file = '' }) => basename(file).toLowerCase());
+  const byName = filesBy(own, intendedName);
   const top = place.scope === 'project' ? place.root : place.home;
 
-  return own.flatMap(({ declaredAs: key, file, faults }): TomlEdit[] => {
-    if (key === undefined) return [];
-    const pointer = stringAt(layer.config, 'agents', key, 'config_file')?.replaceAll('\\', '/');
-    let meant: string | undefined;
-    if (pointer !== undefined && faults.some(({ rule }) => rule === 'config-file')) {
-      const guesses = [
-        resolve(dirname(layer.folder), pointer),
-        join(layer.folder, pointer.replace(/^.*\.codex\//, '')),
-      ];
-      meant =
-        guesses.find((guess) => isInside(top, guess) && isFile(files, guess)) ??
-        byFileName.get(basename(pointer).toLowerCase())?.file;
-      meant ??= byName.get(key)?.file;
-    } else if (file === undefined) {
-      // The role runs today on an inherited model, and a repair changes no model.
-      const hidden = byName.get(key);
-      const mayLoad = hidden?.faults.every(
-        ({ rule, key: at }) => rule === 'duplicate' || (rule === 'missing-key' && at?.[0] !== INSTRUCTIONS_KEY),
-      );
-      if (mayLoad && (faults.length > 0 || hidden?.settings.model === undefined)) meant = hidden?.file;
-    }
-    return meant
-      ? [
-          {
-            action: 'set',
-            path: ['agents', key, 'config_file'],
-            value: quoted(withSlashes(relative(layer.folder, meant))),
-          },
-        ]
-      : [];
+  function meantFile(table: Definition, name: string): string | undefined {
+    const namesake = byName.get(name);
+    const pointer = stringAt(layer.config, 'agents', name, 'config_file')?.replaceAll('\\', '/');
+    if (pointer === undefined) return namesake && mayBeDeclared(namesake, table) ? namesake.file : undefined;
+    if (!table.faults.some(({ rule }) => rule === 'config-file')) return undefined;
+
+    const fromRoot = resolve(dirname(layer.folder), pointer);
+    const fromCodexFolder = join(layer.folder, pointer.replace(/^.*\.codex\//, ''));
+    const present = [fromRoot, fromCodexFolder].find((file) => isInside(top, file) && isFile(files, file));
+    return present ?? byFileName.get(basename(pointer).toLowerCase())?.file ?? namesake?.file;
+  }
+
+  return own.flatMap((table): TomlEdit[] => {
+    const { declaredAs: name } = table;
+    const file = name && meantFile(table, name);
+    if (!file) return [];
+
+    const value = quoted(withSlashes(relative(layer.folder, file)));
+    return [{ action: 'set', path: ['agents', name, 'config_file'], value }];
   });
 }

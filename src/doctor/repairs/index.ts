@@ -10,12 +10,13 @@ import { Consents, finishPlan, type Plan, type Planning, soFar, startPlanning } 
 import { refreshRegions } from '../../plan/regions.ts';
 import { planSkill } from '../../plan/skill.ts';
 import { ownFileOf } from '../../roles/names.ts';
+import { groupBy } from '../../text/group.ts';
 import { showPath } from '../../text/paths.ts';
 import { applyRules, scopeOfFile } from '../examine.ts';
 import { type Finding, type Fixes, outrunsOurData, type RepairName } from '../finding.ts';
 import { instructionPlaces } from '../role-intent.ts';
 import { pointerEdits, repairConfig, withKeyLifted } from './config.ts';
-import { repairConfigHooks, repairHooksFile } from './hooks.ts';
+import { repairHooksFile } from './hooks.ts';
 import { repairRoleFile } from './role-file.ts';
 import { repairSkillHeader } from './skill.ts';
 import { outermost } from './values.ts';
@@ -32,9 +33,7 @@ type Repair = (findings: Finding[], setup: Setup, planning: Planning) => Promise
 const rewriting =
   (mend: (text: string, file: string, setup: Setup, findings: Finding[]) => string | undefined): Repair =>
   async (findings, setup, { draft }) => {
-    const byFile = new Map<string, Finding[]>();
-    for (const finding of findings) if (!byFile.get(finding.file)?.push(finding)) byFile.set(finding.file, [finding]);
-    for (const [file, own] of byFile) {
+    for (const [file, own] of groupBy(findings, (finding) => finding.file)) {
       attempt(() => {
         const text = draft.read(file) ?? '';
         const mended = mend(text, file, setup, own) ?? text;
@@ -43,11 +42,9 @@ const rewriting =
     }
   };
 
-const layerIn = ({ layers }: Setup, file: string) => layers.find((layer) => layer.file === file);
-
 const rewritingConfig = (mend: typeof repairConfig): Repair =>
   rewriting((text, file, setup, findings) => {
-    const layer = layerIn(setup, file);
+    const layer = setup.layers.find((own) => own.file === file);
     const keys = findings.flatMap(({ key }) => (key ? [key] : []));
     return layer && mend(text, layer, keys);
   });
@@ -66,8 +63,8 @@ const repairRoles: Repair = async (findings, setup, { draft, codex, notices }) =
       if (file === undefined || !isRole || !faulty.delete(file)) continue;
       const isDeclared = declaredAs !== undefined;
       const needsDescription = !(isDeclared && description) && !described.has(definition.name ?? '');
-      const keepsUnknownKeys = outrunsOurData(codex);
-      const repaired = repairRoleFile(text, { setup, file, isDeclared, needsDescription, keepsUnknownKeys });
+      const isCodexNewer = outrunsOurData(codex);
+      const repaired = repairRoleFile(text, { file, isDeclared, needsDescription, isCodexNewer });
       if (repaired === undefined) continue;
       const name = parseRoleFile(repaired, isDeclared).name ?? declaredAs;
       if (claimed.has(name))
@@ -95,10 +92,7 @@ const REPAIRS: Record<RepairName | 'edit', Repair> = {
     }
   },
   role: repairRoles,
-  hooks: rewriting((text, file, setup) => {
-    const layer = layerIn(setup, file);
-    return layer ? repairConfigHooks(text, layer.config, file) : repairHooksFile(text, file);
-  }),
+  hooks: rewriting(repairHooksFile),
   skill: rewriting(repairSkillHeader),
   // It writes only the files that are missing, and SKILL.md, which names the checks, is there.
   'skill-files': (_findings, _setup, planning) => planSkill(planning, undefined, ''),

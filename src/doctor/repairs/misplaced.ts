@@ -1,33 +1,47 @@
-import { INSTRUCTIONS_KEY } from '../../codex/keys.ts';
+import { INSTRUCTIONS_KEY, MODEL_KEY } from '../../codex/keys.ts';
 import { trimmed } from '../../codex/role-file.ts';
-import { type KeyPath, type TomlTable, valueAt } from '../../disk/toml.ts';
+import { type KeyPath, stringAt, type TomlTable, valueAt } from '../../disk/toml.ts';
 import { withEnding } from '../../edit/lines.ts';
 import { editToml, type TomlEdit } from '../../edit/toml.ts';
 import { quoted, tomlBlock } from '../../text/encode.ts';
 import { instructionPlaces, OTHER_NAMES, textAt, WRAPPERS } from '../role-intent.ts';
 import { outermost } from './values.ts';
 
-interface Move {
+/** A key that Codex reads, and the places that hold its text. */
+export interface Move {
   key: string;
   from: KeyPath[];
 }
 
-function findMoves(settings: TomlTable): Move[] {
-  const isMissing = (key: string) => typeof settings[key] !== 'string' || !trimmed(settings[key]);
-  const moves = Object.entries(OTHER_NAMES).flatMap(([key, others]) => {
-    const names = [key, ...others];
-    const wrapped = WRAPPERS.flatMap((table) => names.map((name) => [table, name])).filter(
-      (path) => path.join() !== 'model,name',
-    );
-    const places = [...names.map((name) => [name]), ...wrapped, ...(key === 'model' ? [['model', 'name']] : [])];
-    const isListOfModels = key === 'model' && Array.isArray(settings.model);
-    const from = isMissing(key) && !isListOfModels ? places.find((path) => textAt(settings, path)) : undefined;
+/** `[model]` with a `name` names the model, and not the role. */
+const MODEL_NAME = [MODEL_KEY, 'name'];
+
+function placesOf(key: string): KeyPath[] {
+  const names = [key, ...(OTHER_NAMES[key] ?? [])];
+  const wrapped = WRAPPERS.flatMap((table) => names.map((name) => [table, name]));
+  const places = [...names.map((name) => [name]), ...wrapped.filter((path) => String(path) !== String(MODEL_NAME))];
+  return key === MODEL_KEY ? [...places, MODEL_NAME] : places;
+}
+
+export function findMoves(settings: TomlTable): Move[] {
+  const isMissing = (key: string) => !trimmed(stringAt(settings, key));
+  const isListOfModels = (key: string) => key === MODEL_KEY && Array.isArray(settings[key]);
+  const missing = Object.keys(OTHER_NAMES).filter((key) => isMissing(key) && !isListOfModels(key));
+  const moves = missing.flatMap((key) => {
+    const from = placesOf(key).find((path) => textAt(settings, path));
     return from ? [{ key, from: [from] }] : [];
   });
-  const taken = new Set(moves.map(({ from }) => from.join()));
-  const from = isMissing(INSTRUCTIONS_KEY) ? instructionPlaces(settings).filter((path) => !taken.has(path.join())) : [];
+  if (!isMissing(INSTRUCTIONS_KEY)) return moves;
+
+  const taken = new Set(moves.map(({ from }) => String(from)));
+  const from = instructionPlaces(settings).filter((path) => !taken.has(String(path)));
   return from.length > 0 ? [...moves, { key: INSTRUCTIONS_KEY, from }] : moves;
 }
+
+export const movedText = (settings: TomlTable, { from }: Move): string =>
+  withEnding(from.map((path) => textAt(settings, path)).join('\n\n'), '\n');
+
+export const tomlText = (text: string): string => (text.includes('\n') ? tomlBlock(text) : quoted(text));
 
 /** Moves text to the key that Codex reads it from. */
 export function moveMisplaced(text: string, settings: TomlTable, file: string): string {
@@ -45,9 +59,8 @@ export function moveMisplaced(text: string, settings: TomlTable, file: string): 
       ...removals.map((path) => ({ action: 'remove', path }) as const),
     ];
   });
-  const setting = moves.map(({ key, from }): TomlEdit => {
-    const value = withEnding(from.map((path) => textAt(settings, path)).join('\n\n'), '\n');
-    return { action: 'set', path: [key], value: value.includes('\n') ? tomlBlock(value) : quoted(value) };
-  });
+  const setting = moves.map(
+    (move): TomlEdit => ({ action: 'set', path: [move.key], value: tomlText(movedText(settings, move)) }),
+  );
   return editToml(editToml(text, outermost(clearing), file), setting, file);
 }

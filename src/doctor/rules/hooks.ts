@@ -17,12 +17,11 @@ import type { Finding, Rules } from '../finding.ts';
 
 const hasHooks = (content: TomlTable): boolean => HOOK_EVENTS.some((event) => valueAt(content, 'hooks', event, 0));
 
-const idle = ({ rule, reason, remedy }: IdleHook): Omit<Finding, 'file'> => ({
+const idle = ({ reason, remedy }: IdleHook): Omit<Finding, 'file'> => ({
   rule: 'hook-idle',
   severity: 'warning',
   message: `${reason} The hook never runs.`,
   remedy,
-  ...((rule === 'event' || rule === 'ungrouped') && { repair: 'hooks' }),
 });
 
 const GIT_ROOT = '$(git rev-parse --show-toplevel)';
@@ -121,7 +120,8 @@ function* layerRules(setup: Setup, layer: Layer): Generator<Finding, boolean> {
     yield { rule: 'hooks-rejected', severity: 'error', file, line, message, remedy, repair: 'hooks' };
   }
   if (!json || json instanceof FileProblem) return hasHooks(layer.config);
-  for (const hook of idleHooks(json.content, roles)) yield { ...idle(hook), file, line: json.lineOf(hook.key) };
+  for (const hook of idleHooks(json.content, roles))
+    yield { ...idle(hook), file, line: json.lineOf(hook.key), repair: 'hooks' };
   for (const [key, finding] of failingHooks(setup, layer, json.content))
     yield { ...finding, file, line: json.lineOf(key) };
   const inMain = join(inMainCheckout(setup, layer.folder), 'hooks.json');

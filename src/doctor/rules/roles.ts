@@ -8,6 +8,7 @@ import type { Setup } from '../../codex/setup.ts';
 import { isFile } from '../../disk/files.ts';
 import { textLinkAt } from '../../disk/text-links.ts';
 import { command } from '../../text/command.ts';
+import { groupBy } from '../../text/group.ts';
 import { showPath, withSlashes } from '../../text/paths.ts';
 import { didYouMean, someOf } from '../../text/words.ts';
 import { type Finding, outrunsOurData, type Rules } from '../finding.ts';
@@ -145,14 +146,12 @@ function notRoles(folder: string, files: string[]): Finding {
 }
 
 export const roleRules: Rules = function* (setup, codex) {
-  const unrelated = new Map<string, string[]>();
-  for (const definition of setup.definitions) {
-    if (isUnrelated(definition)) {
-      const folder = join(definition.layer.folder, 'agents');
-      if (!unrelated.get(folder)?.push(sourceOf(definition))) unrelated.set(folder, [sourceOf(definition)]);
-    } else if (definition.faults.length > 0) {
-      for (const fault of withOneCause(setup, definition)) yield dropped(definition, fault, codex);
-    } else yield* loadedRoleRules(setup, definition);
+  const unrelated = new Set(setup.definitions.filter(isUnrelated));
+  for (const definition of setup.definitions.filter((own) => !unrelated.has(own))) {
+    if (definition.faults.length === 0) yield* loadedRoleRules(setup, definition);
+    else yield* withOneCause(setup, definition).map((fault) => dropped(definition, fault, codex));
   }
-  for (const [folder, files] of unrelated) yield notRoles(folder, files);
+
+  for (const [folder, own] of groupBy(unrelated, ({ layer }) => join(layer.folder, 'agents')))
+    yield notRoles(folder, own.map(sourceOf));
 };
