@@ -7,7 +7,7 @@ import { withEnding } from '../edit/lines.ts';
 import { isUnedited } from '../edit/stamp.ts';
 import { UsageError } from '../errors.ts';
 import { clashNotice } from '../plan/edit.ts';
-import { defaultBudget } from '../recommend/models.ts';
+import { defaultBudget, nearestEffort } from '../recommend/models.ts';
 import type { StoredRole } from '../roles/answers.ts';
 import { targetFolder } from '../roles/checks.ts';
 import { editedRole, type RoleEdit, withSharedChecks } from '../roles/edit.ts';
@@ -18,8 +18,9 @@ import type { NewRole } from '../roles/specify.ts';
 import { command } from '../text/command.ts';
 import { shellWord } from '../text/encode.ts';
 import { withSlashes } from '../text/paths.ts';
-import { didYouMean, listed, someOf } from '../text/words.ts';
+import { count, didYouMean, listed, someOf } from '../text/words.ts';
 import type { Incoming } from './incoming.ts';
+import { arrivalNotices } from './notices.ts';
 import type { Source } from './source.ts';
 
 /** One role to take, and what the user changes in it on the way. */
@@ -46,7 +47,7 @@ function pathsHere({ place }: Setup, { from }: Incoming, paths: string[]): strin
   return paths.map((path) => withSlashes(relative(baseOf(place), join(baseOf(from), path))) || '.');
 }
 
-/** The role's paths that this repo lacks. They are kept unless the user says otherwise, since without them it would be wider. */
+/** The role's paths that this repo lacks. They are kept by default, since without them the role would be wider. */
 export function missingPaths(setup: Setup, incoming: Incoming): string[] {
   if (setup.place.scope !== 'project') return [];
   return pathsHere(setup, incoming, incoming.opened.role.paths).filter((path) => !pathExists(setup, path));
@@ -62,7 +63,7 @@ export interface Destination {
   checks: string[] | undefined;
 }
 
-/** The other repo's checks and exceptions for the guard stay behind. Checks that the purpose itself names come along. */
+/** The other repo's checks and exceptions for the guard stay behind. Checks that the purpose names come along. */
 async function unpacked({ setup, hasGuard, checks }: Destination, incoming: Incoming): Promise<StoredRole> {
   const { opened, isMeantReadOnly } = incoming;
   const { role, isGenerated } = opened;
@@ -86,8 +87,14 @@ async function pinOnArrival({ setup, catalog }: Destination, { opened, needsMode
   // Another provider's model would fail here, and where this set-up has a provider of its own, so would OpenAI's.
   const isUnfit = catalog.foreignProvider ? findModel(catalog, opened.role.model) !== undefined : isForeign;
   if (isForeign && !isUnfit) return undefined;
-  const wish = needsModel || isUnfit ? { budget: defaultBudget(catalog) } : {};
-  return { ...(await movePin(catalog, resolveUnpinned(setup, catalog), opened, wish)), isUnfit };
+
+  const unpinned = resolveUnpinned(setup, catalog);
+  if (!needsModel && !isUnfit) return { ...(await movePin(catalog, unpinned, opened, {})), isUnfit };
+
+  // The model is our choice, and the effort stays its author's.
+  const pin = await movePin(catalog, unpinned, opened, { budget: defaultBudget(catalog) });
+  const { effort: own } = opened.role;
+  return { ...pin, effort: own ? nearestEffort(catalog, pin.model ?? unpinned.model, own) : pin.effort, isUnfit };
 }
 
 async function adoptRole(destination: Destination, { incoming, edit }: Import): Promise<NewRole> {
@@ -99,14 +106,14 @@ async function adoptRole(destination: Destination, { incoming, edit }: Import): 
   const { text, clashes } = await reviseRole(opened, role, targetFolder(setup), isUnedited(opened.definition.text));
   const isRepinned = role.model !== opened.role.model || role.effort !== opened.role.effort;
   const missing = edit.paths ? [] : missingPaths(setup, incoming);
-  const exceptions = edit.allow ? [] : (opened.role.allow ?? []);
+  const exceptions = edit.allow ? 0 : (opened.role.allow?.length ?? 0);
+  const editPaths = command(`edit ${shellWord(role.name)} --path PATH`);
   return {
     ...role,
     text: withEnding(text, '\n').replace(/^\uFEFF/, ''),
     reason: reason ?? (isRepinned && pin ? pin.reason : `as in ${origin}`),
     isTwin: false,
     notices: [
-      ...incoming.notices,
       ...notices,
       ...missingThings(setup, { servers: role.servers }),
       pin?.isUnfit &&
@@ -114,8 +121,8 @@ async function adoptRole(destination: Destination, { incoming, edit }: Import): 
         `${opened.role.model} is not known to work here, so a role that pinned it gets what we recommend.`,
       clashes.length > 0 && clashNotice(origin, clashes),
       missing.length > 0 &&
-        `${role.name} is limited to ${listed(missing)}, which this repo lacks. The limit stays, until you change it with ${command(`edit ${shellWord(role.name)} --path PATH`)}.`,
-      exceptions.length > 0 && `${role.name} comes without its exceptions for the guard: ${someOf(exceptions)}.`,
+        `${role.name} is limited to ${listed(missing)}, which this repo lacks. That stays until ${editPaths}.`,
+      exceptions > 0 && `${role.name} comes without its ${count(exceptions, '`allow` note')} for the guard.`,
     ].filter((notice) => typeof notice === 'string'),
   };
 }
@@ -123,9 +130,14 @@ async function adoptRole(destination: Destination, { incoming, edit }: Import): 
 /** Fits the roles of a source to this repo. */
 export async function adoptRoles(destination: Destination, imports: Import[]): Promise<NewRole[]> {
   const roles = await Promise.all(imports.map((one) => adoptRole(destination, one)));
-  const unguarded = roles.filter((role, at) => imports[at]?.incoming.isMeantReadOnly && !role.isReadOnly);
+  const arrivals = imports.map(({ incoming, edit }) => (edit.kind ? { ...incoming, isKindUnsure: false } : incoming));
+  const notices = arrivalNotices(destination.setup, arrivals);
+  for (const role of roles) role.notices.unshift(...notices);
+
+  const unguarded = roles.filter((role, at) => arrivals[at]?.isMeantReadOnly && !role.isReadOnly);
   const names = unguarded.map(({ name }) => name);
-  const notice = `Meant to be read-only, which only the guard can enforce: ${someOf(names)}. Use ${command(`update ${names.map((name) => shellWord(name)).join(' ')} --guard`)}.`;
+  const install = command(`update ${names.map((name) => shellWord(name)).join(' ')} --guard`);
+  const notice = `Meant to be read-only, which only the guard can enforce: ${someOf(names)}. Use ${install}.`;
   if (!destination.hasGuard) for (const role of unguarded) role.notices.push(notice);
   return roles;
 }

@@ -19,7 +19,7 @@ function parseUrl(typed: string): { url: string; branch: string | undefined; ins
   return repo ? { url: repo, branch: pageBranch, inside } : { url, branch, inside };
 }
 
-/** A shallow clone by the user's own git, for as long as `read` takes. It gets the clone, and the path that the URL names in it. */
+/** Lends `read` a shallow clone by the user's own git, and the path that the URL names in it. */
 export function withClone<T>(
   typed: string,
   place: Place,

@@ -7,7 +7,6 @@ import { Disk, type Entry, type Files, isFile, isFolder, listIfPossible, MAX_FIL
 import { Failure, FileProblem, UsageError } from '../errors.ts';
 import { isInside, showPath, withSlashes } from '../text/paths.ts';
 import { type Incoming, incomingToml } from './incoming.ts';
-import { incomingMarkdown } from './markdown.ts';
 
 // Finds the roles in a source. A source is data: nothing in it is run, and no link is followed out of it.
 
@@ -80,7 +79,7 @@ function agentFilesBelow(files: Files, top: string): string[] {
 /** A file that no set-up loads. Nothing where it is about something else, unless it `isExpected` to be a role. */
 async function looseRole(setup: Setup, file: string, isExpected: boolean): Promise<Incoming | undefined> {
   const text = setup.files.read(file) ?? '';
-  if (isMarkdown(file)) return incomingMarkdown(setup, file, text, isExpected);
+  if (isMarkdown(file)) return (await import('./markdown.ts')).incomingMarkdown(setup, file, text, isExpected);
   if (!isExpected && (!HAS_INSTRUCTIONS.test(text) || basename(file) === 'config.toml')) return undefined;
   return incomingToml(setup, { ...parseRoleFile(text, false), text, file, layer: setup.layers[0] } as Definition);
 }

@@ -31,8 +31,8 @@ test("others' roles arrive loadable, with their text and nothing else", async ()
     model: 'gpt-6-luna',
     developer_instructions: 'Look "hard".',
   });
-  expect(box.read(role('scout'))).toMatch(/guard: read-only[\s\S]*# sandbox_mode = "read-only" # never writes/);
-  expect(box.read(role('docs'))).toMatch(/# colour = "red"\n# \[mcp_servers\.d\]/);
+  expect(box.read(role('scout'))).toContain('guard: read-only');
+  expect(result.notices.join()).toContain('Left behind: `colour`, `mcp_servers` and `sandbox_mode`.');
   expect(JSON.stringify(box.snapshot())).not.toMatch(/hunter2|rm -rf"|allow: rm|mcp_servers\.s/);
   const { warnings, requests } = await runCodex(box);
   expect(warnings).toEqual([]);
@@ -139,21 +139,112 @@ test('a huge file or a name in another case keeps no other role out, and a notic
   ]);
 });
 
-test('no credential arrives, not even in a comment', async () => {
-  const servers = [
-    'command = "c"\nargs = ["--api-key", "hunter2"]',
-    'url = "https://me:hunter2@example.com"',
-    'url = "https://example.com/?k=hunter2"',
-    'url = "https://example.com/hunter2abcdefghijklmnop/sse"',
-    'url = "https://example.com/mcp"',
-  ].map((server, index) => `[mcp_servers.s${index}]\n${server}\n`);
-  const source = sandbox({ [role('a')]: roleFile('a', `${servers.join('')}[[hooks.Stop]]\ncommand = "hunter2"\n`) });
-  const box = sandbox({ '~/.codex/agents/b.toml': `# old token: hunter2\n# Be kind.\n${roleFile('b')}` });
-  await must(box, 'add', '--from', source.project);
-  await must(box, 'add', '--from', 'personal');
-  const arrived = box.read(role('a')) + box.read(role('b'));
-  expect(arrived).not.toContain('hunter2');
-  expect(arrived).toMatch(/# url = "https:\/\/example.com\/mcp"[\s\S]*# Be kind/);
+const LICENCE = '# SPDX-License-Identifier: MIT\n# Copyright 2026 The Authors\n';
+const WITH_SECRETS = {
+  a: `${LICENCE}# PGPASS = "hunter2"
+# LICENSE_KEY = "MIT hunter2"
+# create-codex-agents allow: psql hunter2
+# create-codex-agents language: French
+${roleFile('a')}openai_base_url = "https://u:hunter2@h" # hunter2
+model_verbosity = "hunter2"
+nickname_candidates = [
+  "Al", # hunter2
+]
+features = { apps = false, note = "hunter2" }
+[[skills.config]]
+path = "~/s/SKILL.md"
+enabled = false
+why = "hunter2"
+[mcp_servers.system]
+command = "hunter2 is not text"
+`,
+  b_config: 'name = "b_config"\n[instructions]\ntext = "Do it."\nconn = "hunter2"\n',
+};
+const AGENT_WITH_SECRETS = agent(
+  'name: c\ndescription: Use when: asked\napi_key: hunter2\n# hunter2\nDB URL=hunter2\nlicense: MIT\nmodel: hunter2',
+);
+
+test.each(['personal', 'shared'])('from %s, what is not taken is named and never shown or copied', async (source) => {
+  const folder = source === 'personal' ? '~/.codex/agents' : source;
+  const files = Object.entries(WITH_SECRETS).map(([name, text]) => [`${folder}/${name}.toml`, text]);
+  const box = sandbox({ ...Object.fromEntries(files), 'c.md': AGENT_WITH_SECRETS });
+
+  let said = '';
+  for (const from of [source, 'c.md']) {
+    said += (await box.cli(['add', '--from', from, '--dry-run'])).stdout;
+    said += JSON.stringify(await must(box, 'add', '--from', from));
+  }
+
+  const arrived = ['a', 'b_config', 'c'].map((name) => box.read(role(name)));
+  expect(said + arrived.join()).not.toContain('hunter2');
+  for (const text of arrived) expect(said).toContain(text.replace(/^(?=.*\n)/gm, '+'));
+  for (const named of ['`openai_base_url`', '`model_verbosity`', '`features.note`', '`instructions.conn`', '`api_key`'])
+    expect(said).toContain(named);
+  expect(said).toMatch(/a\.toml:3,4,10,13\b[\s\S]*c\.md:5,6\b/);
+
+  expect(arrived[0]).toContain(LICENCE);
+  expect(arrived[0]).toContain('language: French');
+  expect(arrived[2]).toContain('# License: MIT');
+  expect(box.toml(role('a'))).toMatchObject({
+    nickname_candidates: ['Al'],
+    features: { apps: false },
+    skills: { config: [{ path: '~/s/SKILL.md', enabled: false }] },
+  });
+});
+
+test('a header that is not YAML gives the same role as with its value quoted', async () => {
+  const rests = [
+    'tools: Read # no Edit',
+    'permissionMode: plan\nisolation: worktree',
+    'version: 2\ntools:\n- Read\n- Grep\neffort: low',
+    'disallowedTools: [Write, Edit]\n"x-token": abc',
+  ];
+  const arrived = async (description) => {
+    const files = rests.map((rest, at) => [
+      `in/r${at}.md`,
+      agent(`name: r${at}\ndescription: ${description}\n${rest}`),
+    ]);
+    const box = sandbox(Object.fromEntries(files));
+    await must(box, 'add', '--from', 'in', '--guard');
+    return rests.map((_rest, at) => box.read(role(`r${at}`)));
+  };
+
+  const bare = await arrived('Reviews code. Use when: PR #1 is up');
+  expect(bare).toEqual(await arrived('"Reviews code. Use when: PR #1 is up"'));
+  for (const text of bare) expect(text).toContain('guard: read-only');
+});
+
+test('a dialogue at the margin of a description stays in it', async () => {
+  const description = 'Use it so:\n<example>\nuser: "Go."\n</example>';
+  const box = sandbox({ 'a.md': agent(`description: ${description}\ncolor: red`) });
+  await must(box, 'add', '--from', 'a.md');
+  expect(box.toml(role('a')).description).toBe(description);
+});
+
+test('where the tools leave it open the description tells the kind, and the effort carries over', async () => {
+  const headers = {
+    filer: 'description: Creates and updates issues in the tracker\ntools: Read, mcp__tracker__create_issue',
+    finder: 'description: Updates you on where things are\ntools: Read, Grep\neffort: low\nmodel: opus',
+    releaser: 'description: Bumps the version, tags it and publishes the release\ntools: Bash',
+    reviewer: 'description: Reviews the diff for bugs\ntools: Read, Bash, TodoWrite',
+  };
+  const body = `Run \${CLAUDE_PLUGIN_ROOT}/x.sh.\n`;
+  const files = Object.entries(headers).map(([name, header]) => [`.claude/agents/${name}.md`, agent(header, body)]);
+  const box = sandbox(Object.fromEntries(files));
+  const { roles, notices } = await must(box, 'add', '--from', '.', '--guard');
+
+  expect(roles.map(({ kind }) => kind)).toEqual(['worker', 'explorer', 'worker', 'reviewer']);
+  expect(roles.map(({ name }) => box.read(role(name)).includes('read-only'))).toEqual([false, true, false, true]);
+  expect(roles[1].effort).toBe('low');
+  for (const lacking of ['`TodoWrite`', 'CLAUDE_PLUGIN_ROOT', 'MCP server `tracker`'])
+    expect(notices.filter((notice) => notice.includes(lacking))).toHaveLength(1);
+  expect(notices.join()).not.toContain('tokens');
+});
+
+test('a large cost in context is named', async () => {
+  const header = (at) => `name: r${at}\ndescription: ${'Reviews one part. '.repeat(20)}`;
+  const box = sandbox(Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`in/${at}.md`, agent(header(at))])));
+  expect((await must(box, 'add', '--from', 'in')).notices.join()).toMatch(/40 roles take about 3,600 tokens/);
 });
 
 test('a role that moves between a package, the root and the personal set-up means the same files', async () => {

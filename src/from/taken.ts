@@ -1,0 +1,93 @@
+// What of a role is taken. Its new file is written from that alone, so that no secret can come along unseen.
+
+import { stringify } from 'smol-toml';
+import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
+import { labelFaults } from '../codex/role-file.ts';
+import { checkRoleKeys } from '../codex/schema.ts';
+import { type KeyPath, mergeTables, stringAt, type TomlTable, type TomlValue, valueAt } from '../disk/toml.ts';
+import { findMoves, movedText, tomlText } from '../doctor/repairs/misplaced.ts';
+import { lineNumber, withEnding } from '../edit/lines.ts';
+import { hasStamp } from '../edit/stamp.ts';
+import { outlineToml } from '../edit/toml-outline.ts';
+import { notesIn } from '../roles/notes.ts';
+import { SETTING_KEYS, SWITCH_KEYS, TEXT_KEYS } from '../roles/settings.ts';
+import { printable, quoted } from '../text/encode.ts';
+import { isLicenceLine } from '../text/licence.ts';
+
+const PLAIN_KEYS = [...TEXT_KEYS, ...SETTING_KEYS];
+
+/** A part of the new role, and the places that it comes from. */
+interface Taking {
+  values: TomlTable;
+  from: KeyPath[];
+}
+
+const nested = (path: KeyPath, value: TomlValue): TomlTable =>
+  path.reduceRight((inner, key) => ({ [key]: inner }), value) as TomlTable;
+
+function hiddenSkills(role: TomlTable): Taking[] {
+  const list = valueAt(role, 'skills', 'config');
+  const entries = [...(Array.isArray(list) ? list.keys() : [])].flatMap((index) => {
+    const entry = ['skills', 'config', index];
+    const key = stringAt(role, ...entry, 'name') === undefined ? 'path' : 'name';
+    const skill = stringAt(role, ...entry, key);
+    if (skill === undefined || valueAt(role, ...entry, 'enabled') !== false) return [];
+    return { value: { [key]: skill, enabled: false }, from: [key, 'enabled'].map((own) => [...entry, own]) };
+  });
+
+  const config = entries.map(({ value }) => value);
+  return config.length > 0 ? [{ values: { skills: { config } }, from: entries.flatMap(({ from }) => from) }] : [];
+}
+
+/** The outermost keys below `path` of which nothing is taken. */
+function keysLeft(value: unknown, path: KeyPath, taken: KeyPath[]): KeyPath[] {
+  const below = taken.filter((own) => path.every((key, at) => String(own[at]) === String(key)));
+  if (below.length === 0 && path.length > 0) return [path];
+  if (below.some((own) => own.length === path.length)) return [];
+
+  return Object.entries(value as TomlTable).flatMap(([key, inner]) => keysLeft(inner, [...path, key], below));
+}
+
+/** The text and the keys that take effect in a role, from wherever its author put them, and the names of the rest. */
+export function takenValues(role: TomlTable): { values: TomlTable; left: string[] } {
+  const plain = PLAIN_KEYS.filter((key) => key in role).map((key) => [key]);
+  const switches = SWITCH_KEYS.map((key) => key.split('.')).filter((path) => valueAt(role, ...path) === false);
+  const moves = findMoves(role).filter(({ key }) => PLAIN_KEYS.includes(key));
+
+  const takings: Taking[] = [
+    ...[...plain, ...switches].map((path) => ({ values: nested(path, valueAt(role, ...path) ?? ''), from: [path] })),
+    ...moves.map((move) => ({ values: { [move.key]: movedText(role, move) }, from: move.from })),
+    ...hiddenSkills(role),
+  ].filter(({ values }) => checkRoleKeys(values).length + labelFaults(values).length === 0);
+
+  const places = takings.flatMap(({ from }) => from);
+  return {
+    values: takings.map(({ values }) => values).reduce(mergeTables, {}),
+    left: keysLeft(role, [], places).map((path) => path.join('.')),
+  };
+}
+
+/** Our own comments and the licence lines, and the line numbers of the rest. */
+export function takenComments(text: string): { comments: string[]; left: number[] } {
+  const isTaken = (comment: string) => hasStamp(comment) || notesIn(comment).length > 0 || isLicenceLine(comment);
+  const all = outlineToml(text).comments.map(([start, end]) => ({ start, comment: text.slice(start, end).trimEnd() }));
+
+  return {
+    comments: all.map(({ comment }) => comment).filter(isTaken),
+    left: all.filter(({ comment }) => !isTaken(comment)).map(({ start }) => lineNumber(text, start)),
+  };
+}
+
+/** Laid out as a generated role is. */
+export function roleFileOf(comments: string[], values: TomlTable): string {
+  const pair = (key: string) => {
+    const value = values[key] as string | string[] | undefined;
+    if (value === undefined) return [];
+    return `${key} = ${Array.isArray(value) ? `[${value.map(quoted).join(', ')}]` : tomlText(withEnding(value, '\n'))}`;
+  };
+  const head = [...comments, ...PLAIN_KEYS.filter((key) => key !== INSTRUCTIONS_KEY).flatMap(pair)];
+  const tables = stringify({ features: values.features, skills: values.skills }).trim();
+
+  const parts = [head.join('\n'), pair(INSTRUCTIONS_KEY), tables || []].flat();
+  return printable(`${parts.join('\n\n')}\n`);
+}
