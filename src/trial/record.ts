@@ -17,7 +17,8 @@ import { dropSpentCopies, keptFiles, nextRecordFile, trimRecords, type UndoRecor
 import type { Place } from '../codex/place.ts';
 import { bytesAt, statsOf, sumOfFile } from '../disk/bytes.ts';
 import { type Change, type FileState, isSameContent } from '../disk/draft.ts';
-import { errorCode, Failure, quietly } from '../errors.ts';
+import { Cancelled, errorCode, Failure, quietly } from '../errors.ts';
+import { command } from '../text/command.ts';
 import { showPath } from '../text/paths.ts';
 import { type Listing, listProject } from './listing.ts';
 
@@ -32,6 +33,11 @@ export interface Recording {
 function signatureOf(path: string): string {
   const stats = statsOf(path);
   return stats ? [stats.ino, stats.size, stats.mode, stats.mtimeMs, stats.ctimeMs].join() : '';
+}
+
+function describeError(error: unknown): string {
+  const { code, path } = error as NodeJS.ErrnoException;
+  return path ? `${code} at ${showPath(path)}` : `${code}`;
 }
 
 function keepCopy(path: string, keptAt: string): FileState {
@@ -60,6 +66,17 @@ function saveRecord(file: string, place: Place, changes: Change[], createdFolder
 
 function discard(file: string): void {
   for (const path of [file, `${file}.tmp`, keptFiles(file)]) rmSync(path, { recursive: true, force: true });
+}
+
+/** A check can leave a file that cannot be read. The record of all files stays then. */
+function comparing(compare: () => Change[]): Change[] {
+  try {
+    return compare();
+  } catch (error) {
+    if (!errorCode(error)) throw error;
+    const next = `Mend that, and ${command('undo')} names the files that differ and brings them back.`;
+    throw new Failure(`Your files could not be compared after a check: ${describeError(error)}. ${next}`);
+  }
 }
 
 function watch(place: Place, file: string, first: Listing, kept: Change[], signatures: Map<string, string>): Recording {
@@ -101,16 +118,16 @@ function watch(place: Place, file: string, first: Listing, kept: Change[], signa
     return changes;
   }
 
-  return { look, finish };
+  return { look: () => comparing(look), finish: () => comparing(finish) };
 }
 
 function cannotRecord(error: unknown): unknown {
-  const { path } = error as NodeJS.ErrnoException;
-  const code = errorCode(error);
-  if (!code && !(error instanceof Failure && error.exitCode === 1)) return error;
+  const fact = 'Nothing was run, since your files could not be recorded first';
+  if (error instanceof Failure && !(error instanceof Cancelled)) return new Failure(`${fact}. ${error.message}`);
+  if (!errorCode(error)) return error;
+
   const remedy = 'Have git ignore what cannot be read, or set XDG_STATE_HOME to a folder with room for a copy.';
-  const cause = code ? `${code}${path ? ` at ${showPath(path)}` : ''}. ${remedy}` : (error as Failure).message;
-  return new Failure(`Nothing was run, since your files could not be recorded first: ${cause}`);
+  return new Failure(`${fact}: ${describeError(error)}. ${remedy}`);
 }
 
 /** Throws a `Failure` unless every file has its copy. */

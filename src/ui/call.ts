@@ -65,6 +65,16 @@ export function choose<Choice extends string>(flag: string, value: string, choic
   throw new UsageError(`${flag} takes ${listed(choices, 'or')}, not "${value}".${didYouMean(value, choices)}`);
 }
 
+/** A timer cannot count much further. */
+const MOST_SECONDS = 2_000_000;
+
+/** The value of `--timeout`. */
+export function secondsIn(given: string): number {
+  const seconds = Number(given);
+  if (seconds > 0 && seconds <= MOST_SECONDS) return seconds;
+  throw new UsageError(`--timeout takes a number of seconds, above 0 and up to ${MOST_SECONDS}, not "${given}".`);
+}
+
 export function lineProblem(value: string): string | undefined {
   if (value.trim() === '') return 'cannot be empty';
   return /[\n\t]/.test(value) || printable(value) !== value ? 'must be one line of plain text' : undefined;

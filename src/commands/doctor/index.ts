@@ -2,6 +2,7 @@ import { type Codex, findCodex } from '../../codex/catalog.ts';
 import { openSetup, type Setup } from '../../codex/setup.ts';
 import { examine } from '../../doctor/examine.ts';
 import type { Finding, Fixes } from '../../doctor/finding.ts';
+import { UsageError } from '../../errors.ts';
 import type { Call } from '../../ui/call.ts';
 import type { Job } from '../../ui/job.ts';
 import { screenWidth } from '../../ui/layout.ts';
@@ -52,8 +53,27 @@ export const fixJob = (flags: Flags): Job => ({
     diagnose(isWritten && !flags.live ? after : openSetup(flags), codex, flags),
 });
 
+async function withChecks(call: Call<Flags>): Promise<number> {
+  const { flags } = call;
+  if (flags.fix) throw new UsageError('--fix and --checks do not go together. Run one after the other.');
+  if (flags.global) throw new UsageError("--checks tries a project's checks, so it does not go with --global.");
+
+  const setup = openSetup(flags);
+  const codex = await findCodex(setup);
+  const { text, json, exitCode } = await diagnose(setup, codex, flags);
+  // "No problems found" would be too early here.
+  const hasNews = flags.live || json.findings.some(({ severity }) => severity !== 'info');
+  if (hasNews && !flags.json) print(`${text}\n`);
+
+  const trial = await (await import('./checks.ts')).doctorChecks(call, setup, codex);
+  if (flags.json) printJson({ ...json, tried: trial.tried });
+  return Math.max(exitCode, trial.exitCode);
+}
+
 export async function run(call: Call<Flags>): Promise<number> {
   const { flags } = call;
+  if (flags.checks || flags.check) return withChecks(call);
+  if (flags.timeout !== undefined) throw new UsageError('--timeout is the time limit of --checks. Add that.');
   if (flags.fix) return (await import('../../ui/job.ts')).runJob(call, fixJob(flags));
   const setup = openSetup(flags);
   const { text, json, exitCode } = await diagnose(setup, await findCodex(setup), flags);

@@ -23,11 +23,17 @@ export async function askPointer({ setup }: Session, answers: Answers): Promise<
 
 /** From here on the wizard and the flags go the same way. */
 export async function finish(
-  { call, codex }: Session,
+  { call, codex, setup }: Session,
   answers: Answers,
   callFrom: (answers: Answers) => Call<object>,
   imports: Import[] = [],
 ): Promise<number> {
   const job = createJob(answers, { isAsked: true, imports });
-  return review({ ...call, command: answers.command }, job, await codex(), callFrom(answers));
+  const exitCode = await review({ ...call, command: answers.command }, job, await codex(), callFrom(answers));
+
+  const isWritten = exitCode === 0 && !call.flags['dry-run'];
+  if (isWritten && answers.command === 'init' && setup.place.scope === 'project') {
+    await (await import('../doctor/checks.ts')).offerChecks(call, await codex());
+  }
+  return exitCode;
 }

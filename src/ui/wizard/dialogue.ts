@@ -18,6 +18,7 @@ interface Mark {
 /** Kept whole, since the rows that a text fills change with the window's width. */
 const written: string[] = [];
 let answers = 0;
+let farewell = 'Cancelled. Nothing was written.';
 
 export const mark = (): Mark => ({ texts: written.length, answers });
 
@@ -73,13 +74,20 @@ export function answered(question: string, record: string[] | undefined): void {
 
 export const intro = (title: string): void => write(`${paint('gray', S_BAR_START)}  ${inline(title)}`);
 
+/** Opens a dialogue after work that Esc cannot go back over. `onCancel` is what Ctrl-C says from now on. */
+export function startAfresh(title: string, onCancel: string): void {
+  answers = 0;
+  farewell = onCancel;
+  intro(title);
+}
+
 export function outro(line: string): void {
   releaseKeyboard();
   print(`${guide()}\n${paint('gray', S_BAR_END)}  ${line}\n`);
 }
 
 export function stop(): never {
-  outro(paint('red', 'Cancelled. Nothing was written.'));
+  outro(paint('red', farewell));
   throw new Cancelled('');
 }
 

@@ -1,0 +1,69 @@
+// The command line that runs one check inside the sandbox.
+
+import { existsSync, writeFileSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import checkTemplate from '../../templates/trial/check.sh.hbs';
+import keepOutputTemplate from '../../templates/trial/keep-output.cjs.hbs';
+import { powerShellSetting, type SandboxNeed, shSetting } from '../repo/sandbox-needs.ts';
+import { shellWord } from '../text/encode.ts';
+
+export const IS_WINDOWS = process.platform === 'win32';
+
+export interface TrialCheck {
+  command: string;
+  /** From the target. */
+  folder: string;
+  /** What the roles are told to set for it. */
+  needs: SandboxNeed[];
+}
+
+function inShell(script: string): string[] {
+  if (!IS_WINDOWS) return [existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh', '-c', script];
+  const folder = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'WindowsPowerShell', 'v1.0');
+  return [join(folder, 'powershell.exe'), '-NoProfile', '-Command', script];
+}
+
+/** Prints these variables, with commas between them. */
+export const echoCommand = (names: string[]): string[] =>
+  inShell(`echo "${names.map((name) => (IS_WINDOWS ? `$env:${name}` : `$${name}`)).join(',')}"`);
+
+/** Codex starts with a PATH that holds nothing of the repo. A worker has an activated `.venv`, but not what npx lends. */
+export function projectPath(codexPath: string): string {
+  const kept = codexPath.split(delimiter);
+  const dropped = (process.env.PATH ?? '').split(delimiter).filter((folder) => !kept.includes(folder));
+  return dropped.filter((folder) => isAbsolute(folder) && !folder.includes('node_modules')).join(delimiter);
+}
+
+interface Surroundings {
+  /** The check's own, absolute. */
+  folder: string;
+  /** To go in front of PATH. */
+  path: string;
+  /** A file in a private temporary folder, for what Node's children print and nobody gets. */
+  lostOutput: string;
+}
+
+export function checkCommand({ command, needs }: TrialCheck, { folder, path, lostOutput }: Surroundings): string[] {
+  if (IS_WINDOWS) {
+    const steps = [
+      `Set-Location -LiteralPath ${shellWord(folder)} -ErrorAction Stop`,
+      ...(path ? [`$env:PATH = ${shellWord(`${path};`)} + $env:PATH`] : []),
+      ...needs.map(powerShellSetting),
+      command,
+    ];
+    return inShell(steps.join('\n'));
+  }
+
+  const preload = `${lostOutput}.cjs`;
+  writeFileSync(preload, keepOutputTemplate({ lostOutput: JSON.stringify(lostOutput) }));
+  return inShell(
+    checkTemplate({
+      command,
+      folder: shellWord(folder),
+      projectPath: path && shellWord(path),
+      settings: needs.map(shSetting),
+      lostOutput: shellWord(lostOutput),
+      nodeOption: shellWord(`--require ${JSON.stringify(preload)}`),
+    }),
+  );
+}
