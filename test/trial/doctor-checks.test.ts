@@ -9,7 +9,11 @@ const manifest = (scripts) => JSON.stringify({ name: 'app', scripts });
 
 describe.skipIf(!hasSandbox)('what is run', () => {
   test('nothing without a yes, and with --yes the checks that roles name', async () => {
-    const box = project({ 'package.json': manifest({ test: 'echo ran > ran.log' }), '.gitignore': '*.log\n' });
+    const box = project({
+      'package.json': manifest({ test: 'node --test' }),
+      'a.test.js': "require('node:fs').writeFileSync('ran.log', '')",
+      '.gitignore': '*.log\n',
+    });
     await box.cli(['init', '--yes']);
 
     const unasked = await box.cli(['doctor', '--checks']);

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
+import { isChild, runCodex, shell, spawnAgent, toolOutputs, waitAgent } from '../support/codex.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 /** Codex's sandbox for Windows needs an administrator to set it up. */
@@ -38,3 +39,20 @@ export async function localServer() {
 export const LISTENING_TEST = `const server = require('node:http').createServer();
 require('node:test')('serves', () => new Promise((done) => server.listen(0, '127.0.0.1', () => server.close(done))));
 `;
+
+/** Has a real `worker` run these commands, and gives the exit code and output of each. */
+export async function inWorker(box, commands) {
+  const steps = { parent: [spawnAgent('worker'), waitAgent()], child: commands.map(shellToEnd) };
+  const { requests } = await runCodex(box, (request) => {
+    const step = steps[isChild(request) ? 'child' : 'parent'].shift();
+    return step && [step];
+  });
+  return toolOutputs(requests.findLast(isChild)).map((text) => JSON.parse(text.slice(text.indexOf('{'))));
+}
+
+// A login shell would drop the test's PATH.
+const shellToEnd = (cmd) => ({
+  ...shell(cmd),
+  input: `// @exec: {"yield_time_ms": 45000}
+text(JSON.stringify(await tools.exec_command(${JSON.stringify({ cmd, login: false, yield_time_ms: 30_000 })})))`,
+});
