@@ -15,6 +15,11 @@ const PROXY = ['features', 'network_proxy'];
 const PROXY_VALUE = '{ enabled = true, allow_local_binding = true }';
 const PROXY_LINE = `\`${PROXY.join('.')} = ${PROXY_VALUE}\``;
 const NETWORK = ['sandbox_workspace_write', 'network_access'];
+/** Behind the proxy, Codex ends a command that asks for any host. npm does so before a script, to look for an update. */
+const NPM_UPDATES = ['shell_environment_policy', 'set', 'npm_config_update_notifier'];
+
+export const SIDE_EFFECT =
+  "Codex then ends any command that asks for another host, so npm's update check is switched off too.";
 
 export const LISTENING_KEYS = `\`${NETWORK.join('.')} = true\` and ${PROXY_LINE}`;
 
@@ -34,7 +39,8 @@ export function listeningRemedy(setup: Setup, sandbox: TrialSandbox): string {
 
   const opens = WHAT_LISTENING_OPENS.join(' ');
   if (sandbox.profile) {
-    return `Or let it listen, with \`network.enabled = true\` in a permission profile and ${PROXY_LINE}. ${opens}`;
+    const npm = `npm then needs \`${NPM_UPDATES.join('.')} = "false"\`.`;
+    return `Or let it listen, with \`network.enabled = true\` in a permission profile and ${PROXY_LINE}. ${opens} ${npm}`;
   }
   const when = setup.trust === 'trusted' ? '' : ', once the project is trusted';
   const how = `In a terminal, ${command('doctor --checks')} offers to write that${when}.`;
@@ -49,5 +55,10 @@ export function planListening({ setup, draft }: Planning): void {
   const proxy: TomlEdit[] = hasTable
     ? ['enabled', 'allow_local_binding'].map((key) => ({ action: 'set', path: [...PROXY, key], value: 'true' }))
     : [{ action: 'set', path: PROXY, value: PROXY_VALUE }];
-  draft.write(file, editToml(text, [{ action: 'set', path: NETWORK, value: 'true', comment }, ...proxy], file));
+  const edits: TomlEdit[] = [
+    { action: 'set', path: NETWORK, value: 'true', comment },
+    ...proxy,
+    { action: 'set', path: NPM_UPDATES, value: '"false"' },
+  ];
+  draft.write(file, editToml(text, edits, file));
 }

@@ -65,7 +65,7 @@ export function choose<Choice extends string>(flag: string, value: string, choic
   throw new UsageError(`${flag} takes ${listed(choices, 'or')}, not "${value}".${didYouMean(value, choices)}`);
 }
 
-/** A timer cannot count much further. */
+/** A timer holds 31 bits of milliseconds. */
 const MOST_SECONDS = 2_000_000;
 
 /** The value of `--timeout`. */

@@ -52,8 +52,7 @@ describe.skipIf(!hasSandbox)('in a terminal', () => {
     const { check, port, requests } = await localServer();
     const throughProxy = `curl --fail --silent --noproxy '' --proxy "$HTTP_PROXY" http://127.0.0.1:${port}`;
     const commands = ['npm test', check, throughProxy, 'touch "$HOME/file"', 'touch .git/file'];
-    const passed = (await inWorker(box, commands)).map(({ exit_code }) => exit_code === 0);
-    expect(passed).toEqual([true, false, false, false, false]);
+    expect(await inWorker(box, commands)).toEqual([true, false, false, false, false]);
     expect(results(await tryChecks(box, 'npm test', check))).toEqual(['passed', 'failed']);
     expect(requests).toEqual([]);
 

@@ -40,14 +40,14 @@ export const LISTENING_TEST = `const server = require('node:http').createServer(
 require('node:test')('serves', () => new Promise((done) => server.listen(0, '127.0.0.1', () => server.close(done))));
 `;
 
-/** Has a real `worker` run these commands, and gives the exit code and output of each. */
+/** Has a real `worker` run these commands, and says of each whether it passed. */
 export async function inWorker(box, commands) {
   const steps = { parent: [spawnAgent('worker'), waitAgent()], child: commands.map(shellToEnd) };
   const { requests } = await runCodex(box, (request) => {
     const step = steps[isChild(request) ? 'child' : 'parent'].shift();
     return step && [step];
   });
-  return toolOutputs(requests.findLast(isChild)).map((text) => JSON.parse(text.slice(text.indexOf('{'))));
+  return toolOutputs(requests.findLast(isChild)).map((text) => /"exit_code":0\b/.test(text));
 }
 
 // A login shell would drop the test's PATH.

@@ -5,7 +5,7 @@ import { finishPlan, startPlanning } from '../../plan/plan.ts';
 import { checkLine } from '../../roles/checks.ts';
 import { command } from '../../text/command.ts';
 import type { TrialCandidates } from '../../trial/candidates.ts';
-import { LISTENING_KEYS, planListening, WHAT_LISTENING_OPENS } from '../../trial/listening.ts';
+import { LISTENING_KEYS, planListening, SIDE_EFFECT, WHAT_LISTENING_OPENS } from '../../trial/listening.ts';
 import type { TrialCheck } from '../../trial/script.ts';
 import type { Call } from '../../ui/call.ts';
 import { type Audience, carryOut, type Job } from '../../ui/job.ts';
@@ -57,7 +57,7 @@ export async function offerListening({ flags }: Call, { place }: Setup, codex: C
   const file = pathIn(place, configFileOf(place));
   const writes = `This writes ${LISTENING_KEYS} to ${file}. Once committed, it holds for your teammates too.`;
   startAfresh('Opening the sandbox', 'Cancelled. The sandbox stays as it is.');
-  show([writes, ...WHAT_LISTENING_OPENS].flatMap((line) => wrap(line, innerWidth())));
+  show([writes, ...WHAT_LISTENING_OPENS, SIDE_EFFECT].flatMap((line) => wrap(line, innerWidth())));
   if (!(await confirm('Let commands listen in the sandbox?', false))) return outro('The sandbox stays as it is.');
 
   const audience: Audience = {

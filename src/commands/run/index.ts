@@ -19,14 +19,11 @@ import { whyUndone } from '../../run/undone.ts';
 import { command } from '../../text/command.ts';
 import { printable } from '../../text/encode.ts';
 import { listed, shorten } from '../../text/words.ts';
-import type { Call } from '../../ui/call.ts';
+import { type Call, secondsIn } from '../../ui/call.ts';
 import { inline } from '../../ui/layout.ts';
 import { print, printAside, printJson } from '../../ui/output.ts';
 import { pathIn, roleJson } from '../../ui/report.ts';
 import type { Flags } from './flags.ts';
-
-/** A timer holds 31 bits of milliseconds. */
-const MOST_SECONDS = 2_000_000;
 
 const noTask = () =>
   new UsageError(`Give the task as an argument, or pipe it in: ${command('run ROLE "what to do"')}.`);
@@ -34,10 +31,7 @@ const progress = (line: string): void => printAside(inline(shorten(line, 400)));
 
 function timeLimit(given: string | undefined): TimeLimit | undefined {
   if (given === undefined) return undefined;
-  const seconds = Number(given);
-  if (!(seconds > 0 && seconds <= MOST_SECONDS)) {
-    throw new UsageError(`--timeout takes a number of seconds, above 0 and up to ${MOST_SECONDS}, not "${given}".`);
-  }
+  const seconds = secondsIn(given);
   return { seconds, message: `Timed out after ${seconds} s, with no report. Give a longer --timeout.` };
 }
 
