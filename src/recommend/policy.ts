@@ -56,21 +56,11 @@ export const DEFAULT_POLICY: Record<PinningBudget, Choice> = {
   quality: 'sol medium',
 };
 
-/** Why a role gets its model. Each follows a word or two for its work, and the whole fits a table's column. */
-export const REASONS: Record<Kind | Exclude<Depth, 'normal'>, string> = {
-  explorer: 'is mostly reading',
-  worker: 'is routine',
-  reviewer: 'needs care',
-  mechanical: 'is mechanical',
-  hard: 'is hard work',
-  visual: 'uses images',
-};
-
-/** The work of a role that has no purpose, or too long a subject. */
-export const GENERAL_WORK: Record<Kind, string> = {
-  explorer: 'exploring',
-  worker: 'coding',
-  reviewer: 'finding faults',
+/** Why each kind gets its model, short enough for a table's column. */
+export const REASONS: Record<Kind, string> = {
+  explorer: 'reading is the lightest work',
+  worker: 'edits need a capable model',
+  reviewer: 'review needs the most thought',
 };
 
 /** Where OpenAI's names from before the families belong. The first match counts. */

@@ -1,12 +1,9 @@
 import { type Catalog, findModel, lacksEffort, listedModels, traitsOf } from '../codex/catalog.ts';
 import { UsageError } from '../errors.ts';
 import { didYouMean, listed } from '../text/words.ts';
+import type { Depth, Kind } from './kinds.ts';
 import { effortOf, nearestEffort, type Pin, pinFor } from './models.ts';
-import { type Budget, EFFORTS, GENERAL_WORK, POLICY, REASONS } from './policy.ts';
-import type { PurposeReading } from './purpose/index.ts';
-
-/** What is left of 80 columns beside a name, a model and an effort. */
-const LONGEST_REASON = 33;
+import { type Budget, EFFORTS, POLICY, REASONS } from './policy.ts';
 
 export interface Recommendation extends Pin {
   reason: string;
@@ -40,7 +37,7 @@ export function unknownModelNotice(catalog: Catalog, model: string | undefined):
 export function recommendPin(
   catalog: Catalog,
   budget: Budget,
-  { kind, depth, work }: Pick<PurposeReading, 'kind' | 'depth' | 'work'>,
+  { kind, depth }: { kind: Kind; depth: Depth },
   chosen: { model?: string; effort?: string },
 ): Recommendation {
   const choice = POLICY[kind][depth][budget === 'inherit' ? 'balanced' : budget];
@@ -52,12 +49,10 @@ export function recommendPin(
     return { model: undefined, effort: chosen.effort, reason: 'follows the main agent', notices: [] };
   }
   const { model, effort, substitution } = pinFor(catalog, choice);
-  const why = REASONS[depth === 'normal' || (depth === 'visual' && budget === 'economy') ? kind : depth];
-  const reason = `${work?.find((words) => `${words} ${why}`.length <= LONGEST_REASON) ?? GENERAL_WORK[kind]} ${why}`;
   return {
     model,
     effort: chosen.effort ?? effort,
-    reason: chosen.effort === undefined ? reason : 'your choice of effort',
+    reason: chosen.effort === undefined ? REASONS[kind] : 'your choice of effort',
     notices: substitution ? [substitution] : [],
   };
 }

@@ -10,7 +10,7 @@ import type { RoleRequest, RoleValue, StoredRole } from './answers.ts';
 import { placesOf, repoChecks } from './checks.ts';
 import { holdersOf } from './names.ts';
 import { movePin } from './pins.ts';
-import { missingThings, readRequest, tidyRequest } from './request.ts';
+import { missingThings, readRequest, tidyRequest, unheededWords } from './request.ts';
 import type { OpenedRole } from './revise.ts';
 import { hasSameValues, type SettingName, type Settings, settingsFrom, valuesOf } from './settings.ts';
 import { teamChecks } from './specify.ts';
@@ -64,12 +64,13 @@ async function followPurpose(setup: Setup, { role: old, isGenerated }: OpenedRol
   // A checklist is part of our template, which a hand-written role does not get.
   if (isGenerated && cameWithPurpose('focuses')) role.focuses = after.focuses;
   if (after.paths.length > 0 && cameWithPurpose('paths')) role.paths = after.paths;
+  if (isGenerated && cameWithPurpose('area')) role.area = role.paths.length > 0 ? [] : after.area;
   const hadChecksOfPurpose = before.checks.length > 0 && cameWithPurpose('checks');
   if (hadChecksOfPurpose || (after.checks.length > 0 && old.checksFrom !== 'role')) {
     role.checks = after.checks;
     role.checksFrom = after.checks.length > 0 ? 'role' : 'repo';
   }
-  return { role, missingServers: after.missingServers };
+  return { role, reading: after };
 }
 
 async function withChecks(setup: Setup, opened: OpenedRole, role: StoredRole, edit: RoleEdit): Promise<StoredRole> {
@@ -134,7 +135,8 @@ export async function editedRole(setup: Setup, catalog: Catalog, opened: OpenedR
   const notices = [
     ...unknownModelNotice(catalog, edit.model),
     ...(await kindDoubt(setup, edit, role)),
-    ...missingThings(setup, edit, followed?.missingServers),
+    ...(followed ? unheededWords(followed.reading, edit) : []),
+    ...missingThings(setup, edit, followed?.reading.missingServers),
     ...handWrittenDoubt(opened, role),
   ];
   return { role, notices, reason };

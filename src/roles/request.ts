@@ -6,8 +6,9 @@ import { tableAt } from '../disk/toml.ts';
 import { UsageError } from '../errors.ts';
 import { KINDS } from '../recommend/kinds.ts';
 import type { PurposeReading } from '../recommend/purpose/index.ts';
-import { withSlashes } from '../text/paths.ts';
-import { didYouMean } from '../text/words.ts';
+import { codeSpan } from '../text/encode.ts';
+import { fixedPart, withSlashes } from '../text/paths.ts';
+import { didYouMean, listed } from '../text/words.ts';
 import type { RoleRequest } from './answers.ts';
 import { checkLine, parseCheck } from './checks.ts';
 import { nameProblem } from './names.ts';
@@ -15,10 +16,8 @@ import { nameProblem } from './names.ts';
 // What the user said about a role, held against the repo. `add` and `edit` share it.
 
 /** Whether a file or folder, or the fixed part of a glob, is in the target. */
-export function pathExists({ files, place }: Setup, path: string): boolean {
-  const fixed = path.replace(/(?:^|\/)[^/]*[*?{].*/s, '');
-  return files.locate(join(place.target, fixed)).type !== 'missing';
-}
+export const pathExists = ({ files, place }: Setup, path: string): boolean =>
+  files.locate(join(place.target, fixedPart(path))).type !== 'missing';
 
 export const serversOf = ({ config }: Setup): string[] => Object.keys(tableAt(config, 'mcp_servers'));
 
@@ -56,17 +55,72 @@ export function tidyRequest(setup: Setup, request: RoleRequest): RoleRequest {
   return Object.fromEntries(Object.entries(said).filter(([, value]) => value !== undefined));
 }
 
-export async function readRequest(setup: Setup, { name, purpose, kind }: RoleRequest): Promise<PurposeReading> {
+/** What a role's purpose or kind comes to in this repo. */
+export interface RequestReading extends Omit<PurposeReading, 'namedChecks' | 'traits'> {
+  /** Each as `checkLine` spells it. */
+  checks: string[];
+  /** The commands that the purpose names for checking, and that do more than check. */
+  refusedChecks: string[];
+}
+
+/** The guard lets a role run its checks, so only what a read-only role may run becomes one. */
+async function sortChecks({ place }: Setup, named: PurposeReading['namedChecks']) {
+  const lines = [...new Set(named.map(checkLine))];
+  if (lines.length === 0) return { checks: [], refusedChecks: [] };
+
+  const { readOnlyDenial } = await import('../guard/ask.ts');
+  const where = place.scope === 'project' ? { root: place.root, folder: relative(place.root, place.target) } : {};
+  const refusedChecks = lines.filter((line) => readOnlyDenial(line, where) !== undefined);
+  return { checks: lines.filter((line) => !refusedChecks.includes(line)), refusedChecks };
+}
+
+export async function readRequest(setup: Setup, { name, purpose, kind }: RoleRequest): Promise<RequestReading> {
   if (purpose !== undefined) {
     const { readPurpose } = await import('../recommend/purpose/index.ts');
     // A personal role serves every repo, so this one's paths say nothing of it.
     const exists = (path: string) => setup.place.scope === 'project' && pathExists(setup, path);
-    return readPurpose(purpose, { kind, exists, servers: serversOf(setup) });
+    const reading = readPurpose(purpose, { kind, exists, servers: serversOf(setup) });
+    return { ...reading, ...(await sortChecks(setup, reading.namedChecks)) };
   }
+
   const general = kind ?? KINDS.find((own) => own === name);
-  const unlimited = { isReadable: true, paths: [], protect: [], checks: [], missingServers: [] };
-  if (general) return { kind: general, sure: true, focuses: [], depth: 'normal', names: [general], ...unlimited };
-  throw new UsageError('Say what the role is for with --purpose "…", or give --kind explorer, worker or reviewer.');
+  if (!general) {
+    throw new UsageError('Say what the role is for with --purpose "…", or give --kind explorer, worker or reviewer.');
+  }
+
+  const places = { area: [], paths: [], protect: [], unenforced: { paths: [], protect: [] } };
+  const tools = { checks: [], refusedChecks: [], missingServers: [] };
+  return {
+    kind: general,
+    sure: true,
+    isReadable: true,
+    focuses: [],
+    depth: 'normal',
+    names: [general],
+    ...places,
+    ...tools,
+  };
+}
+
+const withFlag = (flag: string, paths: string[]): string =>
+  paths.map((path) => `${flag} ${/^[\w./-]+$/.test(path) ? path : `'${path}'`}`).join(' ');
+
+/** What the purpose names and the role is not held to, unless the `request` has seen to it. */
+export function unheededWords(reading: RequestReading, request: RoleRequest): string[] {
+  const paths = request.paths || request.area ? [] : reading.unenforced.paths;
+  const protect = reading.unenforced.protect.filter((path) => !request.protect?.includes(path));
+  const checks = request.checks ? [] : reading.refusedChecks;
+
+  const notices = checks.map((line) => `${codeSpan(line)} may write, so it is not taken as a check.`);
+  if (paths.length > 0) {
+    const flags = withFlag('--path', [...reading.paths, ...paths]);
+    notices.push(`The purpose names ${listed(paths)}, which is not enforced. To allow changes only there: ${flags}`);
+  }
+  if (protect.length > 0) {
+    const flags = withFlag('--protect', [...reading.protect, ...protect]);
+    notices.push(`The purpose's ban on ${listed(protect)} is not enforced. To deny every change there: ${flags}`);
+  }
+  return notices;
 }
 
 /** What the request names and the set-up lacks. None of it stops the role: it may come later. */

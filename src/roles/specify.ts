@@ -6,7 +6,6 @@ import { stringAt } from '../disk/toml.ts';
 import { UsageError } from '../errors.ts';
 import type { Kind } from '../recommend/kinds.ts';
 import { defaultBudget } from '../recommend/models.ts';
-import type { PurposeReading } from '../recommend/purpose/index.ts';
 import { checkEffort, recommendPin } from '../recommend/role.ts';
 import { suggestRoles } from '../recommend/suggestions.ts';
 import type { Answers, RoleRequest, RoleValue, StoredRole } from './answers.ts';
@@ -15,7 +14,7 @@ import { renderRole } from './file.ts';
 import { freeName, takenNames } from './names.ts';
 import { kindOf } from './notes.ts';
 import { readRole } from './read.ts';
-import { missingThings, readRequest, tidyRequest } from './request.ts';
+import { missingThings, type RequestReading, readRequest, tidyRequest, unheededWords } from './request.ts';
 import { settingsFrom, valuesOf } from './settings.ts';
 import { runsChecks } from './text.ts';
 
@@ -51,7 +50,7 @@ function twinName(setup: Setup, { name, purpose }: RoleRequest, kind: Kind): str
   })?.name;
 }
 
-function doubtsAbout(name: string, { sure, isReadable, kind }: PurposeReading): string[] {
+function doubtsAbout(name: string, { sure, isReadable, kind }: RequestReading): string[] {
   if (sure) return [];
   const doubt = isReadable ? 'The purpose is unclear' : 'Only English and Japanese purposes can be read';
   return [
@@ -65,14 +64,15 @@ export async function suggestedRequests(setup: Setup): Promise<(RoleRequest & { 
 }
 
 /** What the user said beats what the purpose says, and that beats what the repo and the policy give. */
-async function fillIn(setup: Setup, name: string, request: RoleRequest, reading: PurposeReading, shared?: string[]) {
+async function fillIn(setup: Setup, name: string, request: RoleRequest, reading: RequestReading, shared?: string[]) {
   const said = settingsFrom(({ initial }, setting) =>
     request.cleared?.includes(setting) ? undefined : (valuesOf(request, setting) ?? (initial ? [initial] : undefined)),
   );
   const { kind, depth, focuses, paths, protect } = reading;
+  const area = said.paths?.length ? [] : reading.area;
   const ownChecks = said.checks ?? (reading.checks.length > 0 ? reading.checks : undefined);
   const role: RoleValue = {
-    ...{ focuses, area: [], paths, protect, ...said, name, kind, depth, drafted: request.drafted },
+    ...{ focuses, area, paths, protect, ...said, name, kind, depth, drafted: request.drafted },
     checks: ownChecks ?? [],
     checksFrom: ownChecks ? 'role' : shared ? 'team' : 'repo',
     isReadOnly: kind !== 'worker',
@@ -110,7 +110,12 @@ export async function specifyRoles(
       ...role,
       text: await renderRole(role, targetFolder(setup)),
       reason,
-      notices: [...notices, ...doubtsAbout(name, reading), ...missingThings(setup, request, reading.missingServers)],
+      notices: [
+        ...notices,
+        ...doubtsAbout(name, reading),
+        ...unheededWords(reading, request),
+        ...missingThings(setup, request, reading.missingServers),
+      ],
       isTwin: twin !== undefined,
     });
   }

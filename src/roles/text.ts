@@ -53,7 +53,7 @@ const hasShell = ({ disable }: StoredRole): boolean => !disable?.includes('shell
 /** Whether a role of this sort has any use for the repo's checks. */
 export async function runsChecks(role: RoleValue): Promise<boolean> {
   const { job, asks, bans } = await traitsOf(role);
-  if (!hasShell(role) || bans.includes('run') || ['browse', 'releaseNotes', 'report'].includes(job ?? '')) return false;
+  if (!hasShell(role) || bans.includes('run') || job === 'browse' || job === 'releaseNotes') return false;
   const needsThem = role.focuses.some((focus) => ['diagnosis', 'tests', 'performance'].includes(focus));
   return role.kind !== 'explorer' || needsThem || asks.includes('run');
 }
@@ -102,7 +102,6 @@ function contextOf(role: RoleValue, traits: Traits) {
   const isExternal = asks.external || focuses.includes('docs');
   const triesThings = job === 'runTests' || job === 'browse';
   const hasSuite = !role.checks[0] || role.checks.some((check) => /[tj]est|spec|e2e|tox/.test(check));
-  const isProse = job === 'releaseNotes' || job === 'report';
   // A purpose that names one side of security gets no lines on the others.
   const sides = SIDES_OF_SECURITY.filter((side) => asks[side] && (side === 'supply' || !asks.security));
   return {
@@ -116,14 +115,14 @@ function contextOf(role: RoleValue, traits: Traits) {
     hasJob: job !== undefined,
     hasShell: hasShell(role),
     mayRun: hasShell(role) && (role.checks.length > 0 || !traits.bans.includes('run')),
-    needsChecks: kind === 'worker' && (!isProse || role.checks.length > 0),
-    changesCode: !traits.bansEditing && !isProse && job !== 'writeDocs' && !asks.words,
+    needsChecks: kind === 'worker' && (job !== 'releaseNotes' || role.checks.length > 0),
+    changesCode: !traits.bansEditing && job !== 'releaseNotes',
     // An audit of what is there has no diff to start from.
     readsChange: !isDesignReview && !triesThings && (!role.purpose || asks.change || (asks.review && !paths[0])),
     searchesCode: !job && !isExternal && !focuses[0] && !asks.summarise && !asks.history,
     groupsLogs: focuses.includes('logs') && !job && !asks.locate,
-    mendsFailure: asks.mend && !asks.build && !traits.bans.includes('fix') && depth !== 'mechanical',
-    mendsTests: kind === 'worker' && asks.mendTests && !asks.addTests,
+    mendsFailure: asks.mend && !traits.bans.includes('fix') && depth !== 'mechanical',
+    mendsTests: kind === 'worker' && asks.mend && job !== 'writeTests',
     listsPlaces: asks.locate && !job && !asks.explain,
     isRepetitive: depth === 'mechanical' && !asks.locate,
     looksAtImages: depth === 'visual' && kind !== 'worker',

@@ -3,6 +3,7 @@ import { CATALOG_SOURCES, type Codex } from '../codex/catalog.ts';
 import { type Place, realPathOf } from '../codex/place.ts';
 import type { Setup } from '../codex/setup.ts';
 import type { Change } from '../disk/draft.ts';
+import { REASONS } from '../recommend/policy.ts';
 import type { RoleSummary } from '../roles/notes.ts';
 import { isInside, showPath, withSlashes } from '../text/paths.ts';
 import { inline, paint, table, wrap } from './layout.ts';
@@ -39,16 +40,24 @@ function atMost<Item>(items: Item[], render: (some: Item[]) => string[]): string
   ];
 }
 
+/** The reason for each role's model. That of a kind is said once, beside the first role that has it. */
+export function shownReasons(roles: { reason?: string }[]): string[] {
+  const reasons = roles.map(({ reason }) => reason ?? '');
+  const isOfKind = (reason: string) => Object.values(REASONS).includes(reason);
+  return reasons.map((reason, at) => (isOfKind(reason) && reasons.indexOf(reason) < at ? '' : reason));
+}
+
 export function roleTable(roles: (Partial<RoleSummary> & { name: string })[], width: number): string[] {
+  const reasons = shownReasons(roles);
   return atMost(roles, (some) =>
     table(
       ['Role', 'Kind', 'Model', 'Effort', 'Why'],
-      some.map(({ name, kind, model, effort, reason }) => [
+      some.map(({ name, kind, model, effort }, at) => [
         name,
         kind ?? '-',
         model ?? 'inherited',
         effort ?? '-',
-        reason ?? '',
+        reasons[at] ?? '',
       ]),
       width,
     ),

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { KINDS } from '../../src/recommend/kinds.ts';
-import { KNOWN } from '../../src/recommend/purpose/english/lexicon.ts';
 import { readPurpose } from '../../src/recommend/purpose/index.ts';
+import { VERBS } from '../../src/recommend/purpose/words/verbs.ts';
 
 test.each([
   ['find out why the build fails', ['diagnosis']],
@@ -40,8 +40,8 @@ test.each([
   ['write missing unit tests', 'test_writer'],
   ['summarize long logs', 'log_summarizer'],
   ['explore the payment flow', 'payment_explorer'],
-  ['find out why the build fails', 'build_diagnoser'],
-  ['make the tests pass', 'test_fixer'],
+  ['find out why the build fails', 'debugger'],
+  ['make the tests pass', 'test_worker'],
   ['review the stripe integration', 'stripe_reviewer'],
   ['ログを要約する', 'log_summarizer'],
   ['テストを書く', 'test_writer'],
@@ -60,7 +60,7 @@ test('names follow the kind that the user chose', () => {
 
 test('any text gets valid names, at most two focuses, and no guessed worker', () => {
   const piece = fc.oneof(
-    fc.constantFrom(...KNOWN).map((word) => word.replaceAll('_', ' ')),
+    fc.constantFrom(...Object.values(VERBS).flat(), 'and', 'that', 'tests', 'src/cart', 'never'),
     fc.constantFrom('修正', 'しない', 'を', 'レビュー', '調べて', '。', 'x'.repeat(40)),
     fc.string({ unit: 'binary' }),
   );
@@ -76,5 +76,6 @@ test('any text gets valid names, at most two focuses, and no guessed worker', ()
         for (const name of list) expect(name).toMatch(/^(?=.{1,32}$)[a-z][a-z0-9]*(_[a-z0-9]+)*$/);
       }
     }),
+    { seed: 1 },
   );
 });

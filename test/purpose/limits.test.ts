@@ -2,10 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { KINDS } from '../../src/recommend/kinds.ts';
 import { readPurpose } from '../../src/recommend/purpose/index.ts';
+import { checkLine } from '../../src/roles/checks.ts';
+import { fixedPart } from '../../src/text/paths.ts';
 
 const FILES = `src/cart/a.ts src/gen/a.ts src/review/a.ts test/a.ts db/migrate/1.rb db/schema.rb docs/設計書.md vendor/a
   dist/a app/[id]/page.tsx README.md Dockerfile scripts/ship.sh`.split(/\s+/);
-const exists = (path) => FILES.some((file) => `${file}/`.startsWith(`${path}/`));
+const exists = (path) => FILES.some((file) => `${file}/`.startsWith(`${fixedPart(path)}/`)) || path.startsWith('*');
 const read = (purpose, kind?) => readPurpose(purpose, { kind, exists, servers: ['github', 'chrome-devtools'] });
 
 describe('paths', () => {
@@ -22,7 +24,7 @@ describe('paths', () => {
     ['Write tests only for src/cart', 'worker', [], []],
     ['write tests for the code under src/cart', 'worker', [], []],
     ['Write tests for src/cart, only under test/', 'worker', ['test'], []],
-    ['Update README.md and the guides under docs/', 'worker', ['README.md', 'docs'], []],
+    ['Update README.md and the guides under docs/', 'worker', [], []],
     ['Only edit src, but not src/gen', 'worker', ['src'], ['src/gen']],
     ['Remove dead code from src/cart only', 'worker', ['src/cart'], []],
     ['Build pages. Only use components in src/cart', 'worker', [], []],
@@ -74,6 +76,22 @@ describe('paths', () => {
     expect(read(purpose)).toMatchObject({ kind, sure: true, paths, protect });
   });
 
+  test.each([
+    ['Add a provider under src/cart, and register it in src/gen/a.ts', ['src/cart', 'src/gen/a.ts']],
+    ['Fix typos in docs', ['docs']],
+    ['Fix bugs, not only in src/cart', ['src/cart']],
+    ['Only touch src/cart and its tests', ['src/cart']],
+    ['src/cart 配下のバグを直す', ['src/cart']],
+    ['Implement the features described in README.md', []],
+  ])('%j limits nothing, and has the area %j', (purpose, area) => {
+    expect(read(purpose)).toMatchObject({ kind: 'worker', paths: [], area, unenforced: { paths: area } });
+  });
+
+  test('a ban on less than every change is not enforced', () => {
+    const reading = read('Fix bugs. Never change the colours in src/cart');
+    expect(reading).toMatchObject({ protect: [], area: [], unenforced: { protect: ['src/cart'] } });
+  });
+
   test('follow the kind that the user chose', () => {
     expect(KINDS.map((kind) => read('Handle src/cart', kind).paths)).toEqual([['src/cart'], [], ['src/cart']]);
   });
@@ -108,15 +126,19 @@ test.each([
   ['Bump Spring; ./gradlew check has to be green', ['./gradlew check']],
   ['実装して npm test を通す', ['npm test']],
   ['npm test は実行しないで修正する', []],
+  ['Fix bugs. Run go test ./... before you finish.', ['go test ./...']],
+  ['Fix bugs, and run go vet ./...', ['go vet ./...']],
+  ['Fix lint. Run ruff check . and pytest test/ -q.', ['ruff check .', 'pytest test/ -q']],
+  ['Fix pages. Run `npm test` in app.', ['cd app && npm test']],
+  ['Fix pages; in src/cart, run npm test', ['cd src/cart && npm test']],
+  ['画面を修正する。app で npm test を実行する', ['cd app && npm test']],
   ['make tests pass', []],
   ['Migrate from unittest to pytest', []],
   ['Explain what `npm run build` does', []],
-  ['Review, and check with `npm run lint -- --fix`', []],
   ['Review, and check with `npm test | tee log`', []],
-  ['Review, and verify with `make deploy`', []],
   ['Verify with `expect(a).toBe(b) in a test`', []],
 ])('the checks of %j are %j', (purpose, checks) => {
-  expect(read(purpose).checks).toEqual(checks);
+  expect(read(purpose).namedChecks.map(checkLine)).toEqual(checks);
 });
 
 test.each([

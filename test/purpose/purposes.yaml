@@ -54,7 +54,6 @@ explorer:
   - api docs researcher
   - search stack overflow
   - キャッシュの仕組みを解説して
-  - 設計の壁打ち相手
   - コードの歴史を調べる人
   - Read-only scout that locates the files, symbols and tests relevant to a change and returns paths with line numbers.
   - Fast, cheap agent for searching the repository and answering narrow questions about where things live.
@@ -85,8 +84,6 @@ worker:
   - 誤字をなおす
   - knock out small tickets
   - cover the parser with tests
-  - fx lint warnings
-  - i18n string extraction into locale files
   - check for outdated packages and upgrade them
   - comment the tricky functions
   - commit and push my work
@@ -113,11 +110,9 @@ worker:
   - delete unused assets
   - find slow queries and optimize them
   - fixing bugs
-  - schema migrations and backfills
   - テストを補強する
   - 不要なログを消す
   - Dockerfileを作成
-  - Use when a task needs Rust expertise for ownership-heavy code, async runtime behavior, or performance-sensitive implementation.
   - Diagnoses failing tests, finds the root cause, and applies a minimal fix.
   - Keeps documentation in sync with code. Reviews recent commits and updates the affected pages.
 reviewer:
@@ -150,7 +145,6 @@ reviewer:
   - style police
   - acceptance testing
   - write a code review
-  - give the diff a once over
   - threat model new features
   - tell me what i missed
   - PRを見てコメントする

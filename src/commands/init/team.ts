@@ -8,6 +8,7 @@ import type { Answers, RoleRequest } from '../../roles/answers.ts';
 import { type NewRole, specifyRoles } from '../../roles/specify.ts';
 import { oneLine } from '../../text/words.ts';
 import { clip, inline, padded, paint, widthOf } from '../../ui/layout.ts';
+import { shownReasons } from '../../ui/report.ts';
 import { askCard, enforcement, hasLimits } from '../../ui/wizard/card.ts';
 import { innerWidth, inSteps, untilAccepted } from '../../ui/wizard/dialogue.ts';
 import { type Choice, pick, tick } from '../../ui/wizard/prompts.ts';
@@ -153,7 +154,7 @@ export async function askTeam({ setup, codex: findCodex }: Session, team: Team):
       ...rows.map((label, at) => ({
         value: String(at),
         label,
-        hint: roles[at]?.reason,
+        hint: shownReasons(roles)[at],
         heading: at === 0 ? `  ${head}  Why` : undefined,
       })),
       ...(answers.command === 'init' ? [{ value: 'add', label: 'Add a role' }] : []),

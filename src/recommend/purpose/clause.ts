@@ -1,91 +1,78 @@
-// What both languages are read into, and the way that vocabulary is written down.
+// What both languages are read into, and how its words are compared with a word list.
 
 /**
- * The actions that both languages map onto, by what each says about the kind of a role. An action is called after its
- * doer, which ends a suggested name.
- *
- * `edit`, `judge`, `diagnose` and `learn` settle the kind. `tell` only describes the reply, so it yields to them.
- * The others depend on their object: "write tests" edits, "write a summary" does not.
+ * What a verb says about the kind of a role. Some depend on their object: "write tests" changes files, and "write a
+ * summary" does not.
  */
-// biome-ignore format: a table
-const ACTIONS = {
-  edit: ['fixer', 'implementer', 'developer', 'editor', 'updater', 'refactorer', 'cleaner', 'migrator', 'converter',
-    'optimizer', 'improver', 'formatter', 'renamer', 'translator', 'documenter', 'maintainer', 'releaser'],
-  produce: ['writer', 'builder', 'generator'],
-  judge: ['reviewer', 'auditor', 'verifier', 'tester', 'critic', 'proofreader'],
-  learn: ['explorer', 'researcher', 'mapper', 'tracer', 'planner', 'designer', 'triager', 'profiler', 'counter'],
-  seek: ['finder', 'scanner', 'investigator', 'lister', 'watcher'],
-  tell: ['summarizer', 'explainer', 'reporter', 'advisor'],
-  check: ['checker', 'evaluator'], study: ['analyzer', 'reader'], diagnose: ['diagnoser'], run: ['runner'],
-  extract: ['extractor'], organize: ['organizer'], compare: ['comparer'], respond: ['handler'], handle: ['helper'],
-} as const;
+export type Sense =
+  | 'mend'
+  | 'change'
+  | 'produce'
+  | 'rearrange'
+  | 'keep'
+  | 'run'
+  | 'judge'
+  | 'check'
+  | 'seek'
+  | 'diagnose'
+  | 'plan'
+  | 'learn'
+  | 'tell';
 
-export type Sense = keyof typeof ACTIONS;
-export type Action = (typeof ACTIONS)[Sense][number];
+/**
+ * A `main` verb says what the role does. A `title` only names work: "dependency updates". A `doubtful` verb may be
+ * the role's or somebody else's: "flag scripts that copy data and delete the source".
+ */
+export type Standing = 'main' | 'title' | 'doubtful';
 
-export const SENSES = Object.fromEntries(
-  Object.entries(ACTIONS).flatMap(([sense, actions]) => actions.map((action) => [action, sense])),
-) as Record<Action, Sense>;
-
-/** Whether the action, done to a file, changes it. */
-export const changesFiles = (action: Action): boolean => SENSES[action] === 'edit' || SENSES[action] === 'produce';
-
-export type Form = 'base' | 's' | 'ing' | 'ed' | 'doer';
-
-/** An English word or fixed phrase. Japanese words are translated into these. */
-export interface Word {
-  /** As typed, with any typo mended. */
-  text: string;
-  /** The form that the vocabulary lists. */
-  base: string;
-  form: Form;
-  /** After a comma, "and" or "or", so that it makes no compound with the word before. */
-  opensItem?: boolean;
-}
-
-/** One thing that a purpose says. */
+/** One thing that a purpose says. Japanese is put into English words, as far as the glossary goes. */
 export interface Clause {
-  /** What the role is to do. Missing where the clause only names a topic. */
-  action?: Action;
-  /** The word that names the action, where it has an English one. */
-  verb?: Word;
-  /** The head noun of the action's direct object: `plan` in "write a migration plan for billing". */
-  object?: string;
-  /** Everything but the verb. */
-  words: Word[];
-  negated: boolean;
+  /** Missing where the clause only names a topic. */
+  sense: Sense | undefined;
+  /** As the word lists spell it, or empty. */
+  verb: string;
+  /** The last noun of the verb's object: `plan` in "write a migration plan for billing". */
+  object: string;
+  /** In lower case, without a main verb. A path is the word `pathname`. */
+  words: string[];
+  standing: Standing;
+  isBanned: boolean;
 }
 
-/** A clause, the number of its sentence, and whether that begins "You are" or "We are". */
-export type PlacedClause = Clause & { sentence: number; isPersona: boolean; isBackground: boolean };
+/** A clause, and the number of its sentence. */
+export type PlacedClause = Clause & { sentence: number };
 
-export const plainWord = (text: string): Word => ({ text, base: text, form: 'base' });
+export const mayChangeFiles = (sense: Sense | undefined): boolean =>
+  sense === 'mend' || sense === 'change' || sense === 'produce' || sense === 'rearrange';
 
-export const mentions = (words: readonly Word[], vocabulary: ReadonlySet<string>): boolean =>
-  words.some((word) => vocabulary.has(word.base) || vocabulary.has(word.text));
+const stems = new Map<string, string>();
 
-/** Vocabulary is written as plain text: entries are separated by white space, and `_` joins the words of a phrase. */
-export const wordList = (text: string): string[] => text.trim().split(/\s+/);
-
-export const wordSet = (text: string): ReadonlySet<string> => new Set(wordList(text));
-
-/** Turns `{ label: 'some words' }` into a map from each word to its label. */
-export function byWord<Label extends string>(table: Partial<Record<Label, string>>): ReadonlyMap<string, Label> {
-  const labels = new Map<string, Label>();
-  for (const label in table) for (const word of wordList(table[label] ?? '')) labels.set(word, label);
-  return labels;
+/** What the forms of a word have in common, in British and American spelling. It need not be a word itself. */
+export function stemOf(word: string): string {
+  const stem =
+    stems.get(word) ??
+    word
+      .replace(/(?<=..)ie[sd]$/, 'y')
+      .replace(/(?<=.[^su])s$/, '')
+      .replace(/(?<=...)(?:ing|ed)$/, '')
+      .replace(/(?<=..)e$/, '')
+      .replace(/(?<=..)([a-z])\1$/, '$1')
+      .replace(/(?<=...[iy])s$/, 'z');
+  stems.set(word, stem);
+  return stem;
 }
 
-/** Turns `meaning:one,other …` into a map from each word to its meaning. */
-export function byMeaning<Meaning extends string>(table: string): ReadonlyMap<string, Meaning> {
-  const meanings = new Map<string, Meaning>();
-  for (const [meaning = '', ...words] of wordList(table).map((entry) => entry.split(/[:,]/)))
-    for (const word of words) meanings.set(word, meaning as Meaning);
-  return meanings;
+export const stemsOf = (phrase: string): string =>
+  phrase.includes(' ') ? phrase.split(' ').map(stemOf).join(' ') : stemOf(phrase);
+
+/** The entries of the list that stand among the words in any form, in the order of the words. */
+export function mentioned(words: readonly string[], list: readonly string[]): string[] {
+  const text = ` ${words.map(stemsOf).join(' ')} `;
+  const placeOf = (entry: string) => text.indexOf(` ${stemsOf(entry)} `);
+  return list.filter((entry) => placeOf(entry) >= 0).sort((one, other) => placeOf(one) - placeOf(other));
 }
 
-/** Puts off building a table until it is first asked for. */
-export function lazily<Table>(build: () => Table): () => Table {
-  let table: Table | undefined;
-  return () => (table ??= build());
-}
+export const mentions = (words: readonly string[], list: readonly string[]): boolean =>
+  mentioned(words, list).length > 0;
+
+export const wordsOf = (clauses: readonly Clause[]): string[] => clauses.flatMap(({ verb, words }) => [verb, ...words]);

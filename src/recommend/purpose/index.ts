@@ -1,18 +1,20 @@
 import type { Depth, Focus, Kind } from '../kinds.ts';
-import { changesFiles } from './clause.ts';
+import { mayChangeFiles, mentions } from './clause.ts';
+import { clausesOf, isReadable } from './clauses.ts';
+import { englishWords } from './english.ts';
 import { bansEditing, decideKind } from './kind.ts';
 import { nameRole } from './names.ts';
-import { isReadable, parsePurpose } from './parse.ts';
-import { findPaths, folderWords, type PathLimits, toolWritten } from './paths.ts';
+import { findPlaces, type NamedPlaces, toolWritten, workedPaths } from './places.ts';
 import { sentencesOf } from './sentences.ts';
-import { findChecks, findMissingServers } from './tools.ts';
-import { coreOf, findDepth, findFocuses, findJob, findThemes, focusesOfJob, type Job, type Theme } from './topics.ts';
-import { hasReplyForm, summarise } from './wording.ts';
+import { findChecks, findMissingServers, type NamedCheck } from './tools.ts';
+import { askedThemes, bannedThemes, findDepth, findFocuses, findJob, type Job, type Theme, workOf } from './topics.ts';
+import { givesReplyForm, summarise } from './wording.ts';
+import { GENERAL_WORDS } from './words/topics.ts';
 
 export interface PurposeContext {
   /** The kind that the user chose. */
   kind?: Kind | undefined;
-  /** Whether a file or folder is in the repository. It is given relative paths with forward slashes. */
+  /** Whether a file, a folder or the fixed part of a glob is in the repository. */
   exists?: ((path: string) => boolean) | undefined;
   /** The MCP servers that are configured. */
   servers?: readonly string[] | undefined;
@@ -35,70 +37,67 @@ export interface Traits {
   summary: string;
 }
 
-export interface PurposeReading extends PathLimits {
+export interface PurposeReading extends NamedPlaces {
   /** False for a language other than English and Japanese. Nothing is then guessed. */
   isReadable: boolean;
   /** Never `worker` unless `sure`. */
   kind: Kind;
-  /** False where neither the user nor an action in the purpose settles the kind. */
+  /** False where the user chose no kind, and the main verbs of the purpose are unclear or at odds. */
   sure: boolean;
   /** At most two, best first. */
   focuses: Focus[];
   depth: Depth;
   /** At least one, best first. */
   names: string[];
-  /** The commands that the purpose names for checking. */
-  checks: string[];
+  /** The guard has not been asked about these yet. */
+  namedChecks: NamedCheck[];
   /** The MCP servers that the purpose names and `servers` lacks. */
   missingServers: string[];
-  /** The role's work in a few words, for the reason of its model, fullest first: "migration review". */
-  work?: string[];
-  traits?: Traits;
+  traits: Traits;
 }
 
 const LONG_PURPOSE = 200;
 
 /** Reads an answer to "What is this role for?", in English or Japanese. */
-export function readPurpose(purpose: string, { kind, exists, servers }: PurposeContext = {}): Required<PurposeReading> {
+export function readPurpose(purpose: string, context: PurposeContext = {}): PurposeReading {
+  const { exists = () => false, servers } = context;
   const typed = sentencesOf(purpose);
   const readable = isReadable(typed);
   const sentences = readable ? typed : [];
-  const clauses = parsePurpose(sentences);
-  const decision = decideKind(clauses, kind);
-  const asked = clauses.filter(
-    (clause) => !clause.negated && (!clause.isBackground || !decision.lead || clause === decision.lead),
-  );
-  const banned = clauses.filter(({ negated }) => negated);
-  const folders = folderWords(sentences);
-  const core = coreOf(asked, decision);
-  const coreFolders = core.some(({ words }) => words.some(({ text }) => text === 'path')) ? folders : [];
-  const topics = findFocuses(core, decision, coreFolders);
-  const job = findJob(decision, topics, folders);
-  const focuses = focusesOfJob(job, topics, banned);
-  const hasForm = hasReplyForm(sentences);
-  const checks = findChecks(sentences);
-  const { names, work, isGeneral } = nameRole(asked, decision, { focuses, folders, job, hasForm, checks, purpose });
+
+  const clauses = clausesOf(sentences);
+  const asked = clauses.filter(({ isBanned }) => !isBanned);
+  const banned = clauses.filter(({ isBanned }) => isBanned);
+  const decision = decideKind(clauses, context.kind);
+
+  const paths = workedPaths(sentences);
+  const work = workOf(asked, decision, englishWords(paths.join(' ').replaceAll('db/migrate', 'migration')));
+  const job = findJob(work);
+  const focuses = findFocuses(work, job, banned);
+
+  const hasSubject = work.words.some((word) => /\w/.test(word) && !mentions([word], GENERAL_WORDS));
+  const leavesSubjectOut = banned.some(({ sense }) => !mayChangeFiles(sense));
+
   return {
     isReadable: readable,
     kind: decision.kind,
     sure: decision.sure,
     focuses,
-    depth: findDepth(core, decision, job),
-    names,
-    ...(exists ? findPaths(sentences, decision.kind, exists) : { paths: [], protect: [] }),
-    checks,
+    depth: findDepth(work, job),
+    names: nameRole(work, job, focuses, paths),
+    ...findPlaces(sentences, decision.kind, exists),
+    namedChecks: findChecks(sentences, exists),
     missingServers: servers ? findMissingServers(sentences, servers) : [],
-    work,
     traits: {
       job,
-      asks: findThemes(asked, [...core, { words: coreFolders, negated: false }]),
-      bans: findThemes(banned),
+      asks: askedThemes(work, asked),
+      bans: bannedThemes(banned),
       bansEditing: clauses.some(bansEditing),
       toolWritten: toolWritten(sentences),
-      isSpecific: !readable || !isGeneral || banned.some(({ action }) => !action || !changesFiles(action)),
+      isSpecific: !readable || hasSubject || leavesSubjectOut,
       isPartlyRead: !readable || purpose.length > LONG_PURPOSE,
-      hasReplyForm: hasForm,
-      summary: summarise(typed, clauses, decision.lead?.negated ? 0 : decision.lead?.sentence),
+      hasReplyForm: asked.some(givesReplyForm),
+      summary: summarise(typed, clauses, decision.lead?.sentence),
     },
   };
 }

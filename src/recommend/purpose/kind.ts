@@ -1,263 +1,274 @@
+// The kind of a role, from the main verbs of its purpose. A worker may write, so every doubt counts against it.
+
 import type { Kind } from '../kinds.ts';
-import {
-  type Clause,
-  changesFiles,
-  mentions,
-  type PlacedClause,
-  SENSES,
-  type Sense,
-  type Word,
-  wordSet,
-} from './clause.ts';
-import { ALSO_NOUNS, TOPIC_DEEDS, VERBS } from './vocabulary/english-actions.ts';
-import {
-  AUXILIARIES,
-  CLAIMS,
-  LEAD_INS,
-  LOCATING,
-  QUESTIONS,
-  READ_ONLY,
-  ROLE_WORDS,
-  SINGLING_OUT,
-} from './vocabulary/english-grammar.ts';
-import { ANGLES, SUBJECTS } from './vocabulary/naming.ts';
-import * as objects from './vocabulary/objects.ts';
-import { CAUSES, FAILURES, FOCUS_WORDS } from './vocabulary/topics.ts';
+import { type Clause, mayChangeFiles, mentions, type PlacedClause, stemsOf, wordsOf } from './clause.ts';
+import { PRONOUNS, QUESTION_WORDS } from './words/grammar.ts';
+import * as objects from './words/objects.ts';
+import { MOSTLY_NOUNS } from './words/verbs.ts';
 
-/** What one clause says about the kind, and how firmly. */
-interface Vote {
-  kind: Kind;
-  weight: number;
-}
-
-// A role that edits at all is a worker, and one that reads in order to judge is a reviewer.
-const EDITS: Vote = { kind: 'worker', weight: 4 };
-/** Where a role edits and whether it commits say less about it than what it makes. */
-const ALSO_EDITS: Vote = { kind: 'worker', weight: 3.5 };
-const JUDGES: Vote = { kind: 'reviewer', weight: 3 };
-const DIAGNOSES: Vote = { kind: 'explorer', weight: 3 };
-const CHECKS_UP: Vote = { kind: 'reviewer', weight: 2 };
-const LEARNS: Vote = { kind: 'explorer', weight: 2 };
-const MAY_EDIT: Vote = { kind: 'worker', weight: 1.5 };
-const TELLS: Vote = { kind: 'explorer', weight: 1 };
-const MAY_JUDGE: Vote = { kind: 'reviewer', weight: 0.5 };
-
-/** The word that stands for a masked path. */
-const PATH = wordSet('path');
-
-/** "Find bugs" judges the code, while "find the bug" explains a known trouble. */
-function namesFlaws(words: readonly Word[]): boolean {
-  return words.some(({ text, base, form }, at) => {
-    const isOneTrouble = objects.TROUBLES.has(base) && form === 'base';
-    const isKnown = isOneTrouble && words.slice(Math.max(0, at - 2), at).some(({ text }) => SINGLING_OUT.has(text));
-    return (objects.FLAWS.has(base) || objects.FLAWS.has(text)) && !isKnown;
-  });
-}
-
-const asksQuestion = ({ words }: Clause): boolean => QUESTIONS.has(words[0]?.text ?? '');
-
-/** "Split the feature into tasks" and "turn logs into a summary" change no file. */
-function endsAsReply(words: readonly Word[]): boolean {
-  const into = words.findIndex(({ text }) => text === 'into');
-  const result = into < 0 ? [] : words.slice(into + 1, into + 5);
-  return mentions(result, objects.KNOWLEDGE) || mentions(result, objects.REPLIES);
-}
-
-/** "Write the report to docs/audit.md" makes a file of a reply. */
-const fillsFile = (words: readonly Word[]): boolean =>
-  words.some(({ text }, at) => text === 'path' && ['to', 'into'].includes(words[at - 1]?.text ?? ''));
-
-function seeking({ action, words }: Clause, otherwise: Vote): Vote {
-  if (mentions(words, CAUSES)) return DIAGNOSES;
-  if (mentions(words, objects.INQUIRIES) || LOCATING.has(words[0]?.text ?? '')) return otherwise;
-  // A failure that may happen, or that sits in handed-in work, is a flaw.
-  const foresees =
-    mentions(words, FAILURES) && (mentions(words, objects.POSSIBILITIES) || mentions(words, objects.SUBMISSIONS));
-  return namesFlaws(words) || (foresees && action !== 'investigator') ? JUDGES : otherwise;
-}
-
-function checking(clause: Clause): Vote {
-  const { words } = clause;
-  if (mentions(words, CAUSES)) return DIAGNOSES;
-  if (namesFlaws(words) || mentions(words, objects.STANDARDS) || mentions(words, objects.SOUNDNESS)) return JUDGES;
-  const findsOut =
-    asksQuestion(clause) ||
-    (mentions(words, objects.INQUIRIES) && !mentions(words.slice(0, 2), CLAIMS) && words.at(-1)?.base !== 'whether');
-  return findsOut && !mentions(words, objects.SUBMISSIONS) ? LEARNS : CHECKS_UP;
-}
-
-/** The vote of an action whose object is a verdict or a reply, and not a file. */
-function delivering({ object = '', words }: Clause): Vote | undefined {
-  const commentsOnWork = object === 'comment' && mentions(words, objects.SUBMISSIONS);
-  if (objects.VERDICTS.has(object) || commentsOnWork || words.some(({ base }) => base === 'verdict')) return JUDGES;
-  return objects.REPLIES.has(object) ? TELLS : undefined;
-}
-
-function studying(clause: Clause): Vote {
-  const { words } = clause;
-  if (asksQuestion(clause) || mentions(words, objects.INQUIRIES)) return seeking(clause, TELLS);
-  const testsClaim = ['whether', 'verdict'].includes(words.at(-1)?.base ?? '') && !mentions(words, QUESTIONS);
-  if (testsClaim || mentions(words, objects.SOUNDNESS)) return CHECKS_UP;
-  return seeking(clause, mentions(words, objects.SUBMISSIONS) ? MAY_JUDGE : TELLS);
-}
-
-function telling(clause: Clause): Vote {
-  const { action, words } = clause;
-  if (action === 'summarizer' || action === 'explainer') return TELLS;
-  const givesVerdict =
-    delivering(clause) === JUDGES || mentions(words, objects.OUTCOMES) || mentions(words, objects.SOUNDNESS);
-  const testsClaim = words.slice(0, 2).some(({ text }) => text === 'if' || text === 'whether');
-  const vote = seeking(clause, givesVerdict || testsClaim ? CHECKS_UP : TELLS);
-  return vote === JUDGES ? CHECKS_UP : vote;
-}
-
-function running({ words, object = '' }: Clause): Vote | undefined {
-  if (mentions(words, objects.CHECKS) && !objects.CHORES.has(object)) return JUDGES;
-  return mentions(words, objects.CHORES) ? EDITS : undefined;
-}
-
-function handling(clause: Clause): Vote | undefined {
-  const { verb, words } = clause;
-  const delivered = delivering(clause);
-  // To get feedback is to judge; to handle it is to edit.
-  if (delivered === TELLS || (delivered && verb?.base !== 'handle')) return delivered;
-  if (mentions(words, objects.END_STATES) || mentions(words, objects.CHORES)) return EDITS;
-  return words[0]?.text === 'me' ? TELLS : undefined;
-}
-
-const VOTERS: Record<Sense, (clause: Clause) => Vote | undefined> = {
-  edit({ action, verb, words }) {
-    if (endsAsReply(words)) return LEARNS;
-    if (verb && TOPIC_DEEDS.has(verb.base)) return MAY_EDIT;
-    return action === 'releaser' || (action === 'editor' && mentions(words, PATH)) ? ALSO_EDITS : EDITS;
-  },
-  judge: ({ words }) => (words.some(({ text }) => text === 'why') ? DIAGNOSES : JUDGES),
-  // "Reproduce it as a test" leaves one behind.
-  diagnose: ({ words }) =>
-    words.at(-1)?.base === 'test' && words.some(({ text }) => text === 'as') ? EDITS : DIAGNOSES,
-  learn: () => LEARNS,
-  tell: telling,
-  // "Write up how it works" is a reply; "build what I describe" is not.
-  produce(clause) {
-    if (fillsFile(clause.words)) return EDITS;
-    return delivering(clause) ?? (LOCATING.has(clause.words[0]?.text ?? '') ? TELLS : EDITS);
-  },
-  seek: (clause) => seeking(clause, LEARNS),
-  study: studying,
-  check: checking,
-  run: running,
-  extract: ({ words }) => (mentions(words, objects.CODE_PARTS) && !mentions(words, objects.INQUIRIES) ? EDITS : TELLS),
-  organize: ({ words }) =>
-    [objects.KNOWLEDGE, objects.REPLIES, objects.INQUIRIES, QUESTIONS].some((list) => mentions(words, list))
-      ? TELLS
-      : EDITS,
-  compare: ({ words }) =>
-    (mentions(words, objects.STANDARDS) || mentions(words, objects.SOUNDNESS)) && !mentions(words, objects.INQUIRIES)
-      ? CHECKS_UP
-      : LEARNS,
-  respond: ({ words }) => (mentions(words, objects.CALLS) ? undefined : EDITS),
-  handle: handling,
-};
-
-function voteOf(clause: Clause): Vote | undefined {
-  return clause.action && VOTERS[SENSES[clause.action]](clause);
-}
-
-export interface Decision {
+export interface KindDecision {
   kind: Kind;
   sure: boolean;
   /** The clause that settled it. */
   lead?: PlacedClause;
 }
 
-const EXCEPTIONS = wordSet('except outside else');
+/** Whether the object is one of these. Its last word counts: a test plan is a plan, and a report page is a page. */
+const isOneOf = ({ object }: Clause, list: readonly string[]): boolean =>
+  list.some((entry) => ` ${stemsOf(object)}`.endsWith(` ${stemsOf(entry)}`));
 
-/** A description says what the role is in its first sentence; later ones give context. */
-const LATER_SENTENCE_SHARE = 0.45;
+/** The few words after "into" or the like, which say what comes of the work. */
+function outcomeOf({ words }: Clause, links: readonly string[]): string[] {
+  const link = words.findIndex((word) => links.includes(word));
+  return link < 0 ? [] : words.slice(link + 1, link + 4);
+}
+
+function givesVerdict(clause: Clause): boolean {
+  const isComment = clause.verb === 'comment' || isOneOf(clause, ['comment']);
+  const commentsOnWork = isComment && mentions(clause.words, [...objects.SUBMISSIONS, ...objects.FLAWS]);
+  return commentsOnWork || isOneOf(clause, objects.VERDICTS);
+}
+
+const fillsFile = (clause: Clause): boolean =>
+  outcomeOf(clause, ['to', 'into']).includes('pathname') || clause.object.startsWith('pathname ');
+
+/** "Write tests" makes files. "Write a test plan" makes a reply, unless it is to go into a file. */
+function kindOfProducing(clause: Clause): Kind | undefined {
+  const { words } = clause;
+  if (fillsFile(clause) || isOneOf(clause, ['release note'])) return 'worker';
+  if (givesVerdict(clause)) return 'reviewer';
+
+  const isAnswer = words[0] === 'about' || (clause.verb !== 'document' && ['how', 'why'].includes(words[0] ?? ''));
+  const fillsReply =
+    PRONOUNS.includes(words[0] ?? '') && mentions(outcomeOf(clause, ['to', 'in', 'as']), objects.REPLIES);
+  // A list or a report may be a part of the product: "add a user list to the page".
+  const isFeature = clause.verb === 'add' && !mentions(words, ['finding', 'summary', 'severity', 'suggestion']);
+  if (isAnswer || fillsReply || (isOneOf(clause, objects.REPLIES) && !isFeature)) return 'explorer';
+
+  // These are also figures of speech: "put it simply".
+  const isVague = ['put', 'record', 'save'].includes(clause.verb);
+  return isVague && !mentions(words, objects.ARTEFACTS) ? undefined : 'worker';
+}
+
+/** A few verbs of change have a sense that changes nothing: "apply the checklist", "raise concerns", "update me". */
+function kindOfChanging(clause: Clause): Kind | undefined {
+  const { verb, words } = clause;
+  if (verb === 'apply' && isOneOf(clause, objects.STANDARDS)) return 'reviewer';
+  if (['complete', 'finish'].includes(verb) && isOneOf(clause, objects.VERDICTS)) return 'reviewer';
+
+  const condenses = ['merge', 'consolidate', 'dedupe', 'deduplicate', 'reduce', 'compress', 'simplify'].includes(verb);
+  const endsAsReply =
+    isOneOf(clause, ['finding', 'result']) || mentions(outcomeOf(clause, ['into', 'to']), objects.REPLIES);
+  if (condenses && endsAsReply) return 'explorer';
+
+  if (verb === 'touch' && !mentions(words, objects.ARTEFACTS)) return undefined;
+  if (['raise', 'cover'].includes(verb) && !mentions(words, ['coverage', 'version', 'with tests'])) return undefined;
+  return words[0] === 'me' || words[0] === 'us' || isOneOf(clause, ['understanding']) ? 'explorer' : 'worker';
+}
+
+/** "Split the module" changes files. "Split the feature into tasks" and "sort the findings" do not. */
+function kindOfRearranging(clause: Clause): Kind | undefined {
+  const outcome = outcomeOf(clause, ['into', 'to', 'as']);
+  if (mentions(outcome, objects.REPLIES) || isOneOf(clause, objects.REPLIES)) return 'explorer';
+  if (['convert', 'translate', 'format', 'split', 'turn'].includes(clause.verb)) {
+    return isOneOf(clause, ['log', 'error', 'output']) ? undefined : 'worker';
+  }
+
+  // What is extracted or sorted is as often information as code.
+  const namesCode = mentions(clause.words, objects.ARTEFACTS);
+  const movesCode = clause.verb === 'extract' ? mentions(outcome, objects.ARTEFACTS) || clause.words[0] === 'a' : true;
+  const sortsReply = clause.verb === 'break' || clause.words.includes('by');
+  return namesCode && movesCode && !sortsReply ? 'worker' : undefined;
+}
+
+function kindOfKeeping(clause: Clause): Kind | undefined {
+  const { verb, words } = clause;
+  if (words[0] === 'me' || words[0] === 'us' || isOneOf(clause, objects.REPLIES)) return 'explorer';
+  if (['keep', 'get', 'bring'].includes(verb)) return mentions(words, objects.END_STATES) ? 'worker' : undefined;
+  return isOneOf(clause, objects.PARTS) && !mentions(words, objects.FLAWS) ? 'worker' : undefined;
+}
+
+function kindOfRunning({ words, object }: Clause): Kind | undefined {
+  const isTrial = mentions(words, ['check', 'dry run', 'test']);
+  if (mentions([object], objects.CHORES) && !isTrial) return 'worker';
+  return mentions(words, objects.CHECKS) ? 'reviewer' : undefined;
+}
+
+/** "Find bugs" judges the code, while "find the bug" explains a known trouble. */
+function kindOfSeeking({ verb, words }: Clause): Kind {
+  const asksQuestion = QUESTION_WORDS.includes(words[0] ?? '') || mentions(words, objects.CAUSES);
+  const isKnownTrouble = verb === 'investigate' || /\bthe (?:bug|leak|problem|issue)\b/.test(words.join(' '));
+  if (asksQuestion || isKnownTrouble || mentions(words, objects.INQUIRIES)) return 'explorer';
+  return mentions(words, objects.FLAWS) ? 'reviewer' : 'explorer';
+}
+
+function kindOfChecking({ words }: Clause): Kind {
+  if (mentions(words, objects.FLAWS) || mentions(words, objects.STANDARDS)) return 'reviewer';
+  const findsOut =
+    QUESTION_WORDS.includes(words[0] ?? '') || mentions(words, [...objects.CAUSES, ...objects.INQUIRIES]);
+  return findsOut ? 'explorer' : 'reviewer';
+}
+
+function kindOfTelling(clause: Clause): Kind {
+  const testsClaim = mentions(clause.words.slice(0, 2), ['if', 'whether']);
+  const namesFlaws = clause.verb !== 'read' && kindOfSeeking(clause) === 'reviewer';
+  return testsClaim || namesFlaws || givesVerdict(clause) || isOneOf(clause, ['improvement']) ? 'reviewer' : 'explorer';
+}
+
+/** The kind that one clause speaks for. */
+function kindOf(clause: Clause): Kind | undefined {
+  switch (clause.sense) {
+    case 'mend':
+      return 'worker';
+    case 'change':
+      return kindOfChanging(clause);
+    case 'produce':
+      return kindOfProducing(clause);
+    case 'rearrange':
+      return kindOfRearranging(clause);
+    case 'keep':
+      return kindOfKeeping(clause);
+    case 'run':
+      return kindOfRunning(clause);
+    case 'judge':
+      return 'reviewer';
+    case 'check':
+      return kindOfChecking(clause);
+    case 'seek':
+      return kindOfSeeking(clause);
+    case 'tell':
+      return kindOfTelling(clause);
+    default:
+      return clause.sense && 'explorer';
+  }
+}
+
+const EDITING = ['edit', 'modify', 'change', 'alter', 'touch', 'write', 'make'];
+
+/** Whether the clause bans editing anything at all, or anything that is one of `things`. */
+function bansEditingOf({ verb, words, isBanned }: Clause, things: readonly string[]): boolean {
+  const isEditing = EDITING.includes(verb) || verb === 'code' || (verb === '' && mentions(words, ['change', 'edit']));
+  return isBanned && isEditing && words.every((word) => mentions([word], [...objects.EVERYTHING, ...things]));
+}
 
 /** "Never edits files" rules a worker out. "Without changing behaviour" and "add a read-only mode" do not. */
 export function bansEditing(clause: Clause): boolean {
-  const { action, negated, words } = clause;
-  if (negated)
-    return (action === 'editor' || action === 'writer') && words.every(({ base }) => objects.EVERYTHING.has(base));
-  const at = words.findIndex(({ base }) => READ_ONLY.has(base));
+  const { words, isBanned } = clause;
+  if (isBanned) return bansEditingOf(clause, []);
+
   // "The database is read-only" is not said of the role.
-  const [subject = '', copula = ''] = words.slice(Math.max(0, at - 2), at).map(({ text }) => text);
-  const isOfRole =
-    !mentions(words, PATH) && (!AUXILIARIES.has(copula) || LEAD_INS.has(subject) || ROLE_WORDS.has(subject));
-  return at >= 0 && isOfRole && (action === 'runner' || voteOf(clause)?.kind !== 'worker');
+  const place = words.indexOf('readonly');
+  const isOfOther = ['is', 'are', 'as'].includes(words[place - 1] ?? '') || words[place - 1] === 'pathname';
+  return place >= 0 && !isOfOther && !(mayChangeFiles(clause.sense) && clause.standing === 'main');
 }
 
-/** The clause, as it counts for the kind: "edit nothing except the README" asks for an edit. */
-function ballotOf(clause: Clause, mayEdit: boolean): Vote | undefined {
-  const { action, negated, words } = clause;
-  const changes = action !== undefined && changesFiles(action);
-  if (negated) return changes && mayEdit && mentions(words, EXCEPTIONS) ? MAY_EDIT : undefined;
-  const vote = voteOf(clause);
-  if (vote?.kind !== 'worker' || mayEdit) return vote;
-  // What is drafted with no file written is a reply.
-  return action && SENSES[action] === 'produce' ? TELLS : undefined;
+type Vote = PlacedClause & { kind: Kind };
+
+/** Once a purpose has asked for reading, "add" or "drop" may be about the reply. Only its object can show otherwise. */
+function isPlainChange(vote: Vote, before: Vote | undefined): boolean {
+  if (!before || vote.sense === 'mend') return true;
+  const sharesObject = before.words.length === 0 && before.sentence === vote.sentence && vote.verb !== 'comment';
+  const refersBack = PRONOUNS.includes(vote.words[0] ?? '') || vote.words.length === 0;
+  const isTrouble = mentions([vote.object], [...objects.FLAWS, ...objects.FAILURES]);
+  if (vote.sense === 'change' && (sharesObject || refersBack || isTrouble)) return true;
+  if (vote.sense === 'keep' && vote.sentence > before.sentence) return false;
+  // A review that "produces REVIEW.md" may hand it back as well as write it.
+  const isOutput = ['create', 'generate'].includes(vote.verb) && mentions([vote.object], ['pathname']);
+  if (isOutput || vote.verb === 'produce') return false;
+  if (vote.sense === 'produce' && fillsFile(vote)) return true;
+
+  const isMade =
+    ['write', 'add', 'build', 'create'].includes(vote.verb) && ['it', 'them'].includes(vote.words.join(' '));
+  return (
+    isMade ||
+    (sharesObject && ['build', 'create'].includes(vote.verb)) ||
+    mentions([vote.object], objects.ARTEFACTS) ||
+    mentions(vote.words, objects.END_STATES)
+  );
 }
 
-/** An unmistakable verb of change counts in any sentence. */
-const editsOutright = ({ action, verb, object, words }: Clause): boolean =>
-  action !== undefined &&
-  (SENSES[action] === 'edit' || (SENSES[action] === 'produce' && objects.ARTEFACTS.has(object ?? ''))) &&
-  // What is applied may be a checklist.
-  (verb?.base === 'apply' ? mentions(words, objects.CHORES) : words.length > 0) &&
-  (!verb || (VERBS.has(verb.base) && verb.form !== 'ing' && !ALSO_NOUNS.has(verb.base)));
+/** A trade says what the role knows, and leaves what it does to a verb: "You are a Go developer. Review the code." */
+const isTrade = ({ verb, standing }: Clause): boolean =>
+  standing === 'title' && ['engineer', 'develop', 'dev', 'programmer', 'own', 'architect', 'analyst'].includes(verb);
 
-const REVIEW_HINTS = [
-  objects.FLAWS,
-  objects.SUBMISSIONS,
-  objects.VERDICTS,
-  objects.OUTCOMES,
-  objects.SOUNDNESS,
-  objects.STANDARDS,
-];
+/** What a worker does beside its changes. */
+const isWindingUp = ({ sense, verb }: Clause): boolean =>
+  sense === 'run' || sense === 'diagnose' || verb === 'return' || verb === 'read';
 
-/** With no action to go by, the topic chooses between the kinds that cannot edit. */
-function guessKind(words: readonly Word[]): Kind {
-  return !mentions(words, CAUSES) && REVIEW_HINTS.some((hints) => mentions(words, hints)) ? 'reviewer' : 'explorer';
+/** The first sentence that says more than how to reply decides. Whoever reads in order to judge is a reviewer. */
+function readingLead(votes: readonly Vote[]): Vote | undefined {
+  const certain = votes.filter((vote) => vote.standing !== 'doubtful' && (!isTrade(vote) || votes.length === 1));
+  const first = certain.find(({ sense, kind }) => sense !== 'tell' || kind === 'reviewer') ?? certain[0];
+  if (!first) return votes[0];
+
+  const isSettled = first.sense === 'diagnose' || first.standing === 'title' || mentions(first.words, objects.CAUSES);
+  const judging = certain.find(
+    ({ kind, sense, sentence }) => kind === 'reviewer' && sentence === first.sentence && sense !== 'tell',
+  );
+  return isSettled ? first : (judging ?? first);
 }
 
-const INSPECTS = wordSet('reviewer auditor critic evaluator diagnoser investigator finder analyzer explainer planner');
-
-/** "You are a security engineer. Audit the API": the title says what the role knows, and the next clause what it does. */
-function isOnlyTitle({ action, verb, isPersona }: PlacedClause, at: number, clauses: readonly Clause[]): boolean {
-  if (action !== 'developer' || !(isPersona || verb?.base === 'engineer')) return false;
-  const next = clauses.slice(at + 1).find(({ action }) => action);
-  return INSPECTS.has(next?.action ?? '') && !next?.negated && !next?.words.some(({ text }) => text === 'your');
+/** With no verb to go by, the topic chooses between the kinds that cannot edit. */
+function guessKind(clauses: readonly Clause[]): Kind {
+  const words = wordsOf(clauses);
+  const isJudged = mentions(words, [...objects.FLAWS, ...objects.STANDARDS, ...objects.VERDICTS]);
+  return isJudged && !mentions(words, objects.CAUSES) ? 'reviewer' : 'explorer';
 }
 
-const BUILT = wordSet('ui data docs infrastructure');
+function votesOf(clauses: readonly PlacedClause[]): Vote[] {
+  const votes = clauses.flatMap((clause) => {
+    // "Edit nothing except the README" asks for an edit.
+    const isException = mayChangeFiles(clause.sense) && mentions(clause.words, ['except', 'outside']);
+    const isLoneNoun = clauses.length === 1 && clause.words.length === 0 && MOSTLY_NOUNS.includes(clause.verb);
+    const isSilent = clause.isBanned ? !isException : isLoneNoun && mayChangeFiles(clause.sense);
+    const kind = isSilent ? undefined : kindOf(clause);
+    return kind ? { ...clause, kind } : [];
+  });
 
-/** Whoever owns a part of the product changes it. Whoever owns a quality, such as security, may only judge it. */
-function ownsPart({ verb, words, negated }: Clause): boolean {
-  const isPart = ({ base }: Word) =>
-    BUILT.has(FOCUS_WORDS.get(base) ?? '') || [PATH, SUBJECTS].some((list) => list.has(base));
-  const isQuality = words.some(({ base }) => ANGLES.has(base)) || guessKind(words) === 'reviewer';
-  return verb?.base === 'own' && !negated && !isQuality && words.slice(-1).some(isPart);
+  // Only the opening sentence has a title. In later ones, such nouns are topics.
+  return votes.filter(({ standing, sentence }) => standing !== 'title' || sentence === votes[0]?.sentence);
 }
 
-/** With a `chosen` kind, only the clauses that speak for that kind count. */
-export function decideKind(clauses: readonly PlacedClause[], chosen?: Kind): Decision {
-  const mayEdit = chosen === 'worker' || !clauses.some(bansEditing);
-  let best: (Vote & { lead: PlacedClause }) | undefined;
-  let opening: number | undefined;
-  for (const [at, clause] of clauses.entries()) {
-    const vote = isOnlyTitle(clause, at, clauses) ? undefined : ballotOf(clause, mayEdit);
-    if (!vote || (chosen && vote.kind !== chosen)) continue;
-    if (!clause.isBackground) opening ??= clause.sentence;
-    const isContext = clause.isBackground || (clause.sentence > (opening ?? 0) && !editsOutright(clause));
-    const weight = vote.weight * (isContext ? LATER_SENTENCE_SHARE : 1);
-    // "Write and update the docs" says more in its second clause.
-    const saysMore = vote.kind === best?.kind && best.lead.words.length === 0 && clause.verb !== undefined;
-    if (!best || weight > best.weight || (weight === best.weight && saysMore)) best = { ...vote, weight, lead: clause };
+/** The first main verb that plainly asks for a change. */
+function plainChange(votes: readonly Vote[]): Vote | undefined {
+  const reading = votes[0]?.kind === 'worker' ? undefined : votes[0];
+  return votes.find((vote) => vote.kind === 'worker' && vote.standing === 'main' && isPlainChange(vote, reading));
+}
+
+/** A title such as "bug fixer", where it opens the purpose and no verb speaks against it. */
+function workersTitle([title, ...others]: readonly Vote[]): Vote | undefined {
+  if (title?.kind !== 'worker' || title.standing !== 'title' || title.sentence > 0) return undefined;
+
+  // Every worker verifies, but so may an engineer whose whole job that is.
+  const fits = (vote: Vote) => isWindingUp(vote) || (vote.verb === 'verify' && title.verb === 'worker');
+  return others.every((vote) => vote.kind === 'worker' || (fits(vote) && !isTrade(title))) ? title : undefined;
+}
+
+function isKeptFromEditing(clauses: readonly Clause[], change: Clause | undefined): boolean {
+  const sparesCode = change !== undefined && mentions(change.words, objects.BESIDE_CODE);
+  return clauses.some((clause) => bansEditing(clause) || (!sparesCode && bansEditingOf(clause, ['code', 'source'])));
+}
+
+/** With a `chosen` kind, it only finds the clause that speaks for that kind. */
+export function decideKind(clauses: readonly PlacedClause[], chosen?: Kind): KindDecision {
+  const votes = votesOf(clauses);
+  const change = plainChange(votes);
+  if (chosen) {
+    const own = votes.filter(({ kind }) => kind === chosen);
+    return { kind: chosen, sure: true, lead: chosen === 'worker' ? (change ?? own[0]) : readingLead(own) };
   }
-  if (best) return { kind: best.kind, sure: true, lead: best.lead };
-  if (chosen) return { kind: chosen, sure: true };
-  const owner = mayEdit && clauses.find(ownsPart);
-  if (owner) return { kind: 'worker', sure: true, lead: owner };
-  return { kind: guessKind(clauses.flatMap(({ words, negated }) => (negated ? [] : words))), sure: false };
+
+  const edit = change ?? workersTitle(votes);
+  const mayEdit = !isKeptFromEditing(clauses, edit);
+  if (edit && mayEdit) return { kind: 'worker', sure: true, lead: edit };
+
+  const reading = readingLead(votes.filter(({ kind }) => kind !== 'worker'));
+  // What is drafted with no file written is a reply.
+  if (change?.sense === 'produce') return { kind: reading?.kind ?? 'explorer', sure: true, lead: reading ?? change };
+  if (!reading) return { kind: guessKind(clauses.filter(({ isBanned }) => !isBanned)), sure: false };
+
+  const mayAskForEdit = (vote: Vote, at: number) =>
+    vote.kind === 'worker' && (vote.standing !== 'title' || (at === 0 && !isTrade(vote)));
+  const isAtOdds = change !== undefined || (mayEdit && votes.some(mayAskForEdit));
+  return { kind: reading.kind, sure: !isAtOdds && reading.standing !== 'doubtful', lead: reading };
 }

@@ -1,126 +1,90 @@
-// The commands and the MCP servers that a purpose tells its role to use.
+// The checks and the MCP servers that a purpose tells its role to use.
 
-import { lookUp } from './english/lexicon.ts';
-import { CHECK_NAME, CHECK_TOOL, type Listing, listingsOf, type Sentence, spell } from './sentences.ts';
-import { VERBS } from './vocabulary/english-actions.ts';
-import { FUNCTION_WORDS } from './vocabulary/english-grammar.ts';
+import { looksLikeCheck } from './commands.ts';
+import { senseOf } from './lexicon.ts';
+import { repoPath } from './places.ts';
+import { type Listing, listingsOf, type Sentence } from './sentences.ts';
+import { DETERMINERS, PREPOSITIONS } from './words/grammar.ts';
 
-const REWRITES = /--(?:fix|write|update)|\b(?:fix|fmt|format|prettier|black|generate|codegen|migrate|install)\b|\s-u\b/;
-const DRY = /\bcheck\b|--dry-run/;
-/** A read-only role is allowed to run its checks, so each must be harmless. */
-const NO_CHECK =
-  /(?:^|& *)(?:git|gh|sudo|rm)\b|\b(?:deploy|publish|release$|reset|drop|apply|destroy|watch|dev$|start$)/;
-
-const rewrites = (command: string): boolean =>
-  REWRITES.test(command) && (!DRY.test(command) || /--(?:fix|write)/.test(command));
-const looksLikeCheck = (command: string): boolean => CHECK_NAME.test(command) || CHECK_TOOL.test(command);
-
-/** The word that a command is read as: running a formatter edits, and running a suite judges. */
-export function wordFor(command: string): string {
-  if (/^git (?:log|blame|show)/.test(command)) return 'git history';
-  if (/^git diff/.test(command)) return 'diff';
-  if (/^(?:git (?:commit|push)|gh pr create)/.test(command)) return 'commit';
-  if (/deploy|publish|\bapply\b/.test(command)) return 'deployment';
-  if (rewrites(command)) return 'formatter';
-  return looksLikeCheck(command) ? 'suite' : 'tool';
+/** A command that the purpose names for checking. Its folder counts from the target. */
+export interface NamedCheck {
+  command: string;
+  folder: string;
 }
 
-function isForbidden({ before, after }: Listing): boolean {
-  // "Never finish without running it" demands it.
-  if (/\b(?:never|not|dont)\b.* (?:without|skip|forget)\b[\w ]{0,12}$/.test(before)) return false;
-  return (
-    /\b(?:never|not|dont|no need to|without|avoid|skip|instead of|rather than)(?:[ :]+(?:ever|run|use|using|call|execut)\w*)*[ :]*$/.test(
-      before,
-    ) ||
-    /^(?:[はをも]?(?:絶対に?)?(?:実行|使|走らせ|回)?[ぁ-ん]{0,3}(?:ない(?!と)|なくて|禁止|不要|ず)|ではなく)/.test(
-      after,
-    )
-  );
+const BANNED_BEFORE = /\b(?:never|not|dont|no need to|without|avoid|skip|instead of)(?: (?:ever|run|us)\w*)*:?$/;
+const BANNED_AFTER = /^[はをも]?(?:絶対に?)?(?:実行|使|走らせ|回)?[ぁ-ん]{0,3}(?:ない(?!と)|なくて|禁止|不要|ず)/;
+/** "Never finish without running it" demands it. */
+const DOUBLE_BAN = /\b(?:never|not|dont)\b.* (?:without|skip|forget)\b[\w ]{0,12}$/;
+
+const isBanned = ({ before, after }: Pick<Listing, 'before' | 'after'>): boolean =>
+  (BANNED_BEFORE.test(before) && !DOUBLE_BAN.test(before)) || BANNED_AFTER.test(after);
+
+const CHECK_WITH = /\b(?:check|verif|validat|test)[\w ]{0,25}(?:with|using|via|running)$/;
+const MUST_PASS = /^(?:(?:must|should|has to) pass|passes|で(?:確認|検証|チェック)|[をが]通)/;
+const RUN_BEFORE = /\b(?:(?:re)?run\w*|use|with|until|keep|sure|ensure|get|then|pass\w*)\b|[:はに]$/;
+const RUN_AFTER = /\b(?:pass|green|clean|before|after)|実行|走らせ|回[すし]|通|使|確認/;
+
+function isAskedFor(command: string, { before, after, texts }: Listing): boolean {
+  const saysToCheck = CHECK_WITH.test(before) || MUST_PASS.test(after);
+  if (!looksLikeCheck(command)) return saysToCheck && texts.includes(command);
+  return saysToCheck || RUN_BEFORE.test(before) || RUN_AFTER.test(after);
 }
 
-const saysToCheck = ({ before, after }: Listing): boolean =>
-  /\b(?:check|verif|validat|test)[\w ]{0,25}(?:\bwith|\busing|\bvia|\brunning|:)$/.test(before) ||
-  /^(?:(?:must|should|has to) (?:pass|succeed)|passes|to (?:check|verify|validate)|before (?:you )?(?:finish|repl|hand)|で(?:確認|検証|チェック)|[をが]通)/.test(
-    after,
-  );
+/** Code is quoted as commands are: `expect(a).toBe(b)`. A pipe or a redirection makes more than one command. */
+const PLAIN_COMMAND = /^[a-z.][\w./-]*(?: [\w ./:=@*,&'"-]*)?$/;
 
-const saysToRun = ({ before, after }: Listing): boolean =>
-  /\b(?:(?:re)?run\w*|use|with|until|keep|sure|ensure|get|make|then|pass\w*)\b|:$|(?:確認|検証|チェック|テスト)(?:コマンド)?[はに:]/.test(
-    before,
-  ) || /\b(?:pass|green|clean|before|after)|実行|走らせ|回[すし]|通|使|確認/.test(after);
+const NEVER_ENDS = /\bwatch|\b(?:dev|start|serve)$/;
+
+const FOLDER_AFTER = /^\(?(?:in|from|inside|under) (?:the )?(⟨\d+⟩|[\w-]+)/;
+const FOLDER_BEFORE = /(?:\b(?:in|from) |\bcd )(⟨\d+⟩|[\w-]+)(?:,? run| &&| and run)$|(⟨\d+⟩|[\w-]+) ?で$/;
+
+/** "Run `npm test` in web", "in web, run `npm test`", "web で npm test". */
+function folderOf({ before, after }: Listing, { literals }: Sentence, isFolder: (path: string) => boolean): string {
+  const named = (FOLDER_AFTER.exec(after) ?? FOLDER_BEFORE.exec(before))?.slice(1).find(Boolean) ?? '.';
+  const folder = repoPath(named.startsWith('⟨') ? (literals[Number(named.slice(1, -1))]?.text ?? '.') : named);
+  return folder !== undefined && !/\.\w+$|\*/.test(folder) && isFolder(folder) ? folder : '.';
+}
 
 /** `cd api && pytest` is one check, and `pnpm lint && pnpm test` two. */
 const singleCommands = (line: string): string[] => (line.startsWith('cd ') ? [line] : line.split(/ *(?:&&|;) */));
 
-/** Code and prose are quoted as commands are: `expect(a).toBe(b)`, `verify in the browser`. */
-function isOneCommand(text: string): boolean {
-  const program = /^([a-z.][\w./-]*)(?: [\w ./:=@*,&'"-]*)?$/.exec(text)?.[1];
-  return (
-    program !== undefined && (!VERBS.has(lookUp(program)?.base ?? '') || program === 'make' || program === 'bundle')
+export function findChecks(sentences: readonly Sentence[], exists: (path: string) => boolean): NamedCheck[] {
+  return sentences.flatMap((sentence) =>
+    listingsOf(sentence, 'command')
+      .filter((listing) => !isBanned(listing))
+      .flatMap((listing) =>
+        listing.texts
+          .flatMap(singleCommands)
+          .filter((command) => PLAIN_COMMAND.test(command) && !NEVER_ENDS.test(command) && isAskedFor(command, listing))
+          .map((command) => ({ command, folder: folderOf(listing, sentence, exists) })),
+      ),
   );
 }
 
-export function findChecks(sentences: readonly Sentence[]): string[] {
-  const checks = sentences
-    .flatMap((sentence) => listingsOf(sentence, 'command'))
-    .filter((listing) => !isForbidden(listing))
-    .flatMap((listing) => {
-      const isAsked = (command: string) =>
-        looksLikeCheck(command)
-          ? saysToCheck(listing) || saysToRun(listing)
-          : saysToCheck(listing) && listing.texts.includes(command);
-      return listing.texts.flatMap((text) => text.split(/\s*\n\s*/).flatMap(singleCommands)).filter(isAsked);
-    });
-  return [...new Set(checks)].filter(
-    (command) => isOneCommand(command) && !NO_CHECK.test(command) && !rewrites(command),
-  );
-}
-
-/** The names before "MCP", or after it where they are marked as one. Only a plural takes a list. */
-const SERVER_MENTIONS = [
-  /(?<![\w-])((?:[A-Z][a-z]+ )?[\w-]+)[`"]?(?:'s | ?の ?|[ _-])(?:MCP|mcp)\b/g,
-  /(?<![\w-])([\w-]+(?:, [\w-]+){0,5})(?:,? and | ?と ?)(?=[\w-]+ ?の?(?:MCP|mcp)(?:s| servers|[^ -~]))/g,
-  /\b(?:MCP|mcp)(?: server|サーバー?)?(?: (?:called|named) |(?<=server): | ?["「`]|の|__)`?([a-zA-Z\d-]+)/g,
-];
+const SERVER_NAME =
+  /(?<![\w-])([\w-]+)[`"]?(?: | ?の ?)mcp\b(?! server (?:call|nam))|\bmcp(?:__| server (?:called|named) `?)([a-z\d-]+)/g;
+const NO_NAMES = [...DETERMINERS, ...PREPOSITIONS, 'use', 'uses', 'and', 'or', 'no', 'other', 'local', 'available'];
 /** The server is then what the role works on, and not a tool of its own. */
-const WORKED_ON =
-  /\b(?:(?:implement|build|writ|creat|develop|maintain|review|test|debug|fix)\w*|for|of) (?:the |our |an? )?$/;
-const WORKED_ON_JAPANESE = /^(?:サーバー?)?[をの](?:実装|開発|作|保守|レビュー)/;
+const WORKED_ON = /\b(?:implement|build|writ|creat|develop|maintain|review|test|fix)\w* (?:the |our |an? )?$/;
+const WORKED_ON_JAPANESE = /^ ?(?:サーバー?)?[をの](?:実装|開発|作|保守|レビュー)/;
 
-/** "Use", "any" and "available" stand before "MCP" too. */
-function isName(word: string): boolean {
-  const base = lookUp(word)?.base ?? word;
-  return (
-    !/^us(?:es?|ing)$|^(?:other|local|external|relevant)$|able$|ed$/.test(word) &&
-    !VERBS.has(base) &&
-    !FUNCTION_WORDS.some((list) => list.has(base))
-  );
-}
+function serversIn({ typed }: Sentence): string[] {
+  const text = typed.toLowerCase().replace(/['’]/g, '');
+  return [...text.matchAll(SERVER_NAME)].flatMap(({ 0: mention, 1: nameBefore, 2: nameAfter, index }) => {
+    const name = nameBefore ?? nameAfter ?? '';
+    const [before, after] = [text.slice(0, index), text.slice(index + mention.length)];
 
-function serversIn(text: string): string[] {
-  const found = text.toLowerCase().includes('mcp')
-    ? SERVER_MENTIONS.flatMap((pattern) => [...text.matchAll(pattern)])
-    : [];
-  return found.flatMap(({ 0: mention, 1: names = '', index }) => {
-    const words = (name: string) => name.toLowerCase().split(' ');
-    const skipped = words(names)
-      .filter((word) => !isName(word))
-      .map((word) => `${word} `);
-    const before = `${text.slice(Math.max(0, index - 30), index)}${skipped.join('')}`
-      .toLowerCase()
-      .replace(/['’]/g, '');
-    const after = text.slice(index + mention.length, index + mention.length + 30);
-    const isBanned = isForbidden({ texts: [], before: before.replace(/(?: the)? $/, ''), after });
-    if (isBanned || WORKED_ON.test(before) || WORKED_ON_JAPANESE.test(after)) return [];
-    return names.split(', ').map((name) => words(name).filter(isName).join('-'));
+    const isTool = !WORKED_ON.test(before) && !WORKED_ON_JAPANESE.test(after);
+    const isWanted = !isBanned({ before: before.replace(/(?: the)? $/, ''), after });
+    return isTool && isWanted && !NO_NAMES.includes(name) && !senseOf(name) ? name : [];
   });
 }
 
 const bare = (server: string): string => server.toLowerCase().replace(/mcp|server|[^a-z0-9]/g, '');
 
 export function findMissingServers(sentences: readonly Sentence[], servers: readonly string[]): string[] {
-  const named = sentences.flatMap((sentence) => serversIn(spell(sentence, ({ typed }) => typed)));
-  const isConfigured = (name: string) =>
-    servers.map(bare).some((server) => server !== '' && (server.includes(bare(name)) || bare(name).includes(server)));
-  return [...new Set(named)].filter((name) => bare(name) !== '' && !isConfigured(name));
+  const configured = servers.map(bare).filter(Boolean);
+  const isConfigured = (name: string) => configured.some((server) => server.includes(name) || name.includes(server));
+  return [...new Set(sentences.flatMap(serversIn))].filter((name) => bare(name) !== '' && !isConfigured(bare(name)));
 }

@@ -97,7 +97,7 @@ export function doubtSteps(setup: Setup, candidate: Candidate): Step[] {
       ? 'Only English and Japanese can be read here. The purpose goes into the role as it is, so choose its kind and its name.'
       : reading.sure
         ? `The new purpose reads as the kind ${reading.kind}.`
-        : 'Its purpose does not say whether it should edit.';
+        : 'Its purpose leaves it unclear whether it should edit.';
     const initial = reading.sure && asked.kindFor !== purpose ? reading.kind : (kind ?? reading.kind);
     const question = `Which kind of role is "${clip(oneLine(purpose), 40)}"?`;
     candidate.request = { ...candidate.request, kind: await askKind(question, initial, aside(why)) };
