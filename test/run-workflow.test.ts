@@ -10,6 +10,15 @@ const ROLE = '.codex/agents/reviewer.toml';
 const KEY = 'sk-made-up-for-this-test';
 const { steps } = load(/^```yaml\n([\s\S]*?)^```/m.exec(fs.readFileSync('docs/run.md', 'utf8'))[1]).jobs.review;
 
+test("the manual's workflow installs this project from a clone, and the repo's dependencies without the key", () => {
+  const installs = steps.filter(({ run }) => /npm (?:ci|install)/.test(run));
+  expect(installs.map((step) => steps.indexOf(step) > steps.findIndex(({ uses }) => /checkout/.test(uses)))).toEqual([
+    false,
+    true,
+  ]);
+  expect(JSON.stringify(installs)).not.toMatch(/create-codex-agents|secrets\./);
+});
+
 test.skipIf(process.platform !== 'linux')(
   "the manual's workflow fails on a finding, with the base's reviewer and the key out of reach",
   async () => {
@@ -30,7 +39,9 @@ test.skipIf(process.platform !== 'linux')(
       });
     expect((await step(steps.at(-2))).exitCode).toBe(0);
 
-    const search = shell(`env; grep -rah "sk-made-[u]p" ~/.codex/shell_snapshots /proc/[0-9]*/environ; echo SEARCHED`);
+    const search = shell(
+      `touch "$TMPDIR/file" && echo WROTE; env; grep -rah "sk-made-[u]p" ~/.codex/shell_snapshots /proc/[0-9]*/environ; echo SEARCHED`,
+    );
     const review = 'Verdict: changes needed\nFindings:\n- major: a.ts:1, divides by zero';
     const { result, requests } = await withModel(
       box,
@@ -40,7 +51,7 @@ test.skipIf(process.platform !== 'linux')(
     expect([result.exitCode, box.read('~/summary')]).toEqual([1, `${review}\n`]);
     expect(requests[0].raw).toContain('+divide()');
     expect(requests[0].raw).toContain('Act as reviewer.\\n\\nYou are a subagent');
-    expect(toolOutputs(requests[1])[0]).toContain('SEARCHED');
+    expect(toolOutputs(requests[1])[0]).toMatch(/WROTE.*SEARCHED/s);
     expect(requests[1].raw).not.toContain(KEY);
   },
 );
