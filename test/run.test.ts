@@ -491,6 +491,17 @@ describe('a run that cannot be made', () => {
     expect(requests).toEqual([]);
   });
 
+  onPosix("is made after all with the desktop app's Codex where PATH has none", async () => {
+    const box = project({}, { codex: false });
+    withProgram(
+      box,
+      'codex',
+      `exec "${process.execPath}" "${CODEX}" "$@"`,
+      '~/Applications/ChatGPT.app/Contents/Resources',
+    );
+    expect(await run(box)).toMatchObject({ exitCode: 0, stdout: 'Done.' });
+  });
+
   onPosix.each([
     ['echo codex-cli 0.144.6', /Codex 0\.144\.6 is too old/],
     ['echo noise; echo "no luck" >&2; exit 3', /exit code 3 and no report\. no luck/],

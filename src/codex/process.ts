@@ -71,7 +71,10 @@ function endOnAbort(codex: Subprocess, signals: AbortSignal[]): void {
   for (const signal of signals) signal.addEventListener('abort', end);
   // A prompt library's spinner answers Ctrl-C by exiting.
   process.once('exit', ask);
-  codex.once('exit', (_code, killer) => (grace || killer) && force());
+  codex.once('exit', (_code, killer) => {
+    // A Codex that was stopped may have left children in its group.
+    if (grace || killer) force();
+  });
   codex.once('close', () => {
     for (const signal of signals) signal.removeEventListener('abort', end);
     process.off('exit', ask);
@@ -99,6 +102,13 @@ export function startCodex<const Given extends Options>(
   });
   endOnAbort(codex as unknown as Subprocess, stopOn);
   return codex;
+}
+
+/** The error among Codex's routine warnings, without a stack trace. A shim or a loader words its own in any way. */
+export function complaintIn(stderr: string): string | undefined {
+  const start = stderr.search(/^\w*error\b/im);
+  if (start >= 0) return stderr.slice(start).split(/\n\s+at /)[0];
+  return stderr.split('\n').findLast((line) => line.trim() && !/^(?:WARNING|Reading additional input)/.test(line));
 }
 
 function makeScratchFolder(): string {

@@ -21,8 +21,6 @@ import { type Mirror, writeWithFolders } from './mirror.ts';
 import { CONFIG_KEYS, keepOnly, toToml } from './safe-keys.ts';
 
 export interface ConfigOptions {
-  /** Keys for the personal config that point Codex at the scripted model. */
-  provider: TomlTable;
   /** A catalog file for Codex to use in place of its built-in one. */
   catalog: string | undefined;
   /** Set where roles will be spawned: how many at once, whatever the set-up's own limit. */
@@ -110,11 +108,11 @@ export function enforcedNoise(setup: Setup): Decision | undefined {
   return undefined;
 }
 
-function personalSettings(setup: Setup, mirror: Mirror, { provider, catalog, approvals }: ConfigOptions): TomlTable {
+function personalSettings(setup: Setup, mirror: Mirror, { catalog, approvals }: ConfigOptions): TomlTable {
   const trusted = projectFolders(setup, mirror).map((folder) => [folder, { trust_level: 'trusted' }]);
   const guardSettings: TomlTable = approvals ? { features: { hooks: true }, hooks: { state: approvals } } : {};
   return {
-    ...[provider, guardSettings].reduce(mergeTables, quietSettings(setup)),
+    ...mergeTables(quietSettings(setup), guardSettings),
     ...(catalog !== undefined && { model_catalog_json: catalog }),
     project_root_markers: [ROOT_MARKER],
     projects: Object.fromEntries(trusted),
@@ -123,6 +121,7 @@ function personalSettings(setup: Setup, mirror: Mirror, { provider, catalog, app
 
 function withThreads(config: TomlTable, threads: number): TomlTable {
   const limit = { [THREADS_KEY]: BigInt(threads) };
+  // Codex drops a file's roles if it has both names of the key.
   const hasOldKey = valueAt(config, 'agents', OLD_THREADS_KEY) !== undefined;
   const hasOwnLimit = valueAt(config, 'features', 'multi_agent_v2', THREADS_KEY) !== undefined;
   return mergeTables(config, {
@@ -132,12 +131,14 @@ function withThreads(config: TomlTable, threads: number): TomlTable {
   });
 }
 
-/** Writes each layer's config with only what bears on roles. */
-export function copyConfigs(setup: Setup, mirror: Mirror, options: ConfigOptions): void {
+/** Writes each layer's config with only what bears on roles. `provider` points Codex at the scripted model. */
+export function copyConfigs(setup: Setup, mirror: Mirror, provider: TomlTable, options: ConfigOptions): void {
   const { threads } = options;
   for (const layer of setup.layers.filter(({ scope }) => scope !== 'system')) {
     let config = copyOfLayer(layer, setup, mirror, threads);
-    if (layer.scope === 'personal') config = mergeTables(config, personalSettings(setup, mirror, options));
+    if (layer.scope === 'personal') {
+      config = [config, personalSettings(setup, mirror, options), provider].reduce(mergeTables);
+    }
     if (threads) config = withThreads(config, threads);
     writeWithFolders(join(mirror.placeOf(layer.folder), 'config.toml'), toToml(config));
   }

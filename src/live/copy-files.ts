@@ -24,7 +24,7 @@ export const projectFolders = ({ place }: Setup, mirror: Mirror): string[] =>
     ? foldersDown(place.root, place.here).map((folder) => mirror.placeOf(folder))
     : [join(mirror.folder, 'empty')];
 
-/** Copies the text that the parent reads: instruction files and each SKILL.md, but nothing that a skill brings along. */
+/** Copies the text that the parent reads: instruction files and each SKILL.md, but no other file of a skill. */
 export function copyContext(setup: Setup, mirror: Mirror): void {
   const { files, place } = setup;
   const folders = projectFolders(setup, mirror);

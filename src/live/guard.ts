@@ -15,7 +15,7 @@ import { hasManagedHooks, quietSettings } from './copy-configs.ts';
 import { writeWithFolders } from './mirror.ts';
 import type { SpawnTool } from './offer.ts';
 import { toToml } from './safe-keys.ts';
-import { callTool, type Item, type ModelRequest, startScriptedModel, toolsIn } from './scripted-model.ts';
+import { callTool, type ModelItem, type ModelRequest, startScriptedModel, toolsIn } from './scripted-model.ts';
 import { ROLES_PER_TURN, spawnScript } from './spawn.ts';
 import { environment, runTurn, type Trial } from './turn.ts';
 
@@ -106,7 +106,7 @@ function approvalIn(hook: ListedHook | undefined): LiveGuard['approval'] {
 }
 
 /** A write with whichever tool this model has. Should the guard let it through, the copy's sandbox is read-only. */
-function writeCall(request: ModelRequest): Item | undefined {
+function writeCall(request: ModelRequest): ModelItem | undefined {
   const tools = toolsIn(request).flatMap((group) => group.tools ?? group);
   const has = (tool: string) => tools.some(({ name }) => name === tool);
   const custom = (name: string, input: string) => ({ type: 'custom_tool_call', name, call_id: WRITE_CALL, input });

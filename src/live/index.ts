@@ -4,6 +4,7 @@ import { untilStopped, withScratchFolder } from '../codex/process.ts';
 import { BUILT_IN_ROLES } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { Failure } from '../errors.ts';
+import { requireInstall } from '../run/preflight.ts';
 import { problemAt, showPath } from '../text/paths.ts';
 import { enforcedNoise } from './copy-configs.ts';
 import { copyContext, copyRoles, keepForSpawning } from './copy-files.ts';
@@ -79,6 +80,7 @@ async function tryRoles(trial: Trial, codex: Codex, { progress }: LiveOptions): 
 
   const results = new Map<string, LiveRole>();
   const report = (role: LiveRole) => {
+    // Codex offered it from the file as written, and lost it from the file that we cut down.
     const isOursToBlame = offered.has(role.name) && role.error?.startsWith('unknown agent_type');
     results.set(role.name, role.error ? { ...role, error: isOursToBlame ? NOT_TRIED : clean(role.error) } : role);
     progress?.(results.size, names.length);
@@ -122,14 +124,12 @@ async function tryRoles(trial: Trial, codex: Codex, { progress }: LiveOptions): 
  * The last has read-only roles try to write under the guard.
  */
 export async function spawnEveryRole(setup: Setup, codex: Codex, options: LiveOptions = {}): Promise<LiveResult> {
-  const { install } = codex;
-  if (!install) throw new Failure('There is no Codex on PATH to ask. Install it with `npm install -g @openai/codex`.');
+  const install = requireInstall(codex);
   refuseHiddenObstacles(setup, codex);
   const noise = enforcedNoise(setup);
   if (noise) {
-    throw new Failure(
-      `Codex was not started: \`${noise.key.join('.')}\` in ${noise.file} overrides the copy's config, so the check would not stay offline.`,
-    );
+    const cause = `\`${noise.key.join('.')}\` in ${noise.file} overrides the copy's config`;
+    throw new Failure(`Codex was not started: ${cause}, so the check would not stay offline.`);
   }
   return untilStopped(undefined, (signal) =>
     withScratchFolder((folder) => {

@@ -4,14 +4,16 @@ import type { Mirror } from './mirror.ts';
 
 const HIDDEN = '…';
 const SHORTEST_SECRET = 8;
-/** Names, models, efforts and paths may be shown. The rest are choices that Codex lists in its messages. */
-const SHOWN_KEY =
-  /^(?:name|config_file|model_catalog_json|(?:default_subagent_)?model|\w*effort|sandbox_mode|approval_policy|personality|model_reasoning_summary)$/;
+const NAMES_AND_PATHS = ['name', 'model', 'default_subagent_model', 'config_file', 'model_catalog_json'];
+/** Codex lists the choices for these in its messages. */
+const CHOICES = ['sandbox_mode', 'approval_policy', 'personality', 'model_reasoning_summary'];
+
+const mayBeShown = (key: string): boolean => [...NAMES_AND_PATHS, ...CHOICES].includes(key) || key.endsWith('effort');
 
 function secretsIn(value: TomlValue): string[] {
   if (typeof value === 'string') return value.length >= SHORTEST_SECRET ? [value] : [];
   if (typeof value !== 'object') return [];
-  return Object.entries(value).flatMap(([key, own]) => (SHOWN_KEY.test(key) ? [] : secretsIn(own)));
+  return Object.entries(value).flatMap(([key, own]) => (mayBeShown(key) ? [] : secretsIn(own)));
 }
 
 /** A value that is only part of a longer word or path is there by chance. */

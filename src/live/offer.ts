@@ -5,8 +5,8 @@ import type { Codex } from '../codex/catalog.ts';
 import { BUILT_IN_ROLES, type Definition } from '../codex/roles.ts';
 import { readIfPossible } from '../disk/files.ts';
 import { writeWithFolders } from './mirror.ts';
-import { type Item, type ModelRequest, type Script, toolsIn } from './scripted-model.ts';
-import { runTurn, type Trial, type Turn } from './turn.ts';
+import { type ModelItem, type ModelRequest, type Script, toolsIn } from './scripted-model.ts';
+import { type CopyTurn, runTurn, type Trial } from './turn.ts';
 
 /** The tool with which the parent spawns, as Codex describes it to the model. */
 export interface SpawnTool {
@@ -17,7 +17,7 @@ export interface SpawnTool {
   listing: string;
 }
 
-const SEARCH: Item = {
+const SEARCH: ModelItem = {
   type: 'tool_search_call',
   call_id: 'search',
   execution: 'client',
@@ -56,7 +56,7 @@ export function customRolesIn({ listing }: SpawnTool, definitions: Definition[])
 
 const CACHE_REFUSED = "Codex could not use your account's cached model list here, so it used its built-in one.";
 
-export interface Offer extends Turn {
+export interface RoleOffer extends CopyTurn {
   /** Nothing where subagents are switched off. */
   tool: SpawnTool | undefined;
   catalog: string | undefined;
@@ -70,7 +70,7 @@ function copyAccountCatalog({ setup: { files, place }, mirror }: Trial): string 
   return file;
 }
 
-async function offerWith(trial: Trial, catalog: string | undefined): Promise<Offer> {
+async function offerWith(trial: Trial, catalog: string | undefined): Promise<RoleOffer> {
   let tool: SpawnTool | undefined;
   const script = lookScript((found) => {
     tool = found;
@@ -79,7 +79,7 @@ async function offerWith(trial: Trial, catalog: string | undefined): Promise<Off
   return { ...turn, tool, catalog };
 }
 
-export async function askForOffer(trial: Trial, codex: Codex): Promise<Offer> {
+export async function askForOffer(trial: Trial, codex: Codex): Promise<RoleOffer> {
   if (codex.catalog.source !== 'account') return offerWith(trial, undefined);
   const first = await offerWith(trial, copyAccountCatalog(trial));
   if (!first.failure?.includes('model_catalog_json')) return first;

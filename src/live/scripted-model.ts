@@ -2,11 +2,11 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
-export type Item = Record<string, unknown>;
+export type ModelItem = Record<string, unknown>;
 
 export interface ModelRequest {
   raw: string;
-  body: { model: string; input: Item[]; tools?: Item[]; reasoning?: { effort?: string } };
+  body: { model: string; input: ModelItem[]; tools?: ModelItem[]; reasoning?: { effort?: string } };
   /** Codex's `x-codex-turn-metadata` header. */
   meta: {
     thread_id: string;
@@ -20,20 +20,20 @@ export interface ModelRequest {
 }
 
 /** A tool, or a namespace with tools in it. */
-export interface Tool {
+export interface OfferedTool {
   name?: string;
-  tools?: Tool[];
+  tools?: OfferedTool[];
   parameters?: { properties?: Record<string, { description?: string }> };
 }
 
 /** Models in the catalog get their tools in an item of the input. */
-export const toolsIn = ({ body }: ModelRequest): Tool[] =>
-  [body, ...body.input].flatMap((holder) => (holder.tools ?? []) as Tool[]);
+export const toolsIn = ({ body }: ModelRequest): OfferedTool[] =>
+  [body, ...body.input].flatMap((holder) => (holder.tools ?? []) as OfferedTool[]);
 
 /** Returns what the model says next, or nothing to end the turn. */
-export type Script = (request: ModelRequest) => Item[] | undefined | Promise<Item[] | undefined>;
+export type Script = (request: ModelRequest) => ModelItem[] | undefined | Promise<ModelItem[] | undefined>;
 
-export const say = (words: string): Item => ({
+export const say = (words: string): ModelItem => ({
   type: 'message',
   role: 'assistant',
   content: [{ type: 'output_text', text: words }],
@@ -41,7 +41,12 @@ export const say = (words: string): Item => ({
 
 let calls = 0;
 
-export const callTool = (namespace: string | undefined, name: string, input: object, id = `call_${calls++}`): Item => ({
+export const callTool = (
+  namespace: string | undefined,
+  name: string,
+  input: object,
+  id = `call_${calls++}`,
+): ModelItem => ({
   type: 'function_call',
   namespace,
   name,

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { SpawnTool } from './offer.ts';
-import { callTool, type Item, type ModelRequest, type Script } from './scripted-model.ts';
+import { callTool, type ModelItem, type ModelRequest, type Script } from './scripted-model.ts';
 
 /** Only for a child that Codex accepts and then never runs. A refused spawn is known at once. */
 const PATIENCE_MS = 20_000;
@@ -23,7 +23,7 @@ function refusalOf({ body }: ModelRequest, task: string): string | undefined {
 
 export interface Children {
   /** What a role's child says next. Nothing ends it. */
-  reply(name: string, request: ModelRequest): Item[] | undefined;
+  reply(name: string, request: ModelRequest): ModelItem[] | undefined;
   refused(name: string, reason: string): void;
 }
 

@@ -1,7 +1,7 @@
 import { delimiter, dirname } from 'node:path';
 import { parseEvent } from '../codex/exec-events.ts';
 import { type Install, pathOutsideProject } from '../codex/install.ts';
-import { startCodex } from '../codex/process.ts';
+import { complaintIn, startCodex } from '../codex/process.ts';
 import type { Setup } from '../codex/setup.ts';
 import { type ConfigOptions, copyConfigs } from './copy-configs.ts';
 import { projectFolders } from './copy-files.ts';
@@ -9,9 +9,11 @@ import type { Mirror } from './mirror.ts';
 import { type ModelRequest, type Script, startScriptedModel } from './scripted-model.ts';
 
 const SILENCE_MS = 60_000;
-/** What a program needs to start at all, and what a version manager's shim needs to find it. */
-const INHERITED =
-  /^(?:SystemRoot|windir|ComSpec|PATHEXT|LANG|(?:VOLTA|ASDF|MISE|NODENV)_\w*(?:HOME|DIR|ROOT|VERSION))$/i;
+const NEEDED_TO_START = /^(?:SystemRoot|windir|ComSpec|PATHEXT|LANG)$/i;
+/** A version manager's shim needs these to find the program. */
+const NEEDED_BY_SHIMS = /^(?:VOLTA|ASDF|MISE|NODENV)_\w*(?:HOME|DIR|ROOT|VERSION)$/i;
+
+const isInherited = (name: string): boolean => NEEDED_TO_START.test(name) || NEEDED_BY_SHIMS.test(name);
 
 export interface Trial {
   setup: Setup;
@@ -21,7 +23,7 @@ export interface Trial {
   observe: ((request: ModelRequest) => void) | undefined;
 }
 
-export interface Turn {
+export interface CopyTurn {
   /** In Codex's own words, which may quote a config. */
   warnings: string[];
   /** Why the turn did not come to its end, in Codex's own words too. */
@@ -32,7 +34,7 @@ export interface Turn {
 export function environment({ setup: { place }, mirror }: Trial, proxy: string): Record<string, string | undefined> {
   const home = mirror.placeOf(place.home);
   return {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => isInherited(name))),
     // The guard needs Node, and the copy has no profile that could provide it.
     PATH: pathOutsideProject(place) + delimiter + dirname(process.execPath),
     HOME: home,
@@ -46,15 +48,8 @@ export function environment({ setup: { place }, mirror }: Trial, proxy: string):
   };
 }
 
-/** The error among Codex's routine warnings, without a stack trace. A shim or a loader words its own in any way. */
-function complaintIn(stderr: string): string | undefined {
-  const start = stderr.search(/^\w*error\b/im);
-  if (start >= 0) return stderr.slice(start).split(/\n\s+at /)[0];
-  return stderr.split('\n').findLast((line) => line.trim() && !/^(?:WARNING|Reading additional input)/.test(line));
-}
-
 /** One `codex exec` turn in the copy. */
-export async function runTurn(trial: Trial, options: Omit<ConfigOptions, 'provider'>, script: Script): Promise<Turn> {
+export async function runTurn(trial: Trial, options: ConfigOptions, script: Script): Promise<CopyTurn> {
   const { setup, install, mirror, signal, observe } = trial;
   signal.throwIfAborted();
   const stop = new AbortController();
@@ -74,7 +69,7 @@ export async function runTurn(trial: Trial, options: Omit<ConfigOptions, 'provid
   });
   try {
     signal.throwIfAborted();
-    copyConfigs(setup, mirror, { ...options, provider: model.config });
+    copyConfigs(setup, mirror, model.config, options);
     const args = ['exec', '--json', '--skip-git-repo-check', '--ephemeral', 'Check the roles.'];
     const cwd = projectFolders(setup, mirror).at(-1);
     const start = { cwd, env: environment(trial, model.origin), extendEnv: false, stdin: 'ignore' } as const;

@@ -1,5 +1,6 @@
 import type { Ending } from '../codex/app-server.ts';
 import { startObstacles } from '../codex/obstacles.ts';
+import { complaintIn } from '../codex/process.ts';
 import type { Setup } from '../codex/setup.ts';
 import { Failure } from '../errors.ts';
 import { problemAt, showPath } from '../text/paths.ts';
@@ -13,21 +14,21 @@ export const blockedBySandbox = (cause: string): Failure =>
     `A sandbox around this command blocks Codex: ${cause}. Run it outside the sandbox, such as in your own terminal.`,
   );
 
-const REFUSAL =
-  /not supported|unsupported|not exist|not[ _]found|not available|unavailable for|have access|no access|not allowed|unknown model|invalid model|deprecated|retired/i;
+const NO_SUCH_MODEL = /not exist|not[ _]found|(?:unknown|invalid) model|deprecated|retired/i;
+const NOT_FOR_YOU = /not (?:supported|available|allowed)|unsupported|unavailable for|(?:have|no) access/i;
 
 /** The errors that no further attempt mends, though Codex makes five. */
 export function lastingFailure(error: string, modelAdvice: string): Failure | undefined {
   // The provider's own words can quote the key.
   if (/\b401 Unauthorized|sign in again/i.test(error)) {
     return new Failure(
-      "Codex is not signed in, or the provider refused its credentials. Run `codex login`, or check your provider's API key.",
+      'Codex is not signed in, or the provider refused its credentials. Run `codex login`, or check the API key.',
     );
   }
   if (/\bstatus:? (?:429|5\d\d)\b/.test(error)) return undefined;
   const said = plainError(error.replace(/^Reconnecting\S* \S+ \((.*)\)$/s, '$1'));
-  if (!/\bmodel/i.test(said) || !REFUSAL.test(said)) return undefined;
-  return new Failure(`The provider refused the model: "${said}" ${modelAdvice}`);
+  const refusesModel = /\bmodel/i.test(said) && (NO_SUCH_MODEL.test(said) || NOT_FOR_YOU.test(said));
+  return refusesModel ? new Failure(`The provider refused the model: "${said}" ${modelAdvice}`) : undefined;
 }
 
 /** Why Codex ended without an error event. */
@@ -43,9 +44,9 @@ export function processFailure(setup: Setup, { stderr, exitCode, signal, code }:
     const cause = obstacle ? problemAt(showPath(obstacle.file), obstacle) : 'Start `codex` here to see why.';
     return new Failure(`Codex cannot load its config. ${cause}`);
   }
-  const lines = stderr.split('\n').filter((line) => line.trim() && !line.startsWith('WARNING'));
-  const said = (lines.find((line) => /^Error\b/.test(line)) ?? lines.at(-1) ?? '').replace(/^Error:? /, '');
-  if (/Read-only file system|Operation not permitted/.test(said)) return blockedBySandbox(plainError(said));
-  if (exitCode === undefined) return new Failure(`Codex does not start here: ${plainError(said)}`);
-  return new Failure(`Codex ended with exit code ${exitCode} and no report. ${plainError(said)}`.trim());
+  const [complaint = ''] = complaintIn(stderr)?.split('\n') ?? [];
+  const said = plainError(complaint.replace(/^Error:? /, ''));
+  if (/Read-only file system|Operation not permitted/.test(said)) return blockedBySandbox(said);
+  if (exitCode === undefined) return new Failure(`Codex does not start here: ${said}`);
+  return new Failure(`Codex ended with exit code ${exitCode} and no report. ${said}`.trim());
 }

@@ -5,13 +5,12 @@ export type Value = string | boolean | Value[] | { [key: string]: Value };
 /** Config values for one start of Codex, by dotted key. They beat every config file. */
 export type Overrides = Record<string, Value | undefined>;
 
-/** A `codex.cmd` passes its arguments through cmd.exe twice, so nothing that means something there stays as it is. */
-const tomlString = (text: string): string =>
-  `"${quoted(text)
-    .slice(1, -1)
-    .replace(/\\.|[&|<>^%!]/g, (found) =>
-      found.length === 2 && found !== '\\"' ? found : `\\u00${found.charCodeAt(found.length - 1).toString(16)}`,
-    )}"`;
+/** A `codex.cmd` passes its arguments through cmd.exe twice, so what means something there is written as its code. */
+function tomlString(text: string): string {
+  const escaped = quoted(text).slice(1, -1);
+  const byCode = (mark: string) => `\\u00${mark.charCodeAt(0).toString(16)}`;
+  return `"${escaped.replaceAll('\\"', byCode('"')).replace(/[&|<>^%!]/g, byCode)}"`;
+}
 
 function toml(value: Value): string {
   if (typeof value === 'string') return tomlString(value);
@@ -26,6 +25,7 @@ export const overrideArgs = (overrides: Overrides): string[] =>
 
 /** Linux takes 128 kB in one argument, Windows 32 kB in all of them, and cmd.exe 8 kB. The others need room too. */
 export function fitsInArgument(text: string, program: string, platform: string = process.platform): boolean {
-  const most = platform !== 'win32' ? 120_000 : /\.cmd$/i.test(program) ? 3000 : 24_000;
+  const mostOnWindows = /\.cmd$/i.test(program) ? 3000 : 24_000;
+  const most = platform === 'win32' ? mostOnWindows : 120_000;
   return text.length <= most && Buffer.byteLength(toml(text)) <= most;
 }

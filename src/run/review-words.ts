@@ -39,27 +39,33 @@ export const LABELS = {
   other: [
     'checked|unknowns|summary|open questions|notes',
     '確認(?:済み|内容|事項|したこと)?|不明点?|未確認|已检查|未知项?|확인(?:함|한 내용)?|미확인',
-    'geprüft|unbekanntes|unklar(?:heiten)?|vérifié|inconnues|comprobado|revisado|verificado|incógnitas',
+    'geprüft|unbekanntes|unklar(?:heiten)?|vérifié|inconnues',
+    'comprobado|revisado|verificado|incógnitas',
   ],
 };
 
 export const CHANGES_NEEDED = [
-  'changes? (?:are |is )?(?:needed|requested|required)|(?:request|need|require)s? (?:changes|work|fixes)',
+  'changes? (?:are |is )?(?:needed|requested|required)',
+  '(?:request|need|require)s? (?:changes|work|fixes)',
   '^(?:reject|fail|block)(?:ed)?',
-  '要修正|要変更|(?:修正|変更)(?:が|を)?(?:必要|要求)|却下|不承認|不合格|需要(?:修改|更改)|不通过|(?:수정|변경) ?필요',
-  'änderungen (?:nötig|erforderlich)|(?:modifications|changements) (?:nécessaires|requise?s)',
-  '(?:se (?:necesitan|requieren) cambios|cambios necesarios|alterações necessárias)',
+  '要修正|要変更|(?:修正|変更)(?:が|を)?(?:必要|要求)|却下|不承認|不合格',
+  '需要(?:修改|更改)|不通过|(?:수정|변경) ?필요',
+  'änderungen (?:nötig|erforderlich)',
+  '(?:modifications|changements) (?:nécessaires|requise?s)',
+  'se (?:necesitan|requieren) cambios|cambios necesarios|alterações necessárias',
 ];
 
 export const ACCEPT = [
   'accept(?:ed)?|approved?|pass(?:ed)?|LGTM',
   '承認|合格|受け入れ|受理|接受|通过|批准|승인',
-  'akzeptier(?:t|en)|angenommen|accept(?:er|é)|approuvé|acepta(?:r|do)|aprobado|aceit(?:ar|o)|aprovado',
+  'akzeptier(?:t|en)|angenommen|accept(?:er|é)|approuvé',
+  'acepta(?:r|do)|aprobado|aceit(?:ar|o)|aprovado',
 ];
 
 /** The whole of a remark that there is nothing to report. */
 export const NONE = [
-  'none(?: found)?|nothing(?: found| to report)?|n/a|0|no(?: [\\w,/-]+){0,6} (?:findings?|issues?|problems?|blockers?)(?: (?:were )?found)?',
+  'none(?: found)?|nothing(?: found| to report)?|n/a|0',
+  'no(?: [\\w,/-]+){0,6} (?:findings?|issues?|problems?|blockers?)(?: (?:were )?found)?',
   '(?:指摘(?:事項)?|問題|該当|特に)?は?(?:なし|無し|ありません)|无|没有|없음',
   'keine(?: befunde)?|aucune?(?: constat)?|ningun[oa]|sin hallazgos|nenhuma?',
 ];

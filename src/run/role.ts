@@ -48,9 +48,9 @@ export function resolveRun(setup: Setup, catalog: Catalog, role: Role): Resolved
   const { model, effort, effortFrom } = resolved;
   if (!lacksEffort(catalog, model, effort)) return resolved;
   const efforts = listed(traitsOf(catalog, model)?.efforts ?? [], 'or');
-  throw new Failure(
-    `${model} has no effort "${effort}", which ${role.name} ${effortFrom === 'role' ? 'pins' : 'inherits'}. Choose ${efforts} with ${updateCommand(role, '--effort E')}.`,
-  );
+  const verb = effortFrom === 'role' ? 'pins' : 'inherits';
+  const problem = `${model} has no effort "${effort}", which ${role.name} ${verb}`;
+  throw new Failure(`${problem}. Choose ${efforts} with ${updateCommand(role, '--effort E')}.`);
 }
 
 function disabledSkills(role: Role, home: string): Value[] {

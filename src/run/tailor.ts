@@ -57,11 +57,8 @@ function asBullets(text: string): string {
     .map((line) => line.trimEnd())
     .filter((line) => line && !/^[#* ]*How to work[:*]*$/i.test(line));
   if (lines.length === 0) throw new Failure('The draft has no instructions.');
-  return lines
-    .map((line, index) =>
-      index > 0 && /^\s/.test(line) ? line : `- ${line.trim().replace(/^(?:[-*•]|\d+[.)]) +/, '')}`,
-    )
-    .join('\n');
+  const bullet = (line: string) => `- ${line.trim().replace(/^(?:[-*•]|\d+[.)]) +/, '')}`;
+  return lines.map((line, index) => (index > 0 && /^\s/.test(line) ? line : bullet(line))).join('\n');
 }
 
 export function readDraft(reply: string): Drafted {
