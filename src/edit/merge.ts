@@ -102,7 +102,8 @@ function placeFor(line: OurLine, rows: Row[], wanted: OurLine[]): number {
   // They may have written lines of their own in the place of these.
   const missing = anchor ? before.slice(before.indexOf(anchor) + 1) : [];
   if (!anchor || missing.some(({ gap }) => gap !== '')) return limit;
-  const staysAbove = (row: Row) => row.gap === '' && (line.gap !== '' || missing.length > 0 || isDeeper(row, line));
+  const isAttached = (row: Row) => isDeeper(row, line) || (isHeading(anchor) && isBullet(row) && !isHeading(row));
+  const staysAbove = (row: Row) => row.gap === '' && (line.gap !== '' || missing.length > 0 || isAttached(row));
   while (at < limit && staysAbove(rows[at] as Row)) at++;
   return at;
 }

@@ -56,6 +56,7 @@ test.each([
   ['a line that they moved is still ours', '[a] a\n[c] x', '[a] a\n[c] y', 'x\na\n', 'y\na\n'],
   ['a new paragraph goes below their lines', '[a] - a', '[a] - a\n\n[b] B:\n[c] - b', '- a\n- mine\n', '- a\n- mine\n\nB:\n- b\n'],
   ['a new line does not part ours from their sub-item', '[a] - a', '[a] - a\n[b] - b', '- a\n  - mine\n', '- a\n  - mine\n- b\n'],
+  ['their first bullet stays first', '[h] H:\n[b] - b', '[h] H:\n[a] - a\n[b] - b', 'H:\n- mine\n- b\n', 'H:\n- mine\n- a\n- b\n'],
   ['new lines take their indent', '[a] - a', '[a] - a\n[b] - b:\n[c]   - c', '  - a\n', '  - a\n  - b:\n    - c\n'],
   ['their sub-item keeps its heading', '[a] - a\n[b] - b:\n[c]   - c', '[a] - a', '- a\n- b:\n  - mine\n', '- a\n- b:\n  - mine\n'],
   ['their bullet keeps its heading', '[a] a\n\n[b] B:\n[c] - c', '[a] a', 'a\n\nB:\n- c\n- mine\n', 'a\n\nB:\n- mine\n'],
