@@ -491,6 +491,35 @@ describe('a run that cannot be made', () => {
     expect(requests).toEqual([]);
   });
 
+  test('names a role that is still in a git conflict, though it parses', async () => {
+    const role = (text) => ({
+      [ROLE]: `name = "scout"\ndescription = "d"\ndeveloper_instructions = """\n${text}\n"""\n`,
+    });
+    const box = project(role('Base.'));
+    const commit = () => box.git('add', '.') + box.git('commit', '--quiet', '-m', 'Change');
+    commit();
+    box.git('branch', 'other');
+    box.write(role('Ours.'));
+    commit();
+    box.git('checkout', '--quiet', 'other');
+    box.write(role('Theirs.'));
+    commit();
+    expect(() => box.git('merge', '-')).toThrow();
+
+    const { exitCode, stderr, requests } = await run(box);
+    expect([exitCode, requests, stderr]).toEqual([1, [], expect.stringMatching(/scout\.toml:4: .*git conflict/)]);
+  });
+
+  test('names a config whose protected paths cannot be read', async () => {
+    const config = Buffer.from('\uFEFF# create-codex-agents protect: src\n', 'utf16le');
+    const box = project(
+      { '.codex/config.toml': config, [CONFIG]: 'sandbox_mode = "workspace-write"' },
+      { trusted: false },
+    );
+    const { exitCode, stderr, requests } = await run(box, ['Go.', '--write']);
+    expect([exitCode, requests, stderr]).toEqual([1, [], expect.stringContaining('.codex/config.toml')]);
+  });
+
   onPosix("is made after all with the desktop app's Codex where PATH has none", async () => {
     const box = project({}, { codex: false });
     withProgram(

@@ -5,9 +5,10 @@ import { dirname, join, posix, relative } from 'node:path';
 import { type Layer, readLayers } from '../codex/layers.ts';
 import type { Role } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
-import { type Files, isFolder, listIfPossible, readIfPossible } from '../disk/files.ts';
+import { type Files, isFolder, listIfPossible } from '../disk/files.ts';
 import { Failure } from '../errors.ts';
 import { protectedPaths } from '../footprint/guard.ts';
+import { conflictIn, readProblem } from '../footprint/unread.ts';
 import { choices } from '../guard/text.ts';
 import { readRole } from '../roles/read.ts';
 import { covering, reaching } from '../text/glob.ts';
@@ -42,7 +43,17 @@ export const cannotHold = (noted: NotedPath[], why: string): Failure =>
     `Nothing was run, since Codex's sandbox cannot hold the role to ${listed(noted.map(({ text }) => text))}. ${why}`,
   );
 
-export function limitsOf({ files, place }: Setup, role: Role): RunLimits {
+function protectedBy(setup: Setup, { file }: Layer): string[] {
+  const problem = readProblem(setup, file) ?? conflictIn(setup, file);
+  if (problem) throw problem;
+  return protectedPaths(setup.files.read(file) ?? '');
+}
+
+export function limitsOf(setup: Setup, role: Role, mayWrite: boolean): RunLimits {
+  const { files, place } = setup;
+  const { paths, protect, servers, isReadOnly } = readRole(role);
+  if (!mayWrite) return { ...NO_LIMITS, servers };
+
   const notedIn = (layer: Layer, texts: string[]): NotedPath[] => {
     const base = layer.scope === 'project' ? dirname(layer.folder) : place.root;
     const spellings = texts.flatMap((text) => choices(text.replaceAll('\\', '/')));
@@ -50,9 +61,7 @@ export function limitsOf({ files, place }: Setup, role: Role): RunLimits {
   };
   // What the project protects holds for a personal role too.
   const layers = readLayers(files, { ...place, scope: 'project' });
-  const byConfigs = layers.flatMap((layer) => notedIn(layer, protectedPaths(readIfPossible(files, layer.file) ?? '')));
-
-  const { paths, protect, servers, isReadOnly } = readRole(role);
+  const byConfigs = layers.flatMap((layer) => notedIn(layer, protectedBy(setup, layer)));
   return {
     // A read-only role's paths only say where to look.
     paths: isReadOnly ? [] : notedIn(role.layer, paths),

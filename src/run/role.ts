@@ -7,6 +7,7 @@ import { BUILT_IN_ROLES, type Role, sourceOf } from '../codex/roles.ts';
 import { requireReadableConfigs, type Setup } from '../codex/setup.ts';
 import { isTable, stringAt, valueAt } from '../disk/toml.ts';
 import { Failure } from '../errors.ts';
+import { conflictIn } from '../footprint/unread.ts';
 import { intendedName } from '../roles/names.ts';
 import { SETTING_KEYS, SWITCH_KEYS } from '../roles/settings.ts';
 import { command } from '../text/command.ts';
@@ -25,7 +26,10 @@ export function dropNotice({ definitions }: Setup, name: string): string | undef
 
 export function findRole(setup: Setup, name: string): Role {
   const role = setup.roles.find((own) => own.name === name);
+  const conflict = role && conflictIn(setup, sourceOf(role));
+  if (conflict) throw conflict;
   if (role) return role;
+
   const dropped = dropNotice(setup, name);
   if (dropped) throw new Failure(dropped);
   requireReadableConfigs(setup);

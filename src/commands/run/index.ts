@@ -62,13 +62,14 @@ export async function run({ args: [name, ...words], flags }: Call<Flags>): Promi
   const resolved = resolveRun(setup, codex.catalog, role);
   const install = requireInstall(codex);
   const sandbox = flags.write ? 'workspace-write' : 'read-only';
+  const limits = limitsOf(setup, role, flags.write === true);
   const settings = roleOverrides(setup, role, resolved);
   // Current models give no summary of their reasoning unless asked.
   if (flags.verbose) settings[SUMMARY_KEY] ??= stringAt(setup.config, SUMMARY_KEY) ?? 'auto';
 
   async function runIn(scratch: string, signal: AbortSignal) {
-    const wanted = { install, version: codex.version, settings, limits: limitsOf(setup, role), scratch, signal };
-    const confinement = await confine(setup, { ...wanted, sandbox });
+    const { version } = codex;
+    const confinement = await confine(setup, { install, version, sandbox, settings, limits, scratch, signal });
     const input = readsInput ? await readInput(task !== '' && !awaitsInput, signal, progress) : '';
     const hasInput = input.trim() !== '';
     if (!task && !hasInput) throw noTask();
@@ -85,7 +86,7 @@ export async function run({ args: [name, ...words], flags }: Call<Flags>): Promi
     const { instructions, prompt } = brief(failOn ? `${own}\n\n${REVIEW_FORM}` : own, wholeTask, confinement);
     const outcome = await runTurn(setup, {
       confinement,
-      args: [...roleLabelArgs(role.name, codex.version), ...overrideArgs({ [INSTRUCTIONS_KEY]: instructions })],
+      args: [...roleLabelArgs(role.name, version), ...overrideArgs({ [INSTRUCTIONS_KEY]: instructions })],
       prompt,
       modelAdvice: `Give ${name} another with ${updateCommand(role, '--model M')}.`,
       signal,
