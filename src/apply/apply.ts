@@ -53,7 +53,8 @@ function rollBackPending(target: string): UndoRecord | undefined {
   try {
     rollBack(record);
   } catch (error) {
-    const wayOut = `An interrupted \`${record.command}\` is still to be rolled back. Its record is ${showPath(pending)}.`;
+    const fact = `An interrupted \`${record.command}\` is still to be rolled back.`;
+    const wayOut = `${fact} Its record is ${showPath(pending)}.`;
     throw explain(error, (error as NodeJS.ErrnoException).path ?? target, wayOut);
   }
   unlinkSync(pending);

@@ -39,7 +39,7 @@ export function instructionFiles(setup: Setup, folder = setup.place.target): str
     .map((name) => join(folder, name))
     .filter((file) => isFile(files, file));
   const isIgnored = (file: string) =>
-    place.scope === 'personal' && file.endsWith(OVERRIDE) && !readIfPossible(files, file)?.trim();
+    place.scope === 'personal' && file.endsWith(OVERRIDE) && readIfPossible(files, file)?.trim() === '';
   return [...new Set(present)].filter((file) => !isIgnored(file));
 }
 

@@ -54,7 +54,7 @@ const LONG_TEXT = 4096;
 const TEXTS_TO_REMEMBER = 3;
 let remembered: { text: string; table: TomlTable }[] = [];
 
-/** Integers come back as bigint, since Codex takes 4 where it refuses 4.0. Callers share the result: never change it. */
+/** Integers come back as bigint, since Codex takes 4 and refuses 4.0. Callers share the result: never change it. */
 export function parseToml(text: string, file: string): TomlTable {
   if (text.length < LONG_TEXT) return parseAfresh(text, file);
   const parsed = remembered.find((own) => own.text === text) ?? { text, table: parseAfresh(text, file) };
@@ -70,7 +70,7 @@ const HIDDEN_CAUSES: [line: RegExp, reason: string, remedy: string][] = [
   [/^```/, 'this line is a Markdown code fence', 'Delete the fences.'],
 ];
 
-/** Strings and comments are passed over. It is an estimate: an escaped quote can throw it off to the end of its line. */
+/** Strings and comments are passed over. An escaped quote can throw the count off until the end of its line. */
 const PART = /"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\n]*"?|'[^'\n]*'?|#.*|(\[\[?|[{.])|(=)/g;
 
 function refuseIfTooManyParts(text: string, file: string): void {

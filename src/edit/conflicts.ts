@@ -113,8 +113,8 @@ function onlyRegionOn(stretches: Stretch[], side: Side) {
 }
 
 /**
- * Settles the conflicts in a region that both branches have, where `regenerate` makes one text of the two. A line beside
- * it that only one branch has stays a conflict: that branch may have added it, or the other deleted it.
+ * Settles the conflicts in a region that both branches have, where `regenerate` makes one text of the two. A line
+ * beside it that only one branch has stays a conflict: that branch may have added it, or the other deleted it.
  */
 export function settleRegion(
   text: string,

@@ -67,7 +67,8 @@ export function appendJson(text: string, file: string, path: string[], item: unk
   }
   const [key, ...rest] = path.slice(depth);
   if (holder.type !== (key === undefined ? 'array' : 'object')) {
-    const reason = `${depth ? `\`${path.slice(0, depth).join('.')}\`` : 'The file'} must hold ${key === undefined ? 'a list' : 'an object'}.`;
+    const subject = depth > 0 ? `\`${path.slice(0, depth).join('.')}\`` : 'The file';
+    const reason = `${subject} must hold ${key === undefined ? 'a list' : 'an object'}.`;
     throw new FileProblem(file, reason, 'Mend it by hand.', lineNumber(text, holder.offset));
   }
   const value = key === undefined ? item : rest.reduceRight<unknown>((inner, name) => ({ [name]: inner }), [item]);

@@ -41,7 +41,7 @@ export function applySplices(text: string, splices: Splice[]): string {
   return result + text.slice(at);
 }
 
-/** Lets an edit work on whole lines, and gives the result the BOM and the last line break that the file had or lacked. */
+/** Lets an edit work on whole lines. The result has a BOM and a last line break only where the file had them. */
 export function keepingShape(text: string, edit: (lines: string, ending: string) => string): string {
   if (withLineFeeds(text) !== text) return keepingShape(withLineFeeds(text), edit).replaceAll('\n', '\r');
   const bom = text.startsWith('\uFEFF') ? '\uFEFF' : '';

@@ -13,7 +13,7 @@ import { type Marked, markedIn } from './index.ts';
 
 export const [DOC_BYTES_KEY] = CONFIG_KEYS['doc-bytes'];
 
-interface Limits {
+interface DocLimits {
   /** What this user's Codex reads. */
   own: number;
   /** What a teammate's reads, with no personal config. */
@@ -24,7 +24,7 @@ interface Limits {
   beatenBy: string | undefined;
 }
 
-export function limitsOf(setup: Setup): Limits {
+export function limitsOf(setup: Setup): DocLimits {
   const { files, place, layers } = setup;
   const inProject = layers.filter(({ scope }) => scope === 'project');
   const limitIn = (some: Setup['layers']) =>

@@ -51,8 +51,9 @@ const DO_NOT = anyOf(/do not|don['’]t|never|avoid/, /(?:must|should|may) (?:no
 const USE = anyOf(/us(?:e|ing)|spawn(?:ing)?|launch|create|start|run|call|invoke/, /delegate (?:\w+ )?to/);
 const USE_SUBAGENTS = `${USE}(?: or ${USE})? (?:any |an? |parallel )?(?:sub[- ]?agents?|agents|spawn_agent)`;
 const ONLY_IF_ASKED = '(?:when|if) .*(?:explicit|ask|request)';
+const CLAUSE_END = /[.!;]?$|, (?:ever|unless|even|do|work)\b| \(| ?[—–]| - |: /;
 /** Anything else that follows narrows it, as in "for trivial reviews". */
-const IN_GENERAL = anyOf(/[.!;]?$|, ever| \(| [—–-] /, / (?:unless|or|here|at all|automatically|in this|for any)\b/);
+const IN_GENERAL = anyOf(CLAUSE_END, / (?:unless|or|here|at all|automatically|by default|in this|for any)\b/);
 const BANS = [
   `(?:please |you )?${DO_NOT} (?:ever )?(?:${USE_SUBAGENTS}|delegate(?: work| tasks)?)${IN_GENERAL}`,
   `no sub[- ]?agents${IN_GENERAL}`,
@@ -62,7 +63,8 @@ const BANS = [
 ];
 /** At the start of a sentence, since "Workers must not spawn subagents" agrees with the block. */
 const BAN = new RegExp(`(?:^\\W*|: )(?:${BANS.join('|')})`, 'i');
-const BAN_IN_JAPANESE = /(?:^|[、:：])サブエージェント[はをの](?:使わ|(?:使用|利用|起動)?(?:しな|は?禁止))/;
+const DO_NOT_USE_IN_JAPANESE = /使わな|(?:使用|利用|起動)?(?:しな|は?禁止)/;
+const BAN_IN_JAPANESE = new RegExp(`(?:^|[、:：])サブエージェント[はをの]?${anyOf(DO_NOT_USE_IN_JAPANESE)}`);
 const NAMES_DELEGATION = /agent|delegate|エージェント/i;
 const STARTS_BLOCK = /^(?:[-*+>#|]+|\d+[.)])\s+/;
 
@@ -114,7 +116,7 @@ function sourceOfTool({ files }: Setup, folder: string): string | undefined {
   return ruler.find((path) => files.locate(path).type !== 'missing');
 }
 
-/** The signs that a tool writes this file anew: its own word for that, and what it is made from, where that is known. */
+/** The signs that a tool writes this file anew: its own word for that, and its source, where that is known. */
 export function generatorOf(setup: Setup, file: string): { quote?: Quote; source?: string } | undefined {
   const { files } = setup;
   const folder = dirname(file);

@@ -117,14 +117,14 @@ export function conflictIn({ files, place }: Setup, file: string): FileProblem |
   const stages = readGitIndex(files, place.gitRoot).unmerged.get(real);
   // Git leaves no marker in such a file, and `git add` would quietly undo the deletion.
   if (stages && !(stages.includes('ours') && stages.includes('theirs'))) {
-    const reason = 'It still has a git conflict: one branch has deleted or renamed it, and the other has changed it.';
+    const reason = 'This file still has a git conflict: one branch has deleted or renamed it.';
     return new FileProblem(file, reason, 'Settle that with `git rm` or `git add`.');
   }
 
   const text = readIfPossible(files, file) ?? '';
   const line = conflictLine(text, stages !== undefined);
   if (line === undefined || (!stages && onlyQuotesMarkers(file, text))) return undefined;
-  return new FileProblem(file, 'It still has a git conflict.', 'Settle it by hand.', line);
+  return new FileProblem(file, 'This file still has a git conflict.', 'Settle it by hand.', line);
 }
 
 /** Each file of the target's set-up that is in a conflict. */

@@ -86,11 +86,8 @@ function putBlock(planning: Planning, answers: Answers, file: string): void {
   if (basename(file) !== 'AGENTS.md' && file === instructionFiles(setup)[0])
     notices.add(`Codex reads ${showPath(file)} in place of AGENTS.md here, so the block goes there.`);
   const lookalike = isNew && miscasedAgentsFile(setup.files, setup.place.target);
-  if (lookalike) {
-    notices.add(
-      `Codex does not read ${lookalike}, as letter case counts. Move its text into AGENTS.md: macOS and Windows cannot hold both.`,
-    );
-  }
+  const remedy = 'Move its text into AGENTS.md: macOS and Windows cannot hold both.';
+  if (lookalike) notices.add(`Codex does not read ${lookalike}, as letter case counts. ${remedy}`);
 }
 
 export function planRules(planning: Planning, answers: Answers): void {

@@ -46,9 +46,8 @@ function dropDefaultThreads({ setup, draft, notices }: Planning): void {
   const values = [Number(note?.value), integerAt(setup.config, ...CONFIG_KEYS.threads)];
   if (note?.was !== undefined || values.some((value) => value !== DEFAULT_THREADS)) return;
   draft.write(file, unsetConfigKey(config, file, 'threads'));
-  notices.add(
-    `Codex's own limit for this model is higher than ${DEFAULT_THREADS} subagents, so ours is taken out. --threads sets one.`,
-  );
+  const fact = `Codex's own limit for this model is higher than ${DEFAULT_THREADS} subagents`;
+  notices.add(`${fact}, so ours is taken out. --threads sets one.`);
 }
 
 /** Names the key that Codex takes in place of one that the user has just asked for. */
@@ -70,9 +69,8 @@ function planAgentsTable(planning: Planning, answers: Answers): void {
   const { threads, parentModel, defaultModel, defaultEffort } = answers;
   const { setup, codex, notices, consents } = planning;
   if (isUnsupported(codex.version)) {
-    notices.add(
-      `Codex ${codex.version} would not start with today's [agents] keys, so they are left out. Update Codex to ${OLDEST_SUPPORTED} or later, then run ${command('init')} again.`,
-    );
+    const fact = `Codex ${codex.version} would not start with today's [agents] keys, so they are left out.`;
+    notices.add(`${fact} Update Codex to ${OLDEST_SUPPORTED} or later, then run ${command('init')} again.`);
     if (threads !== undefined) setConfigKey(planning, 'threads', threads, { useOldName: true });
     return;
   }
@@ -84,7 +82,8 @@ function planAgentsTable(planning: Planning, answers: Answers): void {
   else if (parentModel !== undefined && !hasCurrentTools(planning)) dropDefaultThreads(planning);
 
   if (defaultModel !== undefined) {
-    const risk = `"${defaultModel}" is not in the model list, and a default that Codex does not know fails every spawn.`;
+    const fact = `"${defaultModel}" is not in the model list`;
+    const risk = `${fact}, and a default that Codex does not know fails every spawn.`;
     if (!findModel(codex.catalog, defaultModel) && !consents.allows(`${risk} Write it anyway?`)) {
       const known = listedModels(codex.catalog).map(({ slug }) => slug);
       throw new UsageError(`${risk}${didYouMean(defaultModel, known)} Choose a listed model, or insist with --force.`);

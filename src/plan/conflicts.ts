@@ -12,7 +12,7 @@ import { keepingShape, withEnding } from '../edit/lines.ts';
 import { wordingOf } from '../edit/markdown.ts';
 import { hasMarker, marked, removeRegion, soundRegions } from '../edit/regions.ts';
 import { isUnedited } from '../edit/stamp.ts';
-import { attempt, type FileProblem } from '../errors.ts';
+import { attempt, FileProblem } from '../errors.ts';
 import { putConfigKey, readKeyNotes, unsetConfigKey } from '../footprint/config-notes.ts';
 import { blockBytes, limitsOf } from '../footprint/doc-limit.ts';
 import { guardFileOf } from '../footprint/guard.ts';
@@ -128,18 +128,19 @@ export function settleConflicts(onDisk: Setup, draft: Draft): Settling {
     ...instructionFiles(setup).map((file) => [file, 'block'] as const),
   ]);
 
-  // The block and the roster are derived from the other files, and from whether the skill stays, so they wait for those.
+  // The block and the roster are derived from the other files, so they wait for those.
   const isDerived = ({ file, line }: FileProblem) => kinds.has(file) && line !== undefined;
   const mustWait = found.length > 0 && !findConflicts(setup).every(isDerived);
   if (!mustWait) for (const [file, kind] of kinds) settle(file, (text) => settleMarkdown(setup, kind, file, text));
 
-  const left = found.length > 0 ? findConflicts(setup) : [];
+  const waiting = ({ file, reason, line }: FileProblem) =>
+    new FileProblem(file, reason, 'Leave it for last: its generated text is settled once the other files are.', line);
+  const unsettled = found.length > 0 ? findConflicts(setup) : [];
+  const left = unsettled.map((problem) => (mustWait && isDerived(problem) ? waiting(problem) : problem));
   const settled = [...new Set(draft.touched)].filter((file) => !left.some((problem) => problem.file === file));
   const notices = settled.map(
     (file) => `What a merge left in ${showPath(file)} is settled. Tell git with \`git add\`.`,
   );
-  if (mustWait && left.some(isDerived))
-    notices.push('Leave the generated lists of roles for last: they are settled for you once the other files are.');
 
   if (draft.touched.length === 0)
     return { setup: isLinked ? { ...setup, files: draft.copy() } : onDisk, left, notices };

@@ -57,21 +57,23 @@ export function fitDocLimit(planning: Planning): void {
     return;
   }
   const needed = bytesNeeded(after, had === 0 || unraised !== undefined);
-  if (unraised !== undefined && growth < 0 && (needed <= unraised || has === 0)) {
+  const needsNoRoom = unraised !== undefined && (needed <= unraised || has === 0);
+  if (growth < 0 && needsNoRoom) {
     unset(planning);
     return;
   }
+
   const limit = Math.min(own, shared);
-  if (needed <= limit + Math.min(growth, 0) || (growth < 0 && unraised === undefined)) return;
+  const fitsUnder = (bytes: number) => needed <= bytes + Math.min(growth, 0);
+  const wouldLowerTheirs = growth < 0 && unraised === undefined;
+  if (fitsUnder(limit) || wouldLowerTheirs) return;
 
   if (beatenBy) {
-    if (needed > own)
-      notices.add(
-        `${showPath(beatenBy)} cuts the instructions at ${own} bytes, and with ours they take ${needed}. Shorten them, or ask your administrator to raise \`${DOC_BYTES_KEY}\`.`,
-      );
+    const fact = `${showPath(beatenBy)} cuts the instructions at ${own} bytes, and with ours they take ${needed}.`;
+    if (needed > own) notices.add(`${fact} Shorten them, or ask your administrator to raise \`${DOC_BYTES_KEY}\`.`);
     return;
   }
-  const makeRoom = (bytes: number) => (needed > bytes + Math.min(growth, 0) ? bytes + growth : bytes);
+  const makeRoom = (bytes: number) => (fitsUnder(bytes) ? bytes : bytes + growth);
   const bytes = Math.max(makeRoom(own), makeRoom(shared));
   if (bytes === own && bytes === shared) return;
   setConfigKey(planning, 'doc-bytes', bytes);
@@ -79,7 +81,10 @@ export function fitDocLimit(planning: Planning): void {
     notices.add(`\`${DOC_BYTES_KEY}\` goes from ${limit} to ${bytes}, so that our text pushes out none of yours.`);
   if (own < shared)
     notices.add('That replaces your personal limit in this project. A lower one would cut what teammates read.');
-  if (has > 0 && bytesUpTo(after, target) - (draft.locate(instructionFiles(after)[0] ?? '').size ?? 0) + has > bytes)
+
+  const ownFileBytes = draft.locate(instructionFiles(after)[0] ?? '').size ?? 0;
+  const bytesAbove = bytesUpTo(after, target) - ownFileBytes;
+  if (has > 0 && bytesAbove + has > bytes)
     notices.add('The instructions in the folders above use up that limit, so Codex does not reach the block.');
 }
 
@@ -102,7 +107,7 @@ function raiseBlock(planning: Planning, setup: Setup): void {
     setConfigKey(planning, 'doc-bytes', own + blockBytes(setup));
 }
 
-/** For `doctor --fix`: makes room for all the instructions, or under a limit that somebody chose, for the block alone. */
+/** For `doctor --fix`: makes room for all the instructions, or under a chosen limit for the block alone. */
 export function mendCutInstructions(planning: Planning): void {
   const setup = soFar(planning);
   const needed = bytesNeeded(setup, false);

@@ -86,7 +86,7 @@ export function mayRemove({ consents, notices }: Planning, what: string, isEdite
   return false;
 }
 
-/** A cloned repo must not aim our writes elsewhere. Git's own folder counts as elsewhere: it can name programs to run. */
+/** A cloned repo must not aim our writes elsewhere, nor at git's own folder, which can name programs to run. */
 function checkStaysInside({ setup: { place }, consents }: Planning, changes: Change[]): void {
   if (place.scope === 'personal') return;
   for (const { path, via } of changes) {
@@ -102,9 +102,8 @@ function noteTextLinks({ draft, notices }: Planning, changes: Change[]): void {
   for (const { via } of changes) {
     const { textLink } = draft.locate(via);
     if (textLink === undefined) continue;
-    notices.add(
-      `${showPath(textLink)} is a link that git has checked out as text, so the change goes to its target. Codex reads only the name here, until you check it out with \`core.symlinks\` on.`,
-    );
+    const fact = `${showPath(textLink)} is a link that git has checked out as text, so the change goes to its target.`;
+    notices.add(`${fact} Codex reads only the name here, until you check it out with \`core.symlinks\` on.`);
   }
 }
 

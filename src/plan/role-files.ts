@@ -16,7 +16,7 @@ import { command } from '../text/command.ts';
 import { isInside, showPath } from '../text/paths.ts';
 import type { Planning } from './plan.ts';
 
-/** Deletes role files and the tables that declare them. A file that another role uses, or that lies elsewhere, stays. */
+/** Deletes role files and the tables that declare them. A file that another role uses, or lies elsewhere, stays. */
 export function removeDefinitions({ setup, draft, notices }: Planning, definitions: Definition[]): void {
   const { codexFolder } = setup.place;
   const configFile = configFileOf(setup.place);

@@ -1,5 +1,7 @@
-import { describe, expect, test } from 'vitest';
-import { CONFIG, must, role, SKILL } from '../support/fixtures.ts';
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { describe, expect, inject, test } from 'vitest';
+import { CONFIG, isWindows, must, role, SKILL } from '../support/fixtures.ts';
 import { roleFile, sandbox } from '../support/sandbox.ts';
 
 // What the commands do with the conflicts that real git leaves in a set-up.
@@ -39,7 +41,9 @@ async function join({ way, style }, { files = {}, base = [], ours, theirs }) {
 /** Runs a command that must name exactly these files as still in conflict. */
 async function leaves(box, files, args = ['update']) {
   const { notices, exitCode } = await box.json([...args, '--yes']);
-  const named = notices.flatMap((notice) => /^([^:]+)[:\d]*: It still has a git conflict/.exec(notice)?.[1] ?? []);
+  const named = notices.flatMap(
+    (notice) => /^([^:]+)[:\d]*: This file still has a git conflict/.exec(notice)?.[1] ?? [],
+  );
   expect([exitCode, named.sort()]).toEqual([1, files.toSorted()]);
 }
 
@@ -213,6 +217,18 @@ describe('while a role is in conflict', () => {
     commit(box);
     await leaves(box, FILES);
     expect(box.snapshot()).toEqual(before);
+  });
+
+  test.skipIf(isWindows)("the manual's recipe stages no marker", async () => {
+    const box = await inConflict();
+    const [recipe] = /^create-codex-agents update.*/m.exec(fs.readFileSync('docs/files.md', 'utf8'));
+    const script = `create-codex-agents() { "${process.execPath}" "${inject('cli')}" "$@" --yes; }\n${recipe}`;
+    const follow = () => spawnSync('bash', ['-c', script], { cwd: box.project, env: box.env }).status;
+    const unmerged = () => box.git('diff', '--name-only', '--diff-filter=U').split('\n').filter(Boolean);
+    expect([follow(), unmerged()]).toEqual([1, FILES]);
+
+    box.git('checkout', '--ours', WORKER);
+    expect([follow(), unmerged(), withMarkers(box)]).toEqual([0, [], []]);
   });
 
   test('doctor names each file', async () => {

@@ -78,6 +78,11 @@ test("files of the user's that cannot be read, and hold nothing of ours, fail no
   await must(box, 'remove', '--all');
 });
 
+test('a personal override that is not UTF-8 still hides AGENTS.md', async () => {
+  const box = sandbox({ '~/.codex/AGENTS.override.md': withLatin1('') });
+  await refused(box, ['init', '--global'], 'AGENTS.override.md: It is not UTF-8');
+});
+
 describe('a sparse checkout', () => {
   test('without .codex is not taken for a repo without roles', async () => {
     const box = await setUp();

@@ -40,6 +40,7 @@ test.each([
   ['a whole folder', { '.gitignore': '.codex\n' }],
   ['a nested file that ignores everything', { '.codex/.gitignore': '*\n' }],
   ['both', { '.gitignore': '.*\n', '.codex/.gitignore': '*\n' }],
+  ['a comment in Latin-1', { '.gitignore': Buffer.from('# caf\xe9\n.codex\n', 'latin1') }],
   ['a BOM and CRLF', { '.gitignore': '\uFEFF*.toml\r\n', 'app/[id]/.gitignore': '\uFEFF!b.toml\r\n*.md' }],
   ["the checkout's own excludes", { '.git/info/exclude': 'AGENTS.md\n.codex/\n' }],
 ])('%s: our lines free our files and no others', (_title, rules) => {

@@ -20,6 +20,7 @@ test.each([
   "3. Work alone. Don't delegate.",
   '- Cost: you must not launch any subagents unless I ask.',
   '## No subagents',
+  'Do not use subagents, unless I ask.',
   'Subagents are not allowed.',
   'Use subagents only when the user explicitly asks.',
   '> Never call `spawn_agent` in this repo.',
@@ -33,6 +34,7 @@ test.each([
   'A worker must\nnever spawn subagents.',
   'If you are a subagent, do not spawn subagents.',
   'Do not delegate design decisions.',
+  'サブエージェントを使わせる。',
   'Use default mode when no subagent is requested.',
   '```\nDo not spawn subagents.\n```',
 ])('%j does not', (text) => expect(bansIn(text)).toEqual([]));

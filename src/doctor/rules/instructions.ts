@@ -22,7 +22,8 @@ import { asPersonal, bansOnDelegation, instructionsRead, projectFolders } from '
 import { command } from '../../text/command.ts';
 import type { Finding, Rules } from '../finding.ts';
 
-const ASKS_FOR_DELEGATION = /sub-?\s?agent|delegat|spawn|agent_type|parallel agents|サブエージェント|委任|委譲|子代理/i;
+const ASKS_IN_ENGLISH = /sub-?\s?agent|delegat|spawn|agent_type|parallel agents/i;
+const ASKS_IN_JAPANESE_OR_CHINESE = /サブエージェント|委任|委譲|子代理/;
 const IMPORT_LINE = /^@(\S+)[ \t]*\r?$/gm;
 const AS_AGENT_TYPE = /\bagent_type["`]? ?[=:] ?["'`]([a-z][\w-]*)["'`]/;
 const IN_PROSE = /`([\w-]+)` (?:sub-?)?agent\b/;
@@ -32,38 +33,27 @@ const LIMIT_KEY = 'project_doc_max_bytes';
 const FALLBACKS_KEY = 'project_doc_fallback_filenames';
 
 function* hiddenFiles(setup: Setup, folder: string): Iterable<Finding> {
-  const [first, ...hidden] = instructionFiles(setup, folder);
   const { files } = setup;
-  for (const file of hidden.filter((own) => first && identityOf(files, own) !== identityOf(files, first))) {
-    const isOverride = basename(first ?? '') === OVERRIDE;
-    // Our block, or the user's own words, may send the reader on to it. An `@path` line does not.
-    if (
-      readIfPossible(files, first ?? '')
-        ?.replace(IMPORT_LINE, '')
-        .includes(basename(file))
-    )
-      continue;
-    yield {
-      rule: 'instructions-hidden',
-      severity: isOverride ? 'warning' : 'info',
-      file,
-      line: 1,
-      message: `${basename(first ?? '')} hides this file${isOverride ? ', even when it is empty' : ''}: Codex reads one in each folder.`,
-      remedy: 'Merge the two, or remove the one that hides it.',
-    };
-  }
-  const lookalike = first ? undefined : miscasedAgentsFile(files, folder);
-  if (lookalike) {
+  const [first, ...others] = instructionFiles(setup, folder);
+  const finding = { rule: 'instructions-hidden', severity: 'warning', line: 1 } as const;
+  if (first === undefined) {
+    const lookalike = miscasedAgentsFile(files, folder);
     const message = 'Codex does not read this file, as letter case counts.';
-    yield {
-      rule: 'instructions-hidden',
-      severity: 'warning',
-      file: join(folder, lookalike),
-      line: 1,
-      message,
-      remedy: 'Rename it to AGENTS.md.',
-    };
+    if (lookalike) yield { ...finding, file: join(folder, lookalike), message, remedy: 'Rename it to AGENTS.md.' };
+    return;
   }
+
+  // Our block, or the user's own words, may send the reader on to another file. An `@path` line does not.
+  const words = readIfPossible(files, first)?.replace(IMPORT_LINE, '') ?? '';
+  const isHidden = (file: string) =>
+    identityOf(files, file) !== identityOf(files, first) && !words.includes(basename(file));
+
+  const isOverride = basename(first) === OVERRIDE;
+  const fact = `${basename(first)} hides this file${isOverride ? ', even when it is empty' : ''}`;
+  const message = `${fact}: Codex reads one in each folder.`;
+  const remedy = 'Merge the two, or remove the one that hides it.';
+  for (const file of others.filter(isHidden))
+    yield { ...finding, severity: isOverride ? 'warning' : 'info', file, message, remedy };
 }
 
 function* cutFiles(setup: Setup): Iterable<Finding> {
@@ -73,7 +63,8 @@ function* cutFiles(setup: Setup): Iterable<Finding> {
   const setter = layerOf(setup.layers, LIMIT_KEY);
   const finding = { rule: 'instructions-cut', severity: 'warning', repair: 'doc-limit' } as const;
   if (needed !== undefined && setter && (limit === 0 || setter.isEnforced)) {
-    const message = `\`${LIMIT_KEY}\` is ${limit}, and this project's instructions come to ${needed} bytes. Codex drops what is over.`;
+    const fact = `\`${LIMIT_KEY}\` is ${limit}, and this project's instructions come to ${needed} bytes.`;
+    const message = `${fact} Codex drops what is over.`;
     yield { ...finding, file: setter.file, key: [LIMIT_KEY], message, remedy: `Raise it to ${needed} or more.` };
     return;
   }
@@ -164,7 +155,7 @@ function* unreadNames(setup: Setup): Iterable<Finding> {
 
 function* delegationRules(setup: Setup, read: string[]): Iterable<Finding> {
   const { place, files, roles, config } = setup;
-  const asks = (text: string | undefined) => ASKS_FOR_DELEGATION.test(text ?? '');
+  const asks = (text = '') => ASKS_IN_ENGLISH.test(text) || ASKS_IN_JAPANESE_OR_CHINESE.test(text);
   // Of a link checked out as text, or a file that is not UTF-8, that is the cause to name.
   const mayAsk = (file: string) => {
     const text = readIfPossible(files, file);
@@ -172,12 +163,13 @@ function* delegationRules(setup: Setup, read: string[]): Iterable<Finding> {
   };
   if (roles.length === 0 || read.some(mayAsk) || asks(stringAt(config, INSTRUCTIONS_KEY))) return;
   const skillAsks = readSkills(files, place).some(({ text, fault }) => !fault && asks(text));
+  const fact = `${skillAsks ? 'Only a skill' : 'Nothing'} asks Codex to delegate.`;
   yield {
     rule: 'no-delegation',
     severity: skillAsks ? 'info' : 'warning',
     file: instructionFiles(setup)[0] ?? join(place.target, 'AGENTS.md'),
     line: 1,
-    message: `${skillAsks ? 'Only a skill' : 'Nothing'} asks Codex to delegate. It spawns no role unless a prompt, AGENTS.md or a skill in use says so.`,
+    message: `${fact} It spawns no role unless a prompt, AGENTS.md or a skill in use says so.`,
     remedy: `${command('init --roles none')} adds a short block that does.`,
   };
 }
