@@ -46,7 +46,8 @@ function findLines({ files }: Setup, findings: Finding[]): void {
 
 /** Loads the survey only where a role names a check or a path. A personal role serves every repo, so it is left out. */
 async function findStaleAnswers(setup: Setup): Promise<Finding[]> {
-  const namesAny = (text: string) => notesIn(text).some(([key]) => ['check', 'allow', 'path'].includes(key));
+  const namesAny = (text: string) =>
+    notesIn(text).some(([key]) => ['check', 'checks-in', 'allow', 'area', 'path'].includes(key));
   const roles = setup.roles.filter(
     ({ layer, text }) => layer.scope === 'project' && isTarget(setup, layer) && namesAny(text),
   );

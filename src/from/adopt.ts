@@ -9,7 +9,7 @@ import { UsageError } from '../errors.ts';
 import { clashNotice } from '../plan/edit.ts';
 import { defaultBudget, nearestEffort } from '../recommend/models.ts';
 import type { StoredRole } from '../roles/answers.ts';
-import { targetFolder } from '../roles/checks.ts';
+import { NO_CHECKS, targetFolder } from '../roles/checks.ts';
 import { editedRole, type RoleEdit, withSharedChecks } from '../roles/edit.ts';
 import { hasForeignPin, movePin } from '../roles/pins.ts';
 import { missingThings, pathExists, readRequest } from '../roles/request.ts';
@@ -74,6 +74,8 @@ async function unpacked({ setup, hasGuard, checks }: Destination, incoming: Inco
     paths: pathsHere(setup, incoming, role.paths),
     protect: pathsHere(setup, incoming, role.protect),
     allow: undefined,
+    ...NO_CHECKS,
+    guides: [],
     checks: named,
     checksFrom: named.length > 0 ? 'role' : 'repo',
     isReadOnly: role.isReadOnly || (isMeantReadOnly && hasGuard),

@@ -3,8 +3,9 @@ import { requireReadableConfigs } from '../codex/setup.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { hasOurFiles } from '../footprint/index.ts';
 import { checksParagraph } from '../footprint/skill-checks.ts';
+import { formattingOf } from '../repo/survey.ts';
 import type { Answers } from '../roles/answers.ts';
-import { repoChecks, surveyOf } from '../roles/checks.ts';
+import { repoChecks } from '../roles/checks.ts';
 import type { RoleSummary } from '../roles/notes.ts';
 import { type NewRole, specifyRoles, teamChecks } from '../roles/specify.ts';
 import { command } from '../text/command.ts';
@@ -62,13 +63,13 @@ export async function planCreate(
     await planSkill(
       planning,
       answers.skillName,
-      checksParagraph(setup, await repoChecks(setup, [], chosen), chosen !== undefined),
+      checksParagraph(setup, await repoChecks(setup, undefined, chosen), chosen !== undefined),
     );
   }
   planRules(planning, answers);
   if (bringsAll && answers.agentsMd && (isInit || canTakeBlock(planning))) planBlock(planning, answers);
   refreshRegions(planning);
-  if (answers.guard) installGuard(planning, (await surveyOf(setup)).indent);
+  if (answers.guard) installGuard(planning, formattingOf(setup).indent);
   planProtect(planning, answers);
   return [...withNewChecks.filter(({ name }) => !roles.some((role) => role.name === name)), ...roles];
 }

@@ -11,8 +11,9 @@ import { editToml } from '../edit/toml.ts';
 import { outlineToml } from '../edit/toml-outline.ts';
 import { Failure } from '../errors.ts';
 import { historyOf } from '../repo/git.ts';
+import { formattingOf } from '../repo/survey.ts';
 import type { StoredRole } from '../roles/answers.ts';
-import { surveyOf, targetFolder } from '../roles/checks.ts';
+import { targetFolder } from '../roles/checks.ts';
 import { editedRole, type RoleEdit } from '../roles/edit.ts';
 import { intendedName, namedDefinitions, ownFileOf } from '../roles/names.ts';
 import type { RoleSummary } from '../roles/notes.ts';
@@ -149,7 +150,7 @@ export async function planEdit(planning: Planning, name: string, edit: RoleEdit)
     throw new Failure(
       `Codex would no longer load ${name} after this edit, so nothing was written. Change ${showPath(file)} by hand.`,
     );
-  if (edit.guard || edit.installsGuard) installGuard(planning, (await surveyOf(setup)).indent);
+  if (edit.guard || edit.installsGuard) installGuard(planning, formattingOf(setup).indent);
   refreshRegions(planning, { skill: !edit.leavesSkill, agentsMd: !edit.leavesAgentsMd });
   return hasChanged ? [{ ...summarise(role, setup.place.scope, file), reason }] : [];
 }

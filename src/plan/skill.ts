@@ -18,6 +18,7 @@ import {
   findVersion1Checks,
 } from '../footprint/skill-checks.ts';
 import { readProblem, unreadSkills } from '../footprint/unread.ts';
+import { formattingOf } from '../repo/survey.ts';
 import { repoChecks, surveyOf } from '../roles/checks.ts';
 import { quoted, shellWord } from '../text/encode.ts';
 import { isInside, showPath } from '../text/paths.ts';
@@ -56,15 +57,15 @@ function scriptWord(place: Place, folder: string): string {
 }
 
 /** The skill's files by their paths in its folder. `roster` and `checks` are whole marked parts of SKILL.md. */
-async function skillFiles(
+function skillFiles(
   setup: Setup,
   { name, file }: Pick<Skill, 'name' | 'file'>,
   roster: string,
   checks: string,
-): Promise<[file: string, text: string][]> {
+): [file: string, text: string][] {
   const stamp = BLANK_STAMP;
   // Biome takes the header's first line for a rule, and wants a blank line below it. Prettier wants none.
-  const isForBiome = (await surveyOf(setup)).formatter === 'biome';
+  const isForBiome = formattingOf(setup).formatter === 'biome';
   // Unquoted, a name such as 123 or no would not be text in YAML.
   const yamlName = /^[a-z].*-/.test(name) ? name : quoted(name);
   const script = scriptWord(setup.place, dirname(file));
@@ -92,7 +93,7 @@ export async function planSkill(planning: Planning, asked: string | undefined, c
   }
   const folder = existing ? dirname(existing.file) : join(skillsFolderOf(setup.place), chooseName(planning, asked));
   const skill = { name: basename(folder), file: join(folder, 'SKILL.md') };
-  for (const [file, text] of await skillFiles(setup, skill, marked(renderRoster(soFar(planning))), checks)) {
+  for (const [file, text] of skillFiles(setup, skill, marked(renderRoster(soFar(planning))), checks)) {
     const path = join(folder, file);
     const isMissing = draft.locate(path).type === 'missing' && !readProblem(setup, path);
     if (isMissing) draft.write(path, stamped(text), { executable: file === SCRIPT_FILE });
@@ -104,10 +105,10 @@ async function checksIn(setup: Setup, text: string): Promise<ChecksInSkill | und
 }
 
 /** Writes today's templates over those of the skill's files that nobody has edited. `text` is its SKILL.md. */
-async function renewUnedited({ setup, draft }: Planning, { file, name }: Skill, text: string, checks: string) {
+function renewUnedited({ setup, draft }: Planning, { file, name }: Skill, text: string, checks: string) {
   const region = findRegion(text, file);
   const roster = region?.isEdited === false ? marked(region.body) : text.slice(region?.start ?? 0, region?.end ?? 0);
-  for (const [part, template] of await skillFiles(setup, { name, file }, withEnding(roster, '\n'), checks)) {
+  for (const [part, template] of skillFiles(setup, { name, file }, withEnding(roster, '\n'), checks)) {
     const path = join(dirname(file), part);
     const [present, fresh] = [readIfPossible(draft, path) ?? '', stamped(template)];
     if (isUnedited(present) && stampOf(present) !== stampOf(fresh))
@@ -128,9 +129,10 @@ export async function updateSkill(planning: Planning, chosen?: string[]): Promis
     const text = draft.read(skill.file) ?? '';
     const old = await checksIn(setup, text);
     const present = withEnding(old ? text.slice(old.start, old.end) : '', '\n');
-    const keepsChoice = old?.isChosen && !chosen;
-    const wanted = keepsChoice ? present : checksParagraph(setup, chosen ?? (await repoChecks(setup, [])), !!chosen);
-    await renewUnedited(planning, skill, text, wanted);
+    const fresh = old?.isChosen && !chosen ? undefined : await repoChecks(setup, undefined, chosen);
+    const restsOnUnread = old && fresh && !chosen && Boolean((await surveyOf(setup))?.unreadable().length);
+    const wanted = !fresh || restsOnUnread ? present : checksParagraph(setup, fresh, chosen !== undefined);
+    renewUnedited(planning, skill, text, wanted);
     if (isUnedited(text) || !old || old.mark === findChecksParagraph(wanted)?.mark) continue;
     if (old.isEdited) {
       const ours = wanted.trim().split('\n').slice(2).join(' ');

@@ -6,8 +6,9 @@ import { isTarget, requireReadableConfigs, targetDefinitions } from '../codex/se
 import { hasStamp } from '../edit/stamp.ts';
 import { currentModel, nearestEffort } from '../recommend/models.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
+import { formattingOf } from '../repo/survey.ts';
 import type { StoredRole, Update } from '../roles/answers.ts';
-import { surveyOf } from '../roles/checks.ts';
+import { missingPlaces, unreadableNotices } from '../roles/checks.ts';
 import { withSharedChecks } from '../roles/edit.ts';
 import { intendedName, namedDefinitions } from '../roles/names.ts';
 import type { RoleSummary } from '../roles/notes.ts';
@@ -16,6 +17,7 @@ import { summarise } from '../roles/read.ts';
 import { openRole } from '../roles/revise.ts';
 import { hasSameValues } from '../roles/settings.ts';
 import { command } from '../text/command.ts';
+import { shellWord } from '../text/encode.ts';
 import { someOf } from '../text/words.ts';
 import { setConfigKey } from './config.ts';
 import { isEditable, notEditable, writeRevision } from './edit.ts';
@@ -58,7 +60,13 @@ function mendDefaults(planning: Planning): void {
 
 function reasonFor(old: StoredRole, role: StoredRole): string {
   if (old.isReadOnly !== role.isReadOnly || !hasSameValues(old, role, 'allow')) return 'your choice';
-  return hasSameValues(old, role, 'checks') ? "today's template" : 'the checks found today';
+  const hasSameChecks = hasSameValues(old, role, 'checks') && old.checksIn.join() === role.checksIn.join();
+  return hasSameChecks ? "today's template" : 'the checks found today';
+}
+
+function movedNotice({ name, area }: StoredRole, missing: string[]): string {
+  const remedy = command(`edit ${shellWord(name)} ${area.length > 0 ? '--area' : '--path'} PATH`);
+  return `${name} works in ${someOf(missing)}, which is not here, so its checks stay. If that has moved, use ${remedy}.`;
 }
 
 async function updateRoles(planning: Planning, definitions: Definition[], update: Update): Promise<RoleSummary[]> {
@@ -83,6 +91,9 @@ async function updateRoles(planning: Planning, definitions: Definition[], update
       ...(allow && { allow: [...new Set([...(old.allow ?? []), ...allow])] }),
       isReadOnly: guard ?? old.isReadOnly,
     });
+    const missing = old.checksFrom === 'repo' ? missingPlaces(setup, old) : [];
+    if (missing.length > 0) notices.add(movedNotice(old, missing));
+
     const isRepinned = role.model !== old.model || role.effort !== old.effort;
     if (isRepinned) checkEffort(catalog, role.model ?? unpinned.model, effort, '--effort');
     if (!(await writeRevision(planning, opened, role))) continue;
@@ -123,8 +134,10 @@ export async function planUpdate(planning: Planning, update: Update): Promise<Ro
   if (update.names.length === 0) mendDefaults(planning);
   const updated = await updateRoles(planning, definitions, update);
   if (update.names.length === 0) await updateSkill(planning);
+  for (const notice of await unreadableNotices(planning.setup, 'the checks that rest on it stay as they are'))
+    planning.notices.add(notice);
   refreshRegions(planning);
-  if (update.guard) installGuard(planning, (await surveyOf(planning.setup)).indent);
+  if (update.guard) installGuard(planning, formattingOf(planning.setup).indent);
   else updateGuard(planning);
   return updated;
 }

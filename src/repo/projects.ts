@@ -1,13 +1,15 @@
-import { NO_STACK, STACKS, type Stack, type StackId } from './stacks.ts';
-import { childOf, depthOf, isWithin, nameOf, parentOf, resolveIn, type Tree, upFrom, wildcard } from './tree.ts';
+import { matching, type PathTest } from '../text/glob.ts';
+import { isGlob } from '../text/paths.ts';
+import { STACK_IDS, STACKS, type StackId } from './stacks.ts';
+import { childOf, depthOf, isWithin, nameOf, parentOf, resolveIn, type Tree, upFrom } from './tree.ts';
 
 /** One stack in one folder. */
 export interface Project {
   folder: string;
-  stack: Stack;
+  stack: StackId;
+  /** Empty where it has none. */
   manifest: string;
   workspace: Project | undefined;
-  members: Project[];
   /** An example, a fixture or the like: a workspace's command may reach it, but nobody works in it. */
   isAside: boolean;
 }
@@ -17,200 +19,189 @@ const MAX_MEMBER_FOLDERS = 3000;
 const MAX_DEPTH = 3;
 /** Among more than these, a folder is a package or data, and what lies deeper in it can wait. */
 const MANY_SIBLINGS = 100;
-/** Below that depth, only the ways to migrations and nested apps are followed. */
-const LEADS_ON =
-  /^(main|resources|db|database|data|persistence|priv|repo|prisma|alembic|versions|changelog|migrat\w+|e2e|src-tauri)$/i;
 const MAX_LED_DEPTH = 7;
 
-const NOT_OURS =
-  /^(\.|(node_modules|bower_components|vendor(ed)?|third[-_]?party|3rdparty|extern(al)?|submodules?|dependencies|deps|_deps|Pods|site-packages|venv|env|__pycache__|target|dist|_?build|out|obj|coverage|tmp|temp)$)/i;
+const anyName = (...patterns: string[]) => new RegExp(`^_*(${patterns.join('|')})_*$`, 'i');
+
+/** Below the usual depth, only the ways to migrations and nested apps are followed. */
+const LEADS_ON = anyName(
+  'main|resources|db|database|data|persistence|priv|repo',
+  'prisma|alembic|versions|changelog|migrat\\w+|e2e|src-tauri',
+);
+const NOT_OURS = anyName(
+  '\\..*|node_modules|bower_components|Pods|site-packages|venv|env|pycache',
+  'vendor(ed)?|third[-_]?party|3rdparty|extern(al)?|submodules?|dependencies|deps',
+  'target|dist|build|out|obj|coverage|tmp|temp',
+);
+/** These hold content, however deep they go. */
+const CONTENT = anyName(
+  'assets|public|static|images?|img|icons|fonts|styles|components',
+  'locales?|i18n|translations|logs?|snapshots|migrations',
+);
+const ASIDE = anyName(
+  'examples?|samples?|demos?|templates?|tutorials?|spikes|experiments?|playgrounds?|sandbox',
+  'fixtures?|test[-_]?data|((?!e2e)[\\w-]+[-_])?tests?|specs?|testing|evals?',
+  'bench(es|marks?)?|fuzz|archived?|deprecated|old|contrib|skills',
+);
+export const HELPER_FOLDER = anyName('scripts?|support|tools?|tooling|utils?|hack|packaging|docker|ci|misc|resources');
+export const E2E_FOLDER = anyName('e2e([-_]?tests?)?|[a-z]+[-_]e2e|end-to-end|cypress|playwright');
 /** Such a name could not stand in a role's instructions or in a path rule. */
 const ODD_NAME = /[^ -~\u00a1-\u2000\u2070-\uffff]|[`$"'\\*?{}<>|;&]|^-|.{61}/;
-/** These hold content, however deep they go. */
-const CONTENT =
-  /^(assets|public|static|images?|img|icons|fonts|locales?|i18n|translations|components|styles|logs?|__snapshots__)$/i;
-const ASIDE =
-  /(^|\/)_*(examples?|samples?|demos?|fixtures?|test[-_]?data|templates?|spikes|experiments?|playgrounds?|sandbox|bench(es|marks?)?|fuzz|archived?|deprecated|old|contrib|evals?|skills|([\w-]+[-_])?tests?|specs?|testing)_*(\/|$)/i;
-/** The repo's own tools live here. */
-export const HELPERS = /(^|\/)(scripts?|support|tools?|utils?|hack|packaging|docker|ci|misc|resources)(\/|$)/i;
-export const E2E_FOLDER = /^(e2e([-_]?tests?)?|(tests?|[a-z]+)[-_]e2e|end-to-end|cypress|playwright)$/i;
 /** Flutter and React Native generate these, and build them themselves. */
 const PLATFORM_SHELL = /^(android|ios|macos|linux|windows)(\/|$)/;
 
-export const isAside = (folder: string): boolean => ASIDE.test(folder.replace(/e2e[-_]tests?/i, 'e2e'));
+export const isAside = (path: string): boolean => path.split('/').some((name) => ASIDE.test(name));
+export const below = (base: string, path: string): string => (base === '.' ? path : path.slice(base.length + 1));
 
 /** The folders worth a look, nearest first: those above the target, then the target and what lies in it. */
 export function walk(tree: Tree, target: string): string[] {
   const folders = [target];
   for (const folder of folders) {
     const depth = depthOf(folder) - depthOf(target);
-    const listing = tree.list(folder);
-    const isLeaf = depth > 0 && (CONTENT.test(nameOf(folder)) || /^migrations$/i.test(nameOf(folder)));
+    const isContent = depth > 0 && CONTENT.test(nameOf(folder));
     const isOneOfMany = depth > 0 && tree.list(parentOf(folder)).folders.length > MANY_SIBLINGS;
-    const isOpen = depth < MAX_DEPTH && !isLeaf && !isOneOfMany && !(depth > 1 && isAside(parentOf(folder)));
-    for (const name of listing.folders) {
+    const isInAside = depth > 1 && isAside(below(target, parentOf(folder)));
+    const isOpen = depth < MAX_DEPTH && !isContent && !isOneOfMany && !isInAside;
+
+    for (const name of tree.list(folder).folders) {
       const child = childOf(folder, name);
-      if (!(isOpen || (depth < MAX_LED_DEPTH && LEADS_ON.test(name))) || NOT_OURS.test(name) || ODD_NAME.test(name))
-        continue;
+      const isWanted = isOpen || (depth < MAX_LED_DEPTH && LEADS_ON.test(name));
+      if (!isWanted || NOT_OURS.test(name) || ODD_NAME.test(name)) continue;
       if (folders.length >= MAX_FOLDERS || tree.isIgnored(child, 'folder')) continue;
       // A submodule or a nested checkout is another repo.
       tree.list(child);
       if (!tree.find(child, '.git')) folders.push(child);
     }
   }
-  const above = upFrom(target).slice(1).reverse();
-  for (const folder of above) tree.list(folder);
-  return [...above, ...folders];
+  return [...upFrom(target).slice(1).reverse(), ...folders];
 }
 
-const STACK_BY_MANIFEST = new Map(STACKS.flatMap((stack) => stack.manifests.map((name) => [name, stack])));
-const SOURCES_WITHOUT_MANIFEST: [RegExp, StackId][] = [
-  [/\.py$/, 'python'],
-  [/\.(c|cc|cpp)$/, 'c'],
-];
+const MANIFESTS = new Set(STACK_IDS.flatMap((id) => STACKS[id].manifests));
+const manifestKey = (name: string) => (MANIFESTS.has(name) ? name : `*${name.slice(name.lastIndexOf('.'))}`);
+export const isManifest = (name: string): boolean => MANIFESTS.has(manifestKey(name));
 
-const patternOf = (name: string) => `*${name.slice(name.lastIndexOf('.'))}`;
-
-function manifestsIn(tree: Tree, folder: string): [Stack, string][] {
-  const found = new Map<string, string>();
-  for (const name of tree.list(folder).files) {
-    const key = STACK_BY_MANIFEST.has(name) ? name : patternOf(name);
-    if (STACK_BY_MANIFEST.has(key) && !found.has(key)) found.set(key, name);
-  }
+function manifestsIn(tree: Tree, folder: string): [StackId, string][] {
+  const { files } = tree.list(folder);
   // In a package, setup.py is a module like any other.
-  if (
-    found.size === 0 ||
-    (tree.list(folder).files.includes('__init__.py') && found.has('setup.py') && found.size === 1)
-  )
-    return [];
-  return STACKS.flatMap((stack): [Stack, string][] => {
-    const name = found.get(stack.manifests.find((key) => found.has(key)) ?? '');
-    return name ? [[stack, childOf(folder, name)]] : [];
+  const names = files.filter((name) => isManifest(name) && !(name === 'setup.py' && files.includes('__init__.py')));
+  if (names.length === 0) return [];
+  return STACK_IDS.flatMap((id): [StackId, string][] => {
+    const [name] = STACKS[id].manifests.flatMap((key) => names.filter((one) => manifestKey(one) === key));
+    return name ? [[id, childOf(folder, name)]] : [];
   });
 }
 
-/** A small repo may be only sources and tests. */
-function stackBySources(tree: Tree, folder: string): Stack {
-  const places = ['.', 'src', 'tests', 'test'].map((name) => resolveIn(folder, name));
-  const names = places.flatMap((place) => (tree.isFolder(place) ? tree.list(place).files : []));
-  const id = SOURCES_WITHOUT_MANIFEST.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1];
-  return STACKS.find((stack) => stack.id === id) ?? NO_STACK;
-}
-
-/** `a/{b,c}` is `a/b` and `a/c`. */
-export function withoutBraces(pattern: string): string[] {
-  const choices = /\{(.*?)\}/.exec(pattern)?.[1]?.split(',') ?? [''];
-  return choices.map((choice) => pattern.replace(/\{.*?\}/, choice));
-}
-
-/** The patterns, from the root, of the folders that a workspace takes in and of those that it leaves out. */
-function memberPatterns(tree: Tree, { stack, manifest, folder }: Project): { included: string[]; excluded: string[] } {
-  const written = (stack.members?.(tree, manifest) ?? []).flatMap(withoutBraces);
-  const patterns = (negated: boolean) =>
-    written
-      .filter((pattern) => pattern.startsWith('!') === negated)
-      .map((pattern) => resolveIn(folder, pattern.replace(/^!/, '').replace('**/*', '**')));
-  return { included: patterns(false), excluded: patterns(true) };
-}
-
-function anyOf(patterns: string[]): (path: string) => boolean {
-  const tests = patterns.map((pattern) => wildcard(pattern));
-  return (path) => tests.some((test) => test(path));
-}
-
-function memberTest(tree: Tree, project: Project): (path: string) => boolean {
-  const { included, excluded } = memberPatterns(tree, project);
-  const [isIncluded, isExcluded] = [anyOf(included), anyOf(excluded)];
-  return (path) => isIncluded(path) && !isExcluded(path);
-}
-
-/** The folders that may match a pattern. `**` is not followed far into a package, where only its sources lie. */
-function foldersAlong(tree: Tree, pattern: string): string[] {
+/** The folders that may match a glob. `**` is not followed far into a package, where only its sources lie. */
+function foldersAlong(tree: Tree, glob: string): string[] {
+  const isOurs = (name: string) => name !== 'node_modules' && !name.startsWith('.');
   const inner = (folder: string) =>
-    tree
-      .list(folder)
-      .folders.filter((name) => name !== 'node_modules' && !name.startsWith('.'))
-      .map((name) => childOf(folder, name));
+    tree.list(folder).folders.flatMap((name) => (isOurs(name) ? childOf(folder, name) : []));
+  const isSources = (folder: string) => /^(src|lib|tests?)$/.test(nameOf(folder)) || tree.isIgnored(folder, 'folder');
+
   let folders = ['.'];
-  for (const part of pattern.split('/')) {
+  for (const part of glob.split('/')) {
     if (part === '**') {
-      const isSources = (folder: string) =>
-        /^(src|lib|tests?)$/.test(nameOf(folder)) || tree.isIgnored(folder, 'folder');
-      for (const folder of folders)
+      for (const folder of folders) {
         if (folders.length < MAX_MEMBER_FOLDERS && !isSources(folder)) folders.push(...inner(folder));
+      }
       return folders;
     }
-    folders = folders.flatMap(part.includes('*') ? inner : (folder) => childOf(folder, part));
+    folders = folders.flatMap(isGlob(part) ? inner : (folder) => childOf(folder, part));
   }
   return folders;
 }
 
-/** The projects of a repo, outer ones first. The root and the target each have at least one. */
+/** The projects of a repo. The root always has one. */
 export class Projects {
-  readonly all: Project[] = [];
+  /** Those in the walked folders, outer ones first. */
+  readonly all: Project[];
   private readonly byFolder = new Map<string, Project[]>();
+  private readonly memberTests = new Map<Project, PathTest>();
   private readonly packages = new Map<Project, string[]>();
 
   constructor(
     private readonly tree: Tree,
     readonly folders: string[],
-    target: string,
+    private readonly target: string,
   ) {
-    const takesIn = new Map<Project, (path: string) => boolean>();
-    const isMemberOf = (outer: Project, folder: string) => {
-      if (!takesIn.has(outer)) takesIn.set(outer, memberTest(tree, outer));
-      return takesIn.get(outer)?.(folder);
-    };
-    for (const folder of folders) {
-      const found = manifestsIn(tree, folder);
-      if (found.length === 0 && (folder === '.' || folder === target)) found.push([stackBySources(tree, folder), '']);
-      if (found.length === 0) continue;
-      const outer = this.around(folder);
-      for (const [stack, manifest] of found) {
-        const workspace = outer.findLast((one) => one.stack === stack && one.manifest && isMemberOf(one, folder));
-        // These stacks have a manifest in every folder.
-        if (workspace && (stack.id === 'c' || stack.id === 'terraform') && folder !== target) continue;
-        const project = { folder, stack, manifest, workspace, members: [], isAside: false };
-        project.isAside = !isWithin(folder, target) && isIncidental(tree, project, outer, target);
-        workspace?.members.push(project);
-        this.all.push(project);
-        this.byFolder.set(folder, [...this.in(folder), project]);
-      }
-    }
+    this.all = folders.flatMap((folder) => this.in(folder));
   }
 
   in(folder: string): Project[] {
-    return this.byFolder.get(folder) ?? [];
+    let projects = this.byFolder.get(folder);
+    if (!projects) {
+      projects = this.find(folder);
+      this.byFolder.set(folder, projects);
+    }
+    return projects;
+  }
+
+  /** Those that hold this path, nearest first. */
+  around(path: string): Project[] {
+    return isWithin('..', path) ? [] : upFrom(path).flatMap((folder) => this.in(folder));
   }
 
   /** The folders in which a workspace's command runs, whether the walk came to them or not. */
   packagesOf(workspace: Project): string[] {
     let folders = this.packages.get(workspace);
     if (!folders) {
-      const { tree } = this;
-      const all = memberPatterns(tree, workspace).included.flatMap((pattern) => foldersAlong(tree, pattern));
-      folders = [...new Set(all)].filter(memberTest(tree, workspace)).filter((one) => one !== workspace.folder);
+      const near = this.globsOf(workspace, false).flatMap((glob) => foldersAlong(this.tree, glob));
+      folders = [...new Set(near)].filter((one) => one !== workspace.folder && this.takesIn(workspace, one));
       this.packages.set(workspace, folders);
     }
     return folders;
   }
 
-  /** Those that hold this path, nearest first. */
-  around(path: string): Project[] {
-    return path === parentOf(path) ? this.in(path) : [...this.in(path), ...this.around(parentOf(path))];
+  private globsOf({ stack, manifest, folder }: Project, areExcluded: boolean): string[] {
+    const written = manifest ? (STACKS[stack].members?.(this.tree, manifest) ?? []) : [];
+    return written
+      .filter((glob) => glob.startsWith('!') === areExcluded)
+      .map((glob) => resolveIn(folder, glob.replace(/^!/, '').replace('**/*', '**')));
   }
-}
 
-function isIncidental(tree: Tree, { folder, workspace }: Project, outer: Project[], target: string): boolean {
-  const from = (base: string) => (base === '.' ? folder : folder.slice(base.length + 1));
-  const isShell = outer.some(
-    (one) => (one.stack.id === 'dart' || one.stack.id === 'node') && PLATFORM_SHELL.test(from(one.folder)),
-  );
-  if (isShell) return true;
-  const isOfPlaywright =
-    /^tests?$/.test(from(target)) && tree.find(folder, 'playwright.config.ts', 'playwright.config.js');
-  if (E2E_FOLDER.test(nameOf(folder)) || isOfPlaywright) return false;
-  // A workspace may have a package called `templates`, but the `demo` within a package is just that.
-  const isPackage = workspace && !outer.some((one) => one.workspace === workspace);
-  return isAside(isPackage && from(target).includes('/') ? parentOf(from(target)) : from(target));
+  private takesIn(workspace: Project, folder: string): boolean {
+    let test = this.memberTests.get(workspace);
+    if (!test) {
+      const isIncluded = matching(this.globsOf(workspace, false));
+      const isExcluded = matching(this.globsOf(workspace, true));
+      test = (path) => isIncluded(path) && !isExcluded(path);
+      this.memberTests.set(workspace, test);
+    }
+    return test(folder);
+  }
+
+  /** A small repo may be only sources and tests, and a folder may have only a Makefile to check it. */
+  private stackWithoutManifest(folder: string): StackId | undefined {
+    const { tree } = this;
+    if (folder !== '.') return /^(test|lint):/m.test(tree.text(tree.find(folder, 'Makefile'))) ? 'none' : undefined;
+    const names = ['.', 'src', 'tests', 'test'].flatMap((place) => tree.list(place).files);
+    return names.some((name) => name.endsWith('.py')) ? 'python' : 'none';
+  }
+
+  private find(folder: string): Project[] {
+    if (!this.tree.isFolder(folder)) return [];
+    const found = manifestsIn(this.tree, folder);
+    const bare = found.length === 0 && this.stackWithoutManifest(folder);
+    if (bare) found.push([bare, '']);
+    if (found.length === 0) return [];
+
+    const outer = folder === '.' ? [] : this.around(parentOf(folder));
+    return found.flatMap(([stack, manifest]) => {
+      const workspace = outer.findLast((one) => one.stack === stack && this.takesIn(one, folder));
+      // CMake has a manifest in every folder.
+      if (workspace && stack === 'c') return [];
+      return { folder, stack, manifest, workspace, isAside: this.isIncidental(folder, workspace, outer) };
+    });
+  }
+
+  private isIncidental(folder: string, workspace: Project | undefined, outer: Project[]): boolean {
+    if (isWithin(folder, this.target) || E2E_FOLDER.test(nameOf(folder))) return false;
+    const apps = outer.filter(({ stack }) => stack === 'dart' || stack === 'node');
+    if (apps.some((app) => PLATFORM_SHELL.test(below(app.folder, folder)))) return true;
+
+    // A workspace may have a package called `templates`, but the `demo` within a package is just that.
+    const isPackage = workspace && !outer.some((one) => one.workspace === workspace);
+    const path = isWithin(this.target, folder) ? below(this.target, folder) : folder;
+    return isAside(isPackage && path.includes('/') ? parentOf(path) : path);
+  }
 }

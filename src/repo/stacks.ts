@@ -1,64 +1,32 @@
-// What marks a stack, and how its projects are checked where the repo does not say.
-import { nodeChecks } from './node.ts';
-import { pythonChecks } from './python.ts';
-import { childOf, depthOf, dig, parentOf, stringsOf, type Tree } from './tree.ts';
-
-export type StackId =
-  | 'node'
-  | 'deno'
-  | 'python'
-  | 'rust'
-  | 'go'
-  | 'gradle'
-  | 'maven'
-  | 'sbt'
-  | 'ruby'
-  | 'dotnet'
-  | 'php'
-  | 'elixir'
-  | 'dart'
-  | 'swift'
-  | 'haskell'
-  | 'zig'
-  | 'c'
-  | 'terraform'
-  | 'helm'
-  | 'none';
+// What marks a stack, and how its projects are tested where the repo does not say.
+import { pythonPrefix } from './managers.ts';
+import { childOf, depthOf, dig, nameOf, parentOf, stringsOf, type Tree } from './tree.ts';
 
 /** A folder with a manifest. */
-export interface Site {
+interface Site {
   tree: Tree;
   folder: string;
   manifest: string;
-  /** Whether a workspace above takes it in. */
-  isMember: boolean;
-  /** Whether the repo's own scripts, docs or CI run this tool anywhere. */
-  isRun(tool: string): boolean;
+  /** The folder of the workspace that takes it in. */
+  workspace: string | undefined;
 }
 
-/** A command, or the steps that lead up to one. False where it does not apply. */
-export type Convention = string | string[] | false;
-
 export interface Stack {
-  id: StackId;
   language: string;
   /** Those of its source files. */
   extensions: string[];
-  /** Whose convention it is. */
-  tool: string;
   /** File names, best first. `*.x` is any file that ends so. */
   manifests: string[];
-  /** The folders that a manifest takes in, as patterns from its own folder. */
+  /** The program that builds it, by its name in the table of tools. */
+  program?: string;
+  /** The folders that a manifest takes in, as globs from its own folder. */
   members?(tree: Tree, manifest: string): string[];
-  conventions?(site: Site): Convention[];
+  /** Nothing where it has no tests, or where we cannot be sure how they run. */
+  testCommand?(site: Site): string | false | undefined;
 }
 
-const EVERY_FOLDER = ['**'];
-
-const TESTS_OPTION = /^(\w{0,24}(BUILD|ENABLE|WITH)_?|[A-Z0-9]{1,24}_)(UNIT_?)?TEST(S|ING)?$/i;
-
+const everyFolder = () => ['**'];
 const holds = ({ tree, folder }: Site, ...names: string[]) => tree.find(folder, ...names) !== undefined;
-const inherits = ({ tree, folder }: Site, ...names: string[]) => tree.findAbove(folder, ...names) !== undefined;
 const mentions = ({ tree, manifest }: Site, pattern: RegExp) => pattern.test(tree.text(manifest));
 
 /** The wrapper pins the tool's version. In a build of many modules it lies at the root. */
@@ -67,291 +35,180 @@ function wrapperOr({ tree, folder }: Site, wrapper: string, installed: string): 
   return path ? `${'../'.repeat(depthOf(folder) - depthOf(parentOf(path))) || './'}${wrapper}` : installed;
 }
 
-function cargoChecks(site: Site): Convention[] {
-  const manifest = site.tree.toml(site.manifest);
-  if (!manifest.package && !manifest.workspace) return [];
-  const scope = dig(manifest, 'workspace', 'members') || !manifest.package ? ' --workspace' : '';
-  // Clippy is an optional component, and a crate that never met it fails on code that nobody touched.
-  const usesClippy =
-    mentions(site, /lints\.clippy/) || inherits(site, 'clippy.toml', '.clippy.toml') || site.isRun('cargo clippy');
+function cargoTests({ tree, folder, manifest }: Site) {
+  const { package: crate, workspace } = tree.toml(manifest);
   // Tests that are built for a browser or a chip do not run here.
-  const isForOtherTarget = dig(site.tree.toml(childOf(site.folder, '.cargo/config.toml')), 'build', 'target');
-  return [!isForOtherTarget && `cargo test${scope}`, usesClippy && `cargo clippy${scope}`];
+  const otherTarget = dig(tree.toml(childOf(folder, '.cargo/config.toml')), 'build', 'target');
+  if (otherTarget || !(crate || workspace)) return undefined;
+  return dig(workspace, 'members') || !crate ? 'cargo test --workspace' : 'cargo test';
 }
 
-function goChecks(site: Site): Convention[] {
-  if (!mentions(site, /^[ \t]*module[ \t]+\S/m)) return [];
-  const configs = ['yml', 'yaml', 'toml', 'json'].map((extension) => `.golangci.${extension}`);
-  return ['go test ./...', inherits(site, ...configs) && 'golangci-lint run', 'go vet ./...'];
+const PYTHON_SETTINGS = /^(pyproject\.toml|Pipfile|setup\.(cfg|py)|tox\.ini|.*requirements.*\.(txt|in))$/;
+
+function pythonTests(site: Site) {
+  const { tree, folder, workspace } = site;
+  const { files, folders } = tree.list(folder);
+  const textOf = (name: string) => tree.text(childOf(folder, name));
+  const settings = files.filter((name) => PYTHON_SETTINGS.test(name)).map(textOf);
+  const prefix = pythonPrefix(tree, workspace ?? folder);
+
+  const testsFolder = ['tests', 'test'].find((name) => holds(site, name)) ?? '.';
+  const module = tree.list(childOf(folder, testsFolder)).files.find((name) => /^test_.*\.py$/.test(name));
+  const sample = module ? textOf(`${testsFolder}/${module}`) : '';
+  const hasPlainTests = /^(async )?def test_|^(import|from) pytest/m.test(sample);
+  const configuresPytest = holds(site, 'pytest.ini', 'conftest.py', 'tests/conftest.py');
+  const isInnerProject = (name: string) => tree.find(childOf(folder, name), 'pyproject.toml', 'pytest.ini');
+  const areTestsInner = testsFolder === '.' && !module && folders.some(isInnerProject);
+  const namesPytest = !areTestsInner && settings.some((text) => /^(?!#|name).*\bpytest\b/m.test(text));
+  if (configuresPytest || hasPlainTests || namesPytest) return `${prefix}pytest`;
+  if (holds(site, 'manage.py')) return `${prefix}python manage.py test`;
+  return sample.includes('unittest') && `${prefix}python -m unittest discover -s ${testsFolder}`;
 }
 
-function rubyChecks(site: Site): Convention[] {
-  const gem = (program: string) => (holds(site, `bin/${program}`) ? `bin/${program}` : `bundle exec ${program}`);
+function rubyTests(site: Site) {
+  if (holds(site, '.rspec', 'spec/spec_helper.rb')) return holds(site, 'bin/rspec') ? 'bin/rspec' : 'bundle exec rspec';
+  if (holds(site, 'test') && holds(site, 'bin/rails')) return 'bin/rails test';
   const rakefile = site.tree.text(childOf(site.folder, 'Rakefile'));
-  return [
-    holds(site, '.rspec', 'spec/spec_helper.rb') && gem('rspec'),
-    holds(site, 'test') && holds(site, 'bin/rails') && 'bin/rails test',
-    /TestTask(\.(new|create)\b(?![ (]*:(?!test\b)))/.test(rakefile) && 'bundle exec rake test',
-    holds(site, '.standard.yml') && gem('standardrb'),
-    holds(site, '.rubocop.yml') && gem('rubocop'),
-  ];
+  return /TestTask\.(new|create)\b(?![ (]*:(?!test\b))/.test(rakefile) && 'bundle exec rake test';
 }
 
-function dotnetChecks(site: Site): Convention[] {
-  if (site.isMember) return [];
-  const { tree, folder, manifest } = site;
-  const name = manifest.slice(manifest.lastIndexOf('/') + 1);
+function phpTests(site: Site) {
+  if (!holds(site, 'phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml')) return undefined;
+  if (holds(site, 'artisan')) return 'php artisan test';
+  return mentions(site, /"pestphp\/pest"/) ? 'vendor/bin/pest' : 'vendor/bin/phpunit';
+}
+
+function gradleTests(site: Site) {
+  // Kotlin Multiplatform has a task for each platform, and no `test`.
+  const build = site.tree.text(site.tree.find(site.folder, 'build.gradle.kts', 'build.gradle'));
+  return `${wrapperOr(site, 'gradlew', 'gradle')} ${/multiplatform/i.test(build) ? 'check' : 'test'}`;
+}
+
+function dotnetTests(site: Site) {
+  if (site.workspace || !mentions(site, /(Test|Spec)[\w.]*\.[cf]sproj|NET\.Test\.Sdk|xunit|NUnit/i)) return undefined;
   // With two candidates in a folder, dotnet refuses to guess.
-  const isAlone = tree.list(folder).files.filter((file) => /\.(slnx?|slnf|\w*proj)$/.test(file)).length === 1;
-  const hasTests = mentions(site, /(Test|Spec)[\w.]*\.[cf]sproj|NET\.Test\.Sdk|xunit|NUnit|MSTest|TUnit/i);
-  return [`dotnet ${hasTests ? 'test' : 'build'}${isAlone ? '' : ` ${name}`}`];
+  const candidates = site.tree.list(site.folder).files.filter((file) => /\.(sln[xf]?|\w*proj)$/.test(file));
+  const name = nameOf(site.manifest);
+  return candidates.length === 1 ? 'dotnet test' : /^[\w.-]+$/.test(name) && `dotnet test ${name}`;
 }
 
-function phpChecks(site: Site): Convention[] {
-  const configures = (name: string, extension: string) =>
-    holds(site, `${name}.${extension}`, `${name}.${extension}.dist`, `${name}.dist.${extension}`);
-  const runner = mentions(site, /"pestphp\/pest"/) ? 'vendor/bin/pest' : 'vendor/bin/phpunit';
-  return [
-    configures('phpunit', 'xml') && (holds(site, 'artisan') ? 'php artisan test' : runner),
-    configures('phpstan', 'neon') && mentions(site, /phpstan|larastan/) && 'vendor/bin/phpstan analyse',
-    configures('psalm', 'xml') && mentions(site, /psalm/) && 'vendor/bin/psalm',
-    (configures('phpcs', 'xml') || configures('.phpcs', 'xml')) &&
-      mentions(site, /sniffer|coding-standard/) &&
-      'vendor/bin/phpcs',
-    mentions(site, /"laravel\/pint"/) && 'vendor/bin/pint --test',
-  ];
-}
-
-function dartChecks(site: Site): Convention[] {
+function dartTests(site: Site) {
   const program = mentions(site, /sdk: *["']?flutter/) ? 'flutter' : 'dart';
-  return [holds(site, 'test') && `${program} test`, `${program} analyze`];
+  const launcher = site.tree.findAbove(site.folder, '.fvmrc', '.fvm') ? 'fvm ' : '';
+  return holds(site, 'test') && `${launcher}${program} test`;
 }
 
-function haskellChecks(site: Site): Convention[] {
-  const { tree, folder } = site;
-  const descriptions = tree.list(folder).files.filter((name) => /\.cabal$|^package\.yaml$/.test(name));
-  const hasTests = descriptions.some((name) => /^(test-suite|tests:)/im.test(tree.text(childOf(folder, name))));
-  const action = hasTests || descriptions.length === 0 ? 'test' : 'build';
-  const usesStack = holds(site, 'stack.yaml') && !holds(site, 'cabal.project') && !site.isRun('cabal test');
-  return [usesStack ? `stack ${action}` : `cabal ${action} all`];
+function swiftTests(site: Site) {
+  // A package for phones alone is tested with Xcode and a simulator.
+  const isForPhones = mentions(site, /\.iOS\(/) && !mentions(site, /\.macOS\(/);
+  return mentions(site, /\.testTarget/) && !isForPhones && 'swift test';
 }
 
-function cmakeChecks(site: Site): Convention[] {
-  if (site.isMember || !mentions(site, /^\s*project\s*\(/im)) return [];
+function cmakeTests(site: Site) {
   // Beside these, CMake is only a second way to build the same code.
-  if (holds(site, 'Package.swift', 'Cargo.toml', 'go.mod', 'build.zig', 'build.gradle')) return [];
-  const { tree, folder, manifest } = site;
-  const lists = [manifest, tree.find(folder, 'tests/CMakeLists.txt', 'test/CMakeLists.txt')];
-  const text = lists.map((file) => tree.text(file)).join('\n');
-  if (!/^\s*(enable_testing|include\s*\(\s*CTest)/im.test(text))
-    return [['cmake -S . -B build', 'cmake --build build']];
-  // Tests are often an option that is off. Where we miss that, ctest must not pass for finding none.
-  const options = [...text.matchAll(/^\s*(?:cmake_dependent_)?option\s*\(\s*(\w+)\s+"[^"]*"\s*([^\s)]*)/gim)];
-  const [, option, initially = ''] = options.find(([, name = '']) => TESTS_OPTION.test(name)) ?? [];
-  const configure = `cmake -S . -B build${option && !/^(ON|TRUE|\$)/i.test(initially) ? ` -D${option}=ON` : ''}`;
-  return [[configure, 'cmake --build build', 'ctest --test-dir build --output-on-failure --no-tests=error']];
+  const isSecondBuild = holds(site, 'Package.swift', 'Cargo.toml', 'go.mod', 'build.zig', 'pyproject.toml');
+  const hasTests = mentions(site, /^\s*(enable_testing|include\s*\(\s*CTest)/im);
+  const mayBeOff = mentions(site, /option\s*\(\s*\w*TEST\w*\s+"[^"]*"\s*(?!\s|ON)/i);
+  if (site.workspace || isSecondBuild || !hasTests || mayBeOff) return undefined;
+  return 'cmake -S . -B build && cmake --build build && ctest --test-dir build --no-tests=error';
 }
 
-function denoChecks(site: Site): Convention[] {
-  const { files, folders } = site.tree.list(site.folder);
-  const hasTests = [...files, ...folders].some((name) => /(^|[._])tests?(\.[jt]sx?)?$/.test(name));
-  return [hasTests && 'deno test', 'deno lint'];
+function cargoMembers(tree: Tree, manifest: string): string[] {
+  const { workspace } = tree.toml(manifest);
+  const excluded = stringsOf(dig(workspace, 'exclude')).map((pattern) => `!${pattern}`);
+  return [...stringsOf(dig(workspace, 'members')), ...excluded];
 }
 
-export const STACKS: Stack[] = [
-  {
-    id: 'rust',
-    language: 'Rust',
-    extensions: ['rs'],
-    tool: 'Cargo',
-    manifests: ['Cargo.toml'],
-    members(tree, manifest) {
-      const { workspace } = tree.toml(manifest);
-      const excluded = stringsOf(dig(workspace, 'exclude')).map((pattern) => `!${pattern}`);
-      return [...stringsOf(dig(workspace, 'members')), ...excluded];
-    },
-    conventions: cargoChecks,
+function nodeMembers(tree: Tree, manifest: string): string[] {
+  const folder = parentOf(manifest);
+  const { workspaces } = tree.json(tree.find(folder, 'package.json'));
+  const lists = [tree.yaml(childOf(folder, 'pnpm-workspace.yaml')), tree.json(tree.find(folder, 'lerna.json'))];
+  return [workspaces, ...[workspaces, ...lists].map((list) => dig(list, 'packages'))].flatMap(stringsOf);
+}
+
+const uvMembers = (tree: Tree, manifest: string): string[] =>
+  manifest.endsWith('.toml') ? stringsOf(dig(tree.toml(manifest), 'tool', 'uv', 'workspace', 'members')) : [];
+
+// biome-ignore format: a table
+const ROWS = {
+  rust: {
+    language: 'Rust', extensions: ['rs'], manifests: ['Cargo.toml'], program: 'cargo',
+    members: cargoMembers, testCommand: cargoTests,
   },
-  { id: 'go', language: 'Go', extensions: ['go'], tool: 'Go', manifests: ['go.mod'], conventions: goChecks },
-  {
-    id: 'python',
-    language: 'Python',
-    extensions: ['py'],
-    tool: 'Python',
+  go: {
+    language: 'Go', extensions: ['go'], manifests: ['go.mod'], program: 'go',
+    testCommand: (site) => mentions(site, /^[ \t]*module[ \t]+\S/m) && 'go test ./...',
+  },
+  python: {
+    language: 'Python', extensions: ['py'], members: uvMembers, testCommand: pythonTests,
     manifests: [
-      ...['pyproject.toml', 'setup.py', 'Pipfile', 'requirements.txt', 'requirements-dev.txt', 'manage.py'],
-      ...['setup.cfg', 'tox.ini', 'pytest.ini', 'ruff.toml'],
+      'pyproject.toml', 'setup.py', 'Pipfile', 'requirements.txt', 'requirements-dev.txt', 'manage.py', 'setup.cfg',
+      'pytest.ini',
     ],
-    members: (tree, manifest) =>
-      manifest.endsWith('.toml') ? stringsOf(dig(tree.toml(manifest), 'tool', 'uv', 'workspace', 'members')) : [],
-    conventions: pythonChecks,
   },
-  {
-    id: 'ruby',
-    language: 'Ruby',
-    extensions: ['rb', 'erb'],
-    tool: 'Ruby',
-    manifests: ['Gemfile', '*.gemspec'],
-    conventions: rubyChecks,
-  },
-  {
-    id: 'php',
-    language: 'PHP',
-    extensions: ['php'],
-    tool: 'PHP',
-    manifests: ['composer.json'],
-    conventions: phpChecks,
-  },
-  {
-    id: 'elixir',
-    language: 'Elixir',
-    extensions: ['ex', 'exs', 'heex'],
-    tool: 'Mix',
-    manifests: ['mix.exs'],
+  ruby: { language: 'Ruby', extensions: ['rb', 'erb'], manifests: ['Gemfile', '*.gemspec'], testCommand: rubyTests },
+  php: { language: 'PHP', extensions: ['php'], manifests: ['composer.json'], testCommand: phpTests },
+  elixir: {
+    language: 'Elixir', extensions: ['ex', 'exs', 'heex'], manifests: ['mix.exs'], program: 'mix',
     members: (tree, manifest) => (tree.text(manifest).includes('apps_path') ? ['apps/*'] : []),
-    conventions: (site) => [
-      (holds(site, 'test') || mentions(site, /apps_path/)) && 'mix test',
-      mentions(site, /\{:credo\b/) && 'mix credo',
-      holds(site, '.formatter.exs') && 'mix format --check-formatted',
-    ],
+    testCommand: (site) => (holds(site, 'test') || mentions(site, /apps_path/)) && 'mix test',
   },
-  {
-    id: 'gradle',
-    language: 'Java',
-    extensions: ['java', 'kt'],
-    tool: 'Gradle',
+  gradle: {
+    language: 'Java', extensions: ['java', 'kt'], program: 'gradle', members: everyFolder, testCommand: gradleTests,
     manifests: ['settings.gradle.kts', 'settings.gradle', 'build.gradle.kts', 'build.gradle'],
-    members: () => EVERY_FOLDER,
-    // `check` runs the tests and whatever linters are applied, and exists where `test` does not (Kotlin Multiplatform).
-    conventions: (site) => [`${wrapperOr(site, 'gradlew', 'gradle')} check`],
   },
-  {
-    id: 'maven',
-    language: 'Java',
-    extensions: ['java', 'kt'],
-    tool: 'Maven',
-    manifests: ['pom.xml'],
-    members: () => EVERY_FOLDER,
+  maven: {
+    language: 'Java', extensions: ['java', 'kt'], manifests: ['pom.xml'], program: 'mvn', members: everyFolder,
     // A module's siblings are built only from the root.
-    conventions: (site) => [
-      !site.isMember && mentions(site, /<\/project\s*>/) && `${wrapperOr(site, 'mvnw', 'mvn')} test`,
-    ],
+    testCommand: (site) => !site.workspace && mentions(site, /<\/project/) && `${wrapperOr(site, 'mvnw', 'mvn')} test`,
   },
-  {
-    id: 'sbt',
-    language: 'Scala',
-    extensions: ['scala'],
-    tool: 'sbt',
-    manifests: ['build.sbt'],
-    members: () => EVERY_FOLDER,
-    conventions: (site) => [!site.isMember && 'sbt test'],
+  sbt: {
+    language: 'Scala', extensions: ['scala'], manifests: ['build.sbt'], program: 'sbt', members: everyFolder,
+    testCommand: (site) => !site.workspace && 'sbt test',
   },
-  {
-    id: 'dotnet',
-    language: '.NET',
-    extensions: ['cs', 'fs'],
-    tool: '.NET',
-    manifests: ['*.slnx', '*.sln', '*.csproj', '*.fsproj'],
-    members: (_tree, manifest) => (/\.slnx?$/.test(manifest) ? EVERY_FOLDER : []),
-    conventions: dotnetChecks,
+  dotnet: {
+    language: '.NET', extensions: ['cs', 'fs'], manifests: ['*.slnx', '*.sln', '*.csproj', '*.fsproj'],
+    members: (_tree, manifest) => (/\.slnx?$/.test(manifest) ? everyFolder() : []),
+    program: 'dotnet', testCommand: dotnetTests,
   },
-  {
-    id: 'dart',
-    language: 'Dart',
-    extensions: ['dart'],
-    tool: 'Dart',
-    manifests: ['pubspec.yaml'],
-    conventions: dartChecks,
+  dart: { language: 'Dart', extensions: ['dart'], manifests: ['pubspec.yaml'], testCommand: dartTests },
+  swift: { language: 'Swift', extensions: ['swift'], manifests: ['Package.swift'], testCommand: swiftTests },
+  haskell: {
+    language: 'Haskell', extensions: ['hs'], manifests: ['cabal.project', 'stack.yaml', '*.cabal'],
+    members: everyFolder,
+    testCommand: (site) => !site.workspace && (site.manifest.endsWith('.yaml') ? 'stack test' : 'cabal test all'),
   },
-  {
-    id: 'swift',
-    language: 'Swift',
-    extensions: ['swift'],
-    tool: 'Swift',
-    manifests: ['Package.swift'],
-    conventions: (site) => [
-      mentions(site, /\.testTarget/) ? 'swift test' : 'swift build',
-      holds(site, '.swiftlint.yml') && 'swiftlint',
-    ],
+  zig: {
+    language: 'Zig', extensions: ['zig'], manifests: ['build.zig'], program: 'zig',
+    testCommand: (site) => mentions(site, /step\(\s*"test"/) && 'zig build test',
   },
-  {
-    id: 'haskell',
-    language: 'Haskell',
-    extensions: ['hs'],
-    tool: 'Haskell',
-    manifests: ['cabal.project', 'stack.yaml', '*.cabal'],
-    members: () => EVERY_FOLDER,
-    conventions: (site) => (site.isMember ? [] : haskellChecks(site)),
-  },
-  {
-    id: 'zig',
-    language: 'Zig',
-    extensions: ['zig'],
-    tool: 'Zig',
-    manifests: ['build.zig'],
-    conventions: (site) => [mentions(site, /step\(\s*"test"/) ? 'zig build test' : 'zig build'],
-  },
-  {
-    id: 'deno',
-    language: 'Deno',
-    extensions: ['ts', 'tsx', 'js'],
-    tool: 'Deno',
-    manifests: ['deno.json', 'deno.jsonc'],
+  deno: {
+    language: 'Deno', extensions: ['ts', 'tsx', 'js'], manifests: ['deno.json', 'deno.jsonc'], program: 'deno',
     members: (tree, manifest) => stringsOf(tree.json(manifest).workspace),
-    conventions: (site) => (holds(site, 'package.json') ? [] : denoChecks(site)),
+    testCommand: (site) =>
+      !holds(site, 'package.json') && site.tree.list(site.folder).files.some((name) => /[._]test\./.test(name))
+      && 'deno test',
   },
-  {
-    id: 'node',
-    language: 'JavaScript',
-    extensions: ['ts', 'tsx', 'js', 'jsx', 'mjs', 'vue', 'svelte', 'html', 'css'],
-    tool: 'Node',
-    manifests: ['package.json', 'pnpm-workspace.yaml'],
-    members(tree, manifest) {
-      const folder = parentOf(manifest);
-      const { workspaces } = tree.json(tree.find(folder, 'package.json'));
-      const lists = [tree.yaml(childOf(folder, 'pnpm-workspace.yaml')), tree.json(tree.find(folder, 'lerna.json'))];
-      return [workspaces, ...[workspaces, ...lists].map((list) => dig(list, 'packages'))].flatMap(stringsOf);
-    },
-    conventions: nodeChecks,
+  node: {
+    language: 'JavaScript', extensions: ['ts', 'tsx', 'js', 'jsx', 'mjs', 'vue', 'svelte', 'html', 'css'],
+    manifests: ['package.json', 'pnpm-workspace.yaml'], members: nodeMembers,
   },
-  {
-    id: 'c',
-    language: 'C/C++',
-    extensions: ['c', 'h', 'cc', 'cpp', 'hpp'],
-    tool: 'CMake',
-    manifests: ['CMakeLists.txt'],
-    members: () => EVERY_FOLDER,
-    conventions: cmakeChecks,
+  c: {
+    language: 'C/C++', extensions: ['c', 'h', 'cc', 'cpp', 'hpp'], manifests: ['CMakeLists.txt'],
+    members: everyFolder, testCommand: cmakeTests,
   },
-  {
-    id: 'terraform',
-    language: 'Terraform',
-    extensions: ['tf'],
-    tool: 'Terraform',
-    manifests: ['*.tf'],
-    members: () => EVERY_FOLDER,
-    // `validate` works only after `init`, which wants the network and often credentials.
-    conventions: (site) => [`${site.isRun('tofu fmt') ? 'tofu' : 'terraform'} fmt -check -recursive`],
+  bazel: {
+    language: 'Bazel', extensions: [], manifests: ['MODULE.bazel', 'WORKSPACE', 'WORKSPACE.bazel'], program: 'bazel',
+    testCommand: () => 'bazel test //...',
   },
-  {
-    id: 'helm',
-    language: 'Helm',
-    extensions: [],
-    tool: 'Helm',
-    manifests: ['Chart.yaml'],
-    conventions: () => ['helm lint .'],
+  /** A folder with no manifest may still have tasks or scripts. */
+  none: {
+    language: 'Shell', extensions: ['sh', 'bash', 'bats'], manifests: [],
+    testCommand: ({ tree, folder }) =>
+      tree.list(childOf(folder, 'test')).files.some((file) => file.endsWith('.bats')) && 'bats test',
   },
-];
+} satisfies Record<string, Stack>;
 
-/** For a folder with no manifest, which may still have a Makefile or scripts. */
-export const NO_STACK: Stack = {
-  id: 'none',
-  language: 'Shell',
-  extensions: ['sh', 'bash', 'bats'],
-  tool: 'Bats',
-  manifests: [],
-  conventions: ({ tree, folder }) =>
-    ['test', 'tests'].map(
-      (name) => tree.list(childOf(folder, name)).files.some((file) => file.endsWith('.bats')) && `bats ${name}`,
-    ),
-};
+export type StackId = keyof typeof ROWS;
+export const STACKS: Record<StackId, Stack> = ROWS;
+export const STACK_IDS = Object.keys(ROWS) as StackId[];

@@ -1,50 +1,53 @@
-import { posix, relative } from 'node:path';
-import type { Place } from '../codex/place.ts';
-import type { Files } from '../disk/files.ts';
-import { isInside, withSlashes } from '../text/paths.ts';
+// What a repo holds and how it is checked. Nothing of the repo's is ever run. Paths count from the target.
+import { join, posix, relative } from 'node:path';
+import { readGitIndex } from '../codex/git-index.ts';
+import { gitFolders, type Place } from '../codex/place.ts';
+import { type Files, isFile } from '../disk/files.ts';
+import { fixedPart, isInside, withSlashes } from '../text/paths.ts';
 import { type Area, findOtherAreas } from './areas.ts';
-import { type Candidate, Candidates } from './checks/candidates.ts';
-import { ciFiles } from './checks/ci.ts';
+import { audienceAt } from './audience.ts';
+import { type CiReading, ciFiles, isCiFile, readCi } from './checks/ci.ts';
+import { statementsInDoc } from './checks/docs.ts';
 import { Follower } from './checks/follow.ts';
 import { isGone } from './checks/gone.ts';
-import { TASKFILES } from './checks/runners.ts';
-import { Scopes } from './checks/scope.ts';
+import { FOLDER_GUIDES, followed, type InstructionFile, instructionsIn } from './checks/instructions.ts';
+import { RUNNERS, TASKFILES } from './checks/runners.ts';
+import { type Audience, type Check, Selector } from './checks/select.ts';
+import { isFit, isGuide } from './checks/stated.ts';
 import { findCodeAreas } from './code-areas.ts';
 import { type Formatting, findFormatting } from './formatter.ts';
-import { IgnoreRules } from './ignored.ts';
-import { isAside, Projects, walk } from './projects.ts';
-import { isWithin, resolveIn, Tree } from './tree.ts';
+import { IgnoreRules, ignoredByGit } from './ignored.ts';
+import { isAside, isManifest, Projects, walk } from './projects.ts';
+import { STACKS } from './stacks.ts';
+import { isWithin, nameOf, overlap, parentOf, resolveIn, Tree, upFrom } from './tree.ts';
 
-export type { Area, AreaKind } from './areas.ts';
+export type { Area } from './areas.ts';
+export type { Check } from './checks/select.ts';
 
-export interface Check {
-  command: string;
-  /** Where to run it, relative to the target; `.` for the target itself. */
-  folder: string;
-  /** Where it came from: `package.json`, `.github/workflows/ci.yml`, `Cargo convention`. */
-  source: string;
-}
+type Runnable = Pick<Check, 'command' | 'folder'>;
 
-export interface Survey extends Formatting {
-  areas: Area[];
-  /** The few that a role for the whole repo should name, in the order in which to run them. */
+export interface FoundChecks {
+  /** The commands to name, tests first. */
   checks: Check[];
-  /** Manifests that could not be parsed, relative to the target. */
-  unreadable: string[];
-  /** What `checksFor` chooses from. */
-  scopes?: Scopes;
-  /** From the root of the repo, as `scopes` counts paths. */
-  target?: string;
+  /** The files to send the role to, which give checks with the words around them. */
+  checksIn: string[];
+  /** The commands in the agents' instructions among those that we can see rewrite or deploy. */
+  unsafeChecks: Runnable[];
+  /** Whether tests are among them; for a folder of end-to-end tests, those. */
+  hasTests?: boolean;
 }
 
-const EMPTY: Survey = {
-  areas: [],
-  checks: [],
-  unreadable: [],
-  formatter: undefined,
-  indent: undefined,
-  lineWidth: undefined,
-};
+export interface CommandInFile extends Runnable {
+  file: string;
+  sentence: string;
+  /** It plainly rewrites or deploys. */
+  isUnsafe: boolean;
+}
+
+const MAX_UNSAFE = 6;
+const MAX_GUIDED_FOLDERS = 30;
+const NO_CI: CiReading = { statements: [], unread: [] };
+const TASK_FILES = Object.values(RUNNERS).flatMap(({ files }) => files);
 
 function openTree(files: Files, place: Place): { tree: Tree; target: string } {
   const root = isInside(place.root, place.target) ? place.root : place.target;
@@ -54,77 +57,178 @@ function openTree(files: Files, place: Place): { tree: Tree; target: string } {
   return { tree, target: withSlashes(relative(root, place.target)) || '.' };
 }
 
-const fromTarget = (target: string, path: string): string =>
-  target === '.' ? path : posix.relative(`/${target}`, `/${path}`) || '.';
+function mayHoldChecks(path: string): boolean {
+  const name = nameOf(path);
+  const isListed = TASK_FILES.includes(name) || FOLDER_GUIDES.includes(name);
+  // A sparse index holds a folder in place of its files.
+  const mayBeFolder = !name.slice(1).includes('.');
+  return mayBeFolder || isListed || isManifest(name) || isGuide(name) || isCiFile(path);
+}
 
-const asChecks = (chosen: Candidate[], target: string): Check[] =>
-  chosen.flatMap(({ commands, folder, source }) =>
-    commands.map((command) => ({
-      command,
-      folder: fromTarget(target, folder),
-      source: 'file' in source ? fromTarget(target, source.file) : `${source.convention} convention`,
-    })),
-  );
+/** What a sparse checkout leaves out, of all that may hold checks. */
+function notCheckedOut(files: Files, { gitRoot }: Place, tree: Tree): string[] {
+  // The index of a large repo is slow to read.
+  const maySkip = gitRoot && isFile(files, join(gitFolders(files, gitRoot).own, 'info', 'sparse-checkout'));
+  const skipped = maySkip ? readGitIndex(files, gitRoot).skipped : [];
+  const paths = skipped.map((path) => withSlashes(relative(tree.root, path)));
+  return paths.filter((path) => mayHoldChecks(path) && !tree.has(path));
+}
 
-/** Reads the repo, and runs nothing of it. A personal role goes to every repo, so its survey is empty. */
+export class Survey {
+  readonly areas: Area[];
+  private readonly follower: Follower;
+  private readonly otherAreas: Area[];
+  private readonly instructions = new Map<string, InstructionFile[]>();
+  private readonly found = new Map<string, Promise<FoundChecks>>();
+  private withCi: Promise<Selector> | undefined;
+
+  constructor(
+    private readonly files: Files,
+    private readonly place: Place,
+    private readonly tree: Tree,
+    private readonly target: string,
+    folders: string[],
+  ) {
+    const projects = new Projects(tree, folders, target);
+    const inTarget = folders.filter((folder) => isWithin(target, folder));
+    this.follower = new Follower(tree, projects);
+    this.otherAreas = findOtherAreas(tree, inTarget, target);
+
+    const areas = [...findCodeAreas(tree, projects, inTarget, target, this.otherAreas), ...this.otherAreas];
+    this.areas = areas.map((area) => ({ ...area, folder: this.shown(area.folder), paths: area.paths.map(this.shown) }));
+  }
+
+  private readonly shown = (path: string): string => posix.relative(`/${this.target}`, `/${path}`) || '.';
+
+  private instructionsOf(folder: string): InstructionFile[] {
+    const isShared = (file: string) => ignoredByGit(this.files, this.place, [join(this.tree.root, file)]).length === 0;
+    const found = this.instructions.get(folder) ?? instructionsIn(this.follower, folder, isShared);
+    this.instructions.set(folder, found);
+    return found;
+  }
+
+  /** Those above these folders and inside them, outer ones first. */
+  private instructionsNear(folders: string[]): InstructionFile[] {
+    const isInner = (one: string) => folders.some((folder) => isWithin(folder, one)) && !isAside(this.shown(one));
+    const inner = this.follower.projects.folders.filter((one) => isInner(one) && this.tree.find(one, ...FOLDER_GUIDES));
+    const above = folders.flatMap((folder) => upFrom(folder).reverse());
+    return [...new Set([...above, ...inner.slice(0, MAX_GUIDED_FOLDERS)])].flatMap((one) => this.instructionsOf(one));
+  }
+
+  /** Parsing YAML is slow, so CI is read only where the agents' instructions leave something open. */
+  private async selectorFor(audience: Audience): Promise<Selector> {
+    const withoutCi = new Selector(this.follower, NO_CI);
+    if (!audience.isForE2e && withoutCi.isAllInstructed(audience)) return withoutCi;
+    const files = ciFiles(this.tree);
+    this.withCi ??= this.tree.readYaml(files).then(() => new Selector(this.follower, readCi(this.tree, files)));
+    return this.withCi;
+  }
+
+  private async findChecks(places: string[]): Promise<FoundChecks> {
+    const paths = places.length > 0 ? places.map((path) => resolveIn(this.target, path)) : [this.target];
+    const reach = audienceAt(this.tree, this.follower.projects, this.otherAreas, paths);
+    const audience = { ...reach, instructions: this.instructionsNear(reach.folders) };
+    const { checks, files, hasTests } = (await this.selectorFor(audience)).select(audience);
+
+    const commands = audience.instructions.flatMap(({ file, commands }) => (files.includes(file) ? commands : []));
+    const unsafe = commands.filter(({ outcome, line }) => outcome.changes && /^[\w@ .:=/-]{1,60}$/.test(line));
+    const distinct = [...new Map(unsafe.map(({ line, folder }) => [line, folder]))].slice(0, MAX_UNSAFE);
+    return {
+      checks: checks.map(({ command, folder, source }) => ({
+        command,
+        folder: this.shown(folder),
+        source: this.tree.has(source) ? this.shown(source) : source,
+      })),
+      hasTests,
+      checksIn: files.map(this.shown),
+      unsafeChecks: distinct.map(([command, folder]) => ({ command, folder: this.shown(folder) })),
+    };
+  }
+
+  /** For a role that works in these files, folders or globs; with none, for a role for the whole target. */
+  checksFor(places: string[] = []): Promise<FoundChecks> {
+    const key = places.join('\n');
+    const found = this.found.get(key) ?? this.findChecks(places);
+    this.found.set(key, found);
+    return found;
+  }
+
+  /** The instructions of the folders around these places. Codex gives a role only those down to where it started. */
+  guidesFor(places: string[]): string[] {
+    const folders = places.flatMap((path) => upFrom(fixedPart(resolveIn(this.target, path))).reverse());
+    const unseen = [...new Set(folders)].filter((folder) => !isWithin(folder, this.target));
+    return unseen.flatMap((folder) => this.instructionsOf(folder).slice(0, 1)).map(({ file }) => this.shown(file));
+  }
+
+  /** The checks that these files give, as they are written there. */
+  async commandsInFiles(files: string[]): Promise<CommandInFile[]> {
+    const paths = files.map((file) => resolveIn(this.target, file));
+    await this.tree.readYaml(paths.filter((path) => isCiFile(path) && ciFiles(this.tree).includes(path)));
+    const statements = paths.flatMap((path) =>
+      isCiFile(path) ? readCi(this.tree, [path]).statements : statementsInDoc(this.tree, path, homeOf(path)),
+    );
+    return followed(this.follower, statements).map(({ line, folder, file, sentence, outcome }) => ({
+      ...{ command: line, folder: this.shown(folder), file: this.shown(file) },
+      ...{ sentence, isUnsafe: outcome.changes === true },
+    }));
+  }
+
+  /** The tools that these commands, and those in these files, reach. Each is a key of `TOOLS`. */
+  async programsBehind(checks: Runnable[], files: string[]): Promise<string[]> {
+    const programs = [...checks, ...(await this.commandsInFiles(files))].flatMap((check) => {
+      const folder = resolveIn(this.target, check.folder);
+      const { tools, runs } = this.follower.follow(check.command, folder);
+      // What we cannot see into most likely starts the project's own tool.
+      const unseen = runs.flatMap((run) => (run.words ? [] : this.follower.projects.in(run.folder)));
+      return [...tools, ...unseen.flatMap(({ stack }) => STACKS[stack].program ?? [])];
+    });
+    return [...new Set(programs)];
+  }
+
+  /** The files that checks may rest on, and that are broken, closed to us or not checked out. It grows with each question. */
+  unreadable(): string[] {
+    const { tree, files, place, target } = this;
+    const absent = notCheckedOut(files, place, tree);
+    const matters = (path: string) => overlap(target, homeOf(path)) && !isAside(this.shown(parentOf(path)));
+    return [...tree.unreadable, ...tree.closedFolders, ...absent].filter(matters).map(this.shown).sort();
+  }
+
+  /** Whether a role could run this command as it is. */
+  isFitCheck({ command, folder }: Runnable): boolean {
+    return isFit(this.follower.follow(command, resolveIn(this.target, folder)));
+  }
+
+  /** Whether the checks that run in this folder may rest on that file. */
+  restsOn(folder: string, file: string): boolean {
+    return overlap(resolveIn(this.target, folder), homeOf(resolveIn(this.target, file)));
+  }
+}
+
+/** The folder whose checks a file bears on. */
+const homeOf = (file: string): string => parentOf(file).replace(/(^|\/)(\.[\w/-]+|docs|scripts?|bin|mk)$/, '') || '.';
+
 export async function surveyRepo(files: Files, place: Place): Promise<Survey> {
-  if (place.scope === 'personal') return EMPTY;
   const { tree, target } = openTree(files, place);
   const folders = walk(tree, target);
-  const ci = ciFiles(tree);
-  const inYaml = folders
-    .filter((folder) => !isAside(fromTarget(target, folder)))
-    .flatMap((folder) => [tree.find(folder, 'pnpm-workspace.yaml'), tree.find(folder, ...TASKFILES)]);
-  await tree.readYaml([...ci, ...inYaml.filter((path) => path !== undefined)]);
-
-  const projects = new Projects(tree, folders, target);
-  const inTarget = folders.filter((folder) => isWithin(target, folder));
-  const others = findOtherAreas(tree, inTarget, target);
-  const areas = [...findCodeAreas(tree, projects, inTarget, target, others), ...others];
-  const scopesOf = (top: string, all: Projects) => {
-    const own = all.all.filter((project) => !project.isAside && isWithin(top, project.folder));
-    return new Scopes(tree, top, own, areas, new Candidates(new Follower(tree, all), top, own, ci));
-  };
-  let scopes = scopesOf(target, projects);
-  let chosen = scopes.forAll();
-  // A plain folder is checked as a part of the project around it.
-  const isPlain = !projects.all.some(({ folder, manifest }) => manifest && isWithin(target, folder));
-  if (isPlain && target !== '.' && chosen.every(({ source }) => 'convention' in source)) {
-    const outer = scopesOf('.', new Projects(tree, [...new Set([...walk(tree, '.'), ...folders])], '.'));
-    const inherited = outer.forPaths([target]);
-    if (inherited.length > 0) [scopes, chosen] = [outer, inherited];
-  }
-  const formatting = findFormatting(tree, target);
-  const isManifest = (path: string) =>
-    isWithin(target, path) && !ci.includes(path) && !isAside(fromTarget(target, path));
-  const shown = (path: string) => fromTarget(target, path);
-  return {
-    areas: areas.map((area) => ({ ...area, folder: shown(area.folder), paths: area.paths.map(shown) })),
-    checks: asChecks(chosen, target),
-    unreadable: [...tree.unreadable].filter(isManifest).map(shown).sort(),
-    ...formatting,
-    scopes,
-    target,
-  };
+  const ours = folders.filter((folder) => isWithin(folder, target) || !isAside(posix.relative(target, folder)));
+  const inYaml = ours.flatMap((folder) => [tree.find(folder, 'pnpm-workspace.yaml'), tree.find(folder, ...TASKFILES)]);
+  await tree.readYaml(inYaml.filter((path) => path !== undefined));
+  return new Survey(files, place, tree, target, folders);
 }
 
-const EVERYTHING = /^(\.\/?|(\.\/)?\*\*(\/\*)?)$/;
-
-/** The checks that a role with these paths should name; with no paths, those of a role for the whole repo. */
-export function checksFor({ checks, scopes, target = '.' }: Survey, paths: string[]): Check[] {
-  if (!scopes || paths.length === 0 || paths.some((path) => EVERYTHING.test(path))) return checks;
-  return asChecks(scopes.forPaths(paths.map((path) => resolveIn(target, path))), target);
-}
-
-/** Whether the checks of these paths include end-to-end tests. */
-export function canRunEndToEnd({ scopes, target = '.' }: Survey, paths: string[]): boolean {
-  const chosen = scopes?.forPaths(paths.map((path) => resolveIn(target, path))) ?? [];
-  return chosen.some(({ covers }) => covers.some(({ purpose }) => purpose === 'e2e'));
+/** A personal set-up lies in no repo, and has no formatter. */
+export function formattingOf({ files, place }: { files: Files; place: Place }): Partial<Formatting> {
+  if (place.scope === 'personal') return {};
+  const { tree, target } = openTree(files, place);
+  return findFormatting(tree, target);
 }
 
 /** True only where a stored check plainly no longer exists: its folder, script, target or manifest is gone. */
-export function isCheckGone(files: Files, place: Place, check: Pick<Check, 'command' | 'folder'>): boolean {
+export function isCheckGone(files: Files, place: Place, check: Runnable): boolean {
   if (place.scope === 'personal') return false;
   const { tree, target } = openTree(files, place);
-  return isGone(tree, check.command, resolveIn(target, check.folder));
+  const folder = resolveIn(target, check.folder);
+  if (!isGone(tree, check.command, folder)) return false;
+  // In a sparse checkout, it may only be out of sight.
+  return !notCheckedOut(files, place, tree).some((path) => overlap(folder, homeOf(path)));
 }

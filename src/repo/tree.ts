@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { type ParseError, parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
@@ -27,23 +27,12 @@ export const resolveIn = (folder: string, path: string): string =>
   path === '.' ? folder : posix.join(folder, path).replace(/(.)\/$/, '$1');
 export const isWithin = (folder: string, path: string): boolean =>
   folder === '.' || path === folder || path.startsWith(`${folder}/`);
+export const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
 export const depthOf = (folder: string): number => (folder === '.' ? 0 : folder.split('/').length);
 
 /** The folder and those above it, nearest first. */
 export const upFrom = (folder: string): string[] =>
   parentOf(folder) === folder ? [folder] : [folder, ...upFrom(parentOf(folder))];
-
-/** Matches names as workspaces, includes and script runners do: `*` stops at the separator, and `**` does not. */
-export function wildcard(pattern: string, separator = '/'): (name: string) => boolean {
-  const parts = pattern.split(/(\*+)/);
-  // Many stars make a regular expression very slow.
-  if (parts.length === 1 || parts.length > 9) return (name) => name === pattern;
-  const source = parts.map((part) =>
-    part === '*' ? `[^${separator}]*` : part.startsWith('*') ? '.*' : part.replace(/\W/g, '\\$&'),
-  );
-  const expression = new RegExp(`^${source.join('')}$`);
-  return (name) => expression.test(name);
-}
 
 export interface Listing {
   /** Links count as files, so that no walk follows one. */
@@ -52,11 +41,12 @@ export interface Listing {
 }
 
 const MAX_TEXT_BYTES = 512 * 1024;
-const BOM_BYTES = 3;
 /** Nobody writes such a gap, and patterns that start with spaces take minutes over it. Its end holds any indentation. */
 const LONG_GAP = /\s{200,}(\s{100})/g;
 /** A folder's own size grows with its entries. One of this size holds thousands of them, and is data. */
 const MAX_FOLDER_BYTES = 256 * 1024;
+
+const isInConflict = (text: string): boolean => /^<{7} /m.test(text) && /^>{7} /m.test(text);
 
 function readJson(text: string): unknown {
   const strict = quietly(() => JSON.parse(text));
@@ -68,8 +58,10 @@ function readJson(text: string): unknown {
 
 /** The files of a repo, each read once. Paths have forward slashes and count from its root, which is `.`. */
 export class Tree {
-  /** Manifests that were there, and could not be parsed. */
+  /** Files that were asked for, and could not be read or parsed. What they say is unknown, not empty. */
   readonly unreadable = new Set<string>();
+  /** Folders that could not be listed. */
+  readonly closedFolders = new Set<string>();
   private readonly listings = new Map<string, Listing>();
   /** Of the names in each folder that has been listed. */
   private readonly types = new Map<string, Map<string, 'file' | 'folder'>>();
@@ -78,7 +70,7 @@ export class Tree {
 
   constructor(
     private readonly files: Files,
-    private readonly root: string,
+    readonly root: string,
     private readonly rules: IgnoreRules | undefined,
   ) {}
 
@@ -99,8 +91,11 @@ export class Tree {
       const path = join(this.root, folder);
       // `Files` gives names alone, and a look at each of them would cost far more than the listing.
       const read = () => (lstatSync(path).size > MAX_FOLDER_BYTES ? [] : readdirSync(path, { withFileTypes: true }));
+      const entries = quietly(read);
+      if (!entries && this.isFolder(folder)) this.closedFolders.add(folder);
+
       const types = new Map<string, 'file' | 'folder'>();
-      for (const entry of quietly(read) ?? []) {
+      for (const entry of entries ?? []) {
         const isFolder = entry.isDirectory();
         types.set(entry.name, isFolder ? 'folder' : 'file');
         (isFolder ? listing.folders : listing.files).push(entry.name);
@@ -139,25 +134,28 @@ export class Tree {
     return this.find(folder, ...names) ?? (folder === '.' ? undefined : this.findAbove(parentOf(folder), ...names));
   }
 
-  /** With plain line breaks and no BOM. Empty for a file that is missing, huge, or a link out of the repo. */
+  /** With plain line breaks and no BOM. Empty for a file that is missing or `unreadable`, or a link out of the repo. */
   text(path: string | undefined): string {
     if (path === undefined || !this.has(path)) return '';
     let text = this.texts.get(path);
     if (text === undefined) {
-      const { real, size = 0 } = this.files.locate(join(this.root, path));
-      const saved = size <= MAX_TEXT_BYTES && isInside(this.root, real) ? readIfPossible(this.files, real) : '';
-      text = (saved ?? '')
-        .replace(/^\uFEFF/, '')
-        .replaceAll('\r\n', '\n')
-        .replace(LONG_GAP, '$1');
+      const saved = this.savedText(path);
+      const isSound = saved !== undefined && !saved.includes('\0') && !isInConflict(saved);
+      if (!isSound) this.unreadable.add(path);
+
+      const plain = isSound ? saved.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n') : '';
+      text = plain.replace(LONG_GAP, '$1');
       this.texts.set(path, text);
     }
     return text;
   }
 
-  /** It has content that `text` does not give. */
-  isUnread(path: string): boolean {
-    return this.text(path) === '' && (this.files.locate(join(this.root, path)).size ?? 0) > BOM_BYTES;
+  private savedText(path: string): string | undefined {
+    const { type, real, size = 0 } = this.files.locate(join(this.root, path));
+    if (type === 'folder' || type === 'missing' || !isInside(this.root, real)) return '';
+    if (type !== 'file' || size > MAX_TEXT_BYTES) return undefined;
+    // In an older encoding the commands are still ASCII.
+    return readIfPossible(this.files, real) ?? quietly(() => readFileSync(real, 'latin1'));
   }
 
   /** A missing or broken file reads as an empty table. */
@@ -165,7 +163,7 @@ export class Tree {
     if (path === undefined || !this.has(path)) return {};
     let table = this.tables.get(path);
     if (!table) {
-      const value = this.isUnread(path) ? undefined : quietly(() => parse(this.text(path)));
+      const value = quietly(() => parse(this.text(path)));
       if (!isTable(value)) this.unreadable.add(path);
       table = isTable(value) ? value : {};
       this.tables.set(path, table);
@@ -186,7 +184,10 @@ export class Tree {
     const present = paths.filter((path) => this.has(path));
     if (present.length === 0) return;
     const { loadAll } = await import('js-yaml');
-    for (const path of present) this.table(path, (text) => loadAll(text, { json: true, maxAliases: 500 }).at(-1) ?? {});
+    // GitHub lets a closing bracket stand level with its key, which the parser refuses.
+    const indented = (text: string) => text.replace(/^ *[\]}],?$/gm, '  $&');
+    const parse = (text: string) => loadAll(indented(text), { json: true, maxAliases: 500 }).at(-1) ?? {};
+    for (const path of present) this.table(path, parse);
   }
 
   /** A file that `readYaml` has read. */

@@ -18,16 +18,26 @@ export interface RoleRequest extends Settings {
   drafted?: DraftedText;
 }
 
+/** What a role checks its work with. Paths count from the target. */
+export interface RoleChecks {
+  /** The commands that it names, each as `checkLine` spells it. */
+  checks: string[];
+  /** The files that it is sent to for checks. */
+  checksIn: string[];
+  /** The commands in those files that rewrite or deploy, for a role that does not edit. */
+  unsafeChecks: string[];
+}
+
 /** A role as its file tells it. One that was written by hand may have no kind. */
-export interface StoredRole extends Settings {
+export interface StoredRole extends Omit<Settings, 'checks'>, RoleChecks {
   name: string;
   focuses: Focus[];
   /** Where it mainly works. Unlike a worker's `paths`, this is advice. */
   area: string[];
   paths: string[];
   protect: string[];
-  /** Each as `checkLine` spells it. */
-  checks: string[];
+  /** The instructions of the folders that it works in. */
+  guides: string[];
   depth: Depth;
   /** Whether the guard holds it to reading. */
   isReadOnly: boolean;

@@ -1,13 +1,21 @@
-import { posix, relative } from 'node:path';
+import { join, posix, relative } from 'node:path';
 import type { Setup } from '../codex/setup.ts';
 import type { Files } from '../disk/files.ts';
-import { type Check, checksFor, type Survey, surveyRepo } from '../repo/survey.ts';
+import { denialFor } from '../guard/ask.ts';
+import { isCiFile } from '../repo/checks/ci.ts';
+import { FOLDER_GUIDES } from '../repo/checks/instructions.ts';
+import { type Check, type FoundChecks, type Survey, surveyRepo } from '../repo/survey.ts';
+import { overlap } from '../repo/tree.ts';
 import { codeSpan } from '../text/encode.ts';
-import { withSlashes } from '../text/paths.ts';
-import { listed } from '../text/words.ts';
-import type { StoredRole } from './answers.ts';
+import { fixedPart, withSlashes } from '../text/paths.ts';
+import { listed, someOf } from '../text/words.ts';
+import type { RoleChecks, StoredRole } from './answers.ts';
 
 type Runnable = Pick<Check, 'command' | 'folder'>;
+
+export const NO_CHECKS: RoleChecks = { checks: [], checksIn: [], unsafeChecks: [] };
+
+export const hasChecks = ({ checks, checksIn }: RoleChecks): boolean => checks.length + checksIn.length > 0;
 
 /** A check as one line, as `--check` takes it and a note keeps it: `cd backend && pytest`. The folder counts from the target. */
 export const checkLine = ({ command, folder }: Runnable): string =>
@@ -21,8 +29,9 @@ export function parseCheck(line: string): Runnable {
 
 const surveys = new WeakMap<Files, Promise<Survey>>();
 
-/** The repo is surveyed once for each reading of the disk. */
-export function surveyOf({ files, place }: Setup): Promise<Survey> {
+/** The repo is surveyed once for each reading of the disk. A personal role goes to every repo, so it has no survey. */
+export async function surveyOf({ files, place }: Setup): Promise<Survey | undefined> {
+  if (place.scope === 'personal') return undefined;
   const survey = surveys.get(files) ?? surveyRepo(files, place);
   surveys.set(files, survey);
   return survey;
@@ -32,15 +41,83 @@ export function surveyOf({ files, place }: Setup): Promise<Survey> {
 export const placesOf = ({ area, paths }: Pick<StoredRole, 'area' | 'paths'>): string[] =>
   area.length > 0 ? area : paths;
 
-/** The checks for a role with these paths: of those that the user `chose` for the whole team, or else of those found. */
-export async function repoChecks(setup: Setup, paths: string[], chosen?: string[]): Promise<string[]> {
-  if (!chosen) return checksFor(await surveyOf(setup), paths).map(checkLine);
-  const overlaps = (folder: string, path: string) =>
-    `${path}/`.startsWith(`${folder}/`) || folder.startsWith(`${path}/`);
-  return chosen.filter((line) => {
-    const { folder } = parseCheck(line);
-    return paths.length === 0 || /^[./]+$/.test(folder) || paths.some((path) => overlaps(folder, path));
-  });
+/** What the repo has for these places, each check with its source. */
+export async function foundChecks(setup: Setup, places: string[] = []): Promise<FoundChecks> {
+  return (await surveyOf(setup))?.checksFor(places) ?? { checks: [], checksIn: [], unsafeChecks: [] };
+}
+
+/** Whether a check in this folder has to do with a role in these places. */
+const bearsOn = (folder: string, places: string[]): boolean =>
+  places.length === 0 || /^[./]+$/.test(folder) || places.some((place) => overlap(folder, fixedPart(place)));
+
+/**
+ * The checks for a role, or with no role for the whole team: of those that the user `chose` for the team, or else what
+ * the repo has.
+ */
+export async function repoChecks(setup: Setup, role?: StoredRole, chosen?: string[]): Promise<RoleChecks> {
+  const places = role ? placesOf(role) : [];
+  if (chosen) return { ...NO_CHECKS, checks: chosen.filter((line) => bearsOn(parseCheck(line).folder, places)) };
+
+  // The guard makes an exception for a role's checks. Only the user's choice may need one.
+  const limits = { ...role, readOnly: role?.isReadOnly };
+  const isAllowed = (line: string) => !role || denialFor(limits, line, { root: setup.place.target }) === undefined;
+  const { checks, checksIn, unsafeChecks } = await foundChecks(setup, places);
+  const onlyReads = role !== undefined && role.kind !== 'worker';
+  const unsafe = onlyReads ? unsafeChecks.filter(({ command }) => !role.allow?.includes(command)) : [];
+  return {
+    checks: checks.map(checkLine).filter(isAllowed),
+    checksIn,
+    unsafeChecks: unsafe.map(({ command }) => command),
+  };
+}
+
+/** The instructions of the folders that a role works in, which Codex does not give it. */
+export async function guidesFor(setup: Setup, role: StoredRole): Promise<string[]> {
+  const places = placesOf(role);
+  if (missingPlaces(setup, role).length > 0 && role.guides.length > 0) return role.guides;
+  return places.length > 0 ? ((await surveyOf(setup))?.guidesFor(places) ?? []) : [];
+}
+
+/** Those of a role's places that are not there. They may have moved, or be yet to come. */
+export function missingPlaces({ files, place }: Setup, role: StoredRole): string[] {
+  const isMissing = (path: string) => files.locate(join(place.target, fixedPart(path))).type === 'missing';
+  return place.scope === 'project' && hasChecks(role) ? placesOf(role).filter(isMissing) : [];
+}
+
+/** The `fresh` checks of a role, but with its old ones wherever they rest on a file that cannot be read today. */
+async function keepingUnread(setup: Setup, old: StoredRole, fresh: RoleChecks): Promise<RoleChecks> {
+  const survey = await surveyOf(setup);
+  const places = placesOf(old);
+  const unread = survey?.unreadable() ?? [];
+  const rests = (folder: string) => bearsOn(folder, places) && unread.some((file) => survey?.restsOn(folder, file));
+  const folderOfCheck = (line: string) => parseCheck(line).folder;
+  const folderOfFile = (file: string) => (file.startsWith('.') ? '.' : posix.dirname(file));
+  if (![...old.checks.map(folderOfCheck), ...old.checksIn.map(folderOfFile)].some(rests)) return fresh;
+
+  const merged = (list: keyof RoleChecks, folderOf: (value: string) => string) => [
+    ...old[list].filter((value) => rests(folderOf(value)) || fresh[list].includes(value)),
+    ...fresh[list].filter((value) => !rests(folderOf(value)) && !old[list].includes(value)),
+  ];
+  return {
+    checks: merged('checks', folderOfCheck),
+    checksIn: merged('checksIn', folderOfFile),
+    unsafeChecks: merged('unsafeChecks', () => '.'),
+  };
+}
+
+/** A role that is on disk as `old`, with the checks that it should have today. What cannot be seen today stays. */
+export async function withTodaysChecks(setup: Setup, old: StoredRole, role: StoredRole, chosen?: string[]) {
+  const hasMoved = placesOf(old).join() === placesOf(role).join() && missingPlaces(setup, role).length > 0;
+  if (hasMoved && !chosen) return role;
+  const fresh = await repoChecks(setup, role, chosen);
+  return { ...role, ...(chosen ? fresh : await keepingUnread(setup, role, fresh)) };
+}
+
+/** Names the files that the survey, if there was one, could not read. `effect` says what follows from that. */
+export async function unreadableNotices({ files }: Setup, effect: string): Promise<string[]> {
+  const unread = (await surveys.get(files))?.unreadable() ?? [];
+  const cause = 'broken, in conflict, closed to you or not checked out';
+  return unread.length > 0 ? [`${someOf(unread, 5)} could not be read (${cause}), so ${effect}.`] : [];
 }
 
 /** Where the target lies in the repo; `.` for the root. Generated text names folders from the root, where agents start. */
@@ -51,7 +128,7 @@ export const targetFolder = ({ place }: Setup): string =>
 export function checkGroups(checks: string[], target: string): { folder: string | undefined; commands: string }[] {
   const byFolder = new Map<string, string[]>();
   for (const { command, folder } of checks.map(parseCheck)) {
-    const fromRoot = posix.join(target, folder);
+    const fromRoot = posix.join(target, folder).replace(/(?<=.)\/$/, '');
     byFolder.set(fromRoot, [...(byFolder.get(fromRoot) ?? []), codeSpan(command)]);
   }
   const groups: { folders: string[]; commands: string }[] = [];
@@ -63,4 +140,25 @@ export function checkGroups(checks: string[], target: string): { folder: string 
     else groups.push({ folders: [codeSpan(folder)], commands });
   }
   return groups.map(({ folders, commands }) => ({ folder: listed(folders) || undefined, commands }));
+}
+
+/** More files of folders than this are named by where they lie. */
+const MOST_LISTED = 3;
+
+export const isInstructionFile = (file: string): boolean =>
+  !isCiFile(file) && !/(^|\/)(readme|contributing|develop\w+|hacking|testing)\.\w+$/i.test(file);
+
+/** For templates: the files that checks are in, as Markdown. The agents' instructions stand apart from CI and docs. */
+export function checkFiles(checksIn: string[], target: string): { instructions: string; others: string } {
+  const files = checksIn.map((file) => posix.join(target, file));
+  const instructions = files.filter(isInstructionFile);
+  const nested = instructions.filter((file) => /^[^.].*\//.test(file) && FOLDER_GUIDES.includes(posix.basename(file)));
+
+  const areMany = nested.length > MOST_LISTED;
+  const names = [...new Set(nested.map((file) => codeSpan(posix.basename(file))))];
+  const spans = instructions.filter((file) => !(areMany && nested.includes(file))).map(codeSpan);
+  return {
+    instructions: listed(areMany ? [...spans, `the ${listed(names, 'or')} nearest to the change`] : spans),
+    others: listed(files.filter((file) => !isInstructionFile(file)).map(codeSpan)),
+  };
 }

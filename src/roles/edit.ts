@@ -7,7 +7,7 @@ import type { Budget } from '../recommend/policy.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
 import { showPath } from '../text/paths.ts';
 import type { RoleRequest, RoleValue, StoredRole } from './answers.ts';
-import { placesOf, repoChecks } from './checks.ts';
+import { guidesFor, NO_CHECKS, unreadableNotices, withTodaysChecks } from './checks.ts';
 import { holdersOf } from './names.ts';
 import { movePin } from './pins.ts';
 import { missingThings, readRequest, tidyRequest, unheededWords } from './request.ts';
@@ -36,14 +36,17 @@ const ALWAYS_LISTS: SettingName[] = ['focuses', 'area', 'paths', 'protect', 'che
 /** A generated role with the checks that suit it: of those `chosen` for the team, or else of those that the repo has today. */
 export async function withSharedChecks(
   setup: Setup,
-  { isGenerated }: OpenedRole,
-  role: StoredRole,
+  { isGenerated, role: old }: OpenedRole,
+  answered: StoredRole,
   chosen?: string[],
 ): Promise<StoredRole> {
-  if (role.checksFrom === 'role' || !isGenerated || !role.kind) return role;
-  if (role.checksFrom === 'team' && !chosen) return role;
-  const checks = (await runsChecks(role as RoleValue)) ? await repoChecks(setup, placesOf(role), chosen) : [];
-  return { ...role, checks, checksFrom: chosen ? 'team' : 'repo' };
+  if (!isGenerated || !answered.kind) return answered;
+  const role = { ...answered, guides: await guidesFor(setup, answered) };
+  if (role.checksFrom === 'role' || (role.checksFrom === 'team' && !chosen)) return role;
+
+  const isRunner = await runsChecks(role as RoleValue);
+  const checked = isRunner ? await withTodaysChecks(setup, old, role, chosen) : { ...role, ...NO_CHECKS };
+  return { ...checked, checksFrom: chosen ? 'team' : 'repo' };
 }
 
 /** The settings that the edit gives a value or clears. */
@@ -67,14 +70,15 @@ async function followPurpose(setup: Setup, { role: old, isGenerated }: OpenedRol
   if (isGenerated && cameWithPurpose('area')) role.area = role.paths.length > 0 ? [] : after.area;
   const hadChecksOfPurpose = before.checks.length > 0 && cameWithPurpose('checks');
   if (hadChecksOfPurpose || (after.checks.length > 0 && old.checksFrom !== 'role')) {
-    role.checks = after.checks;
+    Object.assign(role, NO_CHECKS, { checks: after.checks });
     role.checksFrom = after.checks.length > 0 ? 'role' : 'repo';
   }
   return { role, reading: after };
 }
 
 async function withChecks(setup: Setup, opened: OpenedRole, role: StoredRole, edit: RoleEdit): Promise<StoredRole> {
-  if (edit.checks) return { ...role, checksFrom: 'role' };
+  if (edit.checks)
+    return withSharedChecks(setup, opened, { ...role, ...NO_CHECKS, checks: edit.checks, checksFrom: 'role' });
   if (edit.cleared?.includes('checks')) return withSharedChecks(setup, opened, { ...role, checksFrom: 'repo' });
   if (BEAR_ON_CHECKS.every((name) => hasSameValues(opened.role, role, name))) return role;
   return withSharedChecks(setup, opened, role, role.checksFrom === 'team' ? teamChecks(setup) : undefined);
@@ -138,6 +142,7 @@ export async function editedRole(setup: Setup, catalog: Catalog, opened: OpenedR
     ...(followed ? unheededWords(followed.reading, edit) : []),
     ...missingThings(setup, edit, followed?.reading.missingServers),
     ...handWrittenDoubt(opened, role),
+    ...(await unreadableNotices(setup, 'the checks that rest on it stay as they are')),
   ];
   return { role, notices, reason };
 }

@@ -19,6 +19,7 @@ export interface RoleSummary {
   kind: Kind | undefined;
   model: string | undefined;
   effort: string | undefined;
+  area: string[];
   paths: string[];
   protect: string[];
   reason?: string;
@@ -36,6 +37,9 @@ export const LINES = 'lines';
 /** In roles of 0.2.0: the sums of lines of ours that the user took out, and that its answers did not give. */
 const REFUSED = 'leave-out';
 const DEPTH = 'depth';
+/** The lists that follow the repo, each with its note. */
+const FOUND_LISTS = { checksIn: 'checks-in', unsafeChecks: 'checks-unsafe', guides: 'read' } as const;
+type FoundList = keyof typeof FOUND_LISTS;
 /** Having no `mcp` note sets no limit, so a limit to no servers needs a word. */
 const NO_SERVERS: Note = [SETTINGS.servers.home.note, 'none'];
 
@@ -56,6 +60,9 @@ export function notesOf(role: StoredRole): Note[] {
   const settings = SETTING_ROWS.flatMap(([name, { home }]) =>
     'note' in home ? (valuesOf(role, name) ?? []).map((value): Note => [home.note, value]) : [],
   );
+  const found = Object.entries(FOUND_LISTS).flatMap(([list, key]) =>
+    role[list as FoundList].map((value): Note => [key, value]),
+  );
   const { checks, checksFrom } = role;
   const further: [Note, boolean][] = [
     [NO_SERVERS, role.servers?.length === 0],
@@ -68,6 +75,7 @@ export function notesOf(role: StoredRole): Note[] {
   return [
     ...(role.isReadOnly ? [READ_ONLY] : []),
     ...settings,
+    ...found,
     ...further.flatMap(([note, applies]) => (applies ? [note] : [])),
   ];
 }
@@ -106,10 +114,13 @@ function originOfChecks(notes: Note[]): StoredRole['checksFrom'] {
 }
 
 /** What the notes say beside the settings. */
-export const notedTraits = (notes: Note[]): Pick<StoredRole, 'depth' | 'isReadOnly' | 'checksFrom'> => ({
+export const notedTraits = (notes: Note[]): Pick<StoredRole, 'depth' | 'isReadOnly' | 'checksFrom' | FoundList> => ({
   depth: DEPTHS.find((depth) => hasNote(notes, [DEPTH, depth])) ?? 'normal',
   isReadOnly: hasNote(notes, READ_ONLY),
   checksFrom: originOfChecks(notes),
+  checksIn: valuesAt(notes, FOUND_LISTS.checksIn),
+  unsafeChecks: valuesAt(notes, FOUND_LISTS.unsafeChecks),
+  guides: valuesAt(notes, FOUND_LISTS.guides),
 });
 
 /** Most roles are written by hand, and those need no scan. */

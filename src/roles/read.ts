@@ -44,7 +44,7 @@ export function readRole(definition: Definition): StoredRole {
   };
 }
 
-export function summarise(role: StoredRole, scope: RoleSummary['scope'], file: string) {
+export function summarise(role: StoredRole, scope: RoleSummary['scope'], file: string): RoleSummary {
   const { name, kind, model, effort, area, paths, protect } = role;
   return { name, scope, file, kind, model, effort, area, paths, protect };
 }

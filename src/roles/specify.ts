@@ -9,7 +9,7 @@ import { defaultBudget } from '../recommend/models.ts';
 import { checkEffort, recommendPin } from '../recommend/role.ts';
 import { suggestRoles } from '../recommend/suggestions.ts';
 import type { Answers, RoleRequest, RoleValue, StoredRole } from './answers.ts';
-import { placesOf, repoChecks, surveyOf, targetFolder } from './checks.ts';
+import { guidesFor, NO_CHECKS, repoChecks, surveyOf, targetFolder } from './checks.ts';
 import { renderRole } from './file.ts';
 import { freeName, takenNames } from './names.ts';
 import { kindOf } from './notes.ts';
@@ -60,7 +60,8 @@ function doubtsAbout(name: string, { sure, isReadable, kind }: RequestReading): 
 
 /** The repo's suggestions that are not there yet, as requests. */
 export async function suggestedRequests(setup: Setup): Promise<(RoleRequest & { name: string; why: string })[]> {
-  return suggestRoles(await surveyOf(setup), [...takenNames(setup)]);
+  const survey = await surveyOf(setup);
+  return survey ? suggestRoles(survey, [...takenNames(setup)]) : [];
 }
 
 /** What the user said beats what the purpose says, and that beats what the repo and the policy give. */
@@ -73,12 +74,15 @@ async function fillIn(setup: Setup, name: string, request: RoleRequest, reading:
   const ownChecks = said.checks ?? (reading.checks.length > 0 ? reading.checks : undefined);
   const role: RoleValue = {
     ...{ focuses, area, paths, protect, ...said, name, kind, depth, drafted: request.drafted },
+    ...NO_CHECKS,
+    guides: [],
     checks: ownChecks ?? [],
     checksFrom: ownChecks ? 'role' : shared ? 'team' : 'repo',
     isReadOnly: kind !== 'worker',
   };
+  role.guides = await guidesFor(setup, role);
   if (ownChecks || !(await runsChecks(role))) return role;
-  return { ...role, checks: await repoChecks(setup, placesOf(role), shared) };
+  return { ...role, ...(await repoChecks(setup, role, shared)) };
 }
 
 export async function specifyRoles(

@@ -11,7 +11,7 @@ import type { Traits } from '../recommend/purpose/index.ts';
 import { codeSpan } from '../text/encode.ts';
 import { listed, oneLine, someOf } from '../text/words.ts';
 import type { RoleValue, StoredRole } from './answers.ts';
-import { checkGroups } from './checks.ts';
+import { checkFiles, checkGroups, hasChecks } from './checks.ts';
 import { continued, linesOf } from './ids.ts';
 
 /** The main agent reads every description on every turn. */
@@ -59,12 +59,14 @@ export async function runsChecks(role: RoleValue): Promise<boolean> {
 }
 
 /** The lines that give a role's paths, servers and checks. `edit` adds these to a role that was written by hand, too. */
-function limitLines(role: StoredRole, target: string, toolWritten: string[] = []): string[] {
+function limitLines(role: StoredRole, target: string, toolWritten: string[] = [], onlyProves = false): string[] {
   const isToolWritten = (path: string) => toolWritten.includes(path);
   const spans = (texts: string[] = [], conjunction?: string) => listed(texts.map(codeSpan), conjunction);
   const text = limitsTemplate({
     worker: role.kind ? role.kind === 'worker' : !role.isReadOnly,
+    area: spans(fromRoot(role.area, target)),
     paths: spans(fromRoot(role.paths, target)),
+    guides: spans(fromRoot(role.guides, target)),
     protect: spans(
       fromRoot(
         role.protect.filter((path) => !isToolWritten(path)),
@@ -75,7 +77,13 @@ function limitLines(role: StoredRole, target: string, toolWritten: string[] = []
     toolWritten: spans(fromRoot(role.protect.filter(isToolWritten), target), 'or'),
     servers: spans(role.servers),
     hasNoServers: role.servers?.length === 0,
-    checks: hasShell(role) ? checkGroups(role.checks, target) : [],
+    hasChecks: hasShell(role) && hasChecks(role),
+    hasOwnChecks: role.checksFrom === 'role',
+    onlyProves,
+    namesChecks: role.checks.length > 0,
+    checks: checkGroups(role.checks, target),
+    checkFiles: checkFiles(role.checksIn, target),
+    unsafeChecks: spans(role.unsafeChecks, 'or'),
     allow: hasShell(role) && spans(role.allow),
   });
   return lines(text);
@@ -114,8 +122,8 @@ function contextOf(role: RoleValue, traits: Traits) {
     security: flags(sides.length > 0 ? sides : ['input', 'access', 'secrets']),
     hasJob: job !== undefined,
     hasShell: hasShell(role),
-    mayRun: hasShell(role) && (role.checks.length > 0 || !traits.bans.includes('run')),
-    needsChecks: kind === 'worker' && (job !== 'releaseNotes' || role.checks.length > 0),
+    mayRun: hasShell(role) && (hasChecks(role) || !traits.bans.includes('run')),
+    needsChecks: kind === 'worker' && (job !== 'releaseNotes' || hasChecks(role)),
     changesCode: !traits.bansEditing && job !== 'releaseNotes',
     // An audit of what is there has no diff to start from.
     readsChange: !isDesignReview && !triesThings && (!role.purpose || asks.change || (asks.review && !paths[0])),
@@ -128,6 +136,7 @@ function contextOf(role: RoleValue, traits: Traits) {
     looksAtImages: depth === 'visual' && kind !== 'worker',
     isAboutQueries: asks.queries && !asks.migrations,
     runsSuite: job === 'runTests' && hasSuite && (asks.tests || !asks.style),
+    onlyProves: kind === 'reviewer' && role.checksFrom !== 'role' && !triesThings && job !== 'verify' && !asks.run,
     isDesignReview,
     isExternal,
     triesThings,
@@ -144,16 +153,17 @@ export async function roleText(role: RoleValue, target: string): Promise<RoleTex
     language: continued(language),
     drafted: continued(drafted?.instructions),
     approach,
-    limits: limitLines(role, target, role.kind === 'worker' ? context.toolWritten : []),
+    limits: limitLines(role, target, role.kind === 'worker' ? context.toolWritten : [], context.onlyProves),
     checklists: checklistsTemplate(context),
     reply: replyTemplate(context).trimEnd(),
     hasPaths: paths.length > 0,
-    hasChecks: hasShell(role) && role.checks.length > 0,
+    hasChecks: hasShell(role) && hasChecks(role),
     meetsChecks: context.mayRun && (await runsChecks(role)),
     isSpecialist: context.isSpecific || focuses.length > 0 || approach.length > 0,
   });
   const description = descriptionTemplate({
     ...context,
+    area: someOf(fromRoot(role.area, target).map(codeSpan), PATHS_IN_DESCRIPTION),
     paths: someOf(fromRoot(paths, target).map(codeSpan), PATHS_IN_DESCRIPTION),
   });
   const ours = linesOf(rendered);

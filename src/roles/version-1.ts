@@ -9,7 +9,7 @@ import { readCodeSpans } from '../text/encode.ts';
 import { isInside } from '../text/paths.ts';
 import { oneLine, shorten } from '../text/words.ts';
 import type { StoredRole } from './answers.ts';
-import { repoChecks } from './checks.ts';
+import { repoChecks, surveyOf } from './checks.ts';
 import { descriptionOf, instructionsOf } from './ids.ts';
 import { readRole } from './read.ts';
 
@@ -96,17 +96,20 @@ function witnessesIn(setup: Setup, exceptText: string): Witness[] {
 async function foundChecks(setup: Setup, text: string, commands: string[]): Promise<string[]> {
   const witnesses = witnessesIn(setup, text);
   const skill = witnesses.find(({ isSkill, isSure }) => isSkill && isSure);
-  const known = [...(await repoChecks(setup, [])), ...(skill ? [skill] : witnesses).flatMap((own) => own.commands)];
-  // With no other file to ask, a command that can no longer run is taken for a check that has gone.
-  const hasGone = (command: string) =>
-    witnesses.length === 0 && isCheckGone(setup.files, setup.place, { command, folder: '.' });
-  return foundAmong(commands).filter((command) => known.includes(command) || hasGone(command));
+  const named = (skill ? [skill] : witnesses).flatMap((own) => own.commands);
+  const known = [...(await repoChecks(setup)).checks, ...named];
+
+  // With no other file to ask, a command that needed no exception, or can no longer run, is taken for a check.
+  const survey = witnesses.length === 0 ? await surveyOf(setup) : undefined;
+  const seemsFound = (command: string, check = { command, folder: '.' }) =>
+    survey !== undefined && (survey.isFitCheck(check) || isCheckGone(setup.files, setup.place, check));
+  return foundAmong(commands).filter((command) => known.includes(command) || seemsFound(command));
 }
 
 /** The checks that version 1 wrote into an edited file, whose line has the commands `named` today. */
 export async function checksAsWritten(setup: Setup, text: string, named: string[]): Promise<string[]> {
   const sure = witnessesIn(setup, text).filter(({ isSure, commands }) => isSure && commands.length > 0);
-  const lists = [...sure.map(({ commands }) => commands), await repoChecks(setup, [])];
+  const lists = [...sure.map(({ commands }) => commands), (await repoChecks(setup)).checks];
   return lists.find((list) => list.join() === named.join()) ?? lists[0] ?? [];
 }
 

@@ -1,7 +1,8 @@
 // What the survey found, in words: for the wizard's first screen and the report of `init`.
 
-import type { Area, Survey } from '../repo/survey.ts';
-import { checkLine } from '../roles/checks.ts';
+import type { Area, FoundChecks } from '../repo/survey.ts';
+import type { RoleChecks } from '../roles/answers.ts';
+import { checkLine, isInstructionFile } from '../roles/checks.ts';
 import { someOf } from '../text/words.ts';
 import { table } from './layout.ts';
 
@@ -29,16 +30,21 @@ export function areaList(areas: Area[]): string {
   return someOf(described, MOST_AREAS);
 }
 
-export const sourceOfCheck = ({ checks }: Survey, line: string): string =>
+export const sourceOfCheck = ({ checks }: FoundChecks, line: string): string =>
   checks.find((check) => checkLine(check) === line)?.source ?? 'your choice';
 
-/** `checks` are lines. Where there are none, it says so. */
-export function checkTable(survey: Survey, checks: string[], isChosen: boolean, width: number): string[] {
-  if (checks.length === 0)
-    return [isChosen ? 'The roles name no checks.' : 'No checks were found, so the roles name none.'];
-  const rows = checks.map((line) => [line, sourceOfCheck(survey, line)]);
-  return table(['Check', 'From'], rows, width);
+/** One row for each command that roles name, and for each file that they are sent to. */
+export function checkRows(found: FoundChecks, { checks, checksIn }: RoleChecks): string[][] {
+  const sentTo = (file: string) => [`those in ${file}`, 'roles are sent there'];
+  return [
+    ...checksIn.filter(isInstructionFile).map(sentTo),
+    ...checks.map((line) => [line, sourceOfCheck(found, line)]),
+    ...checksIn.filter((file) => !isInstructionFile(file)).map(sentTo),
+  ];
 }
 
-export const unreadableNotices = ({ unreadable }: Survey): string[] =>
-  unreadable.length === 0 ? [] : [`${someOf(unreadable)} could not be parsed, so checks may be missing.`];
+/** Where there are no rows, it says so. */
+export function checkTable(rows: string[][], isChosen: boolean, width: number): string[] {
+  if (rows.length > 0) return table(['Check', 'From'], rows, width);
+  return [isChosen ? 'The roles name no checks.' : 'No checks were found, so the roles name none.'];
+}

@@ -6,7 +6,21 @@ import { roleText, runsChecks } from '../../src/roles/text.ts';
 /** A role's generated text, without the purpose itself. */
 async function textOf(purpose, answers = {}) {
   const { kind, depth, focuses } = readPurpose(purpose, answers);
-  const role = { name: 'a', purpose, kind, depth, focuses, paths: [], protect: [], checks: [], ...answers };
+  const role = {
+    name: 'a',
+    purpose,
+    kind,
+    depth,
+    focuses,
+    area: [],
+    paths: [],
+    protect: [],
+    checks: [],
+    checksIn: [],
+    unsafeChecks: [],
+    guides: [],
+    ...answers,
+  };
   if (!answers.checks && (await runsChecks(role))) role.checks = ['npm test'];
   const { description, instructions } = await roleText(role, '.');
   return { description, method: instructions.replace(`Purpose: ${purpose}\n`, '') };
@@ -111,7 +125,7 @@ test('limits and checks have a line each, and a worker is told of no file outsid
 - You may change only \`api\` and \`web\`.
 - Never change \`api/gen\`.
 - Use no MCP tools.
-- Before you reply, run the checks that cover your change:
+- Before you reply, run the narrowest checks that cover your change, and leave the whole to the main agent:
   - \`make test\`
   - In \`web\`: \`npm test\`
 - Never weaken a check to make it pass.

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Disk } from '../../src/disk/files.ts';
-import { checksFor, isCheckGone } from '../../src/repo/survey.ts';
-import { cases, checks, pkg, repoOf, shown, survey, under } from './support.ts';
+import { isCheckGone } from '../../src/repo/survey.ts';
+import { cases, checks, pkg, repoOf, survey, under } from './support.ts';
 
 const fenced = (...lines) => `\`\`\`sh\n${lines.join('\n')}\n\`\`\`\n`;
 const workflow = (steps, job = '', on = 'pull_request') => ({
@@ -402,7 +402,7 @@ describe('the checks for some paths', () => {
       [MEMBERS, ['packages/*'], ['pnpm test', 'pnpm run lint']],
     ].map(([files, paths, expected]) => [paths, expected, files]),
   )('%j', async (paths, expected, files) => {
-    expect(shown(checksFor(await survey(files), paths))).toEqual(expected);
+    expect(await checks(files, paths)).toEqual(expected);
   });
 });
 

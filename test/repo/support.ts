@@ -22,7 +22,12 @@ export const survey = (files) => surveyRepo(new Disk(), repoOf(files));
 
 export const shown = (found) =>
   found.map(({ folder, command }) => (folder === '.' ? command : `${folder}: ${command}`));
-export const checks = async (files) => shown((await survey(files)).checks);
+
+/** The commands that a role names, then the files that it is sent to. */
+export async function checks(files, places = []) {
+  const found = await (await survey(files)).checksFor(places);
+  return [...shown(found.checks), ...found.checksIn.map((file) => `see ${file}`)];
+}
 
 /** Every case also runs as Windows editors save it. */
 export const cases = (rows) =>

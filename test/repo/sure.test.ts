@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { checksFor } from '../../src/repo/survey.ts';
 import { repoChecks } from '../../src/roles/checks.ts';
-import { cases, pkg, shown, survey, under } from './support.ts';
+import { cases, pkg, survey, under } from './support.ts';
 
 const ci = (...lines) => ({
   '.github/workflows/ci.yml': `on: push\njobs:\n  test:\n    steps:\n${lines.map((line) => `      - ${line}\n`).join('')}`,
@@ -229,6 +228,6 @@ describe('a plain folder', () => {
   });
 
   test('gives them to a role with paths too', async () => {
-    expect(shown(checksFor(await survey(files), ['cart']))).toEqual(['../..: npm test']);
+    expect(await checks(files, ['cart'])).toEqual(['../..: npm test']);
   });
 });

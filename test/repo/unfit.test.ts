@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { suggestRoles } from '../../src/recommend/suggestions.ts';
-import { checksFor } from '../../src/repo/survey.ts';
 import { cases, checks, pkg, shown, survey, under } from './support.ts';
 
 const make = (target, line) => ({ Makefile: `${target}:\n\t${line}\n` });

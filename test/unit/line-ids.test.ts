@@ -42,7 +42,19 @@ test.each([[TEMPLATES.filter((file) => file !== 'added.hbs')], [['added.hbs', 'l
   },
 );
 
-const ROLE = { name: 'a', kind: 'worker', depth: 'normal', focuses: [], area: [], paths: [], protect: [], checks: [] };
+const ROLE = {
+  name: 'a',
+  kind: 'worker',
+  depth: 'normal',
+  focuses: [],
+  area: [],
+  paths: [],
+  protect: [],
+  checks: [],
+  checksIn: [],
+  unsafeChecks: [],
+  guides: [],
+};
 
 test("each folder's checks have an id of their own, whatever the folder is called", async () => {
   const checks = ['make a', 'cd web && make b', 'cd "x] y" && make c'];

@@ -6,9 +6,8 @@ import { isGuardInstalled } from '../../footprint/guard.ts';
 import type { Import } from '../../from/adopt.ts';
 import { planCreate } from '../../plan/create.ts';
 import { finishPlan, type Plan, startPlanning } from '../../plan/plan.ts';
-import { checksFor } from '../../repo/survey.ts';
 import type { Answers } from '../../roles/answers.ts';
-import { parseCheck, surveyOf } from '../../roles/checks.ts';
+import { foundChecks, parseCheck, placesOf, repoChecks, unreadableNotices } from '../../roles/checks.ts';
 import type { RoleEdit } from '../../roles/edit.ts';
 import { readRole } from '../../roles/read.ts';
 import { type NewRole, suggestedRequests, teamChecks } from '../../roles/specify.ts';
@@ -16,7 +15,7 @@ import type { Call } from '../../ui/call.ts';
 import { type Job, runJob } from '../../ui/job.ts';
 import { paint, screenWidth, wrap } from '../../ui/layout.ts';
 import { codexLine, paragraphs, trustAdvice } from '../../ui/report.ts';
-import { unreadableNotices } from '../../ui/survey.ts';
+import { sourceOfCheck } from '../../ui/survey.ts';
 import { editOnArrival, pickedNames } from './answers.ts';
 import { nextSteps, surveyReport, warningsAbout } from './next-steps.ts';
 
@@ -38,20 +37,21 @@ export async function adopt(setup: Setup, { catalog }: Codex, answers: Answers, 
   return adoptRoles({ setup, catalog, hasGuard, checks }, imports.map(withBudget));
 }
 
-/** The checks that the new roles name, or for `init` those of the whole repo, and what else the repo suggests. */
+/** The checks of the one new role, or else those of the whole repo, and what else the repo suggests. */
 async function surveyJson(before: Setup, answers: Answers, { roles, after }: Plan) {
-  const survey = await surveyOf(before);
   const [only] = answers.command === 'add' && roles.length === 1 ? roles : [];
   const own = after.roles.find(({ name }) => name === only?.name);
   const role = own && readRole(own);
   const chosen = role && role.checksFrom !== 'repo' ? role.checks : (answers.checks ?? teamChecks(before));
-  const checks =
-    chosen?.map((line) => ({ ...parseCheck(line), source: 'your choice' })) ?? checksFor(survey, role?.paths ?? []);
+  const found = await foundChecks(before, role && placesOf(role));
+  const { checks, checksIn } = role ?? (await repoChecks(before, undefined, chosen));
+
+  const sourceOf = (line: string) => (chosen ? 'your choice' : sourceOfCheck(found, line));
   const suggestions = answers.command === 'init' ? await suggestedRequests(before) : undefined;
   return {
-    checks: checks.map(({ command, folder, source }) => ({ command, folder, source })),
-    ...(suggestions && { suggestions: suggestions.map(({ name, kind, why, paths }) => ({ name, kind, why, paths })) }),
-    notices: unreadableNotices(survey),
+    checks: checks.map((line) => ({ ...parseCheck(line), source: sourceOf(line) })),
+    checksIn,
+    suggestions: suggestions?.map(({ name, kind, why, area, paths }) => ({ name, kind, why, area, paths })),
   };
 }
 
@@ -67,7 +67,11 @@ export function createJob(answers: Answers, known: Earlier = {}): Job {
       before = planning.setup;
       const imported = await adopt(planning.setup, codex, answers, imports);
       const plan = finishPlan(planning, await planCreate(planning, answers, imported));
-      return { ...plan, notices: [...(known.notices ?? []), ...plan.notices, ...warningsAbout(plan, codex)] };
+      const unread = await unreadableNotices(planning.setup, 'checks may be missing');
+      return {
+        ...plan,
+        notices: [...(known.notices ?? []), ...plan.notices, ...unread, ...warningsAbout(plan, codex)],
+      };
     },
     async conclude(plan, codex, isWritten) {
       const width = screenWidth();
@@ -88,7 +92,7 @@ export function createJob(answers: Answers, known: Earlier = {}): Job {
           ...surveyed,
           trust: plan.after.trust,
           catalog: codex.catalog.source,
-          notices: [...plan.notices, ...surveyed.notices, ...(trust ? [trust] : [])],
+          notices: [...plan.notices, ...(trust ? [trust] : [])],
         },
       };
     },

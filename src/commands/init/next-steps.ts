@@ -12,15 +12,15 @@ import { bansOnDelegation, generatorOf } from '../../footprint/their-words.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { ignoredByGit, linesToUnignore } from '../../repo/ignored.ts';
 import type { Answers } from '../../roles/answers.ts';
-import { repoChecks, surveyOf } from '../../roles/checks.ts';
+import { foundChecks, repoChecks } from '../../roles/checks.ts';
 import type { RoleSummary } from '../../roles/notes.ts';
 import { suggestedRequests, teamChecks } from '../../roles/specify.ts';
 import { command } from '../../text/command.ts';
 import { showPath } from '../../text/paths.ts';
 import { count, someOf } from '../../text/words.ts';
 import { inline, paint, table, wrap } from '../../ui/layout.ts';
-import { noticeList, pathIn, trustAdvice } from '../../ui/report.ts';
-import { checkTable, unreadableNotices } from '../../ui/survey.ts';
+import { pathIn, trustAdvice } from '../../ui/report.ts';
+import { checkRows, checkTable } from '../../ui/survey.ts';
 
 const writtenBy = ({ changes }: Plan): Change[] => changes.filter(({ after }) => after);
 
@@ -92,23 +92,22 @@ export function warningsAbout(plan: Plan, codex: Codex): string[] {
 /** For a run without questions: the checks with their sources, and the suggestions that were not taken. */
 export async function surveyReport(before: Setup, answers: Answers, width: number): Promise<string[][]> {
   if (before.place.scope === 'personal') return [];
-  const survey = await surveyOf(before);
   const chosen = answers.checks ?? teamChecks(before);
-  const checks = await repoChecks(before, [], chosen);
+  const checks = checkRows(await foundChecks(before), await repoChecks(before, undefined, chosen));
   const isTaken = (name: string) => answers.suggested || answers.roles.some((role) => role.name === name);
   const suggestions = (await suggestedRequests(before)).filter(({ name }) => !isTaken(name));
   const offer = `This repo suggests more roles. ${command('init --suggested')} adds them:`;
   const rows = suggestions.map(({ name, why }) => [`  ${name}`, why]);
   return [
-    [...checkTable(survey, checks, chosen !== undefined, width), ...noticeList(unreadableNotices(survey), width)],
+    checkTable(checks, chosen !== undefined, width),
     rows.length > 0 ? [...wrap(offer, width), ...table([], rows, width)] : [],
   ];
 }
 
 const MOST_IN_PROMPT = 3;
 
-function taskOf({ kind, paths }: RoleSummary): string {
-  const where = paths[0];
+function taskOf({ kind, area, paths }: RoleSummary): string {
+  const where = area[0] ?? paths[0];
   if (kind === 'reviewer') return `to review the last commit${where ? ` that touched ${where}` : ''}`;
   if (kind === 'worker') return `what it would do first in ${where ?? 'this repo'}`;
   return `how ${where ?? 'this repo'} is laid out`;

@@ -1,12 +1,20 @@
 // The wizard of `init`. Its first screen is here, and the rest is loaded while the user reads that.
 
 import { openSetup, targetDefinitions } from '../../codex/setup.ts';
-import type { Area, Survey } from '../../repo/survey.ts';
+import type { Area } from '../../repo/survey.ts';
 import type { Answers } from '../../roles/answers.ts';
-import { checkLine, parseCheck, repoChecks, surveyOf } from '../../roles/checks.ts';
+import {
+  checkLine,
+  foundChecks,
+  NO_CHECKS,
+  parseCheck,
+  repoChecks,
+  surveyOf,
+  unreadableNotices,
+} from '../../roles/checks.ts';
 import type { Call } from '../../ui/call.ts';
 import { paint, wrap } from '../../ui/layout.ts';
-import { areaContent, areaList, areaName, checkTable, sourceOfCheck, unreadableNotices } from '../../ui/survey.ts';
+import { areaContent, areaList, areaName, checkRows, checkTable, sourceOfCheck } from '../../ui/survey.ts';
 import { innerWidth, inSteps, untilAccepted } from '../../ui/wizard/dialogue.ts';
 import { bodyHeight, pick, tick } from '../../ui/wizard/prompts.ts';
 import { loadBehind, openSession, type Session } from '../../ui/wizard/session.ts';
@@ -19,12 +27,12 @@ const QUESTION = 'Is this right for the repo?';
 const isIn = (area: Area, path: string): boolean =>
   area.folder === path || (area.folder !== '.' && path.startsWith(`${area.folder}/`));
 
-function surveyLines(survey: Survey, areas: Area[], checks: string[], isChosen: boolean, height: number): string[] {
+function surveyLines(areas: Area[], checks: string[][], isChosen: boolean, height: number): string[] {
   const width = innerWidth();
   const head = areas.length > 0 ? wrap(areaList(areas), width, 'Areas  ') : [];
   const linesWith = (most: number) => [
     ...head,
-    ...checkTable(survey, checks.slice(0, most), isChosen, width),
+    ...checkTable(checks.slice(0, most), isChosen, width),
     ...(most < checks.length ? [paint('dim', `… and ${checks.length - most} more`)] : []),
   ];
   let most = checks.length;
@@ -34,24 +42,25 @@ function surveyLines(survey: Survey, areas: Area[], checks: string[], isChosen: 
 
 /** Checks count as chosen only once they differ from those found, so that Enter alone leaves them following the repo. */
 async function askSurvey({ setup }: Session, answers: Answers, leftOut: Set<Area>): Promise<void> {
-  const survey = await surveyOf(setup);
+  const areas = (await surveyOf(setup))?.areas ?? [];
+  const inRepo = await foundChecks(setup);
   // Checks that were chosen at an earlier `init` still hold.
   const earlier =
     targetDefinitions(setup).length > 0 ? (await import('../../roles/specify.ts')).teamChecks(setup) : undefined;
-  const found = await repoChecks(setup, [], earlier);
+  const standing = await repoChecks(setup, undefined, earlier);
+  const found = standing.checks;
   const current = () => answers.checks ?? found;
   const choose = (checks: string[]) => {
     answers.checks = JSON.stringify(checks.toSorted()) === JSON.stringify(found.toSorted()) ? undefined : checks;
   };
   async function changeChecks() {
-    const known = [...new Set([...found, ...current(), ...survey.checks.map(checkLine)])].map((value) => ({
+    const known = [...new Set([...found, ...current(), ...inRepo.checks.map(checkLine)])].map((value) => ({
       value,
-      hint: sourceOfCheck(survey, value),
+      hint: sourceOfCheck(inRepo, value),
     }));
     choose(await askLines('Which commands check a change?', known, current()));
   }
   async function changeAreas() {
-    const { areas } = survey;
     const choices = areas.map((area, at) => ({ value: String(at), label: areaName(area), hint: areaContent(area) }));
     const kept = choices.filter((_choice, at) => !leftOut.has(areas[at] as Area)).map(({ value }) => value);
     const ticked = await tick('Which areas should get checks and suggested roles?', choices, kept);
@@ -66,12 +75,13 @@ async function askSurvey({ setup }: Session, answers: Answers, leftOut: Set<Area
     const choices = [
       { value: 'accept', label: 'Yes, go on' },
       { value: 'checks', label: current().length > 0 ? 'Change the checks' : 'Name a check' },
-      ...(survey.areas.length > 1 ? [{ value: 'areas', label: 'Leave out areas' }] : []),
+      ...(areas.length > 1 ? [{ value: 'areas', label: 'Leave out areas' }] : []),
     ];
-    const warnings = unreadableNotices(survey);
+    const warnings = await unreadableNotices(setup, 'checks may be missing');
     const height = bodyHeight(QUESTION) - choices.length - warnings.length * 2 - 1;
-    const areas = survey.areas.filter((area) => !leftOut.has(area));
-    const lines = surveyLines(survey, areas, current(), (answers.checks ?? earlier) !== undefined, height);
+    const kept = areas.filter((area) => !leftOut.has(area));
+    const rows = checkRows(inRepo, answers.checks ? { ...NO_CHECKS, checks: answers.checks } : standing);
+    const lines = surveyLines(kept, rows, (answers.checks ?? earlier) !== undefined, height);
     const chosen = await pick(QUESTION, choices, undefined, {
       above: [...lines, ''],
       warnings,

@@ -56,7 +56,9 @@ export async function laterSteps(session: Session<Flags>, answers: Answers, isWa
 
   async function rolesStep() {
     if (isGiven && call.flags.from === undefined) return;
-    const offered = team.members.filter(({ suggestion }) => isWanted(suggestion?.paths));
+    const offered = team.members.filter(({ suggestion }) =>
+      isWanted([...(suggestion?.area ?? []), ...(suggestion?.paths ?? [])]),
+    );
     await askMembers(team, offered, call.flags.from === undefined ? [] : source.problems);
   }
 

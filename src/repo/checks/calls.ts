@@ -1,9 +1,8 @@
 // Reads a command that asks a runner for a task: `make -C api test`, `pnpm --filter web lint`, `turbo run test`.
-
-import type { Launch } from './launch.ts';
+import type { Unwrapped } from '../../guard/ask.ts';
 import type { RunnerId } from './runners.ts';
 
-export interface Call {
+export interface TaskCall {
   runner: RunnerId;
   /** None for the runner's default task. */
   tasks: string[];
@@ -21,103 +20,88 @@ export interface Call {
   isOpaque?: boolean;
 }
 
-interface Options {
-  values(...names: string[]): string[];
-  has(...names: string[]): boolean;
-  operands: string[];
-  /** What follows `--`, or the last operand that is the runner's own. */
-  rest: string[];
-}
+const FOLDER_OPTIONS = ['-C', '-d', '--dir', '--directory', '--prefix', '--cwd', '--working-dir'];
+const MEMBER_OPTIONS = ['--filter', '-F', '--workspace', '--scope', '--include', '--projects'];
+const VALUED = [...FOLDER_OPTIONS, ...MEMBER_OPTIONS, '--exclude', '--concurrency', '--base'];
 
-/** `valued` are the options that take a value. Reading stops at an operand for which `isLast` is true. */
-function readOptions(words: string[], valued: string, isLast = (_operand: string) => false): Options {
-  const found: [string, string][] = [];
+/** Reading stops at `--`, or after an operand for which `isLast` is true. What follows is the task's. */
+function readOptions(words: string[], isLast = (_operand: string) => false) {
+  const options: [name: string, value: string][] = [];
   const operands: string[] = [];
-  let index = 0;
-  while (index < words.length) {
-    const word = words[index++] ?? '';
-    if (word === '--') break;
-    if (word.startsWith('-')) {
-      const [name = '', value] = word.split(/=(.*)/);
-      found.push([name, value ?? (valued.split(' ').includes(name) ? (words[index++] ?? '') : '')]);
-    } else {
-      operands.push(word);
-      if (isLast(word)) break;
-    }
+  const rest = [...words];
+  for (let word = rest.shift(); word !== undefined && word !== '--'; word = rest.shift()) {
+    const [name = '', value] = word.split(/=(.*)/);
+    if (word.startsWith('-')) options.push([name, value ?? (VALUED.includes(name) ? (rest.shift() ?? '') : '')]);
+    else operands.push(word);
+    if (!word.startsWith('-') && isLast(word)) break;
   }
-  const values = (...names: string[]) => found.filter(([name]) => names.includes(name)).map(([, value]) => value);
-  const rest = words.slice(index);
-  return {
-    values,
-    has: (...names) => values(...names).length > 0,
-    operands,
-    rest: rest.slice(Number(rest[0] === '--')),
-  };
+  const values = (names: string[]) => options.flatMap(([name, value]) => (names.includes(name) ? value : []));
+  return { operands, values, args: rest.slice(Number(rest[0] === '--')), folder: values(FOLDER_OPTIONS)[0] };
 }
 
-const PACKAGE_WORDS = /^(run|run-script|workspaces|foreach|recursive)$/;
-const OWN_COMMANDS =
-  /^(install|i|ci|add|remove|update|audit|pack|publish|link|why|outdated|dedupe|config|cache|init|create|exec|dlx|x|version|npm)$/;
+const RUN_WORDS = ['run', 'run-script', 'workspaces', 'foreach', 'recursive'];
+const OWN_COMMANDS = ['add', 'remove', 'update', 'audit', 'pack', 'publish', 'link', 'config', 'version', 'dedupe'];
 
-function packageCall(manager: string, words: string[]): Call | undefined {
+function packageCall(manager: string, words: string[]): TaskCall | undefined {
   if (manager === 'yarn' && words[0] === 'workspace') {
     const call = packageCall(manager, words.slice(2));
     return call && { ...call, members: words.slice(1, 2) };
   }
-  const isNpm = manager === 'npm';
-  const valued = `--prefix -C --dir --cwd --filter -F --workspace --include --exclude --from -j${isNpm ? ' -w' : ''}`;
   // npm keeps every option before `--` for itself. The others hand on all that follows the script's name.
-  const { operands, values, has, rest } = readOptions(words, valued, (word) => !isNpm && !PACKAGE_WORDS.test(word));
-  const start = operands.findIndex((word) => !PACKAGE_WORDS.test(word));
-  const script = operands[start] === 't' ? 'test' : operands[start];
-  const saysRun = operands.includes('run') || operands.includes('run-script');
+  const isNpm = manager === 'npm';
+  const spelled = words.map((word) => (isNpm && word === '-w' ? '--workspace' : word));
+  const { operands, values, args, folder } = readOptions(spelled, (word) => !isNpm && !RUN_WORDS.includes(word));
+  const [script, ...further] = operands.filter((word) => !RUN_WORDS.includes(word));
+  const members = values(MEMBER_OPTIONS);
   if (!script) return undefined;
-  const isOfBun = manager === 'bun' && /^(test|build)$/.test(script) && !has('--filter', '-F');
-  if (!saysRun && (isNpm ? script !== 'test' : OWN_COMMANDS.test(script) || isOfBun)) return undefined;
-  const members = [...values('--filter', '-F', '--workspace', '--include'), ...(isNpm ? values('-w') : [])];
-  const isForAll =
-    has('-r', '--recursive', '--workspaces', '-ws', '--ws') || /^(workspaces|recursive)$/.test(operands[0] ?? '');
+
+  const saysRun = operands.some((word) => word.startsWith('run'));
+  const isOfBun = manager === 'bun' && /^(test|build)$/.test(script) && members.length === 0;
+  const isOwnCommand = isNpm ? script !== 'test' : OWN_COMMANDS.includes(script) || isOfBun;
+  if (!saysRun && isOwnCommand) return undefined;
+
+  const isForAll = values(['-r', '--recursive', '--workspaces', '-ws', '--ws']).length > 0 || words[0] === 'workspaces';
   return {
     runner: 'package',
     tasks: [script],
-    args: [...operands.slice(start + 1), ...rest],
-    folder: values('--prefix', '-C', '--dir', '--cwd')[0],
+    args: [...further, ...args],
+    folder,
     members: members.length > 0 || isForAll ? members : undefined,
-    mayBeProgram: !isNpm && (!saysRun || manager !== 'pnpm'),
-    isOptional: has('--if-present'),
+    mayBeProgram: !isNpm,
+    isOptional: values(['--if-present']).length > 0,
   };
 }
 
-function workspaceCall(program: string, words: string[]): Call | undefined {
-  const valued =
-    '--filter -F --scope --concurrency --cache-dir --log-order --output-logs --parallel --projects -p --exclude --base';
-  const { operands, values, rest } = readOptions(words, program === 'nx' ? valued : valued.replace(' --parallel', ''));
-  const named = operands.filter((word) => !/^(run|run-many|affected)$/.test(word));
-  const members = values('--filter', '-F', '--scope', '--projects', '-p').flatMap((list) => list.split(','));
-  if (program === 'lerna' && operands[0] !== 'run') return undefined;
-  if (program !== 'nx') return { runner: 'package', tasks: named, args: rest, members };
-  const tasks = [...named, ...values('--target', '--targets')].flatMap((list) => list.split(','));
-  return operands[0] === 'run-many' || operands[0] === 'affected'
-    ? { runner: 'package', tasks, args: rest, members, isOpaque: true }
-    : undefined;
+/** Turborepo, Lerna and Nx run a script in each member. */
+function workspaceCall(program: string, words: string[]): TaskCall {
+  const { operands, values, args } = readOptions(words);
+  const named = [...operands, ...values(['--target', '--targets'])].flatMap((list) => list.split(','));
+  const tasks = named.filter((word) => !/^(run|run-many|affected)$/.test(word));
+  return { runner: 'package', tasks, args, members: values(MEMBER_OPTIONS), isOpaque: program === 'nx' };
 }
 
-const oneTask = (runner: RunnerId, words: string[], valued: string, mayBeProgram = false): Call => {
-  const { operands, rest, values } = readOptions(words, valued, () => true);
-  return { runner, tasks: operands, args: rest, folder: values('-d', '--working-dir', '--cwd')[0], mayBeProgram };
-};
+function oneTask(runner: RunnerId, words: string[]): TaskCall {
+  const { operands, args, folder } = readOptions(words, () => true);
+  return { runner, tasks: operands, args, folder };
+}
 
-export function callOf({ launchers, words: [program = '', ...words] }: Launch): Call | undefined {
+function manyTasks(runner: RunnerId, words: string[]): TaskCall {
+  const { operands, args, folder } = readOptions(words);
+  const tasks = operands.filter((word) => !/=|^\d+$|^\$/.test(word)).map((word) => word.split(' ')[0] ?? '');
+  return { runner, tasks, args, folder };
+}
+
+const COMPOSER_COMMANDS = ['update', 'validate', 'audit', 'dump-autoload', 'require', 'normalize', 'config'];
+
+export function callOf({ launchers, words: [program = '', ...words] }: Unwrapped): TaskCall | undefined {
   if (launchers.includes('pdm run')) return { runner: 'pdm', tasks: [program], args: words, mayBeProgram: true };
-  const [first = ''] = words;
+  const [first = '', ...afterFirst] = words;
   switch (program) {
     case 'npm':
     case 'pnpm':
     case 'yarn':
     case 'bun':
       return packageCall(program, words);
-    case 'vp':
-      return words.includes('run') ? packageCall('pnpm', words) : undefined;
     case 'turbo':
     case 'nx':
     case 'lerna':
@@ -125,47 +109,23 @@ export function callOf({ launchers, words: [program = '', ...words] }: Launch): 
     case 'run-s':
     case 'run-p':
     case 'npm-run-all':
-    case 'npm-run-all2': {
-      const parts = readOptions(words, '--max-parallel').operands.map((operand) => operand.split(' '));
-      return {
-        runner: 'package',
-        tasks: parts.map(([name = '']) => name),
-        args: parts.flatMap((part) => part.slice(1)).filter((word) => word !== '--'),
-      };
-    }
+      return manyTasks('package', words);
     case 'node':
-      return first === '--run' ? oneTask('package', words.slice(1), '') : undefined;
+      return first === '--run' ? oneTask('package', afterFirst) : undefined;
     case 'make':
-    case 'gmake': {
-      const { operands, values, has } = readOptions(words, '-C --directory -f --file');
-      const tasks = operands.filter((word) => !/=|^\d+$|^\$/.test(word));
-      return has('-f', '--file')
-        ? undefined
-        : { runner: 'make', tasks, args: [], folder: values('-C', '--directory')[0] };
-    }
+      return words.includes('-f') ? undefined : manyTasks('make', words);
+    case 'task':
+      return manyTasks('task', words);
     case 'just':
-      return oneTask('just', words, '');
-    case 'task': {
-      const { operands, rest, values } = readOptions(words, '-d --dir');
-      return {
-        runner: 'task',
-        tasks: operands.filter((word) => !word.includes('=')),
-        args: rest,
-        folder: values('-d', '--dir')[0],
-      };
-    }
-    case 'composer':
-      return /^(install|update|validate|audit|dump-autoload|require|exec|normalize|config)$/.test(first)
-        ? undefined
-        : oneTask('composer', words.slice(Number(/^run(-script)?$/.test(first))), '-d --working-dir');
-    case 'deno':
-      return first === 'task' ? oneTask('deno', words.slice(1), '--cwd') : undefined;
-    case 'mise':
-      return first === 'run' ? oneTask('mise', words.slice(1), '') : undefined;
     case 'poe':
-      return oneTask('poe', words, '');
+      return oneTask(program, words);
     case 'mix':
-      return oneTask('mix', words, '', true);
+      return { ...oneTask('mix', words), mayBeProgram: true };
+    case 'composer':
+      return COMPOSER_COMMANDS.includes(first) ? undefined : oneTask(program, /^run/.test(first) ? afterFirst : words);
+    case 'deno':
+    case 'mise':
+      return first === 'task' || first === 'run' ? oneTask(program, afterFirst) : undefined;
     default:
       return undefined;
   }

@@ -1,122 +1,132 @@
 // The command lines that a repo's CI runs.
-import { childOf, dig, entriesOf, itemsOf, keysOf, parentOf, resolveIn, stringsOf, type Tree } from '../tree.ts';
-import { linesIn, MAX_STATEMENTS, MAY_CHECK, type Statement } from './docs.ts';
+import { childOf, dig, entriesOf, itemsOf, keysOf, resolveIn, stringsOf, type Tree } from '../tree.ts';
+import { MAX_STATEMENTS, type Statement, statementsIn } from './docs.ts';
+import { type CheckKind, readName } from './names.ts';
+
+export const WORKFLOWS = '.github/workflows';
+const GITLAB = '.gitlab-ci.yml';
+/** We read none of these, and only send roles to them. */
+const OTHER_CI = ['.circleci/config.yml', '.bazelci/presubmit.yml', 'azure-pipelines.yml', 'Jenkinsfile'];
+OTHER_CI.push('.buildkite/pipeline.yml', '.woodpecker.yml', '.drone.yml', 'bitbucket-pipelines.yml', '.travis.yml');
 
 const MAX_WORKFLOWS = 6;
 /** Parsing is slow, so no further file is taken once this much has been. */
-const MAX_TEXT = 24_000;
-const OTHER_WORKFLOW =
-  /release|deploy|publish|nightly|bench|codeql|stale|label|docker|pages|fuzz|copilot|claude|update|e2e-live/i;
-const MAIN_WORKFLOW = /\/(ci|tests?|checks?|lint|pr|quality|verify)\.ya?ml$/i;
+const MAX_TEXT = 40_000;
+const SHIPS = /release|deploy|publish|docker|image|pages|nightly|preview/i;
+const OTHER_JOB = /bench|fuzz|miri|codeql|stale|label|copilot|claude|update|docs?\b|e2e|audit|fix/i;
+const isOtherJob = (name: string): boolean => (SHIPS.test(name) || OTHER_JOB.test(name)) && !/^(ci|test)/.test(name);
 
-/** Likeliest first. */
-function workflowFiles(tree: Tree): string[] {
-  const folder = '.github/workflows';
-  const names = tree.has('.github') ? tree.list(folder).files : [];
-  const workflows = names
-    .filter(
-      (name) =>
-        /^[\w.-]+\.ya?ml$/.test(name) && (!OTHER_WORKFLOW.test(name) || /^(ci|test)|[-_](ci|tests?)\b/.test(name)),
-    )
-    .map((name) => childOf(folder, name));
-  const rank = (file: string) => (MAIN_WORKFLOW.test(file) ? 0 : /test|lint|check|quality|\bci\b/.test(file) ? 1 : 2);
-  return [...workflows.sort((a, b) => rank(a) - rank(b)).slice(0, 2 * MAX_WORKFLOWS), '.gitlab-ci.yml'];
+/** A step of CI that checks something, in a way that we cannot read: an action, or a whole file. */
+export interface UnreadStep {
+  file: string;
+  kind: CheckKind;
 }
 
-/** Whether CI or a hook names a program, perhaps only in the name of an action. */
-export function isAutomated(tree: Tree, program: string): boolean {
-  const files = [
-    ...workflowFiles(tree),
-    '.pre-commit-config.yaml',
-    'lefthook.yml',
-    'tox.ini',
-    'tox.toml',
-    'noxfile.py',
-  ];
-  return files.some((file) => new RegExp(`^[^#\\n]*\\b${program}\\b`, 'm').test(tree.text(file)));
-}
+export const isCiFile = (path: string): boolean =>
+  path.includes(`${WORKFLOWS}/`) || [GITLAB, ...OTHER_CI].some((name) => path.endsWith(name));
 
-/** The files of CI that may hold a check, likeliest first. */
+/** The files of CI that we can read, likeliest first. */
 export function ciFiles(tree: Tree): string[] {
-  const holdsChecks = (file: string) => /\b(run|script):/.test(tree.text(file)) && MAY_CHECK.test(tree.text(file));
-  const files: string[] = [];
+  const names = tree.has('.github') ? tree.list(WORKFLOWS).files : [];
+  const workflows = names.filter((name) => /^[\w.-]+\.ya?ml$/.test(name) && !isOtherJob(name));
+  const rank = (name: string) => (/^(ci|tests?|checks?|main|pr)\./i.test(name) ? 0 : readName(name).kind ? 1 : 2);
+  const paths = workflows.sort((a, b) => rank(a) - rank(b)).map((name) => childOf(WORKFLOWS, name));
+
   let size = 0;
-  for (const file of workflowFiles(tree)) {
-    if (size > MAX_TEXT || files.length === MAX_WORKFLOWS || !holdsChecks(file)) continue;
-    files.push(file);
+  const fits = (file: string) => {
+    if (size > MAX_TEXT) return false;
     size += tree.text(file).length;
-  }
-  return files;
+    return true;
+  };
+  return [...paths.slice(0, MAX_WORKFLOWS).filter(fits), ...stringsOf(tree.find('.', GITLAB))];
 }
 
 /** Uploads and caches use these. The check itself runs without them. */
-const INCIDENTAL_SECRET =
-  /GITHUB_TOKEN|GH_TOKEN|CODECOV|COVERALLS|TURBO|NX_|SONAR|CACHE|GRADLE|DEVELOCITY|NPM_TOKEN|NODE_AUTH/;
+const INCIDENTAL_SECRET = /GITHUB_TOKEN|GH_TOKEN|CODECOV|COVERALLS|TURBO|NX_|SONAR|CACHE|GRADLE/;
 
 const hasSecret = (holder: unknown): boolean =>
-  entriesOf(dig(holder, 'env')).some(
-    ([name, value]) => typeof value === 'string' && /\bsecrets\./.test(value) && !INCIDENTAL_SECRET.test(name + value),
-  );
+  entriesOf(dig(holder, 'env')).some(([name, value]) => {
+    const setting = `${name} ${value}`;
+    return /\bsecrets\./.test(setting) && !INCIDENTAL_SECRET.test(setting);
+  });
 
 function checksChanges(triggers: unknown): boolean {
   const names = [...stringsOf(triggers), ...keysOf(triggers)];
   const isTagsOnly = dig(triggers, 'push', 'tags') !== undefined && dig(triggers, 'push', 'branches') === undefined;
-  return names.some(
-    (name) => /^(pull_request|merge_group|workflow_call)/.test(name) || (name === 'push' && !isTagsOnly),
-  );
+  const isForChange = (name: string) => /^(pull_request|merge_group|workflow_call)$/.test(name);
+  return names.some(isForChange) || (names.includes('push') && !isTagsOnly);
 }
 
-/** What is indented stands in a condition or a loop. */
-const outerLines = (script: string) => script.replace(/\\\n\s*/g, ' ').replace(/^[ \t]+.*$/gm, '');
+function inScript(tree: Tree, script: string, folder: string, file: string, hasMore: boolean): Statement[] {
+  // As one word, an expression does not break the line up.
+  const lines = script
+    .replace(/\$\{\{.*?\}\}/g, '$X')
+    .replace(/^([^"'()\n]*)$/gm, (line) => line.replaceAll(' && ', '\n'));
+  const statements = statementsIn(tree, lines, folder, file);
+  const isPlain = !hasMore && !/^\s*(if|for|while|case|export|source) /m.test(lines);
+  return isPlain ? statements : statements.map((statement) => ({ ...statement, isConditional: true }));
+}
 
-function inWorkflow(tree: Tree, file: string): Statement[] {
+/** What an action or a workflow from elsewhere checks, by its name: `golangci/golangci-lint-action@v6`. */
+function unreadIn(uses: unknown, file: string): UnreadStep[] {
+  const [path = ''] = stringsOf(uses).map((text) => text.replace(/@.*/, ''));
+  const { kind, isOtherJob } = readName(
+    path.replace('pre-commit', 'lint').replace(/.*\//, (owner) => (/lint/.test(owner) ? owner : '')),
+  );
+  const isReport = /report|result|summary|coverage|wrapper|commit|title/.test(path.replace('pre-commit', ''));
+  return kind && !isOtherJob && !isReport && !path.startsWith(`./${WORKFLOWS}`) ? [{ file, kind }] : [];
+}
+
+export interface CiReading {
+  statements: Statement[];
+  unread: UnreadStep[];
+}
+
+function readWorkflow(tree: Tree, file: string, { statements, unread }: CiReading): void {
   const workflow = tree.yaml(file);
-  if (!checksChanges(workflow.on)) return [];
   const folderOf = (holder: unknown) => dig(holder, 'defaults', 'run', 'working-directory');
-  return entriesOf(workflow.jobs).flatMap(([id, job]) => {
-    if (/^(release|publish|bench|fuzz|miri|nightly)/i.test(id)) return [];
-    return itemsOf(dig(job, 'steps')).flatMap((step) => {
+  const jobs = checksChanges(workflow.on) ? entriesOf(workflow.jobs).filter(([id]) => !isOtherJob(id)) : [];
+
+  for (const [id, job] of jobs) {
+    if (dig(job, 'continue-on-error') === true) continue;
+    unread.push(...unreadIn(dig(job, 'uses'), file));
+    for (const step of itemsOf(dig(job, 'steps'))) {
+      if (dig(step, 'continue-on-error') === true) continue;
+      unread.push(...unreadIn(dig(step, 'uses'), file));
+
       const [script] = stringsOf(dig(step, 'run'));
       const [written = '.'] = stringsOf(dig(step, 'working-directory') ?? folderOf(job) ?? folderOf(workflow));
       const folder = resolveIn('.', written.replace(/^\$\{\{ *github\.workspace *\}\}/, '.'));
-      if (!script || !tree.isFolder(folder)) return [];
-      const mayFail = [job, step].some((holder) => dig(holder, 'continue-on-error') === true) || /set \+e/.test(script);
-      // As one word, an expression goes with the option for a report that holds it.
-      const lines = outerLines(script).replace(/\$\{\{.*?\}\}/g, '$X');
-      return linesIn(tree, lines, folder, file).map((statement) => {
-        // A secret is meant for the tests, if for any check.
-        const isTest = /test|spec|e2e/.test(statement.line);
-        return {
-          ...statement,
-          line: mayFail ? `${statement.line} || true` : statement.line,
-          isForbidden: isTest && hasSecret(step),
-          isNearSecret: isTest && [job, workflow].some(hasSecret),
-        };
-      });
-    });
-  });
+      if (!script) continue;
+      const isPlaced = tree.isFolder(folder);
+      const found = inScript(tree, script, isPlaced ? folder : '.', file, hasSecret(step) || !isPlaced);
+      const title = String(dig(step, 'name') ?? id);
+      statements.push(...found.map((statement) => ({ ...statement, sentence: title })));
+      // Its name may be all that tells: `Run the tests` above `./go`.
+      if (found.length === 0 && /^(run )?(the |all |unit )*tests?$/i.test(String(dig(step, 'name'))))
+        unread.push({ file, kind: 'test' });
+    }
+  }
 }
 
-function inGitLab(tree: Tree, file: string): Statement[] {
-  return entriesOf(tree.yaml(file)).flatMap(([name, job]) => {
-    if (dig(job, 'allow_failure') === true || dig(job, 'when') === 'manual' || OTHER_WORKFLOW.test(name)) return [];
+function readGitLab(tree: Tree, file: string, { statements, unread }: CiReading): void {
+  if (tree.yaml(file).include) unread.push({ file, kind: 'any' });
+  for (const [name, job] of entriesOf(tree.yaml(file))) {
+    if (dig(job, 'allow_failure') === true || dig(job, 'when') === 'manual' || isOtherJob(name)) continue;
     const script = ['before_script', 'script'].flatMap((key) => stringsOf(dig(job, key))).join('\n');
-    return linesIn(tree, outerLines(script), '.', file);
-  });
+    statements.push(...inScript(tree, script, '.', file, false));
+  }
 }
 
-export const statementsInCi = (tree: Tree, file: string): Statement[] =>
-  (parentOf(file) === '.' ? inGitLab(tree, file) : inWorkflow(tree, file)).slice(0, MAX_STATEMENTS);
-
-/** Hooks and tox show how a tool is run, though neither is named as a check. */
-export function statementsInSettings(tree: Tree, folder: string): Statement[] {
-  return ['.pre-commit-config.yaml', 'tox.ini'].flatMap((name) => {
-    const file = childOf(folder, name);
-    const lines = tree
-      .text(file)
-      .matchAll(
-        /^\s*(?:entry:|commands *=)? *((?:\w+ run |python -m )?(?:mypy|ruff|flake8|pyright|cargo) [^=<>\n]+)$/gm,
-      );
-    return [...lines].map(([, line = '']) => ({ line: line.replace(/\{posargs:?(.*?)\}/, '$1'), folder, file }));
-  });
+/** `files` are those of `ciFiles`, whose YAML has been read. */
+export function readCi(tree: Tree, files: string[]): CiReading {
+  const reading: CiReading = { statements: [], unread: [] };
+  for (const file of files) {
+    if (tree.unreadable.has(file)) reading.unread.push({ file, kind: 'any' });
+    else (file === GITLAB ? readGitLab : readWorkflow)(tree, file, reading);
+  }
+  // Beside CI that checks something, another system's file is often left over.
+  const other = reading.statements.length === 0 && tree.find('.', ...OTHER_CI);
+  if (other) reading.unread.push({ file: other, kind: 'any' });
+  return { ...reading, statements: reading.statements.slice(0, MAX_STATEMENTS) };
 }

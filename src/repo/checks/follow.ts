@@ -1,51 +1,53 @@
 // Follows a command through tasks, their prerequisites, workspace members and shell scripts, to all that it runs.
-import { cannotLint } from '../node.ts';
-import { E2E_FOLDER, type Project, type Projects } from '../projects.ts';
-import { ruffFixes } from '../python.ts';
+import { commandsIn, readOnlyDenial, type ShellCommand, type Unwrapped, unwrap } from '../../guard/ask.ts';
+import { matching } from '../../text/glob.ts';
+import { E2E_FOLDER, type Projects } from '../projects.ts';
 import type { StackId } from '../stacks.ts';
-import { childOf, dig, isWithin, nameOf, parentOf, resolveIn, stringsOf, type Tree, wildcard } from '../tree.ts';
-import { commandsBehind } from './bodies.ts';
-import { type Call, callOf } from './calls.ts';
-import { cannotFail, configFixes, isIdle, isUnfit, missingFlag, scriptIsUnfit, soundsUnfit } from './hazards.ts';
-import { type Launch, launchOf, PYTHON_ENVIRONMENT, scriptOf } from './launch.ts';
-import { asPart, type Name, readName } from './names.ts';
-import { type TaskFile, TaskFiles } from './runners.ts';
-import { type Step, stepsOf } from './shell.ts';
-import { findTools, type Purpose, type ToolUse } from './tools.ts';
+import { childOf, dig, nameOf, parentOf, resolveIn, stringsOf, type Tree } from '../tree.ts';
+import { callOf, type TaskCall } from './calls.ts';
+import { type CheckKind, readName, type TaskName } from './names.ts';
+import { RUNNERS, type TaskFile, TaskFiles } from './runners.ts';
+import { canFail, isHousekeeping, needsPerson, scriptOf } from './steps.ts';
+import { type Tool, toolName, toolOf, usesOf } from './tools.ts';
 
 /** One thing that a command checks. */
 export interface Run {
-  purpose: Purpose;
-  project: Project;
-  /** Nothing where we do not know the program, and go by the name of its task. */
-  use?: ToolUse;
+  kind: CheckKind;
+  stack: StackId | undefined;
   folder: string;
-  /** Not even the name tells more than that it checks something: `verify`. */
-  isVague?: boolean;
-  /** What starts the program in a Python project's environment, such as `uv run`. */
-  environment?: string;
-  /** Its failure is thrown away. */
-  isExcused?: boolean;
+  /** Those that it is given, or else its folder. */
+  paths: string[];
+  /** The program, with the subcommand that tells the kind. */
+  program: string;
+  /** The whole command, where it is a known tool. Otherwise we go by the name of its task. */
+  words?: string[];
+  isInTask?: boolean;
+  /** What the name of its task says beyond the kind, such as `backend`. */
+  qualifier?: string;
 }
 
 export interface Outcome {
   runs: Run[];
-  /** It rewrites files, deploys, watches, needs a secret, or calls for something that is not there. */
-  isUnfit: boolean;
-  /** It runs a program that we do not know. */
+  /** The known tools that it reaches, whether they check or not. */
+  tools: Set<string>;
+  /** It rewrites files, deploys or empties a database. */
+  changes?: boolean;
+  /** It watches, needs a secret, or cannot be followed to its end. */
+  isUnfit?: boolean;
+  /** It calls for a task that is not there. */
+  isMissing?: boolean;
   hasUnknown?: boolean;
   /** The flag that would keep it from watching or fixing. */
   missingFlag?: string;
 }
 
-interface Context {
+interface Trail {
   folder: string;
-  /** The name of the nearest task or script that has a purpose. */
-  name?: Name;
-  /** Whether the task that it stands in is called `fix`, `deploy` or the like. */
-  soundsHarmful?: boolean;
+  /** The nearest task or script whose name tells a job. */
+  name?: TaskName;
   stack?: StackId;
   scriptFolder?: string;
+  /** False where a failure is thrown away. */
   canFail: boolean;
   settings: string[];
   depth: number;
@@ -53,385 +55,351 @@ interface Context {
 
 /** Far more than real checks run through. They keep a huge file in which all refers to all from taking minutes. */
 const MAX_DEPTH = 24;
-const MAX_WORDS = 400;
+const MAX_WORDS = 200;
 const MAX_STEPS = 3000;
-const MAX_STEPS_IN_ALL = 12_000;
 
+const NEEDS_SERVICES = /^(integration|acceptance)([-_]tests?)?$/i;
 const SHELL = /^((ba|z)?sh|source|\.)$/;
-const STACK_BY_EXTENSION: [RegExp, StackId][] = [
-  [/\.py$/, 'python'],
-  [/\.[cm]?[jt]s$/, 'node'],
-  [/\.rb$/, 'ruby'],
-];
 /** To concurrently, `npm:lint:*` is every script that starts so. */
 const SCRIPT_SHORTHAND = /^(?:npm|pnpm|yarn|bun):(\S*?)(\*?)$/;
-/** A command in quotes, perhaps after a label: `"lint:npm run lint"`. */
-const QUOTED_COMMAND = /^(?:[\w-]+:)?((?:npm|pnpm|yarn|bun|npx|composer|make|just|uv|poetry) .*)/;
+/** A variable that is joined to a program's name holds its folder: `${PREFIX}pytest`. */
+const FOLDER_VARIABLE = /(?<=^|\s)\$\{\w+\}(?=[a-z])/gm;
+/** In a script of another language, or in a tool's settings. */
+const SOUNDS_REWRITING = /--(fix|write)\b|auto_?correct|\w:fix\b|\bpre-commit run|\bfix["']? *[:=] *true|git push/;
 
-/** What the words of a command tell, wherever it runs. */
-function readCommand(words: string[]) {
-  const launch = launchOf(words);
-  const written = scriptOf(launch);
-  return {
-    launch,
-    written,
-    call: written && launch.words[0] === 'bun' ? undefined : callOf(launch),
-    uses: findTools(launch.words),
-    directory: /--directory[ =](\S+)/.exec(launch.launchers.join(' '))?.[1],
-    isUnfit: isUnfit(launch),
-    isIdle: !written && isIdle(launch.words),
-  };
+const asLine = (words: string[]) => words.map((word) => `'${word.replaceAll("'", '')}'`).join(' ');
+
+function cached<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as Value;
 }
-
-type Reading = ReturnType<typeof readCommand>;
 
 export class Follower {
   readonly taskFiles: TaskFiles;
-  /** Every use of a known tool that was met, in a fit command or not. */
-  readonly seen: Run[] = [];
-  private readonly folderNames: Set<string>;
-  private readonly steps = new Map<string, Step[]>();
+  private readonly scripts = new Map<string, ShellCommand[] | undefined>();
+  private readonly launches = new Map<string, Unwrapped>();
+  private readonly verdicts = new Map<string, boolean>();
   private readonly outcomes = new Map<string, Outcome>();
-  private readonly readings = new Map<string[], Reading>();
-  private readonly names = new Map<string, Name>();
-  private stepsInAll = 0;
-  private stepsTaken = 0;
-  private outcome: Outcome = { runs: [], isUnfit: false };
+  private outcome: Outcome = { runs: [], tools: new Set() };
   private visited = new Set<string>();
+  private steps = 0;
 
   constructor(
     readonly tree: Tree,
     readonly projects: Projects,
   ) {
     this.taskFiles = new TaskFiles(tree);
-    this.folderNames = new Set(projects.all.map(({ folder }) => asPart(nameOf(folder))).filter(Boolean));
-  }
-
-  readName(task: string): Name {
-    const name = this.names.get(task) ?? readName(task, this.folderNames);
-    this.names.set(task, name);
-    return name;
-  }
-
-  /** `test/run` is named by its folder. */
-  readScriptName(path: string): Name {
-    const base = nameOf(path).replace(/\.\w+$/, '');
-    return this.readName(/^(run|all)$/.test(base) ? nameOf(parentOf(path)) : base);
-  }
-
-  isShellScript(path: string): boolean {
-    return (
-      /\.(ba)?sh$/.test(path) || (!/(gradlew|mvnw)$/.test(path) && /^#!.*\b(ba|z)?sh\b/.test(this.tree.text(path)))
-    );
   }
 
   follow(command: string, folder: string): Outcome {
-    const key = `${folder} ${command}`;
-    const outcome = this.outcomes.get(key) ?? this.followAnew(command, folder);
-    this.outcomes.set(key, outcome);
-    return outcome;
+    return cached(this.outcomes, `${folder} ${command}`, () => {
+      this.outcome = { runs: [], tools: new Set() };
+      this.visited = new Set();
+      this.steps = 0;
+      this.script(command, { folder, canFail: true, settings: [], depth: 0 });
+
+      // An unknown program beside a known tool is its helper, not a second check.
+      const { runs } = this.outcome;
+      const known = runs.filter((run) => run.words && run.kind !== 'build');
+      const isHelper = (run: Run) =>
+        !run.words && known.some(({ kind, folder }) => folder === run.folder && [kind, 'any'].includes(run.kind));
+      return { ...this.outcome, runs: runs.filter((run) => !isHelper(run)) };
+    });
   }
 
-  private followAnew(command: string, folder: string): Outcome {
-    this.outcome = { runs: [], isUnfit: false };
-    this.visited = new Set();
-    this.stepsTaken = 0;
-    this.script(command, { folder, canFail: true, settings: [], depth: 0 });
-    const { runs } = this.outcome;
-    // A helper beside a known tool is not a second check.
-    const isHelper = (run: Run) =>
-      !run.use &&
-      runs.some(
-        ({ use, purpose, folder }) =>
-          use && folder === run.folder && (run.isVague ? purpose !== 'build' : purpose === run.purpose),
-      );
-    return { ...this.outcome, runs: runs.filter((run) => !isHelper(run)) };
+  /** Whether the guard takes this command for one that writes. */
+  private writes(words: string[]): boolean {
+    const line = asLine(words);
+    return cached(this.verdicts, line, () => readOnlyDenial(line) !== undefined);
   }
 
-  private refuse(): void {
-    this.outcome.isUnfit = true;
+  /** For a file that we cannot follow: whether any of its lines seems to start a fixer. */
+  private mayRewrite(file: string | undefined): boolean {
+    const text = this.tree.text(file);
+    const startsFixer = (line: string) => {
+      const words = line.match(/[\w@./:-]+/g) ?? [];
+      const start = words.findIndex((word) => toolOf(word)?.does);
+      return start >= 0 && start < words.length - 1 && this.writes(words.slice(start));
+    };
+    const commands = text.match(/^.*\b(commands|run|call|exec\w*|sh|step|system)\b.*$|^ +[a-z]+ [^=\n]*$/gm) ?? [];
+    return SOUNDS_REWRITING.test(text) || commands.slice(0, MAX_WORDS).some(startsFixer);
   }
 
-  /** What we cannot follow to its end is no check. */
-  private isSpent({ depth }: Context): boolean {
-    const isSpent = ++this.stepsTaken > MAX_STEPS || ++this.stepsInAll > MAX_STEPS_IN_ALL || depth > MAX_DEPTH;
-    if (isSpent) this.refuse();
-    return isSpent;
+  private enter(key: string, trail: Trail): boolean {
+    const isNew = !this.visited.has(`${key} ${trail.canFail}`);
+    this.visited.add(`${key} ${trail.canFail}`);
+    return isNew;
   }
 
-  private script(text: string, outer: Context, stopsAtFailure = false): void {
-    if (!this.steps.has(text)) this.steps.set(text, stepsOf(text, stopsAtFailure));
+  private script(text: string, outer: Trail): void {
+    const commands = cached(this.scripts, text, () => commandsIn(text.replace(FOLDER_VARIABLE, '')));
     const folders = [outer.folder];
     const settings = [...outer.settings];
-    for (const step of this.steps.get(text) ?? []) {
-      if (this.isSpent(outer)) return;
-      folders.length = Math.min(folders.length, step.depth + 1);
-      const folder = folders.at(-1) ?? outer.folder;
-      const context = { ...outer, folder, settings, canFail: outer.canFail && step.canFail };
-      const [program, operand = ''] = step.words;
-      const changed = /^(rm|rimraf)$/.test(program ?? '') ? [...step.outputs, ...step.words.slice(1)] : step.outputs;
-      if (changed.some((file) => file && this.isTracked(resolveIn(folder, file)))) this.refuse();
+    if (!commands) this.outcome.isUnfit = true;
+
+    for (const [at, { words, depth, outputs, end }] of commands?.entries() ?? []) {
+      const isLeftRunning = end === '&' && !/\b(wait|kill|trap)\b/.test(text);
+      const isTooMuch = ++this.steps > MAX_STEPS || outer.depth > MAX_DEPTH || words.length > MAX_WORDS;
+      if (isLeftRunning || isTooMuch) this.outcome.isUnfit = true;
+      if (isTooMuch) return;
+
+      // A `cd` ends with its subshell.
+      folders.length = Math.min(folders.length, depth + 1);
+      const folder = folders.findLast(Boolean) ?? outer.folder;
+      const trail = { ...outer, folder, settings, canFail: outer.canFail && canFail(commands ?? [], at, text) };
+      const [program = '', operand = ''] = words;
+      const replaced = /^(rm|rimraf)$/.test(program) ? [...outputs, ...words.slice(1)] : outputs;
+      if (replaced.some((file) => this.isKept(file, folder))) this.outcome.changes = true;
+
       if (program === 'export') settings.push(operand);
-      if (step.words.length > MAX_WORDS || step.isLeftRunning) this.refuse();
-      else if (program === 'cd' || program === 'pushd') folders[step.depth] = this.locate(operand, context) ?? folder;
-      else if (program === 'popd') folders[step.depth] = outer.folder;
-      else this.command(step.words, context, step.isRead);
+      if (program === 'cd' || program === 'pushd') folders[depth] = this.locate(operand, trail) ?? folder;
+      else if (program === 'popd') folders[depth] = outer.folder;
+      else this.command(words, trail);
     }
   }
 
-  private isTracked(path: string): boolean {
-    return !path.includes('dev/') && this.tree.has(path) && !this.tree.isIgnored(path, 'file');
+  /** Whether it is there, and git does not ignore it. */
+  private isKept(written: string, folder: string): boolean {
+    const path = resolveIn(folder, written);
+    const type = this.tree.isFolder(path) ? 'folder' : 'file';
+    return /^[\w.]/.test(written) && this.tree.has(path) && !this.tree.isIgnored(path, type);
   }
 
   /** A variable at the start of a path most often holds the script's folder or the root. */
-  private locate(written: string, { folder, scriptFolder = folder }: Context): string | undefined {
-    const path = written.replace(/^\$(\w+|\{[^}]*\})\//, '');
-    if (/^[/~]|\$/.test(path)) return undefined;
+  private locate(written: string, { folder, scriptFolder = folder }: Trail): string | undefined {
+    const path = written.replace(/^\$\w+\//, '');
+    if (path === '' || /^\/|\$/.test(path)) return undefined;
     const bases = path === written ? [folder] : [scriptFolder, folder, '.'];
     return bases.map((base) => resolveIn(base, path)).find((one) => this.tree.has(one));
   }
 
-  private command(words: string[], outer: Context, isRead = false): void {
-    const reading = this.readings.get(words) ?? readCommand(words);
-    this.readings.set(words, reading);
-    const { launch, written, call, directory } = reading;
-    if (reading.isUnfit) this.refuse();
-    if (reading.isIdle) return;
+  private command(words: string[], outer: Trail): void {
+    const launch = cached(this.launches, words.join('\0'), () => unwrap(words));
+    const [program = ''] = launch.words;
+    for (const name of [program, ...launch.launchers.map((launcher) => launcher.split(' ')[0] ?? '')]) {
+      if (toolOf(name)) this.outcome.tools.add(toolName(name));
+    }
+    if (isHousekeeping(launch.words)) return;
+    if (needsPerson(launch)) this.outcome.isUnfit = true;
+
+    const directory = /--(?:directory|project)[ =](\S+)/.exec(launch.launchers.join(' '))?.[1];
     const folder = (directory && this.locate(directory, outer)) || outer.folder;
-    const isSame = folder === outer.folder && launch.settings.length === 0;
-    const context = isSame ? outer : { ...outer, folder, settings: [...outer.settings, ...launch.settings] };
+    const trail = { ...outer, folder, settings: [...outer.settings, ...launch.settings] };
+    const tool = toolOf(program);
+    const homesOf = (glob: string) => (glob.startsWith('**/') ? this.projects.folders : [folder]);
+    const hidden =
+      tool?.hidesStepsIn?.flatMap((glob) =>
+        homesOf(glob).map((home) => this.tree.find(home, glob.replace('**/', ''))),
+      ) ?? [];
+    if (hidden.some((file) => this.mayRewrite(file))) this.outcome.isUnfit = true;
 
-    this.lookBehind(launch.words, context);
-    const file = written && this.locate(written, context);
-    if (file && (SHELL.test(launch.words[0] ?? '') || this.isShellScript(file))) this.shellScript(file, context);
-    else if (call && this.call(call, context)) return;
-    else if (call?.runner === 'package') this.programOfPackage(call, context);
-    else this.program(reading, cannotFail(launch.words, isRead) ? { ...context, canFail: false } : context);
+    const script = tool?.does && !launch.words[1]?.includes('.') ? undefined : scriptOf(launch);
+    const call = script ? undefined : callOf(launch);
+    if (call && this.call(call, trail)) return;
+    // Where there is no such script, `pnpm eslint` starts the program.
+    if (call?.runner === 'package') {
+      const [file] = this.filesOf(call, folder);
+      this.command([...call.tasks, ...call.args], { ...trail, folder: file?.folder ?? folder });
+    } else if (tool && usesOf(tool, launch.words.slice(1)).length > 0) this.tool(tool, words, launch, trail);
+    else if (script) this.scriptFile(script, launch, trail);
+    else this.unknown(words, launch, trail);
   }
 
-  /** We read too little of these tasks to tell what they check, but enough to see that one is unfit. */
-  private lookBehind(words: string[], context: Context): void {
-    const commands = commandsBehind(words, this.tree, context.folder, this.projects.folders);
-    if (commands.length === 0 || !this.enter(`${context.folder} ${words.join(' ')}`, context)) return;
-    const before = this.outcome;
-    this.outcome = { runs: [], isUnfit: false };
-    for (const command of commands) this.script(command, { ...context, depth: context.depth + 1 });
-    this.outcome = { ...before, isUnfit: before.isUnfit || this.outcome.isUnfit };
+  private tool(tool: Tool, words: string[], launch: Unwrapped, trail: Trail): void {
+    const { folder, name, settings } = trail;
+    const [program = '', ...args] = launch.words;
+    const uses = usesOf(tool, args);
+    // Where a build puts its output is judged by the folder.
+    const mayWrite = tool.hasTasks || uses.some(({ kind }) => kind !== 'build');
+    if ((mayWrite && this.writes(words)) || tool.isSetToFix?.(this.tree, folder, args)) this.outcome.changes = true;
+    if (tool.cannotRun?.(this.tree, folder, args)) this.outcome.isUnfit = true;
+
+    const given = args.map((word) => word.replace(/\/\.\.\.$/, '')).filter((word) => /^[\w.]/.test(word));
+    for (const use of uses) {
+      const { flag = '', orElse = [] } = use.kind === 'build' ? {} : (tool.needsFlag ?? {});
+      const isTold = [...settings, ...args].some((word) => word === flag || orElse.includes(word));
+      if (flag && !isTold) this.outcome.missingFlag = flag;
+      // A formatter that rewrites is still a command that the docs may give.
+      if (!trail.canFail && !this.outcome.changes) continue;
+
+      const operands = given.filter((word) => !use.words.includes(word)).map((word) => resolveIn(folder, word));
+      const paths = operands.filter((path) => this.tree.has(path));
+      const isOfE2e =
+        name?.kind === 'e2e' ||
+        [folder, ...paths].some((path) => NEEDS_SERVICES.test(nameOf(path)) || E2E_FOLDER.test(nameOf(path)));
+      this.outcome.runs.push({
+        kind: use.kind === 'test' && isOfE2e ? 'e2e' : use.kind,
+        stack: tool.stack,
+        folder,
+        paths: paths.length > 0 ? paths : [folder],
+        program: [toolName(program), ...use.words].join(' '),
+        words,
+        isInTask: trail.depth > 0,
+        qualifier: use.qualifier,
+      });
+    }
   }
 
-  private programOfPackage(call: Call, context: Context): void {
-    const folder = this.filesOf(call, context.folder)[0]?.folder ?? context.folder;
-    this.command([...call.tasks, ...call.args], { ...context, folder });
-  }
-
-  private program({ launch, uses, written }: Reading, context: Context): void {
-    for (const use of uses) this.tool(use, launch, context);
-    // What a script sources from outside the repo is its environment.
-    if (uses.length > 0 || /^(source|\.)$/.test(launch.path)) return;
-    if (written) this.otherScript(written, launch, context);
-    else this.unknown(launch, context);
-  }
-
-  private shellScript(file: string, context: Context): void {
-    if (!this.enter(`${file} ${context.folder}`, context)) return;
+  private scriptFile(written: string, launch: Unwrapped, outer: Trail): void {
+    const file = this.locate(written, outer);
+    const base = nameOf(written).replace(/\.\w+$/, '');
+    // `test/run` is named by its folder.
+    const trail = this.named(/^(run|all)$/.test(base) ? nameOf(parentOf(written)) : base, outer);
     const text = this.tree.text(file);
-    if (this.tree.isUnread(file)) this.refuse();
-    const inner = this.named(this.readScriptName(file), context);
-    this.script(text, { ...inner, scriptFolder: parentOf(file) }, /^#!.* -\w*e/.test(text));
+    // In docs, a path may only be that of a test or a folder.
+    const isProgram = launch.path !== written || text.startsWith('#!') || /\.(sh|ps1|bat|cmd)$/.test(written);
+    if (outer.depth === 0 && !(file && isProgram)) return;
+    if (file && this.tree.unreadable.has(file)) this.outcome.isUnfit = true;
+
+    const isForShell =
+      SHELL.test(launch.words[0] ?? '') || /\.(ba)?sh$/.test(written) || /^#!.*\b(ba|z)?sh\b/.test(text);
+    if (file && isForShell && !/(gradlew|mvnw)$/.test(file)) {
+      if (this.enter(`${file} ${outer.folder}`, outer)) this.script(text, { ...trail, scriptFolder: parentOf(file) });
+      return;
+    }
+    // What a script sources from outside the repo is its environment.
+    if (/^(source|\.)$/.test(launch.path)) return;
+    if (trail.name?.kind !== 'test' && this.mayRewrite(file)) this.outcome.isUnfit = true;
+    const args = launch.words.slice(launch.words.indexOf(written) + 1 || 1);
+    this.unknown([`./${written}`, ...args], { ...launch, words: [nameOf(written), ...args] }, trail);
   }
 
-  /** A script in another language, or a program that the build makes. */
-  private otherScript(written: string, { words }: Launch, context: Context): void {
-    const file = this.locate(written, context);
-    const name = this.readScriptName(written);
-    const isCheck = name.purpose !== undefined && name.purpose !== 'test';
-    if (name.isHarmful || (file && isCheck && scriptIsUnfit(this.tree.text(file)))) this.refuse();
-    const args = words.slice(words.indexOf(written) + 1);
-    if (!name.purpose && soundsUnfit([nameOf(written), ...args])) this.refuse();
-    const handedOver = args.flatMap((word) => QUOTED_COMMAND.exec(word)?.[1] ?? []);
-    for (const command of handedOver) this.script(command, { ...context, depth: context.depth + 1 });
-    const stack = STACK_BY_EXTENSION.find(([pattern]) => pattern.test(written))?.[1] ?? context.stack;
-    this.guess({ ...context, name: context.name ?? name, stack });
+  private unknown(words: string[], launch: Unwrapped, trail: Trail): void {
+    const [program = '', ...args] = launch.words;
+    const inner = { ...trail, depth: trail.depth + 1 };
+
+    // It may be handed whole commands: `concurrently "npm test" npm:lint`, `sh -c "…"`.
+    const isCommand = (word: string) =>
+      SCRIPT_SHORTHAND.test(word) || (word.includes(' ') && toolOf(word.split(' ')[0]));
+    const unlabelled = args.map((word) => word.replace(/^\w+:(?=\S+ )/, ''));
+    const handed = SHELL.test(program) && args.length > 0 ? args.slice(-1) : unlabelled.filter(isCommand);
+    for (const command of handed) this.script(command.replace(SCRIPT_SHORTHAND, 'run-s $1$2$2'), inner);
+    if (handed.length > 0) return;
+
+    // Or it starts one: `docker compose run app pytest`.
+    const start = args.findIndex((word, at) => toolOf(nameOf(word)) && !args[at - 1]?.startsWith('--'));
+    const isStarter = start >= 0 && !toolOf(program);
+    if (isStarter) this.command(args.slice(start), inner);
+    if (this.writes(program.startsWith('$') ? ['tool', ...args] : words)) this.outcome.changes = true;
+    const config = /--config[= ](\S+)/.exec(args.join(' '))?.[1];
+    if (/codegen|:fmt$/.test(program) || this.mayRewrite(config && this.locate(config, trail)))
+      this.outcome.isUnfit = true;
+
+    // With no task around it, its own words tell: `cargo xtask test`, `./x.py check`.
+    const verb = (/^[\w.-]+$/.test(program) && ownVerb(program, args)) || undefined;
+    const isNamed = trail.name !== undefined || verb === undefined;
+    if (!isStarter) this.guess(program, isNamed ? trail : this.named(verb, trail), toolOf(program)?.stack);
+    this.outcome.hasUnknown = true;
   }
 
-  /** An unknown program may only be starting a known one: `docker compose run app pytest`, `sh -c "…"`. */
-  private unknown({ words }: Launch, context: Context): void {
-    const inner = { ...context, depth: context.depth + 1 };
-    const startsOthers = /^(concurrently|conc|start-server-and-test|(ba|z)?sh)$/.test(words[0] ?? '');
-    const scripts = words
-      .slice(1)
-      .filter(
-        (word) => (startsOthers || words.includes('-c')) && (/^[^-].* /.test(word) || SCRIPT_SHORTHAND.test(word)),
-      );
-    for (const script of scripts) this.script(script.replace(SCRIPT_SHORTHAND, 'run-s $1$2$2'), inner);
-    if (scripts.length > 0) return;
-    const config = /(?:--config[= ])(\S+)/.exec(words.join(' '))?.[1];
-    if (soundsUnfit(words) || configFixes(this.tree.text(config && this.locate(config, context)))) this.refuse();
-    // Only for its hazards: in a container, the files that it names may lie elsewhere.
-    const call = words.map((_word, index) => index > 0 && callOf(launchOf(words.slice(index)))).find(Boolean);
-    if (call) this.call({ ...call, isOptional: true }, inner);
-    this.guess({ ...context, folder: this.homeOfWrapped(words, context.folder) });
+  /** Takes a program that we do not know to do what the name of its task says. */
+  private guess(program: string, { name, folder, ...trail }: Trail, stack = trail.stack): void {
+    if (!name?.kind || name.isOtherJob || !trail.canFail) return;
+    this.outcome.runs.push({ kind: name.kind, stack, folder, paths: [folder], program, qualifier: name.qualifier });
   }
 
-  /** `docker compose run api pytest` checks the Python project, where there is just one. */
-  private homeOfWrapped(words: string[], folder: string): string {
-    const [use] = words.flatMap((_word, index) => findTools(words.slice(index, index + 3)));
-    const [home, another] = this.projects.all.filter(
-      (one) => one.stack.id === use?.tool.stack && one.manifest && !one.isAside && isWithin(folder, one.folder),
-    );
-    return home && !another ? home.folder : folder;
-  }
-
-  private named(name: Name, context: Context): Context {
+  private named(task: string, trail: Trail): Trail {
+    const name = readName(task);
     // Within `test`, a task called `build` or `setup` does no testing.
-    const isOwnJob = name.purpose !== undefined || name.isOtherJob;
-    return {
-      ...context,
-      name: isOwnJob ? name : context.name,
-      soundsHarmful: name.isHarmful,
-      depth: context.depth + 1,
-    };
-  }
-
-  private enter(key: string, { canFail }: Context): boolean {
-    const isNew = !this.visited.has(`${key} ${canFail}`);
-    this.visited.add(`${key} ${canFail}`);
-    return isNew;
+    const tellsJob = name.kind !== undefined || name.isOtherJob;
+    return { ...trail, name: tellsJob ? name : trail.name, depth: trail.depth + 1 };
   }
 
   /** The files of tasks that a call goes to. */
-  filesOf({ runner, folder: named = '.', members }: Call, from: string): TaskFile[] {
-    const file = this.taskFiles.for(resolveIn(from, named), runner);
-    if (!members) return file ? [file] : [];
-    const project = this.projects.around(resolveIn(from, named)).find(({ stack }) => stack.id === 'node');
+  filesOf({ runner, folder = '.', members }: TaskCall, from: string): TaskFile[] {
+    const start = resolveIn(from, folder);
+    if (!members) return [this.taskFiles.for(start, runner)].filter((file) => file !== undefined);
+
+    const project = this.projects.around(start).find(({ stack }) => stack === 'node');
     const workspace = project?.workspace ?? project;
     const wanted = members.filter((filter) => !filter.startsWith('!'));
-    const tests = wanted.map((filter) =>
-      wildcard(filter.replace(/^\.\.\.\^?|\^?\.\.\.$|^\.\/|[{}]|\/$/g, '').replace(/\*+/g, '**')),
+    const isWanted = matching(wanted.map((filter) => filter.replace(/^\.\.\.\^?|\^?\.\.\.$|^\.\/|[{}]|\/$/g, '')));
+    const isMember = (member: string) => {
+      const name = String(this.tree.json(childOf(member, 'package.json')).name);
+      return [name, nameOf(name), member].some(isWanted);
+    };
+    const packages = workspace ? this.projects.packagesOf(workspace) : [];
+    return (wanted.length > 0 ? packages.filter(isMember) : packages).flatMap(
+      (member) => this.taskFiles.in(member, runner) ?? [],
     );
-    return (workspace ? this.projects.packagesOf(workspace) : [])
-      .filter((folder) => {
-        if (tests.length === 0) return true;
-        const name = stringsOf(this.tree.json(childOf(folder, 'package.json')).name)[0] ?? '';
-        const names = [name, nameOf(name), folder, folder.slice((workspace?.folder.length ?? 0) + 1)];
-        return tests.some((test) => names.some(test));
-      })
-      .flatMap((folder) => this.taskFiles.in(folder, runner) ?? []);
   }
 
   /** False where the call turns out to start a program and no task. */
-  private call(call: Call, context: Context): boolean {
-    const files = this.filesOf(call, context.folder);
+  private call(call: TaskCall, trail: Trail): boolean {
+    const files = this.filesOf(call, trail.folder);
     const asked = call.tasks.length > 0 ? call.tasks : stringsOf(files[0]?.first);
-    if (call.isOpaque && configFixes(this.tree.text(this.tree.findAbove(context.folder, 'nx.json')))) this.refuse();
-    const alongside = call.members ? asked.flatMap((task) => this.turboNeeds(task, context)) : [];
+    const alongside = call.members ? asked.flatMap((task) => this.turboNeeds(task, trail)) : [];
+
     let isFound = false;
     for (const file of files) {
-      const separator = call.runner === 'package' ? ':' : '/';
-      const names = asked.flatMap((task) =>
-        task.includes('*') ? [...file.tasks.keys()].filter(wildcard(task, separator)) : task,
-      );
       // Within a Mix alias, its own name means the task that it stands in for.
-      const isShadowed = (name: string) =>
-        call.runner === 'mix' && this.visited.has(`${file.file} ${name}  ${context.canFail}`);
-      for (const name of names.filter((one) => file.tasks.has(one) && !isShadowed(one))) {
+      const isShadowed = (name: string) => call.runner === 'mix' && this.visited.has(`${file.file} ${name}  true`);
+      for (const name of asked.flatMap((task) => tasksCalled(task, file)).filter((one) => !isShadowed(one))) {
         isFound = true;
-        this.task(file, name, call.args, context);
+        this.task(file, name, call.args, trail);
       }
-      for (const other of alongside) this.task(file, other, [], { ...context, canFail: false });
+      for (const other of alongside) this.task(file, other, [], { ...trail, canFail: false });
     }
     if (isFound) return true;
-    if (call.mayBeProgram) return false;
-    const isUnseen =
-      call.isOpaque || (call.runner === 'make' && (files[0]?.isPartial ?? context.depth > 0)) || files[0]?.isPartial;
-    if (isUnseen && context.depth > 0) for (const task of asked) this.guess(this.named(this.readName(task), context));
-    else if (!call.isOptional) this.refuse();
+
+    const [task = ''] = asked;
+    const isProgram = call.runner !== 'package' || toolOf(task) || !readName(task).kind;
+    if (call.mayBeProgram && isProgram) return false;
+    if (call.isOptional) return true;
+    // It may stand in a file that we do not read.
+    if (!call.isOpaque && !files[0]?.isPartial) this.outcome.isMissing = true;
+    for (const name of asked) this.unseenTask(name, { ...trail, stack: RUNNERS[call.runner].stack });
     return true;
   }
 
-  private turboNeeds(task: string, { folder }: Context): string[] {
-    const turbo = this.tree.json(this.tree.findAbove(folder, 'turbo.json', 'turbo.jsonc'));
-    return stringsOf(dig(turbo.tasks ?? turbo.pipeline, task, 'dependsOn'))
-      .map((name) => name.replace(/^\^|.*#/, ''))
-      .filter((name) => name !== task);
-  }
-
-  private task(file: TaskFile, name: string, args: string[], outer: Context): void {
-    const task = file.tasks.get(name);
-    if (!task) {
-      // A prerequisite with no rule here is a file to build, or comes from an include.
-      const reading = this.readName(name);
-      if (file.isPartial && reading.isHarmful && !this.tree.has(childOf(file.folder, name))) this.refuse();
-      else if (file.runner.id === 'make' && outer.name?.purpose === 'build') this.guess(outer);
-      return;
-    }
-    if (!this.enter(`${file.file} ${name} ${args.join(' ')}`, outer)) return;
-    if (this.isSpent(outer)) return;
-    const folder = resolveIn(file.folder, task.folder ?? '.');
-    const context = {
-      ...this.named(this.readName(name), outer),
-      folder,
-      stack: file.runner.stack,
-      scriptFolder: undefined,
-    };
-    for (const need of task.needs) this.task(file, need, [], context);
-    const handedOn = args.map((word) => ` '${word}'`).join('');
-    task.scripts.forEach((script, index) => {
-      this.script(index === task.scripts.length - 1 ? script + handedOn : script, context);
-    });
-  }
-
-  private tool(use: ToolUse, launch: Launch, context: Context): void {
-    const { tool, args } = use;
-    const { folder, name } = context;
-    const flag = missingFlag(tool, [...context.settings, ...launch.words].join(' '));
-    if (flag) this.outcome.missingFlag = flag;
-    if (tool.name === 'ruff check' && !args.includes('--no-fix') && ruffFixes(this.tree, folder)) this.refuse();
-    if (cannotLint(this.tree, folder, launch.words)) this.refuse();
-    const isE2e = name?.purpose === 'e2e' || E2E_FOLDER.test(nameOf(folder));
-    const purpose = tool.purpose === 'test' && isE2e ? 'e2e' : tool.purpose;
-    const environment = PYTHON_ENVIRONMENT.exec(launch.launchers[0] ?? '')?.[0];
-    for (const project of this.projectsOf(use, context)) {
-      const run = { purpose, project, use, folder, environment, isExcused: !context.canFail };
-      this.seen.push(run);
-      if (context.canFail) this.outcome.runs.push(run);
-    }
-  }
-
-  /** The projects that hold the paths which a tool is given, or else its folder. */
-  private projectsOf({ tool, args }: ToolUse, { folder, depth }: Context): Project[] {
-    const paths = args
-      .map((word) => word.replace(/^--[\w-]+=|\/\.\.\.$/g, ''))
-      .filter((word) => word !== '.' && /^[\w.]/.test(word))
-      .map((word) => resolveIn(folder, word))
-      .filter((path) => isWithin(folder, path) && this.tree.has(path));
-    const owners = (paths.length > 0 ? paths : [folder]).flatMap(
-      (path) => this.projects.around(path).find(({ stack }) => stack.id === tool.stack) ?? [],
-    );
-    if (owners.length > 0) return [...new Set(owners)];
-    // A linter goes down into folders. Another tool that stands in the docs with no project lacks its `cd`.
-    const goesDown = depth > 0 || (/^(python|terraform)$/.test(tool.stack) && /^(lint|format)$/.test(tool.purpose));
-    const below = this.projects.all.filter(
-      (one) => goesDown && one.stack.id === tool.stack && isWithin(folder, one.folder),
-    );
-    if (below.length > 0) return below;
-    return depth > 0 || tool.stack === 'none' ? this.projects.around(folder).slice(0, 1) : [];
-  }
-
-  /** Takes an unknown program to do what the name of its task says. */
-  private guess({ name, soundsHarmful, stack, folder, canFail }: Context): void {
+  private unseenTask(name: string, trail: Trail): void {
     this.outcome.hasUnknown = true;
-    if (soundsHarmful) this.refuse();
-    if (!name?.purpose || name.isOtherJob || !canFail) return;
-    const around = this.projects.around(folder);
-    const nearest = around.filter((one) => one.folder === around[0]?.folder);
-    const named = this.projects.all.filter((one) => name.part && asPart(nameOf(one.folder)) === name.part);
-    const ofStack = nearest.filter((one) => one.stack.id === stack);
-    for (const project of [named, ofStack, nearest].find((list) => list.length > 0) ?? []) {
-      // Elsewhere, a `build` that we cannot read may write files that are committed.
-      if (name.purpose === 'build' && project.stack.id !== 'c') continue;
-      const purpose = name.purpose === 'any' ? 'lint' : name.purpose;
-      this.outcome.runs.push({ purpose, project, folder, isVague: name.purpose === 'any' });
-    }
+    if (this.writes(['make', name])) this.outcome.changes = true;
+    this.guess(name, this.named(name, trail));
   }
+
+  private turboNeeds(task: string, { folder }: Trail): string[] {
+    const turbo = this.tree.json(this.tree.findAbove(folder, 'turbo.json', 'turbo.jsonc'));
+    const needs = stringsOf(dig(turbo.tasks ?? turbo.pipeline, task, 'dependsOn'));
+    return needs.map((name) => name.replace(/^\^|.*#/, '')).filter((name) => name !== task && name !== 'build');
+  }
+
+  private task(file: TaskFile, name: string, args: string[], outer: Trail): void {
+    const task = file.tasks.get(name);
+    // A prerequisite with no rule here is a file to build, or comes from an include.
+    if (!task && file.isPartial && /^[\w:-]+$/.test(name)) this.unseenTask(name, outer);
+    if (!task || !this.enter(`${file.file} ${name} ${args.join(' ')}`, outer)) return;
+    if (outer.depth > MAX_DEPTH) this.outcome.isUnfit = true;
+    if (outer.depth > MAX_DEPTH) return;
+
+    const folder = resolveIn(file.folder, task.folder ?? '.');
+    const trail = { ...this.named(name, outer), folder, stack: RUNNERS[file.runner].stack, scriptFolder: undefined };
+    for (const need of task.needs) this.task(file, need, [], trail);
+
+    const { hasUnknown } = this.outcome;
+    this.outcome.hasUnknown = false;
+    for (const [at, script] of task.scripts.entries()) {
+      const isLast = at === task.scripts.length - 1;
+      this.script(isLast && args.length > 0 ? `${script} ${asLine(args)}` : script, trail);
+    }
+    // A task called `format` or `generate` that we cannot see into does as it says.
+    if (this.outcome.hasUnknown && this.writes(['make', name])) this.outcome.changes = true;
+    this.outcome.hasUnknown ||= hasUnknown;
+  }
+}
+
+/** The word of an unknown command that says that it checks: `melos run test:vm`, `run_tests --all`. */
+function ownVerb(program: string, args: string[]): string | undefined {
+  const [verb = ''] = args.filter((word) => !/^(run|exec|xtask)$/.test(word));
+  if (/^(tests?|lint|check|verify|analy[sz]e|typecheck|ci)(:[\w:-]+)?$/.test(verb)) return verb;
+  return args.length > 0 && /[-_](tests?|lint)\b|[-_]test_/.test(program) && !program.includes('.')
+    ? program
+    : undefined;
+}
+
+/** Those of a file's tasks that a name, or a pattern such as `lint:*`, calls for. */
+function tasksCalled(pattern: string, { tasks }: TaskFile): string[] {
+  if (!pattern.includes('*')) return tasks.has(pattern) ? [pattern] : [];
+  const isCalled = matching([pattern.replaceAll(':', '/')]);
+  return [...tasks.keys()].filter((name) => isCalled(name.replaceAll(':', '/')));
 }

@@ -1,41 +1,38 @@
+import { unwrap } from '../../guard/ask.ts';
+import { STACK_IDS, STACKS } from '../stacks.ts';
 import { resolveIn, type Tree } from '../tree.ts';
 import { callOf } from './calls.ts';
-import { INSTALLED, launchOf, scriptOf } from './launch.ts';
+import { readName } from './names.ts';
 import { TaskFiles } from './runners.ts';
-
-const MANIFESTS = new Map([
-  ['cargo', ['Cargo.toml']],
-  ['go', ['go.mod', 'go.work']],
-  ['mix', ['mix.exs']],
-  ['mvn', ['pom.xml']],
-]);
+import { scriptOf } from './steps.ts';
+import { toolOf } from './tools.ts';
 
 /** Whether the folder, script, target or manifest that a command needs is plainly not there. */
 export function isGone(tree: Tree, command: string, folder: string): boolean {
   if (!tree.isFolder(folder)) return true;
   // A command of the user's may be anything, and only a plain one can be judged.
-  if (!/^[\w@+=:,./ -]+$/.test(command)) return false;
-  const launch = launchOf(command.trim().split(/ +/));
-  const [program = '', ...args] = launch.words;
-  if (/--directory|--manifest-path| -[Cf] /.test(command) && program !== 'make') return false;
+  if (!/^[\w@+=:,./ -]+$/.test(command) || /--directory|--manifest-path| -f /.test(command)) return false;
+  const launch = unwrap(command.trim().split(/ +/));
 
   const script = scriptOf(launch);
   if (script) {
     const path = resolveIn(folder, script);
-    const isOurs = !/^(\/|\.\.)/.test(script.startsWith('/') ? script : path) && !INSTALLED.test(script);
-    return isOurs && !args.includes('-m') && !tree.has(path) && !tree.isIgnored(path, 'file');
+    return !/^(\/|\.\.)/.test(path) && !tree.has(path) && !tree.isIgnored(path, 'file');
   }
-  const manifests = MANIFESTS.get(program);
-  if (manifests) return tree.findAbove(folder, ...manifests) === undefined;
 
+  const stack = STACK_IDS.map((id) => STACKS[id]).find(({ program }) => program === launch.words[0]);
+  const hasFixedManifest = stack?.manifests.length === 1 && !launch.words.includes('-C');
+  if (hasFixedManifest) return tree.findAbove(folder, ...stack.manifests, 'go.work') === undefined;
+
+  // The other runners also take tasks from places that are not read here.
   const call = callOf(launch);
-  if (!call || call.members || call.isOptional || /^(mise|poe|pdm)$/.test(call.runner)) return false;
+  if (!call || call.members || call.isOptional || !/^(package|make|just|composer)$/.test(call.runner)) return false;
   const file = new TaskFiles(tree).for(resolveIn(folder, call.folder ?? '.'), call.runner);
-  if (!file) return call.runner !== 'deno';
-  // `yarn eslint` starts the program where there is no such script. A Taskfile is not read: that takes a YAML parser.
-  const mayBeProgram = call.mayBeProgram && !/^(test|lint|typecheck|check|build)$|:/.test(call.tasks[0] ?? '');
-  if (mayBeProgram || call.runner === 'task' || file.isPartial || tree.unreadable.has(file.file)) return false;
-  return call.tasks.some(
-    (task) => !file.tasks.has(task) && !(call.runner === 'make' && tree.has(resolveIn(file.folder, task))),
-  );
+  if (!file) return true;
+  if (file.isPartial || tree.unreadable.has(file.file)) return false;
+
+  // `yarn eslint` starts the program where there is no such script, and a target may be a file.
+  const isNoTask = (name: string) =>
+    call.mayBeProgram ? toolOf(name) || !readName(name).kind : call.runner === 'make' && tree.find(file.folder, name);
+  return call.tasks.some((task) => !file.tasks.has(task) && !isNoTask(task));
 }

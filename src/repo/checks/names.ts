@@ -1,76 +1,64 @@
 // What the name of a script, a target or a file says that it does.
-import type { Purpose } from './tools.ts';
 
-const words = (text: string) => new Set(text.split(/\s+/));
+/** `any` checks something, and its name does not say what: `verify`, `ci`. */
+export type CheckKind = 'test' | 'lint' | 'types' | 'format' | 'any' | 'build' | 'e2e';
 
 /** The first that applies: `test:types` checks types, and `lint:format` the format. */
-const PURPOSE_WORDS: [Purpose | 'any', Set<string>][] = [
-  ['e2e', words('e2e playwright cypress')],
-  ['types', words('typecheck typechecks types type typing typescript tsc mypy pyright phpstan stan psalm dialyzer')],
-  ['format', words('format fmt formatting prettier')],
-  [
-    'lint',
-    words('lint lints linter eslint oxlint biome clippy vet rubocop ruff flake8 shellcheck cs phpcs analyse analyze'),
-  ],
-  ['test', words('test tests runtests spec specs unit unittest pytest jest vitest mocha rspec phpunit pest')],
-  ['build', words('build compile')],
-  ['any', words('check checks verify validate ci cibuild qa quality')],
+const KIND_WORDS: [CheckKind, string[]][] = [
+  ['e2e', ['e2e', 'playwright', 'cypress']],
+  ['types', ['typecheck', 'types', 'type', 'typing', 'tsc', 'mypy', 'pyright', 'phpstan', 'psalm', 'dialyzer']],
+  ['format', ['format', 'fmt', 'formatting', 'prettier']],
+  ['lint', ['lint', 'lints', 'linter', 'eslint', 'biome', 'clippy', 'vet', 'rubocop', 'ruff', 'flake8', 'cs']],
+  ['lint', ['analyse', 'analyze', 'shellcheck', 'phpcs']],
+  ['test', ['test', 'tests', 'runtests', 'spec', 'specs', 'unit', 'unittest', 'pytest', 'jest', 'vitest', 'rspec']],
+  ['test', ['phpunit', 'pest', 'mocha']],
+  ['any', ['check', 'checks', 'verify', 'validate', 'ci', 'cibuild', 'qa', 'quality', 'precommit', 'presubmit']],
+  ['build', ['build', 'compile']],
 ];
 
-/** These leave a check what it is. */
-const NEUTRAL = words('ci check checks run once all unit fast quick small short code style js ts only');
-/** These say which part of the repo it checks. So does the name of any project's folder. */
-const PARTS = words(`frontend backend front back fe be web server client api app mobile desktop cli core
-  py python go rust rs php ruby node java elixir`);
-/** A job of this name is no check, whatever it turns out to run. */
-const OTHER_JOB = words(`fix autofix write update deploy publish release watch dev serve start open debug install setup
-  clean reset generate gen bench benchmark perf live prod production staging staged manual integration it smoke
-  acceptance system mutation fuzz load stress large slow report snapshot snapshots docker env deps pre post commit`);
-/** A script of this name that we cannot read is taken to do what it says. */
-const HARMFUL = words('fix autofix format fmt deploy publish release watch serve bump reset capture');
+// biome-ignore format: lists of words
+const WORDS = {
+  /** These leave a check what it is. */
+  neutral: ['run', 'once', 'all', 'fast', 'quick', 'short', 'code', 'style', 'js', 'ts', 'only'],
+  /** These say which part of the repo it checks. So does the name of any project's folder. */
+  parts: [
+    'frontend', 'backend', 'front', 'back', 'web', 'ui', 'server', 'client', 'api', 'app', 'mobile', 'desktop', 'cli',
+    'core', 'lib', 'py', 'python', 'go', 'rust', 'php', 'ruby', 'node', 'java',
+  ],
+  /** A job of this name is no everyday check, whatever it turns out to run. */
+  otherJob: [
+    'fix', 'write', 'update', 'deploy', 'publish', 'release', 'watch', 'dev', 'serve', 'start', 'open', 'install',
+    'setup', 'clean', 'reset', 'generate', 'gen', 'bench', 'benchmark', 'perf', 'live', 'prod', 'staging', 'staged',
+    'integration', 'smoke', 'acceptance', 'system', 'mutation', 'fuzz', 'load', 'stress', 'slow', 'report', 'upload',
+    'snapshot', 'snapshots', 'docker', 'env', 'deps', 'prepare', 'db',
+  ],
+};
 
-export interface Name {
-  purpose: Purpose | 'any' | undefined;
-  /** The part of the repo that it names, such as `backend`. */
-  part: string | undefined;
-  /** How many words it has beyond its purpose. */
-  extras: number;
-  /** It has words that we do not know, so it checks one special thing: `check:translations`. */
-  isSpecial: boolean;
+export interface TaskName {
+  kind: CheckKind | undefined;
+  /** Its words beyond the kind, with dashes: `backend`, `translations`. Empty for a plain name. */
+  qualifier: string;
+  /** Whether the qualifier is a usual name for a part of a repo. */
+  isPart: boolean;
   isOtherJob: boolean;
-  isHarmful: boolean;
 }
 
-const wordsIn = (name: string): string[] =>
+export const wordsIn = (name: string): string[] =>
   name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
-    .split(/[^a-z0-9]+/)
-    .filter(Boolean);
+    .match(/[a-z0-9]+/g) ?? [];
 
-/** `folderNames` are those of the repo's projects. */
-export function readName(name: string, folderNames: ReadonlySet<string>): Name {
+const CHECK_WORDS = new Set(KIND_WORDS.flatMap(([kind, words]) => (kind === 'build' ? [] : words)));
+
+export function readName(name: string): TaskName {
   const all = wordsIn(name);
-  const [purpose, purposeWords] = PURPOSE_WORDS.find(([, set]) => all.some((word) => set.has(word))) ?? [];
-  const rest = all.filter(
-    (word) => !PURPOSE_WORDS.some(([one, set]) => one !== 'build' && set.has(word)) && !purposeWords?.has(word),
-  );
-  const qualifiers = rest.filter((word) => !NEUTRAL.has(word));
-  const isFolder = folderNames.has(qualifiers.join('-'));
-  const isPart = qualifiers.length > 0 && (isFolder || qualifiers.every((word) => PARTS.has(word)));
-  // `db:types` writes them.
-  const writesTypes = all.includes('types') && !all.includes('lint');
+  const [kind, own = []] = KIND_WORDS.find(([, words]) => all.some((word) => words.includes(word))) ?? [];
+  const rest = all.filter((word) => !CHECK_WORDS.has(word) && !own.includes(word) && !WORDS.neutral.includes(word));
   return {
-    purpose: name === 'all' ? 'build' : purpose,
-    part: isPart ? qualifiers.join('-') : undefined,
-    extras: all.length - 1,
-    isSpecial: qualifiers.length > 0 && !isPart,
-    isOtherJob: !isFolder && qualifiers.some((word) => OTHER_JOB.has(word)),
-    isHarmful:
-      (writesTypes || all.some((word) => HARMFUL.has(word))) &&
-      !all.some((word) => /^(check|test|verify|validate)s?$/.test(word)),
+    kind,
+    qualifier: rest.join('-'),
+    isPart: rest.length > 0 && rest.every((word) => WORDS.parts.includes(word)),
+    isOtherJob: rest.some((word) => WORDS.otherJob.includes(word)),
   };
 }
-
-/** A folder's name as `readName` compares it. */
-export const asPart = (folderName: string): string => wordsIn(folderName).join('-');

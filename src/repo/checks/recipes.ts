@@ -1,5 +1,6 @@
 // Makefiles and justfiles, read as they are written: nothing is evaluated.
-import { childOf, nameOf, parentOf, resolveIn, type Tree, wildcard } from '../tree.ts';
+import { matching } from '../../text/glob.ts';
+import { childOf, nameOf, parentOf, resolveIn, type Tree } from '../tree.ts';
 
 export interface Task {
   /** Each runs in a shell of its own. */
@@ -66,7 +67,8 @@ export function readMakefile(tree: Tree, file: string): TaskList {
 
   function include(pattern: string): void {
     const path = resolveIn(folder, pattern);
-    const names = tree.isFolder(parentOf(path)) ? tree.list(parentOf(path)).files.filter(wildcard(nameOf(path))) : [];
+    const present = tree.isFolder(parentOf(path)) ? tree.list(parentOf(path)).files : [];
+    const names = present.filter(matching([nameOf(path)]));
     isPartial ||= names.length === 0 || files.size + names.length > MAX_INCLUDES;
     for (const name of names) if (files.size < MAX_INCLUDES) files.add(childOf(parentOf(path), name));
   }
@@ -119,7 +121,9 @@ export function readMakefile(tree: Tree, file: string): TaskList {
   return { tasks, first, isPartial };
 }
 
-const RECIPE = /^@?([\w-]+)((?: +[+*$]*[\w-]+(?:=(?:"[^"]*"|'[^']*'|[\w-]+))?)*) *:(?!=)([^#]*)/;
+const PARAMETER = / +[+*$]*[\w-]+(?:=(?:"[^"]*"|'[^']*'|[\w-]+))?/.source;
+/** Its name, its parameters, and the recipes that it needs. */
+const RECIPE = new RegExp(`^@?([\\w-]+)((?:${PARAMETER})*) *:(?!=)([^#]*)`);
 
 export function readJustfile(tree: Tree, file: string): TaskList {
   const text = tree.text(file).replaceAll('\\\n', ' ');

@@ -1,6 +1,5 @@
 // The programs that run a repo's named tasks, and the files in which each finds them.
-import { packageManager } from '../node.ts';
-import { pythonPrefix } from '../python.ts';
+import { packageManager, pythonPrefix } from '../managers.ts';
 import type { StackId } from '../stacks.ts';
 import { dig, entriesOf, itemsOf, parentOf, stringsOf, type Tree } from '../tree.ts';
 import { readJustfile, readMakefile, type Task, type TaskList } from './recipes.ts';
@@ -8,22 +7,21 @@ import { readJustfile, readMakefile, type Task, type TaskList } from './recipes.
 export type RunnerId = 'make' | 'just' | 'task' | 'mise' | 'package' | 'composer' | 'deno' | 'poe' | 'pdm' | 'mix';
 
 export interface TaskFile extends TaskList {
-  runner: Runner;
+  runner: RunnerId;
   file: string;
   folder: string;
 }
 
-export interface Runner {
-  id: RunnerId;
+interface Runner {
   files: string[];
   /** The stack whose projects its tasks check, where they do not show it. */
   stack?: StackId;
   read(tree: Tree, file: string): TaskList;
-  command(task: string, args: string[], tree: Tree, folder: string): string;
+  command(task: string, tree: Tree, folder: string): string;
 }
 
-export function scriptCommand(manager: string, script: string, args: string[]): string {
-  if (args.length > 0) return `${manager} run ${script}${manager === 'npm' ? ' --' : ''} ${args.join(' ')}`;
+export function scriptCommand(manager: string, script: string, flag?: string): string {
+  if (flag) return `${manager} run ${script}${manager === 'npm' ? ' --' : ''} ${flag}`;
   // `bun test` is Bun's own runner and `yarn check` is Yarn's own command: only `run` is sure to mean the script.
   return script === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${script}`;
 }
@@ -106,66 +104,51 @@ function readPythonTasks(table: unknown): TaskList {
   });
 }
 
-const called =
-  (program: string, separator = '') =>
-  (task: string, args: string[]) =>
-    [program, task, ...(args.length > 0 && separator ? [separator] : []), ...args].join(' ');
+const called = (program: string) => (task: string) => `${program} ${task}`;
 
 export const TASKFILES = ['Taskfile.yml', 'Taskfile.yaml', 'taskfile.yml', 'taskfile.yaml', 'Taskfile.dist.yml'];
 
+const readMise = (tree: Tree, file: string): TaskList => ({
+  ...tasksOf(tree.toml(file).tasks, (task) => ({
+    scripts: stringsOf(dig(task, 'run') ?? task),
+    needs: stringsAt(task, 'depends', 'depends_post'),
+    folder: stringsAt(task, 'dir')[0]?.replace(/^\{\{.*?\}\}\/?/, ''),
+  })),
+  isPartial: true,
+});
+
+const readDeno = (tree: Tree, file: string): TaskList =>
+  tasksOf(tree.json(file).tasks, (task) => ({
+    scripts: stringsOf(dig(task, 'command') ?? task),
+    needs: stringsAt(task, 'dependencies'),
+  }));
+
 /** Best first: a target that wraps a script carries the flags and the set-up that the repo wants for it. */
-export const RUNNERS: Runner[] = [
-  { id: 'make', files: ['GNUmakefile', 'makefile', 'Makefile'], read: readMakefile, command: called('make') },
-  { id: 'just', files: ['justfile', 'Justfile', '.justfile'], read: readJustfile, command: called('just') },
-  { id: 'task', files: TASKFILES, read: readTaskfile, command: called('task', '--') },
-  {
-    id: 'mise',
-    files: ['mise.toml', '.mise.toml'],
-    read: (tree, file) => ({
-      ...tasksOf(tree.toml(file).tasks, (task) => ({
-        scripts: stringsOf(dig(task, 'run') ?? task),
-        needs: stringsAt(task, 'depends', 'depends_post'),
-        folder: stringsAt(task, 'dir')[0]?.replace(/^\{\{.*?\}\}\/?/, ''),
-      })),
-      isPartial: true,
-    }),
-    command: called('mise run'),
+// biome-ignore format: a table
+export const RUNNERS: Record<RunnerId, Runner> = {
+  make: { files: ['GNUmakefile', 'makefile', 'Makefile'], read: readMakefile, command: called('make') },
+  just: { files: ['justfile', 'Justfile', '.justfile'], read: readJustfile, command: called('just') },
+  task: { files: TASKFILES, read: readTaskfile, command: called('task') },
+  mise: { files: ['mise.toml', '.mise.toml'], read: readMise, command: called('mise run') },
+  composer: { files: ['composer.json'], stack: 'php', read: readComposer, command: called('composer') },
+  package: {
+    files: ['package.json'], stack: 'node', read: readPackage,
+    command: (task, tree, folder) => scriptCommand(packageManager(tree, folder), task),
   },
-  { id: 'composer', files: ['composer.json'], stack: 'php', read: readComposer, command: called('composer', '--') },
-  {
-    id: 'package',
-    files: ['package.json'],
-    stack: 'node',
-    read: readPackage,
-    command: (task, args, tree, folder) => scriptCommand(packageManager(tree, folder), task, args),
-  },
-  {
-    id: 'deno',
-    files: ['deno.json', 'deno.jsonc'],
-    stack: 'deno',
-    read: (tree, file) =>
-      tasksOf(tree.json(file).tasks, (task) => ({
-        scripts: stringsOf(dig(task, 'command') ?? task),
-        needs: stringsAt(task, 'dependencies'),
-      })),
-    command: called('deno task'),
-  },
-  {
-    id: 'poe',
-    files: ['pyproject.toml'],
-    stack: 'python',
+  deno: { files: ['deno.json', 'deno.jsonc'], stack: 'deno', read: readDeno, command: called('deno task') },
+  poe: {
+    files: ['pyproject.toml'], stack: 'python',
     read: (tree, file) => readPythonTasks(dig(tree.toml(file), 'tool', 'poe', 'tasks')),
-    command: (task, args, tree, folder) => pythonPrefix(tree, folder) + called('poe')(task, args),
+    command: (task, tree, folder) => `${pythonPrefix(tree, folder)}poe ${task}`,
   },
-  {
-    id: 'pdm',
-    files: ['pyproject.toml'],
-    stack: 'python',
-    read: (tree, file) => ({ ...readPythonTasks(dig(tree.toml(file), 'tool', 'pdm', 'scripts')), isPartial: true }),
-    command: called('pdm run'),
+  pdm: {
+    files: ['pyproject.toml'], stack: 'python', command: called('pdm run'),
+    read: (tree, file) => readPythonTasks(dig(tree.toml(file), 'tool', 'pdm', 'scripts')),
   },
-  { id: 'mix', files: ['mix.exs'], stack: 'elixir', read: readMixAliases, command: called('mix') },
-];
+  mix: { files: ['mix.exs'], stack: 'elixir', read: readMixAliases, command: called('mix') },
+};
+
+export const RUNNER_IDS = Object.keys(RUNNERS) as RunnerId[];
 
 /** Reads each file of tasks once. */
 export class TaskFiles {
@@ -176,9 +159,8 @@ export class TaskFiles {
   in(folder: string, id: RunnerId): TaskFile | undefined {
     const key = `${id} ${folder}`;
     if (!this.read.has(key)) {
-      const runner = RUNNERS.find((one) => one.id === id);
-      const file = runner && this.tree.find(folder, ...runner.files);
-      this.read.set(key, runner && file ? { ...runner.read(this.tree, file), runner, file, folder } : undefined);
+      const file = this.tree.find(folder, ...RUNNERS[id].files);
+      this.read.set(key, file ? { ...RUNNERS[id].read(this.tree, file), runner: id, file, folder } : undefined);
     }
     return this.read.get(key);
   }

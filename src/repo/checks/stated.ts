@@ -1,101 +1,206 @@
-// What a repo's docs and CI say to run, and not to run.
-import { dependsOn } from '../node.ts';
-import type { Project } from '../projects.ts';
-import { childOf, type Tree } from '../tree.ts';
-import { statementsInCi } from './ci.ts';
-import { type Statement, statementsInDoc } from './docs.ts';
-import type { Follower } from './follow.ts';
-import { launchOf } from './launch.ts';
-import { type Offer, TRUST } from './offers.ts';
-import { keyOf, type Proposal, proposalsIn } from './plain.ts';
-import { findTools, type ToolUse } from './tools.ts';
+// The checks that a repo states in its docs, its CI, its tasks and its scripts.
+import { unwrap } from '../../guard/ask.ts';
+import { managersIn, packageManager, pythonPrefix } from '../managers.ts';
+import { childOf, nameOf, stringsOf } from '../tree.ts';
+import { callOf } from './calls.ts';
+import type { CiReading } from './ci.ts';
+import { statementsInDoc } from './docs.ts';
+import type { Follower, Outcome, Run } from './follow.ts';
+import { type FollowedStatement, followed } from './instructions.ts';
+import { type CheckKind, readName, type TaskName, wordsIn } from './names.ts';
+import { quotable } from './quote.ts';
+import { RUNNER_IDS, RUNNERS, scriptCommand, type TaskFile } from './runners.ts';
 
-const DOCS: [trust: number, name: RegExp][] = [
-  [TRUST.agents, /^(agents|claude)\.md$/i],
-  [TRUST.contributing, /^(contributing|development|developing|hacking|testing)\.md$/i],
-  [TRUST.readme, /^readme\.md$/i],
-];
-const MAX_DOCUMENTED_FOLDERS = 24;
+/** Best first. A task that CONTRIBUTING or CI calls is the surest, and a script in package.json needs nothing else. */
+const ORIGINS = ['calledTask', 'package', 'contributing', 'ci', 'task', 'script', 'readme', 'inner'] as const;
+type Origin = (typeof ORIGINS)[number];
 
-function docsIn(tree: Tree, folder: string, isMember: boolean): { trust: number; statements: Statement[] }[] {
-  const beside = folder === '.' ? ['.claude', '.github', 'docs'].filter((name) => tree.has(name)) : [];
-  return DOCS.flatMap(([trust, pattern]) => {
-    const places = trust !== TRUST.readme ? [folder, ...beside] : isMember ? [] : [folder];
-    const files = places.flatMap((place) =>
-      tree
-        .list(place)
-        .files.filter((name) => pattern.test(name))
-        .map((name) => childOf(place, name)),
-    );
-    return files.map((file) => ({ trust, statements: statementsInDoc(tree, file, folder) }));
-  });
+export interface StatedCheck {
+  /** Nothing where we cannot name it: it is unfit, or it cannot be quoted. */
+  command: string | undefined;
+  folder: string;
+  file: string;
+  origin: Origin;
+  rank: number;
+  /** What it is for, whatever else it runs. */
+  kind: CheckKind;
+  /** It checks only some of what its kind takes in: `test:backend`, `phpunit tests/Unit`. */
+  isPartial: boolean;
+  outcome: Outcome;
 }
 
-/** `pnpm exec jest` in the root's docs, where only a member has Jest, was written for that member. */
-function isOfOtherPackage({ tree, projects }: Follower, { tool }: ToolUse, folder: string): boolean {
-  const [program = ''] = tool.name.split(' ');
-  const hasIt = ({ stack, manifest }: Project) =>
-    stack.id === 'node' && manifest.endsWith('.json') && dependsOn(tree, manifest, program);
-  const around = projects.around(folder).filter(({ stack }) => stack.id === 'node');
-  return tool.stack === 'node' && around.length > 0 && !around.some(hasIt) && projects.all.some(hasIt);
+const GUIDES = /^(contributing|develop(ing|ment)|hacking|testing)\.(md|rst)$/i;
+const SCRIPT_FOLDERS = ['.', 'scripts', 'script', 'bin'];
+/** A build beside one of these, which git does not ignore, may rewrite what is committed. */
+const BUILD_OUTPUTS = ['dist', 'build', 'out'];
+/** Naming these takes in all of a project. */
+const WHOLE_FOLDERS = /^(tests?|spec|src)$/;
+
+export const isGuide = (name: string): boolean => GUIDES.test(name) || /^readme\.md$/i.test(name);
+
+/** Whether it is a check that a role can run as it is. */
+export function isFit({ runs, changes, isUnfit, isMissing, missingFlag }: Outcome): boolean {
+  return runs.length > 0 && !changes && !isUnfit && !isMissing && !missingFlag;
 }
 
-/** Docs often leave out the `cd`. Then the words around a command tell its folder, or only one project has its tool. */
-function placed(follower: Follower, { line, folder, hint }: Statement, trust: number): Proposal[] {
-  const { projects } = follower;
-  const ownIn = (place: string) =>
-    proposalsIn(line, place, follower).filter((proposal) =>
-      follower.follow(proposal.command, proposal.folder).runs.some(({ project }) => project.folder === place),
-    );
-  const hinted = hint && projects.in(hint).some(({ isAside }) => !isAside) ? ownIn(hint) : [];
-  const written = hinted.length > 0 ? hinted : proposalsIn(line, folder, follower);
-  const [use] = findTools(launchOf(line.split(' ')).words);
-  if (!use) return written;
-  const isOfStack = ({ stack }: Project) => stack.id === use.tool.stack;
-  const [home, another] = projects.all.filter((one) => isOfStack(one) && !one.isAside && !one.workspace);
-  const isLost = trust !== TRUST.ci && !projects.around(folder).some(isOfStack);
-  if (hinted.length === 0 && trust !== TRUST.ci && isOfOtherPackage(follower, use, folder)) return [];
-  const found = isLost && home && !another && !line.includes(home.folder) ? ownIn(home.folder) : written;
-  // What we cannot take still shows how the repo runs its tools.
-  if (found.length === 0 && use.tool.purpose !== 'test') follower.follow(line, folder);
-  return found;
-}
+export class StatedChecks {
+  private readonly byFolder = new Map<string, StatedCheck[]>();
+  private readonly folderNames: Set<string>;
+  private inCi: StatedCheck[] | undefined;
 
-/** Best first. `folders` are those of the projects, and `ci` the files of CI, which the tree has read. */
-export function readStated(
-  follower: Follower,
-  folders: string[],
-  ci: string[],
-): { offers: Offer[]; forbidden: Offer[] } {
-  const { tree, projects } = follower;
-  const isMember = (folder: string) => projects.in(folder).every(({ workspace }) => workspace);
-  const documented = [...new Set(['.', ...folders])].slice(0, MAX_DOCUMENTED_FOLDERS);
-  const sources = [
-    ...documented.flatMap((folder) => docsIn(tree, folder, isMember(folder))),
-    { trust: TRUST.ci, statements: ci.flatMap((file) => statementsInCi(tree, file)) },
-  ].sort((a, b) => a.trust - b.trust);
-
-  const offers: Offer[] = [];
-  const forbidden: Offer[] = [];
-  for (const { statements, trust } of sources) {
-    for (const statement of statements) {
-      for (const proposal of placed(follower, statement, trust)) {
-        const { command, folder, name, isUnusual } = proposal;
-        // A job's secret is hardly meant for its plain unit tests.
-        const needsSecret =
-          statement.isNearSecret &&
-          (isUnusual ||
-            name?.isSpecial ||
-            follower.follow(command, folder).runs.some(({ purpose }) => purpose === 'e2e'));
-        (statement.isForbidden || needsSecret ? forbidden : offers).push({
-          ...proposal,
-          source: { file: statement.file },
-          trust,
-        });
-      }
-    }
+  constructor(
+    private readonly follower: Follower,
+    private readonly ci: CiReading,
+  ) {
+    this.folderNames = new Set(follower.projects.all.map(({ folder }) => wordsIn(nameOf(folder)).join('-')));
   }
-  // A command that CI also runs without a secret does not need one.
-  const inCi = new Set(offers.filter(({ trust }) => trust === TRUST.ci).map(keyOf));
-  return { offers, forbidden: forbidden.filter((offer) => offer.trust !== TRUST.ci || !inCi.has(keyOf(offer))) };
+
+  ofCi(): StatedCheck[] {
+    this.inCi ??= followed(this.follower, this.ci.statements).flatMap((one) => this.ofStatement(one, 'ci'));
+    return this.inCi;
+  }
+
+  /** Those of a folder's own files. */
+  in(folder: string): StatedCheck[] {
+    let checks = this.byFolder.get(folder);
+    if (!checks) {
+      const direct = [...this.ofDocs(folder), ...this.ofTasks(folder), ...this.ofScripts(folder)];
+      checks = [...direct, ...direct.flatMap((check) => this.within(check))];
+      this.byFolder.set(folder, checks);
+    }
+    return checks;
+  }
+
+  /** A name for an everyday check of the whole, or of one part of the repo. */
+  private isEveryday({ kind, qualifier, isPart, isOtherJob }: TaskName): boolean {
+    return kind !== undefined && (qualifier === '' || this.folderNames.has(qualifier) || (isPart && !isOtherJob));
+  }
+
+  private check(line: string, folder: string, file: string, origin: Origin, name?: TaskName): StatedCheck {
+    const { tree } = this.follower;
+    const outcome = this.follower.follow(line, folder);
+    const kinds = outcome.runs.map(({ kind }) => kind);
+    const onlyKind = kinds.every((kind) => kind === kinds[0]) ? kinds[0] : 'any';
+    const kind = onlyKind === 'e2e' ? onlyKind : (name?.kind ?? onlyKind ?? 'any');
+
+    const isKept = (output: string) => tree.isFolder(output) && !tree.isIgnored(output, 'folder');
+    const onlyBuilds = kind === 'build' || onlyKind === 'build';
+    const mayRewrite = onlyBuilds && (outcome.hasUnknown || BUILD_OUTPUTS.some((one) => isKept(childOf(folder, one))));
+    // A name such as `check` or `types` does not vouch for a program that we do not know.
+    const isVague = kind !== 'test' && kind !== 'lint' && kind !== 'e2e' && outcome.runs.every((run) => !run.words);
+    const isUnsure = mayRewrite || (isVague && origin !== 'calledTask' && !/check|verify/.test(line));
+
+    const isWhole = (path: string) =>
+      path === folder || WHOLE_FOLDERS.test(path.slice(folder.length).replace(/^\//, '')) || WHOLE_FOLDERS.test(path);
+    const isNarrowed = outcome.runs.some((run) => run.qualifier || (kind === 'test' && !run.paths.every(isWhole)));
+    return {
+      command: isFit(outcome) && !isUnsure ? line : undefined,
+      ...{ folder, file, origin, kind, outcome },
+      rank: ORIGINS.indexOf(origin),
+      isPartial: name ? name.qualifier !== '' : isNarrowed,
+    };
+  }
+
+  private ofTask(tasks: TaskFile, task: string, file: string, origin: Origin, manager?: string): StatedCheck {
+    const { tree } = this.follower;
+    const { folder, runner } = tasks;
+    const check = (line: string) => this.check(line, folder, file, origin, readName(task));
+    if (runner !== 'package') return check(RUNNERS[runner].command(task, tree, folder));
+
+    const program = manager ?? packageManager(tree, folder);
+    const plain = check(scriptCommand(program, task));
+    const flag = plain.outcome.missingFlag;
+    if (!flag) return plain;
+    // Through a workspace's runner a flag does not arrive, but the variable does.
+    const told = [scriptCommand(program, task, flag), `CI=true ${scriptCommand(program, task)}`].map(check);
+    const isDirect = plain.outcome.runs.every((run) => run.folder === folder);
+    return { ...(told[isDirect ? 0 : 1] ?? plain), rank: plain.rank + 0.5 };
+  }
+
+  private ofTasks(folder: string): StatedCheck[] {
+    return RUNNER_IDS.flatMap((runner) => {
+      const file = this.follower.taskFiles.in(folder, runner);
+      const names = [...(file?.tasks ?? [])].flatMap(([name, { isHidden }]) => (isHidden ? [] : name));
+      const everyday = names.filter((name) => /^\w[\w:.-]*$/.test(name) && this.isEveryday(readName(name)));
+      const origin = runner === 'package' ? 'package' : 'task';
+      const plainFirst = everyday.sort((a, b) => wordsIn(a).length - wordsIn(b).length);
+      return file ? plainFirst.map((name) => this.ofTask(file, name, file.file, origin)) : [];
+    });
+  }
+
+  private ofScripts(folder: string): StatedCheck[] {
+    const { tree } = this.follower;
+    const places = SCRIPT_FOLDERS.filter((place) => place === '.' || tree.find(folder, place));
+    return places.flatMap((place) => {
+      const home = place === '.' ? folder : childOf(folder, place);
+      return tree.list(home).files.flatMap((file) => {
+        const name = /^[\w-]+(\.sh)?$/.test(file) && readName(file.replace('.sh', ''));
+        const path = childOf(home, file);
+        if (!name || !this.isEveryday(name) || name.kind === 'build') return [];
+        if (!file.endsWith('.sh') && !/^#!.*\b(ba)?sh\b/.test(tree.text(path))) return [];
+
+        const line = tree.isExecutable(path) ? `${place}/${file}` : `bash ${childOf(place, file)}`;
+        // A script that starts Python's tools by their bare names counts on the project's environment.
+        const isBare = ({ stack, words = [] }: Run) => stack === 'python' && !words.includes('run');
+        const prefix = this.follower.follow(line, folder).runs.some(isBare) ? pythonPrefix(tree, folder) : '';
+        return this.check(prefix + line, folder, path, 'script', name);
+      });
+    });
+  }
+
+  private ofDocs(folder: string): StatedCheck[] {
+    const { tree } = this.follower;
+    const homes = [folder, ...['.github', 'docs'].flatMap((name) => tree.find(folder, name) ?? [])];
+    return homes.flatMap((home) => {
+      const names = tree
+        .list(home)
+        .files.filter((name) => (home === folder ? isGuide(name) : /^contributing\./i.test(name)));
+      return names.flatMap((name) => {
+        const statements = followed(this.follower, statementsInDoc(tree, childOf(home, name), folder));
+        const origin = GUIDES.test(name) ? 'contributing' : 'readme';
+        return statements.flatMap((statement) => this.ofStatement(statement, origin));
+      });
+    });
+  }
+
+  private ofStatement(statement: FollowedStatement, origin: Origin): StatedCheck[] {
+    const { tree } = this.follower;
+    const { file, folder, outcome } = statement;
+    if (outcome.isMissing && origin !== 'ci') return [];
+
+    const line = quotable(tree, statement);
+    const call = callOf(unwrap((line ?? statement.line).split(' ')));
+    const [task = '', another] = call?.tasks ?? [];
+    const [tasks] = call && !call.members && !another ? this.follower.filesOf(call, folder) : [];
+    const name = tasks?.tasks.has(task) ? readName(task) : undefined;
+    if (name?.isOtherJob) return [];
+
+    if (line && tasks && name && this.isEveryday(name)) {
+      // The lock file knows the package manager better than the docs do.
+      const [stated = ''] = line.split(' ');
+      const locked = managersIn(tree, tasks.folder);
+      const manager = locked.length === 0 || locked.includes(stated) ? stated : undefined;
+      return [this.ofTask(tasks, task, file, origin === 'readme' ? origin : 'calledTask', manager)];
+    }
+
+    const check = this.check(line ?? statement.line, folder, file, origin, name);
+    // Docs leave out the `cd`, and show how to run a single test.
+    const stacks = this.follower.projects.around(folder).map(({ stack }) => stack);
+    const isMisplaced = !call && outcome.runs.some((run) => run.stack && !stacks.includes(run.stack));
+    const isExample = check.isPartial && (origin !== 'ci' || outcome.runs.some((run) => !run.words));
+    const isNamed = line !== undefined && !isMisplaced && !isExample && name === undefined;
+    return [{ ...check, outcome, command: isNamed ? check.command : undefined }];
+  }
+
+  /** A target that formats first, or that checks several folders, still shows how the repo runs each tool. */
+  private within({ outcome, file, origin }: StatedCheck): StatedCheck[] {
+    const spansFolders = new Set(outcome.runs.map(({ folder }) => folder)).size > 1;
+    if (!(outcome.changes || spansFolders) || (origin !== 'task' && origin !== 'script')) return [];
+    return outcome.runs.flatMap(({ words, folder, stack }) => {
+      const statement = { line: stringsOf(words).join(' '), folder, file, sentence: '' };
+      // Only the package manager finds these.
+      const line = stack !== 'node' && stack !== 'php' && quotable(this.follower.tree, statement);
+      return line ? this.check(line, folder, file, 'inner') : [];
+    });
+  }
 }

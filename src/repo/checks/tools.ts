@@ -1,128 +1,197 @@
-// The programs that check a project, as rows of data: what each checks, and in which stack.
+// What the survey knows of each tool, in one row. Whether a command writes is the guard's to say.
 import type { StackId } from '../stacks.ts';
-
-/** In the order in which a role names them. */
-export const PURPOSES = ['test', 'lint', 'types', 'format', 'build', 'e2e'] as const;
-export type Purpose = (typeof PURPOSES)[number];
+import { childOf, dig, type Tree, upFrom } from '../tree.ts';
+import { type CheckKind, readName } from './names.ts';
 
 export interface Tool {
-  /** The program and its subcommand. */
-  name: string;
-  purpose: Purpose;
-  stack: StackId;
+  stack?: StackId;
+  /** What it checks: always, or by its subcommand, which is empty where it has none. */
+  does?: CheckKind | Record<string, CheckKind>;
+  /** It takes any number of tasks. Those that `does` lacks are judged by their names. */
+  hasTasks?: true;
+  /** The arguments with which it watches, serves or waits for a person. `true` where it always does. */
+  waits?: true | string[];
+  /** It watches or fixes unless it is given this flag, or one of the words that do as well. */
+  needsFlag?: { flag: string; orElse: string[] };
+  /** The files that hold its steps, which we cannot follow. */
+  hidesStepsIn?: string[];
+  /** It only works after other steps, so it is never named alone. */
+  needsEarlierSteps?: true;
+  /** It prints and succeeds, unless it is given one of these. */
+  failsOnlyWith?: string[];
+  /** Whether the project's settings make it rewrite files. */
+  isSetToFix?(tree: Tree, folder: string, args: string[]): boolean;
+  /** Whether it could not run in the project as that is set up. */
+  cannotRun?(tree: Tree, folder: string, args: string[]): boolean;
 }
 
-const ROWS: Partial<Record<StackId, Partial<Record<Purpose, string>>>> = {
-  node: {
-    test: `jest, vitest, vitest run, mocha, ava, tap, uvu, jasmine, node --test, tsx --test, bun test, karma start,
-      react-scripts test, craco test, react-app-rewired test, ng test, vp test, rstest, vue-cli-service test:unit`,
-    lint: `eslint, oxlint, biome check, biome ci, biome lint, xo, standard, next lint, ng lint, expo lint, vp lint,
-      vue-cli-service lint, ultracite check, tslint, jshint`,
-    types: 'tsc, tsgo, vue-tsc, svelte-check, svelte-check-rs, astro check, nuxt typecheck, nuxi typecheck, flow check',
-    format: 'prettier, oxfmt, biome format, dprint check, vp fmt',
-    build: `vite build, next build, nuxt build, astro build, ng build, nest build, react-scripts build, webpack, rollup,
-      tsup, tsdown, react-router build, remix vite:build, docusaurus build, vitepress build, gatsby build, eleventy,
-      vue-cli-service build, electron-vite build, parcel build, wxt build`,
-    e2e: 'playwright test, cypress run, wdio run',
+function ruffFixes(tree: Tree, folder: string, args: string[]): boolean {
+  const settings = upFrom(folder).flatMap((one) => [
+    dig(tree.toml(tree.find(one, 'pyproject.toml')), 'tool', 'ruff'),
+    tree.toml(tree.find(one, '.ruff.toml', 'ruff.toml')),
+  ]);
+  return args[0] !== 'format' && !args.includes('--no-fix') && settings.some((table) => dig(table, 'fix'));
+}
+
+/** With no config for ESLint, these start to set one up. Next.js 16 dropped its `lint`. */
+function cannotLint(tree: Tree, folder: string, [subcommand]: string[]): boolean {
+  const isConfig = (name: string) => /^(\.eslintrc|eslint\.config\.)/.test(name);
+  const hasConfig = (one: string) =>
+    tree.list(one).files.some(isConfig) || tree.json(childOf(one, 'package.json')).eslintConfig !== undefined;
+  const next = dig(tree.json(childOf(folder, 'package.json')), 'dependencies', 'next');
+  const isDropped = Number(/\d+/.exec(String(next))?.[0]) >= 16;
+  return subcommand === 'lint' && (isDropped || !upFrom(folder).some(hasConfig));
+}
+
+const IN_CI = ['CI=true', 'CI=1'];
+
+/** A row for each of these tools, which differ in nothing that matters here. */
+const alike = (names: string[], tool: Tool) => Object.fromEntries(names.map((name) => [name, tool]));
+
+// biome-ignore format: a table
+export const TOOLS: Record<string, Tool> = {
+  ...alike(['npm', 'pnpm', 'yarn'], { stack: 'node' }),
+  ...alike(['jest', 'tap', 'uvu', 'jasmine', 'rstest'], { stack: 'node', does: 'test' }),
+  ...alike(['mocha', 'ava'], { stack: 'node', does: 'test', waits: ['-w'] }),
+  ...alike(['node', 'tsx'], { stack: 'node', does: { '--test': 'test' } }),
+  ...alike(['eslint', 'oxlint', 'xo', 'standard', 'stylelint'], { stack: 'node', does: 'lint' }),
+  ...alike(['tsc', 'tsgo', 'vue-tsc', 'svelte-check'], { stack: 'node', does: 'types', waits: ['-w'] }),
+  prettier: { stack: 'node', does: 'format', failsOnlyWith: ['--check', '-c', '--list-different', '-l', '--write'] },
+  oxfmt: { stack: 'node', does: 'format' },
+  ...alike(['webpack', 'rollup', 'tsup', 'tsdown'], { stack: 'node', does: 'build', waits: ['-w', 'serve'] }),
+  ...alike(['vite', 'nuxt', 'astro', 'docusaurus', 'vitepress', 'nest', 'react-router'], {
+    stack: 'node', does: { build: 'build', check: 'types', typecheck: 'types' }, waits: ['dev', 'preview', 'start'],
+  }),
+  ...alike(['next', 'expo'], {
+    stack: 'node', does: { lint: 'lint', build: 'build' }, waits: ['dev', 'start'], cannotRun: cannotLint,
+  }),
+  ...alike(['react-scripts', 'craco'], {
+    stack: 'node', does: { test: 'test', build: 'build' }, needsFlag: { flag: '--watchAll=false', orElse: IN_CI },
+  }),
+  vitest: {
+    stack: 'node', does: 'test', waits: ['watch', 'dev', '-w', '--ui'],
+    needsFlag: { flag: '--run', orElse: ['run', '--no-watch', '--watch=false', ...IN_CI] },
   },
-  deno: { test: 'deno test', lint: 'deno lint', types: 'deno check', format: 'deno fmt' },
-  python: {
-    test: 'pytest, py.test, unittest, unittest discover, manage.py test, django test, tox, hatch test, nose2',
-    lint: 'ruff check, flake8, pylint',
-    types: 'mypy, pyright, basedpyright, ty check, pyrefly check',
-    format: 'ruff format, black, isort',
+  ng: {
+    stack: 'node', does: { test: 'test', lint: 'lint', build: 'build' }, waits: ['serve'],
+    needsFlag: { flag: '--watch=false', orElse: ['--no-watch', 'lint'] },
   },
-  rust: {
-    test: 'cargo test, cargo nextest run',
-    lint: 'cargo clippy',
-    format: 'cargo fmt',
-    build: 'cargo build, cargo check',
+  karma: { stack: 'node', does: 'test', needsFlag: { flag: '--single-run', orElse: ['--singleRun'] } },
+  'vue-cli-service': {
+    stack: 'node', does: { 'test:unit': 'test', lint: 'lint' }, needsFlag: { flag: '--no-fix', orElse: ['test:unit'] },
   },
-  go: {
-    test: 'go test, gotestsum, ginkgo',
-    lint: 'golangci-lint run, go vet, staticcheck',
-    format: 'gofmt, gofumpt, goimports',
-    build: 'go build',
+  bun: { stack: 'node', does: { test: 'test' } },
+  biome: { stack: 'node', does: { check: 'lint', ci: 'lint', lint: 'lint', format: 'format' } },
+  playwright: { stack: 'node', does: { test: 'e2e' }, waits: ['--ui', '--debug'] },
+  cypress: { stack: 'node', does: { run: 'e2e' }, waits: ['open'] },
+  nx: { stack: 'node', hasTasks: true, hidesStepsIn: ['nx.json', '**/project.json'] },
+  deno: { stack: 'deno', does: { test: 'test', lint: 'lint', check: 'types', fmt: 'format' } },
+
+  ...alike(['uv', 'poetry', 'pdm', 'pipenv'], { stack: 'python' }),
+  ...alike(['pytest', 'py.test', 'unittest'], { stack: 'python', does: 'test', waits: ['-f', '--looponfail', '--pdb'] }),
+  ...alike(['flake8', 'pylint'], { stack: 'python', does: 'lint' }),
+  ...alike(['mypy', 'pyright', 'basedpyright'], { stack: 'python', does: 'types' }),
+  ...alike(['ty', 'pyrefly'], { stack: 'python', does: { check: 'types' } }),
+  ...alike(['black', 'isort'], { stack: 'python', does: 'format' }),
+  'manage.py': { stack: 'python', does: { test: 'test' }, waits: ['runserver'] },
+  ruff: { stack: 'python', does: { check: 'lint', format: 'format' }, isSetToFix: ruffFixes },
+  tox: { stack: 'python', does: 'test', hidesStepsIn: ['tox.ini', 'tox.toml', 'pyproject.toml'] },
+  nox: { stack: 'python', does: 'test', hidesStepsIn: ['noxfile.py'] },
+
+  cargo: {
+    stack: 'rust', waits: ['watch'],
+    does: { test: 'test', nextest: 'test', clippy: 'lint', fmt: 'format', build: 'build', check: 'build' },
   },
+  go: { stack: 'go', does: { test: 'test', vet: 'lint', build: 'build' } },
+  ...alike(['gotestsum', 'ginkgo'], { stack: 'go', does: 'test' }),
+  ...alike(['golangci-lint', 'staticcheck'], { stack: 'go', does: 'lint' }),
+  ...alike(['gofmt', 'gofumpt', 'goimports'], { stack: 'go', does: 'format', failsOnlyWith: [] }),
+
   gradle: {
-    test: 'gradle test, gradle check, gradle build, gradle testDebugUnitTest, gradle allTests, gradle jvmTest',
-    lint: 'gradle lint, gradle lintDebug, gradle detekt, gradle ktlintCheck, gradle checkstyleMain',
-    format: 'gradle spotlessCheck',
-    build: 'gradle assembleDebug',
+    stack: 'gradle', hasTasks: true, waits: ['--continuous', 'bootRun'],
+    does: { check: 'test', build: 'test', detekt: 'lint', ktlintCheck: 'lint', spotlessCheck: 'format' },
   },
-  maven: {
-    test: 'mvn test, mvn verify, mvn package',
-    lint: 'mvn checkstyle:check',
-    format: 'mvn spotless:check',
-    build: 'mvn compile',
+  mvn: {
+    stack: 'maven', hasTasks: true,
+    does: { verify: 'test', package: 'test', 'checkstyle:check': 'lint', 'spotless:check': 'format' },
   },
-  sbt: { test: 'sbt test', format: 'sbt scalafmtCheckAll' },
-  ruby: {
-    test: 'rspec, rails test, rake test, rake spec, rake',
-    lint: 'rubocop, standardrb, rake rubocop',
-    types: 'srb tc, steep check',
-    e2e: 'rails test:system',
+  sbt: { stack: 'sbt', hasTasks: true },
+  dotnet: { stack: 'dotnet', does: { test: 'test', format: 'format', build: 'build' }, waits: ['watch'] },
+
+  rspec: { stack: 'ruby', does: 'test' },
+  rails: { stack: 'ruby', does: { test: 'test', 'test:system': 'e2e' }, waits: ['server'] },
+  rake: { stack: 'ruby', hasTasks: true, does: { '': 'test' }, hidesStepsIn: ['Rakefile'] },
+  /** Rails' `bin/ci`. */
+  ci: { hidesStepsIn: ['config/ci.rb'] },
+  ...alike(['rubocop', 'standardrb'], { stack: 'ruby', does: 'lint' }),
+
+  ...alike(['phpunit', 'simple-phpunit', 'pest', 'paratest'], { stack: 'php', does: 'test' }),
+  ...alike(['phpstan', 'psalm'], { stack: 'php', does: 'types' }),
+  ...alike(['pint', 'php-cs-fixer'], { stack: 'php', does: 'format' }),
+  artisan: { stack: 'php', does: { test: 'test' }, waits: ['serve'] },
+  phpcs: { stack: 'php', does: 'lint' },
+
+  mix: {
+    stack: 'elixir', waits: ['test.watch'],
+    does: { test: 'test', credo: 'lint', dialyzer: 'types', format: 'format', compile: 'build' },
   },
-  dotnet: { test: 'dotnet test', format: 'dotnet format', build: 'dotnet build' },
-  php: {
-    test: 'phpunit, simple-phpunit, pest, paratest, artisan test',
-    lint: 'phpcs',
-    types: 'phpstan, phpstan analyse, phpstan analyze, psalm',
-    format: 'pint, php-cs-fixer fix, php-cs-fixer check',
-  },
-  elixir: { test: 'mix test', lint: 'mix credo', types: 'mix dialyzer', format: 'mix format', build: 'mix compile' },
-  dart: { test: 'dart test, flutter test', lint: 'dart analyze, flutter analyze', format: 'dart format' },
-  swift: {
-    test: 'swift test',
-    lint: 'swiftlint, swiftlint lint',
-    format: 'swiftformat, swift-format lint, swift format lint',
-    build: 'swift build',
-  },
-  haskell: { test: 'cabal test, stack test', lint: 'hlint', build: 'cabal build, stack build' },
-  zig: { test: 'zig build test', format: 'zig fmt', build: 'zig build' },
-  c: { test: 'ctest, meson test', build: 'cmake --build, cc, gcc, g++, clang, clang++, cxx' },
-  terraform: { lint: 'tflint, terraform validate', format: 'terraform fmt, tofu fmt' },
-  helm: { lint: 'helm lint' },
-  none: { test: 'bats, shellspec, busted', lint: 'shellcheck, luacheck', format: 'shfmt, stylua' },
+  ...alike(['dart', 'flutter'], { stack: 'dart', does: { test: 'test', analyze: 'lint', format: 'format' } }),
+  swift: { stack: 'swift', does: { test: 'test', format: 'format', build: 'build' } },
+  swiftlint: { stack: 'swift', does: 'lint' },
+  xcodebuild: { hasTasks: true, needsEarlierSteps: true },
+  ...alike(['cabal', 'stack'], { stack: 'haskell', does: { test: 'test', build: 'build' } }),
+  zig: { stack: 'zig', does: { 'build test': 'test', fmt: 'format', build: 'build' } },
+  ctest: { stack: 'c', does: 'test', needsEarlierSteps: true },
+  meson: { does: { test: 'test' }, needsEarlierSteps: true },
+  bazel: { does: { test: 'test', build: 'build' } },
+  ...alike(['terraform', 'tofu'], { does: { fmt: 'format' } }),
+  helm: { does: { lint: 'lint' } },
+  ...alike(['bats', 'shellspec', 'busted'], { does: 'test' }),
+  ...alike(['shellcheck', 'luacheck', 'tflint'], { does: 'lint' }),
+  ...alike(['pre-commit', 'prek'], { does: { run: 'lint' } }),
+
+  ...alike(['nodemon', 'onchange', 'chokidar', 'watchexec', 'watch', 'entr', 'ptw', 'tsc-watch'], { waits: true }),
+  ...alike(['uvicorn', 'gunicorn', 'live-server', 'open', 'xdg-open'], { waits: true }),
+  // These ask for a password, or need an account.
+  ...alike(['sudo', 'ssh', 'aws', 'gcloud', 'az', 'gh', 'op', 'doppler', 'infisical', 'codecov'], { waits: true }),
 };
 
-const TOOLS = new Map<string, Tool>();
-for (const [stack, row] of Object.entries(ROWS)) {
-  for (const [purpose, names] of Object.entries(row)) {
-    for (const name of names.split(/,\s+/)) TOOLS.set(name, { name, purpose, stack } as Tool);
-  }
-}
+const WRAPPERS: Record<string, string> = { gradlew: 'gradle', mvnw: 'mvn', bazelisk: 'bazel' };
 
-/** These take their tasks among their options, in any order. */
-const BUILD_TOOLS = new Map([
-  ['gradlew', 'gradle'],
-  ['gradle', 'gradle'],
-  ['mvnw', 'mvn'],
-  ['mvn', 'mvn'],
-]);
+/** A program's name in the table. */
+export const toolName = (program: string): string => (Object.hasOwn(WRAPPERS, program) && WRAPPERS[program]) || program;
+
+export function toolOf(program = ''): Tool | undefined {
+  return Object.hasOwn(TOOLS, toolName(program)) ? TOOLS[toolName(program)] : undefined;
+}
 
 export interface ToolUse {
-  tool: Tool;
-  /** What follows the tool's name. */
-  args: string[];
+  kind: CheckKind;
+  /** The subcommand or task that tells the kind, if it takes one. */
+  words: string[];
+  /** What the task's name says beyond the kind. */
+  qualifier?: string;
 }
 
-/** `words` start with the program's bare name. */
-export function findTools([program = '', ...rest]: string[]): ToolUse[] {
-  const buildTool = BUILD_TOOLS.get(program);
-  if (buildTool) {
-    const toolOf = (word: string) => TOOLS.get(`${buildTool} ${word}`);
-    const args = rest.filter((word) => word !== 'clean' && !toolOf(word));
-    return rest.flatMap((word) => toolOf(word) ?? []).map((tool) => ({ tool, args }));
+/** What a known tool checks when it is given these arguments. */
+export function usesOf({ does = {}, hasTasks }: Tool, args: string[]): ToolUse[] {
+  if (typeof does === 'string') return [{ kind: does, words: [] }];
+  const kindOf = (key: string) => (Object.hasOwn(does, key) ? does[key] : undefined);
+  // Cargo takes `+nightly` before its subcommand, and Gradle leaves out the task after `-x`.
+  const operands = args.filter((word, at) => !/^[-+]/.test(word) && args[at - 1] !== '-x');
+
+  if (hasTasks && operands.length > 0) {
+    return operands.flatMap((task) => {
+      const name = readName(task);
+      const kind = kindOf(task) ?? (name.isOtherJob || /[/=]/.test(task) ? undefined : name.kind);
+      return kind ? { kind, words: [task], qualifier: kindOf(task) ? '' : name.qualifier } : [];
+    });
   }
-  // Cargo takes a toolchain before its subcommand, and Node takes `--test` among its other options.
-  if (/^(node|tsx)$/.test(program) && rest.includes('--test'))
-    rest = ['--test', ...rest.filter((one) => one !== '--test')];
-  const words = [program, ...rest.slice(rest[0]?.startsWith('+') ? 1 : 0)];
-  for (let length = Math.min(3, words.length); length > 0; length--) {
-    const tool = TOOLS.get(words.slice(0, length).join(' '));
-    // `rake db:seed` is not `rake`.
-    if (tool && (tool.name !== 'rake' || words.length === 1)) return [{ tool, args: words.slice(length) }];
-  }
-  return [];
+  const keys =
+    args.includes('--test') && kindOf('--test') ? [['--test']] : [operands.slice(0, 2), operands.slice(0, 1)];
+  const uses = keys.flatMap((words) => {
+    const kind = kindOf(words.join(' '));
+    return kind ? { kind, words } : [];
+  });
+  return uses.slice(0, 1);
 }

@@ -77,7 +77,10 @@ export function enforcement(setup: Setup, codex: Codex, installsGuard: boolean) 
 
 const shortList = (values: string[] = []): string => clip(oneLine(values.join(', ')), LONGEST_VALUE);
 
-const checkLines = ({ checks }: StoredRole): string[] => (checks.length > 0 ? checks : ['none']);
+function checkLines({ checks, checksIn }: StoredRole): string[] {
+  const lines = [...checks, ...checksIn.map((file) => `those in ${file}`)];
+  return lines.length > 0 ? lines : ['none'];
+}
 
 function whereText(role: StoredRole): string {
   const [area, paths] = [shortList(valuesOf(role, 'area')), shortList(role.paths)];

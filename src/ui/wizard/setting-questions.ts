@@ -7,7 +7,7 @@ import { Failure } from '../../errors.ts';
 import type { Focus } from '../../recommend/kinds.ts';
 import { nearestEffort } from '../../recommend/models.ts';
 import type { RoleRequest, StoredRole } from '../../roles/answers.ts';
-import { checkLine, surveyOf } from '../../roles/checks.ts';
+import { checkLine, foundChecks, placesOf } from '../../roles/checks.ts';
 import { serversOf, tidyRequest } from '../../roles/request.ts';
 import { SETTINGS, type Setting, type SettingName, settingsFrom, valuesOf } from '../../roles/settings.ts';
 import { someOf } from '../../text/words.ts';
@@ -95,9 +95,9 @@ async function askByRow(name: SettingName, asking: Asking): Promise<Values> {
 const OWN_QUESTIONS: Partial<Record<SettingName, (asking: Asking) => Promise<Values>>> = {
   kind: async ({ role }) => [await askKind(SETTINGS.kind.prompt, role.kind)],
   async checks({ setup, role }) {
-    const survey = await surveyOf(setup);
-    const known = [...new Set([...role.checks, ...survey.checks.map(checkLine)])];
-    const choices = known.map((value) => ({ value, hint: sourceOfCheck(survey, value) }));
+    const found = await foundChecks(setup, placesOf(role));
+    const known = [...new Set([...role.checks, ...found.checks.map(checkLine)])];
+    const choices = known.map((value) => ({ value, hint: sourceOfCheck(found, value) }));
     const follow = { value: ' follow', label: 'No choice of its own', hint: "the repo's, now and after each update" };
     const chosen = await askLines(
       SETTINGS.checks.prompt,

@@ -1,0 +1,66 @@
+// Which projects a role's files, folders and globs take in.
+import { covering } from '../text/glob.ts';
+import { fixedPart, isGlob } from '../text/paths.ts';
+import type { Area } from './areas.ts';
+import type { Audience } from './checks/select.ts';
+import { below, HELPER_FOLDER, type Project, type Projects } from './projects.ts';
+import { STACKS } from './stacks.ts';
+import { childOf, isWithin, parentOf, type Tree } from './tree.ts';
+
+const PROSE = /\.(mdx?|rst)$|(^|\/)mkdocs\.ya?ml$/;
+const FOLDERS_TO_SAMPLE = 8;
+
+function extensionsAt(tree: Tree, path: string): string[] {
+  if (!tree.isFolder(path)) return /\.\{?([\w,]+)\}?$/.exec(path)?.[1]?.split(',') ?? [];
+  const { files, folders } = tree.list(path);
+  const inner = folders.slice(0, FOLDERS_TO_SAMPLE).flatMap((name) => tree.list(childOf(path, name)).files);
+  return [...files, ...inner].map((name) => name.slice(name.lastIndexOf('.') + 1));
+}
+
+function projectsAt(tree: Tree, projects: Projects, areas: Area[], written: string): Project[] {
+  const path = written.replace(/(^|\/)\*\*(\/\*)?$/, '') || '.';
+  const base = fixedPart(path);
+  const areaAround = (folder: string) =>
+    areas.find((area) => area.kind !== 'migrations' && isWithin(area.folder, folder));
+
+  // The site of the docs, the end-to-end tests and the repo's own tools are no part of a change to the code around them.
+  const isHelper = ({ folder }: Project) =>
+    below(base, folder)
+      .split('/')
+      .some((name) => HELPER_FOLDER.test(name));
+  const isApart = (one: Project) => one.isAside || isHelper(one) || areaAround(one.folder) !== areaAround(base);
+  const isTakenIn = path === '.' ? () => true : covering([path.replace(/\/?\*\*\/[^/]*$/, '') || '**']);
+  const inner = projects.all.filter((one) => one.folder !== base && isTakenIn(one.folder) && !isApart(one));
+
+  // The code's checks say nothing of its docs or its infrastructure.
+  const area = areaAround(base);
+  const top = area && area.kind !== 'e2e' ? area.folder : '.';
+  const around = projects.around(base).filter(({ folder }) => isWithin(top, folder));
+  const nearest = around.filter(({ folder }) => folder === around[0]?.folder);
+  if (nearest[0]?.folder === path) return [...nearest, ...inner];
+
+  // Where stacks share a folder, the files tell which is meant.
+  const extensions = extensionsAt(tree, path);
+  const fits = ({ stack }: Project) => STACKS[stack].extensions.some((one) => extensions.includes(one));
+  const fitsAround = nearest.filter((one) => fits(one) && inner.every(({ stack }) => stack !== one.stack));
+  const taken = [...fitsAround, ...(isGlob(path) && extensions.length > 0 ? inner.filter(fits) : inner)];
+  return taken.length > 0 ? taken : nearest;
+}
+
+/** `paths` count from the tree's root, and `areas` are those that are not code. */
+export function audienceAt(
+  tree: Tree,
+  projects: Projects,
+  areas: Area[],
+  paths: string[],
+): Omit<Audience, 'instructions'> {
+  // A README beside the docs does not make the role one for the project around them.
+  const code = paths.filter((path) => !PROSE.test(path));
+  const folderOf = (path: string) => (tree.has(path) && !tree.isFolder(path) ? parentOf(path) : fixedPart(path));
+  const isOfE2e = (path: string) => areas.some(({ kind, folder }) => kind === 'e2e' && isWithin(folder, path));
+  return {
+    projects: [...new Set(code.flatMap((path) => projectsAt(tree, projects, areas, path)))],
+    folders: (code.length > 0 ? code : paths).map(folderOf),
+    isForE2e: code.length > 0 && code.every(isOfE2e),
+  };
+}

@@ -1,0 +1,74 @@
+// The files that tell agents how to work in a repo, and the checks that they give.
+import { withoutRegions } from '../../edit/regions.ts';
+import { childOf, type Tree } from '../tree.ts';
+import { type Statement, statementsInDoc } from './docs.ts';
+import type { Follower, Outcome } from './follow.ts';
+
+/** Those that Codex or Claude reads in any folder, best first. */
+export const FOLDER_GUIDES = ['AGENTS.override.md', 'AGENTS.md', 'CLAUDE.md'];
+const OTHER_TOOLS = ['.claude/CLAUDE.md', 'GEMINI.md', 'AGENT.md', '.github/copilot-instructions.md', '.cursorrules'];
+const CURSOR_RULES = '.cursor/rules';
+/** Further files mostly repeat the first. */
+const MAX_FILES_IN_FOLDER = 2;
+
+export type FollowedStatement = Statement & { outcome: Outcome };
+
+export interface InstructionFile {
+  file: string;
+  /** The folder that it speaks for. */
+  folder: string;
+  /** Its commands that check, build or format. */
+  commands: FollowedStatement[];
+  /** Without our own block. */
+  text: string;
+}
+
+/** Those of the statements that turn out to check something. */
+export function followed(follower: Follower, statements: Statement[]): FollowedStatement[] {
+  return statements
+    .map((statement) => {
+      // `<file>` stands for a name, and is no redirection.
+      const line = statement.line.replace(/<[\w ./-]+>/g, 'NAME');
+      return { ...statement, outcome: follower.follow(line, statement.folder) };
+    })
+    .filter(({ outcome }) => outcome.runs.length > 0);
+}
+
+function pathsIn(tree: Tree, folder: string): string[] {
+  if (folder !== '.') return FOLDER_GUIDES.flatMap((name) => tree.find(folder, name) ?? []);
+  const rules = tree.has('.cursor') ? tree.list(CURSOR_RULES).files.filter((name) => /^[\w.-]+$/.test(name)) : [];
+  const paths = [...FOLDER_GUIDES, ...OTHER_TOOLS, ...rules.map((name) => childOf(CURSOR_RULES, name))];
+  return paths.filter((path) => tree.has(path));
+}
+
+/** A folder's instructions, as far as teammates have them too. A file that only repeats another's commands has none. */
+export function instructionsIn(
+  follower: Follower,
+  folder: string,
+  isShared: (file: string) => boolean,
+): InstructionFile[] {
+  const { tree } = follower;
+  const seen = new Set<string>();
+  let taken = 0;
+
+  return pathsIn(tree, folder)
+    .filter(isShared)
+    .map((file) => {
+      const all = taken < MAX_FILES_IN_FOLDER ? followed(follower, statementsInDoc(tree, file, folder)) : [];
+      const addsAny = all.some(({ line }) => !seen.has(line));
+      for (const { line } of all) seen.add(line);
+      taken += Number(addsAny);
+      return { file, folder, commands: addsAny ? all : [], text: withoutRegions(tree.text(file)) };
+    });
+}
+
+/** So that `npm run test` and `pnpm test` are one command. */
+const plainly = (text: string) => text.replace(/\b(npm|pnpm|yarn|bun)( run)? /g, 'npm ');
+
+/** Whether the instructions speak of this command in any way, be it to forbid it. */
+export function mentions({ text }: InstructionFile, command: string): boolean {
+  // A tool's bare name may be just that.
+  const spellings = command.includes(' ') ? [plainly(command)] : [`run ${command}`, `\`${command}\``];
+  const endsThere = (rest: string) => !/^([\w-]|:\w)/.test(rest);
+  return spellings.some((spelling) => plainly(text).split(spelling).slice(1).some(endsThere));
+}

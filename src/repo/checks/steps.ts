@@ -1,0 +1,76 @@
+// What one command of a script tells, wherever it runs.
+import type { ShellCommand, Unwrapped } from '../../guard/ask.ts';
+import { toolOf } from './tools.ts';
+
+// biome-ignore format: a list of words
+const HOUSEKEEPING = new Set([
+  'echo', 'printf', 'test', '[', 'which', 'type', 'hash', 'for', 'exit', 'return', 'true', 'false', ':', 'set', 'unset',
+  'export', 'local', 'readonly', 'declare', 'shift', 'trap', 'break', 'continue', 'sleep', 'wait', 'kill', 'read',
+  'mkdir', 'mktemp', 'rm', 'rimraf', 'del', 'shx', 'cp', 'mv', 'ln', 'chmod', 'touch', 'cat', 'ls', 'pwd', 'dirname',
+  'basename', 'realpath', 'readlink', 'date', 'uname', 'grep', 'awk', 'tr', 'cut', 'sort', 'head', 'tail', 'tee', 'wc',
+  'pip', 'pip3', 'rustup', 'corepack',
+]);
+/** These fetch what the manifest or its lock file asks for, or fill a folder that git ignores. */
+const PREPARING = new Set(['install', 'i', 'ci', 'sync', 'restore', 'deps.get', 'pub', 'pip', 'venv', 'typegen']);
+const PREPARING_COMMAND = /^(go mod download|prisma generate|svelte-kit sync|nux[ti] prepare)\b/;
+
+/** Whether it checks nothing, and changes nothing that is committed. */
+export function isHousekeeping(words: string[]): boolean {
+  const [program = '', subcommand = ''] = words;
+  const isInstaller = toolOf(program)?.stack !== undefined || /^(bundle|composer)$/.test(program);
+  const prepares =
+    (isInstaller && program !== 'biome' && PREPARING.has(subcommand)) || PREPARING_COMMAND.test(words.join(' '));
+  const onlyTells = words.at(-1) === '--version' || words.at(-1) === '--help';
+  return program === '' || HOUSEKEEPING.has(program) || prepares || onlyTells;
+}
+
+const WAITS = /^--(watch(All|-all|-path)?|interactive|headed|inspect-brk)(=true)?$/;
+const SECRET = /(^|\$)\w*(TOKEN|SECRET|API_?KEY|ACCESS_KEY)\b|\.env\.prod/;
+
+/** Whether it watches, serves, asks a question or needs a secret. */
+export function needsPerson({ settings, launchers, words }: Unwrapped): boolean {
+  const [program, ...args] = words;
+  const { waits = [] } = toolOf(program) ?? {};
+  const isLauncherWaiting = launchers.some((launcher) => toolOf(launcher.split(' ')[0])?.waits === true);
+  if (waits === true || isLauncherWaiting) return true;
+
+  const isWaiting = (word: string, at: number) =>
+    (WAITS.test(word) || waits.includes(word)) && args[at + 1] !== 'false';
+  return args.some(isWaiting) || [...settings, ...launchers, ...args].some((word) => SECRET.test(word));
+}
+
+const SUCCEEDS = /^(true|:|echo|printf|exit 0)( |$)/;
+const MUTES = /^--(exit-zero|mute-exit-status|no-run|collect-only|list|plt)$|^-D(skipTests|maven\.test\.skip)/;
+
+/** False where the failure of a script's command is thrown away: `a || true`, `a | tee log`, `a; exit 0`. */
+export function canFail(commands: ShellCommand[], at: number, script: string): boolean {
+  const { words = [], end, isSubstituted } = commands[at] ?? {};
+  const succeeds = (index: number) => SUCCEEDS.test(commands[index]?.words.join(' ') ?? '');
+  if (words.some((word) => MUTES.test(word))) return false;
+
+  const decidesItself = /\b(exit|return) +("?\$|[1-9])|-z /.test(script);
+  if (decidesItself) return true;
+  if (isSubstituted) return false;
+  const { failsOnlyWith } = toolOf(words[0]) ?? {};
+  if (failsOnlyWith && !words.some((word) => failsOnlyWith.includes(word))) return end === '|';
+  if (end === '|') return script.includes('pipefail');
+
+  let last = at;
+  while (commands[last]?.end === '&&') last++;
+  if (commands[last]?.end === '||') return !succeeds(last + 1);
+  const stopsAtFailure = /\bset +(-\w*e|-o errexit)|^#!.* -\w*e/.test(script);
+  return stopsAtFailure || last >= commands.length - 1 || !succeeds(commands.length - 1);
+}
+
+const INTERPRETER = /^((ba|z)?sh|source|\.|node|tsx|ts-node|bun|python|ruby|perl|pwsh)$/;
+/** Where package managers put the programs that they install. */
+const INSTALLED = /^(\.\/)?(vendor|node_modules|\.?venv)\/|^\//;
+
+/** The repo's script that a command runs, as it is written. */
+export function scriptOf({ path, words: [program = '', ...args] }: Unwrapped): string | undefined {
+  if (!INTERPRETER.test(program)) return /\/|\.(py|sh)$/.test(path) && !INSTALLED.test(path) ? path : undefined;
+  if (args.includes('-c') || args.includes('--test')) return undefined;
+  const isValue = (at: number) => /^(-[re]|--(import|loader|require))$/.test(args[at - 1] ?? '');
+  const operand = args.find((word, at) => !/^-|^run$/.test(word) && !isValue(at));
+  return operand && /^\S*[./]\S*$/.test(operand) ? operand : undefined;
+}
