@@ -55,7 +55,7 @@ test.each([seed, seed + 1])(
       box.edit(file, (text) => {
         const start = Math.max(0, text.indexOf(file.endsWith('.toml') ? '"""\n' : '## 1. Input'));
         const end = file === 'AGENTS.md' ? '# Rules\n'.length : text.length;
-        const lines = [...text.slice(start, end).matchAll(/^(?:- |# Rules|Purpose: |This repo|Write down).*/gm)];
+        const lines = [...text.slice(start, end).matchAll(/^(?:- |# Rules|Purpose: |This repo|Settle five).*/gm)];
         const { 0: line, index } = lines[number % lines.length];
         const [edited, mine] = change(line);
         theirs.push(mine);
