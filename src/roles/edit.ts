@@ -33,7 +33,7 @@ const BEAR_ON_CHECKS: SettingName[] = ['kind', 'purpose', 'focuses', 'area', 'pa
 /** A stored role has an empty list for these, and nothing for any other setting without a value. */
 const ALWAYS_LISTS: SettingName[] = ['focuses', 'area', 'paths', 'protect', 'checks'];
 
-/** A generated role with the checks that suit it: of those `chosen` for the team, or else of those that the repo has today. */
+/** A generated role with the checks that suit it: of those `chosen` for the team, or else of the repo's. */
 export async function withSharedChecks(
   setup: Setup,
   { isGenerated, role: old }: OpenedRole,
@@ -104,17 +104,18 @@ async function kindDoubt(setup: Setup, edit: RoleEdit, { name, kind }: StoredRol
   if (edit.purpose === undefined || edit.kind || !kind) return [];
   const reading = await readRequest(setup, { purpose: edit.purpose });
   if (!reading.sure || reading.kind === kind) return [];
-  return [
-    `The new purpose reads like that of the kind ${reading.kind}, but ${name} keeps the kind ${kind}. Add --kind ${reading.kind} to change that.`,
-  ];
+  const doubt = `The new purpose reads like that of the kind ${reading.kind}, but ${name} keeps the kind ${kind}.`;
+  return [`${doubt} Add --kind ${reading.kind} to change that.`];
 }
 
-function handWrittenDoubt({ role: old, isGenerated }: OpenedRole, role: StoredRole): string[] {
+/** Text that no template gave cannot follow a new job. */
+function ownTextDoubt({ role: old, isGenerated, isDrafted }: OpenedRole, role: StoredRole, edit: RoleEdit): string[] {
   const hasSameJob = (['purpose', 'kind', 'focuses'] as const).every((name) => hasSameValues(old, role, name));
-  if (isGenerated || hasSameJob) return [];
-  return [
-    `${old.name} was written by hand, so its description and its own instructions stay as they are. Check that they still fit.`,
-  ];
+  const keepsText = !isGenerated || (isDrafted && !edit.drafted);
+  if (hasSameJob || !keepsText) return [];
+
+  const origin = `${old.name} was ${isGenerated ? 'drafted by Codex' : 'written by hand'}`;
+  return [`${origin}, so its description and its own instructions stay as they are. Check that they still fit.`];
 }
 
 function requireFreeName(setup: Setup, { definition, role }: OpenedRole, name: string | undefined): void {
@@ -141,7 +142,7 @@ export async function editedRole(setup: Setup, catalog: Catalog, opened: OpenedR
     ...(await kindDoubt(setup, edit, role)),
     ...(followed ? unheededWords(followed.reading, edit) : []),
     ...missingThings(setup, edit, followed?.reading.missingServers),
-    ...handWrittenDoubt(opened, role),
+    ...ownTextDoubt(opened, role, edit),
     ...(await unreadableNotices(setup, 'the checks that rest on it stay as they are')),
   ];
   return { role, notices, reason };

@@ -91,7 +91,7 @@ function witnessesIn(setup: Setup, exceptText: string): Witness[] {
 
 /**
  * Version 1 wrote found checks and allowed commands in one list. A command counts as found only where the repo has that
- * check today, or another file names it too. The skill never had an allowed one, so where it is unedited it alone speaks.
+ * check today, or another file names it too. The skill never had an allowed one, so an unedited skill decides.
  */
 async function foundChecks(setup: Setup, text: string, commands: string[]): Promise<string[]> {
   const witnesses = witnessesIn(setup, text);

@@ -167,3 +167,10 @@ test('a hand-written role with a note keeps lines that only look like ours', asy
   const text = `# create-codex-agents kind: worker\nname = "a"\ndescription = "d"\ndeveloper_instructions = """\n${own}"""\n`;
   expect((await reworded(sandbox({ [role('a')]: text }), 'a')).text).toBe(text);
 });
+
+test('a new purpose for a drafted role says that the draft stays', async () => {
+  const box = sandbox(second);
+  const { notices } = await must(box, 'edit', 'drafted', '--purpose', 'review the docs');
+  expect(notices).toEqual([expect.stringContaining('drafted by Codex')]);
+  expect(box.read(role('drafted'))).toMatch(/Purpose: review the docs[\s\S]*Sums are in cents/);
+});
