@@ -3,6 +3,7 @@
 import windowsCommand from '../../templates/guard/hook.ps1.hbs';
 import shellCommand from '../../templates/guard/hook.sh.hbs';
 import { stringAt, type TomlTable, valueAt } from '../disk/toml.ts';
+import { checksum } from '../text/checksum.ts';
 import { isOlder, OLDEST_SUPPORTED } from './install.ts';
 import type { Scope } from './place.ts';
 
@@ -35,6 +36,11 @@ export interface SingleHookEntry extends HookEntry {
   hooks: [HookHandler];
 }
 
+// Without Node, the hook's commands tell by these whether git may destroy work. They suit both grep and PowerShell.
+const GIT_WITH_OPTIONS = 'git(.exe)?( -[Cc] [^ ]+| --[^ ]+)*';
+const RISKY_GIT_VERB = 'clean|stash|switch|checkout|reset.* --hard|restore.* ([.]|[^ ]*/) *$';
+const HARMLESS_GIT = 'stash (list|show)|clean.* (-[a-z]*n|--dry-run)|checkout .*[a-z][.][a-z]';
+
 /**
  * Any change here makes Codex ask every user for approval again, and needs a migration.
  *
@@ -48,7 +54,11 @@ export function guardHookEntry(scope: Scope): SingleHookEntry {
     script: GUARD_FILE,
     ack: GUARD_ACK,
     cannotRun: GUARD_CANNOT_RUN,
-    update: `npx create-codex-agents update${scope === 'personal' ? ' --global' : ''}`,
+    noNode: 'Node.js is not on PATH, and only the user can mend that.',
+    restore: `The user can restore it with the update${scope === 'personal' ? ' --global' : ''} command of create-codex-agents.`,
+    limitNote: '# create-codex-agents (guard|path|protect|mcp):',
+    riskyGit: `${GIT_WITH_OPTIONS} (${RISKY_GIT_VERB})`,
+    harmlessGit: HARMLESS_GIT,
   };
   return {
     // Current models have a namespace in front of the subagent tools' names.
@@ -79,8 +89,15 @@ export const guardHookEntryV1 = (scope: Scope): SingleHookEntry => ({
   hooks: [{ type: 'command', command: `node -e "${LOADERS_V1[scope]}"`, timeout: 30 }],
 });
 
+/** The commands that version 0.2.0 wrote, for both scopes and both systems. The rest of its entry is as today's. */
+const COMMAND_SUMS_V2 = ['a26463d3', 'cef3cc42', '36f85efd', 'c2c67af3'];
+
+export const isCommandV2 = (text: unknown): boolean =>
+  typeof text === 'string' && COMMAND_SUMS_V2.includes(checksum(text));
+
 /** Whether this is, word for word, a text in an entry of ours, and so holds no secret. */
 export const isGuardText = (text: unknown): boolean =>
+  isCommandV2(text) ||
   (['project', 'personal'] as const)
     .flatMap((scope) => [...guardHookEntry(scope).hooks, ...guardHookEntryV1(scope).hooks])
     .some((handler) => Object.values(handler).includes(text));

@@ -144,7 +144,7 @@ function* scriptProblems(setup: Setup, hook: GuardHook): Iterable<GuardProblem> 
   } else if (state === 'edited') {
     const reason = "The guard's script has been edited by hand, so it may be broken or let writes through.";
     yield { rule: 'guard-edited', isOff: false, isUsersChoice: true, file, reason, remedy: `${update} restores it.` };
-  } else if (hook.command !== 'v1') {
+  } else if (hook.command !== 'v1' && hook.command !== 'v2') {
     const reason = "The guard's script is that of another version.";
     yield { rule: 'guard-outdated', isOff: false, isUsersChoice: true, file, reason, remedy: `${update} replaces it.` };
   }
@@ -156,6 +156,13 @@ function rejectionOf({ files, place }: Setup, file: string): FileProblem | undef
   return isAsWritten ? undefined : hooksRejection(files, file);
 }
 
+const EARLIER_GUARDS = {
+  v1:
+    "The guard is that of 0.1.0. It lets a read-only role write where Node is not on Codex's PATH, where the script " +
+    "is broken, in a nested repo, where a key stands above the role's notes, and where a dropped file has the role's name.",
+  v2: "The guard is that of 0.2.0. It lets a worker reset the checkout, or format another agent's files.",
+};
+
 function* hookProblems(setup: Setup, { file, command: words, isEdited }: GuardHook): Iterable<GuardProblem> {
   const rejection = file.endsWith('.json') ? rejectionOf(setup, file) : undefined;
   if (rejection) {
@@ -164,9 +171,8 @@ function* hookProblems(setup: Setup, { file, command: words, isEdited }: GuardHo
     yield { rule: 'guard-rejected', isOff: true, isUsersChoice: false, file, line, reason, remedy };
   }
   const atWork = { isOff: false, isUsersChoice: true, file };
-  if (words === 'v1') {
-    const reason =
-      "The guard is that of 0.1.0. It lets a read-only role write where Node is not on Codex's PATH, where the script is broken, in a nested repo, where a key stands above the role's notes, and where a dropped file has the role's name.";
+  if (words === 'v1' || words === 'v2') {
+    const reason = EARLIER_GUARDS[words];
     yield { ...atWork, rule: 'guard-outdated', reason, remedy: `${updateCommand(setup, file)} moves it over.` };
   } else if (isEdited) {
     const reason = "The guard's hook has been edited by hand, so it may miss calls.";

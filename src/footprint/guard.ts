@@ -10,6 +10,7 @@ import {
   type HookEntry,
   type HookHandler,
   type HookPlace,
+  isCommandV2,
 } from '../codex/hooks.ts';
 import type { Layer } from '../codex/layers.ts';
 import type { Place } from '../codex/place.ts';
@@ -34,8 +35,8 @@ export const hooksFileWith = (entry: HookEntry, indent = '  '): string =>
 export interface GuardHook extends HookPlace {
   entry: HookEntry;
   handler: HookHandler;
-  /** Whose words its command is: ours of today, ours of 0.1.0, or the user's. */
-  command: 'current' | 'v1' | 'edited';
+  /** Whose words its command is: ours of today, ours of 0.1.0 or 0.2.0, or the user's. */
+  command: 'current' | 'v1' | 'v2' | 'edited';
   /** Whether anything in it differs from what we wrote. */
   isEdited: boolean;
   /** Whether removing it moves a hook below it. Codex keeps approvals by position. */
@@ -64,7 +65,12 @@ function authorship({ hooks: _handlers, ...group }: HookEntry, handler: HookHand
       return { command, isEdited: !isDeepStrictEqual([group, handler], [{ matcher }, hooks[0]]) };
     }
   }
-  return { command: 'edited', isEdited: true } as const;
+  if (!isCommandV2(handler.command)) return { command: 'edited', isEdited: true } as const;
+
+  const { hooks, matcher } = guardHookEntry('project');
+  const commands = { command: handler.command, commandWindows: handler.commandWindows };
+  const isAsWritten = isDeepStrictEqual([group, handler], [{ matcher }, { ...hooks[0], ...commands }]);
+  return { command: 'v2', isEdited: !isAsWritten || !isCommandV2(handler.commandWindows) } as const;
 }
 
 function guardHooksAmong(file: string, content: TomlTable | undefined): GuardHook[] {

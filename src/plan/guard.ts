@@ -3,7 +3,7 @@
 import { dirname, join } from 'node:path';
 import guardScript from 'virtual:guard-script';
 import { hooksRejection } from '../codex/hook-check.ts';
-import { GUARD_FILE, guardHookEntry, guardHookEntryV1, type SingleHookEntry } from '../codex/hooks.ts';
+import { GUARD_FILE, guardHookEntry, guardHookEntryV1, isCommandV2, type SingleHookEntry } from '../codex/hooks.ts';
 import { configFileOf } from '../codex/place.ts';
 import { isFile, listIfPossible, readIfPossible } from '../disk/files.ts';
 import { parseToml } from '../disk/toml.ts';
@@ -24,12 +24,16 @@ import {
   hooksInConfig,
 } from '../footprint/guard.ts';
 import { answersHook, scriptState } from '../footprint/guard-status.ts';
+import { unenforcedRules } from '../footprint/protect.ts';
 import { command } from '../text/command.ts';
 import { quoted } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
 import { mayRemove, type Planning } from './plan.ts';
 
 const HOOKS_MOVE = 'Your hooks below the guard move up a place, so Codex will ask you to approve them again.';
+const APPROVE_AGAIN =
+  "The guard's hook has changed, so Codex will ask you and each teammate for approval again. " +
+  'Until then the guard is off: type /hooks in Codex.';
 
 const guardHooks = ({ draft, setup }: Planning): GuardHook[] => findGuardHooks(draft, setup.place.codexFolder);
 const isInJson = ({ file }: GuardHook): boolean => file.endsWith('.json');
@@ -122,10 +126,10 @@ function replaceHook(planning: Planning, hook: GuardHook, entry: SingleHookEntry
   planning.draft.write(file, edited);
 }
 
-/** Today's entry, with each value that the user changed in the one of 0.1.0. */
+/** Today's entry, with each value that the user changed in that of an earlier version. */
 function withUsersChanges(now: SingleHookEntry, was: SingleHookEntry, { entry, handler }: GuardHook): SingleHookEntry {
   const written = new Map(Object.entries(was.hooks[0]));
-  const changed = Object.entries(handler).filter(([key, value]) => written.get(key) !== value);
+  const changed = Object.entries(handler).filter(([key, value]) => written.get(key) !== value && !isCommandV2(value));
   return {
     matcher: entry.matcher === was.matcher ? now.matcher : (entry.matcher ?? '*'),
     hooks: [{ ...now.hooks[0], ...Object.fromEntries(changed) }],
@@ -137,14 +141,15 @@ function updateHook(planning: Planning, hook: GuardHook): void {
   const now = guardHookEntry(setup.place.scope);
   // A changed timeout is no reason to ask at every update.
   if (hook.command === 'current' && !(hook.isEdited && consents.isLikeForce)) return;
-  if (hook.command !== 'v1' && !mayReplace(planning, describe(hook))) return;
-  const entry = hook.command === 'v1' ? withUsersChanges(now, guardHookEntryV1(setup.place.scope), hook) : now;
+  const isEarlier = hook.command === 'v1' || hook.command === 'v2';
+  if (!isEarlier && !mayReplace(planning, describe(hook))) return;
+
+  const was = hook.command === 'v1' ? guardHookEntryV1(setup.place.scope) : now;
+  const entry = isEarlier ? withUsersChanges(now, was, hook) : now;
   const problem = attempt(() => replaceHook(planning, hook, entry));
-  notices.add(
-    problem instanceof FileProblem
-      ? `The guard's hook is left as it is. ${problem.message}`
-      : "The guard's hook has changed, so Codex will ask you and each teammate for approval again. Until then the guard is off: type /hooks in Codex.",
-  );
+  notices.add(problem instanceof FileProblem ? `The guard's hook is left as it is. ${problem.message}` : APPROVE_AGAIN);
+  if (hook.command !== 'v1') return;
+  for (const { file, reason, remedy } of unenforcedRules(setup)) notices.add(`${showPath(file)}: ${reason} ${remedy}`);
 }
 
 /** Brings an installed guard up to date, and restores a script that its hook has lost. Installs none. */

@@ -8,11 +8,12 @@ import { outlineToml } from '../edit/toml-outline.ts';
 import { quietly, UsageError } from '../errors.ts';
 import { NEW_CONFIG } from '../footprint/config-notes.ts';
 import { isGuardInstalled, protectedPaths } from '../footprint/guard.ts';
+import { pathsInRules } from '../footprint/protect.ts';
+import { meaningsOf } from '../guard/notes.ts';
 import type { Answers } from '../roles/answers.ts';
 import { noteLine } from '../roles/notes.ts';
 import { storedPath } from '../roles/request.ts';
 import { command } from '../text/command.ts';
-import { readCodeSpans } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
 import { didYouMean, someOf } from '../text/words.ts';
 import { type Planning, soFar } from './plan.ts';
@@ -66,9 +67,8 @@ export function unprotect({ setup, draft }: Planning, goes: (path: string) => bo
 /** A rule in AGENTS.md is the user's once it is written, so it is pointed out and left. */
 function noteRemainingRules({ setup, notices }: Planning, freed: string[]): void {
   for (const file of instructionFiles(setup)) {
-    const rules = readIfPossible(setup.files, file)?.match(/Never change .*/g) ?? [];
-    const named = rules
-      .flatMap(readCodeSpans)
+    const named = pathsInRules(readIfPossible(setup.files, file) ?? '')
+      .map(({ path }) => path)
       .filter((path) => freed.includes(quietly(() => storedPath(setup, path)) ?? path));
     if (named.length > 0)
       notices.add(`${showPath(file)} still says never to change ${someOf(named)}. Delete that by hand.`);
@@ -83,12 +83,13 @@ export function planProtect(planning: Planning, answers: Answers): void {
   const file = configFileOf(setup.place);
   const present = () => protectedPaths(draft.read(file) ?? '');
   const spelled = (path: string) => quietly(() => storedPath(setup, path));
+  const isSame = (own: string, typed: string) => own === typed || (spelled(own) ?? own) === spelled(typed);
 
   const going =
     unwanted === 'all'
       ? present()
       : unwanted.map((typed) => {
-          const path = present().find((own) => own === typed || (spelled(own) ?? own) === spelled(typed));
+          const path = present().find((note) => meaningsOf(note).some((own) => isSame(own, typed)));
           if (path !== undefined) return path;
           notices.add(`${typed} is not protected in ${showPath(file)}.${didYouMean(typed, present())}`);
           return typed;

@@ -44,6 +44,7 @@ test.each(['project', 'personal'])(
     for (const text of [command, commandWindows]) expect(text).toMatch(/^(?:# .{1,64}\n){3}[^#]/);
     expect(command.split("'")).toHaveLength(3);
     expect(commandWindows).not.toContain('"');
+    expect(command + commandWindows).not.toMatch(/npx|install/i);
   },
 );
 
@@ -70,14 +71,14 @@ describe.skipIf(isWindows).each(CODEXES)('in Codex $version', (codex) => {
     const box = guarded();
     expect(await play(box, { env: withoutNode(box, { inLogin: false }) })).toEqual({
       writers: ['main', 'worker'],
-      told: expect.stringMatching(/Node\.js is not on PATH.*Install it/),
+      told: expect.stringMatching(/Node\.js is not on PATH.*tell your parent/),
     });
   });
 
   test('the script is broken', async () => {
     expect(await play(guarded({ [SCRIPT]: 'const =' }))).toEqual({
       writers: ['main'],
-      told: expect.stringMatching(/subagent-guard\.cjs is broken.*create-codex-agents update/),
+      told: expect.stringMatching(/subagent-guard\.cjs is broken.*The user can restore it/),
     });
   });
 
@@ -95,26 +96,37 @@ describe.skipIf(isWindows).each(CODEXES)('in Codex $version', (codex) => {
 });
 
 // Codex runs a command in the user's own shell, and `commandWindows` in PowerShell.
+const POWERSHELL = {
+  name: isWindows ? 'powershell.exe' : 'pwsh',
+  key: 'commandWindows',
+  flags: ['-NoProfile', '-Command'],
+};
+const CONSTRAINED = "$ExecutionContext.SessionState.LanguageMode = 'ConstrainedLanguage'\n";
 const SHELLS = [
   ...['sh', 'bash', 'zsh', 'fish'].map((name) => ({ name, key: 'command', flags: ['-c'] })),
-  { name: isWindows ? 'powershell.exe' : 'pwsh', key: 'commandWindows', flags: ['-NoProfile', '-Command'] },
+  POWERSHELL,
+  { ...POWERSHELL, mode: 'constrained', start: CONSTRAINED },
 ].filter(({ name, key }) => onPath(name) && (!isWindows || key === 'commandWindows'));
 
-describe.each(SHELLS)('in $name', ({ name, key, flags }) => {
+describe.each(SHELLS)('in $name ($mode)', ({ name, key, flags, start = '' }) => {
   const PATCH = ['apply_patch', { command: '*** Begin Patch\n*** Add File: 例\n+x\n*** End Patch' }];
   const SPAWN = ['collaborationspawn_agent', { task_name: 't', agent_type: 'worker', fork_turns: 'none' }];
 
   /** Gives the reason for a denial, or 'allowed'. The keys are in Codex's order. */
-  async function ask(box, role, [tool_name, tool_input], { scope = 'project', cwd = '.', env } = {}) {
+  async function ask(box, role, [tool_name, tool_input], { scope = 'project', cwd = '.', env, mark = '' } = {}) {
     const agent = role === 'main' ? {} : { agent_id: 'id', agent_type: role };
     const call = { session_id: box.root, turn_id: 't', ...agent, cwd: box.path(cwd), tool_name, tool_input };
-    const { exitCode, stdout, stderr } = await execa(onPath(name), [...flags, guardHookEntry(scope).hooks[0][key]], {
-      cwd: box.path(cwd),
-      env: { ...box.env, DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1', POWERSHELL_TELEMETRY_OPTOUT: '1', ...env },
-      extendEnv: false,
-      input: JSON.stringify(call),
-      reject: false,
-    });
+    const { exitCode, stdout, stderr } = await execa(
+      onPath(name),
+      [...flags, start + guardHookEntry(scope).hooks[0][key]],
+      {
+        cwd: box.path(cwd),
+        env: { ...box.env, DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1', POWERSHELL_TELEMETRY_OPTOUT: '1', ...env },
+        extendEnv: false,
+        input: mark + JSON.stringify(call),
+        reject: false,
+      },
+    );
     if (exitCode === 2) return stderr;
     expect([exitCode, stderr]).toEqual([0, '']);
     return stdout ? JSON.parse(stdout).hookSpecificOutput.permissionDecisionReason : 'allowed';
@@ -125,8 +137,8 @@ describe.each(SHELLS)('in $name', ({ name, key, flags }) => {
     ['personal', '~/.codex'],
   ])("passes on the %s script's verdict, whatever the folder's name", async (scope, layer) => {
     const files = { ...guardFiles(layer), ...ROLES, 'web/.codex/hooks.json': '{}' };
-    const box = sandbox(files, { name: "私's [a] $b" });
-    expect(await ask(box, 'reviewer', PATCH, { scope, cwd: 'web' })).toContain('read-only');
+    const box = sandbox(files, { name: isWindows ? "私's [a] $b" : "私's [a] $b {c,d}" });
+    expect(await ask(box, 'reviewer', PATCH, { scope, cwd: 'web' })).toMatch(/read-only.*`web\/例`/);
     expect(await ask(box, 'worker', PATCH, { scope, cwd: 'web' })).toBe('allowed');
   });
 
@@ -161,7 +173,8 @@ describe.each(SHELLS)('in $name', ({ name, key, flags }) => {
     box.env.PATH = folder + delimiter + box.env.PATH;
   }
 
-  test.runIf(name === 'sh' || key === 'commandWindows')(
+  // A constrained PowerShell has no timer, and leaves that to Codex.
+  test.runIf(name === 'sh' || (key === 'commandWindows' && !start))(
     'a script that never ends stops subagents only, before Codex gives up on it',
     async () => {
       const box = guarded({ [SCRIPT]: 'setInterval(() => {}, 1000)' });
@@ -170,6 +183,35 @@ describe.each(SHELLS)('in $name', ({ name, key, flags }) => {
       expect(answers).toEqual([expect.stringContaining('is broken'), 'allowed']);
     },
   );
+
+  test('reads a call with a byte order mark in front', async () => {
+    const box = guarded();
+    expect(await ask(box, 'worker', PATCH, { mark: '\uFEFF' })).toBe('allowed');
+    expect(await ask(box, 'reviewer', PATCH, { mark: '\uFEFF' })).toContain('read-only');
+  });
+
+  test
+    .runIf(name === 'sh')
+    .each([
+      ['nvm', 'sh', { '~/.nvm/versions/node/v22.1.0/bin/node': { link: process.execPath } }],
+      ['.bashrc', 'bash', { '~/.bashrc': `PATH='${dirname(process.execPath)}'` }],
+      ...(onPath('zsh') ? [['.zshrc', 'zsh', { '~/.zshrc': `PATH='${dirname(process.execPath)}'` }]] : []),
+    ])('finds a Node that only %s knows', async (_, shellName, files) => {
+    const box = guarded(files);
+    const env = { ...withoutNode(box, { inLogin: false }), SHELL: onPath(shellName) };
+    box.write({ '~/.zprofile': box.read('~/.profile') });
+    expect(await ask(box, 'reviewer', PATCH, { env })).toContain('read-only');
+  });
+
+  test.skipIf(isWindows)("without Node, no subagent may destroy the others' work with git", async () => {
+    const box = guarded();
+    const env = withoutNode(box, { inLogin: false });
+    const run = (role, command) => ask(box, role, ['Bash', { command }], { env });
+    for (const command of ['git stash list\ngit -C a reset --hard', 'git restore . && ls', 'git checkout main'])
+      expect(await run('worker', command)).toContain('Node.js is not on PATH');
+    expect(await run('worker', 'git stash list; git clean -nd; git restore a; git checkout -- a.ts')).toBe('allowed');
+    expect(await run('main', 'git stash')).toBe('allowed');
+  });
 
   test.runIf(name === 'sh')('a login profile that hangs counts as no Node', async () => {
     const box = guarded();
@@ -195,7 +237,7 @@ describe.each(SHELLS)('in $name', ({ name, key, flags }) => {
   test('a missing script is not replaced by one from above the project', async () => {
     const box = guarded({ [`../${SCRIPT}`]: "console.log('ok')" });
     fs.rmSync(box.path(SCRIPT));
-    expect(await ask(box, 'reviewer', PATCH)).toMatch(/is missing.*create-codex-agents update/);
+    expect(await ask(box, 'reviewer', PATCH)).toMatch(/is missing.*The user can restore it/);
   });
 
   test("a worktree runs the main checkout's script, whichever its branch has", async () => {
@@ -215,6 +257,10 @@ describe.each(SHELLS)('in $name', ({ name, key, flags }) => {
     ['a config that protects', { '.codex/config.toml': `${note('protect: x')}[p]\nname = "p"` }, 'default', true],
     ["only another role's limits", { '.codex/agents/a.toml': guardedRole('api worker-2') }, 'worker', false],
     ["a name that ends another's", { '.codex/agents/a.toml': guardedRole('api worker') }, 'worker', false],
+    ['a name in other letters', { '.codex/agents/a.toml': guardedRole('Worker') }, 'worker', false],
+    ["another's limits after a BOM", { '.codex/agents/a.toml': `\uFEFFname = "a"\n${note('path: a')}` }, 'b', false],
+    ["another repo's notes", { '~/.codex/worktrees/1/a/.codex/config.toml': note('protect: x') }, 'worker', false],
+    ['a linked folder', { '.codex/agents/x': { link: '../../x' }, 'x/a.toml': guardedRole('a') }, 'a', true],
     ['notes that are no limits', { '.codex/agents/a.toml': note('kind: worker') + roleFile('a') }, 'a', false],
   ])('without Node, a role with %s', async (_, files, role, isRefused) => {
     const box = guarded({ ...files, 'web/a': '' });

@@ -8,6 +8,7 @@ import { stringify } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { guardHookEntry } from '../../src/codex/hooks.ts';
 import v1 from '../stored/v1.json';
+import v2 from '../stored/v2.json';
 import { CONFIG, isWindows, must } from '../support/fixtures.ts';
 import { canMountPolicy, withPolicy } from '../support/policy.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -119,6 +120,35 @@ describe('a guard of 0.1.0', () => {
     expect([box.read(file), box.read(HOOKS)]).toEqual(before);
     await must(box, 'update', '--force');
     expect(entriesIn(box, HOOKS)).toEqual([ENTRY]);
+  });
+});
+
+test('a path that 0.1.0 protected only in words is named, until the guard has it', async () => {
+  const rules = '## Repo rules\r\n\r\n- Never change `vendor/`.\r\n- Never change `id` in a schema.\r\n';
+  const box = sandbox({ [SCRIPT]: v1.files[SCRIPT], [HOOKS]: v1.files[HOOKS], 'AGENTS.md': rules });
+  expect((await must(box, 'update')).notices.join()).toContain('only advice for vendor/:');
+  const unprotected = async () => (await guardFindings(box)).filter(({ rule }) => rule === 'guard-unprotected');
+  const [{ line, message }] = await unprotected();
+  expect(line).toBe(3);
+  await must(box, ...message.match(/ (init[^`]*)`/)[1].split(' '));
+  expect([await unprotected(), box.read('AGENTS.md')]).toEqual([[], rules]);
+});
+
+describe('a guard of 0.2.0', () => {
+  const OLD = { [HOOKS]: v2[HOOKS], [SCRIPT]: v1.files[SCRIPT] };
+
+  test('is moved over, with a timeout that the user changed', async () => {
+    const box = sandbox({ ...OLD, [HOOKS]: v2[HOOKS].replace('"timeout": 30', '"timeout": 45') });
+    expect((await must(box, 'update')).notices).toEqual([expect.stringContaining('approval again')]);
+    expect(entriesIn(box, HOOKS)).toEqual([{ ...ENTRY, hooks: [{ ...ENTRY.hooks[0], timeout: 45 }] }]);
+    expect(await guardRules(box)).toEqual(['guard-unapproved info']);
+  });
+
+  test('is called outdated, and removed without a question', async () => {
+    const box = sandbox(OLD);
+    expect(await guardRules(box)).toContain('guard-outdated info');
+    expect((await must(box, 'remove', '--all')).notices).toEqual([]);
+    expect(box.snapshot()).toEqual({});
   });
 });
 

@@ -6,6 +6,7 @@ import { isTarget, type Setup } from '../../codex/setup.ts';
 import { isFile, readIfPossible } from '../../disk/files.ts';
 import { GUARD_SCRIPT_NAME, guardFileOf, hooksFileOf, protectedPaths } from '../../footprint/guard.ts';
 import { findGuard, type GuardProblem, guardProblems, scriptState } from '../../footprint/guard-status.ts';
+import { unenforcedRules } from '../../footprint/protect.ts';
 import { isGuarded, notesIn } from '../../roles/notes.ts';
 import { command } from '../../text/command.ts';
 import { shellWord } from '../../text/encode.ts';
@@ -39,14 +40,20 @@ function* withoutGuard(setup: Setup): Iterable<Finding> {
     : 'init --roles none --no-skill --no-agents-md';
   // Whoever takes the guard out on purpose takes its script too.
   const hasLostHook = ['current', 'outdated'].includes(scriptState(files, guardFileOf(place)));
+  const cause = hasLostHook ? "No hook starts the guard's script" : 'The guard is not installed';
   yield {
     rule: 'guard-missing',
     severity: hasLostHook ? 'warning' : 'info',
     file: hasLostHook ? guardFileOf(place) : limited ? sourceOf(limited) : configFileOf(place),
     line: 1,
-    message: `${hasLostHook ? "No hook starts the guard's script" : 'The guard is not installed'}, so the roles' limits are only advice.`,
+    message: `${cause}, so the roles' limits are only advice.`,
     remedy: `${command(install)} installs it.`,
   };
+}
+
+function* rulesThatOnlyAdvise(setup: Setup): Iterable<Finding> {
+  for (const { file, line, reason, remedy } of unenforcedRules(setup))
+    yield { rule: 'guard-unprotected', severity: 'info', file, line, message: reason, remedy };
 }
 
 /** A package manager lends folders to PATH for one run, and Codex will not have those. */
@@ -64,6 +71,7 @@ export const guardRules: Rules = function* (setup, codex) {
   yield* guardProblems(setup, codex)
     .filter((problem) => !isReported(problem))
     .map(guardFinding);
+  yield* rulesThatOnlyAdvise(setup);
   if (hasNodeOnPath(setup)) return;
   yield {
     rule: 'guard-no-node',
@@ -71,9 +79,10 @@ export const guardRules: Rules = function* (setup, codex) {
     file: guard.hook.file,
     line: 1,
     message:
-      guard.hook.command === 'current'
-        ? 'Node is not on PATH. The guard asks a login shell for it at each call, and where that has none either, roles with limits can run no command.'
-        : 'Node is not on PATH, so the guard lets every call through.',
+      guard.hook.command === 'v1'
+        ? 'Node is not on PATH, so the guard lets every call through.'
+        : 'Node is not on PATH. The guard looks for it in nvm and your shell at each call. ' +
+          'Where it finds none, roles with limits can run no command.',
     remedy: 'Put Node on the PATH that you start Codex with.',
   };
 };
