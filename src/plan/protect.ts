@@ -1,5 +1,6 @@
 // The paths that no subagent may change. They are notes in the config, which the guard reads.
 
+import { posix } from 'node:path';
 import { instructionFiles } from '../codex/instructions.ts';
 import { configFileOf } from '../codex/place.ts';
 import { readIfPossible } from '../disk/files.ts';
@@ -73,6 +74,14 @@ function noteRemainingRules({ setup, notices }: Planning, freed: string[]): void
     if (named.length > 0)
       notices.add(`${showPath(file)} still says never to change ${someOf(named)}. Delete that by hand.`);
   }
+}
+
+/** The protected paths for a rule in AGENTS.md: as they were typed, unless that is not how git spells them. */
+export function pathsForRules({ setup }: Planning, { protect }: Answers): string[] | undefined {
+  return protect?.map((typed) => {
+    const stored = quietly(() => storedPath(setup, typed)) ?? typed;
+    return posix.normalize(typed).replace(/\/$/, '') === stored ? typed : stored;
+  });
 }
 
 /** Plan it after the guard, so that it knows whether there is one. */

@@ -2,6 +2,7 @@ import { isAbsolute, join, posix, relative } from 'node:path';
 import { nicknameProblem } from '../codex/role-file.ts';
 import type { Setup } from '../codex/setup.ts';
 import { readSkills } from '../codex/skills.ts';
+import { listIfPossible } from '../disk/files.ts';
 import { tableAt } from '../disk/toml.ts';
 import { UsageError } from '../errors.ts';
 import { KINDS } from '../recommend/kinds.ts';
@@ -21,14 +22,30 @@ export const pathExists = ({ files, place }: Setup, path: string): boolean =>
 
 export const serversOf = ({ config }: Setup): string[] => Object.keys(tableAt(config, 'mcp_servers'));
 
+/** With each name in the letters that it has on disk. Windows and macOS find `SRC` for `src`, and Linux does not. */
+function spelledAsOnDisk({ files, place }: Setup, path: string): string {
+  const spelled: string[] = [];
+  for (const name of path.split('/')) {
+    const present = listIfPossible(files, join(place.target, ...spelled));
+    const alike = present.find((own) => own.toLowerCase() === name.toLowerCase());
+    spelled.push(present.includes(name) ? name : (alike ?? name));
+  }
+  return spelled.join('/');
+}
+
 /** A path as a note keeps it: from the target, with forward slashes. A shell completes it from the working folder. */
 export function storedPath(setup: Setup, typed: string): string {
   const { scope, target, root, here } = setup.place;
   const fromTarget = (path: string) => withSlashes(relative(scope === 'project' ? target : root, path)) || '.';
-  const given = isAbsolute(typed) ? fromTarget(typed) : typed.trim().replaceAll('\\', '/');
-  const fromHere = fromTarget(join(here, given));
-  const isFromHere = scope === 'project' && !pathExists(setup, given) && pathExists(setup, fromHere);
-  const path = posix.normalize(isFromHere ? fromHere : given).replace(/(?<=.)\/$/, '');
+  // Windows may put `\\?\` in front of a full path.
+  const plain = typed.replace(/^\\\\\?\\/, '');
+  const given = isAbsolute(plain) ? fromTarget(plain) : plain.trim().replaceAll('\\', '/');
+
+  // A personal role serves every repo, so this one's names say nothing of it.
+  const spelled = (path: string) => (scope === 'project' ? spelledAsOnDisk(setup, path) : path);
+  const fromHere = spelled(fromTarget(join(here, given)));
+  const isFromHere = scope === 'project' && !pathExists(setup, spelled(given)) && pathExists(setup, fromHere);
+  const path = posix.normalize(isFromHere ? fromHere : spelled(given)).replace(/(?<=.)\/$/, '');
   const fromRoot = scope === 'project' ? withSlashes(relative(root, join(target, path))) : path;
   if (/^(?:\.\.|~)(?:\/|$)/.test(fromRoot) || isAbsolute(path))
     throw new UsageError(`"${typed}" is outside the repository. Give a path inside it.`);

@@ -64,6 +64,24 @@ test('a worker and the parent edit, and only the parent spawns', async () => {
   expect(Object.keys(last)).toEqual(['/root', '/root/task']);
 });
 
+test("a worker can neither clean the checkout nor format another's file, and the main agent can", async () => {
+  const box = sandbox({
+    ...guardFiles(),
+    '.codex/agents/api.toml': notes('path: api') + roleFile('api'),
+    'package.json': '{ "scripts": { "format": "prettier --write ." } }',
+    'web/unfinished.ts': 'let  a',
+  });
+  const last = await play(box, {
+    '/root': [spawnAgent('worker', 'a'), waitAgent(), spawnAgent('api', 'b'), waitAgent(), shell('git clean -fd web')],
+    '/root/a': [shell('git clean -fd'), shell('git stash list; cat web/*')],
+    '/root/b': [shell('npm run format')],
+  });
+  expect([...toolOutputs(last['/root/a']), ...toolOutputs(last['/root/b'])]).toEqual(
+    ['could destroy their work', 'let  a', 'leave the formatting'].map((text) => expect.stringContaining(text)),
+  );
+  expect(box.exists('web/unfinished.ts')).toBe(false);
+});
+
 test('max_depth = 2 allows grandchildren and no more', async () => {
   const box = sandbox({ ...guardFiles(), '.codex/config.toml': '[agents]\nmax_depth = 2' });
   const last = await play(box, {

@@ -105,10 +105,10 @@ const CONSTRAINED = "$ExecutionContext.SessionState.LanguageMode = 'ConstrainedL
 const SHELLS = [
   ...['sh', 'bash', 'zsh', 'fish'].map((name) => ({ name, key: 'command', flags: ['-c'] })),
   POWERSHELL,
-  { ...POWERSHELL, mode: 'constrained', start: CONSTRAINED },
+  { ...POWERSHELL, start: CONSTRAINED },
 ].filter(({ name, key }) => onPath(name) && (!isWindows || key === 'commandWindows'));
 
-describe.each(SHELLS)('in $name ($mode)', ({ name, key, flags, start = '' }) => {
+describe.each(SHELLS)('in $name (%#)', ({ name, key, flags, start = '' }) => {
   const PATCH = ['apply_patch', { command: '*** Begin Patch\n*** Add File: 例\n+x\n*** End Patch' }];
   const SPAWN = ['collaborationspawn_agent', { task_name: 't', agent_type: 'worker', fork_turns: 'none' }];
 

@@ -37,6 +37,20 @@ test('paths are added once, in one spelling, and taken away one by one or all at
   expect(box.read('AGENTS.md')).not.toContain('`none`');
 });
 
+test('a path is stored as git spells it', async () => {
+  const box = sandbox({ 'src/Api/a.ts': '', 'vendor/a': '' });
+  await must(box, 'init', ...protect('Vendor\\'));
+  expect([protectedIn(box), box.read('AGENTS.md')]).toEqual([['vendor'], expect.stringContaining('change `vendor`.')]);
+  const { roles } = await must(box, 'add', 'api', '--kind', 'worker', '--path', '.\\SRC\\api\\New\\*.ts');
+  expect(roles[0].paths).toEqual(['src/Api/New/*.ts']);
+});
+
+test('a note with a comment after its path can be taken out', async () => {
+  const box = sandbox({ [CONFIG]: '# create-codex-agents protect: vendor # legal\n' });
+  await must(box, 'init', '--unprotect', 'vendor');
+  expect(protectedIn(box)).toEqual([]);
+});
+
 test.each([
   undefined,
   '',
