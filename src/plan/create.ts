@@ -13,7 +13,7 @@ import { planBlock, planRules } from './agents-md.ts';
 import { planConfig } from './config.ts';
 import { installGuard } from './guard.ts';
 import type { Planning } from './plan.ts';
-import { planProtect } from './protect.ts';
+import { pathsForRules, planProtect } from './protect.ts';
 import { refreshRegions } from './regions.ts';
 import { addRole } from './role-files.ts';
 import { planSkill } from './skill.ts';
@@ -66,7 +66,7 @@ export async function planCreate(
       checksParagraph(setup, await repoChecks(setup, undefined, chosen), chosen !== undefined),
     );
   }
-  planRules(planning, answers);
+  planRules(planning, { ...answers, protect: pathsForRules(planning, answers) });
   if (bringsAll && answers.agentsMd && (isInit || canTakeBlock(planning))) planBlock(planning, answers);
   refreshRegions(planning);
   if (answers.guard) installGuard(planning, formattingOf(setup).indent);
