@@ -261,6 +261,7 @@ test("a conflict that leaves a role valid TOML is named, and so is one in the us
     },
   );
   await leaves(box, [own, hooks]);
+  expect((await box.json(['list'])).notices.join()).toContain(`${own}:4: This file still has a git conflict.`);
 });
 
 test('a text that only shows what a conflict looks like is none', async () => {

@@ -89,6 +89,7 @@ describe('a sparse checkout', () => {
     leaveOutAllBut(box, 'src');
     for (const command of ['update', 'init', 'remove --all'])
       await refused(box, command.split(' '), `${CONFIG}: This sparse checkout leaves it out.`);
+    expect((await box.cli(['list'])).stdout).toMatch(/^! .*explorer\.toml: This sparse checkout/);
     const { findings } = await box.json(['doctor']);
     expect(new Set(findings.map(({ rule }) => rule))).toEqual(new Set(['not-checked']));
   });

@@ -13,11 +13,11 @@ import { readRole } from '../../roles/read.ts';
 import { type NewRole, suggestedRequests, teamChecks } from '../../roles/specify.ts';
 import type { Call } from '../../ui/call.ts';
 import { type Job, runJob } from '../../ui/job.ts';
-import { paint, screenWidth, wrap } from '../../ui/layout.ts';
+import { inline, paint, screenWidth, wrap } from '../../ui/layout.ts';
 import { codexLine, paragraphs, trustAdvice } from '../../ui/report.ts';
 import { sourceOfCheck } from '../../ui/survey.ts';
 import { editOnArrival, pickedNames } from './answers.ts';
-import { nextSteps, surveyReport, warningsAbout } from './next-steps.ts';
+import { ignoredAdvice, nextSteps, surveyReport, warningsAbout } from './next-steps.ts';
 
 /** What the steps before the plan have said. */
 interface Earlier {
@@ -78,6 +78,7 @@ export function createJob(answers: Answers, known: Earlier = {}): Job {
       const isDone = isWritten && plan.changes.length > 0;
       const steps = isDone ? nextSteps(plan, codex, width) : [];
       const trust = trustAdvice(plan.after);
+      const ignored = ignoredAdvice(plan);
       const surveyed = await surveyJson(before ?? plan.after, answers, plan);
       return {
         text: paragraphs(
@@ -86,13 +87,18 @@ export function createJob(answers: Answers, known: Earlier = {}): Job {
             : await surveyReport(before ?? plan.after, answers, width)),
           known.isAsked ? [] : wrap(codexLine(codex), width),
           !isDone && trust ? wrap(trust, width, '! ') : [],
+          ignored.flatMap(({ sentence, lines }) => [...wrap(sentence, width, '! '), ...lines.map(inline)]),
           steps.length > 0 ? [paint('bold', 'Next'), ...steps] : [],
         ),
         json: {
           ...surveyed,
           trust: plan.after.trust,
           catalog: codex.catalog.source,
-          notices: [...plan.notices, ...(trust ? [trust] : [])],
+          notices: [
+            ...plan.notices,
+            ...ignored.map(({ sentence, lines }) => [sentence, ...lines].join('\n')),
+            ...(trust ? [trust] : []),
+          ],
         },
       };
     },

@@ -85,8 +85,7 @@ export function warningsAbout(plan: Plan, codex: Codex): string[] {
   const dropped = droppedCount(after);
   const older = `${count(dropped, 'role')} that ${dropped > 1 ? 'were' : 'was'} here before`;
   if (dropped > 0) warnings.push(`Codex drops ${older}. ${command('doctor')} says why.`);
-  const ignored = ignoredAdvice(plan).map(({ sentence, lines }) => [sentence, ...lines].join('\n'));
-  return [...warnings, ...erasureWarnings(plan), ...contradictionWarnings(plan), ...ignored];
+  return [...warnings, ...erasureWarnings(plan), ...contradictionWarnings(plan)];
 }
 
 /** For a run without questions: the checks with their sources, and the suggestions that were not taken. */
