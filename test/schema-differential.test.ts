@@ -111,7 +111,33 @@ test('Codex drops exactly the roles in which we find a problem', async () => {
   expect(offered.size).toBeLessThan((settings.length * 3) / 4);
 });
 
+// The kinds of setting that Codex's documentation shows. Nothing that they name is started.
+const DOCUMENTED = [
+  'default_permissions = "p"\n[permissions.p.filesystem]\n"~/.cache/x" = "write"\n":minimal" = "read"\n"/keys" = "deny"',
+  'default_permissions = "p"\n[permissions.p]\nextends = ":workspace"\nworkspace_roots = { "~/lib" = true }',
+  'default_permissions = "p"\n[permissions.p.filesystem]\nglob_scan_max_depth = 2\n":workspace_roots"."**/*.pem" = "deny"',
+  'default_permissions = "p"\n[permissions.p.network]\nenabled = true\nmode = "limited"\ndomains."*.test" = "allow"',
+  'default_permissions = "p"\n[permissions.p.network.unix_sockets]\n"/run/a.sock" = "allow"\n"/run/b.sock" = "deny"',
+  'approval_policy.granular = { sandbox_approval = true, rules = false, mcp_elicitations = true }',
+  'sandbox_mode = "workspace-write"\n[sandbox_workspace_write]\nwritable_roots = ["/data"]\nnetwork_access = true',
+  '[features.network_proxy]\nenabled = true\ndomains = { "a.test" = "deny" }\nallow_local_binding = true',
+  '[features.code_mode]\nenabled = true\nexcluded_tool_namespaces = ["mcp__a"]',
+  '[shell_environment_policy]\ninherit = "core"\nexclude = ["A_*"]\nset = { B = "1" }',
+  '[mcp_servers.a]\ncommand = "none"\nenv_vars = ["A", { name = "B", source = "remote" }]\ntool_timeout_sec = 1.5',
+  '[mcp_servers.a]\nurl = "http://127.0.0.1:1"\nhttp_headers.A = "b"\nscopes = ["r"]\ntools.t.approval_mode = "prompt"',
+  'model_provider = "a"\n[model_providers.a]\nname = "A"\nquery_params.v = "1"\nauth = { command = "none" }',
+  'model_provider = "amazon-bedrock"\n[model_providers.amazon-bedrock.aws]\nprofile = "p"\nregion = "r"',
+  '[otel]\nexporter = { otlp-http = { endpoint = "http://127.0.0.1:1", protocol = "json" } }',
+  '[tui]\nnotifications = ["approval-requested"]\nstatus_line = ["model"]\nkeymap.composer.submit = ["enter", "ctrl-m"]',
+  '[tools]\nweb_search = { context_size = "low", allowed_domains = ["a.test"], location.country = "JP" }',
+  '[apps._default]\nenabled = false\n[apps.a.tools."x/y"]\napproval_mode = "approve"',
+  '[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "none"\ntimeout = 5',
+  'forced_chatgpt_workspace_id = ["a"]\nhistory = { persistence = "none", max_bytes = 9 }\nmemories.use_memories = true',
+];
+
 test.for([
+  ...DOCUMENTED.map((text) => ['personal', text, true]),
+  ['project', 'default_permissions = "p"\npermissions.p.filesystem."/x" = "writable"', false],
   ['personal', 'unheard_of = 1\ntui.unheard_of = 1\nfeatures.unheard_of = true', true],
   ['personal', 'agents = { max_threads = "x", max_concurrent_threads_per_session = 2 }', true],
   ['personal', 'memories = { no_memories_if_mcp_or_web_search = 1, disable_on_external_context = true }', true],
