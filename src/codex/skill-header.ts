@@ -6,6 +6,7 @@ import { MAX_SKILL_NAME, type SkillFault } from './skills.ts';
 
 /** What may stand before a header that its author took to be first. */
 export const PREAMBLE = /^(?:\s|<!--(?:(?!-->)[\s\S])*-->|#.*\n)+?(?=---[ \t]*\r?\n[\w-]+:)/;
+const INDENT_OF_FENCE = /^[ \t]+(?=---[ \t]*$)/gm;
 const CUT_BY_COMMENT = /^(?:[^\s"'|>].*[ \t])?#/;
 const MOST_UNINDENTED_LINES = 200;
 
@@ -95,7 +96,8 @@ function whyUnreadable(entries: HeaderEntry[]): SkillFault {
 
 /** Reads the header of a SKILL.md as Codex does. */
 export function readSkillHeader(text: string): { name?: string; fault?: SkillFault } {
-  const header = text.startsWith('\uFEFF') ? undefined : frontMatterOf(text);
+  // Codex takes an indented `---` too, and no BOM.
+  const header = text.startsWith('\uFEFF') ? undefined : frontMatterOf(text.replace(INDENT_OF_FENCE, ''));
   if (!header && PREAMBLE.test(text))
     return { fault: broken('A BOM, a blank line or a comment comes first.', 'Put the `---` header on line 1.') };
   if (withLineFeeds(text) !== text)

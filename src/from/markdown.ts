@@ -6,7 +6,7 @@ import { EFFORT_KEY, INSTRUCTIONS_KEY, MODEL_KEY } from '../codex/keys.ts';
 import type { Definition } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { isTable } from '../disk/toml.ts';
-import { withEnding } from '../edit/lines.ts';
+import { lineNumber, withEnding } from '../edit/lines.ts';
 import { FileProblem, quietly } from '../errors.ts';
 import type { Kind } from '../recommend/kinds.ts';
 import { EFFORTS } from '../recommend/policy.ts';
@@ -96,7 +96,9 @@ export async function incomingMarkdown(
   original: string,
   isExpected: boolean,
 ): Promise<Incoming | undefined> {
-  const text = withEnding(withLineFeeds(original), '\n').trimStart();
+  const whole = withEnding(withLineFeeds(original), '\n');
+  const text = whole.trimStart();
+  const linesAbove = lineNumber(whole, whole.length - text.length) - 1;
   const frontMatter = frontMatterOf(text);
   const header = frontMatter ? readHeader(frontMatter) : {};
   if (!isExpected && !(textOf(header.name) && textOf(header.description))) return undefined;
@@ -132,6 +134,6 @@ export async function incomingMarkdown(
     needsModel: taken.model === undefined,
     tools: toolsIn(header.tools),
     leftKeys: Object.keys(header).filter((key) => !Object.entries(taken).some(([own, value]) => own === key && value)),
-    leftLines: keyless.filter(({ lines: [first = ''] }) => !isLicenceLine(first)).map(({ line }) => line),
+    leftLines: keyless.filter(({ lines: [first = ''] }) => !isLicenceLine(first)).map(({ line }) => line + linesAbove),
   };
 }

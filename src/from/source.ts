@@ -3,8 +3,9 @@ import { CLAUDE_AGENTS, findPlace, type Place, realPathOf } from '../codex/place
 import { parseRoleFile } from '../codex/role-file.ts';
 import type { Definition } from '../codex/roles.ts';
 import { readSetup, type Setup, targetDefinitions } from '../codex/setup.ts';
-import { Disk, type Entry, type Files, isFile, isFolder, listIfPossible, MAX_FILE_BYTES } from '../disk/files.ts';
-import { Failure, FileProblem, UsageError } from '../errors.ts';
+import { Disk, type Entry, type Files, isFile, isFolder, MAX_FILE_BYTES } from '../disk/files.ts';
+import { conflictLine } from '../edit/conflicts.ts';
+import { attempt, Failure, FileProblem, UsageError } from '../errors.ts';
 import { isInside, showPath, withSlashes } from '../text/paths.ts';
 import { type Incoming, incomingToml } from './incoming.ts';
 
@@ -59,21 +60,26 @@ class Confined implements Files {
 
 const isMarkdown = (file: string): boolean => /\.md$/i.test(file);
 
-/** TOML files first, since of two roles with one name the first is taken. */
-function agentFilesBelow(files: Files, top: string): string[] {
+/** TOML files first, since of two roles with one name the first is taken. A folder that cannot be read is a problem. */
+function agentFilesBelow(files: Files, top: string): { found: string[]; problems: FileProblem[] } {
   const folders = new Map([[files.locate(top).real, top]]);
   const found: string[] = [];
+  const problems: FileProblem[] = [];
+
   for (const folder of folders.values()) {
-    for (const name of listIfPossible(files, folder).filter((entry) => !NOT_AGENTS.test(entry))) {
+    const names = attempt(() => files.list(folder));
+    if (names instanceof FileProblem) problems.push(names);
+
+    for (const name of names instanceof FileProblem ? [] : names.filter((entry) => !NOT_AGENTS.test(entry))) {
       const path = join(folder, name);
       const { type, real } = files.locate(path);
       if (type === 'folder' && !folders.has(real)) folders.set(real, path);
-      if (type === 'file') found.push(path);
+      if (type !== 'folder' && type !== 'missing') found.push(path);
     }
     if (folders.size > MOST_FOLDERS)
       throw new Failure(`${showPath(top)} has over ${MOST_FOLDERS} folders. Name the one with the roles.`);
   }
-  return [...found.filter((file) => /\.toml$/i.test(file)), ...found.filter(isMarkdown)];
+  return { found: [...found.filter((file) => /\.toml$/i.test(file)), ...found.filter(isMarkdown)], problems };
 }
 
 /** A file that no set-up loads. Nothing where it is about something else, unless it `isExpected` to be a role. */
@@ -100,8 +106,10 @@ function candidatesAt(setup: Setup, path: string): Candidate[] {
 
   const claudeAgents = join(path, CLAUDE_AGENTS);
   const hasUsualPlaces = defined.length > 0 || isFolder(files, claudeAgents) || place.scope === 'personal';
-  const loose = agentFilesBelow(files, hasUsualPlaces ? claudeAgents : path);
-  return [...defined, ...loose.map((file) => () => looseRole(setup, file, hasUsualPlaces && isMarkdown(file)))];
+  const { found, problems } = agentFilesBelow(files, hasUsualPlaces ? claudeAgents : path);
+  const loose = found.map((file) => () => looseRole(setup, file, hasUsualPlaces && isMarkdown(file)));
+  const unreadable = [...setup.folderProblems, ...problems].filter(({ file }) => isInside(path, file));
+  return [...defined, ...loose, ...unreadable.map((problem) => () => Promise.reject(problem))];
 }
 
 async function contentsAt(setup: Setup, path: string, show: Show): Promise<Contents> {
@@ -112,6 +120,10 @@ async function contentsAt(setup: Setup, path: string, show: Show): Promise<Conte
     try {
       const role = await candidate();
       if (!role) continue;
+
+      const conflict = conflictLine(setup.files.read(role.origin) ?? '');
+      if (conflict) throw new FileProblem(role.origin, 'It holds a git conflict.', '', conflict);
+
       const [origin, holder] = [show(role.origin), byName.get(role.name.toLowerCase())];
       if (!holder) byName.set(role.name.toLowerCase(), { ...role, origin });
       // Many repos keep each role twice, for Codex and for Claude Code.

@@ -18,7 +18,8 @@ export interface FrontMatter {
   end: number;
 }
 
-const HEADER = /^\uFEFF?[ \t]*---[ \t]*\r?\n((?:.*\r?\n)*?)[ \t]*---[ \t]*(?:\r?\n|$)/;
+// Stored sums rest on where a header ends.
+const HEADER = /^\uFEFF?---[ \t]*\r?\n([\s\S]*?\n)??---[ \t]*(?:\r?\n|$)/;
 const KEY = /^["']?([\w.$/-]+)["']? *:(?!\/\/)/;
 /** A line at the margin that may hold a key or a comment, and is no item of a list. */
 const STARTS_ENTRY = /^(?:#|(?![\s<]|- )[^:=]*[:=])/;

@@ -121,6 +121,17 @@ test('a bad source gets a clear error, and nothing is written', async () => {
   await refused(box, ['init', '--from', pathToFileURL(box.path('notes')).href], /Cannot clone/);
 });
 
+test.skipIf(isWindows)('a file in conflict, and one that cannot be read, are named and not taken', async () => {
+  const box = sandbox({
+    'in/a.toml': roleFile('a'),
+    'in/b.md': agent('name: b\ndescription: d', '<<<<<<< HEAD\nOne.\n=======\nTwo.\n>>>>>>> other\n'),
+    'in/c.md': { link: 'c.md' },
+  });
+  const result = await must(box, 'add', '--from', 'in');
+  expect(names(result)).toEqual(['a']);
+  expect(result.notices.join()).toMatch(/b\.md:6: It holds a git conflict.*Not taken: in.c\.md/);
+});
+
 test('a huge file or a name in another case keeps no other role out, and a notice is given once', async () => {
   const inert = 'sandbox_mode = "read-only"\n';
   const source = sandbox({
