@@ -93,19 +93,19 @@ export async function findCodex(setup: Setup, { mayAsk = true } = {}): Promise<C
 export const findModel = ({ models }: Catalog, slug: string | undefined): Model | undefined =>
   models.find((model) => model.slug === slug);
 
-const generationOf = (slug: string): string | undefined => /^gpt-(\d+(?:\.\d+)*)/.exec(slug)?.[1];
+export const generationOf = (slug: string): string => /\d+(?:\.\d+)*/.exec(slug)?.[0] ?? '0';
 const suffixOf = (slug: string): string => slug.replace(/^gpt-[\d.]+/, '');
 
 /** Whether the name may be that of a model which came out after our snapshot, where no Codex is there to ask. */
 export function isPastSnapshot(catalog: Catalog, slug = ''): boolean {
   const generation = generationOf(slug);
-  if (catalog.source !== 'snapshot' || generation === undefined || findModel(catalog, slug)) return false;
+  if (catalog.source !== 'snapshot' || !slug.startsWith('gpt-') || findModel(catalog, slug)) return false;
 
   const listed = listedModels(catalog).map((model) => model.slug);
   const family = listed.filter((own) => suffixOf(slug) !== '' && suffixOf(own) === suffixOf(slug));
-  const isLater = (own: string) => isOlder(generationOf(own) ?? '0', generation);
-  const isEarlier = (own: string) => isOlder(generation, generationOf(own) ?? '0');
-  return family.length > 0 ? family.every(isLater) : !listed.some(isEarlier);
+  const isEarlier = (own: string) => isOlder(generationOf(own), generation);
+  const isLater = (own: string) => isOlder(generation, generationOf(own));
+  return family.length > 0 ? family.every(isEarlier) : !listed.some(isLater);
 }
 
 /** Codex gives an unlisted name the traits of the longest listed one that it starts with. */

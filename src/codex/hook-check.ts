@@ -1,6 +1,7 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree } from 'jsonc-parser';
 import { type Files, isFile, MAX_DEPTH } from '../disk/files.ts';
 import { isTable, type KeyPath, stringAt, type TomlTable, type TomlValue, tableAt, valueAt } from '../disk/toml.ts';
+import { nestingOf } from '../edit/json.ts';
 import { lineNumber } from '../edit/lines.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { didYouMean, someOf } from '../text/words.ts';
@@ -20,7 +21,10 @@ export interface HooksFile {
   lineOf(key: KeyPath): number;
 }
 
-const OPTIONAL = /^(?:description|matcher|timeout|onFailure|statusMessage|command_?windows|additionalContextLimit)$/i;
+const OPTIONAL = [
+  ...['description', 'matcher', 'timeout', 'onFailure', 'statusMessage', 'additionalContextLimit'],
+  ...['commandWindows', 'command_windows'],
+];
 const EVENTS_WITHOUT_MATCHER = ['Interrupt', 'PostModelRequest', 'PreModelRequest', 'Stop', 'UserPromptSubmit'];
 const SESSION_SOURCES = ['startup', 'resume', 'clear', 'compact', 'fork'];
 const TOOL_EVENTS = ['PermissionRequest', 'PostToolUse', 'PreToolUse'];
@@ -38,19 +42,10 @@ function toValue(node: Node, text: string): unknown {
   const table: Record<string, unknown> = Object.create(null);
   for (const [key, item] of children.map((property) => property.children as [Node, Node])) {
     if (key.value in table) table[key.value] = REPEATED;
-    else table[key.value] = item.type === 'null' && OPTIONAL.test(key.value) ? undefined : toValue(item, text);
+    else table[key.value] = item.type === 'null' && OPTIONAL.includes(key.value) ? undefined : toValue(item, text);
   }
   for (const key of Object.keys(table)) if (table[key] === undefined) delete table[key];
   return table;
-}
-
-function isTooDeep(text: string): boolean {
-  let depth = 0;
-  for (const [mark] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]/g)) {
-    if ((mark === '[' || mark === '{') && ++depth > MAX_DEPTH) return true;
-    if (mark === ']' || mark === '}') depth--;
-  }
-  return false;
 }
 
 function explain({ path, problem, expected = '' }: KeyProblem, content: TomlTable): [reason: string, remedy: string] {
@@ -69,7 +64,8 @@ function explain({ path, problem, expected = '' }: KeyProblem, content: TomlTabl
 export function parseHooksFile(text: string, file: string): HooksFile {
   if (text.startsWith('\uFEFF')) throw new FileProblem(file, 'It starts with a BOM.', 'Save it without one.', 1);
   if (text.trim() === '') throw new FileProblem(file, 'It is empty.', 'Write {} in it, or remove it.', 1);
-  if (isTooDeep(text)) throw new FileProblem(file, `It is nested over ${MAX_DEPTH} levels deep.`, 'Flatten it.');
+  if (nestingOf(text) > MAX_DEPTH)
+    throw new FileProblem(file, `It is nested over ${MAX_DEPTH} levels deep.`, 'Flatten it.');
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { disallowComments: true });
   if (!tree || errors[0]) {
@@ -115,16 +111,23 @@ function isValidMatcher(pattern: string): boolean {
 }
 
 /** What people take for a tool's name: other agents' tools, and the names under which the model sees Codex's shell. */
-const NO_TOOL =
-  /^(?:bash|[sS]hell|(?:exec|shell)_command|local_shell|edit|write|MultiEdit|NotebookEdit|Read|Grep|Glob|Task|TodoWrite|WebFetch|(?:Enter|Exit)PlanMode)$/;
+const NO_TOOLS = [
+  ...['bash', 'shell', 'Shell', 'exec_command', 'shell_command', 'local_shell', 'edit', 'write', 'MultiEdit'],
+  ...['NotebookEdit', 'Read', 'Grep', 'Glob', 'Task', 'TodoWrite', 'WebFetch', 'EnterPlanMode', 'ExitPlanMode'],
+];
+/** Other tools' ways to match a call: `Bash(git *)`, or `tool == "Bash"`. */
+const ABOUT_A_CALL = /^(?:Bash|Edit|Write|Read)\([^?|)]+\)$|^[\w.]+ (?:==|matches) /;
+/** A space or a comma beside a name is taken as part of it. */
+const BADLY_LISTED = /^ |\w(?:,|, | | ==.*)\w*$/;
 
-/** Why a matcher that Codex takes fits no tool. It is held against the name alone, and a plain word must be all of it. */
+/** Why a matcher that Codex takes fits no tool. A plain word must be the tool's whole name. */
 function whyNoTool(matcher: string): [reason: string, remedy: string] | undefined {
-  const names = matcher.replace(/^\^?(?:\((?:\?:)?(.*)\)|(.*?))\$?$/s, '$1$2').split('|');
+  const unwrapped = matcher.replace(/^\^|\$$/g, '').replace(/^\((?:\?:)?(.*)\)$/s, '$1');
+  const names = unwrapped.split('|');
   const isServer = (name: string) => /^[\w|]+$/.test(matcher) && /^mcp__(?!.*__.)/.test(name);
-  const isDead = (name: string) => NO_TOOL.test(name) || isServer(name) || /^ |\w(?:,|, | | ==.*)\w*$/.test(name);
-  if (!/^(?:Bash|Edit|Write|Read)\([^?|)]+\)$|^[\w.]+ (?:==|matches) /.test(matcher) && !names.every(isDead))
-    return undefined;
+  const isDead = (name: string) => NO_TOOLS.includes(name) || isServer(name) || BADLY_LISTED.test(name);
+  if (!ABOUT_A_CALL.test(matcher) && !names.every(isDead)) return undefined;
+
   const remedy = names.some(isServer)
     ? 'For all tools of a server, write `mcp__SERVER__.*`.'
     : 'Name tools alone, with a bare | between them: `Bash` for commands, `apply_patch` for edits.';

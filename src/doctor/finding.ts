@@ -11,7 +11,7 @@ import { shellWord } from '../text/encode.ts';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 
-/** The repairs that are more than one edit. They are named here, so that their code loads only when one is called for. */
+/** The repairs that are more than one edit. Only their names are here, so that their code can load later. */
 export type RepairName =
   | 'config'
   | 'sunken'
@@ -48,6 +48,10 @@ export type Rules = (setup: Setup, codex: Codex) => Iterable<Finding>;
 /** A newer Codex may know keys that our data does not. */
 export const outrunsOurData = ({ version }: Codex): boolean =>
   version !== undefined && isOlder(SCHEMA_VERSION, version);
+
+/** The message for a top-level key that has landed in a table. */
+export const sunkenMessage = (path: KeyPath): string =>
+  `\`${path.at(-1)}\` stands below a [${path[0]}] header, so it is a key of that table, where Codex ignores it.`;
 
 /** What a command in a remedy needs in order to reach this layer, with a space in front. */
 export function placeFlags(setup: Setup, layer: Layer): string {

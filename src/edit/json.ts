@@ -5,7 +5,7 @@ import { indentAt, lineEnding, lineNumber } from './lines.ts';
 
 const endOf = (node: Node): number => node.offset + node.length;
 
-function nestingOf(text: string): number {
+export function nestingOf(text: string): number {
   let [depth, deepest] = [0, 0];
   for (const [mark] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]/g)) {
     if (mark === '[' || mark === '{') deepest = Math.max(deepest, ++depth);

@@ -21,7 +21,7 @@ import { shellWord } from '../text/encode.ts';
 import { ancestors, isInside, problemAt, showPath } from '../text/paths.ts';
 import { findGuardHooks, type GuardHook, hooksFileOf, hooksFileWith, layersOverTarget } from './guard.ts';
 
-/** `cut` is empty or only the start of ours, and `outdated` is another version's. Neither holds a word of the user's. */
+/** `cut` is empty or only the start of ours, and `outdated` is another version's. Neither holds an edit. */
 export type ScriptState = 'missing' | 'cut' | 'current' | 'outdated' | 'edited';
 
 /** Parses the script, and runs none of it. */

@@ -1,4 +1,4 @@
-import { type Catalog, findModel, listedModels, traitsOf } from '../codex/catalog.ts';
+import { type Catalog, findModel, generationOf, listedModels, traitsOf } from '../codex/catalog.ts';
 import { isOlder } from '../codex/install.ts';
 import type { Model } from '../codex/models.ts';
 import { type Budget, type Choice, EFFORTS, FAMILIES, type Family, NEVER_RECOMMENDED, RETIRED } from './policy.ts';
@@ -12,8 +12,6 @@ export interface Pin {
 
 const familyOf = (slug: string): Family | undefined =>
   slug.split('-').find((part): part is Family => Object.hasOwn(FAMILIES, part));
-
-const generationOf = (slug: string): string => /\d+(?:\.\d+)*/.exec(slug)?.[0] ?? '0';
 
 function newestOf(catalog: Catalog, family: Family): Model | undefined {
   return listedModels(catalog)

@@ -188,6 +188,6 @@ test('no value but names, models, efforts and paths is printed from a config', a
       output += (await box.cli([...args, ...mode], { all: true })).all;
     }
   }
-  expect(output).toMatch(/\+# token = …[\s\S]*-model = "gpt-5.4"/);
+  expect(output).toMatch(/\+# api_key = …[\s\S]*-model = "gpt-5.4"/);
   expect(output).not.toContain('SECRET');
 });

@@ -36,7 +36,7 @@ function whyNoSubagents(
 ): string {
   if (logs === 0) return `Codex has no logs in ${showPath(join(place.codexHome, 'sessions'))} yet.`;
   if (sessions.length > 0) {
-    const why = `Codex delegates only when a prompt, AGENTS.md or a skill asks it to; ${command('doctor')} checks that.`;
+    const why = `Codex delegates only when a prompt, AGENTS.md or a skill asks; ${command('doctor')} checks that.`;
     return `No subagent ran in ${count(sessions.length, 'Codex session')} ${scope}. ${why}`;
   }
   const hints = [

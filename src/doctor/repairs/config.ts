@@ -20,14 +20,15 @@ import { outermost, respell } from './values.ts';
 const check = (config: TomlTable) => checkConfigKeys(config, 'personal');
 
 /** Top-level keys that can open nothing up and start no program, so a repair may put them in force. */
-const HARMLESS = /^(?:model|model_(?:reasoning_\w+|verbosity)|personality|project_doc_\w+|\w+_instructions)$/;
+const HARMLESS = [/^model(?:_reasoning_\w+|_verbosity)?$/, /^personality$/, /^project_doc_/, /_instructions$/];
 /** Below these, a model or instructions may be meant for the subagents, the one project or the one server. */
 const TABLES_FOR_OTHERS = ['agents', 'projects', 'model_providers', 'mcp_servers', 'memories'];
 
 /** Moves a key that has landed below a header to the top level, where that is surely what it is for. */
 function liftEdits(text: string, config: TomlTable, path: KeyPath): TomlEdit[] {
   const [table, key] = [String(path[0]), String(path.at(-1))];
-  const isForTopLevel = TABLES_FOR_OTHERS.includes(table) ? key.startsWith('project_doc_') : HARMLESS.test(key);
+  const isHarmless = HARMLESS.some((pattern) => pattern.test(key));
+  const isForTopLevel = TABLES_FOR_OTHERS.includes(table) ? key.startsWith('project_doc_') : isHarmless;
   const isFeature = table === 'features' && !isSunkenInFeatures(config, key);
   const pair = outlineToml(text).at(path);
   if (!isForTopLevel || isFeature || key in config || pair?.type !== 'pair') return [];

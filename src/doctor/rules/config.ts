@@ -19,7 +19,7 @@ import { isTable, type KeyPath, tableAt, valueAt } from '../../disk/toml.ts';
 import { command } from '../../text/command.ts';
 import { showPath } from '../../text/paths.ts';
 import { didYouMean } from '../../text/words.ts';
-import { type Finding, outrunsOurData, type Rules } from '../finding.ts';
+import { type Finding, outrunsOurData, type Rules, sunkenMessage } from '../finding.ts';
 
 type InFile = Omit<Finding, 'file'>;
 
@@ -134,7 +134,7 @@ function* ignoredKeyRules({ config, effective, scope }: Layer): Iterable<InFile>
     }
   }
   for (const path of sunkenKeys(effective).filter(([table]) => table !== 'agents')) {
-    const message = `\`${path.at(-1)}\` stands below a [${path[0]}] header, so it is a key of that table, where Codex ignores it.`;
+    const message = sunkenMessage(path);
     const forOne = path[0] === 'projects' ? " For one project alone, put it in that project's config." : '';
     yield { ...ignored(path, message, `Move it above the file's first header.${forOne}`), repair: 'sunken' };
   }

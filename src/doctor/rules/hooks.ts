@@ -26,9 +26,10 @@ const idle = ({ reason, remedy }: IdleHook): Omit<Finding, 'file'> => ({
 
 const GIT_ROOT = '$(git rev-parse --show-toplevel)';
 const UNSET_VARIABLE = /\$\{?((?:CLAUDE|CODEX|CURSOR|GEMINI)_(?:PROJECT_DIR|PLUGIN_ROOT))\}?"?\//;
-/** The script with which a command starts, and the program that runs it, if any. */
-const STARTS_SCRIPT =
-  /^(?:\/usr\/bin\/env )?((?:bash|sh|zsh|node|bun|python3?|uv run|ruby|perl) +)?((?:"[^"]*"|'[^']*'|[^\s"';&|<>])+)/;
+const RUNNER = /^(?:\/usr\/bin\/env )?(?:bash|sh|zsh|node|bun|python3?|uv run|ruby|perl) +/;
+const FIRST_WORD = /^(?:"[^"]*"|'[^']*'|[^\s"';&|<>])+/;
+/** Neither an option nor anything that a shell would expand. */
+const PLAIN_PATH = /^[^-][^$`*?=\\{(]*$/;
 /** What a build or an install brings is missing from a fresh clone. */
 const BUILT = /(?:^|\/)(?:node_modules|\.?venv|dist|build|target)\//;
 
@@ -39,13 +40,18 @@ type Failing = Pick<Finding, 'message' | 'detail' | 'remedy'>;
 
 /** Judges only a path that can be told without running a shell. */
 function scriptFault({ files, place }: Setup, layer: Layer, command: string): Failing | undefined {
-  const [, runner, word = ''] = STARTS_SCRIPT.exec(command.replaceAll(GIT_ROOT, '$ROOT')) ?? [];
-  const [, start, path = ''] = /^(\$ROOT\/|~\/|\$\{?HOME\}?\/|\/)?(.*)$/.exec(word.replace(/["']/g, '')) ?? [];
-  const isPlain = /^[^-][^$`*?=\\{(]*$/.test(path) && (start || path.includes('/') || (runner && path.includes('.')));
+  const runner = RUNNER.exec(command)?.[0] ?? '';
+  const word = FIRST_WORD.exec(command.slice(runner.length).replaceAll(GIT_ROOT, '$ROOT'))?.[0] ?? '';
+  const [, start = '', path = ''] = /^(\$ROOT\/|~\/|\$\{?HOME\}?\/|\/)?(.*)$/.exec(word.replace(/["']/g, '')) ?? [];
+  const isOnPath = !start && !path.includes('/') && !(runner && path.includes('.'));
+  if (isOnPath || !PLAIN_PATH.test(path) || BUILT.test(path)) return undefined;
+
   // A personal hook may be meant for a script that only some projects have.
   const [root, here] = layer.scope === 'project' ? [place.gitRoot, place.here] : [];
-  const base = start === undefined ? here : start === '$ROOT/' ? root : start === '/' ? start : place.home;
-  if (!isPlain || !base || BUILT.test(path)) return undefined;
+  const bases: Record<string, string | undefined> = { '': here, '$ROOT/': root, '/': '/' };
+  const base = start in bases ? bases[start] : place.home;
+  if (!base) return undefined;
+
   const file = resolve(base, path);
   const { type, mode = 0o111 } = files.locate(file);
   if (type === 'file' && !runner && (mode & 0o111) === 0) {

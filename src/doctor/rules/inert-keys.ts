@@ -7,7 +7,7 @@ import { isGuarded } from '../../roles/notes.ts';
 import { EFFECTIVE_KEYS, SETTINGS } from '../../roles/settings.ts';
 import { command } from '../../text/command.ts';
 import { shellWord } from '../../text/encode.ts';
-import { type Finding, placeFlags, type Rules } from '../finding.ts';
+import { type Finding, placeFlags, type Rules, sunkenMessage } from '../finding.ts';
 import { RENAMED_FEATURES } from './config.ts';
 
 const SWITCHABLE: readonly string[] = SETTINGS.disable.choices;
@@ -27,7 +27,8 @@ const inert = (role: Role, [key, message, remedy]: Inert): Finding => ({
 /** The config in which Codex heeds this key. */
 function moveTo({ layer }: Role, key: string): string {
   const isPersonal = layer.scope !== 'project' || PROJECT_IGNORED_KEYS.includes(key);
-  return `Remove it. If every agent should have it, set it in ${isPersonal ? 'your personal' : "the project's"} config.`;
+  const whose = isPersonal ? 'your personal' : "the project's";
+  return `Remove it. If every agent should have it, set it in ${whose} config.`;
 }
 
 const claimsReadOnly = (role: Role): boolean => role.settings.sandbox_mode === 'read-only' && !isGuarded(role);
@@ -79,8 +80,7 @@ function* inertKeys(role: Role): Iterable<Inert> {
   }
   yield* inertSkillKeys(role);
   for (const path of sunkenKeys(role.settings)) {
-    const message = `\`${path.at(-1)}\` stands below a [${path[0]}] header, so it is a key of that table, where Codex ignores it.`;
-    yield [path, message, "Move it above the file's first header."];
+    yield [path, sunkenMessage(path), "Move it above the file's first header."];
   }
 }
 

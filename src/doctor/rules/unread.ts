@@ -38,7 +38,8 @@ const NEAR_MISSES: [folder: string, names: RegExp, content: Content][] = [
   ['.agent', /^agents$/, 'roles'],
   ['.config/codex', /^agents$/, 'roles'],
   ['.', /^\.?codex\.toml$/i, 'config'],
-  ['.codex', /^(?:(?:config|settings|mcp)(?:\.local)?\.(?:jsonc?|ya?ml|toml)|config\.toml\.txt|codex\.toml)$/i, 'config'],
+  ['.codex', /^(?:(?:config|settings|mcp)(?:\.local)?\.(?:jsonc?|ya?ml|toml))$/i, 'config'],
+  ['.codex', /^(?:config\.toml\.txt|codex\.toml)$/i, 'config'],
   ['.config/codex', /^config\.toml$/, 'config'],
   ['.codex', /^hooks?(?:\.local)?\.(?:jsonc?|ya?ml|toml)$/i, 'hooks'],
   ['.codex/hooks', /^hooks\.json$/, 'hooks'],
@@ -169,7 +170,8 @@ function* nearMisses(reading: Reading, base: Base, path: string, content: Conten
     yield unread(path, message, remedy, isProject);
   } else if (isFile(setup.files, path) && !reading.reaches(path, content === 'instructions')) {
     const place = showPath(places[content]);
-    const remedy = `Move what it holds to ${place}${extname(path) === extname(place) ? '' : ", in that file's format"}.`;
+    const how = extname(path) === extname(place) ? '' : ", in that file's format";
+    const remedy = `Move what it holds to ${place}${how}.`;
     // Older releases of Codex have left such files in many homes, and other tools read some of these names.
     const isShared = !isProject || /^\.agents?$/.test(basename(dirname(path)));
     yield unread(path, 'Codex does not read this file.', remedy, !isShared || !isFile(setup.files, places[content]));
@@ -271,7 +273,7 @@ function* rolesElsewhere(reading: Reading): Iterable<Finding> {
     .filter(isAbove)
     .map((folder) => join(folder, '.codex', 'agents'));
   for (const folder of above.filter((own) => isFolder(files, own))) {
-    const message = `Codex looks no higher than ${place.root}, the top of this project, so it does not find these roles.`;
+    const message = `Codex looks no higher than ${place.root}, the top of this project.`;
     yield unread(folder, message, `${importFrom(folder)} copies them here.`);
   }
 }
