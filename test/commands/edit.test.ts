@@ -148,7 +148,9 @@ test('checks that the user chose do not follow the repo, and later roles get tho
   // Changed by hand in the note and in the text alike.
   box.edit(role('worker'), (text) => text.replaceAll('npm test', 'npm run unit'));
   box.write(LINTED);
-  expect((await must(box, 'update')).changes).toEqual([]);
+  const { changes } = await must(box, 'update');
+  expect(changes.filter(({ path }) => path !== role('worker'))).toEqual([]);
+  expect(instructions(box, 'worker').match(/`npm .*/g)).toEqual(['`npm run unit`']);
 });
 
 test('a deleted line stays deleted when the role goes to another kind and back', async () => {

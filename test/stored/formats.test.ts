@@ -11,7 +11,8 @@ test('version 1 of the notes, stamps, markers and guard files is still ours, and
   const box = sandbox(v1.files);
   expect((await box.json(['doctor'])).findings.map(({ rule }) => rule)).toContain('guard-unapproved');
   const { roles, notices, changes } = await must(box, 'update', '--budget', 'balanced');
-  expect(roles).toMatchObject([{ kind: 'reviewer', reason: expect.stringContaining('hard') }]);
+  expect(roles).toMatchObject([{ kind: 'reviewer' }]);
+  expect(box.read(role('auditor'))).toContain('depth: hard');
   expect([notices, changes.length]).toEqual([[expect.stringContaining('approval again')], 5]);
   await must(box, 'remove', '--all');
   expect([box.read('AGENTS.md'), box.read(CONFIG), Object.keys(box.snapshot()).length]).toEqual([
