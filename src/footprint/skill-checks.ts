@@ -1,8 +1,9 @@
 import checksTemplate from '../../templates/skill/checks.md.hbs';
 import type { Setup } from '../codex/setup.ts';
 import { wordingSum } from '../edit/markdown.ts';
+import { sandboxSettings } from '../repo/sandbox-needs.ts';
 import type { RoleChecks } from '../roles/answers.ts';
-import { checkFiles, checkGroups, targetFolder } from '../roles/checks.ts';
+import { checkFiles, checkGroups, sandboxVariablesFor, targetFolder } from '../roles/checks.ts';
 import { readCodeSpans } from '../text/encode.ts';
 
 // The paragraph of the skill that names the checks. The comment above it says whether `update` may replace it.
@@ -13,10 +14,12 @@ const CHOSEN = 'chosen';
 const IN_VERSION_1 =
   /^(?:This repository's checks(?: \(in `[^`]+`\))?: (`[^`]+`(?:, `[^`]+`)*)\.|Take the checks from the repository's own docs or CI\. If it has none, say so; do not make any up\.)\r?\n/m;
 
-export function checksParagraph(setup: Setup, { checks, checksIn }: RoleChecks, areChosen: boolean): string {
+export async function checksParagraph(setup: Setup, found: RoleChecks, areChosen: boolean): Promise<string> {
+  const { checks, checksIn } = found;
   const target = targetFolder(setup);
   const files = Object.values(checkFiles(checksIn, target)).filter(Boolean).join(', and from ');
-  const paragraph = checksTemplate({ groups: checkGroups(checks, target), files });
+  const settings = sandboxSettings(await sandboxVariablesFor(setup, found));
+  const paragraph = checksTemplate({ groups: checkGroups(checks, target), files, sandboxSettings: settings });
   return `<!-- ${MARK} ${areChosen ? `${CHOSEN} ` : ''}${wordingSum(paragraph)} -->\n\n${paragraph}`;
 }
 

@@ -63,7 +63,7 @@ export async function planCreate(
     await planSkill(
       planning,
       answers.skillName,
-      checksParagraph(setup, await repoChecks(setup, undefined, chosen), chosen !== undefined),
+      await checksParagraph(setup, await repoChecks(setup, undefined, chosen), chosen !== undefined),
     );
   }
   planRules(planning, { ...answers, protect: pathsForRules(planning, answers) });

@@ -131,7 +131,7 @@ export async function updateSkill(planning: Planning, chosen?: string[]): Promis
     const present = withEnding(old ? text.slice(old.start, old.end) : '', '\n');
     const fresh = old?.isChosen && !chosen ? undefined : await repoChecks(setup, undefined, chosen);
     const restsOnUnread = old && fresh && !chosen && Boolean((await surveyOf(setup))?.unreadable().length);
-    const wanted = !fresh || restsOnUnread ? present : checksParagraph(setup, fresh, chosen !== undefined);
+    const wanted = !fresh || restsOnUnread ? present : await checksParagraph(setup, fresh, chosen !== undefined);
     renewUnedited(planning, skill, text, wanted);
     if (isUnedited(text) || !old || old.mark === findChecksParagraph(wanted)?.mark) continue;
     if (old.isEdited) {

@@ -14,6 +14,7 @@ import { FOLDER_GUIDES, followed, type InstructionFile, instructionsIn } from '.
 import { RUNNERS, TASKFILES } from './checks/runners.ts';
 import { type Audience, type Check, Selector } from './checks/select.ts';
 import { isFit, isGuide } from './checks/stated.ts';
+import { type Tool, toolOf } from './checks/tools.ts';
 import { findCodeAreas } from './code-areas.ts';
 import { type Formatting, findFormatting } from './formatter.ts';
 import { IgnoreRules, ignoredByGit } from './ignored.ts';
@@ -173,16 +174,23 @@ export class Survey {
     }));
   }
 
-  /** The tools that these commands, and those in these files, reach. Each is a key of `TOOLS`. */
-  async programsBehind(checks: Runnable[], files: string[]): Promise<string[]> {
-    const programs = [...checks, ...(await this.commandsInFiles(files))].flatMap((check) => {
-      const folder = resolveIn(this.target, check.folder);
-      const { tools, runs } = this.follower.follow(check.command, folder);
-      // What we cannot see into most likely starts the project's own tool.
-      const unseen = runs.flatMap((run) => (run.words ? [] : this.follower.projects.in(run.folder)));
-      return [...tools, ...unseen.flatMap(({ stack }) => STACKS[stack].program ?? [])];
-    });
-    return [...new Set(programs)];
+  private toolsBehind({ command, folder }: Runnable): Tool[] {
+    const { tools, runs } = this.follower.follow(command, resolveIn(this.target, folder));
+    // What we cannot see into most likely starts the project's own tool.
+    const unseen = runs.flatMap((run) => (run.words ? [] : this.follower.projects.in(run.folder)));
+    const programs = [...tools, ...unseen.flatMap(({ stack }) => STACKS[stack].program ?? [])];
+    return programs.flatMap((program) => toolOf(program) ?? []);
+  }
+
+  /** The tools that a role in these places starts through these commands, and through those in these files. */
+  async toolsFor(places: string[], checks: Runnable[], files: string[]): Promise<Tool[]> {
+    const paths = places.map((path) => resolveIn(this.target, path));
+    const { projects } = audienceAt(this.tree, this.follower.projects, this.otherAreas, paths);
+    // One file may give the checks of the whole repo, and the role runs only those of its own projects.
+    const isItsOwn = (tool: Tool) => projects.length === 0 || projects.some(({ stack }) => stack === tool.stack);
+
+    const inFiles = (await this.commandsInFiles(files)).flatMap((check) => this.toolsBehind(check));
+    return [...checks.flatMap((check) => this.toolsBehind(check)), ...inFiles.filter(isItsOwn)];
   }
 
   /** The files that checks may rest on, and that are broken, closed to us or not checked out. It grows with each question. */

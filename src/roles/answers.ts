@@ -38,6 +38,8 @@ export interface StoredRole extends Omit<Settings, 'checks'>, RoleChecks {
   protect: string[];
   /** The instructions of the folders that it works in. */
   guides: string[];
+  /** The names of those that its checks need in Codex's sandbox. */
+  sandboxVariables: string[];
   depth: Depth;
   /** Whether the guard holds it to reading. */
   isReadOnly: boolean;

@@ -4,6 +4,7 @@ import type { Files } from '../disk/files.ts';
 import { denialFor } from '../guard/ask.ts';
 import { isCiFile } from '../repo/checks/ci.ts';
 import { FOLDER_GUIDES } from '../repo/checks/instructions.ts';
+import { toolOf } from '../repo/checks/tools.ts';
 import { type Check, type FoundChecks, type Survey, surveyRepo } from '../repo/survey.ts';
 import { overlap } from '../repo/tree.ts';
 import { codeSpan } from '../text/encode.ts';
@@ -76,6 +77,26 @@ export async function guidesFor(setup: Setup, role: StoredRole): Promise<string[
   const places = placesOf(role);
   if (missingPlaces(setup, role).length > 0 && role.guides.length > 0) return role.guides;
   return places.length > 0 ? ((await surveyOf(setup))?.guidesFor(places) ?? []) : [];
+}
+
+/** The variables that these checks need in Codex's sandbox, for a role in these places. */
+export async function sandboxVariablesFor(setup: Setup, { checks, checksIn }: RoleChecks, places: string[] = []) {
+  const survey = checks.length + checksIn.length > 0 ? await surveyOf(setup) : undefined;
+  // A personal role has no repo to look into, so the words of its commands must do.
+  const toolsNamed = () => checks.flatMap((line) => line.split(' ')).flatMap((word) => toolOf(word) ?? []);
+  const tools = (await survey?.toolsFor(places, checks.map(parseCheck), checksIn)) ?? toolsNamed();
+  return [...new Set(tools.flatMap(({ sandbox }) => sandbox?.variable ?? []))].sort();
+}
+
+/** The role with the variables that its checks need. Where part of the repo cannot be seen today, it loses none. */
+export async function withSandboxVariables<Role extends StoredRole>(setup: Setup, role: Role): Promise<Role> {
+  const found = await sandboxVariablesFor(setup, role, placesOf(role));
+  const mayLoseOne = hasChecks(role) && role.sandboxVariables.some((variable) => !found.includes(variable));
+  if (!mayLoseOne) return { ...role, sandboxVariables: found };
+
+  const unseen = [...missingPlaces(setup, role), ...((await surveyOf(setup))?.unreadable() ?? [])];
+  const kept = unseen.length > 0 ? role.sandboxVariables : [];
+  return { ...role, sandboxVariables: [...new Set([...kept, ...found])].sort() };
 }
 
 /** Those of a role's places that are not there. They may have moved, or be yet to come. */

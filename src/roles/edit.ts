@@ -7,7 +7,7 @@ import type { Budget } from '../recommend/policy.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
 import { showPath } from '../text/paths.ts';
 import type { RoleRequest, RoleValue, StoredRole } from './answers.ts';
-import { guidesFor, NO_CHECKS, unreadableNotices, withTodaysChecks } from './checks.ts';
+import { guidesFor, NO_CHECKS, unreadableNotices, withSandboxVariables, withTodaysChecks } from './checks.ts';
 import { holdersOf } from './names.ts';
 import { movePin } from './pins.ts';
 import { missingThings, readRequest, tidyRequest, unheededWords } from './request.ts';
@@ -40,13 +40,13 @@ export async function withSharedChecks(
   answered: StoredRole,
   chosen?: string[],
 ): Promise<StoredRole> {
-  if (!isGenerated || !answered.kind) return answered;
+  if (!isGenerated || !answered.kind) return withSandboxVariables(setup, answered);
   const role = { ...answered, guides: await guidesFor(setup, answered) };
-  if (role.checksFrom === 'role' || (role.checksFrom === 'team' && !chosen)) return role;
+  if (role.checksFrom === 'role' || (role.checksFrom === 'team' && !chosen)) return withSandboxVariables(setup, role);
 
   const isRunner = await runsChecks(role as RoleValue);
   const checked = isRunner ? await withTodaysChecks(setup, old, role, chosen) : { ...role, ...NO_CHECKS };
-  return { ...checked, checksFrom: chosen ? 'team' : 'repo' };
+  return withSandboxVariables(setup, { ...checked, checksFrom: chosen ? 'team' : 'repo' });
 }
 
 /** The settings that the edit gives a value or clears. */

@@ -38,7 +38,12 @@ export const LINES = 'lines';
 const REFUSED = 'leave-out';
 const DEPTH = 'depth';
 /** The lists that follow the repo, each with its note. */
-const FOUND_LISTS = { checksIn: 'checks-in', unsafeChecks: 'checks-unsafe', guides: 'read' } as const;
+const FOUND_LISTS = {
+  checksIn: 'checks-in',
+  unsafeChecks: 'checks-unsafe',
+  guides: 'read',
+  sandboxVariables: 'checks-env',
+} as const;
 type FoundList = keyof typeof FOUND_LISTS;
 /** Having no `mcp` note sets no limit, so a limit to no servers needs a word. */
 const NO_SERVERS: Note = [SETTINGS.servers.home.note, 'none'];
@@ -121,6 +126,7 @@ export const notedTraits = (notes: Note[]): Pick<StoredRole, 'depth' | 'isReadOn
   checksIn: valuesAt(notes, FOUND_LISTS.checksIn),
   unsafeChecks: valuesAt(notes, FOUND_LISTS.unsafeChecks),
   guides: valuesAt(notes, FOUND_LISTS.guides),
+  sandboxVariables: valuesAt(notes, FOUND_LISTS.sandboxVariables),
 });
 
 /** Most roles are written by hand, and those need no scan. */

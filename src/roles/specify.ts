@@ -9,7 +9,7 @@ import { defaultBudget } from '../recommend/models.ts';
 import { checkEffort, recommendPin } from '../recommend/role.ts';
 import { suggestRoles } from '../recommend/suggestions.ts';
 import type { Answers, RoleRequest, RoleValue, StoredRole } from './answers.ts';
-import { guidesFor, NO_CHECKS, repoChecks, surveyOf, targetFolder } from './checks.ts';
+import { guidesFor, NO_CHECKS, repoChecks, surveyOf, targetFolder, withSandboxVariables } from './checks.ts';
 import { renderRole } from './file.ts';
 import { freeName, takenNames } from './names.ts';
 import { kindOf } from './notes.ts';
@@ -76,13 +76,14 @@ async function fillIn(setup: Setup, name: string, request: RoleRequest, reading:
     ...{ focuses, area, paths, protect, ...said, name, kind, depth, drafted: request.drafted },
     ...NO_CHECKS,
     guides: [],
+    sandboxVariables: [],
     checks: ownChecks ?? [],
     checksFrom: ownChecks ? 'role' : shared ? 'team' : 'repo',
     isReadOnly: kind !== 'worker',
   };
   role.guides = await guidesFor(setup, role);
-  if (ownChecks || !(await runsChecks(role))) return role;
-  return { ...role, ...(await repoChecks(setup, role, shared)) };
+  const takesShared = !ownChecks && (await runsChecks(role));
+  return withSandboxVariables(setup, takesShared ? { ...role, ...(await repoChecks(setup, role, shared)) } : role);
 }
 
 export async function specifyRoles(

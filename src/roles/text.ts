@@ -8,6 +8,7 @@ import limitsTemplate from '../../templates/role/limits.hbs';
 import replyTemplate from '../../templates/role/reply.hbs';
 import { joinLines, type OurLine } from '../edit/merge.ts';
 import type { Traits } from '../recommend/purpose/index.ts';
+import { sandboxSettings } from '../repo/sandbox-needs.ts';
 import { codeSpan } from '../text/encode.ts';
 import { listed, oneLine, someOf } from '../text/words.ts';
 import type { RoleValue, StoredRole } from './answers.ts';
@@ -83,6 +84,7 @@ function limitLines(role: StoredRole, target: string, toolWritten: string[] = []
     namesChecks: role.checks.length > 0,
     checks: checkGroups(role.checks, target),
     checkFiles: checkFiles(role.checksIn, target),
+    sandboxSettings: sandboxSettings(role.sandboxVariables),
     unsafeChecks: spans(role.unsafeChecks, 'or'),
     allow: hasShell(role) && spans(role.allow),
   });

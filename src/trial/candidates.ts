@@ -6,7 +6,7 @@ import type { Role } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { stringAt } from '../disk/toml.ts';
 import { SANDBOX_NEEDS, shSetting } from '../repo/sandbox-needs.ts';
-import { checkLine, parseCheck } from '../roles/checks.ts';
+import { checkLine, parseCheck, surveyOf } from '../roles/checks.ts';
 import { openRole } from '../roles/revise.ts';
 import { codeSpan } from '../text/encode.ts';
 import { withSlashes } from '../text/paths.ts';
@@ -23,6 +23,9 @@ export interface TrialCandidates {
   quoted: QuotedCheck[];
 }
 
+/** A command with a gap to fill, as in `pytest <file>`, cannot run as it is written. */
+const PLACEHOLDER = /<[\w ./-]+>|\bpath\/to\//;
+
 /** The text is what a subagent goes by, and the user may have edited it. */
 async function toldTo(setup: Setup, role: Role) {
   const { place } = setup;
@@ -30,10 +33,14 @@ async function toldTo(setup: Setup, role: Role) {
   const base = role.layer.scope === 'project' ? dirname(role.layer.folder) : place.target;
   const fromTarget = (path: string) => withSlashes(relative(place.target, join(base, path))) || '.';
 
-  const needs = Object.values(SANDBOX_NEEDS).filter((need) => text.includes(shSetting(need)));
-  const { checks } = (await openRole(setup, role)).role;
+  const needs = SANDBOX_NEEDS.filter((need) => text.includes(shSetting(need)));
+  const { checks, checksIn } = (await openRole(setup, role)).role;
   const named = checks.map(parseCheck).filter(({ command }) => text.includes(codeSpan(command)));
-  return { needs, checks: named.map(({ command, folder }) => ({ command, folder: fromTarget(folder), needs })) };
+  return {
+    needs,
+    checks: named.map(({ command, folder }) => ({ command, folder: fromTarget(folder), needs })),
+    checksIn: checksIn.map(fromTarget),
+  };
 }
 
 /** Each check once. It gets only what every role that names it is told, since it must pass for each of them. */
@@ -53,5 +60,11 @@ export async function findCandidates(setup: Setup, given: string[] | undefined):
   if (given) return { named: withoutRepeats(given.map((line) => ({ ...parseCheck(line), needs }))), quoted: [] };
 
   const named = withoutRepeats(roles.flatMap(({ checks }) => checks));
-  return { named, quoted: [] };
+  const files = [...new Set(roles.flatMap(({ checksIn }) => checksIn))];
+  const inFiles = (await (await surveyOf(setup))?.commandsInFiles(files)) ?? [];
+
+  const namedLines = named.map(checkLine);
+  const offered = inFiles.filter((check) => !check.isUnsafe && !PLACEHOLDER.test(check.command));
+  const others = offered.filter((check) => !namedLines.includes(checkLine(check)));
+  return { named, quoted: withoutRepeats(others.map((check) => ({ ...check, needs }))) };
 }

@@ -4,7 +4,8 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import checkTemplate from '../../templates/trial/check.sh.hbs';
 import keepOutputTemplate from '../../templates/trial/keep-output.cjs.hbs';
-import { powerShellSetting, type SandboxNeed, shSetting } from '../repo/sandbox-needs.ts';
+import type { SandboxNeed } from '../repo/checks/tools.ts';
+import { powerShellSetting, shSetting } from '../repo/sandbox-needs.ts';
 import { shellWord } from '../text/encode.ts';
 
 export const IS_WINDOWS = process.platform === 'win32';

@@ -49,9 +49,11 @@ const HARMLESS = /\bwarn(?:ing)?\b|Warning:|^\s*(?:[✓✔√]|ok\b|PASS\b|# Sub
 const LONGEST_LINE = 1000;
 const LONGEST_EVIDENCE = 200;
 
-/** `node --test` sends its children's reports in a binary form, in which the messages stand as text. */
+/** `node --test` has its children report in a binary form, in which a message stands as text after its field's name. */
+const FIELD_NAME = /^(?:value|message|stack)"./;
+
 const linesOf = (output: string): string[] =>
-  output.split(/[\p{Cc}\uFFFD]+/u).map((line) => line.slice(0, LONGEST_LINE));
+  output.split(/[\p{Cc}\uFFFD]+/u).map((line) => line.slice(0, LONGEST_LINE).replace(FIELD_NAME, ''));
 
 /** The obstacle, and the line that shows it. */
 export function findObstacle(output: string, bansReading: boolean): { obstacle: Obstacle; line: string } | undefined {
@@ -63,8 +65,8 @@ export function findObstacle(output: string, bansReading: boolean): { obstacle: 
   return undefined;
 }
 
-/** The tool that went without what it needs. */
+/** What a tool needs, and went without. */
 export function findUnmetNeed(output: string) {
   const telling = linesOf(output).join('\n');
-  return Object.entries(SANDBOX_NEEDS).find(([, { symptom }]) => symptom.test(telling));
+  return SANDBOX_NEEDS.find(({ symptom }) => symptom.test(telling));
 }

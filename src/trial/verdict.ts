@@ -61,12 +61,12 @@ const BLOCKS: Record<Exclude<Obstacle, 'missing'>, { cause: string; remedy: stri
 };
 
 function unmetNeed({ check, attempt }: Evidence): Verdict | undefined {
-  const [tool, need] = findUnmetNeed(attempt.output) ?? [];
+  const need = findUnmetNeed(attempt.output);
   if (!need || check.needs.includes(need)) return undefined;
   return {
     result: 'blocked',
-    cause: `In the sandbox, \`${tool}\` does not work without ${need.variable}, and the roles are not told to set it.`,
-    remedy: `Set \`${shSetting(need)}\` for it, which opens nothing. ${command('update')} tells that to the roles whose checks use \`${tool}\`.`,
+    cause: `In the sandbox it needs ${need.variable}, and the roles are not told to set that.`,
+    remedy: `Set \`${shSetting(need)}\` for it, which opens nothing. ${command('update')} tells the roles whose checks need it.`,
   };
 }
 

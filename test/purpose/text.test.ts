@@ -19,6 +19,7 @@ async function textOf(purpose, answers = {}) {
     checksIn: [],
     unsafeChecks: [],
     guides: [],
+    sandboxVariables: [],
     ...answers,
   };
   if (!answers.checks && (await runsChecks(role))) role.checks = ['npm test'];

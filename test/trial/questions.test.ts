@@ -26,6 +26,28 @@ describe.skipIf(!hasSandbox)('in a terminal', () => {
     expect(wizard.text()).toMatch(/Done: [\s\S]*Nothing was run/);
   });
 
+  test('commands from AGENTS.md run only when ticked, and one that rewrites or deploys is not offered', async () => {
+    const scripts = { test: 'node --test', lint: 'eslint --fix .', deploy: 'vercel deploy --prod' };
+    const box = await setUp({
+      'package.json': JSON.stringify({ name: 'app', scripts }),
+      'listens.test.js': "require('node:fs').writeFileSync('ran.log', '')",
+      '.gitignore': '*.log\n',
+      'AGENTS.md': 'Run `npm test` only if asked. Lint with `npm run lint`.\nShip with `npm run deploy`.\n',
+    });
+    expect(await tryChecks(box)).toMatchObject({ tried: [], exitCode: 0 });
+
+    const declined = terminal(box, ['doctor', '--checks']);
+    const list = await declined.asks('Which checks');
+    expect(list).toMatch(/◻ npm test +AGENTS.md: Run `npm test` only if asked/);
+    expect(list).not.toMatch(/[◻◼] npm run/);
+    await declined.answer('Which checks');
+    expect([await declined.exit(), box.exists('ran.log')]).toEqual([0, false]);
+
+    const ticked = terminal(box, ['doctor', '--checks']);
+    await ticked.toggle('Which checks', 'npm test');
+    expect([await ticked.exit(), box.exists('ran.log')]).toEqual([0, true]);
+  });
+
   test('no flag opens the sandbox, and neither does Enter', async () => {
     const box = await setUp();
     const before = box.snapshot();

@@ -54,6 +54,7 @@ const ROLE = {
   checksIn: [],
   unsafeChecks: [],
   guides: [],
+  sandboxVariables: [],
 };
 
 test("each folder's checks have an id of their own, whatever the folder is called", async () => {

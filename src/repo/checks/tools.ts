@@ -3,6 +3,16 @@ import type { StackId } from '../stacks.ts';
 import { childOf, dig, type Tree, upFrom } from '../tree.ts';
 import { type CheckKind, readName } from './names.ts';
 
+/**
+ * A variable without which a tool fails in Codex's default sandbox, where only the project and the temporary folder can
+ * be written. It has a fixed `value`, or names a `cache` in the temporary folder. It must open nothing.
+ */
+export type SandboxNeed = {
+  variable: string;
+  /** How the tool's output shows that it went without. */
+  symptom: RegExp;
+} & ({ value: string } | { cache: string });
+
 export interface Tool {
   stack?: StackId;
   /** What it checks: always, or by its subcommand, which is empty where it has none. */
@@ -19,6 +29,7 @@ export interface Tool {
   needsEarlierSteps?: true;
   /** It prints and succeeds, unless it is given one of these. */
   failsOnlyWith?: string[];
+  sandbox?: SandboxNeed;
   /** Whether the project's settings make it rewrite files. */
   isSetToFix?(tree: Tree, folder: string, args: string[]): boolean;
   /** Whether it could not run in the project as that is set up. */
@@ -42,6 +53,26 @@ function cannotLint(tree: Tree, folder: string, [subcommand]: string[]): boolean
   const isDropped = Number(/\d+/.exec(String(next))?.[0]) >= 16;
   return subcommand === 'lint' && (isDropped || !upFrom(folder).some(hasConfig));
 }
+
+/** Go refuses to run without a cache, and wants its path absolute. */
+const GO_CACHE: SandboxNeed = {
+  variable: 'GOCACHE',
+  cache: 'codex-go',
+  symptom: /go-build.*(?:read-only|not permitted)|initialize build cache/i,
+};
+
+const UV_CACHE: SandboxNeed = {
+  variable: 'UV_NO_CACHE',
+  value: '1',
+  symptom: /(?:Read-only|not permitted).*[\\/]uv\b|initialize cache at/,
+};
+
+/** With more processors, MSBuild starts helpers that it reaches over sockets, and then fails without a word. */
+const ONE_PROCESSOR: SandboxNeed = {
+  variable: 'DOTNET_PROCESSOR_COUNT',
+  value: '1',
+  symptom: /Build FAILED\.\s+0 Warning\(s\)\s+0 Error\(s\)/,
+};
 
 const IN_CI = ['CI=true', 'CI=1'];
 
@@ -87,7 +118,8 @@ export const TOOLS: Record<string, Tool> = {
   nx: { stack: 'node', hasTasks: true, hidesStepsIn: ['nx.json', '**/project.json'] },
   deno: { stack: 'deno', does: { test: 'test', lint: 'lint', check: 'types', fmt: 'format' } },
 
-  ...alike(['uv', 'poetry', 'pdm', 'pipenv'], { stack: 'python' }),
+  uv: { stack: 'python', sandbox: UV_CACHE },
+  ...alike(['poetry', 'pdm', 'pipenv'], { stack: 'python' }),
   ...alike(['pytest', 'py.test', 'unittest'], { stack: 'python', does: 'test', waits: ['-f', '--looponfail', '--pdb'] }),
   ...alike(['flake8', 'pylint'], { stack: 'python', does: 'lint' }),
   ...alike(['mypy', 'pyright', 'basedpyright'], { stack: 'python', does: 'types' }),
@@ -102,9 +134,9 @@ export const TOOLS: Record<string, Tool> = {
     stack: 'rust', waits: ['watch'],
     does: { test: 'test', nextest: 'test', clippy: 'lint', fmt: 'format', build: 'build', check: 'build' },
   },
-  go: { stack: 'go', does: { test: 'test', vet: 'lint', build: 'build' } },
-  ...alike(['gotestsum', 'ginkgo'], { stack: 'go', does: 'test' }),
-  ...alike(['golangci-lint', 'staticcheck'], { stack: 'go', does: 'lint' }),
+  go: { stack: 'go', does: { test: 'test', vet: 'lint', build: 'build' }, sandbox: GO_CACHE },
+  ...alike(['gotestsum', 'ginkgo'], { stack: 'go', does: 'test', sandbox: GO_CACHE }),
+  ...alike(['golangci-lint', 'staticcheck'], { stack: 'go', does: 'lint', sandbox: GO_CACHE }),
   ...alike(['gofmt', 'gofumpt', 'goimports'], { stack: 'go', does: 'format', failsOnlyWith: [] }),
 
   gradle: {
@@ -116,7 +148,10 @@ export const TOOLS: Record<string, Tool> = {
     does: { verify: 'test', package: 'test', 'checkstyle:check': 'lint', 'spotless:check': 'format' },
   },
   sbt: { stack: 'sbt', hasTasks: true },
-  dotnet: { stack: 'dotnet', does: { test: 'test', format: 'format', build: 'build' }, waits: ['watch'] },
+  dotnet: {
+    stack: 'dotnet', does: { test: 'test', format: 'format', build: 'build' }, waits: ['watch'],
+    sandbox: ONE_PROCESSOR,
+  },
 
   rspec: { stack: 'ruby', does: 'test' },
   rails: { stack: 'ruby', does: { test: 'test', 'test:system': 'e2e' }, waits: ['server'] },
