@@ -10,6 +10,7 @@ import { afterAll, describe, expect, inject, test } from 'vitest';
 import { withoutNpmScript } from '../src/codex/install.ts';
 import { Disk } from '../src/disk/files.ts';
 import { callTool, say } from '../src/live/scripted-model.ts';
+import { SANDBOX_NEEDS, shSetting } from '../src/repo/sandbox-needs.ts';
 import { CODEX, toolOutputs, withModel } from './support/codex.ts';
 import { canMountPolicy, withPolicy } from './support/policy.ts';
 import { roleFile, sandbox } from './support/sandbox.ts';
@@ -178,6 +179,12 @@ describe.skipIf(process.platform === 'win32').concurrent.each(RELEASES)('on %s',
       },
       true,
     ],
+    [
+      'a required ban alone',
+      {},
+      { [REQUIREMENTS]: 'permissions.filesystem.deny_read = ["~/../project/secret"]' },
+      true,
+    ],
     ['a managed sandbox', {}, { [MANAGED]: 'sandbox_mode = "danger-full-access"' }, false],
     ['a managed profile', {}, { [MANAGED]: 'default_permissions = ":workspace"' }, false],
     ["an administrator's rule that allows", {}, { 'rules/all.rules': ALLOW }, false],
@@ -261,6 +268,12 @@ describe.skipIf(process.platform === 'win32').concurrent.each(RELEASES)('on %s',
       expect([result.exitCode, leftOver(box)]).toEqual([code, []]);
     });
 
+    test('is done without where Codex takes its path for a glob', async () => {
+      const box = project({ '../tmp[1]/kept': '' });
+      box.env.TMPDIR = box.path('../tmp[1]');
+      expect(await run(box)).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('no scratch folder') });
+    });
+
     test('does not bring back checks that write into the project', async () => {
       expect(offered(await run(await withChecks(project()), [], []))).toEqual(['go test']);
       expect(offered(await run(await withChecks(project()), ['--write'], []))).toHaveLength(3);
@@ -274,6 +287,22 @@ describe.skipIf(process.platform === 'win32').concurrent.each(RELEASES)('on %s',
         expect(result.stderr).toContain('no scratch folder');
       },
     );
+
+    underPolicy('is what a role needs to be sent to AGENTS.md for its checks', async () => {
+      const isSent = async (policy) => {
+        const box = project({ 'go.mod': 'module calc\n', 'AGENTS.md': 'Test with `go test ./...`.\n' }, policy);
+        expect((await box.cli(['init', '--yes'])).exitCode).toBe(0);
+        const { requests } = await start(box, ['run', 'reviewer', 'Go.'], []);
+        return requests[0].raw.includes('Those in `AGENTS.md`');
+      };
+      expect(await isSent(undefined)).toBe(true);
+      expect(await isSent({ [REQUIREMENTS]: 'allowed_sandbox_modes = ["read-only"]' })).toBe(false);
+    });
+
+    test("is where a role's own line puts a cache", async () => {
+      const { seen } = await run(project(), [], [shell(`${shSetting(SANDBOX_NEEDS.go)}; mkdir -v "$GOCACHE"`)]);
+      expect(seen).toContain('exited with code 0');
+    });
 
     for (const { check, tools, files, prepare, edited } of STACKS) {
       test.skipIf(!tools.every((tool) => has(...tool)))(`lets ${check} pass`, { timeout: 240_000 }, async () => {

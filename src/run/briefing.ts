@@ -1,11 +1,12 @@
 import { delimiter, isAbsolute, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { pathOutsideProject } from '../codex/install.ts';
 import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
 import { type Role, sourceOf } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { isFolder } from '../disk/files.ts';
 import { parseToml, stringAt, type TomlTable } from '../disk/toml.ts';
-import { targetFolder } from '../roles/checks.ts';
+import { NO_CHECKS, targetFolder } from '../roles/checks.ts';
 import { readRole } from '../roles/read.ts';
 import { quoted } from '../text/encode.ts';
 import { listed } from '../text/words.ts';
@@ -24,11 +25,12 @@ function withheldFolders({ files, place }: Setup): string[] {
 async function withRunnableChecks(setup: Setup, role: Role, { sandbox, hasScratch }: Confinement): Promise<TomlTable> {
   if (sandbox !== 'read-only') return role.settings;
   const answers = readRole(role);
-  const checks = hasScratch ? answers.checks.filter((check) => !writesInProject(check)) : [];
-  if (checks.length === answers.checks.length) return role.settings;
+  const checks = answers.checks.filter((check) => !writesInProject(check));
+  const runnable = { ...answers, ...(hasScratch ? { checks } : NO_CHECKS) };
+  if (isDeepStrictEqual(runnable, answers)) return role.settings;
 
   const { openRole, reviseRole } = await import('../roles/revise.ts');
-  const { text } = await reviseRole(await openRole(setup, role), { ...answers, checks }, targetFolder(setup), false);
+  const { text } = await reviseRole(await openRole(setup, role), runnable, targetFolder(setup), false);
   return parseToml(text, sourceOf(role));
 }
 

@@ -144,8 +144,9 @@ async function settle(ask: Ask, setup: Setup, wanted: Wanted): Promise<Confineme
   async function withScratch(way: Way, thread: Thread): Promise<Way | undefined> {
     if (!scratch || !(isReadOnly || way.isNarrowed)) return undefined;
     const wider = withWritable(way, scratch, hasNetwork(thread));
-    const isGranted = holds(wider, 'workspace-write', await threadOf(wider), thread);
-    return isGranted && !(await problemOf(wider)) ? wider : undefined;
+    // The sandbox is tried first, since a profile that Codex cannot load is an error to a thread.
+    if (await problemOf(wider)) return undefined;
+    return holds(wider, 'workspace-write', await threadOf(wider), thread) ? wider : undefined;
   }
 
   for (const way of ways) {
