@@ -2,6 +2,7 @@
 
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { stateFolder } from '../apply/records.ts';
 import { readGitIndex } from '../codex/git-index.ts';
 import type { Place } from '../codex/place.ts';
 import { Disk } from '../disk/files.ts';
@@ -23,6 +24,8 @@ export interface Listing {
 export function listProject({ gitRoot, root, home }: Place, earlier?: Listing): Listing {
   const listing: Listing = { files: new Set(), folders: new Set(), rules: new Map() };
   const disk = new Disk();
+  // Where the home is a checkout, our own copies lie in it.
+  const copies = disk.locate(stateFolder()).real;
 
   function listCheckout(top: string): void {
     const rules = new IgnoreRules(disk, top, home);
@@ -35,7 +38,8 @@ export function listProject({ gitRoot, root, home }: Place, earlier?: Listing): 
       listing.folders.add(folder);
       for (const entry of readdirSync(folder, { withFileTypes: true })) {
         const path = join(folder, entry.name);
-        if (entry.name === '.git' || isIgnored(path, entry.isDirectory() ? 'folder' : 'file')) continue;
+        if (entry.name === '.git' || path === copies) continue;
+        if (isIgnored(path, entry.isDirectory() ? 'folder' : 'file')) continue;
 
         if (entry.isFile() || entry.isSymbolicLink()) listing.files.add(path);
         else if (!entry.isDirectory()) continue;

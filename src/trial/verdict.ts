@@ -83,10 +83,10 @@ function hindered(evidence: Evidence): Verdict | undefined {
 
   const block = BLOCKS[found.obstacle];
   const verdict: Verdict = { result: 'blocked', cause: `${block.cause}: ${found.line}`, remedy: block.remedy };
-  if (sandbox.isReadOnly) {
+  if (sandbox.isReadOnly && found.obstacle === 'write') {
     return { ...verdict, remedy: 'Your config makes Codex read-only here, so no worker can write either.' };
   }
-  if (!block.needsToListen || sandbox.listens) return verdict;
+  if (!block.needsToListen || sandbox.listens || sandbox.isReadOnly) return verdict;
   return { ...verdict, remedy: `${block.remedy} ${listeningRemedy(setup, sandbox)}`, needsToListen: true };
 }
 

@@ -157,7 +157,7 @@ describe('undo', () => {
     const records = fs.readdirSync(folder).map((name) => join(folder, name));
     expect(records).toHaveLength(20);
     if (!isWindows) for (const path of [folder, ...records]) expect(fs.statSync(path).mode & 0o077).toBe(0);
-    fs.writeFileSync(records.at(-1), '{"version": 2}');
+    fs.writeFileSync(records.at(-1), '{"version": 3}');
     await refused(box, ['undo'], /newer create-codex-agents/);
   });
 });

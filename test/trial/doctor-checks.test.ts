@@ -207,6 +207,23 @@ describe.skipIf(!hasSandbox)('a check that rewrites files', () => {
     expect([...fs.readFileSync(box.path('logo.png'))]).toEqual([0xff, 1]);
   });
 
+  test("is seen in a nested checkout, and neither a tool's own ignored cache nor our copies count", async () => {
+    const box = project({ '.gitignore': '*.txt\n', 'lib/a.txt': 'old' });
+    box.git('init', '--quiet', 'lib');
+    box.env.XDG_STATE_HOME = box.path('state');
+    const report = await tryChecks(box, 'mkdir .cache; echo "*" > .cache/.gitignore; touch .cache/a', 'rm lib/a.txt');
+    expect(report.tried.map(({ changed }) => changed)).toEqual([[], ['lib/a.txt']]);
+  });
+
+  test('can be undone once a folder that took the place of a file is gone', async () => {
+    const box = project({ out: 'a file' });
+    await tryChecks(box, 'rm out; mkdir out; touch out/a');
+    expect((await box.cli(['undo', '--yes'])).stderr).toContain('out is in the way');
+    fs.rmSync(box.path('out'), { recursive: true });
+    await box.cli(['undo', '--yes']);
+    expect(box.read('out')).toBe('a file');
+  });
+
   test('is not run where no record can be made', async () => {
     const box = project({ 'a.txt': 'old' });
     fs.writeFileSync(box.env.XDG_STATE_HOME, 'a file, not a folder');
