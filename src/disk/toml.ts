@@ -1,5 +1,6 @@
 import { parse, TomlError, type TomlTable, type TomlValue } from 'smol-toml';
 import { Failure, FileProblem } from '../errors.ts';
+import { FENCE } from '../text/fences.ts';
 import { showPath } from '../text/paths.ts';
 import { MAX_DEPTH, MAX_TOML_BRANCHES, MAX_TOML_KEYS } from './files.ts';
 
@@ -67,7 +68,7 @@ const HIDDEN_CAUSES: [line: RegExp, reason: string, remedy: string][] = [
   [/^(?:<{7}|={7}|>{7})/, 'it holds a git conflict', 'Settle that first.'],
   [/\r(?!$)/, 'a line ends in a lone carriage return', 'Save it with LF or CRLF line endings.'],
   [/^[^"'#]*[\u00A0\u3000]/, 'this line has a no-break or wide space', 'Type a plain space there.'],
-  [/^```/, 'this line is a Markdown code fence', 'Delete the fences.'],
+  [FENCE, 'this line is a Markdown code fence', 'Delete the fences.'],
 ];
 
 /** Strings and comments are passed over. An escaped quote can throw the count off until the end of its line. */

@@ -64,7 +64,8 @@ const BANS = [
 /** At the start of a sentence, since "Workers must not spawn subagents" agrees with the block. */
 const BAN = new RegExp(`(?:^\\W*|: )(?:${BANS.join('|')})`, 'i');
 const DO_NOT_USE_IN_JAPANESE = /使わな|(?:使用|利用|起動)?(?:しな|は?禁止)/;
-const BAN_IN_JAPANESE = new RegExp(`(?:^|[、:：])サブエージェント[はをの]?${anyOf(DO_NOT_USE_IN_JAPANESE)}`);
+const SUBAGENTS_IN_JAPANESE = /(?:^|[、:：])サブエージェント[はをの]?/;
+const BAN_IN_JAPANESE = new RegExp(anyOf(SUBAGENTS_IN_JAPANESE) + anyOf(DO_NOT_USE_IN_JAPANESE));
 const NAMES_DELEGATION = /agent|delegate|エージェント/i;
 const STARTS_BLOCK = /^(?:[-*+>#|]+|\d+[.)])\s+/;
 

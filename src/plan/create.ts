@@ -52,9 +52,8 @@ export async function planCreate(
     ...imported.flatMap((role) => addRole(planning, role, 'keep')),
   ];
   if (answers.budget === undefined && codex.catalog.foreignProvider && roles.some((role) => !role.model)) {
-    notices.add(
-      `Your model provider is "${codex.catalog.foreignProvider}", so no model is pinned. Use --model or --budget to pin one.`,
-    );
+    const fact = `Your model provider is "${codex.catalog.foreignProvider}", so no model is pinned.`;
+    notices.add(`${fact} Use --model or --budget to pin one.`);
   }
 
   if (bringsAll) planConfig(planning, answers);

@@ -65,7 +65,7 @@ export class StillInConflict extends Failure {
 /** The job bears on these parts of the set-up, so each file of theirs that cannot be read leaves it unfinished. */
 export function needReadable({ setup, unfinished }: Planning, ...parts: FilePart[]): void {
   for (const { message } of parts.flatMap((part) => unreadFilesOf(setup, part)))
-    unfinished.add(`${message} It is left as it is until you run this again.`);
+    unfinished.add(`${message} Then run this again.`);
 }
 
 const loaded = new WeakMap<Draft, { setup: Setup; edits: number }>();

@@ -3,7 +3,7 @@ import { layerOf } from '../codex/layers.ts';
 import { resolveUnpinned } from '../codex/resolve.ts';
 import { type Definition, sourceOf } from '../codex/roles.ts';
 import { isTarget, requireReadableConfigs, targetDefinitions } from '../codex/setup.ts';
-import { hasStamp } from '../edit/stamp.ts';
+import { unreadFilesOf } from '../footprint/unread.ts';
 import { currentModel, nearestEffort } from '../recommend/models.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
 import { formattingOf } from '../repo/survey.ts';
@@ -33,7 +33,9 @@ function rolesToUpdate({ setup, notices }: Planning, names: string[]): Definitio
   const reachable = new Set(editable.map(intendedName));
   const stuck = chosen.filter((role) => !reachable.has(intendedName(role)));
   if (stuck[0] && names.length > 0) throw notEditable(stuck[0]);
-  const unread = stuck.filter((role) => role.faults.length > 0 && !hasStamp(role.text)).map(intendedName);
+  // Those of ours are named with their cause, as what leaves the job unfinished.
+  const ours = unreadFilesOf(setup, 'roles').map(({ file }) => file);
+  const unread = stuck.filter((role) => role.faults.length > 0 && !ours.includes(sourceOf(role))).map(intendedName);
   if (unread.length > 0)
     notices.add(`Left as they are, since Codex cannot read them: ${someOf(unread)}. ${command('doctor')} says why.`);
   return [...new Map(editable.map((role) => [setup.files.locate(sourceOf(role)).real, role])).values()];
@@ -47,11 +49,9 @@ function mendDefaults(planning: Planning): void {
   let moved = model;
   if (model !== undefined && modelFrom === 'agents default' && isOwn('default_subagent_model')) {
     moved = currentModel(codex.catalog, model);
+    const unplaced = `\`default_subagent_model\` is "${model}", which cannot be placed and is left.`;
     if (moved) setConfigKey(planning, 'default-model', moved, { isRepair: true });
-    else
-      notices.add(
-        `\`default_subagent_model\` is "${model}", which cannot be placed and is left. A default that Codex does not know fails every spawn.`,
-      );
+    else notices.add(`${unplaced} A default that Codex does not know fails every spawn.`);
   }
   if (effort !== undefined && effortFrom === 'agents default' && isOwn('default_subagent_reasoning_effort')) {
     setConfigKey(planning, 'default-effort', nearestEffort(codex.catalog, moved, effort), { isRepair: true });
@@ -66,7 +66,8 @@ function reasonFor(old: StoredRole, role: StoredRole): string {
 
 function movedNotice({ name, area }: StoredRole, missing: string[]): string {
   const remedy = command(`edit ${shellWord(name)} ${area.length > 0 ? '--area' : '--path'} PATH`);
-  return `${name} works in ${someOf(missing)}, which is not here, so its checks stay. If that has moved, use ${remedy}.`;
+  const fact = `${name} works in ${someOf(missing)}, which is not here, so its checks stay.`;
+  return `${fact} If that has moved, use ${remedy}.`;
 }
 
 async function updateRoles(planning: Planning, definitions: Definition[], update: Update): Promise<RoleSummary[]> {
@@ -104,10 +105,10 @@ async function updateRoles(planning: Planning, definitions: Definition[], update
         `These are OpenAI's model names. Check that your provider, "${catalog.foreignProvider}", serves them.`,
       );
   }
-  if (left.length > 0)
-    notices.add(
-      `Left as they are, since their models cannot be placed: ${someOf(left, 12)}. Use ${command('update NAME --model M')}.`,
-    );
+  if (left.length > 0) {
+    const fact = `Left as they are, since their models cannot be placed: ${someOf(left, 12)}.`;
+    notices.add(`${fact} Use ${command('update NAME --model M')}.`);
+  }
   for (const notice of unknownModelNotice(catalog, model)) notices.add(notice);
   return updated;
 }
