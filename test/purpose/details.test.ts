@@ -42,7 +42,7 @@ test.each([
   ['explore the payment flow', 'payment_explorer'],
   ['find out why the build fails', 'debugger'],
   ['make the tests pass', 'test_worker'],
-  ['review the stripe integration', 'stripe_reviewer'],
+  ['review the stripe integration', 'code_reviewer'],
   ['ログを要約する', 'log_summarizer'],
   ['テストを書く', 'test_writer'],
   ['', 'code_explorer'],

@@ -8,7 +8,8 @@ import { shownReasons } from '../../src/ui/report.ts';
 const FILES = ['apps/web/a.ts', 'packages/api/a.ts', 'db/migrate/1.sql', 'docs/a.md', 'README.md', 'yarn.lock'];
 const exists = (path) => FILES.some((file) => `${file}/`.startsWith(`${path}/`));
 const read = (purpose) => readPurpose(purpose, { exists });
-const textOf = (purpose) => roleText({ name: 'a', purpose, checks: [], ...read(purpose) }, '.');
+const textOf = (purpose) =>
+  roleText({ name: 'a', purpose, checks: [], checksIn: [], unsafeChecks: [], guides: [], ...read(purpose) }, '.');
 
 test.each([
   ['Fix CSS bugs. Nothing outside apps/web should change.', 'worker', ['apps/web'], []],
@@ -46,7 +47,6 @@ test.each([
   ['Fix flaky tests', 'flaky_test_fixer'],
   ['make sure we never leak API keys to the browser', 'api_checker'],
   ['Inspect packages/api for missing auth checks', 'auth_reviewer'],
-  ['Help new hires understand our Kafka consumers', 'kafka_explorer'],
   ['db/migrate にロックの危険がないか見る', 'migration_reviewer'],
 ])('%j is named %s', (purpose, name) => {
   expect(read(purpose).names[0]).toBe(name);

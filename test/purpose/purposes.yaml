@@ -56,7 +56,6 @@ explorer:
   - キャッシュの仕組みを解説して
   - コードの歴史を調べる人
   - Read-only scout that locates the files, symbols and tests relevant to a change and returns paths with line numbers.
-  - Fast, cheap agent for searching the repository and answering narrow questions about where things live.
   - "External reference lookup: library APIs, version differences, migration guides."
 worker:
   - test writer
@@ -83,7 +82,6 @@ worker:
   - フロントエンド開発
   - 誤字をなおす
   - knock out small tickets
-  - cover the parser with tests
   - check for outdated packages and upgrade them
   - comment the tricky functions
   - commit and push my work
@@ -136,7 +134,6 @@ reviewer:
   - 命名規約違反を見つける
   - 辛口レビュアー
   - 品質チェック
-  - 設計にツッコミを入れる
   - リファクタ後の確認
   - 他のエージェントが書いたコードを採点
   - tear my pr to shreds

@@ -1,23 +1,32 @@
 import type { Depth, Focus, Kind } from '../kinds.ts';
-import { mayChangeFiles, mentions } from './clause.ts';
+import { mayEdit, mentions } from './clause.ts';
 import { clausesOf, isReadable } from './clauses.ts';
 import { englishWords } from './english.ts';
 import { bansEditing, decideKind } from './kind.ts';
 import { nameRole } from './names.ts';
-import { findPlaces, type NamedPlaces, toolWritten, workedPaths } from './places.ts';
+import { findPlaces, isBannedByHand, mentionsOfPaths, type NamedPlaces } from './places.ts';
 import { sentencesOf } from './sentences.ts';
 import { findChecks, findMissingServers, type NamedCheck } from './tools.ts';
-import { askedThemes, bannedThemes, findDepth, findFocuses, findJob, type Job, type Theme, workOf } from './topics.ts';
+import {
+  askedThemes,
+  bannedThemes,
+  findDepth,
+  findFocuses,
+  findJob,
+  findWork,
+  type Job,
+  type Theme,
+} from './topics.ts';
 import { givesReplyForm, summarise } from './wording.ts';
 import { GENERAL_WORDS } from './words/topics.ts';
 
 export interface PurposeContext {
   /** The kind that the user chose. */
-  kind?: Kind | undefined;
+  kind?: Kind;
   /** Whether a file, a folder or the fixed part of a glob is in the repository. */
-  exists?: ((path: string) => boolean) | undefined;
+  exists?: (path: string) => boolean;
   /** The MCP servers that are configured. */
-  servers?: readonly string[] | undefined;
+  servers?: string[];
 }
 
 /** What a role's text heeds. It comes from the purpose and the kind alone, so that a stored role renders the same. */
@@ -70,13 +79,14 @@ export function readPurpose(purpose: string, context: PurposeContext = {}): Purp
   const banned = clauses.filter(({ isBanned }) => isBanned);
   const decision = decideKind(clauses, context.kind);
 
-  const paths = workedPaths(sentences);
-  const work = workOf(asked, decision, englishWords(paths.join(' ').replaceAll('db/migrate', 'migration')));
+  const named = mentionsOfPaths(sentences);
+  const paths = named.flatMap(({ path, use }) => (use === 'named' || use === 'only' ? path : []));
+  const work = findWork(asked, decision, englishWords(paths.join(' ').replace('/migrate', ' migration')));
   const job = findJob(work);
   const focuses = findFocuses(work, job, banned);
 
   const hasSubject = work.words.some((word) => /\w/.test(word) && !mentions([word], GENERAL_WORDS));
-  const leavesSubjectOut = banned.some(({ sense }) => !mayChangeFiles(sense));
+  const leavesSubjectOut = banned.some(({ sense }) => !mayEdit(sense));
 
   return {
     isReadable: readable,
@@ -84,16 +94,16 @@ export function readPurpose(purpose: string, context: PurposeContext = {}): Purp
     sure: decision.sure,
     focuses,
     depth: findDepth(work, job),
-    names: nameRole(work, job, focuses, paths),
+    names: nameRole(work, job, paths),
     ...findPlaces(sentences, decision.kind, exists),
     namedChecks: findChecks(sentences, exists),
-    missingServers: servers ? findMissingServers(sentences, servers) : [],
+    missingServers: servers ? findMissingServers(purpose, servers) : [],
     traits: {
       job,
       asks: askedThemes(work, asked),
       bans: bannedThemes(banned),
-      bansEditing: clauses.some(bansEditing),
-      toolWritten: toolWritten(sentences),
+      bansEditing: clauses.some((clause) => bansEditing(clause)),
+      toolWritten: named.filter(isBannedByHand).map(({ path }) => path),
       isSpecific: !readable || hasSubject || leavesSubjectOut,
       isPartlyRead: !readable || purpose.length > LONG_PURPOSE,
       hasReplyForm: asked.some(givesReplyForm),

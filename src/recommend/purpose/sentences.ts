@@ -2,7 +2,7 @@
 // Nothing here looks at the disk.
 
 import { markdownParts } from '../../text/fences.ts';
-import { commandAt, isCommand } from './commands.ts';
+import { isCommand, replaceCommands } from './commands.ts';
 import { senseOf } from './lexicon.ts';
 
 export interface Literal {
@@ -23,14 +23,16 @@ export interface Sentence {
 export const MARK = /⟦(\d+)⟧/g;
 export const JAPANESE = /[ぁ-ヿ一-鿿]/;
 
-const QUOTED = /`([^`]+)`|["“「]([^"“”「」]+)["”」]/g;
-const URL = /\b[a-z]{2,10}:\/\/[!-~]*[\w/]/g;
+const QUOTED = /`([^`]+)`|(?<!^)["“「]([^"“”「」]+)["”」]/g;
 
 const NAME_LETTER = /[\w\u00c0-\u024f.*@~$+\\/-]/;
 const BRACKETS = /\{[\w.,*/-]+\}|(?<=\/)(?:\[+[\w.-]+\]+|\([\w.-]+\))/;
 /** A name may be Japanese only after a slash, where it is not the word for "under" or "except". */
 const JAPANESE_NAME = /(?<=\/)(?!配下|直下|以[下外]|内|フォルダ|ディレクトリ)[ァ-ー一-鿿]+/;
-const TOKEN = new RegExp(`(?:\\b[A-Z]:)?(?:${NAME_LETTER.source}|${BRACKETS.source}|${JAPANESE_NAME.source})+`, 'g');
+const TOKEN = new RegExp(
+  `(?:\\b\\w+:(?=[/\\\\]))?(?:${NAME_LETTER.source}|${BRACKETS.source}|${JAPANESE_NAME.source})+`,
+  'g',
+);
 const PATH_SHAPE = /[\w*][\\/]|[\\/][\w*]|^\.[a-z]{2}|[\w*]{2}\.[a-z{]|\*\.\w/;
 
 /** "Find/fix", "and/or" and "CI/CD" only look like paths. */
@@ -43,11 +45,11 @@ function masked(typed: string): Pick<Sentence, 'text' | 'literals'> {
   const literals: Literal[] = [];
   const mark = (type: Literal['type'], text: string) => `⟦${literals.push({ type, text }) - 1}⟧`;
 
-  function maskQuoted(whole: string, code: string | undefined, quote = '') {
-    if (code !== undefined) return mark(isCommand(code.trim(), typed) ? 'command' : 'path', code.trim());
-    if (commandAt(quote, 0, true) === quote) return mark('command', quote);
-    // What is quoted is a name or an example, and its verbs are not the role's.
-    return whole === typed ? quote : mark('path', quote);
+  // What stands in quotes is a name or an example, and its verbs are not the role's.
+  function maskQuoted(_: string, code: string | undefined, quote: string, at: number) {
+    const text = (code ?? quote).trim();
+    const isRun = code ? isCommand(text, typed.slice(0, at).slice(-100)) : replaceCommands(text, () => '') === '';
+    return mark(isRun ? 'command' : 'path', text);
   }
 
   function maskPath(token: string) {
@@ -56,30 +58,13 @@ function masked(typed: string): Pick<Sentence, 'text' | 'literals'> {
     return PATH_SHAPE.test(path) && !joinsWords(path) ? token.replace(path, () => mark('path', path)) : token;
   }
 
-  let text = typed
-    .replace(QUOTED, maskQuoted)
-    .normalize('NFKC')
-    .replace(URL, (url) => mark('path', url));
-
-  const wordStart = /(?<![\w/.-])[a-z.]/g;
-  for (let start = wordStart.exec(text); start; start = wordStart.exec(text)) {
-    const command = commandAt(text, start.index);
-    if (command)
-      text = text.slice(0, start.index) + mark('command', command) + text.slice(start.index + command.length);
-  }
-  return { text: text.replace(TOKEN, maskPath), literals };
+  const unquoted = typed.replace(QUOTED, maskQuoted).normalize('NFKC');
+  const text = replaceCommands(unquoted, (command) => mark('command', command)).replace(TOKEN, maskPath);
+  return { text, literals };
 }
 
 /** The stops in "e.g.", "./..." and "ruff check ." end no sentence. */
-const ENGLISH_END = /(?<=[^\s.][.!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.)\s+/;
-const JAPANESE_END = /(?<=[。！？])(?![)）」])/;
-const CODE_OR_END = new RegExp(`\`[^\`]*\`|(${ENGLISH_END.source}|${JAPANESE_END.source})`, 'g');
-
-const splitLine = (line: string): string[] =>
-  line
-    .replace(CODE_OR_END, (code, end) => (end === undefined ? code : '\n'))
-    .split('\n')
-    .filter((sentence) => sentence.trim() !== '');
+const SENTENCE_END = /(?<=[^\s.][.!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.)\s+|(?<=[。！？])(?![)）」]|$)/;
 
 const BULLET = /^(?:[-*+•] +|・|\d+[.)] +)/;
 /** A long line that goes on in lower case was wrapped by an editor. */
@@ -102,7 +87,7 @@ export function sentencesOf(purpose: string): Sentence[] {
     const isItem = item !== line.trim() || /^`[^`]+`$/.test(item);
     if (!isItem) heading = undefined;
 
-    for (const typed of splitLine(item.replace(/^#+ (.*?):?$/, '$1:'))) {
+    for (const typed of item.replace(/^#+ (.*?):?$/, '$1:').split(SENTENCE_END)) {
       sentences.push({ typed: typed.trim(), ...masked(typed.trim()), heading });
     }
     if (sentences.at(-1)?.text.endsWith(':')) heading = sentences.at(-1);

@@ -17,7 +17,7 @@ const BANNED_AFTER = /^[はをも]?(?:絶対に?)?(?:実行|使|走らせ|回)?[
 /** "Never finish without running it" demands it. */
 const DOUBLE_BAN = /\b(?:never|not|dont)\b.* (?:without|skip|forget)\b[\w ]{0,12}$/;
 
-const isBanned = ({ before, after }: Pick<Listing, 'before' | 'after'>): boolean =>
+const isBanned = ({ before, after }: Listing): boolean =>
   (BANNED_BEFORE.test(before) && !DOUBLE_BAN.test(before)) || BANNED_AFTER.test(after);
 
 const CHECK_WITH = /\b(?:check|verif|validat|test)[\w ]{0,25}(?:with|using|via|running)$/;
@@ -49,7 +49,7 @@ function folderOf({ before, after }: Listing, { literals }: Sentence, isFolder: 
 /** `cd api && pytest` is one check, and `pnpm lint && pnpm test` two. */
 const singleCommands = (line: string): string[] => (line.startsWith('cd ') ? [line] : line.split(/ *(?:&&|;) */));
 
-export function findChecks(sentences: readonly Sentence[], exists: (path: string) => boolean): NamedCheck[] {
+export function findChecks(sentences: Sentence[], exists: (path: string) => boolean): NamedCheck[] {
   return sentences.flatMap((sentence) =>
     listingsOf(sentence, 'command')
       .filter((listing) => !isBanned(listing))
@@ -62,29 +62,14 @@ export function findChecks(sentences: readonly Sentence[], exists: (path: string
   );
 }
 
-const SERVER_NAME =
-  /(?<![\w-])([\w-]+)[`"]?(?: | ?の ?)mcp\b(?! server (?:call|nam))|\bmcp(?:__| server (?:called|named) `?)([a-z\d-]+)/g;
-const NO_NAMES = [...DETERMINERS, ...PREPOSITIONS, 'use', 'uses', 'and', 'or', 'no', 'other', 'local', 'available'];
-/** The server is then what the role works on, and not a tool of its own. */
-const WORKED_ON = /\b(?:implement|build|writ|creat|develop|maintain|review|test|fix)\w* (?:the |our |an? )?$/;
-const WORKED_ON_JAPANESE = /^ ?(?:サーバー?)?[をの](?:実装|開発|作|保守|レビュー)/;
+const SERVER_NAME = /\b([a-z][\w-]+) ?の? ?mcp\b(?! server named)|\bmcp(?:__| server named )([a-z\d-]+)/g;
+const NO_NAMES = [...DETERMINERS, ...PREPOSITIONS, 'use', 'uses', 'no', 'and', 'other', 'available'];
+const WORKS_ON_SERVER = /\b(?:implement|build|not use|never use)\w* (?:the )?\w+ mcp|mcp ?サーバー?を/;
 
-function serversIn({ typed }: Sentence): string[] {
-  const text = typed.toLowerCase().replace(/['’]/g, '');
-  return [...text.matchAll(SERVER_NAME)].flatMap(({ 0: mention, 1: nameBefore, 2: nameAfter, index }) => {
-    const name = nameBefore ?? nameAfter ?? '';
-    const [before, after] = [text.slice(0, index), text.slice(index + mention.length)];
-
-    const isTool = !WORKED_ON.test(before) && !WORKED_ON_JAPANESE.test(after);
-    const isWanted = !isBanned({ before: before.replace(/(?: the)? $/, ''), after });
-    return isTool && isWanted && !NO_NAMES.includes(name) && !senseOf(name) ? name : [];
-  });
-}
-
-const bare = (server: string): string => server.toLowerCase().replace(/mcp|server|[^a-z0-9]/g, '');
-
-export function findMissingServers(sentences: readonly Sentence[], servers: readonly string[]): string[] {
-  const configured = servers.map(bare).filter(Boolean);
-  const isConfigured = (name: string) => configured.some((server) => server.includes(name) || name.includes(server));
-  return [...new Set(sentences.flatMap(serversIn))].filter((name) => bare(name) !== '' && !isConfigured(bare(name)));
+/** The servers that the purpose tells the role to use, and that are not configured. */
+export function findMissingServers(purpose: string, servers: string[]): string[] {
+  const text = purpose.toLowerCase().replace(WORKS_ON_SERVER, '');
+  const names = [...text.matchAll(SERVER_NAME)].map(([, before, after]) => before ?? after ?? '');
+  const isConfigured = (name: string) => servers.some((server) => server.toLowerCase().includes(name));
+  return [...new Set(names)].filter((name) => !NO_NAMES.includes(name) && !senseOf(name) && !isConfigured(name));
 }

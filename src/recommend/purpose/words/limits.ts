@@ -1,36 +1,28 @@
 // The English words before a path that say what a role may do there.
+// biome-ignore-all format: word lists
 
-// biome-ignore format: a word list
 export const NEGATIONS = ['never', 'not', 'dont', 'doesnt', 'cant', 'cannot', 'mustnt', 'shouldnt', 'isnt', 'without',
   'avoid', 'no', 'nothing'];
 
-// biome-ignore format: a word list
 export const TOUCHING = ['touch', 'edit', 'modify', 'change', 'alter', 'write', 'overwrite', 'rewrite', 'update',
   'regenerate', 'record', 'mess with', 'review', 'read'];
 
 /** To ban changes to these in a folder is to ban the folder. */
-// biome-ignore format: a word list
 export const WHOLE_FILES = ['the', 'any', 'generated', 'vendored', 'code', 'source', 'test', 'snapshot', 'migration',
   'docs', 'fixture'];
 
-// biome-ignore format: a word list
-export const EXCEPTIONS = ['except', 'excluding', 'outside', 'other than', 'apart from', 'anything but', 'anywhere but',
-  'everything but', 'nothing but', 'that isnt'];
+export const EXCEPTIONS = ['except', 'excluding', 'outside', 'other than', 'apart from', 'that isnt'];
 
-// biome-ignore format: a word list
 export const KEEPING_OUT = ['ignore', 'skip', 'exclude', 'leave', 'stay out', 'keep out', 'hands off', 'away from',
   'off limits', 'protected'];
 
-// biome-ignore format: a word list
 export const KEEPING_IN = ['exclusively', 'solely', 'restricted', 'limited', 'confined', 'scope', 'stay', 'stick',
   'keep your changes', 'keep changes', 'restrict changes', 'limit changes', 'limit edits', 'restrict edits'];
 
-// biome-ignore format: a word list
 export const SOURCES = ['from', 'based on', 'according', 'against', 'per', 'see', 'follow', 'read', 'use', 'using',
   'with', 'listed', 'described'];
 
 /** What may stand between one of those and the path. */
-// biome-ignore format: a word list
 export const FILLERS = ['the', 'any', 'anything', 'file', 'files', 'folder', 'directory', 'in', 'under', 'inside',
   'within', 'to', 'of', 'for', ':', '('];
 
