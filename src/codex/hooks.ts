@@ -49,13 +49,14 @@ const HARMLESS_GIT = 'stash (list|show)|clean.* (-[a-z]*n|--dry-run)|checkout .*
  * in single quotes, and must hold none. The PowerShell holds no double quote, which Windows would mangle on the way.
  */
 export function guardHookEntry(scope: Scope): SingleHookEntry {
+  const update = scope === 'personal' ? 'update --global' : 'update';
   const words = {
     isPersonal: scope === 'personal',
     script: GUARD_FILE,
     ack: GUARD_ACK,
     cannotRun: GUARD_CANNOT_RUN,
     noNode: 'Node.js is not on PATH, and only the user can mend that.',
-    restore: `The user can restore it with the update${scope === 'personal' ? ' --global' : ''} command of create-codex-agents.`,
+    restore: `The user can restore it with the ${update} command of create-codex-agents.`,
     limitNote: '# create-codex-agents (guard|path|protect|mcp):',
     riskyGit: `${GIT_WITH_OPTIONS} (${RISKY_GIT_VERB})`,
     harmlessGit: HARMLESS_GIT,

@@ -21,6 +21,7 @@ export interface Command {
 }
 
 const UPDATES_SNAPSHOTS = /^(?!\w*(?:NO|SKIP|DISABLE)_)\w*(?:UPDATE|BLESS)\w*=(?:1|true|yes|always)$/;
+const TELLING_OPTIONS = '--help --dry-run --dryrun --dry-run=client --dry-run=server';
 
 export const isAssignment = (word: string) => /^[A-Za-z_]\w*\+?=/.test(word);
 const asFile = (script: string) => (/[\\/]/.test(script) ? script : `./${script}`);
@@ -51,8 +52,11 @@ export function runCommand(words: string[], shell: Shell, input?: string, typed 
     own.variables.set(program.replace(/=.*/s, ''), program.replace(/^.*?=/s, ''));
     return runCommand(args, own, input);
   }
+
   const name = nameOf(program);
-  if (args.some((arg) => /^--(?:help|dry-?run(?:=client|=server)?)$/.test(arg)) || args.join() === '--version') return;
+  const onlyTells = args.some((arg) => fits(arg, TELLING_OPTIONS)) || args.join() === '--version';
+  if (onlyTells) return undefined;
+
   const limits = isExcepted(typed, shell) ? excepted(shell.limits) : shell.limits;
   const doing = `\`${typed.join(' ').replace(/^(.{60}).+/s, '$1...')}\``;
   const command = { name, program, args, input, shell: { ...shell, limits, doing } };
@@ -80,7 +84,9 @@ function isExcepted(words: string[], { limits }: Shell): boolean {
     `${list(line.replace(/['"]/g, '')).join(' ')} `.replace(/^(?:\w+=\S* )*/, '').replace(/^(p?npm|yarn) run /, '$1 ');
   const line = plain(words.join(' '));
   const starts = limits.allow.flatMap((note) => note.split(/&&|[;|]/)).map(plain);
-  const isFix = (word: string) => fits(word, `${WRITE_OPTIONS} -u`);
+
+  // To a test runner, `-u` means that it is to update its snapshots.
+  const isFix = (word: string) => fits(word, WRITE_OPTIONS) || (word === '-u' && words[0] !== 'git');
   return starts.some((start) => start.trim() && line.startsWith(start) && !list(line.slice(start.length)).some(isFix));
 }
 
@@ -103,6 +109,7 @@ function runBuiltin({ name, args, input, shell }: Command): string | undefined {
     change(shell, [made]);
     return made;
   }
+
   if (fits(name, 'cd pushd popd')) {
     const target = name === 'popd' || first === '-' ? variable(shell, 'OLDPWD') : first || os.homedir();
     shell.variables.set('OLDPWD', oneOf(shell.folders));
@@ -173,9 +180,11 @@ function runInterpreter(command: Command, { inline, valued }: (typeof INTERPRETE
     name.endsWith('sh')
       ? runScript(code, subshell(shell))
       : judgeInlineScript(code, shell, script === '-' ? rest : operands);
+
   // -i is an edit in place for Perl and Ruby. The others wait for input once the script has run.
   if (fits(name, 'perl ruby') && args.some((arg) => /^-[\dalnpw]*i/.test(arg))) change(shell, operands);
   else if (fits(name, 'python node') && has('-i')) scriptFromInput(command);
+
   if (has(inline)) run(values(inline).join('\n'));
   // A module is judged like a program beside Python.
   else if (has('-m')) runCommand([asFile(program.replace(/[^/]*$/, () => script)), ...rest], shell, input, typed);

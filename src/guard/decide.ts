@@ -28,8 +28,10 @@ export const isSubagent = (call: ToolCall): boolean => Boolean(call.agent_id || 
 export function decide(call: ToolCall, place: HookSetting): string | undefined {
   const isSpawn = /^(?!mcp__).*spawn_agent$/.test(call.tool_name);
   if (!isSubagent(call) && !isSpawn) return undefined;
+
   const { layers, repos } = surroundings(place);
   if (!isSubagent(call)) return objectionToSpawn(call, layers);
+
   const name = call.agent_type ?? 'default';
   const roles = filesOfRole(name, layers, call.transcript_path ?? '');
   if (isSpawn) return objectionToNesting(call, layers, roles) ?? objectionToSpawn(call, layers);

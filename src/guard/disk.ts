@@ -9,8 +9,9 @@ export function quietly<T>(action: () => T): T | undefined {
   return undefined;
 }
 
-export const isFolder = (file: string): boolean => quietly(() => fs.statSync(file).isDirectory()) ?? false;
-export const isFile = (file: string): boolean => quietly(() => fs.statSync(file).isFile()) ?? false;
+const statsOf = (file: string) => quietly(() => fs.statSync(file, { throwIfNoEntry: false }));
+export const isFolder = (file: string): boolean => statsOf(file)?.isDirectory() ?? false;
+export const isFile = (file: string): boolean => statsOf(file)?.isFile() ?? false;
 /** Outside Windows, a backslash can be part of a name. */
 export const withSlashes = (file: string): string => file.replaceAll(path.sep, '/');
 export const joined = (...parts: string[]): string => withSlashes(path.join(...parts));
@@ -38,7 +39,7 @@ export function* filesIn(
   if (seen.has(real)) return;
   seen.add(real);
   for (const entry of quietly(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
-    const file = joined(folder, entry.name);
+    const file = `${folder === '/' ? '' : folder}/${entry.name}`;
     if (depth <= 1 || entry.isFile() || !isFolder(file)) yield file;
     else if (entry.name !== '.git' && entry.name !== 'node_modules' && !skips(file))
       yield* filesIn(file, depth - 1, skips, seen);

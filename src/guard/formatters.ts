@@ -5,7 +5,7 @@ import { ignoreTest } from './ignore.ts';
 import { cannotFollow, change, checkChange, isTemporary, mayChangeAll, standingOf } from './limits.ts';
 import { globPattern, splitGlob } from './paths.ts';
 import { exists } from './programs.ts';
-import { checkoutOf, leadsTo, locate, type Shell } from './shell.ts';
+import { checkoutOf, innerCheckoutOf, leadsTo, locate, type Shell } from './shell.ts';
 import { FORMATTED_FILES, LEAVE_VENDOR_ALONE } from './tables.ts';
 import { fits, list, rowOf, UNKNOWN } from './text.ts';
 
@@ -15,14 +15,15 @@ const SUBCOMMANDS = 'run test lint check fix format fmt';
 const SETTING_OPTION = /^-[cp]$|^--ext$|^--.*(?:config|ignore|path|dir|cache-|exclude|plugin)[\w-]*$/;
 const EXCLUDING_OPTION = /^--(?:exclude|extend-exclude|ignore-pattern)$/;
 
-const endingsOf = (tool: string) => list(rowOf(FORMATTED_FILES, tool) ?? Object.values(FORMATTED_FILES).join(' '));
+/** Migrations are often protected, and only a formatter made for SQL takes them. */
+const USUAL_ENDINGS = list(Object.values(FORMATTED_FILES).join(' ')).filter((ending) => ending !== 'sql');
 const hasEnding = (file: string, endings: string[]) => endings.includes(path.extname(file).slice(1));
 
 /** The paths among a tool's arguments, or else its folder. */
 function pathsAmong(shell: Shell, args: string[]): string[] {
   const isPath = (arg: string) =>
     /^(?:\/|[a-z]:[\\/])|[*\0]/i.test(arg) ||
-    hasEnding(arg, endingsOf('')) ||
+    hasEnding(arg, USUAL_ENDINGS) ||
     (exists(shell, arg.replace(/[\\/].*/, '')) && !fits(arg, SUBCOMMANDS));
   const isSetting = (option = '') => SETTING_OPTION.test(option) && !fits(option, '--no-* --ignore-unknown');
   const paths = args.filter((arg, at) => /^[^-!]/.test(arg) && isPath(arg) && !isSetting(args[at - 1]));
@@ -56,16 +57,18 @@ function reformatPath(shell: Shell, tool: string, args: string[], target: string
   const isOneFile = !isFolder(folder) && path.extname(folder) !== '';
   checkChange(shell, folder, isOneFile || isFile(folder) ? 'file' : 'within');
 
-  const endings = endingsOf(tool);
+  const endings = rowOf(FORMATTED_FILES, tool)?.split(' ') ?? USUAL_ENDINGS;
   const pattern = globPattern([joined(folder, glob.replaceAll(UNKNOWN, '**')).replace(/\/$/, '')]);
   const isTaken = (file: string) => pattern.test(file) && (hasEnding(file, endings) || /\.\w+$/.test(glob));
-  const isOpen = (inner: string) => {
-    const { isOwn, isProtected, holdsProtected } = standingOf(shell, inner);
-    return (isOwn && !isProtected && !holdsProtected) || isTemporary(shell, inner, 'tree');
+  const checkout = innerCheckoutOf(shell, folder) ?? '';
+  const isOpen = (place: string, isWhole: boolean) => {
+    const { isOwn, isProtected, holdsProtected } = standingOf(shell, place, checkout);
+    return isOwn && !isProtected && !(isWhole && holdsProtected);
   };
-  if (isOpen(folder)) return;
-  for (const file of filesIn(folder, undefined, (inner) => isIgnored(inner, true) || isOpen(inner))) {
-    if (isTaken(file) && !isIgnored(file)) checkChange(shell, file, 'file');
+  if (isOpen(folder, true) || isTemporary(shell, folder, 'tree')) return;
+
+  for (const file of filesIn(folder, undefined, (inner) => isOpen(inner, true) || isIgnored(inner, true))) {
+    if (isTaken(file) && !isOpen(file, false) && !isIgnored(file)) checkChange(shell, file, 'file');
   }
 }
 

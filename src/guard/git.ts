@@ -1,4 +1,5 @@
 // Subagents share one checkout, so none of them may throw away what is uncommitted in it, or leave its branch.
+import path from 'node:path';
 import { isFolder } from './disk.ts';
 import { ignoresAllIn } from './ignore.ts';
 import { cannotFollow, change, deny, entryAt } from './limits.ts';
@@ -30,7 +31,8 @@ function disturbsCheckout(command: Parsed): boolean {
   const [first, ...files] = [...values('-m').filter(Boolean), ...named];
   if (first === undefined) return false;
   if (files.length > 0) return files.some((word) => isMany(shell, word, verb));
-  const isBranch = !exists(shell, first) && !FILE_ENDING.test(first);
+  const isDeletedFile = FILE_ENDING.test(first) && exists(shell, path.dirname(first));
+  const isBranch = !exists(shell, first) && !isDeletedFile;
   return isBranch || isMany(shell, first, verb);
 }
 

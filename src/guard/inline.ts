@@ -11,7 +11,7 @@ const EXPRESSION = `(?:${STRING}|${BRACKETS}|[^'"\`()[\\],;\\n])+`;
 /** A string or a comment, which is passed over, or the name of a function, its first argument and the others. */
 const CALL = `${STRING}|${COMMENT_OR_PATTERN}|([\\w.]+)\\((?=\\s*(${EXPRESSION})?((?:,\\s*${EXPRESSION})*))`;
 
-const TEMPORARY = /tmpdir\(|TMPDIR|mk[ds]?te?mp|gettempdir|Temporary(?:Directory|File)/;
+const TEMPORARY = /tmpdir\(|TMPDIR|mk[ds]?temp|mktmp|gettempdir|Temporary(?:Directory|File)/;
 const WRITING_MODE = /(?:^|,|mode *=) *["'](?:[rbt]*[wax+][bt+]*["']|>)|inplace *= *True/;
 
 // Functions of Python, JavaScript, Ruby, Perl and PHP, by which path they change.
@@ -38,6 +38,13 @@ function pathOf(expression: string, before: string): string {
     return set?.[1] ? pathOf(set[1], before.slice(0, set.index)) : UNKNOWN;
   });
   return (/^ *\[/.test(expression) ? oneOf(parts) : parts.join(expression.includes('+') ? '' : '/')) || UNKNOWN;
+}
+
+/** Names such as `run` and `exec` count only where they come from the module that starts programs. */
+function startsProgram(callee: string, before: string): boolean {
+  const isOfSubprocess = fits(callee, 'run call check_call check_output Popen') && before.includes('from subprocess');
+  const isOfChildProcess = /^(?:cp|child_process|)\.?(?:exec|execFile|spawn)$/.test(callee) && !before.endsWith('/');
+  return fits(callee, STARTS_PROGRAM) || isOfSubprocess || (isOfChildProcess && before.includes('child_process'));
 }
 
 /** Judges a command that a script starts, where its call spells it out: as one line, or as a list of words. */
@@ -70,8 +77,7 @@ export function judgeInlineScript(source: string, shell: Shell, args: string[] =
     if (!callee) continue;
     const name = callee.replace(/^.*?(\w+)Sync$/, 'fs.$1');
     const before = script.slice(0, index);
-    const isOfChildProcess = /^(?:cp|child_process|)\.?(?:exec|execFile|spawn)$/.test(callee) && !before.endsWith('/');
-    if (fits(callee, STARTS_PROGRAM) || (isOfChildProcess && script.includes('child_process'))) {
+    if (startsProgram(callee, before)) {
       judgeStarted(first, others, before, shell);
       continue;
     }

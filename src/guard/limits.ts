@@ -67,12 +67,13 @@ export type Area = ReturnType<typeof areaOf>;
 const isWhole = (reach: Reach) => reach === 'tree' || reach === 'deletion';
 
 export function isTemporary({ limits: { repos } }: Shell, file: string, reach: Reach): boolean {
-  const home = realPath(os.homedir());
   const touches = (kept: string) => isWithin(file, kept) || (isWhole(reach) && isWithin(kept, file));
+  if (repos.some(touches)) return false;
+  const home = realPath(os.homedir());
   return [os.tmpdir(), '/tmp', '/var/tmp', '/dev/shm']
     .map((folder) => realPath(folder))
     .filter((folder) => isWithin(file, folder))
-    .some((folder) => !repos.some(touches) && (isWithin(folder, home) || !touches(home)));
+    .some((folder) => isWithin(folder, home) || !touches(home));
 }
 
 const namesCache = (file: string) => file.split('/').some((name) => fits(name, CACHES));
@@ -83,9 +84,8 @@ function isIgnoredCache(shell: Shell, file: string): boolean {
 }
 
 /** How a path stands to the role's notes. In a worktree under the repository, they mean that worktree's files too. */
-export function standingOf(shell: Shell, file: string) {
+export function standingOf(shell: Shell, file: string, inner = innerCheckoutOf(shell, file)) {
   const { readOnly, paths, protect, repos } = shell.limits;
-  const inner = innerCheckoutOf(shell, file);
   const spellings = inner ? [file, repos[0] + file.slice(inner.length)] : [file];
   const matches = (pattern: RegExp) => spellings.some((spelling) => pattern.test(spelling));
   return {

@@ -4,8 +4,10 @@ import { change } from './limits.ts';
 import { inFolder, type Shell, subshell, variable } from './shell.ts';
 import { Cursor, choices, fits, oneOf, rowOf, UNKNOWN, type Words } from './text.ts';
 
-const POWERSHELL_KEYWORD = /(?:if|elseif|foreach|for|while|switch|param)(?= *\()|return\b/iy;
-const ASSIGNMENT = /(?:\[[\w.[\]]+\] *)?\$?[\w:]+[ \t]*=\s*|\$\w+ +in\s+/iy;
+const anyCase = ({ source }: RegExp) => new RegExp(source, 'yi');
+const POWERSHELL_KEYWORD = anyCase(/(?:if|elseif|foreach|for|while|switch|param)(?= *\()|return\b/);
+const ASSIGNMENT = anyCase(/(?:\[[\w.[\]]+\] *)?\$?[\w:]+[ \t]*=\s*|\$\w+ +in\s+/);
+const VARIABLE = anyCase(/\$(?:env:)?\w+|\$\{.*?\}/);
 /** The parameters that take no value. */
 const SWITCHES = '-force -recurse -append -no* -passthru -verbose -usebasicparsing -wait -file -directory -*:*';
 const CMDLET_OR_ASSIGNMENT = /[A-Z][A-Za-z]+-[A-Z][a-z]|\$[\w:]+ *=(?!=)/.source;
@@ -84,7 +86,7 @@ export class PowerShellReader extends Cursor {
   }
 
   readVariable(): string | undefined {
-    const name = this.take(/\$(?:env:)?\w+|\$\{.*?\}/iy).replace(/^\$\{?(?:env:)?|\}$/gi, '');
+    const name = this.take(VARIABLE).replace(/^\$\{?(?:env:)?|\}$/gi, '');
     if (/^null$/i.test(name)) return '/dev/null';
     return name ? variable(this.shell, name.toUpperCase()) || UNKNOWN : undefined;
   }
@@ -102,8 +104,8 @@ export class PowerShellReader extends Cursor {
   }
 }
 
-const WRITING_METHODS = `*]::WriteAll* *]::AppendAll* *File]::Create *]::CreateDirectory *File]::Copy *]::Delete *]::Move
-  *StreamWriter]::new *.Save`;
+const WRITING_METHODS = `*]::WriteAll* *]::AppendAll* *File]::Create *]::CreateDirectory *File]::Copy *]::Delete
+  *]::Move *StreamWriter]::new *.Save`;
 
 /** Cmdlets with their aliases, and the POSIX command that does the same with their first and second path. */
 const CMDLETS: Record<Words, (first: string, second: string) => string[]> = {

@@ -41,18 +41,25 @@ export function surroundings(place: HookSetting): { layers: Layer[]; repos: stri
   const ownLayer = realPath(place.ownLayer);
   const cwd = realPath(place.cwd);
   const above = upFrom(cwd);
-  const layerIn = (folder: string) => realPath(`${folder}/.codex`);
-  const hasLayer = (folder: string) => layerIn(folder) !== codexHome && fs.existsSync(layerIn(folder));
+  const codexFolderOf = (folder: string) => realPath(`${folder}/.codex`);
+  const hasLayer = (folder: string) => codexFolderOf(folder) !== codexHome && fs.existsSync(codexFolderOf(folder));
   const layerOf = (folder: string, base: string) => ({ folder, base, config: readText(`${folder}/config.toml`) });
+
   // With root markers of the user's own, Codex looks past a nested repository.
   const isMarked = /^\s*["']?project_root_markers/m.test(readText(`${codexHome}/config.toml`));
   const gitRoot = above.findIndex((folder) => fs.existsSync(`${folder}/.git`));
-  const outermost = above.findLastIndex((folder) => hasLayer(folder) && (isMarked || layerIn(folder) === ownLayer));
+  const outermost = above.findLastIndex(
+    (folder) => hasLayer(folder) && (isMarked || codexFolderOf(folder) === ownLayer),
+  );
   const folders = above.slice(0, Math.max(0, gitRoot, outermost) + 1);
   const root = above[gitRoot] ?? folders.at(-1) ?? cwd;
+
   const mainCheckout = /^gitdir: (.*)[\\/]\.git[\\/]worktrees[\\/]/.exec(readText(`${root}/.git`))?.[1] ?? '.';
   return {
-    layers: [...folders.filter(hasLayer).map((folder) => layerOf(layerIn(folder), folder)), layerOf(codexHome, root)],
+    layers: [
+      ...folders.filter(hasLayer).map((folder) => layerOf(codexFolderOf(folder), folder)),
+      layerOf(codexHome, root),
+    ],
     repos: [root, folders.at(-1) ?? root, realPath(path.resolve(root, mainCheckout))],
   };
 }

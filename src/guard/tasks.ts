@@ -15,8 +15,8 @@ import { tomlValue } from './toml.ts';
 export const CHECKS = 'check verify validate dry diff status list audit';
 export const SHIPS = 'push publish unpublish deploy apply delete destroy merge';
 const REFORMATS = 'format fmt scalafmt prettify autofix autocorrect correct';
-const REWRITES = `${REFORMATS} fix write rewrite update upgrade bump generate gen regen regenerate codegen codemod migrate
-  makemigrations seed drop reset wipe flush* truncate downgrade install apply bless clean`;
+const REWRITES = `${REFORMATS} fix write rewrite update upgrade bump generate gen regen regenerate codegen codemod
+  migrate makemigrations seed drop reset wipe flush* truncate downgrade install apply bless clean`;
 /** Beside these, `fix`, `write` and `apply` mean formatting. */
 const LINTERS = '*lint* prettier spotless biome ruff style cs check code all';
 const ENDS_IN_REWRITE = /[:_-](?:fix|write|update(?:-snapshots?)?|and.deploy|auto_?correct\w*)$/;
@@ -58,10 +58,11 @@ interface NamedTask {
 
 export function judgeTask(shell: Shell, { name, args = [], tool = '', text }: NamedTask): void {
   const effect = effectOf(name);
-  const has = (options: string) => list(text ?? '').some((word) => fits(word, options));
-  const isSettled = text !== undefined && followTask(shell, text);
+  const has = (options: string) => [...list(text ?? ''), ...args].some((word) => fits(word, options));
   const formats = effect === 'formats' || has(FIX_OPTIONS);
+  const isSettled = text !== undefined && followTask(shell, text);
 
+  // Where the text does not settle it, the name decides. A read-only role is always held to the name.
   if (formats && !isSettled) {
     if (shell.task) shell.task.doubts++;
     else reformat(shell, tool, args);
@@ -84,10 +85,10 @@ export function judgeScriptFile(shell: Shell, file: string, args: string[]): voi
 
 const quoted = (args: string[]) => args.map((arg) => `'${arg.replaceAll("'", "'\\''")}'`).join(' ');
 
-/** Judges a target of make or just. Only a formatter's recipe is read: others hang on conditions that we do not see. */
+/** Judges a target of make or just. The recipe is read only for formatting and linting, so that tests always run. */
 export function judgeRecipe(shell: Shell, tool: string, name: string): void {
   const files = tool === 'just' ? ['justfile', 'Justfile'] : ['Makefile', 'makefile'];
-  const isRead = shell.task || effectOf(name) === 'formats';
+  const isRead = shell.task || effectOf(name) === 'formats' || name === 'lint';
   const source = isRead ? files.map((file) => textOf(shell, file)).join('\n') : '';
   const rule = new RegExp(`^${escaped(name)} *:(?!=)([^\\n#]*).*((?:\\n[\\t #].*)*)`, 'm');
   const [found, needs = '', recipe = ''] = rule.exec(source.replace(/\r|\\\r?\n/g, '')) ?? [];

@@ -8,13 +8,18 @@ export type Words = string;
 
 export const list = (words: Words): string[] => words.match(/\S+/g) ?? [];
 
+const patternsOfWords = new Map<string, RegExp>();
+
 /** Whether a word is one of these. Case counts only in an option. */
 export function fits(word: string | undefined, words: Words): boolean {
-  const source = list(words)
-    .join('|')
-    .replace(/[^\w*|-]/g, '\\$&')
-    .replaceAll('*', '.*');
-  return word !== undefined && new RegExp(`^(?:${source})$`, word.startsWith('-') ? 's' : 'is').test(word);
+  const flags = word?.startsWith('-') ? 's' : 'is';
+  let pattern = patternsOfWords.get(`${flags} ${words}`);
+  if (!pattern) {
+    const sources = list(words).map((each) => each.replace(/[^\w*-]/g, '\\$&').replaceAll('*', '.*'));
+    pattern = new RegExp(`^(?:${sources.join('|')})$`, flags);
+    patternsOfWords.set(`${flags} ${words}`, pattern);
+  }
+  return word !== undefined && pattern.test(word);
 }
 
 /** What a table has for this name. */

@@ -22,7 +22,7 @@ import {
 import { CHECKS, inMembers, judgePackageScript, judgeRecipe, judgeScriptFile, judgeTask, SHIPS } from './tasks.ts';
 import { fits, parseOptions, rowOf, wordsIn } from './text.ts';
 
-const BUILD_TOOLS = 'make gmake gradle gradlew mvn mvnw sbt turbo';
+const BUILD_TOOLS = 'make gmake gradle gradlew mvn mvnw sbt';
 const TASK_RUNNERS = `just task mise composer rake rails mix nx tox nox poe invoke manage.py artisan alembic prisma
   drizzle-kit knex sequelize sequelize-cli`;
 const SERVICE_TOOLS = `gh glab kubectl helm terraform tofu pulumi cdk serverless sls aws gcloud gsutil az docker podman
@@ -45,7 +45,7 @@ export function judgeTool(command: Parsed): void {
   const words = operands.filter((word) => !word.includes('/'));
   // In `mypy deploy`, that is a folder.
   const says = (verbs: string) => fits(verb, verbs) && !exists(shell, verb);
-  const isRunner = fits(name, JAVASCRIPT_TOOLS) && !fits(`${name}:${verb}`, 'deno:fmt deno:lint');
+  const isRunner = fits(name, `${JAVASCRIPT_TOOLS} turbo`) && !fits(`${name}:${verb}`, 'deno:fmt deno:lint');
   const isFormatter = rowOf(FORMATTED_FILES, name) !== undefined && !isRunner;
   const rewrites = has(WRITE_OPTIONS);
   const fixes = lookUp(FIXES, command) || (isFormatter && has('--write --apply* --in-place'));
@@ -58,6 +58,7 @@ export function judgeTool(command: Parsed): void {
   else if (!rewrites && !fixes && lookUp(ONLY_CHECKS, command)) return;
   else if (lookUp(INSTALLS_SOFTWARE, command)) judgeSoftwareInstall(command);
   else if (lookUp(INSTALLS_OR_UPDATES, command)) rewrite(inOwnMembers(command));
+  else if (name === 'turbo') judgeTurbo(command);
   else if (isRunner) judgeRunner(command);
   else if (fits(name, BUILD_TOOLS)) for (const task of tasksOf(command)) judgeBuildTask(command, task);
   else if (name === 'just' && fits(verb, 'fmt format fix')) judgeRecipe(shell, name, verb);
@@ -72,6 +73,10 @@ export function judgeTool(command: Parsed): void {
 }
 
 function inOwnMembers({ name, operands, values, has, shell }: Parsed): Shell {
+  const isForRoot =
+    name === 'pnpm' ? has('-w --workspace-root') : fits(name, 'pre-commit prek') && has('-a --all-files');
+  if (isForRoot) return { ...shell, folders: [checkoutOf(shell)] };
+
   const selectors = values(rowOf(MEMBER_OPTIONS, name) ?? '');
   const isPlainInstall = fits(operands.join(' '), 'install i ci');
   const isForAll = fits(name, JAVASCRIPT_TOOLS) && has('-r --recursive --workspaces --ws') && !isPlainInstall;
@@ -124,8 +129,18 @@ function judgeBuildTask(command: Parsed, task: string): void {
   const folders = locate(shell, module.replaceAll(':', '/') || '.').filter(isFolder);
 
   if (tool.endsWith('make')) judgeRecipe(shell, 'make', task);
-  else if (tool === 'turbo') judgeTask(inOwnMembers(command), { name });
   else judgeTask(module && folders.length > 0 ? { ...shell, folders } : shell, { name, tool });
+}
+
+/** Turbo runs a script in each member that has it. */
+function judgeTurbo({ args, values, shell }: Parsed): void {
+  const end = [...args, '--'].indexOf('--');
+  const passed = args.slice(end + 1);
+  const selectors = values('--filter -F');
+  const members = inMembers(shell, 'turbo', selectors.length > 0 ? selectors : ['*']);
+  for (const name of parseOptions(args.slice(0, end), valuedOptionsOf('turbo')).operands) {
+    if (!judgePackageScript(members, name, passed)) judgeTask(members, { name, args: passed });
+  }
 }
 
 /** What follows `npm run`, or `yarn` alone, is a script in package.json or else a program. */
@@ -141,16 +156,16 @@ function judgeRunner(command: Parsed): void {
     const [member = '', ...inner] = rest;
     runCommand([name, ...inner], inMembers(shell, name, script === 'workspace' ? [member] : []));
   } else if (!judgePackageScript(shell, script, rest)) {
-    const mayBeProgram = name !== 'npm' && script !== 'bundle';
-    if (!script.includes('/')) judgeTask(shell, { name: script, args: rest });
-    if (mayBeProgram) runCommand([script, ...rest], shell, input);
-    else if (lookUp(FIXES, command)) reformat(shell, script, rest);
+    const isProgram = rowOf(FORMATTED_FILES, script) !== undefined || script.includes('/');
+    if (!isProgram || name === 'npm') judgeTask(shell, { name: script, args: rest });
+    if (name !== 'npm' && script !== 'bundle') runCommand([script, ...rest], shell, input);
   }
 }
 
 /** The first verb decides. */
 function judgeService(words: string[], shell: Shell): void {
-  const writes = `${SERVICE_WRITES} comment review close reopen ready rerun scale restart rollback undo drain terminate`;
+  const writes = `${SERVICE_WRITES} comment review close reopen ready rerun scale restart rollback undo
+    drain terminate`;
   const verb = words.flatMap(wordsIn).find((word) => fits(word, `${SERVICE_READS} ${writes}`));
   if (fits(verb, writes)) changeElsewhere(shell);
 }

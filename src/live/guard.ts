@@ -59,8 +59,8 @@ function writeHook(folder: string, { entry, handler }: GuardHook): string {
 
 /**
  * Lists the real folder's hooks. The server gets a home of its own with only the user's trust and approvals, and opens
- * no thread, so it starts no MCP server and no hook. That home also gets a copy of the hook: it stands in for a personal
- * guard, and tells the hash with which this Codex approves it.
+ * no thread, so it starts no MCP server and no hook. That home also gets a copy of the hook: it stands in for a
+ * personal guard, and tells the hash with which this Codex approves it.
  */
 async function listHooks(trial: Trial, { layer }: Guard, hook: GuardHook) {
   const { setup, install, mirror, signal } = trial;

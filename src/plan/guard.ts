@@ -137,7 +137,7 @@ function withUsersChanges(now: SingleHookEntry, was: SingleHookEntry, { entry, h
 }
 
 function updateHook(planning: Planning, hook: GuardHook): void {
-  const { setup, consents, notices } = planning;
+  const { setup, consents, notices, unfinished } = planning;
   const now = guardHookEntry(setup.place.scope);
   // A changed timeout is no reason to ask at every update.
   if (hook.command === 'current' && !(hook.isEdited && consents.isLikeForce)) return;
@@ -147,7 +147,9 @@ function updateHook(planning: Planning, hook: GuardHook): void {
   const was = hook.command === 'v1' ? guardHookEntryV1(setup.place.scope) : now;
   const entry = isEarlier ? withUsersChanges(now, was, hook) : now;
   const problem = attempt(() => replaceHook(planning, hook, entry));
-  notices.add(problem instanceof FileProblem ? `The guard's hook is left as it is. ${problem.message}` : APPROVE_AGAIN);
+  if (problem instanceof FileProblem) unfinished.add(`The guard's hook is left as it is. ${problem.message}`);
+  else notices.add(APPROVE_AGAIN);
+
   if (hook.command !== 'v1') return;
   for (const { file, reason, remedy } of unenforcedRules(setup)) notices.add(`${showPath(file)}: ${reason} ${remedy}`);
 }
@@ -169,7 +171,7 @@ export function restoreGuardScript(planning: Planning): void {
 export function installGuard(planning: Planning, indent?: string): void {
   if (guardHooks(planning).length > 0) updateGuard(planning);
   else if (writeScript(planning)) appendEntry(planning, guardHookEntry(planning.setup.place.scope), indent);
-  else planning.notices.add('The guard is not installed, since that script would not work with its hook.');
+  else planning.unfinished.add('The guard is not installed, since that script would not work with its hook.');
 }
 
 /** A file that still names the target's script, or may: one that cannot be read counts. */
@@ -197,7 +199,7 @@ export function removeGuard(planning: Planning): void {
     const hook = guardHooks(planning)[at];
     if (!hook || !mayRemove(planning, describe(hook), hook.isEdited)) continue;
     const problem = attempt(() => removeHook(planning, hook));
-    if (problem instanceof FileProblem) notices.add(`The guard's hook is kept. ${problem.message}`);
+    if (problem instanceof FileProblem) planning.unfinished.add(`The guard's hook is kept. ${problem.message}`);
   }
 
   const file = guardFileOf(setup.place);

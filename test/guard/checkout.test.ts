@@ -24,7 +24,7 @@ const FILES = {
     build: 'rm -rf dist && tsc && node scripts/fix-imports.js && prettier -w dist',
     'fix-data': 'node scripts/fix-data.js',
   }),
-  Makefile: 'fmt: fmt-go ## Format\n\t@echo Done\n\nfmt-go:\n\t$(GO) fmt ./...\n\nformat:\n\t$(TOOL) .\n',
+  Makefile: 'lint: fmt\n\nfmt: fmt-go ## Format\n\t@echo Done\n\nfmt-go:\n\t$(GO) fmt ./...\n\nformat:\n\t$(TOOL) .\n',
   'scripts/format.sh': '#!/bin/sh\nset -e\nruff format "$@"\n',
   'packages/api/package.json': manifest('@shop/api', { format: 'prettier --write .' }),
   'packages/api/src/a.ts': '',
@@ -88,6 +88,7 @@ describe('git', () => {
     git checkout main
     git checkout -
     git checkout -m 1.x
+    git checkout upgrade/next.js
     git checkout -b topic
     git switch -c topic
     gh pr checkout 1
@@ -117,7 +118,7 @@ describe('git', () => {
      git worktree add .trees/new && git -C .trees/new switch -c topic
      cd .trees/side && git reset --hard`,
   );
-  permits('releaser', 'git switch -c release\ngit stash && git stash pop');
+  permits('releaser', 'git switch -c release\ngit stash -u && git stash pop');
   denies('releaser', 'You may also run: git switch', 'git reset --hard');
 });
 
@@ -131,11 +132,14 @@ describe('formatters', () => {
      npm run lint:fix
      yarn lint --fix
      npm run ready
-     pnpm format:all
+     npx nx run-many -t format
      pnpm --filter web lint
      pnpm --filter web exec prettier -w .
      make fmt
      make format
+     make lint
+     cd packages/api && pnpm -w format
+     npx turbo run lint
      npx prettier --write .
      npx prettier --write '**/*.{ts,tsx}'
      npx prettier --write $(git diff --name-only)
@@ -150,6 +154,7 @@ describe('formatters', () => {
      cd packages/api && pnpm format
      pnpm --filter api format
      pnpm -r format
+     pnpm format:all
      npm run format -w packages/api
      yarn workspace @shop/api prettier --write src/a.ts
      pnpm --filter @shop/api exec eslint --fix src/a.ts
@@ -211,6 +216,7 @@ describe('a read-only role', () => {
      python3 -c "import os; os.system('rm Makefile')"
      node -e "require('child_process').execSync('npm install', { stdio: 'inherit' })"
      node -e "const cp = require('child_process'); cp.spawn('rm', ['-r', 'cmd'])"
+     python3 -c "from subprocess import run; run('git add -A', shell=True)"
      ruby -e 'system "rm", "Makefile"'
      ln -s ‹repo›/cmd /tmp/link && echo x > /tmp/link/main.go
      ln Makefile /tmp/hard; sed -i d /tmp/hard

@@ -187,7 +187,8 @@ describe('installing', () => {
 
   test("adds no hook for a script of the user's that has our name", async () => {
     const box = sandbox({ [SCRIPT]: 'console.log("mine")' });
-    expect((await must(box, 'init')).notices.join()).toContain('The guard is not installed');
+    const { notices, exitCode } = await box.json(['init', '--yes']);
+    expect([notices.join(), exitCode]).toEqual([expect.stringContaining('The guard is not installed'), 1]);
     expect([box.exists(HOOKS), box.read(SCRIPT)]).toEqual([false, 'console.log("mine")']);
   });
 
@@ -235,7 +236,8 @@ describe('remove --all', () => {
   ])('keeps the script while something may point at it: %s', async (_, change) => {
     const box = await installed();
     change(box);
-    expect((await must(box, 'remove', '--all', '--force')).notices.join()).toContain('subagent-guard.cjs is kept');
+    const { notices } = await box.json(['remove', '--all', '--force', '--yes']);
+    expect(notices.join()).toContain('subagent-guard.cjs is kept');
     expect([SCRIPT, '.codex/agents'].map(box.exists)).toEqual([true, false]);
   });
 
