@@ -16,6 +16,8 @@ const HEAD = `// ${BLANK_STAMP}
 //
 // - A role has paths that it may change: none if it is read-only, or those in its "path" notes, less what "protect"
 //   notes take away. The temporary folder is open. A patch or a command that plainly writes elsewhere is denied.
+//   So is a formatter that would take other files.
+// - No subagent may clean, reset, stash or switch the checkout that it shares, unless an "allow" note says so.
 // - A role with "mcp" notes may use only those servers.
 // - A spawn that leaves its role or its fork unsaid is sent back once. Nothing else hinders the main agent.
 // - A subagent may not start more agents, unless agents.max_depth in config.toml is above 1.

@@ -159,7 +159,8 @@ function rejectionOf({ files, place }: Setup, file: string): FileProblem | undef
 const EARLIER_GUARDS = {
   v1:
     "The guard is that of 0.1.0. It lets a read-only role write where Node is not on Codex's PATH, where the script " +
-    "is broken, in a nested repo, where a key stands above the role's notes, and where a dropped file has the role's name.",
+    "is broken, in a nested repo, where a key stands above the role's notes, and where a dropped file has " +
+    "the role's name.",
   v2: "The guard is that of 0.2.0. It lets a worker reset the checkout, or format another agent's files.",
 };
 

@@ -1,7 +1,7 @@
 // How the rest of the program asks the guard about a command. This file is not part of the guard's script.
 import path from 'node:path';
 import { isAssignment, nameOf, runScript, startedBy } from './command.ts';
-import { realPath } from './disk.ts';
+import { realPath, withSlashes } from './disk.ts';
 import { areaOf, Denial } from './limits.ts';
 import { PosixReader } from './posix.ts';
 import { newShell, type Shell } from './shell.ts';
@@ -22,10 +22,10 @@ export interface CommandPlace {
   folder?: string;
 }
 
-const EMPTY_REPO = path.resolve('/no-such-folder/repo');
+const EMPTY_REPO = withSlashes(path.resolve('/no-such-folder/repo'));
 
 function shellOf(role: GuardedRole, { root = EMPTY_REPO, folder = '.' }: CommandPlace): Shell {
-  const repo = realPath(path.resolve(root));
+  const repo = root === EMPTY_REPO ? root : realPath(path.resolve(root));
   const areas = (texts: readonly string[] = []) => texts.map((text) => areaOf(repo, text));
   const readOnly = role.readOnly ?? false;
   const paths = readOnly ? [] : areas(role.paths);
@@ -124,9 +124,13 @@ class ListingReader extends PosixReader {
   }
 }
 
+/** A listing changes nothing in its shell, so one serves for all. */
+let listingShell: Shell | undefined;
+
 /** The commands of a script for sh, in the order in which they end. Nothing if it cannot be read to its end. */
 export function commandsIn(script: string): ShellCommand[] | undefined {
-  const reader = new ListingReader(script, shellOf({}, {}));
+  listingShell ??= shellOf({}, {});
+  const reader = new ListingReader(script, listingShell);
   try {
     reader.read();
     return reader.commands;
