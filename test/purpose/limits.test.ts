@@ -132,6 +132,8 @@ test.each([
   ['Fix pages. Run `npm test` in app.', ['cd app && npm test']],
   ['Fix pages; in src/cart, run npm test', ['cd src/cart && npm test']],
   ['画面を修正する。app で npm test を実行する', ['cd app && npm test']],
+  ['Fix warnings. Run cargo clippy -- -D warnings', ['cargo clippy -- -D warnings']],
+  ['Fix bugs. Run npm test -- --reporter dot', []],
   ['make tests pass', []],
   ['Migrate from unittest to pytest', []],
   ['Explain what `npm run build` does', []],

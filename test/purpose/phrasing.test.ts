@@ -4,12 +4,12 @@ import { readPurpose } from '../../src/recommend/purpose/index.ts';
 import { recommendPin } from '../../src/recommend/role.ts';
 import { roleText } from '../../src/roles/text.ts';
 import { shownReasons } from '../../src/ui/report.ts';
+import { NO_ANSWERS } from './support.ts';
 
 const FILES = ['apps/web/a.ts', 'packages/api/a.ts', 'db/migrate/1.sql', 'docs/a.md', 'README.md', 'yarn.lock'];
 const exists = (path) => FILES.some((file) => `${file}/`.startsWith(`${path}/`));
 const read = (purpose) => readPurpose(purpose, { exists });
-const textOf = (purpose) =>
-  roleText({ name: 'a', purpose, checks: [], checksIn: [], unsafeChecks: [], guides: [], ...read(purpose) }, '.');
+const textOf = (purpose) => roleText({ ...NO_ANSWERS, purpose, ...read(purpose) }, '.');
 
 test.each([
   ['Fix CSS bugs. Nothing outside apps/web should change.', 'worker', ['apps/web'], []],

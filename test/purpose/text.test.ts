@@ -2,26 +2,12 @@ import { describe, expect, test } from 'vitest';
 import { readPurpose } from '../../src/recommend/purpose/index.ts';
 import { STARTERS } from '../../src/recommend/starters.ts';
 import { roleText, runsChecks } from '../../src/roles/text.ts';
+import { NO_ANSWERS } from './support.ts';
 
 /** A role's generated text, without the purpose itself. */
 async function textOf(purpose, answers = {}) {
   const { kind, depth, focuses } = readPurpose(purpose, answers);
-  const role = {
-    name: 'a',
-    purpose,
-    kind,
-    depth,
-    focuses,
-    area: [],
-    paths: [],
-    protect: [],
-    checks: [],
-    checksIn: [],
-    unsafeChecks: [],
-    guides: [],
-    sandboxVariables: [],
-    ...answers,
-  };
+  const role = { ...NO_ANSWERS, purpose, kind, depth, focuses, ...answers };
   if (!answers.checks && (await runsChecks(role))) role.checks = ['npm test'];
   const { description, instructions } = await roleText(role, '.');
   return { description, method: instructions.replace(`Purpose: ${purpose}\n`, '') };

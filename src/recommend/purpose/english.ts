@@ -3,7 +3,7 @@
 import { type Clause, endsWith, mayEdit, mentions, type Standing, topicClause } from './clause.ts';
 import { doerOf, type Meaning, openingVerb, respelled, type TypedVerb, workOf } from './lexicon.ts';
 import * as grammar from './words/grammar.ts';
-import { FAILURES, FLAWS } from './words/objects.ts';
+import { ARTEFACTS, FAILURES, FLAWS } from './words/objects.ts';
 import { MOSTLY_NOUNS, OFTEN_NOUNS } from './words/verbs.ts';
 
 const { DETERMINERS, NEGATIONS, PERSONS, PRONOUNS, SUBORDINATORS } = grammar;
@@ -67,7 +67,7 @@ const hasDeterminer = ({ rest }: TypedVerb): boolean => [...DETERMINERS, ...PRON
 
 // biome-ignore format: a word list
 const READING_TITLES = ['review', 'reviewer', 'audit', 'auditor', 'analysis', 'triage', 'plan', 'suggestion', 'police',
-  'gatekeeper', 'verification'];
+  'gatekeeper', 'verification', 'assessment', 'checker', 'advisor'];
 
 /** The verb that the words open with, unless it only describes a noun: "code reviewer", "build log analysis". */
 function verbOf(words: string[]): TypedVerb | undefined {
@@ -107,9 +107,13 @@ interface Context {
 function standingAtStart(verb: TypedVerb, { leadIns }: Piece): Standing {
   if (!mayEdit(verb.sense)) return 'main';
 
-  // "Upgrade plan" and "fix suggestions" can be read both ways.
-  const mayBeNoun = [...OFTEN_NOUNS, 'fix', 'refactor'].includes(verb.verb) && !hasDeterminer(verb);
-  if (mayBeNoun && mentions([headOf(verb.rest)], READING_TITLES)) return 'doubtful';
+  // "Upgrade plan", "release risks" and "refactoring candidates" can be read both ways.
+  const head = hasDeterminer(verb) ? '' : headOf(verb.rest);
+  const mayBeNoun = [...OFTEN_NOUNS, 'fix', 'refactor'].includes(verb.verb);
+  if (mayBeNoun && mentions([head], READING_TITLES)) return 'doubtful';
+
+  const isMostlyNoun = verb.ending === 'ing' || (verb.sense === 'change' && MOSTLY_NOUNS.includes(verb.verb));
+  if (isMostlyNoun && head !== '' && !mentions([head], ARTEFACTS, FAILURES)) return 'doubtful';
 
   // "It deletes rows" and "use when you add a table" may tell of what the role looks at.
   const isCircumstance = leadIns.at(-1) === 'it' || (leadIns.includes('when') && leadIns.at(-1) !== 'to');
@@ -131,7 +135,8 @@ function standingAfterSubordinate(verb: TypedVerb, { joints }: Piece, { before, 
 function standingAfterJoint(verb: TypedVerb, piece: Piece, context: Context): Standing | undefined {
   const { lastVerb, isSubordinate, before } = context;
   const [next] = verb.rest;
-  if (lastVerb ? lastVerb.ending !== verb.ending : verb.ending === 'ing') return undefined;
+  if (lastVerb && lastVerb.ending !== verb.ending) return undefined;
+  if (verb.ending === 'ing') return context.isPastTitle || lastVerb ? undefined : 'title';
   // "Find and fix".
   if (lastVerb?.rest.length === 0) return 'main';
 

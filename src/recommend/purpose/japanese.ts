@@ -88,7 +88,7 @@ function standingOf(term: Term, standingOfNext: Standing | undefined): Standing 
 }
 
 /** What a role does after it has changed something. */
-const WINDING_UP = ['report', 'run', 'test', 'verify', 'check', 'summarize', 'explain'];
+const WINDING_UP = ['report', 'run', 'test', 'verify', 'check'];
 const VERB_BEFORE_NOUN = /^[^、。]*?[るたすむくう][一-鿿ァ-ヿ]/;
 
 export function japaneseClauses(sentence: string): Clause[] {

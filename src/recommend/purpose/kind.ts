@@ -4,8 +4,12 @@ import type { Kind } from '../kinds.ts';
 import { type Clause, endsWith, mayEdit, mentions, type PlacedClause, wordsOf } from './clause.ts';
 import { PRONOUNS } from './words/grammar.ts';
 import * as objects from './words/objects.ts';
+import { SUBJECTS } from './words/topics.ts';
 
 const { ARTEFACTS, CAUSES, END_STATES, FLAWS, REPLIES, VERDICTS } = objects;
+
+const OWN_REPLY = ['your answer', 'your reply', 'your thoughts', 'your findings'];
+const MAY_ONLY_FETCH = ['get', 'keep', 'extract', 'break'];
 
 export interface KindDecision {
   kind: Kind;
@@ -31,12 +35,13 @@ function kindOfMaking(clause: Clause): Kind | undefined {
 
   // What is added is a part of the product, even where it is a list or a report.
   const isReply = (verb !== 'add' && endsWith(object, REPLIES)) || mentions(outcomeOf(words, 'into'), REPLIES);
-  if (isReply || words[0] === 'about' || words[0] === 'how') return 'explorer';
-  if (sense === 'produce' || mentions(words, END_STATES) || mentions(outcomeOf(words, 'into'), ARTEFACTS))
-    return 'worker';
+  if (isReply || words[0] === 'about' || words[0] === 'how' || mentions(words, OWN_REPLY)) return 'explorer';
+  if (mentions(words, END_STATES) || mentions(outcomeOf(words, 'into'), ARTEFACTS)) return 'worker';
+  if (sense === 'vague') return endsWith(object, ARTEFACTS) && !MAY_ONLY_FETCH.includes(verb) ? 'worker' : undefined;
 
-  const mayOnlyFetch = ['get', 'keep', 'extract', 'break'].includes(verb);
-  return !mayOnlyFetch && endsWith(object, ARTEFACTS) ? 'worker' : undefined;
+  // There are too many kinds of text to list, so what is written must be known to be a file.
+  const isText = ['write', 'draft', 'produce', 'prepare'].includes(verb) && object.length > 0;
+  return !isText || endsWith(object, [...ARTEFACTS, ...SUBJECTS.flat()]) ? 'worker' : undefined;
 }
 
 /** "Find bugs" judges the code, while "find the bug" and "check why it fails" explain something. */
@@ -58,7 +63,7 @@ function kindOf(clause: Clause): Kind | undefined {
   if (sense === 'seek' || sense === 'check' || sense === 'tell') return kindOfReading(clause);
 
   // "Update me", "improve my understanding".
-  if (sense && (words[0] === 'me' || endsWith(object, ['understanding']))) return 'explorer';
+  if (sense && (words[0] === 'me' || words.slice(0, 2).includes('understanding'))) return 'explorer';
   if (sense === 'change') return 'worker';
   if (sense === 'produce' || sense === 'vague') return kindOfMaking(clause);
   if (sense === 'run' && mentions(object, objects.CHORES) && !mentions(words, ['check', 'test'])) return 'worker';
@@ -97,8 +102,8 @@ function isPlainChange(vote: Vote, first: Vote): boolean {
   if (sense === 'vague' || (verb !== 'write' && sense === 'produce' && mentions(object, ['pathname', 'file'])))
     return false;
 
-  const refersBack = words.length === 0 || PRONOUNS.includes(words.join(' ')) || first.words.length === 0;
-  if (refersBack) return !['comment', 'document', 'format'].includes(verb);
+  const sharesObject = (words.length === 0 || first.words.length === 0) && (sense === 'change' || verb === 'build');
+  if (sharesObject || (PRONOUNS.includes(words.join(' ')) && verb !== 'document')) return true;
   const isTrouble = sense === 'change' && mentions(object, FLAWS, objects.FAILURES, PRONOUNS);
   return isTrouble || mentions(object, ARTEFACTS) || fillsFile(vote);
 }

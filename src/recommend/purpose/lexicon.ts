@@ -35,7 +35,8 @@ export function openingVerb([first = '', ...others]: string[]): TypedVerb | unde
 
   // "Generated", "findings" and "plane" only share a verb's stem.
   const [base, ...particles] = meaning.verb.split(' ');
-  const ending = [first, first.replace(/se$/, 'ze')].includes(base ?? '') ? '' : /ing$|(?<!ing)s$/.exec(first)?.[0];
+  const isBase = [first, `${first}e`, first.replace(/se$/, 'ze')].includes(base ?? '');
+  const ending = isBase ? '' : /ing$|(?<!ing)s$/.exec(first)?.[0];
   if (ending === undefined) return undefined;
   return { ...meaning, ending, rest: [...pronoun, ...others.slice(particles.length)] };
 }

@@ -22,7 +22,7 @@ export const JAPANESE_VERBS: Record<string, string[]> = {
   optimize: ['最適化', '高速化', 'チューニング'],
   rename: ['リネーム'], install: ['インストール'], commit: ['コミット', 'プッシュ'], deploy: ['デプロイ'],
   add: ['追加', '追記', '足す'],
-  write: ['作成', '執筆', '生成', '書く', '作る', 'つくる'],
+  write: ['執筆', '書く'], create: ['作成', '生成', '作る', 'つくる'],
   translate: ['翻訳', '英訳', '訳す'], format: ['整形', 'フォーマット'], convert: ['変換'], split: ['分割'],
   organize: ['整理'], own: ['担当'], run: ['実行', '走らせる', '回す', '流す'],
   review: ['レビュー', 'レビュアー', 'レビュワー', 'レビュ', '査読', '判定', '採点', '検査', '点検', '精査', '添削',
@@ -38,7 +38,7 @@ export const JAPANESE_VERBS: Record<string, string[]> = {
   explore: ['探索', '把握', '検討', '案内', '収集', '可視化', '明確化', '考える', '集める', '図に'],
   trace: ['追跡', '追う', '追いかける'], summarize: ['要約', 'まとめる'],
   explain: ['説明', '解説', '言語化', '回答', '質問対応', '教える', '答える'],
-  read: ['読む', '読み直す'], report: ['報告', '出力', '返す', '伝える', '出す'], suggest: ['提案', '提示', 'アドバイス'],
+  read: ['読む', '読み直す', '目を通す'], report: ['報告', '出力', '返す', '伝える', '出す'], suggest: ['提案', '提示', 'アドバイス'],
 };
 
 export const JAPANESE_NOUNS: Record<string, string[]> = {
@@ -48,7 +48,7 @@ export const JAPANESE_NOUNS: Record<string, string[]> = {
   problem: ['問題', '懸念', '改善点', 'ミス', '漏れ', '違反', 'リスク', '危険', '規約'],
   diff: ['差分', '変更点', 'プルリク'], 'design doc': ['設計書'], 'review comment': ['レビューコメント'],
   comment: ['コメント'], proposal: ['案', '方針'], step: ['手順'], task: ['タスク'], result: ['結果'],
-  report: ['レポート', '報告書', '資料', '概要', '一覧', 'リスト', '図', 'メモ'], opinion: ['意見', '所見'],
+  report: ['レポート', '報告書', '資料', '概要', '一覧', 'リスト', '図', '表を', 'メモ'], opinion: ['意見', '所見', '感想'],
   table: ['表で', '表に', '表形式'], bullet: ['箇条書き'], 'output format': ['形式で'],
   'commit message': ['コミットメッセージ'], security: ['セキュリティ', '脆弱'], pii: ['個人情報'], auth: ['認証', '権限'],
   performance: ['パフォーマンス', '性能', '速度', '遅い'], coverage: ['カバレッジ'], log: ['ログ'], login: ['ログイン'],

@@ -7,7 +7,7 @@ export const VERBS = {
     'get rid', 'modernize'],
   change: ['edit', 'modify', 'change', 'correct', 'tidy', 'tweak', 'adjust', 'revise', 'rework', 'replace', 'swap',
     'switch', 'patch', 'resolve', 'solve', 'address', 'squash', 'stabilize', 'eliminate', 'knock out', 'tackle',
-    'revert', 'apply', 'integrate', 'wire', 'set up', 'configure', 'install', 'enable', 'disable', 'extend', 'fill',
+    'revert', 'apply', 'integrate', 'wire', 'set up', 'configure', 'install', 'enable', 'disable', 'extend', 'fill', 'insert', 'wrap', 'stub',
     'backfill', 'register', 'automate', 'develop', 'code', 'style', 'redesign', 'work on', 'update', 'upgrade', 'bump',
     'sync', 'synchronize', 'expand', 'sort imports', 'regenerate', 'backport', 'rebase', 'restructure', 'reorganize', 'move', 'clean', 'delete', 'remove',
     'prune', 'drop', 'migrate', 'port', 'tune', 'shrink', 'improve', 'enhance', 'polish', 'harden', 'increase',
@@ -23,13 +23,13 @@ export const VERBS = {
   judge: ['review', 'look over', 'approve', 'reject', 'judge', 'grade', 'flag', 'catch', 'spot', 'point out',
     'comment on', 'enforce', 'police', 'warn', 'inspect', 'audit', 'pentest', 'threat model', 'verify', 'validate',
     'confirm', 'ensure', 'make sure', 'double check', 'lint', 'test', 'qa', 'try to break', 'critique', 'criticize',
-    'challenge', 'tear', 'be harsh', 'proofread'],
+    'challenge', 'push back', 'tear', 'be harsh', 'proofread'],
   check: ['check', 'evaluate', 'assess', 'is', 'are'],
   seek: ['find', 'search', 'locate', 'look', 'hunt', 'identify', 'detect', 'grep', 'scan', 'investigate', 'dig', 'list',
     'watch', 'monitor', 'analyze', 'examine', 'track', 'compare'],
   diagnose: ['diagnose', 'debug', 'troubleshoot', 'bisect', 'reproduce'],
   plan: ['plan', 'outline', 'break down', 'design', 'architect', 'come up'],
-  learn: ['explore', 'figure out', 'find out', 'work out', 'understand', 'learn', 'discover', 'scout', 'research',
+  learn: ['explore', 'figure out', 'find out', 'work out', 'make sense', 'understand', 'learn', 'discover', 'scout', 'research',
     'look up', 'study', 'gather', 'collect', 'map', 'draw', 'trace', 'triage', 'profile', 'measure', 'count',
     'estimate', 'summarize', 'tldr', 'explain', 'describe', 'answer', 'why', 'how', 'what', 'where'],
   tell: ['read', 'report', 'reply', 'respond', 'tell', 'show', 'return', 'say', 'give', 'provide', 'output', 'leave',
@@ -42,7 +42,7 @@ export const WORK_NOUNS = {
     'update', 'upgrade', 'optimization', 'translation', 'automation', 'maintenance', 'author'],
   judge: ['verification', 'validation', 'feedback', 'opinion', 'critic', 'gatekeeper', 'gate', 'assessment'],
   seek: ['analysis', 'analyst', 'investigation', 'comparison'],
-  learn: ['exploration', 'lookup', 'summary', 'synthesis', 'explanation', 'question', 'suggestion', 'advice'],
+  learn: ['exploration', 'lookup', 'summary', 'synthesis', 'explanation', 'question', 'suggestion', 'advisor'],
 };
 
 /** Verbs that are nouns in a list, unless "the" or the like follows: "review tests and build scripts". */
@@ -51,5 +51,5 @@ export const MOSTLY_NOUNS = ['code', 'test', 'build', 'release', 'design', 'styl
   'list', 'draft', 'sync', 'switch', 'port', 'return', 'output', 'flag', 'clean', 'qa', 'audit', 'review'];
 
 /** Verbs that also name what a program does, or describe it: "audit the login and delete endpoints". */
-export const OFTEN_NOUNS = ['update', 'upgrade', 'patch', 'delete', 'edit', 'create', 'install', 'rename', 'move',
+export const OFTEN_NOUNS = ['update', 'upgrade', 'patch', 'delete', 'edit', 'create', 'insert', 'install', 'rename', 'move',
   'drop', 'publish', 'register', 'backfill', 'correct', 'tidy'];
