@@ -183,6 +183,7 @@ const CASES = [
     commit();
     expect(() => box.git('merge', '--quiet', '-')).toThrow();
   }, 'update', [RUN, FIX]],
+  ['checks-unread', all(write({ 'package.json': '{"scripts": {"test": "vitest run"}}' }), init, replace('package.json', /$/, '}')), 'Until it can be read', replace('package.json', /}$/, '')],
   ['check-gone', all(write({ 'package.json': '{"scripts": {"test": "vitest run", "lint": "eslint ."}}' }), init, replace('package.json', '"lint"', '"x"')), 'update', RUN],
   ['check-gone', all(write({ 'package.json': '{"scripts": {"test": "vitest run"}}' }), (box) => must(box, 'add', 'w', '--kind', 'worker', '--check', 'npm run gone', '--check', 'npm test')), "edit w --check 'npm test'", RUN],
   ['path-gone', all(write({ 'x/f': '', 'y/f': '' }), cli('add w --kind worker --path x --path y --protect z'), remove('x')), 'edit w --path y', RUN],
@@ -251,8 +252,10 @@ test('every rule has a case here or a test of its own, and is in the manual', ()
   const sources = fs.readdirSync('src/doctor/rules').filter((name) => name !== 'guard.ts');
   const text = sources.map((name) => fs.readFileSync(`src/doctor/rules/${name}`, 'utf8')).join('');
   const rules = new Set([...text.matchAll(/rule: '(\w+-[\w-]+)'/g)].map(([, rule]) => rule));
-  const elsewhere = ['missing-key', 'write-interrupted', 'trust-in-profile', 'skill-left-out', 'hook-unapproved'];
-  elsewhere.push('config-may-stop-codex', 'not-committed', 'task-encrypted', 'not-checked');
+  const elsewhere = [
+    ...['missing-key', 'write-interrupted', 'trust-in-profile', 'skill-left-out', 'hook-unapproved', 'not-checked'],
+    ...['config-may-stop-codex', 'not-committed', 'task-encrypted'],
+  ];
   expect([...rules].filter((rule) => ![...CASES.map(([own]) => own), ...elsewhere].includes(rule))).toEqual([]);
   const manual = fs.readFileSync('docs/troubleshooting.md', 'utf8');
   expect([...rules, ...CASES.map(([rule]) => rule)].filter((rule) => !manual.includes(`${rule}\``))).toEqual([]);
