@@ -23,7 +23,7 @@ export interface Area {
 /** Tools, each by a file that marks it. */
 type Marks = Record<string, RegExp>;
 
-export const DOCS_FOLDER = /^(docs?|documentation|website|docsite|guides)$/i;
+const DOCS_FOLDER = /^(docs?|documentation|website|docsite|guides)$/i;
 const DOCS_SITES: Marks = {
   Docusaurus: /^docusaurus\.config/,
   VitePress: /^\.vitepress$/,

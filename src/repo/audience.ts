@@ -57,10 +57,14 @@ export function audienceAt(
   // A README beside the docs does not make the role one for the project around them.
   const code = paths.filter((path) => !PROSE.test(path));
   const folderOf = (path: string) => (tree.has(path) && !tree.isFolder(path) ? parentOf(path) : fixedPart(path));
-  const isOfE2e = (path: string) => areas.some(({ kind, folder }) => kind === 'e2e' && isWithin(folder, path));
+  const areAllIn = (...kinds: Area['kind'][]) =>
+    code.every((path) =>
+      areas.some(({ kind, folder }) => kinds.includes(kind) && folder !== '.' && isWithin(folder, path)),
+    );
   return {
     projects: [...new Set(code.flatMap((path) => projectsAt(tree, projects, areas, path)))],
     folders: (code.length > 0 ? code : paths).map(folderOf),
-    isForE2e: code.length > 0 && code.every(isOfE2e),
+    testKind: code.length > 0 && areAllIn('e2e') ? 'e2e' : 'test',
+    isForCode: !areAllIn('docs', 'infrastructure'),
   };
 }

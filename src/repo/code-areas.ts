@@ -1,5 +1,5 @@
 // The areas of code: what each is built with, and which side of an app it is.
-import { type Area, DOCS_FOLDER, type Side } from './areas.ts';
+import type { Area, Side } from './areas.ts';
 import { HELPER_FOLDER, type Project, type Projects } from './projects.ts';
 import { STACKS } from './stacks.ts';
 import { dig, isWithin, keysOf, nameOf, parentOf, stringsOf, type Tree } from './tree.ts';
@@ -87,9 +87,7 @@ export function findCodeAreas(
   function sourceFolders({ stack }: Project): string[] {
     const isSource = (name: string) => STACKS[stack].extensions.some((one) => name.endsWith(`.${one}`));
     const isOther = (top: string) =>
-      HELPER_FOLDER.test(nameOf(top)) ||
-      DOCS_FOLDER.test(nameOf(top)) ||
-      projects.all.some((one) => one.stack !== stack && isWithin(top, one.folder));
+      HELPER_FOLDER.test(nameOf(top)) || projects.all.some((one) => one.stack !== stack && isWithin(top, one.folder));
     const holdsSource = (top: string) =>
       folders.some((one) => isWithin(top, one) && tree.list(one).files.some(isSource));
     return folders.filter((top) => top !== target && parentOf(top) === target && !isOther(top) && holdsSource(top));

@@ -5,31 +5,27 @@ export interface Formatting {
   formatter: 'biome' | 'prettier' | undefined;
   /** One level of indentation in JSON (a tab, or spaces), by the formatter's settings or .editorconfig. */
   indent: string | undefined;
-  /** The width at which the formatter breaks a line of JSON. */
-  lineWidth: number | undefined;
 }
 
 interface Settings {
   useTabs?: boolean;
   size?: number;
-  width?: number;
 }
 
 const DEFAULT_SIZE = 2;
-const DEFAULT_WIDTH = 80;
+const MAX_SIZE = 16;
 const PRETTIER_FILE = /^(\.prettierrc(\.\w+)?|prettier\.config\.\w+)$/;
 /** The sections that take in every JSON file: `*`, `*.json`, `*.{js,json}`, `{*.json,*.yml}`. */
 const FOR_JSON = /^(\*\*\/)?\*+(\.\*)?\]|^[^\]/]*\*\.(json\b|\{[^}\]]*\bjson\b)/;
 
-function numberOf(value: unknown, most: number): number | undefined {
+function numberOf(value: unknown): number | undefined {
   const number = Number(value);
-  return Number.isInteger(number) && number > 0 && number <= most ? number : undefined;
+  return Number.isInteger(number) && number > 0 && number <= MAX_SIZE ? number : undefined;
 }
 
-const settingsOf = (style: unknown, size: unknown, width: unknown): Settings => ({
+const settingsOf = (style: unknown, size: unknown): Settings => ({
   useTabs: style === undefined ? undefined : /^(tab|true)$/.test(String(style)),
-  size: numberOf(size, 16),
-  width: numberOf(width, 1000),
+  size: numberOf(size),
 });
 
 function editorConfig(tree: Tree, target: string): Settings {
@@ -48,14 +44,14 @@ function editorConfig(tree: Tree, target: string): Settings {
   }
   const style = values.get('indent_style');
   const size = values.get('indent_size') ?? values.get('tab_width');
-  return settingsOf(style === 'unset' ? undefined : style, size, values.get('max_line_length'));
+  return settingsOf(style === 'unset' ? undefined : style, size);
 }
 
 /** Its config may be JSON, YAML, TOML or a program, and all of them write a plain setting alike. */
 function prettierSettings(text: string): Settings {
   const general = text.replace(/^\s*(\/\/|#).*|overrides["']?\s*[:=]\s*\[[\s\S]*\]|overrides[\s\S]*/gm, '');
   const setting = (key: string) => new RegExp(`\\b${key}["']?\\s*[:=]\\s*(\\w+)`).exec(general)?.[1];
-  return settingsOf(setting('useTabs'), setting('tabWidth'), setting('printWidth'));
+  return settingsOf(setting('useTabs'), setting('tabWidth'));
 }
 
 function formatterIn(tree: Tree, folder: string): [Formatting['formatter'], Settings] | undefined {
@@ -63,7 +59,7 @@ function formatterIn(tree: Tree, folder: string): [Formatting['formatter'], Sett
   const biome = tree.json(biomeFile);
   const setting = (key: string) => dig(biome, 'json', 'formatter', key) ?? dig(biome, 'formatter', key);
   if (biomeFile && setting('enabled') !== false) {
-    return ['biome', settingsOf(setting('indentStyle'), setting('indentWidth'), setting('lineWidth'))];
+    return ['biome', settingsOf(setting('indentStyle'), setting('indentWidth'))];
   }
   const manifest = tree.json(tree.find(folder, 'package.json'));
   const file = tree.list(folder).files.find((name) => PRETTIER_FILE.test(name));
@@ -87,6 +83,5 @@ export function findFormatting(tree: Tree, target: string): Formatting {
   return {
     formatter,
     indent: isUnsaid ? undefined : useTabs ? '\t' : ' '.repeat(size ?? DEFAULT_SIZE),
-    lineWidth: own.width ?? shared.width ?? (formatter && DEFAULT_WIDTH),
   };
 }

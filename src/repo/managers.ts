@@ -34,5 +34,8 @@ export function pythonPrefix(tree: Tree, folder: string): string {
   const { tool } = tree.toml(tree.find(folder, 'pyproject.toml'));
   const locked = PYTHON_MANAGERS.find(({ file }) => tree.find(folder, file));
   const manager = locked?.name ?? ['uv', 'poetry'].find((name) => dig(tool, name));
-  return manager ? `${manager} run ` : '';
+  if (manager) return `${manager} run `;
+
+  const outer = tree.findAbove(folder, 'uv.lock')?.replace('uv.lock', 'pyproject.toml');
+  return dig(tree.toml(outer), 'tool', 'uv', 'workspace') ? 'uv run ' : '';
 }

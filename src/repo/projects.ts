@@ -43,7 +43,10 @@ const ASIDE = anyName(
   'fixtures?|test[-_]?data|((?!e2e)[\\w-]+[-_])?tests?|specs?|testing|evals?',
   'bench(es|marks?)?|fuzz|archived?|deprecated|old|contrib|skills',
 );
-export const HELPER_FOLDER = anyName('scripts?|support|tools?|tooling|utils?|hack|packaging|docker|ci|misc|resources');
+export const HELPER_FOLDER = anyName(
+  'scripts?|support|tools?|tooling|utils?|hack|packaging|docker|ci|misc|resources|extras?',
+  '(\\w+-)?docs?|(web)?site',
+);
 export const E2E_FOLDER = anyName('e2e([-_]?tests?)?|[a-z]+[-_]e2e|end-to-end|cypress|playwright');
 /** Such a name could not stand in a role's instructions or in a path rule. */
 const ODD_NAME = /[^ -~\u00a1-\u2000\u2070-\uffff]|[`$"'\\*?{}<>|;&]|^-|.{61}/;

@@ -7,8 +7,8 @@ interface Site {
   tree: Tree;
   folder: string;
   manifest: string;
-  /** The folder of the workspace that takes it in. */
-  workspace: string | undefined;
+  /** Whether a workspace above takes it in. */
+  isMember: boolean;
 }
 
 export interface Stack {
@@ -46,11 +46,11 @@ function cargoTests({ tree, folder, manifest }: Site) {
 const PYTHON_SETTINGS = /^(pyproject\.toml|Pipfile|setup\.(cfg|py)|tox\.ini|.*requirements.*\.(txt|in))$/;
 
 function pythonTests(site: Site) {
-  const { tree, folder, workspace } = site;
+  const { tree, folder } = site;
   const { files, folders } = tree.list(folder);
   const textOf = (name: string) => tree.text(childOf(folder, name));
   const settings = files.filter((name) => PYTHON_SETTINGS.test(name)).map(textOf);
-  const prefix = pythonPrefix(tree, workspace ?? folder);
+  const prefix = pythonPrefix(tree, folder);
 
   const testsFolder = ['tests', 'test'].find((name) => holds(site, name)) ?? '.';
   const module = tree.list(childOf(folder, testsFolder)).files.find((name) => /^test_.*\.py$/.test(name));
@@ -85,7 +85,7 @@ function gradleTests(site: Site) {
 }
 
 function dotnetTests(site: Site) {
-  if (site.workspace || !mentions(site, /(Test|Spec)[\w.]*\.[cf]sproj|NET\.Test\.Sdk|xunit|NUnit/i)) return undefined;
+  if (site.isMember || !mentions(site, /(Test|Spec)[\w.]*\.[cf]sproj|NET\.Test\.Sdk|xunit|NUnit/i)) return undefined;
   // With two candidates in a folder, dotnet refuses to guess.
   const candidates = site.tree.list(site.folder).files.filter((file) => /\.(sln[xf]?|\w*proj)$/.test(file));
   const name = nameOf(site.manifest);
@@ -109,7 +109,7 @@ function cmakeTests(site: Site) {
   const isSecondBuild = holds(site, 'Package.swift', 'Cargo.toml', 'go.mod', 'build.zig', 'pyproject.toml');
   const hasTests = mentions(site, /^\s*(enable_testing|include\s*\(\s*CTest)/im);
   const mayBeOff = mentions(site, /option\s*\(\s*\w*TEST\w*\s+"[^"]*"\s*(?!\s|ON)/i);
-  if (site.workspace || isSecondBuild || !hasTests || mayBeOff) return undefined;
+  if (site.isMember || isSecondBuild || !hasTests || mayBeOff) return undefined;
   return 'cmake -S . -B build && cmake --build build && ctest --test-dir build --no-tests=error';
 }
 
@@ -160,11 +160,11 @@ const ROWS = {
   maven: {
     language: 'Java', extensions: ['java', 'kt'], manifests: ['pom.xml'], program: 'mvn', members: everyFolder,
     // A module's siblings are built only from the root.
-    testCommand: (site) => !site.workspace && mentions(site, /<\/project/) && `${wrapperOr(site, 'mvnw', 'mvn')} test`,
+    testCommand: (site) => !site.isMember && mentions(site, /<\/project/) && `${wrapperOr(site, 'mvnw', 'mvn')} test`,
   },
   sbt: {
     language: 'Scala', extensions: ['scala'], manifests: ['build.sbt'], program: 'sbt', members: everyFolder,
-    testCommand: (site) => !site.workspace && 'sbt test',
+    testCommand: (site) => !site.isMember && 'sbt test',
   },
   dotnet: {
     language: '.NET', extensions: ['cs', 'fs'], manifests: ['*.slnx', '*.sln', '*.csproj', '*.fsproj'],
@@ -176,7 +176,7 @@ const ROWS = {
   haskell: {
     language: 'Haskell', extensions: ['hs'], manifests: ['cabal.project', 'stack.yaml', '*.cabal'],
     members: everyFolder,
-    testCommand: (site) => !site.workspace && (site.manifest.endsWith('.yaml') ? 'stack test' : 'cabal test all'),
+    testCommand: (site) => !site.isMember && (site.manifest.endsWith('.yaml') ? 'stack test' : 'cabal test all'),
   },
   zig: {
     language: 'Zig', extensions: ['zig'], manifests: ['build.zig'], program: 'zig',

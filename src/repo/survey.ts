@@ -11,9 +11,10 @@ import { statementsInDoc } from './checks/docs.ts';
 import { Follower } from './checks/follow.ts';
 import { isGone } from './checks/gone.ts';
 import { FOLDER_GUIDES, followed, type InstructionFile, instructionsIn } from './checks/instructions.ts';
+import { Reach } from './checks/reach.ts';
 import { RUNNERS, TASKFILES } from './checks/runners.ts';
-import { type Audience, type Check, Selector } from './checks/select.ts';
-import { isFit, isGuide } from './checks/stated.ts';
+import { type Audience, type Check, isAllInstructed, Selector } from './checks/select.ts';
+import { isFit, isGuide, StatedChecks } from './checks/stated.ts';
 import { type Tool, toolOf } from './checks/tools.ts';
 import { findCodeAreas } from './code-areas.ts';
 import { type Formatting, findFormatting } from './formatter.ts';
@@ -78,10 +79,11 @@ function notCheckedOut(files: Files, { gitRoot }: Place, tree: Tree): string[] {
 export class Survey {
   readonly areas: Area[];
   private readonly follower: Follower;
+  private readonly reach: Reach;
   private readonly otherAreas: Area[];
   private readonly instructions = new Map<string, InstructionFile[]>();
   private readonly found = new Map<string, Promise<FoundChecks>>();
-  private withCi: Promise<Selector> | undefined;
+  private withCi: Promise<StatedChecks> | undefined;
 
   constructor(
     private readonly files: Files,
@@ -93,6 +95,7 @@ export class Survey {
     const projects = new Projects(tree, folders, target);
     const inTarget = folders.filter((folder) => isWithin(target, folder));
     this.follower = new Follower(tree, projects);
+    this.reach = new Reach(projects);
     this.otherAreas = findOtherAreas(tree, inTarget, target);
 
     const areas = [...findCodeAreas(tree, projects, inTarget, target, this.otherAreas), ...this.otherAreas];
@@ -117,19 +120,19 @@ export class Survey {
   }
 
   /** Parsing YAML is slow, so CI is read only where the agents' instructions leave something open. */
-  private async selectorFor(audience: Audience): Promise<Selector> {
-    const withoutCi = new Selector(this.follower, NO_CI);
-    if (!audience.isForE2e && withoutCi.isAllInstructed(audience)) return withoutCi;
-    const files = ciFiles(this.tree);
-    this.withCi ??= this.tree.readYaml(files).then(() => new Selector(this.follower, readCi(this.tree, files)));
+  private async statedFor(audience: Audience): Promise<StatedChecks> {
+    const { tree, follower } = this;
+    if (isAllInstructed(this.reach, audience)) return new StatedChecks(follower, NO_CI);
+    const files = ciFiles(tree);
+    this.withCi ??= tree.readYaml(files).then(() => new StatedChecks(follower, readCi(tree, files)));
     return this.withCi;
   }
 
   private async findChecks(places: string[]): Promise<FoundChecks> {
     const paths = places.length > 0 ? places.map((path) => resolveIn(this.target, path)) : [this.target];
-    const reach = audienceAt(this.tree, this.follower.projects, this.otherAreas, paths);
-    const audience = { ...reach, instructions: this.instructionsNear(reach.folders) };
-    const { checks, files, hasTests } = (await this.selectorFor(audience)).select(audience);
+    const where = audienceAt(this.tree, this.follower.projects, this.otherAreas, paths);
+    const audience = { ...where, instructions: this.instructionsNear(where.folders) };
+    const { checks, files, hasTests } = new Selector(this.reach, await this.statedFor(audience), audience).select();
 
     const commands = audience.instructions.flatMap(({ file, commands }) => (files.includes(file) ? commands : []));
     const unsafe = commands.filter(({ outcome, line }) => outcome.changes && /^[\w@ .:=/-]{1,60}$/.test(line));

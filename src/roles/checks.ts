@@ -2,8 +2,7 @@ import { join, posix, relative } from 'node:path';
 import type { Setup } from '../codex/setup.ts';
 import type { Files } from '../disk/files.ts';
 import { denialFor } from '../guard/ask.ts';
-import { isCiFile } from '../repo/checks/ci.ts';
-import { FOLDER_GUIDES } from '../repo/checks/instructions.ts';
+import { FOLDER_GUIDES, isInstructionFile } from '../repo/checks/instructions.ts';
 import { toolOf } from '../repo/checks/tools.ts';
 import { type Check, type FoundChecks, type Survey, surveyRepo } from '../repo/survey.ts';
 import { overlap } from '../repo/tree.ts';
@@ -165,9 +164,6 @@ export function checkGroups(checks: string[], target: string): { folder: string 
 
 /** More files of folders than this are named by where they lie. */
 const MOST_LISTED = 3;
-
-export const isInstructionFile = (file: string): boolean =>
-  !isCiFile(file) && !/(^|\/)(readme|contributing|develop\w+|hacking|testing)\.\w+$/i.test(file);
 
 /** For templates: the files that checks are in, as Markdown. The agents' instructions stand apart from CI and docs. */
 export function checkFiles(checksIn: string[], target: string): { instructions: string; others: string } {

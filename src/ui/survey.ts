@@ -1,8 +1,9 @@
 // What the survey found, in words: for the wizard's first screen and the report of `init`.
 
+import { isInstructionFile } from '../repo/checks/instructions.ts';
 import type { Area, FoundChecks } from '../repo/survey.ts';
 import type { RoleChecks } from '../roles/answers.ts';
-import { checkLine, isInstructionFile } from '../roles/checks.ts';
+import { checkLine } from '../roles/checks.ts';
 import { someOf } from '../text/words.ts';
 import { table } from './layout.ts';
 

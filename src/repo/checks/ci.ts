@@ -1,19 +1,21 @@
 // The command lines that a repo's CI runs.
-import { childOf, dig, entriesOf, itemsOf, keysOf, resolveIn, stringsOf, type Tree } from '../tree.ts';
+import { childOf, dig, entriesOf, itemsOf, keysOf, nameOf, resolveIn, stringsOf, type Tree } from '../tree.ts';
 import { MAX_STATEMENTS, type Statement, statementsIn } from './docs.ts';
 import { type CheckKind, readName } from './names.ts';
 
 export const WORKFLOWS = '.github/workflows';
 const GITLAB = '.gitlab-ci.yml';
 /** We read none of these, and only send roles to them. */
-const OTHER_CI = ['.circleci/config.yml', '.bazelci/presubmit.yml', 'azure-pipelines.yml', 'Jenkinsfile'];
-OTHER_CI.push('.buildkite/pipeline.yml', '.woodpecker.yml', '.drone.yml', 'bitbucket-pipelines.yml', '.travis.yml');
+const OTHER_CI = [
+  ...['.circleci/config.yml', '.bazelci/presubmit.yml', '.buildkite/pipeline.yml', 'azure-pipelines.yml'],
+  ...['Jenkinsfile', '.woodpecker.yml', '.drone.yml', 'bitbucket-pipelines.yml', '.travis.yml'],
+];
 
 const MAX_WORKFLOWS = 6;
 /** Parsing is slow, so no further file is taken once this much has been. */
 const MAX_TEXT = 40_000;
-const SHIPS = /release|deploy|publish|docker|image|pages|nightly|preview/i;
-const OTHER_JOB = /bench|fuzz|miri|codeql|stale|label|copilot|claude|update|docs?\b|e2e|audit|fix/i;
+const SHIPS = /release|deploy|publish|docker|container|image|pages|nightly|preview/i;
+const OTHER_JOB = /bench|fuzz|miri|code-?ql|stale|label|copilot|claude|update|docs?\b|e2e|audit|fix/i;
 const isOtherJob = (name: string): boolean => (SHIPS.test(name) || OTHER_JOB.test(name)) && !/^(ci|test)/.test(name);
 
 /** A step of CI that checks something, in a way that we cannot read: an action, or a whole file. */
@@ -41,14 +43,12 @@ export function ciFiles(tree: Tree): string[] {
   return [...paths.slice(0, MAX_WORKFLOWS).filter(fits), ...stringsOf(tree.find('.', GITLAB))];
 }
 
-/** Uploads and caches use these. The check itself runs without them. */
-const INCIDENTAL_SECRET = /GITHUB_TOKEN|GH_TOKEN|CODECOV|COVERALLS|TURBO|NX_|SONAR|CACHE|GRADLE/;
+/** Output, uploads and caches use these. The check itself runs without them. */
+const INCIDENTAL = /^CI$|COLOR|GITHUB_TOKEN|GH_TOKEN|CODECOV|COVERALLS|TURBO|NX_|SONAR|CACHE|GRADLE|BACKTRACE/;
 
-const hasSecret = (holder: unknown): boolean =>
-  entriesOf(dig(holder, 'env')).some(([name, value]) => {
-    const setting = `${name} ${value}`;
-    return /\bsecrets\./.test(setting) && !INCIDENTAL_SECRET.test(setting);
-  });
+/** Whether a step is handed a variable, such as a secret, that its commands may need. */
+const hasSettings = (step: unknown): boolean =>
+  entriesOf(dig(step, 'env')).some(([name, value]) => !INCIDENTAL.test(name) && !INCIDENTAL.test(String(value)));
 
 function checksChanges(triggers: unknown): boolean {
   const names = [...stringsOf(triggers), ...keysOf(triggers)];
@@ -69,12 +69,12 @@ function inScript(tree: Tree, script: string, folder: string, file: string, hasM
 
 /** What an action or a workflow from elsewhere checks, by its name: `golangci/golangci-lint-action@v6`. */
 function unreadIn(uses: unknown, file: string): UnreadStep[] {
-  const [path = ''] = stringsOf(uses).map((text) => text.replace(/@.*/, ''));
-  const { kind, isOtherJob } = readName(
-    path.replace('pre-commit', 'lint').replace(/.*\//, (owner) => (/lint/.test(owner) ? owner : '')),
-  );
-  const isReport = /report|result|summary|coverage|wrapper|commit|title/.test(path.replace('pre-commit', ''));
-  return kind && !isOtherJob && !isReport && !path.startsWith(`./${WORKFLOWS}`) ? [{ file, kind }] : [];
+  const [path = ''] = stringsOf(uses).map((text) => text.replace(/@.*/, '').replace('pre-commit/', 'lint-'));
+  const { kind, isOtherJob } = readName(nameOf(path));
+  const isAboutOthers = /result|summary|coverage|wrapper|commit|title/.test(path);
+  // The repo's own workflows are read by themselves.
+  const isOwnWorkflow = path.startsWith(`./${WORKFLOWS}`);
+  return kind && !isOtherJob && !isAboutOthers && !isOwnWorkflow ? [{ file, kind }] : [];
 }
 
 export interface CiReading {
@@ -99,7 +99,7 @@ function readWorkflow(tree: Tree, file: string, { statements, unread }: CiReadin
       const folder = resolveIn('.', written.replace(/^\$\{\{ *github\.workspace *\}\}/, '.'));
       if (!script) continue;
       const isPlaced = tree.isFolder(folder);
-      const found = inScript(tree, script, isPlaced ? folder : '.', file, hasSecret(step) || !isPlaced);
+      const found = inScript(tree, script, isPlaced ? folder : '.', file, hasSettings(step) || !isPlaced);
       const title = String(dig(step, 'name') ?? id);
       statements.push(...found.map((statement) => ({ ...statement, sentence: title })));
       // Its name may be all that tells: `Run the tests` above `./go`.

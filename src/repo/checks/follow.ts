@@ -152,7 +152,7 @@ export class Follower {
       if (replaced.some((file) => this.isKept(file, folder))) this.outcome.changes = true;
 
       if (program === 'export') settings.push(operand);
-      if (program === 'cd' || program === 'pushd') folders[depth] = this.locate(operand, trail) ?? folder;
+      if (program === 'cd' || program === 'pushd') folders[depth] = this.locate(operand, trail) ?? outer.folder;
       else if (program === 'popd') folders[depth] = outer.folder;
       else this.command(words, trail);
     }
@@ -391,7 +391,7 @@ export class Follower {
 /** The word of an unknown command that says that it checks: `melos run test:vm`, `run_tests --all`. */
 function ownVerb(program: string, args: string[]): string | undefined {
   const [verb = ''] = args.filter((word) => !/^(run|exec|xtask)$/.test(word));
-  if (/^(tests?|lint|check|verify|analy[sz]e|typecheck|ci)(:[\w:-]+)?$/.test(verb)) return verb;
+  if (/^(tests?|lint|check|verify|analy[sz]e|typecheck|ci|fmt|format)(:[\w:-]+)?$/.test(verb)) return verb;
   return args.length > 0 && /[-_](tests?|lint)\b|[-_]test_/.test(program) && !program.includes('.')
     ? program
     : undefined;

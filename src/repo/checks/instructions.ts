@@ -11,6 +11,9 @@ const CURSOR_RULES = '.cursor/rules';
 /** Further files mostly repeat the first. */
 const MAX_FILES_IN_FOLDER = 2;
 
+export const isInstructionFile = (path: string): boolean =>
+  path.includes(CURSOR_RULES) || [...FOLDER_GUIDES, ...OTHER_TOOLS].some((name) => `/${path}`.endsWith(`/${name}`));
+
 export type FollowedStatement = Statement & { outcome: Outcome };
 
 export interface InstructionFile {

@@ -1,7 +1,9 @@
 // The checks that a repo states in its docs, its CI, its tasks and its scripts.
 import { unwrap } from '../../guard/ask.ts';
 import { managersIn, packageManager, pythonPrefix } from '../managers.ts';
-import { childOf, nameOf, stringsOf } from '../tree.ts';
+import type { Project } from '../projects.ts';
+import { STACKS } from '../stacks.ts';
+import { childOf, nameOf, stringsOf, type Tree, upFrom } from '../tree.ts';
 import { callOf } from './calls.ts';
 import type { CiReading } from './ci.ts';
 import { statementsInDoc } from './docs.ts';
@@ -31,12 +33,21 @@ export interface StatedCheck {
 
 const GUIDES = /^(contributing|develop(ing|ment)|hacking|testing)\.(md|rst)$/i;
 const SCRIPT_FOLDERS = ['.', 'scripts', 'script', 'bin'];
-/** A build beside one of these, which git does not ignore, may rewrite what is committed. */
-const BUILD_OUTPUTS = ['dist', 'build', 'out'];
+const MANY_MEMBERS = 3;
+const BUILD_OUTPUT = /^(dist|build|out|next-env\.d\.ts|auto-imports\.d\.ts)$|\.gen\./;
 /** Naming these takes in all of a project. */
-const WHOLE_FOLDERS = /^(tests?|spec|src)$/;
+const WHOLE_FOLDERS = ['test', 'tests', 'spec', 'src'];
 
 export const isGuide = (name: string): boolean => GUIDES.test(name) || /^readme\.md$/i.test(name);
+
+/** Whether a build may rewrite what is committed: git does not ignore something that builds write. */
+function keepsOutput(tree: Tree, folder: string): boolean {
+  return [folder, childOf(folder, 'src')].some((home) => {
+    const { files, folders } = tree.list(home);
+    const outputs = [...files, ...folders].filter((name) => BUILD_OUTPUT.test(name));
+    return outputs.some((name) => !tree.isIgnored(childOf(home, name), files.includes(name) ? 'file' : 'folder'));
+  });
+}
 
 /** Whether it is a check that a role can run as it is. */
 export function isFit({ runs, changes, isUnfit, isMissing, missingFlag }: Outcome): boolean {
@@ -50,7 +61,7 @@ export class StatedChecks {
 
   constructor(
     private readonly follower: Follower,
-    private readonly ci: CiReading,
+    readonly ci: CiReading,
   ) {
     this.folderNames = new Set(follower.projects.all.map(({ folder }) => wordsIn(nameOf(folder)).join('-')));
   }
@@ -60,8 +71,40 @@ export class StatedChecks {
     return this.inCi;
   }
 
-  /** Those of a folder's own files. */
-  in(folder: string): StatedCheck[] {
+  /** Those of CI, and of the files in the project's folder and above it. */
+  around({ folder }: Project): StatedCheck[] {
+    return [...upFrom(folder).flatMap((one) => this.in(one)), ...this.ofCi()];
+  }
+
+  /** The stack's usual test command. */
+  convention({ stack, folder, manifest, workspace }: Project): StatedCheck | undefined {
+    const { tree, projects } = this.follower;
+    const command = STACKS[stack].testCommand?.({ tree, folder, manifest, isMember: workspace !== undefined });
+    // Under Bazel, a language's own manifest is only there for editors and publishing.
+    const isUnderBazel = stack !== 'bazel' && projects.around(folder).some((one) => one.stack === 'bazel');
+    if (!command || isUnderBazel) return undefined;
+    return { ...this.check(command, folder, `${STACKS[stack].language} convention`, 'inner'), command, kind: 'test' };
+  }
+
+  /** The same script in many members of a workspace becomes one command at its root. */
+  gathered(checks: StatedCheck[]): StatedCheck[] {
+    const { tree, projects } = this.follower;
+    const workspaceOf = ({ folder }: StatedCheck) =>
+      projects.in(folder).find(({ stack }) => stack === 'node')?.workspace;
+    return checks.map((check) => {
+      const workspace = workspaceOf(check);
+      const twins = checks.filter((other) => other.command === check.command && workspaceOf(other) === workspace);
+      const [, script] = /^p?npm (?:run )?(\S+)$/.exec(check.command ?? '') ?? [];
+      if (!workspace || !script || twins.length <= MANY_MEMBERS) return check;
+
+      const { folder, manifest } = workspace;
+      const isPnpm = packageManager(tree, folder) === 'pnpm';
+      const command = isPnpm ? `pnpm -r run ${script}` : `npm run ${script} --workspaces --if-present`;
+      return isFit(this.follower.follow(command, folder)) ? { ...check, command, folder, file: manifest } : check;
+    });
+  }
+
+  private in(folder: string): StatedCheck[] {
     let checks = this.byFolder.get(folder);
     if (!checks) {
       const direct = [...this.ofDocs(folder), ...this.ofTasks(folder), ...this.ofScripts(folder)];
@@ -83,15 +126,14 @@ export class StatedChecks {
     const onlyKind = kinds.every((kind) => kind === kinds[0]) ? kinds[0] : 'any';
     const kind = onlyKind === 'e2e' ? onlyKind : (name?.kind ?? onlyKind ?? 'any');
 
-    const isKept = (output: string) => tree.isFolder(output) && !tree.isIgnored(output, 'folder');
     const onlyBuilds = kind === 'build' || onlyKind === 'build';
-    const mayRewrite = onlyBuilds && (outcome.hasUnknown || BUILD_OUTPUTS.some((one) => isKept(childOf(folder, one))));
+    const mayRewrite = onlyBuilds && (outcome.hasUnknown || !/ build$/.test(line) || keepsOutput(tree, folder));
     // A name such as `check` or `types` does not vouch for a program that we do not know.
     const isVague = kind !== 'test' && kind !== 'lint' && kind !== 'e2e' && outcome.runs.every((run) => !run.words);
     const isUnsure = mayRewrite || (isVague && origin !== 'calledTask' && !/check|verify/.test(line));
 
-    const isWhole = (path: string) =>
-      path === folder || WHOLE_FOLDERS.test(path.slice(folder.length).replace(/^\//, '')) || WHOLE_FOLDERS.test(path);
+    const wholes = [folder, ...WHOLE_FOLDERS.map((name) => childOf(folder, name))];
+    const isWhole = (path: string) => wholes.includes(path);
     const isNarrowed = outcome.runs.some((run) => run.qualifier || (kind === 'test' && !run.paths.every(isWhole)));
     return {
       command: isFit(outcome) && !isUnsure ? line : undefined,
@@ -141,7 +183,7 @@ export class StatedChecks {
 
         const line = tree.isExecutable(path) ? `${place}/${file}` : `bash ${childOf(place, file)}`;
         // A script that starts Python's tools by their bare names counts on the project's environment.
-        const isBare = ({ stack, words = [] }: Run) => stack === 'python' && !words.includes('run');
+        const isBare = ({ stack, words = [] }: Run) => stack === 'python' && words[0] !== 'uv' && words[0] !== 'poetry';
         const prefix = this.follower.follow(line, folder).runs.some(isBare) ? pythonPrefix(tree, folder) : '';
         return this.check(prefix + line, folder, path, 'script', name);
       });
@@ -188,7 +230,8 @@ export class StatedChecks {
     const stacks = this.follower.projects.around(folder).map(({ stack }) => stack);
     const isMisplaced = !call && outcome.runs.some((run) => run.stack && !stacks.includes(run.stack));
     const isExample = check.isPartial && (origin !== 'ci' || outcome.runs.some((run) => !run.words));
-    const isNamed = line !== undefined && !isMisplaced && !isExample && name === undefined;
+    const isOfCiAlone = /^(\w+ )?(\.\/)?\.?(ci|github)\//.test(statement.line);
+    const isNamed = line !== undefined && !isOfCiAlone && !isMisplaced && !isExample && name === undefined;
     return [{ ...check, outcome, command: isNamed ? check.command : undefined }];
   }
 
