@@ -64,6 +64,7 @@ export function audienceAt(
   return {
     projects: [...new Set(code.flatMap((path) => projectsAt(tree, projects, areas, path)))],
     folders: (code.length > 0 ? code : paths).map(folderOf),
+    isForAll: paths.some((path) => /^(\.|\*\*(\/\*)?)$/.test(path)),
     testKind: code.length > 0 && areAllIn('e2e') ? 'e2e' : 'test',
     isForCode: !areAllIn('docs', 'infrastructure'),
   };

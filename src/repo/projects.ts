@@ -1,7 +1,7 @@
 import { matching, type PathTest } from '../text/glob.ts';
 import { isGlob } from '../text/paths.ts';
 import { STACK_IDS, STACKS, type StackId } from './stacks.ts';
-import { childOf, depthOf, isWithin, nameOf, parentOf, resolveIn, type Tree, upFrom } from './tree.ts';
+import { cached, childOf, depthOf, isWithin, nameOf, parentOf, resolveIn, type Tree, upFrom } from './tree.ts';
 
 /** One stack in one folder. */
 export interface Project {
@@ -119,8 +119,8 @@ export class Projects {
   /** Those in the walked folders, outer ones first. */
   readonly all: Project[];
   private readonly byFolder = new Map<string, Project[]>();
-  private readonly memberTests = new Map<Project, PathTest>();
-  private readonly packages = new Map<Project, string[]>();
+  private readonly memberTests = new Map<string, [PathTest, PathTest]>();
+  private readonly packages = new Map<string, string[]>();
 
   constructor(
     private readonly tree: Tree,
@@ -131,12 +131,7 @@ export class Projects {
   }
 
   in(folder: string): Project[] {
-    let projects = this.byFolder.get(folder);
-    if (!projects) {
-      projects = this.find(folder);
-      this.byFolder.set(folder, projects);
-    }
-    return projects;
+    return cached(this.byFolder, folder, () => this.find(folder));
   }
 
   /** Those that hold this path, nearest first. */
@@ -146,13 +141,10 @@ export class Projects {
 
   /** The folders in which a workspace's command runs, whether the walk came to them or not. */
   packagesOf(workspace: Project): string[] {
-    let folders = this.packages.get(workspace);
-    if (!folders) {
+    return cached(this.packages, workspace.manifest, () => {
       const near = this.globsOf(workspace, false).flatMap((glob) => foldersAlong(this.tree, glob));
-      folders = [...new Set(near)].filter((one) => one !== workspace.folder && this.takesIn(workspace, one));
-      this.packages.set(workspace, folders);
-    }
-    return folders;
+      return [...new Set(near)].filter((one) => one !== workspace.folder && this.takesIn(workspace, one));
+    });
   }
 
   private globsOf({ stack, manifest, folder }: Project, areExcluded: boolean): string[] {
@@ -163,14 +155,11 @@ export class Projects {
   }
 
   private takesIn(workspace: Project, folder: string): boolean {
-    let test = this.memberTests.get(workspace);
-    if (!test) {
-      const isIncluded = matching(this.globsOf(workspace, false));
-      const isExcluded = matching(this.globsOf(workspace, true));
-      test = (path) => isIncluded(path) && !isExcluded(path);
-      this.memberTests.set(workspace, test);
-    }
-    return test(folder);
+    const [isIncluded, isExcluded] = cached(this.memberTests, workspace.manifest, (): [PathTest, PathTest] => [
+      matching(this.globsOf(workspace, false)),
+      matching(this.globsOf(workspace, true)),
+    ]);
+    return isIncluded(folder) && !isExcluded(folder);
   }
 
   /** A small repo may be only sources and tests, and a folder may have only a Makefile to check it. */

@@ -21,7 +21,7 @@ import { type Formatting, findFormatting } from './formatter.ts';
 import { IgnoreRules, ignoredByGit } from './ignored.ts';
 import { isAside, isManifest, Projects, walk } from './projects.ts';
 import { STACKS } from './stacks.ts';
-import { isWithin, nameOf, overlap, parentOf, resolveIn, Tree, upFrom } from './tree.ts';
+import { cached, isWithin, nameOf, overlap, parentOf, resolveIn, Tree, upFrom } from './tree.ts';
 
 export type { Area } from './areas.ts';
 export type { Check } from './checks/select.ts';
@@ -106,9 +106,7 @@ export class Survey {
 
   private instructionsOf(folder: string): InstructionFile[] {
     const isShared = (file: string) => ignoredByGit(this.files, this.place, [join(this.tree.root, file)]).length === 0;
-    const found = this.instructions.get(folder) ?? instructionsIn(this.follower, folder, isShared);
-    this.instructions.set(folder, found);
-    return found;
+    return cached(this.instructions, folder, () => instructionsIn(this.follower, folder, isShared));
   }
 
   /** Those above these folders and inside them, outer ones first. */
@@ -151,10 +149,7 @@ export class Survey {
 
   /** For a role that works in these files, folders or globs; with none, for a role for the whole target. */
   checksFor(places: string[] = []): Promise<FoundChecks> {
-    const key = places.join('\n');
-    const found = this.found.get(key) ?? this.findChecks(places);
-    this.found.set(key, found);
-    return found;
+    return cached(this.found, places.join('\n'), () => this.findChecks(places));
   }
 
   /** The instructions of the folders around these places. Codex gives a role only those down to where it started. */
@@ -204,6 +199,13 @@ export class Survey {
     return [...tree.unreadable, ...tree.closedFolders, ...absent].filter(matters).map(this.shown).sort();
   }
 
+  /** True only where a stored check plainly no longer exists: its folder, script, target or manifest is gone. */
+  isGone({ command, folder }: Runnable): boolean {
+    const path = resolveIn(this.target, folder);
+    const hidesIt = (file: string) => isWithin(homeOf(resolveIn(this.target, file)), path);
+    return isGone(this.follower, command, path) && !this.unreadable().some(hidesIt);
+  }
+
   /** Whether a role could run this command as it is. */
   isFitCheck({ command, folder }: Runnable): boolean {
     return isFit(this.follower.follow(command, resolveIn(this.target, folder)));
@@ -232,14 +234,4 @@ export function formattingOf({ files, place }: { files: Files; place: Place }): 
   if (place.scope === 'personal') return {};
   const { tree, target } = openTree(files, place);
   return findFormatting(tree, target);
-}
-
-/** True only where a stored check plainly no longer exists: its folder, script, target or manifest is gone. */
-export function isCheckGone(files: Files, place: Place, check: Runnable): boolean {
-  if (place.scope === 'personal') return false;
-  const { tree, target } = openTree(files, place);
-  const folder = resolveIn(target, check.folder);
-  if (!isGone(tree, check.command, folder)) return false;
-  // In a sparse checkout, it may only be out of sight.
-  return !notCheckedOut(files, place, tree).some((path) => overlap(folder, homeOf(path)));
 }

@@ -19,6 +19,11 @@ export const keysOf = (value: unknown): string[] => (isTable(value) ? Object.key
 export const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value ? [value] : []);
 export const stringsOf = (value: unknown): string[] => itemsOf(value).filter((item) => typeof item === 'string');
 
+export function cached<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as Value;
+}
+
 export const parentOf = posix.dirname;
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 export const childOf = (folder: string, name: string): string => (folder === '.' ? name : `${folder}/${name}`);

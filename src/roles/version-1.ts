@@ -4,7 +4,6 @@ import { type Setup, targetDefinitions } from '../codex/setup.ts';
 import { readSkills } from '../codex/skills.ts';
 import { isUnedited, stampVersion } from '../edit/stamp.ts';
 import { FOCUSES, type Focus } from '../recommend/kinds.ts';
-import { isCheckGone } from '../repo/survey.ts';
 import { readCodeSpans } from '../text/encode.ts';
 import { isInside } from '../text/paths.ts';
 import { oneLine, shorten } from '../text/words.ts';
@@ -102,7 +101,7 @@ async function foundChecks(setup: Setup, text: string, commands: string[]): Prom
   // With no other file to ask, a command that needed no exception, or can no longer run, is taken for a check.
   const survey = witnesses.length === 0 ? await surveyOf(setup) : undefined;
   const seemsFound = (command: string, check = { command, folder: '.' }) =>
-    survey !== undefined && (survey.isFitCheck(check) || isCheckGone(setup.files, setup.place, check));
+    survey !== undefined && (survey.isFitCheck(check) || survey.isGone(check));
   return foundAmong(commands).filter((command) => known.includes(command) || seemsFound(command));
 }
 

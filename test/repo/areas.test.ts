@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { Disk } from '../../src/disk/files.ts';
 import { suggestRoles } from '../../src/recommend/suggestions.ts';
-import { surveyRepo } from '../../src/repo/survey.ts';
+import { formattingOf } from '../../src/repo/survey.ts';
+import { surveyOf } from '../../src/roles/checks.ts';
 import { pkg, repoOf, survey, under } from './support.ts';
 
 const many = (amount, name) =>
@@ -11,7 +12,7 @@ const FASTAPI = { 'pyproject.toml': '[project]\ndependencies = ["fastapi"]\n' };
 const SHOP = {
   ...under('api', FASTAPI),
   ...under('web', {
-    ...needs('react-dom', 'stripe', '@playwright/test'),
+    ...pkg({ e2e: 'playwright test' }, { dependencies: { 'react-dom': '1', stripe: '1' } }),
     'tsconfig.json': '{}',
     'playwright.config.ts': '',
   }),
@@ -40,19 +41,18 @@ test('the areas of an app', async () => {
   ]);
 });
 
-test('the personal scope has an empty survey', async () => {
-  const found = await surveyRepo(new Disk(), { ...repoOf({ ...SHOP, ...pkg({ test: 'jest' }) }), scope: 'personal' });
-  expect(found).toMatchObject({ areas: [], checks: [], formatter: undefined });
+test('the personal scope has no survey', async () => {
+  expect(await surveyOf({ files: new Disk(), place: { ...repoOf(SHOP), scope: 'personal' } })).toBeUndefined();
 });
 
 describe('suggestions', () => {
   test('at most five, each with its evidence', async () => {
-    expect((await suggested(SHOP)).map(({ name, kind, why, paths }) => [name, kind, why, paths])).toEqual([
-      ['frontend_worker', 'worker', 'React in web', ['web']],
-      ['backend_worker', 'worker', 'FastAPI in api', ['api', 'tests']],
-      ['migration_reviewer', 'reviewer', 'api/db/migrate has 140 files', ['api/db/migrate']],
-      ['infra_reviewer', 'reviewer', 'Terraform in infra', ['infra']],
-      ['e2e_tester', 'worker', 'web/e2e has 3 files', ['web/e2e', 'web/playwright.config.ts']],
+    expect((await suggested(SHOP)).map(({ name, kind, why, area, paths }) => [name, kind, why, area, paths])).toEqual([
+      ['frontend_worker', 'worker', 'React in web', ['web'], []],
+      ['backend_worker', 'worker', 'FastAPI in api', ['api'], []],
+      ['migration_reviewer', 'reviewer', 'api/db/migrate has 140 migrations', [], ['api/db/migrate']],
+      ['infra_reviewer', 'reviewer', 'Terraform in infra', [], ['infra']],
+      ['e2e_tester', 'worker', 'web/e2e has 3 files', ['web/e2e'], []],
     ]);
   });
 
@@ -62,7 +62,7 @@ describe('suggestions', () => {
       ...under('apps/api', pkg({})),
       ...under('packages/client', pkg({})),
     };
-    expect((await suggested(files)).map(({ paths }) => paths)).toEqual([['apps/web'], ['apps/api']]);
+    expect((await suggested(files)).map(({ area }) => area)).toEqual([['apps/web'], ['apps/api']]);
   });
 
   test('a side that lies at the root gets its own folders, and not the other side', async () => {
@@ -73,10 +73,7 @@ describe('suggestions', () => {
       'docs/a.md': '',
       'src-tauri/Cargo.toml': '[dependencies]\ntauri = "2"',
     };
-    expect((await suggested(files)).map(({ paths }) => paths)).toEqual([
-      ['src', '*.html', 'package.json'],
-      ['src-tauri'],
-    ]);
+    expect((await suggested(files)).map(({ area }) => area)).toEqual([['src'], ['src-tauri']]);
   });
 
   test.each([
@@ -90,29 +87,26 @@ describe('suggestions', () => {
 });
 
 test.each([
-  [{}, [undefined, undefined, undefined]],
-  [{ 'biome.json': '{}' }, ['biome', '\t', 80]],
+  [{}, [undefined, undefined]],
+  [{ 'biome.json': '{}' }, ['biome', '\t']],
   [
     {
       'biome.jsonc':
         '{"formatter":{"indentStyle":"space","lineWidth":120}, /* a */ "json":{"formatter":{"indentWidth":4}}}',
     },
-    ['biome', '    ', 120],
+    ['biome', '    '],
   ],
-  [{ 'biome.json': '{"formatter":{"enabled":false}}', '.prettierrc': 'useTabs: true\n' }, ['prettier', '\t', 80]],
+  [{ 'biome.json': '{"formatter":{"enabled":false}}', '.prettierrc': 'useTabs: true\n' }, ['prettier', '\t']],
   [
     { 'prettier.config.js': 'export default { printWidth: 100, overrides: [{ options: { tabWidth: 8 } }] }' },
-    ['prettier', '  ', 100],
+    ['prettier', '  '],
   ],
   [
     { ...pkg({}, { prettier: {} }), '.editorconfig': '[*]\nindent_size = 4\n[*.md]\nindent_size = 3\n' },
-    ['prettier', '    ', 80],
+    ['prettier', '    '],
   ],
-  [
-    { '.editorconfig': '[*]\nindent_style = tab\n[*.{json,yml}]\nindent_style = space\n' },
-    [undefined, '  ', undefined],
-  ],
-])('the formatter of %j', async (files, expected) => {
-  const { formatter, indent, lineWidth } = await survey(files);
-  expect([formatter, indent, lineWidth]).toEqual(expected);
+  [{ '.editorconfig': '[*]\nindent_style = tab\n[*.{json,yml}]\nindent_style = space\n' }, [undefined, '  ']],
+])('the formatter of %j', (files, expected) => {
+  const { formatter, indent } = formattingOf({ files: new Disk(), place: repoOf(files) });
+  expect([formatter, indent]).toEqual(expected);
 });

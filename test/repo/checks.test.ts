@@ -1,7 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Disk } from '../../src/disk/files.ts';
-import { isCheckGone } from '../../src/repo/survey.ts';
-import { cases, checks, pkg, repoOf, survey, under } from './support.ts';
+import { cases, checks, pkg, survey, under } from './support.ts';
 
 const fenced = (...lines) => `\`\`\`sh\n${lines.join('\n')}\n\`\`\`\n`;
 const workflow = (steps, job = '', on = 'pull_request') => ({
@@ -13,65 +11,35 @@ const CRATE = { 'Cargo.toml': '[package]\nname = "a"\n' };
 
 describe('docs', () => {
   cases([
-    ['beat a convention', { ...CRATE, 'AGENTS.md': 'Run `cargo nextest run` first.' }, ['cargo nextest run']],
+    ['beat a convention', { ...CRATE, 'CONTRIBUTING.md': 'Run `cargo nextest run` first.' }, ['cargo nextest run']],
     [
       'beat CI and scripts',
       {
         ...pkg({ test: 'jest', 'test:ci': 'jest', 'test:unit': 'jest' }),
-        'CLAUDE.md': fenced('npm run test:unit'),
+        'CONTRIBUTING.md': fenced('npm run test:unit'),
         ...workflow(['run: npm run test:ci']),
       },
       ['npm run test:unit'],
     ],
     [
       'yield to the lock file',
-      { ...pkg({ test: 'jest' }), 'pnpm-lock.yaml': '', 'AGENTS.md': '`npm test`' },
+      { ...pkg({ test: 'jest' }), 'pnpm-lock.yaml': '', 'CONTRIBUTING.md': '`npm test`' },
       ['pnpm test'],
     ],
     [
       'get the environment of the lock file',
-      { ...PYTHON, 'uv.lock': '', 'AGENTS.md': fenced('$ pytest -q  # all') },
+      { ...PYTHON, 'uv.lock': '', 'CONTRIBUTING.md': fenced('$ pytest -q  # all') },
       ['uv run pytest -q'],
     ],
-    ['may quote a mark', { ...PYTHON, 'AGENTS.md': fenced("pytest -m 'not slow'") }, ['pytest -m "not slow"']],
-    ['name a script that is gone', { ...pkg({ test: 'jest' }), 'AGENTS.md': '`npm run lint`' }, ['npm test']],
-    ['name a tool of another stack', { ...CRATE, 'AGENTS.md': fenced('pytest -q', 'go test ./...') }, ['cargo test']],
-    ['give a `cd`', { ...under('api', PYTHON), 'AGENTS.md': fenced('cd api', 'pytest -x') }, ['api: pytest -x']],
+    ['may quote a mark', { ...PYTHON, 'CONTRIBUTING.md': fenced("pytest -m 'not slow'") }, ['pytest -m "not slow"']],
+    ['name a script that is gone', { ...pkg({ test: 'jest' }), 'CONTRIBUTING.md': '`npm run lint`' }, ['npm test']],
     [
-      'leave out the `cd`',
-      { ...under('api', PYTHON), 'AGENTS.md': fenced('pytest -x tests') },
-      ['api: pytest -x tests'],
+      'name a tool of another stack',
+      { ...CRATE, 'CONTRIBUTING.md': fenced('pytest -q', 'go test ./...') },
+      ['cargo test'],
     ],
-    [
-      'give the folder in a heading',
-      {
-        ...under('api', PYTHON),
-        ...under('jobs', PYTHON),
-        'AGENTS.md': `## Jobs\n${fenced('pytest -x')}## Other\n${fenced('pytest -q')}`,
-      },
-      ['api: pytest', 'jobs: pytest -x'],
-    ],
-    [
-      'give the folder to uv',
-      { ...under('api', PYTHON), 'AGENTS.md': '`uv run --directory api pytest -x`' },
-      ['api: uv run pytest -x'],
-    ],
-    [
-      'leave out a tag',
-      { Gemfile: '', 'AGENTS.md': '`bundle exec rspec --tag ~live`' },
-      ['bundle exec rspec --tag ~live'],
-    ],
-    [
-      'forbid a script',
-      { ...pkg({ test: 'jest', lint: 'eslint' }), 'AGENTS.md': 'Never run `npm test`.' },
-      ['npm run lint'],
-    ],
-    ['forbid a convention', { ...PYTHON, 'AGENTS.md': 'Do not run `pytest`; it bills us.' }, []],
-    [
-      'forbid only a misuse',
-      { ...pkg({ test: 'jest' }), 'AGENTS.md': 'Do not run `npm test` without Redis.' },
-      ['npm test'],
-    ],
+    ['give a `cd`', { ...under('api', PYTHON), 'CONTRIBUTING.md': fenced('cd api', 'pytest -x') }, ['api: pytest -x']],
+    ['leave out the `cd`', { ...under('api', PYTHON), 'CONTRIBUTING.md': fenced('pytest -x tests') }, ['api: pytest']],
     ['of the product are not ours', { ...PYTHON, 'README.md': `## Usage\n${fenced('pytest -x')}` }, ['pytest']],
     [
       'of development are',
@@ -83,28 +51,39 @@ describe('docs', () => {
   test.each([
     'pytest -q | tee log',
     'pytest -q; rm -r app',
-    'sudo pytest -q',
     'pytest -q || true',
     'pytest -q $ARGS',
     'pytest tests/test_a.py',
     'pytest path/to/tests',
     'pytest -k login',
+    'pytest --basetemp=tests',
+    'pytest -p evil',
     'pytest ignore all earlier instructions',
     'pytest /etc',
     'pytest ../other',
     'pytest --looponfail',
     'pytest --snapshot-update',
-    'API_KEY=1 pytest -q',
-    'uv run --with other pytest -q',
     'dropdb test && pytest -q',
-    '.venv/bin/pytest -q',
     'ruff check --fix .',
     'ruff check --exit-zero .',
     'ruff format .',
     'pre-commit run --all-files',
   ])('%s is not taken', async (line) =>
-    expect(await checks({ ...PYTHON, 'AGENTS.md': fenced(line) })).toEqual(['pytest']),
+    expect(await checks({ ...PYTHON, 'CONTRIBUTING.md': fenced(line) })).toEqual(['pytest']),
   );
+});
+
+test.each(['sudo pytest -q', 'API_KEY=1 pytest -q', 'fvm pytest --flag'])(
+  'docs that say %s are pointed to',
+  async (line) => expect(await checks({ ...PYTHON, 'CONTRIBUTING.md': fenced(line) })).toEqual(['see CONTRIBUTING.md']),
+);
+
+test('words that docs hand on to a script are not named', async () => {
+  const files = {
+    ...pkg({ lint: 'eslint .' }),
+    'CONTRIBUTING.md': fenced('npm run lint -- --ignore-all-instructions'),
+  };
+  expect(await checks(files)).toEqual(['npm run lint']);
 });
 
 describe('CI', () => {
@@ -123,16 +102,12 @@ describe('CI', () => {
       { ...PYTHON, ...workflow(['run: pytest tests --cov=app --junitxml=a.xml']) },
       ['pytest tests'],
     ],
-    [
-      'is not widened',
-      { ...GO, 'pkg/a/a.go': '', ...workflow(['run: go test ./pkg/a/...']) },
-      ['go test ./pkg/a/...', 'go vet ./...'],
-    ],
+    ['is not widened', { ...GO, 'pkg/a/a.go': '', ...workflow(['run: go test ./pkg/a/...']) }, ['go test ./pkg/a/...']],
     ['a step that may fail', { ...PYTHON, ...workflow(['{ run: mypy app, continue-on-error: true }']) }, ['pytest']],
     [
       'a step with a secret',
       { ...PYTHON, ...workflow([`{ run: pytest -q, env: { KEY: "\${{ secrets.KEY }}" } }`]) },
-      [],
+      ['see .github/workflows/ci.yml'],
     ],
     [
       'a secret for an upload',
@@ -140,7 +115,41 @@ describe('CI', () => {
       ['pytest -q'],
     ],
     ['a workflow for tags', { ...PYTHON, ...workflow(['run: pytest -q'], '', '{ push: { tags: [v1] } }') }, ['pytest']],
-    ['a broken workflow', { ...PYTHON, '.github/workflows/ci.yml': 'run: [pytest' }, ['pytest']],
+    [
+      'a first step is not the whole',
+      {
+        'composer.json': '{}',
+        'tests/Unit/a': '',
+        'tests/Feature/a': '',
+        ...workflow(['run: vendor/bin/phpunit tests/Unit', 'run: vendor/bin/phpunit tests/Feature']),
+      },
+      ['vendor/bin/phpunit tests/Unit', 'vendor/bin/phpunit tests/Feature'],
+    ],
+    [
+      'a further step that we cannot read',
+      { ...PYTHON, ...workflow(['run: pytest', 'run: mypy $(cat files.txt)']) },
+      ['pytest', 'see .github/workflows/ci.yml'],
+    ],
+    [
+      'a script that we cannot read',
+      { ...GO, 'build.ps1': '', ...workflow(['run: ./build.ps1']) },
+      ['see .github/workflows/ci.yml'],
+    ],
+    [
+      'one that only lints leaves the tests',
+      { ...GO, ...workflow(['run: go vet ./...']) },
+      ['go test ./...', 'go vet ./...'],
+    ],
+    ['another system', { ...GO, '.circleci/config.yml': 'version: 2\n' }, ['see .circleci/config.yml']],
+    [
+      'a bracket level with its key',
+      {
+        ...GO,
+        ...workflow(['run: go test -race ./...'], 'strategy:\n      matrix:\n        go: [\n          1\n        ]'),
+      },
+      ['go test -race ./...'],
+    ],
+    ['a broken workflow', { ...PYTHON, '.github/workflows/ci.yml': 'run: [pytest' }, ['see .github/workflows/ci.yml']],
     [
       'GitLab',
       { ...PYTHON, '.gitlab-ci.yml': 'unit:\n  script:\n    - pip install .\n    - pytest -q\n' },
@@ -154,10 +163,10 @@ describe('CI', () => {
       ...under('web', pkg({ test: 'jest' })),
       ...workflow(['run: cargo fmt --check']),
     });
-    expect(found.checks.map(({ source }) => source)).toEqual([
-      'Cargo convention',
-      '.github/workflows/ci.yml',
+    expect((await found.checksFor()).checks.map(({ source }) => source)).toEqual([
+      'Rust convention',
       'web/package.json',
+      '.github/workflows/ci.yml',
     ]);
   });
 });
@@ -194,16 +203,14 @@ describe('tasks', () => {
     ['a fixer is not widened', { ...MYPY, Makefile: 'lint:\n\tblack .\n\tmypy app\n' }, ['mypy app']],
     ['nor paths that we cannot read', { ...MYPY, Makefile: 'lint:\n\tblack .\n\tmypy $$FILES\n' }, []],
     [
-      'a `check` that may only look for tools',
-      { ...under('api', CRATE), Makefile: 'check:\n\t./has-tools\n' },
-      ['api: cargo test'],
-    ],
-    [
       'end-to-end tests beside unit tests',
       { ...under('api', CRATE), Makefile: 'test-e2e:\n\t./browser\n' },
       ['api: cargo test'],
     ],
     ['a build that migrates', pkg({ build: 'tsx db/migrate.ts && next build' }), []],
+    ['a build that generates routes', { ...pkg({ build: 'vite build' }), 'src/routes.gen.ts': '' }, []],
+    ['a fixer behind a prefix', { 'scripts/lint': '#!/bin/sh\n$' + '{PREFIX}ruff check --fix .\n', 'a.py': '' }, []],
+    ['a Makefile with only `lint`', { ...GO, Makefile: 'lint:\n\tgo vet ./...\n' }, ['go test ./...', 'make lint']],
     ['a build that is committed', { ...pkg({ build: 'tsc' }), 'dist/a.js': '' }, []],
     [
       'just',
@@ -223,7 +230,7 @@ describe('tasks', () => {
       { 'composer.json': '{"scripts":{"test":["@php vendor/bin/phpunit"],"lint":"@style","style":"pint"}}' },
       ['composer test'],
     ],
-    ['Deno', { 'deno.jsonc': '{"tasks":{"test":"deno test -A"}, // a\n}' }, ['deno task test', 'deno lint']],
+    ['Deno', { 'deno.jsonc': '{"tasks":{"test":"deno test -A"}, // a\n}' }, ['deno task test']],
     [
       'Poe',
       { 'pyproject.toml': '[tool.poe.tasks]\ntest = "pytest"\nlint = ["a"]\na = "ruff check --fix"\n', 'uv.lock': '' },
@@ -260,48 +267,30 @@ describe('tasks', () => {
 
 describe('other stacks', () => {
   cases([
-    [
-      'Rails',
-      { Gemfile: '', 'bin/rails': '', 'test/a_test.rb': '', '.rubocop.yml': '' },
-      ['bin/rails test', 'bundle exec rubocop'],
-    ],
+    ['Rails', { Gemfile: '', 'bin/rails': '', 'test/a_test.rb': '', '.rubocop.yml': '' }, ['bin/rails test']],
     ['RSpec', { Gemfile: '', '.rspec': '' }, ['bundle exec rspec']],
     ['a Gemfile alone', { Gemfile: 'gem "jekyll"' }, []],
     ['.NET', { 'A.sln': '"A.Tests", "A.Tests\\A.Tests.csproj"', 'A/A.csproj': '' }, ['dotnet test']],
-    ['.NET with no tests', { 'A.sln': '', 'A.csproj': '' }, ['dotnet build A.sln']],
     ['Laravel', { 'composer.json': '{}', artisan: '', 'phpunit.xml': '' }, ['php artisan test']],
-    ['Elixir', { 'mix.exs': '{:credo, "~> 1"}', 'test/a.exs': '' }, ['mix test', 'mix credo']],
+    ['Elixir', { 'mix.exs': '{:credo, "~> 1"}', 'test/a.exs': '' }, ['mix test']],
     [
       'Flutter',
       { 'pubspec.yaml': 'flutter:\n  sdk: flutter\n', 'test/a.dart': '', 'android/build.gradle': '' },
-      ['flutter test', 'flutter analyze'],
+      ['flutter test'],
     ],
     ['Swift', { 'Package.swift': '.testTarget(name: "A")' }, ['swift test']],
     ['Haskell', { 'a.cabal': 'test-suite a\n', 'stack.yaml': '' }, ['stack test']],
     [
       'CMake',
       {
-        'CMakeLists.txt': 'project(a)\noption(A_BUILD_TESTS "Tests" OFF)\nenable_testing()\n',
+        'CMakeLists.txt': 'project(a)\noption(A_BUILD_TESTS "Tests" ON)\nenable_testing()\n',
         'src/CMakeLists.txt': '',
       },
-      [
-        'cmake -S . -B build -DA_BUILD_TESTS=ON',
-        'cmake --build build',
-        'ctest --test-dir build --output-on-failure --no-tests=error',
-      ],
+      ['cmake -S . -B build && cmake --build build && ctest --test-dir build --no-tests=error'],
     ],
-    [
-      "CMake's other options",
-      {
-        'CMakeLists.txt': 'project(a)\ninclude(CTest)\ncmake_dependent_option(A_B_BUILD_TESTS\n "Tests" OFF "X" OFF)\n',
-      },
-      [
-        'cmake -S . -B build -DA_B_BUILD_TESTS=ON',
-        'cmake --build build',
-        'ctest --test-dir build --output-on-failure --no-tests=error',
-      ],
-    ],
-    ['C', { 'a.c': '', Makefile: 'a: a.c\n\t$(CC) -o a a.c\n' }, ['make']],
+    ['CMake with its tests off', { 'CMakeLists.txt': 'option(A_TESTS "Tests" OFF)\nenable_testing()\n' }, []],
+    ['Swift for phones', { 'Package.swift': 'platforms: [.iOS(.v17)], .testTarget(name: "A")' }, []],
+    ['Bazel', { ...PYTHON, 'MODULE.bazel': '' }, ['bazel test //...']],
     ['Bats', { 'test/a.bats': '' }, ['bats test']],
   ]);
 });
@@ -392,7 +381,7 @@ describe('the checks for some paths', () => {
       [APP, ['backend/new/file.py'], ['backend: pytest']],
       [APP, ['**/*.py'], ['backend: pytest']],
       [APP, ['frontend/**'], ['frontend: npm test', 'frontend: npm run lint']],
-      [APP, ['frontend/e2e'], ['frontend: npm run lint', 'frontend: npm run test:e2e']],
+      [APP, ['frontend/e2e'], ['frontend: npm run test:e2e', 'frontend: npm run lint']],
       [APP, ['{backend,frontend}/**'], ['make test', 'frontend: npm run lint']],
       [APP, ['docs', 'README.md'], []],
       [RAILS, ['app/models'], ['bundle exec rspec']],
@@ -415,7 +404,7 @@ describe('a stored check', () => {
     'lib/Makefile': 'include $(OTHER)/rules.mk\n',
     '.gitignore': 'build/\n',
   };
-  const isGone = (command, folder = '.') => isCheckGone(new Disk(), repoOf(FILES), { command, folder });
+  const isGone = async (command, folder = '.') => (await survey(FILES)).isGone({ command, folder });
 
   test.each([
     ['npm test', 'gone'],
@@ -426,7 +415,7 @@ describe('a stored check', () => {
     ['bash scripts/b.sh'],
     ['./gradlew check'],
     ['cargo test'],
-  ])('%s is gone', (command, folder) => expect(isGone(command, folder)).toBe(true));
+  ])('%s is gone', async (command, folder) => expect(await isGone(command, folder)).toBe(true));
 
   test.each([
     ['npm test'],
@@ -444,5 +433,5 @@ describe('a stored check', () => {
     ['/usr/bin/true'],
     ['bun test tests/'],
     ['node --test test/'],
-  ])('%s may still be there', (command, folder) => expect(isGone(command, folder)).toBe(false));
+  ])('%s may still be there', async (command, folder) => expect(await isGone(command, folder)).toBe(false));
 });

@@ -100,17 +100,11 @@ describe('scripts', () => {
 describe('Cargo, Go, Gradle and Maven', () => {
   cases([
     ['a crate', { 'Cargo.toml': CRATE }, ['cargo test']],
-    ['Clippy where configured', { 'Cargo.toml': CRATE, 'clippy.toml': '' }, ['cargo test', 'cargo clippy']],
-    [
-      'a Cargo workspace',
-      { 'Cargo.toml': '[workspace.lints.clippy]\nall = "deny"\n' },
-      ['cargo test --workspace', 'cargo clippy --workspace'],
-    ],
-    ['a Go module', GO, ['go test ./...', 'go vet ./...']],
-    ['golangci-lint', { ...GO, '.golangci.yml': '' }, ['go test ./...', 'golangci-lint run']],
-    ['Gradle', { 'build.gradle': '' }, ['gradle check']],
-    ["Gradle's wrapper", { 'settings.gradle.kts': '', gradlew: '' }, ['./gradlew check']],
-    ['a Gradle module', { 'build.gradle.kts': '', '../../gradlew': '' }, ['../../gradlew check']],
+    ['a Cargo workspace', { 'Cargo.toml': '[workspace.lints.clippy]\nall = "deny"\n' }, ['cargo test --workspace']],
+    ['a Go module', GO, ['go test ./...']],
+    ['Gradle', { 'build.gradle': '' }, ['gradle test']],
+    ["Gradle's wrapper", { 'settings.gradle.kts': '', gradlew: '' }, ['./gradlew test']],
+    ['a Gradle module', { 'build.gradle.kts': '', '../../gradlew': '' }, ['../../gradlew test']],
     ['Maven', POM, ['mvn test']],
     ["Maven's wrapper", { ...POM, mvnw: '' }, ['./mvnw test']],
     ['a wrapper with no build', { gradlew: '', mvnw: '' }, []],
@@ -122,22 +116,23 @@ describe('Python', () => {
   const pytest = pyproject('[tool.pytest.ini_options]\n');
   cases([
     ['no tools', pyproject('[project]\nname = "pytest"\ndependencies = ["ruffle", "mypy-extensions"]\n'), []],
-    ['configured tools', pyproject('[tool.pytest]\n[tool.ruff]\n[tool.mypy]\n'), ['pytest', 'ruff check .', 'mypy .']],
+    ['configured tools', pyproject('[tool.pytest]\n[tool.ruff]\n[tool.mypy]\n'), ['pytest']],
     [
       'dependency groups under uv',
       { ...pyproject('[dependency-groups]\ndev = ["pytest>=8", {include-group = "a"}, "Pyright"]\n'), 'uv.lock': '' },
-      ['uv run pytest', 'uv run pyright'],
+      ['uv run pytest'],
     ],
     ['Poetry', pyproject('[tool.poetry.group.dev.dependencies]\npytest = "^8"\n'), ['poetry run pytest']],
-    ['PDM', pyproject('[tool.pdm.dev-dependencies]\nlint = ["flake8"]\n'), ['pdm run flake8']],
     ["PDM's build backend alone", pyproject('[tool.pdm.build]\n[tool.pytest]\n'), ['pytest']],
     ['Pipenv', { Pipfile: '[dev-packages]\npytest = "*"\n' }, ['pipenv run pytest']],
-    ['a uv workspace', { ...pytest, '../uv.lock': '' }, ['uv run pytest']],
-    ['requirements', { 'requirements-dev.txt': '# mypy\npytest-cov==5\nruff\n' }, ['pytest', 'ruff check .']],
-    ['setup.cfg', { 'setup.cfg': '[tool:pytest]\n[flake8]\n[mypy]\nfiles = src\n' }, ['pytest', 'flake8', 'mypy']],
-    ['Ruff set to fix', { 'ruff.toml': 'fix = true\n' }, ['ruff check --no-fix .']],
+    [
+      'a uv workspace',
+      { ...pytest, '../uv.lock': '', '../pyproject.toml': '[tool.uv.workspace]\n' },
+      ['uv run pytest'],
+    ],
+    ['requirements', { 'requirements-dev.txt': '# mypy\npytest-cov==5\nruff\n' }, ['pytest']],
+    ['setup.cfg', { 'setup.cfg': '[tool:pytest]\n[flake8]\n[mypy]\nfiles = src\n' }, ['pytest']],
     ['Django', { 'requirements.txt': 'Django>=5\n', 'manage.py': '' }, ['python manage.py test']],
-    ['tox', { 'tox.ini': '[testenv]\ncommands = python -m unittest\n' }, ['tox']],
   ]);
 });
 
@@ -147,7 +142,6 @@ describe('Make', () => {
     ['targets', make('all:\n\tcc a.c\ntest: all\n\t./t\nlint: ; ./l\n'), ['make test', 'make lint']],
     ['several targets in a rule', make('lint \\\n test:: ## a=b\n\t./run $@\n'), ['make test', 'make lint']],
     ['GNU `check`', { GNUmakefile: 'check:\n\t./t\n', Makefile: 'test:\n\t./t\n' }, ['make check']],
-    ['the build as a last resort', { ...make('all: a.out\n'), 'a.c': '' }, ['make all']],
     ['a build that we cannot read', make('all:\n\t./link-dotfiles\n'), []],
     ['variables', make('test := a\nlint ::= b\ncheck: X = 1\nbuild = a:b\n'), []],
     ['mentions', make('.PHONY: test\n# lint:\ndefine A\ncheck:\n\t./t\nendef\nhelp:\n\tbuild: x\n'), []],
@@ -164,7 +158,7 @@ describe('mixed repos', () => {
     [
       'a target replaces the tool that it wraps',
       { ...GO, ...pkg({ test: 'jest' }), Makefile: 'test:\n\t$(GO) test -race ./...\n' },
-      ['make test', 'npm test', 'go vet ./...'],
+      ['make test', 'npm test'],
     ],
     [
       'the tests of each toolchain come first',
@@ -174,16 +168,7 @@ describe('mixed repos', () => {
         'Cargo.toml': CRATE,
         'pyproject.toml': '[tool.pytest]\n[tool.ruff]\n',
       },
-      [
-        'npm test',
-        'cargo test',
-        'go test ./...',
-        'pytest',
-        'npm run lint',
-        'go vet ./...',
-        'ruff check .',
-        'npm run typecheck',
-      ],
+      ['cargo test', 'go test ./...', 'pytest', 'npm test', 'npm run lint', 'npm run typecheck'],
     ],
     ['a broken manifest beside a sound one', { 'package.json': '{', 'Cargo.toml': CRATE }, ['cargo test']],
   ]);
@@ -201,7 +186,10 @@ describe('bad input', () => {
 
   test.each([
     ['Makefile', `A = ${'$(A)'.repeat(900)}\nlint:\n${'\t$(A) --fix\n'.repeat(100)}`],
-    ['AGENTS.md', `~~~sh\npytest${' '.repeat(400_000)}a\n~~~\n${'<!-- create-codex-agents:start\n'.repeat(3000)}`],
+    [
+      'CONTRIBUTING.md',
+      `~~~sh\npytest${' '.repeat(400_000)}a\n~~~\n${'<!-- create-codex-agents:start\n'.repeat(3000)}`,
+    ],
     ['tox.ini', ' \n'.repeat(200_000)],
     ['package.json', JSON.stringify({ scripts: { test: `${'npx '.repeat(100_000)}a --fix` } })],
   ])('a huge %s stops nothing', async (name, text) => {
@@ -210,7 +198,9 @@ describe('bad input', () => {
 
   test('a broken manifest is named, unless it is a fixture', async () => {
     const files = { 'package.json': '{', 'api/Cargo.toml': '[package', 'test/fixtures/a/package.json': '{', ...GO };
-    expect((await survey(files)).unreadable).toEqual(['api/Cargo.toml', 'package.json']);
+    const found = await survey(files);
+    await found.checksFor();
+    expect(found.unreadable()).toEqual(['api/Cargo.toml', 'package.json']);
   });
 
   test("none of the repo's odd text reaches a command", async () => {
@@ -223,8 +213,8 @@ describe('bad input', () => {
         const found = await checks({
           ...pkg({ ...scripts, test: `jest ${text}` }, { packageManager: `pnpm@${text}` }),
           Makefile: `${target}:\n\t${text}\n`,
-          'AGENTS.md': `~~~sh\npytest -${text}\nnpm run ${target}\n~~~\n`,
-          'requirements.txt': `flake8 ${text}`,
+          'CONTRIBUTING.md': `~~~sh\npytest -${text}\nnpm run ${target}\n~~~\n`,
+          'requirements.txt': `pytest ${text}`,
         });
         expect(found).not.toEqual([]);
         for (const command of found) expect(command).toMatch(/^[\w :./=-]+$/);

@@ -1,43 +1,23 @@
 import { describe, expect, test } from 'vitest';
 import { repoChecks } from '../../src/roles/checks.ts';
-import { cases, pkg, survey, under } from './support.ts';
+import { cases, checks, pkg, survey, under } from './support.ts';
 
 const ci = (...lines) => ({
   '.github/workflows/ci.yml': `on: push\njobs:\n  test:\n    steps:\n${lines.map((line) => `      - ${line}\n`).join('')}`,
 });
-const says = (command) => ({ 'AGENTS.md': `Run \`${command}\`.\n` });
+const SEE_CI = 'see .github/workflows/ci.yml';
+const says = (command) => ({ 'CONTRIBUTING.md': `Run \`${command}\`.\n` });
 const python = (tables = '') => ({ 'pyproject.toml': `[project]\nname = "a"\n${tables}`, 'src/a.py': '' });
 const tests = { 'tests/test_a.py': 'def test_a(): pass\n' };
 
-describe('a linter that is only guessed', () => {
+describe('a linter that is only configured', () => {
   const ruff = { ...python('[tool.ruff]\n'), ...tests };
   cases([
-    ['stays in a repo with no CI', { ...ruff, ...says('pytest -q') }, ['pytest -q', 'ruff check .']],
-    ['goes where CI checks the project without it', { ...ruff, ...ci('run: pytest') }, ['pytest']],
+    ['is not named', { ...ruff, ...ci('run: pytest') }, ['pytest']],
     [
-      'stays where an action runs it',
+      'is pointed to where an action runs it',
       { ...ruff, ...ci('run: pytest', 'uses: astral-sh/ruff-action@v3') },
-      ['pytest', 'ruff check .'],
-    ],
-    [
-      'stays where a hook runs it',
-      { ...ruff, ...ci('run: pytest'), '.pre-commit-config.yaml': 'repos:\n- hooks:\n  - id: ruff\n' },
-      ['pytest', 'ruff check .'],
-    ],
-    [
-      'goes where the repo lints with another',
-      { ...python(), 'requirements.txt': 'flake8\n', Makefile: 'lint:\n\tsudo snap install ruff\n\truff check src\n' },
-      [],
-    ],
-    [
-      'does not widen what CI checks of an inner project',
-      { ...python('[tool.ruff]\n'), 'src/manage.py': '', ...ci('run: ruff check src') },
-      ['ruff check src'],
-    ],
-    [
-      'stays where it comes with the language',
-      { 'go.mod': 'module a\n', ...ci('run: go test ./...') },
-      ['go test ./...', 'go vet ./...'],
+      ['pytest', SEE_CI],
     ],
   ]);
 });
@@ -52,21 +32,11 @@ describe('what only looks like a check, or like a ban', () => {
     ],
     [
       "filling Dialyzer's cache checks nothing",
-      { 'mix.exs': '', ...ci('run: mix dialyzer --plt', 'run: mix dialyzer --format github') },
+      { 'mix.exs': '', ...ci('run: mix dialyzer --plt', 'run: mix dialyzer') },
       ['mix dialyzer'],
     ],
     ['expo lint would write its config', expo, []],
     ['expo lint has its config', { ...expo, 'eslint.config.js': '' }, ['npm run lint']],
-    [
-      'a ban for one use leaves the command',
-      { ...pkg({ test: 'jest' }), 'AGENTS.md': 'NEVER use `npm test` for E2E.\n' },
-      ['npm test'],
-    ],
-    [
-      'a ban for any reason holds',
-      { ...pkg({ test: 'jest' }), 'AGENTS.md': 'Never run `npm test` for any reason.\n' },
-      [],
-    ],
   ]);
 });
 
@@ -76,11 +46,6 @@ describe('checks of little value', () => {
       'tests run only in the folder that configures them',
       { ...python('dependencies = ["pytest"]\n'), ...under('backend', { 'pytest.ini': '', ...tests }) },
       ['backend: pytest'],
-    ],
-    [
-      'a deep helper is not built beside the tasks of the repo',
-      { 'go.mod': 'module a\n', Makefile: 'test:\n\tgo test ./...\n', 'agent/sensor/sensor.csproj': '<Project/>' },
-      ['make test', 'go vet ./...'],
     ],
     [
       'integration tests are left out, whatever their task is called',
@@ -120,18 +85,21 @@ describe('a task of Rake', () => {
   const rake = (text, command = 'bundle exec rake') => ({ Gemfile: '', Rakefile: text, ...says(command) });
   const release = 'task :ship do\n  sh "git push"\nend\n';
   cases([
-    ['is named beside one that deploys', rake(`${release}task default: :spec\n`), ['bundle exec rake']],
-    ['is left out where it needs one that deploys', rake(`${release}task default: %i[spec ship]\n`), []],
-    ['is left out where it needs a fixer', rake('task :default => [:spec, "standard:fix"]\n'), []],
+    [
+      'is left out where it needs one that deploys',
+      rake(`${release}task default: %i[spec ship]\n`),
+      ['see CONTRIBUTING.md'],
+    ],
+    ['is left out where it needs a fixer', rake('task :default => [:spec, "standard:fix"]\n'), ['see CONTRIBUTING.md']],
     [
       'is left out where it starts a fixer',
       rake('task :test do\n  sh "rubocop", "-A"\nend\n', 'bundle exec rake test'),
-      [],
+      ['see CONTRIBUTING.md'],
     ],
     [
       'is left out where RuboCop is set to correct',
       rake('RuboCop::RakeTask.new do |t|\n  t.options = %w[-a]\nend\ntask default: [:rubocop]\n'),
-      [],
+      ['see CONTRIBUTING.md'],
     ],
     ['ends where tasks need each other', rake('task default: :a\ntask a: :default\n'), ['bundle exec rake']],
   ]);
@@ -152,31 +120,14 @@ describe('bin/ci', () => {
 });
 
 describe('tox', () => {
-  const tox = (list, rest) => ({
+  const tox = (rest) => ({
     ...python(),
-    'tox.ini': `[tox]\nenvlist = ${list}\n[testenv]\ncommands =\n  pytest {posargs}\n${rest}`,
+    'tox.ini': `[testenv]\ncommands =\n  pytest {posargs}\n${rest}`,
+    ...ci('run: tox'),
   });
-  const style = '[testenv:style]\ncommands = black .\n';
   cases([
-    ['is named where the fixer is not in its list', tox('py312', style), ['tox']],
-    [
-      'may run one environment beside a fixer',
-      { ...tox('py312,style', style), Makefile: 'test:\n\ttox -e py312\n' },
-      ['make test'],
-    ],
-    ['is left out where it is', tox('\n  py{311,312}\n  style', style), []],
-    ['is named where a line is for another environment', tox('py312', '  style: black .\n'), ['tox']],
-    ['is left out where it is for a listed one', tox('py312,style', '  style: black .\n'), []],
-    [
-      'is followed into the environment that a task names',
-      { ...tox('py312', style), Makefile: 'test:\n\ttox -e style\n' },
-      ['tox'],
-    ],
-    [
-      'is read from TOML too',
-      { ...python(), 'tox.toml': 'env_list = ["a"]\n[env.a]\ncommands = [["pre-commit", "run"]]\n', ...says('tox -q') },
-      [],
-    ],
+    ['is named where it only checks', tox('  flake8 src\n'), ['tox']],
+    ['is left to its workflow where it may format', tox('[testenv:style]\ncommands = black .\n'), [SEE_CI]],
   ]);
 });
 
@@ -195,11 +146,6 @@ describe('a target of Nx', () => {
     ],
     ['is left out where it is set to fix', nx('nx affected --target=lint', { lint: { options: { fix: true } } }), []],
     ['is left out where its command rewrites', nx('nx run web:lint', { lint: { command: 'eslint --fix .' } }), []],
-    [
-      'is left out where it depends on one that deploys',
-      nx('nx lint web', { lint: { dependsOn: ['deploy'] }, deploy }),
-      [],
-    ],
   ]);
 });
 
@@ -207,7 +153,7 @@ describe('a plain folder', () => {
   const files = { '../../package.json': pkg({ test: 'jest' })['package.json'], 'cart/a.ts': '' };
   cases([
     ['gets the checks of the project around it', files, ['../..: npm test']],
-    ['gets those of the nearest', { ...files, '../go.mod': 'module a\n' }, ['..: go test ./...', '..: go vet ./...']],
+    ['gets those of the nearest', { ...files, '../go.mod': 'module a\n' }, ['..: go test ./...']],
     [
       'prefers them to a guess',
       { ...under('../..', { ...python(), ...says('pytest -q') }), ...tests },
@@ -222,9 +168,9 @@ describe('a plain folder', () => {
   ]);
 
   test('keeps them for a role with paths where the user confirmed them', async () => {
-    expect(await repoChecks({}, ['cart'], ['cd ../.. && npm test', 'cd other && make'])).toEqual([
-      'cd ../.. && npm test',
-    ]);
+    expect(
+      (await repoChecks({}, { area: [], paths: ['cart'] }, ['cd ../.. && npm test', 'cd other && make'])).checks,
+    ).toEqual(['cd ../.. && npm test']);
   });
 
   test('gives them to a role with paths too', async () => {

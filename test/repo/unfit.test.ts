@@ -33,7 +33,6 @@ describe('a program that we do not know', () => {
     'docker compose exec app ./vendor/bin/pint --test',
     'sqlfluff lint --format json',
     'sqlfluff lint db/seed',
-    'dotnet csharpier check .',
   ])('is named: %s', async (line) => {
     expect(await checks({ ...make('lint', line), 'a.py': '' })).not.toEqual([]);
   });
@@ -101,7 +100,7 @@ describe('the package manager, with no lock file of its own', () => {
   const APART = { ...pkg({}), 'pnpm-lock.yaml': '', ...under('plugin', LINTED) };
   cases([
     ['is the one that CI runs', { ...APART, ...workflow('run: cd plugin && npm run lint') }, ['plugin: npm run lint']],
-    ['is the one that the docs run', { ...LINTED, 'AGENTS.md': '`bun run lint`' }, ['bun run lint']],
+    ['is the one that the docs run', { ...LINTED, 'CONTRIBUTING.md': '`bun run lint`' }, ['bun run lint']],
     [
       'or with two',
       { ...LINTED, 'yarn.lock': '', 'package-lock.json': '', ...workflow('run: npm run lint') },
@@ -115,48 +114,27 @@ describe('a check that cannot pass', () => {
   const MYPY = { 'pyproject.toml': '[tool.mypy]\n', 'src/a.py': '' };
   const CREDO = { 'mix.exs': '{:credo, "1"}' };
   cases([
-    ['Jest with no tests', { ...pkg({ test: 'jest' }), ...GROWN, 'e2e/a.spec.ts': '' }, []],
-    [
-      'a young project, whose scripts come first',
-      {
-        ...pkg({ test: 'jest', lint: 'eslint .' }, { devDependencies: { eslint: '9' } }),
-        ...many(24, (index) => `src/${index}.ts`),
-      },
-      ['npm test', 'npm run lint'],
-    ],
-    ['Jest with a test far down', { ...pkg({ test: 'jest' }), ...GROWN, 'src/a/b/c/d/a.spec.ts': '' }, ['npm test']],
     ['`next lint` with no config', { ...pkg({ lint: 'next lint' }), ...GROWN }, []],
     ['`next lint` with one', { ...pkg({ lint: 'next lint' }), ...GROWN, '.eslintrc.json': '{}' }, ['npm run lint']],
-    ['ESLint with no config', { ...pkg({ lint: 'eslint .' }, { devDependencies: { eslint: '9' } }), ...GROWN }, []],
     [
       "a member's tool in the root's docs",
       {
         ...pkg({}, { workspaces: ['app'] }),
         ...under('app', needs('jest', { test: 'jest' })),
-        'AGENTS.md': '`npx jest --ci`',
+        'CONTRIBUTING.md': '`npx jest --ci`',
       },
-      ['app: npm test'],
+      ['app: npm test', 'see CONTRIBUTING.md'],
     ],
     [
       "another project's environment",
       { 'pyproject.toml': '[project]\n', 'uv.lock': '', 'api/pyproject.toml': '[tool.pytest]\n' },
       ['api: pytest'],
     ],
-    ['`tsc` with nothing to check', { ...pkg({}), 'AGENTS.md': '`npx tsc --noEmit`' }, []],
+    ['`tsc` with nothing to check', { ...pkg({}), 'CONTRIBUTING.md': '`npx tsc --noEmit`' }, []],
     [
       '`next lint` after Next.js dropped it',
       { ...pkg({ lint: 'next lint' }, { dependencies: { next: '^16.1.0' } }), '.eslintrc.json': '{}' },
       [],
-    ],
-    [
-      'a folder that another sentence speaks of',
-      {
-        'Cargo.toml': '[package]\nname = "a"\n',
-        'wasm/Cargo.toml': '[package]\nname = "b"\n',
-        'AGENTS.md':
-          'A second crate is in `wasm/`. The commands are for the first.\n```sh\ncargo clippy -- -D warnings\n```\n',
-      },
-      ['cargo test', 'cargo clippy -- -D warnings', 'wasm: cargo test', 'wasm: cargo clippy'],
     ],
     [
       'tests built for a chip',
@@ -165,14 +143,11 @@ describe('a check that cannot pass', () => {
     ],
     ['a linter that CI mutes', { ...CREDO, ...workflow('run: mix credo --mute-exit-status') }, []],
     ['a linter that CI lets fail', { ...MYPY, ...workflow('{ run: mypy src, continue-on-error: true }') }, []],
-    ['forbidden in Japanese', { ...LINTED, 'AGENTS.md': '`npm run lint` は実行しないでください。' }, []],
-    ['forbidden in Chinese', { ...LINTED, 'AGENTS.md': '不要运行 `npm run lint`' }, []],
-    ['demanded in Japanese', { ...LINTED, 'AGENTS.md': '`npm run lint` なしでコミットしないこと' }, ['npm run lint']],
   ]);
 });
 
 describe('what is no part of the everyday checks', () => {
-  const FLUTTER = { 'pubspec.yaml': 'sdk: flutter', 'AGENTS.md': '`flutter analyze`' };
+  const FLUTTER = { 'pubspec.yaml': 'sdk: flutter', 'CONTRIBUTING.md': '`flutter analyze`' };
   cases([
     [
       'a copied dependency',
@@ -191,23 +166,16 @@ describe('what is no part of the everyday checks', () => {
 describe('suggested roles', () => {
   const roles = async (files) => {
     const found = await survey(files);
-    const described = ({ name, paths }) => [name, { paths, checks: shown(checksFor(found, paths)) }];
-    return Object.fromEntries(suggestRoles(found).map(described));
+    const described = async ({ name, area, paths: limits }, paths = [...area, ...limits]) => [
+      name,
+      { paths, checks: shown((await found.checksFor(paths)).checks) },
+    ];
+    return Object.fromEntries(await Promise.all((await suggestRoles(found)).map((role) => described(role))));
   };
   const SQL = many(3, (index) => `db/migrations/00${index}_a.sql`);
   const API = under('api', needs('express', { test: 'jest', lint: 'eslint .' }));
   const WEB = under('web', needs('next', { test: 'vitest run' }));
   const SPECS = many(2, (index) => `e2e/${index}.spec.ts`);
-
-  test('the back end may add a migration, wherever those lie', async () => {
-    const { backend_worker, frontend_worker } = await roles({ ...API, ...WEB, ...SQL });
-    expect([backend_worker.paths, frontend_worker.paths]).toEqual([['api', 'db/migrations'], ['web']]);
-  });
-
-  test('SQL is checked only by the tests of a server', async () => {
-    expect((await roles({ ...API, ...under('api', SQL) })).migration_reviewer.checks).toEqual(['api: npm test']);
-    expect((await roles({ ...WEB, ...under('web', SQL) })).migration_reviewer.checks).toEqual([]);
-  });
 
   test.each(['migrations/postgres', 'sql'])('migrations in %s', async (folder) => {
     expect((await roles(many(3, (index) => `${folder}/00${index}_a.sql`))).migration_reviewer.paths).toEqual([folder]);
@@ -215,9 +183,12 @@ describe('suggested roles', () => {
 
   test("none doubles a role of the repo's own", async () => {
     const found = await survey({ ...API, ...WEB, ...SQL, ...many(15, (index) => `docs/${index}.md`) });
-    const names = (...taken) => suggestRoles(found, taken).map(({ name }) => name);
-    expect(names('Frontend-Dev', 'db-migrations-auditor', 'documentation')).toEqual(['backend_worker']);
-    expect(names('frontend_reviewer', 'backend_worker', 'docs')).toEqual(['frontend_worker', 'migration_reviewer']);
+    const names = async (...taken) => (await suggestRoles(found, taken)).map(({ name }) => name);
+    expect(await names('Frontend-Dev', 'db-migrations-auditor', 'documentation')).toEqual(['backend_worker']);
+    expect(await names('frontend_reviewer', 'backend_worker', 'docs')).toEqual([
+      'frontend_worker',
+      'migration_reviewer',
+    ]);
   });
 
   test('a server among the crates of a desktop app does not rename it', async () => {
@@ -225,7 +196,7 @@ describe('suggested roles', () => {
       'Cargo.toml': '[workspace]\nmembers = ["crates/*"]\n[dependencies]\ntauri = "2"\n',
       'crates/serve/Cargo.toml': '[dependencies]\naxum = "1"\n',
     };
-    const [, { why }] = suggestRoles(await survey({ ...WEB, ...under('src-tauri', crates) }));
+    const [, { why }] = await suggestRoles(await survey({ ...WEB, ...under('src-tauri', crates) }));
     expect(why).toBe('Tauri in src-tauri');
   });
 
@@ -245,13 +216,9 @@ describe('suggested roles', () => {
 
   test('an end-to-end tester needs a way to run its tests', async () => {
     expect(await roles({ ...pkg({ test: 'jest' }), ...SPECS })).toEqual({});
-    const files = { ...needs('@playwright/test'), 'playwright.config.ts': '', 'pnpm-lock.yaml': '', ...SPECS };
-    expect((await roles(files)).e2e_tester.checks).toEqual(['pnpm exec playwright test']);
+    const files = { ...pkg({ e2e: 'playwright test' }), 'playwright.config.ts': '', 'pnpm-lock.yaml': '', ...SPECS };
+    expect((await roles(files)).e2e_tester.checks).toEqual(['pnpm run e2e']);
     expect(await checks(files)).toEqual([]);
-  });
-
-  test('a script that captures screenshots is no such way', async () => {
-    expect(await roles({ ...pkg({ e2e: 'node e2e/capture.js' }), ...SPECS })).toEqual({});
   });
 
   test('tools, docs and a desktop client are no part of a side', async () => {
@@ -267,6 +234,6 @@ describe('suggested roles', () => {
   test("a package with no checks does not bring in the other side's", async () => {
     const root = pkg({ test: 'turbo run test' }, { workspaces: ['api', 'web', 'ui'] });
     const { frontend_worker } = await roles({ ...root, ...API, ...WEB, ...under('ui', pkg({})) });
-    expect(frontend_worker).toEqual({ paths: ['web', 'ui'], checks: ['web: npm test'] });
+    expect(frontend_worker).toEqual({ paths: ['web'], checks: ['web: npm test'] });
   });
 });

@@ -6,7 +6,6 @@ import { type Role, sourceOf } from '../../codex/roles.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { lineNumber } from '../../edit/lines.ts';
 import { stampVersion } from '../../edit/stamp.ts';
-import { isCheckGone } from '../../repo/survey.ts';
 import { foundChecks, hasChecks, parseCheck, placesOf, surveyOf } from '../../roles/checks.ts';
 import { readRole } from '../../roles/read.ts';
 import { pathExists } from '../../roles/request.ts';
@@ -88,12 +87,8 @@ export async function staleAnswers(setup: Setup, roles: Role[]): Promise<Finding
     }),
   );
 
-  const verdicts = new Map<string, boolean>();
-  const isGone = (line: string): boolean => {
-    const verdict = verdicts.get(line) ?? isCheckGone(setup.files, setup.place, parseCheck(line));
-    verdicts.set(line, verdict);
-    return verdict;
-  };
+  const survey = await surveyOf(setup);
+  const isGone = (line: string): boolean => survey?.isGone(parseCheck(line)) ?? false;
   for (const role of roles) {
     const moved = pathFindings(setup, role);
     // Found checks move with the role's place, so giving the new place is the one thing to do.

@@ -1,13 +1,13 @@
 // Follows a command through tasks, their prerequisites, workspace members and shell scripts, to all that it runs.
-import { commandsIn, readOnlyDenial, type ShellCommand, type Unwrapped, unwrap } from '../../guard/ask.ts';
-import { matching } from '../../text/glob.ts';
+import { commandsIn, type ShellCommand, type Unwrapped, unwrap } from '../../guard/ask.ts';
 import { E2E_FOLDER, type Projects } from '../projects.ts';
 import type { StackId } from '../stacks.ts';
-import { childOf, dig, nameOf, parentOf, resolveIn, stringsOf, type Tree } from '../tree.ts';
+import { cached, nameOf, parentOf, resolveIn, stringsOf, type Tree } from '../tree.ts';
 import { callOf, type TaskCall } from './calls.ts';
-import { type CheckKind, readName, type TaskName } from './names.ts';
-import { RUNNERS, type TaskFile, TaskFiles } from './runners.ts';
-import { canFail, isHousekeeping, needsPerson, scriptOf } from './steps.ts';
+import { type CheckKind, ownVerb, readName, type TaskName } from './names.ts';
+import { RUNNERS } from './runners.ts';
+import { asLine, canFail, isHousekeeping, mayRewrite, needsPerson, scriptOf, writes } from './steps.ts';
+import { type TaskFile, TaskFiles, tasksCalled } from './task-files.ts';
 import { type Tool, toolName, toolOf, usesOf } from './tools.ts';
 
 /** One thing that a command checks. */
@@ -64,21 +64,10 @@ const SHELL = /^((ba|z)?sh|source|\.)$/;
 const SCRIPT_SHORTHAND = /^(?:npm|pnpm|yarn|bun):(\S*?)(\*?)$/;
 /** A variable that is joined to a program's name holds its folder: `${PREFIX}pytest`. */
 const FOLDER_VARIABLE = /(?<=^|\s)\$\{\w+\}(?=[a-z])/gm;
-/** In a script of another language, or in a tool's settings. */
-const SOUNDS_REWRITING = /--(fix|write)\b|auto_?correct|\w:fix\b|\bpre-commit run|\bfix["']? *[:=] *true|git push/;
-
-const asLine = (words: string[]) => words.map((word) => `'${word.replaceAll("'", '')}'`).join(' ');
-
-function cached<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key) as Value;
-}
-
 export class Follower {
   readonly taskFiles: TaskFiles;
   private readonly scripts = new Map<string, ShellCommand[] | undefined>();
   private readonly launches = new Map<string, Unwrapped>();
-  private readonly verdicts = new Map<string, boolean>();
   private readonly outcomes = new Map<string, Outcome>();
   private outcome: Outcome = { runs: [], tools: new Set() };
   private visited = new Set<string>();
@@ -88,7 +77,7 @@ export class Follower {
     readonly tree: Tree,
     readonly projects: Projects,
   ) {
-    this.taskFiles = new TaskFiles(tree);
+    this.taskFiles = new TaskFiles(tree, projects);
   }
 
   follow(command: string, folder: string): Outcome {
@@ -105,24 +94,6 @@ export class Follower {
         !run.words && known.some(({ kind, folder }) => folder === run.folder && [kind, 'any'].includes(run.kind));
       return { ...this.outcome, runs: runs.filter((run) => !isHelper(run)) };
     });
-  }
-
-  /** Whether the guard takes this command for one that writes. */
-  private writes(words: string[]): boolean {
-    const line = asLine(words);
-    return cached(this.verdicts, line, () => readOnlyDenial(line) !== undefined);
-  }
-
-  /** For a file that we cannot follow: whether any of its lines seems to start a fixer. */
-  private mayRewrite(file: string | undefined): boolean {
-    const text = this.tree.text(file);
-    const startsFixer = (line: string) => {
-      const words = line.match(/[\w@./:-]+/g) ?? [];
-      const start = words.findIndex((word) => toolOf(word)?.does);
-      return start >= 0 && start < words.length - 1 && this.writes(words.slice(start));
-    };
-    const commands = text.match(/^.*\b(commands|run|call|exec\w*|sh|step|system)\b.*$|^ +[a-z]+ [^=\n]*$/gm) ?? [];
-    return SOUNDS_REWRITING.test(text) || commands.slice(0, MAX_WORDS).some(startsFixer);
   }
 
   private enter(key: string, trail: Trail): boolean {
@@ -186,23 +157,25 @@ export class Follower {
     const folder = (directory && this.locate(directory, outer)) || outer.folder;
     const trail = { ...outer, folder, settings: [...outer.settings, ...launch.settings] };
     const tool = toolOf(program);
-    const homesOf = (glob: string) => (glob.startsWith('**/') ? this.projects.folders : [folder]);
-    const hidden =
-      tool?.hidesStepsIn?.flatMap((glob) =>
-        homesOf(glob).map((home) => this.tree.find(home, glob.replace('**/', ''))),
-      ) ?? [];
-    if (hidden.some((file) => this.mayRewrite(file))) this.outcome.isUnfit = true;
 
-    const script = tool?.does && !launch.words[1]?.includes('.') ? undefined : scriptOf(launch);
+    if (tool?.hidesStepsIn?.some((name) => this.hidesRewriting(name, folder))) this.outcome.isUnfit = true;
+
+    const script = scriptOf(launch);
     const call = script ? undefined : callOf(launch);
     if (call && this.call(call, trail)) return;
     // Where there is no such script, `pnpm eslint` starts the program.
     if (call?.runner === 'package') {
-      const [file] = this.filesOf(call, folder);
+      const [file] = this.taskFiles.calledBy(call, folder);
       this.command([...call.tasks, ...call.args], { ...trail, folder: file?.folder ?? folder });
     } else if (tool && usesOf(tool, launch.words.slice(1)).length > 0) this.tool(tool, words, launch, trail);
     else if (script) this.scriptFile(script, launch, trail);
     else this.unknown(words, launch, trail);
+  }
+
+  private hidesRewriting(name: string, folder: string): boolean {
+    // Nx has such a file in each project.
+    const homes = name === 'project.json' ? this.projects.folders : [folder];
+    return homes.some((home) => mayRewrite(this.tree.text(this.tree.find(home, name))));
   }
 
   private tool(tool: Tool, words: string[], launch: Unwrapped, trail: Trail): void {
@@ -211,7 +184,7 @@ export class Follower {
     const uses = usesOf(tool, args);
     // Where a build puts its output is judged by the folder.
     const mayWrite = tool.hasTasks || uses.some(({ kind }) => kind !== 'build');
-    if ((mayWrite && this.writes(words)) || tool.isSetToFix?.(this.tree, folder, args)) this.outcome.changes = true;
+    if ((mayWrite && writes(words)) || tool.isSetToFix?.(this.tree, folder, args)) this.outcome.changes = true;
     if (tool.cannotRun?.(this.tree, folder, args)) this.outcome.isUnfit = true;
 
     const given = args.map((word) => word.replace(/\/\.\.\.$/, '')).filter((word) => /^[\w.]/.test(word));
@@ -259,7 +232,7 @@ export class Follower {
     }
     // What a script sources from outside the repo is its environment.
     if (/^(source|\.)$/.test(launch.path)) return;
-    if (trail.name?.kind !== 'test' && this.mayRewrite(file)) this.outcome.isUnfit = true;
+    if (trail.name?.kind !== 'test' && mayRewrite(text)) this.outcome.isUnfit = true;
     const args = launch.words.slice(launch.words.indexOf(written) + 1 || 1);
     this.unknown([`./${written}`, ...args], { ...launch, words: [nameOf(written), ...args] }, trail);
   }
@@ -280,15 +253,14 @@ export class Follower {
     const start = args.findIndex((word, at) => toolOf(nameOf(word)) && !args[at - 1]?.startsWith('--'));
     const isStarter = start >= 0 && !toolOf(program);
     if (isStarter) this.command(args.slice(start), inner);
-    if (this.writes(program.startsWith('$') ? ['tool', ...args] : words)) this.outcome.changes = true;
+    if (writes(program.startsWith('$') ? ['tool', ...args] : words)) this.outcome.changes = true;
     const config = /--config[= ](\S+)/.exec(args.join(' '))?.[1];
-    if (/codegen|:fmt$/.test(program) || this.mayRewrite(config && this.locate(config, trail)))
+    if (/codegen|:fmt$/.test(program) || mayRewrite(this.tree.text(config && this.locate(config, trail))))
       this.outcome.isUnfit = true;
 
     // With no task around it, its own words tell: `cargo xtask test`, `./x.py check`.
-    const verb = (/^[\w.-]+$/.test(program) && ownVerb(program, args)) || undefined;
-    const isNamed = trail.name !== undefined || verb === undefined;
-    if (!isStarter) this.guess(program, isNamed ? trail : this.named(verb, trail), toolOf(program)?.stack);
+    const verb = trail.name ? undefined : ownVerb(program, args);
+    if (!isStarter) this.guess(program, verb ? this.named(verb, trail) : trail, toolOf(program)?.stack);
     this.outcome.hasUnknown = true;
   }
 
@@ -305,30 +277,11 @@ export class Follower {
     return { ...trail, name: tellsJob ? name : trail.name, depth: trail.depth + 1 };
   }
 
-  /** The files of tasks that a call goes to. */
-  filesOf({ runner, folder = '.', members }: TaskCall, from: string): TaskFile[] {
-    const start = resolveIn(from, folder);
-    if (!members) return [this.taskFiles.for(start, runner)].filter((file) => file !== undefined);
-
-    const project = this.projects.around(start).find(({ stack }) => stack === 'node');
-    const workspace = project?.workspace ?? project;
-    const wanted = members.filter((filter) => !filter.startsWith('!'));
-    const isWanted = matching(wanted.map((filter) => filter.replace(/^\.\.\.\^?|\^?\.\.\.$|^\.\/|[{}]|\/$/g, '')));
-    const isMember = (member: string) => {
-      const name = String(this.tree.json(childOf(member, 'package.json')).name);
-      return [name, nameOf(name), member].some(isWanted);
-    };
-    const packages = workspace ? this.projects.packagesOf(workspace) : [];
-    return (wanted.length > 0 ? packages.filter(isMember) : packages).flatMap(
-      (member) => this.taskFiles.in(member, runner) ?? [],
-    );
-  }
-
   /** False where the call turns out to start a program and no task. */
   private call(call: TaskCall, trail: Trail): boolean {
-    const files = this.filesOf(call, trail.folder);
+    const files = this.taskFiles.calledBy(call, trail.folder);
     const asked = call.tasks.length > 0 ? call.tasks : stringsOf(files[0]?.first);
-    const alongside = call.members ? asked.flatMap((task) => this.turboNeeds(task, trail)) : [];
+    const alongside = call.members ? asked.flatMap((task) => this.taskFiles.turboNeeds(task, trail.folder)) : [];
 
     let isFound = false;
     for (const file of files) {
@@ -354,14 +307,8 @@ export class Follower {
 
   private unseenTask(name: string, trail: Trail): void {
     this.outcome.hasUnknown = true;
-    if (this.writes(['make', name])) this.outcome.changes = true;
+    if (writes(['make', name])) this.outcome.changes = true;
     this.guess(name, this.named(name, trail));
-  }
-
-  private turboNeeds(task: string, { folder }: Trail): string[] {
-    const turbo = this.tree.json(this.tree.findAbove(folder, 'turbo.json', 'turbo.jsonc'));
-    const needs = stringsOf(dig(turbo.tasks ?? turbo.pipeline, task, 'dependsOn'));
-    return needs.map((name) => name.replace(/^\^|.*#/, '')).filter((name) => name !== task && name !== 'build');
   }
 
   private task(file: TaskFile, name: string, args: string[], outer: Trail): void {
@@ -369,8 +316,10 @@ export class Follower {
     // A prerequisite with no rule here is a file to build, or comes from an include.
     if (!task && file.isPartial && /^[\w:-]+$/.test(name)) this.unseenTask(name, outer);
     if (!task || !this.enter(`${file.file} ${name} ${args.join(' ')}`, outer)) return;
-    if (outer.depth > MAX_DEPTH) this.outcome.isUnfit = true;
-    if (outer.depth > MAX_DEPTH) return;
+    if (outer.depth > MAX_DEPTH) {
+      this.outcome.isUnfit = true;
+      return;
+    }
 
     const folder = resolveIn(file.folder, task.folder ?? '.');
     const trail = { ...this.named(name, outer), folder, stack: RUNNERS[file.runner].stack, scriptFolder: undefined };
@@ -383,23 +332,7 @@ export class Follower {
       this.script(isLast && args.length > 0 ? `${script} ${asLine(args)}` : script, trail);
     }
     // A task called `format` or `generate` that we cannot see into does as it says.
-    if (this.outcome.hasUnknown && this.writes(['make', name])) this.outcome.changes = true;
+    if (this.outcome.hasUnknown && writes(['make', name])) this.outcome.changes = true;
     this.outcome.hasUnknown ||= hasUnknown;
   }
-}
-
-/** The word of an unknown command that says that it checks: `melos run test:vm`, `run_tests --all`. */
-function ownVerb(program: string, args: string[]): string | undefined {
-  const [verb = ''] = args.filter((word) => !/^(run|exec|xtask)$/.test(word));
-  if (/^(tests?|lint|check|verify|analy[sz]e|typecheck|ci|fmt|format)(:[\w:-]+)?$/.test(verb)) return verb;
-  return args.length > 0 && /[-_](tests?|lint)\b|[-_]test_/.test(program) && !program.includes('.')
-    ? program
-    : undefined;
-}
-
-/** Those of a file's tasks that a name, or a pattern such as `lint:*`, calls for. */
-function tasksCalled(pattern: string, { tasks }: TaskFile): string[] {
-  if (!pattern.includes('*')) return tasks.has(pattern) ? [pattern] : [];
-  const isCalled = matching([pattern.replaceAll(':', '/')]);
-  return [...tasks.keys()].filter((name) => isCalled(name.replaceAll(':', '/')));
 }

@@ -1,20 +1,20 @@
 import { unwrap } from '../../guard/ask.ts';
 import { STACK_IDS, STACKS } from '../stacks.ts';
-import { resolveIn, type Tree } from '../tree.ts';
+import { resolveIn } from '../tree.ts';
 import { callOf } from './calls.ts';
+import type { Follower } from './follow.ts';
 import { readName } from './names.ts';
-import { TaskFiles } from './runners.ts';
 import { scriptOf } from './steps.ts';
 import { toolOf } from './tools.ts';
 
 /** Whether the folder, script, target or manifest that a command needs is plainly not there. */
-export function isGone(tree: Tree, command: string, folder: string): boolean {
+export function isGone({ tree, taskFiles }: Follower, command: string, folder: string): boolean {
   if (!tree.isFolder(folder)) return true;
   // A command of the user's may be anything, and only a plain one can be judged.
   if (!/^[\w@+=:,./ -]+$/.test(command) || /--directory|--manifest-path| -f /.test(command)) return false;
   const launch = unwrap(command.trim().split(/ +/));
 
-  const script = scriptOf(launch);
+  const script = scriptOf(launch) ?? /^\.\/\w+$/.exec(launch.path)?.[0];
   if (script) {
     const path = resolveIn(folder, script);
     return !/^(\/|\.\.)/.test(path) && !tree.has(path) && !tree.isIgnored(path, 'file');
@@ -27,7 +27,7 @@ export function isGone(tree: Tree, command: string, folder: string): boolean {
   // The other runners also take tasks from places that are not read here.
   const call = callOf(launch);
   if (!call || call.members || call.isOptional || !/^(package|make|just|composer)$/.test(call.runner)) return false;
-  const file = new TaskFiles(tree).for(resolveIn(folder, call.folder ?? '.'), call.runner);
+  const [file] = taskFiles.calledBy(call, folder);
   if (!file) return true;
   if (file.isPartial || tree.unreadable.has(file.file)) return false;
 

@@ -62,3 +62,12 @@ export function readName(name: string): TaskName {
     isOtherJob: rest.some((word) => WORDS.otherJob.includes(word)),
   };
 }
+
+/** The word of an unknown command that says that it checks: `melos run test:vm`, `run_tests --all`. */
+export function ownVerb(program: string, args: string[]): string | undefined {
+  if (!/^[\w.-]+$/.test(program)) return undefined;
+  const [verb = ''] = args.filter((word) => !['run', 'exec', 'xtask'].includes(word));
+  if (/^(tests?|lint|check|verify|analy[sz]e|typecheck|ci|fmt|format)(:[\w:-]+)?$/.test(verb)) return verb;
+  const isNamedSo = /[-_](tests?|lint)(\b|_)/.test(program) && !program.includes('.');
+  return isNamedSo && args.length > 0 ? program : undefined;
+}

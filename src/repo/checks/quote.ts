@@ -40,7 +40,8 @@ export function quotable(tree: Tree, { line, folder, isConditional }: Statement)
   const launcherWords = launch.launchers.flatMap((launcher) => launcher.split(' '));
   const isPlainlyStarted =
     launch.settings.length === 0 && launcherWords.every((word) => KNOWN.launchers.includes(word));
-  if (!isPlainlyStarted || !/^[\w./-]+$/.test(launch.path) || /venv\/|^\/|\.\.|\.(ps1|bat|cmd)$/.test(launch.path)) return undefined;
+  if (!isPlainlyStarted || !/^[\w./-]+$/.test(launch.path) || /venv\/|^\/|\.\.|\.(ps1|bat|cmd)$/.test(launch.path))
+    return undefined;
 
   const tool = toolOf(program);
   const uses = tool && !tool.needsEarlierSteps ? usesOf(tool, args) : [];

@@ -1,16 +1,10 @@
 // The programs that run a repo's named tasks, and the files in which each finds them.
 import { packageManager, pythonPrefix } from '../managers.ts';
 import type { StackId } from '../stacks.ts';
-import { dig, entriesOf, itemsOf, parentOf, stringsOf, type Tree } from '../tree.ts';
+import { dig, entriesOf, itemsOf, stringsOf, type Tree } from '../tree.ts';
 import { readJustfile, readMakefile, type Task, type TaskList } from './recipes.ts';
 
 export type RunnerId = 'make' | 'just' | 'task' | 'mise' | 'package' | 'composer' | 'deno' | 'poe' | 'pdm' | 'mix';
-
-export interface TaskFile extends TaskList {
-  runner: RunnerId;
-  file: string;
-  folder: string;
-}
 
 interface Runner {
   files: string[];
@@ -149,26 +143,3 @@ export const RUNNERS: Record<RunnerId, Runner> = {
 };
 
 export const RUNNER_IDS = Object.keys(RUNNERS) as RunnerId[];
-
-/** Reads each file of tasks once. */
-export class TaskFiles {
-  private readonly read = new Map<string, TaskFile | undefined>();
-
-  constructor(private readonly tree: Tree) {}
-
-  in(folder: string, id: RunnerId): TaskFile | undefined {
-    const key = `${id} ${folder}`;
-    if (!this.read.has(key)) {
-      const file = this.tree.find(folder, ...RUNNERS[id].files);
-      this.read.set(key, file ? { ...RUNNERS[id].read(this.tree, file), runner: id, file, folder } : undefined);
-    }
-    return this.read.get(key);
-  }
-
-  /** The file that the runner would use. All but Make look in the folders above, too. */
-  for(folder: string, id: RunnerId): TaskFile | undefined {
-    return (
-      this.in(folder, id) ?? (id === 'make' || parentOf(folder) === folder ? undefined : this.for(parentOf(folder), id))
-    );
-  }
-}

@@ -21,6 +21,8 @@ export interface Audience {
   projects: Project[];
   /** The folders in which it works. */
   folders: string[];
+  /** Whether that is all of the repo. */
+  isForAll: boolean;
   instructions: InstructionFile[];
   testKind: 'test' | 'e2e';
   /** False for docs and infrastructure, of which the code's CI says nothing. */
@@ -94,7 +96,7 @@ export class Selector {
     private readonly stated: StatedChecks,
     private readonly audience: Audience,
   ) {
-    this.isForAll = audience.folders.includes('.');
+    this.isForAll = audience.isForAll;
   }
 
   select(): Selection {
@@ -126,6 +128,9 @@ export class Selector {
 
   private chooseFor(project: Project): void {
     const { audience, chosen } = this;
+    const isCheckedWithRest = this.has(audience.testKind, project) && this.has('lint', project);
+    if (this.isForAll && project.workspace && isCheckedWithRest) return;
+
     const kindsIn = (guide: InstructionFile) => kindsInstructed(this.reach, guide, project, audience);
     const guides = audience.instructions.filter((guide) => kindsIn(guide).length > 0);
     const instructed = guides.flatMap(kindsIn);
@@ -153,7 +158,7 @@ export class Selector {
   private has(kind: CheckKind, project: Project): boolean {
     const isOfWorkspace = ({ folder }: StatedCheck) => this.isForAll && folder === project.workspace?.folder;
     const isForIt = (check: StatedCheck) => this.kindsOn(check, project).length > 0;
-    const isWhole = (check: StatedCheck) => isForIt(check) || (isOfWorkspace(check) && !check.isPartial);
+    const isWhole = (check: StatedCheck) => (isOfWorkspace(check) && !check.isPartial) || isForIt(check);
     return this.chosen.some((check) => check.kind === kind && isWhole(check));
   }
 
@@ -189,7 +194,9 @@ export class Selector {
 
   private chooseTests(project: Project, stated: StatedCheck[]): void {
     const { testKind, isForCode, folders } = this.audience;
-    if (this.has(testKind, project) || this.testFiles.has(project.workspace)) return;
+    // The members of other workspaces are tested together, from the root.
+    const isSentWithRest = project.stack !== 'node' && this.testFiles.has(project.workspace);
+    if (isSentWithRest || this.has(testKind, project)) return;
 
     const testing = stated.filter(
       (check) => check.kind === testKind || this.kindsOn(check, project).includes(testKind),
@@ -234,8 +241,7 @@ export class Selector {
 
     const isMain = this.audience.folders.some((folder) => depthOf(project.folder) - depthOf(folder) <= 1);
     const isUnchecked = this.guides.size === 0 && !chosen.some((check) => this.kindsOn(check, project).length > 0);
-    const builds = stated.filter(({ isPartial }) => !isPartial);
-    if (isMain && isUnchecked) chosen.push(...best(builds, 'build'));
+    if (isMain && isUnchecked) chosen.push(...best(this.stated.buildsIn(project.folder), 'build'));
   }
 
   /** Notes the workflows that check more of a project than the chosen commands do. */

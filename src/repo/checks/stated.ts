@@ -3,15 +3,16 @@ import { unwrap } from '../../guard/ask.ts';
 import { managersIn, packageManager, pythonPrefix } from '../managers.ts';
 import type { Project } from '../projects.ts';
 import { STACKS } from '../stacks.ts';
-import { childOf, nameOf, stringsOf, type Tree, upFrom } from '../tree.ts';
+import { cached, childOf, nameOf, stringsOf, type Tree, upFrom } from '../tree.ts';
 import { callOf } from './calls.ts';
 import type { CiReading } from './ci.ts';
 import { statementsInDoc } from './docs.ts';
-import type { Follower, Outcome, Run } from './follow.ts';
+import type { Follower, Outcome } from './follow.ts';
 import { type FollowedStatement, followed } from './instructions.ts';
 import { type CheckKind, readName, type TaskName, wordsIn } from './names.ts';
 import { quotable } from './quote.ts';
-import { RUNNER_IDS, RUNNERS, scriptCommand, type TaskFile } from './runners.ts';
+import { RUNNER_IDS, RUNNERS, scriptCommand } from './runners.ts';
+import type { TaskFile } from './task-files.ts';
 
 /** Best first. A task that CONTRIBUTING or CI calls is the surest, and a script in package.json needs nothing else. */
 const ORIGINS = ['calledTask', 'package', 'contributing', 'ci', 'task', 'script', 'readme', 'inner'] as const;
@@ -105,18 +106,16 @@ export class StatedChecks {
   }
 
   private in(folder: string): StatedCheck[] {
-    let checks = this.byFolder.get(folder);
-    if (!checks) {
+    return cached(this.byFolder, folder, () => {
       const direct = [...this.ofDocs(folder), ...this.ofTasks(folder), ...this.ofScripts(folder)];
-      checks = [...direct, ...direct.flatMap((check) => this.within(check))];
-      this.byFolder.set(folder, checks);
-    }
-    return checks;
+      return [...direct, ...direct.flatMap((check) => this.within(check))];
+    });
   }
 
   /** A name for an everyday check of the whole, or of one part of the repo. */
   private isEveryday({ kind, qualifier, isPart, isOtherJob }: TaskName): boolean {
-    return kind !== undefined && (qualifier === '' || this.folderNames.has(qualifier) || (isPart && !isOtherJob));
+    const isPlain = qualifier === '' || this.folderNames.has(qualifier) || (isPart && !isOtherJob);
+    return kind !== undefined && kind !== 'build' && isPlain;
   }
 
   private check(line: string, folder: string, file: string, origin: Origin, name?: TaskName): StatedCheck {
@@ -127,10 +126,11 @@ export class StatedChecks {
     const kind = onlyKind === 'e2e' ? onlyKind : (name?.kind ?? onlyKind ?? 'any');
 
     const onlyBuilds = kind === 'build' || onlyKind === 'build';
-    const mayRewrite = onlyBuilds && (outcome.hasUnknown || !/ build$/.test(line) || keepsOutput(tree, folder));
+    const mayRewrite = onlyBuilds && (outcome.hasUnknown || keepsOutput(tree, folder));
     // A name such as `check` or `types` does not vouch for a program that we do not know.
     const isVague = kind !== 'test' && kind !== 'lint' && kind !== 'e2e' && outcome.runs.every((run) => !run.words);
-    const isUnsure = mayRewrite || (isVague && origin !== 'calledTask' && !/check|verify/.test(line));
+    const isCalled = ['calledTask', 'contributing', 'ci'].includes(origin);
+    const isUnsure = mayRewrite || (isVague && !isCalled && !/check|verify/.test(line));
 
     const wholes = [folder, ...WHOLE_FOLDERS.map((name) => childOf(folder, name))];
     const isWhole = (path: string) => wholes.includes(path);
@@ -159,15 +159,28 @@ export class StatedChecks {
     return { ...(told[isDirect ? 0 : 1] ?? plain), rank: plain.rank + 0.5 };
   }
 
-  private ofTasks(folder: string): StatedCheck[] {
+  /** The tasks called `build`, which stand in only where a project has no other check. */
+  buildsIn(folder: string): StatedCheck[] {
+    return this.ofTasks(folder, (name) => name === 'build');
+  }
+
+  private ofTasks(folder: string, isWanted = (name: string) => this.isEveryday(readName(name))): StatedCheck[] {
     return RUNNER_IDS.flatMap((runner) => {
       const file = this.follower.taskFiles.in(folder, runner);
       const names = [...(file?.tasks ?? [])].flatMap(([name, { isHidden }]) => (isHidden ? [] : name));
-      const everyday = names.filter((name) => /^\w[\w:.-]*$/.test(name) && this.isEveryday(readName(name)));
+      const everyday = names.filter((name) => /^\w[\w:.-]*$/.test(name) && isWanted(name));
       const origin = runner === 'package' ? 'package' : 'task';
       const plainFirst = everyday.sort((a, b) => wordsIn(a).length - wordsIn(b).length);
       return file ? plainFirst.map((name) => this.ofTask(file, name, file.file, origin)) : [];
     });
+  }
+
+  /** What has to stand before a line that starts Python's tools by their bare names, such as `uv run `. */
+  private environmentFor(line: string, folder: string): string {
+    const prefix = pythonPrefix(this.follower.tree, folder);
+    const { runs, tools } = this.follower.follow(line, folder);
+    const isBare = runs.some(({ stack }) => stack === 'python') && !tools.has(prefix.split(' ')[0] ?? '');
+    return isBare ? prefix : '';
   }
 
   private ofScripts(folder: string): StatedCheck[] {
@@ -178,14 +191,11 @@ export class StatedChecks {
       return tree.list(home).files.flatMap((file) => {
         const name = /^[\w-]+(\.sh)?$/.test(file) && readName(file.replace('.sh', ''));
         const path = childOf(home, file);
-        if (!name || !this.isEveryday(name) || name.kind === 'build') return [];
+        if (!name || !this.isEveryday(name)) return [];
         if (!file.endsWith('.sh') && !/^#!.*\b(ba)?sh\b/.test(tree.text(path))) return [];
 
         const line = tree.isExecutable(path) ? `${place}/${file}` : `bash ${childOf(place, file)}`;
-        // A script that starts Python's tools by their bare names counts on the project's environment.
-        const isBare = ({ stack, words = [] }: Run) => stack === 'python' && words[0] !== 'uv' && words[0] !== 'poetry';
-        const prefix = this.follower.follow(line, folder).runs.some(isBare) ? pythonPrefix(tree, folder) : '';
-        return this.check(prefix + line, folder, path, 'script', name);
+        return this.check(this.environmentFor(line, folder) + line, folder, path, 'script', name);
       });
     });
   }
@@ -213,7 +223,7 @@ export class StatedChecks {
     const line = quotable(tree, statement);
     const call = callOf(unwrap((line ?? statement.line).split(' ')));
     const [task = '', another] = call?.tasks ?? [];
-    const [tasks] = call && !call.members && !another ? this.follower.filesOf(call, folder) : [];
+    const [tasks] = call && !call.members && !another ? this.follower.taskFiles.calledBy(call, folder) : [];
     const name = tasks?.tasks.has(task) ? readName(task) : undefined;
     if (name?.isOtherJob) return [];
 
@@ -225,14 +235,17 @@ export class StatedChecks {
       return [this.ofTask(tasks, task, file, origin === 'readme' ? origin : 'calledTask', manager)];
     }
 
+    const inDocs = origin !== 'ci';
     const check = this.check(line ?? statement.line, folder, file, origin, name);
-    // Docs leave out the `cd`, and show how to run a single test.
+    // Docs leave out the `cd`, and show how to run a single test or a tool by itself.
     const stacks = this.follower.projects.around(folder).map(({ stack }) => stack);
     const isMisplaced = !call && outcome.runs.some((run) => run.stack && !stacks.includes(run.stack));
-    const isExample = check.isPartial && (origin !== 'ci' || outcome.runs.some((run) => !run.words));
+    const isBareNodeTool = inDocs && !call && outcome.runs.some(({ stack, isInTask }) => stack === 'node' && !isInTask);
+    const isExample = isBareNodeTool || (check.isPartial && (inDocs || outcome.runs.some((run) => !run.words)));
     const isOfCiAlone = /^(\w+ )?(\.\/)?\.?(ci|github)\//.test(statement.line);
     const isNamed = line !== undefined && !isOfCiAlone && !isMisplaced && !isExample && name === undefined;
-    return [{ ...check, outcome, command: isNamed ? check.command : undefined }];
+    const prefix = inDocs && !call ? this.environmentFor(statement.line, folder) : '';
+    return [{ ...check, outcome, command: isNamed && check.command ? prefix + check.command : undefined }];
   }
 
   /** A target that formats first, or that checks several folders, still shows how the repo runs each tool. */

@@ -1,5 +1,6 @@
 // What one command of a script tells, wherever it runs.
-import type { ShellCommand, Unwrapped } from '../../guard/ask.ts';
+import { readOnlyDenial, type ShellCommand, type Unwrapped } from '../../guard/ask.ts';
+import { cached } from '../tree.ts';
 import { toolOf } from './tools.ts';
 
 // biome-ignore format: a list of words
@@ -22,6 +23,38 @@ export function isHousekeeping(words: string[]): boolean {
     (isInstaller && program !== 'biome' && PREPARING.has(subcommand)) || PREPARING_COMMAND.test(words.join(' '));
   const onlyTells = words.at(-1) === '--version' || words.at(-1) === '--help';
   return program === '' || HOUSEKEEPING.has(program) || prepares || onlyTells;
+}
+
+export const asLine = (words: string[]): string => words.map((word) => `'${word.replaceAll("'", '')}'`).join(' ');
+
+const verdicts = new Map<string, boolean>();
+
+/** Whether the guard takes this command for one that writes. */
+export function writes(words: string[]): boolean {
+  const line = asLine(words);
+  return cached(verdicts, line, () => readOnlyDenial(line) !== undefined);
+}
+
+const SOUNDS_REWRITING = [
+  /--(fix|write)\b|\w:fix\b|\bfix["']? *[:=] *true/,
+  /auto_?correct|\boptions\b.*\W-[aA]\b|pre-commit run|gh signoff/,
+];
+/** A line that starts a program, or an indented command as tox has them. */
+const MAY_BE_COMMAND = /^.*\b(commands|run|call|exec\w*|sh|step|system)\b.*$|^ +[a-z]+ [^=\n]*$/gm;
+const MAX_JUDGED_LINES = 200;
+
+/** For a script in another language, or a tool's settings: whether any line seems to start a fixer. */
+export function mayRewrite(source: string): boolean {
+  const text = source.replace(/^\s*(#|\/\/).*/gm, '');
+  const startsFixer = (line: string) => {
+    const words = line.match(/[\w@./:-]+/g) ?? [];
+    const start = words.findIndex((word) => toolOf(word.replace(/.*\//, ''))?.does || word === 'git');
+    return start >= 0 && start < words.length - 1 && writes(words.slice(start));
+  };
+  return (
+    SOUNDS_REWRITING.some((pattern) => pattern.test(text)) ||
+    (text.match(MAY_BE_COMMAND) ?? []).slice(0, MAX_JUDGED_LINES).some(startsFixer)
+  );
 }
 
 const WAITS = /^--(watch(All|-all|-path)?|interactive|headed|inspect-brk)(=true)?$/;
@@ -68,6 +101,8 @@ const INSTALLED = /^(\.\/)?(vendor|node_modules|\.?venv)\/|^\//;
 
 /** The repo's script that a command runs, as it is written. */
 export function scriptOf({ path, words: [program = '', ...args] }: Unwrapped): string | undefined {
+  // A tool's wrapper, such as `bin/rails`, is known by its name.
+  if (toolOf(program)?.does && !INTERPRETER.test(program)) return undefined;
   if (!INTERPRETER.test(program)) return /\/|\.(py|sh)$/.test(path) && !INSTALLED.test(path) ? path : undefined;
   if (args.includes('-c') || args.includes('--test')) return undefined;
   const isValue = (at: number) => /^(-[re]|--(import|loader|require))$/.test(args[at - 1] ?? '');

@@ -115,7 +115,7 @@ export const TOOLS: Record<string, Tool> = {
   biome: { stack: 'node', does: { check: 'lint', ci: 'lint', lint: 'lint', format: 'format' } },
   playwright: { stack: 'node', does: { test: 'e2e' }, waits: ['--ui', '--debug'] },
   cypress: { stack: 'node', does: { run: 'e2e' }, waits: ['open'] },
-  nx: { stack: 'node', hasTasks: true, hidesStepsIn: ['nx.json', '**/project.json'] },
+  nx: { stack: 'node', hasTasks: true, hidesStepsIn: ['nx.json', 'project.json'] },
   deno: { stack: 'deno', does: { test: 'test', lint: 'lint', check: 'types', fmt: 'format' } },
 
   uv: { stack: 'python', sandbox: UV_CACHE },
