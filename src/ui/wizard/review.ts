@@ -56,9 +56,10 @@ function attended(call: Call, job: Job, same: Call<object> | undefined): Audienc
     onStale() {
       warn(['The files changed in the meantime, so nothing was written. This is the plan for them as they are now.']);
     },
-    async report({ changes }, conclude, consents) {
+    async report({ changes, isUnfinished }, conclude, consents) {
       const outcome = isDry ? 'Dry run: nothing was written.' : `Done: ${count(changes.length, 'file')} changed.`;
-      outro(changes.length === 0 ? 'Nothing to change.' : outcome);
+      const nothing = isUnfinished ? 'Nothing was changed.' : 'Nothing to change.';
+      outro(changes.length === 0 ? nothing : outcome);
       const end = await conclude();
       if (end?.text) print(`${end.text}\n`);
       if (same && changes.length > 0) {
