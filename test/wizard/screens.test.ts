@@ -39,6 +39,14 @@ describe.skipIf(isWindows)('init', () => {
     expect(stdout).toMatch(/cd api && npm run lint +api\/package.json[\s\S]*init --suggested[\s\S]*migration_reviewer/);
   });
 
+  test('ends with what the user got and the next steps, on one screen', async () => {
+    const wizard = terminal(sandbox(SHOP, { codex: true, trusted: false }));
+    await finishWith(wizard, ['Is this right', 'Which roles', ...LATER, 'Try the checks now']);
+    expect(wizard.screen()).toMatch(
+      /You now have\nRoles +explorer, worker, reviewer\nAGENTS.md .*\nSkill .*\nGuard [\s\S]*\nNext\n1\.[\s\S]*Commit/,
+    );
+  });
+
   test('long checks stay beside the guide, and leave the question on the screen', async () => {
     const checks = Array.from({ length: 12 }, (_, at) => [
       '--check',

@@ -28,12 +28,9 @@ export async function finish(
   callFrom: (answers: Answers) => Call<object>,
   imports: Import[] = [],
 ): Promise<number> {
-  const job = createJob(answers, { isAsked: true, imports });
-  const exitCode = await review({ ...call, command: answers.command }, job, await codex(), callFrom(answers));
+  const offersTrial = answers.command === 'init' && setup.place.scope === 'project';
+  const afterWriting = async () => (await import('../doctor/checks.ts')).offerChecks(call, await codex());
 
-  const isWritten = exitCode === 0 && !call.flags['dry-run'];
-  if (isWritten && answers.command === 'init' && setup.place.scope === 'project') {
-    await (await import('../doctor/checks.ts')).offerChecks(call, await codex());
-  }
-  return exitCode;
+  const job = createJob(answers, { isAsked: true, imports, ...(offersTrial && { afterWriting }) });
+  return review({ ...call, command: answers.command }, job, await codex(), callFrom(answers));
 }

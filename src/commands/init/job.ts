@@ -17,7 +17,7 @@ import { inline, paint, screenWidth, wrap } from '../../ui/layout.ts';
 import { codexLine, paragraphs, trustAdvice } from '../../ui/report.ts';
 import { sourceOfCheck } from '../../ui/survey.ts';
 import { editOnArrival, pickedNames } from './answers.ts';
-import { ignoredAdvice, nextSteps, surveyReport, warningsAbout } from './next-steps.ts';
+import { gains, ignoredAdvice, nextSteps, surveyReport, warningsAbout } from './next-steps.ts';
 
 /** What the steps before the plan have said. */
 interface Earlier {
@@ -26,6 +26,8 @@ interface Earlier {
   notices?: string[];
   /** The roles to take from `answers.from`. */
   imports?: Import[];
+  /** A last question. It comes before the next steps, so that those stay on the screen. */
+  afterWriting?(): Promise<void>;
 }
 
 export async function adopt(setup: Setup, { catalog }: Codex, answers: Answers, imports: Import[]): Promise<NewRole[]> {
@@ -76,6 +78,8 @@ export function createJob(answers: Answers, known: Earlier = {}): Job {
     async conclude(plan, codex, isWritten) {
       const width = screenWidth();
       const isDone = isWritten && plan.changes.length > 0;
+      if (isDone) await known.afterWriting?.();
+
       const steps = isDone ? nextSteps(plan, codex, width) : [];
       const trust = trustAdvice(plan.after);
       const ignored = ignoredAdvice(plan);
@@ -88,6 +92,7 @@ export function createJob(answers: Answers, known: Earlier = {}): Job {
           known.isAsked ? [] : wrap(codexLine(codex), width),
           !isDone && trust ? wrap(trust, width, '! ') : [],
           ignored.flatMap(({ sentence, lines }) => [...wrap(sentence, width, '! '), ...lines.map(inline)]),
+          isDone && known.isAsked ? gains(plan, width) : [],
           steps.length > 0 ? [paint('bold', 'Next'), ...steps] : [],
         ),
         json: {

@@ -7,7 +7,9 @@ import { realPathOf } from '../../codex/place.ts';
 import type { Setup } from '../../codex/setup.ts';
 import type { Change } from '../../disk/draft.ts';
 import { droppedCount } from '../../doctor/role-intent.ts';
+import { guardFileOf } from '../../footprint/guard.ts';
 import { guardNextStep, guardProblems, guardWarnings } from '../../footprint/guard-status.ts';
+import { findOurSkills } from '../../footprint/index.ts';
 import { bansOnDelegation, generatorOf } from '../../footprint/their-words.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { ignoredByGit, linesToUnignore } from '../../repo/ignored.ts';
@@ -101,6 +103,24 @@ export async function surveyReport(before: Setup, answers: Answers, width: numbe
     checkTable(checks, chosen !== undefined, width),
     rows.length > 0 ? [...wrap(offer, width), ...table([], rows, width)] : [],
   ];
+}
+
+/** What this run has added, in a line for each part. */
+export function gains(plan: Plan, width: number): string[] {
+  const { after, roles } = plan;
+  const written = writtenBy(plan).map(({ via }) => via);
+  const created = plan.changes.flatMap(({ via, before }) => (before === null ? via : []));
+  const withBlock = instructionFiles(after).find((file) => written.includes(file));
+  const skill = findOurSkills(after).find(({ file }) => created.includes(file));
+  const hasNewGuard = created.includes(guardFileOf(after.place));
+
+  const rows = [
+    roles.length > 0 && ['Roles', someOf(roles.map(({ name }) => name))],
+    withBlock && [basename(withBlock), 'tells Codex when to delegate, and to whom'],
+    skill && ['Skill', `$${skill.name}, the steps of a large change`],
+    hasNewGuard && ['Guard', 'holds the roles to their limits, once it is approved'],
+  ].filter((row) => Array.isArray(row));
+  return rows.length > 0 ? [paint('bold', 'You now have'), ...table([], rows, width)] : [];
 }
 
 const MOST_IN_PROMPT = 3;
