@@ -195,8 +195,14 @@ export function englishClauses(text: string): Clause[] {
     if (verb && standing) {
       // "Edit nothing", "write no code".
       const isEmpty = verb.rest[0] === 'nothing' || verb.rest[0] === 'no';
-      const object = firstPhrase(verb.rest).slice(-2);
-      clauses.push({ ...verb, object, words: [...verb.rest], standing, isBanned: isBanned || isEmpty });
+      const nouns = firstPhrase(verb.rest).filter((word) => word !== 'only' && word !== 'nothing');
+      clauses.push({
+        ...verb,
+        object: nouns.slice(-2),
+        words: [...verb.rest],
+        standing,
+        isBanned: isBanned || isEmpty,
+      });
       if (standing !== 'doubtful' && !isBanned) context.lastVerb = verb;
     } else if (title || isStart || last?.isBanned !== isBanned) {
       clauses.push({ ...topicClause(words, isBanned), ...title });
