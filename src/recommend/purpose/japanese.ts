@@ -84,7 +84,7 @@ function standingOf(term: Term, standingOfNext: Standing | undefined): Standing 
   // 実装とテスト asks for both, and 追加と削除の処理 for neither.
   if (/^[とや・/](?![^、。]*[のをがに])/.test(ending + next)) return standingOfNext;
   if (!isAtEnd || !['', 'だけ', 'のみ', 'まで', 'です'].includes(ending)) return undefined;
-  return /^[、,:]/.test(next) || PERSON.test(next) || term.english === 'own' ? 'title' : 'main';
+  return /^[、,:( ]/.test(next) || PERSON.test(next) || term.english === 'own' ? 'title' : 'main';
 }
 
 /** What a role does after it has changed something. */
@@ -93,7 +93,7 @@ const VERB_BEFORE_NOUN = /^[^、。]*?[るたすむくう][一-鿿ァ-ヿ]/;
 
 export function japaneseClauses(sentence: string): Clause[] {
   // A space beside a Latin word ends no clause.
-  const terms = termsOf(sentence.toLowerCase().replace(/(?<=\w) +(?=[^\w ])|(?<=[ぁ-ん]) +(?=\w)/g, ''));
+  const terms = termsOf(sentence.toLowerCase().replace(/(?<=\w) +(?=[^\w ])|(?<=[^\w ]) +(?=\w)/g, ''));
 
   const standings: (Standing | undefined)[] = [];
   for (const [at, term] of [...terms.entries()].reverse()) {
