@@ -27,16 +27,13 @@ test.skipIf(isWindows).each(PAGES.filter((page) => commandsOf(page).length > 0))
     );
     const prelude = `create-codex-agents() { "${process.execPath}" "${inject('cli')}" "$@"; }`;
     const options = { cwd: box.project, env: box.env, extendEnv: false, stdin: 'ignore', reject: false, all: true };
-    await withModel(
-      box,
-      () => undefined,
-      async () => {
-        for (const command of commandsOf(page)) {
-          const { exitCode, all } = await execa('bash', ['-c', `${prelude}\n${command}`], options);
-          expect(exitCode, `${command}\n${all}`).toBe(0);
-        }
-      },
-    );
+    for (const command of commandsOf(page)) {
+      const start = () => execa('bash', ['-c', `${prelude}\n${command}`], options);
+      // `doctor` asks no model, and would warn of the scripted one's provider.
+      const isDoctor = command.startsWith('create-codex-agents doctor');
+      const { exitCode, all } = isDoctor ? await start() : (await withModel(box, () => undefined, start)).result;
+      expect(exitCode, `${command}\n${all}`).toBe(0);
+    }
   },
 );
 
