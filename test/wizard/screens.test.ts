@@ -43,7 +43,7 @@ describe.skipIf(isWindows)('init', () => {
     const wizard = terminal(sandbox(SHOP, { codex: true, trusted: false }));
     await finishWith(wizard, ['Is this right', 'Which roles', ...LATER, 'Try the checks now']);
     expect(wizard.screen()).toMatch(
-      /You now have\nRoles +explorer, worker, reviewer\nAGENTS.md .*\nSkill .*\nGuard [\s\S]*\nNext\n1\.[\s\S]*Commit/,
+      /You now have\nRoles +explorer, worker and reviewer\nAGENTS.md .*\nSkill .*\nGuard [\s\S]*\nNext\n1\.[\s\S]*Commit/,
     );
   });
 
