@@ -58,7 +58,10 @@ export function mentioned(words: string[], list: string[]): string[] {
   return list.filter((entry) => placeOf(entry) >= 0).sort((one, other) => placeOf(one) - placeOf(other));
 }
 
-export const mentions = (words: string[], ...lists: string[][]): boolean => mentioned(words, lists.flat()).length > 0;
+export function mentions(words: string[], ...lists: string[][]): boolean {
+  const text = stemmed(words);
+  return lists.some((list) => list.some((entry) => text.includes(` ${stemOf(entry)} `)));
+}
 
 export const endsWith = (words: string[], list: string[]): boolean =>
   list.some((entry) => stemmed(words.slice(-3)).endsWith(` ${stemOf(entry)} `));

@@ -83,9 +83,6 @@ function japaneseUse({ before, after }: Listing): Use {
   return /^(?:を参[考照]|に[従沿]|から)/.test(clause) ? 'source' : 'named';
 }
 
-const BEFORE_NAME =
-  /(?:\b(?:touch\w*|edit|modify|change|in|under|except|outside|leave|than|but|of)|⟧(?:,| and| or)) $/i;
-const AFTER_NAME = /^(?:$|[.,;:)]| (?:and|or|but|except|only|alone|for|must|should|may|that|without)\b)/;
 const NAMES_FOLDER = /^ (?:folder|directory)\b|^ ?(?:フォルダ|ディレクトリ|配下|以[下外]|だけ|[とやでのをには])/;
 
 /** Marks the words that name a file or folder, and stand where a path does: "never touch vendor". */
@@ -95,7 +92,11 @@ function withBareNames(sentence: Sentence, exists: (path: string) => boolean): S
 
   for (const { 0: part, index } of sentence.text.matchAll(/[\w-]+|[^\w-]+/g)) {
     const after = sentence.text.slice(index + part.length).slice(0, 20);
-    const standsAsPath = (BEFORE_NAME.test(text.slice(-20)) && AFTER_NAME.test(after)) || NAMES_FOLDER.test(after);
+    const before = text.slice(-20);
+    const isLedUpTo =
+      /⟧(?:,| and| or) $/.test(before) || (before.endsWith(' ') && endsWith(englishWords(before), cues.BEFORE_NAME));
+    const endsPhrase = /^(?:$|[.,;:)])/.test(after) || cues.AFTER_NAME.includes(englishWords(after)[0] ?? '');
+    const standsAsPath = (isLedUpTo && endsPhrase) || NAMES_FOLDER.test(after);
     const isPath = /^[a-z]/i.test(part) && (standsAsPath || /^[A-Z]\w+file$/.test(part)) && exists(part);
     text += isPath ? `⟦${literals.push({ type: 'path', text: part }) - 1}⟧` : part;
   }

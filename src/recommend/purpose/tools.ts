@@ -12,7 +12,7 @@ export interface NamedCheck {
   folder: string;
 }
 
-const BANNED_BEFORE = /\b(?:never|not|dont|no need to|without|avoid|skip|instead of)(?: (?:ever|run|us)\w*)*:?$/;
+const BANNED_BEFORE = /\b(?:never|not|dont|no need to|without|avoid|skip)(?: (?:run|us)\w*)?:?$/;
 const BANNED_AFTER = /^[はをも]?(?:絶対に?)?(?:実行|使|走らせ|回)?[ぁ-ん]{0,3}(?:ない(?!と)|なくて|禁止|不要|ず)/;
 /** "Never finish without running it" demands it. */
 const DOUBLE_BAN = /\b(?:never|not|dont)\b.* (?:without|skip|forget)\b[\w ]{0,12}$/;
@@ -37,7 +37,7 @@ const PLAIN_COMMAND = /^[a-z.][\w./-]*(?: [\w ./:=@*,&'"-]*)?$/;
 const NEVER_ENDS = /\bwatch|\b(?:dev|start|serve)$/;
 
 const FOLDER_AFTER = /^\(?(?:in|from|inside|under) (?:the )?(⟨\d+⟩|[\w-]+)/;
-const FOLDER_BEFORE = /(?:\b(?:in|from) |\bcd )(⟨\d+⟩|[\w-]+)(?:,? run| &&| and run)$|(⟨\d+⟩|[\w-]+) ?で$/;
+const FOLDER_BEFORE = /\b(?:in|from|cd) (\S+?),? (?:run|&&|and run)$|(⟨\d+⟩|[\w-]+) ?で$/;
 
 /** "Run `npm test` in web", "in web, run `npm test`", "web で npm test". */
 function folderOf({ before, after }: Listing, { literals }: Sentence, isFolder: (path: string) => boolean): string {
@@ -62,7 +62,7 @@ export function findChecks(sentences: Sentence[], exists: (path: string) => bool
   );
 }
 
-const SERVER_NAME = /\b([a-z][\w-]+) ?の? ?mcp\b(?! server named)|\bmcp(?:__| server named )([a-z\d-]+)/g;
+const SERVER_NAME = /\b(?!the )([a-z][\w-]+) ?の? ?mcp\b|\bmcp(?:__| server named )([a-z\d-]+)/g;
 const NO_NAMES = [...DETERMINERS, ...PREPOSITIONS, 'use', 'uses', 'no', 'and', 'other', 'available'];
 const WORKS_ON_SERVER = /\b(?:implement|build|not use|never use)\w* (?:the )?\w+ mcp|mcp ?サーバー?を/;
 

@@ -26,5 +26,10 @@ export const SOURCES = ['from', 'based on', 'according', 'against', 'per', 'see'
 export const FILLERS = ['the', 'any', 'anything', 'file', 'files', 'folder', 'directory', 'in', 'under', 'inside',
   'within', 'to', 'of', 'for', ':', '('];
 
+/** A bare name between one of each is a path: "never touch vendor or dist". */
+export const BEFORE_NAME = ['touch', 'edit', 'modify', 'change', 'in', 'under', 'except', 'outside', 'leave', 'than',
+  'of'];
+export const AFTER_NAME = ['and', 'or', 'but', 'except', 'only', 'alone', 'for', 'must', 'should', 'may', 'that', ','];
+
 /** The cues whose typos are mended. */
 export const MISTYPED = ['only', 'never', 'touch', 'except', 'modify'];

@@ -31,8 +31,8 @@ export const VERDICTS = ['review', 'feedback', 'verdict', 'critique', 'opinion',
 export const ARTEFACTS = ['pathname', 'file', 'code', 'test', 'docs', 'documentation', 'readme', 'changelog',
   'release note', 'docstring', 'page', 'function', 'class', 'component', 'module', 'import', 'type', 'helper', 'api',
   'endpoint', 'frontend', 'backend', 'ui', 'css', 'config', 'schema', 'migration', 'query', 'index', 'dependency',
-  'package', 'version', 'script', 'fixture', 'spec', 'guide', 'tutorial', 'feature', 'fix', 'patch', 'change', 'translation', 'coverage', 'conflict',
-  'error', 'ones'];
+  'package', 'version', 'script', 'fixture', 'spec', 'guide', 'tutorial', 'feature', 'fix', 'patch', 'change',
+  'translation', 'coverage', 'conflict', 'error', 'ones'];
 
 /** Running these changes files. Running anything else is taken for a check. */
 export const CHORES = ['formatter', 'format', 'fmt', 'prettier', 'codemod', 'codegen', 'migration', 'fix', 'write',

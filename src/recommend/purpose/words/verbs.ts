@@ -7,11 +7,12 @@ export const VERBS = {
     'get rid', 'modernize'],
   change: ['edit', 'modify', 'change', 'correct', 'tidy', 'tweak', 'adjust', 'revise', 'rework', 'replace', 'swap',
     'switch', 'patch', 'resolve', 'solve', 'address', 'squash', 'stabilize', 'eliminate', 'knock out', 'tackle',
-    'revert', 'apply', 'integrate', 'wire', 'set up', 'configure', 'install', 'enable', 'disable', 'extend', 'fill', 'insert', 'wrap', 'stub',
-    'backfill', 'register', 'automate', 'develop', 'code', 'style', 'redesign', 'work on', 'update', 'upgrade', 'bump',
-    'sync', 'synchronize', 'expand', 'sort imports', 'regenerate', 'backport', 'rebase', 'restructure', 'reorganize', 'move', 'clean', 'delete', 'remove',
-    'prune', 'drop', 'migrate', 'port', 'tune', 'shrink', 'improve', 'enhance', 'polish', 'harden', 'increase',
-    'reformat', 'rename', 'localize', 'maintain', 'release', 'deploy', 'publish', 'ship', 'commit', 'push'],
+    'revert', 'apply', 'integrate', 'wire', 'set up', 'configure', 'install', 'enable', 'disable', 'extend', 'fill',
+    'insert', 'wrap', 'stub', 'backfill', 'register', 'automate', 'develop', 'code', 'style', 'redesign', 'work on',
+    'update', 'upgrade', 'bump', 'sync', 'synchronize', 'expand', 'sort imports', 'regenerate', 'backport', 'rebase',
+    'restructure', 'reorganize', 'move', 'clean', 'delete', 'remove', 'prune', 'drop', 'migrate', 'port', 'tune',
+    'shrink', 'improve', 'enhance', 'polish', 'harden', 'increase', 'reformat', 'rename', 'localize', 'maintain',
+    'release', 'deploy', 'publish', 'ship', 'commit', 'push'],
   // What these make may be a file or a reply: "write tests", "write a summary".
   produce: ['write', 'draft', 'author', 'build', 'create', 'make', 'add', 'scaffold', 'generate', 'produce', 'prepare',
     'document', 'annotate', 'comment', 'split', 'turn', 'convert', 'translate', 'format', 'merge', 'consolidate',
@@ -29,9 +30,9 @@ export const VERBS = {
     'watch', 'monitor', 'analyze', 'examine', 'track', 'compare'],
   diagnose: ['diagnose', 'debug', 'troubleshoot', 'bisect', 'reproduce'],
   plan: ['plan', 'outline', 'break down', 'design', 'architect', 'come up'],
-  learn: ['explore', 'figure out', 'find out', 'work out', 'make sense', 'understand', 'learn', 'discover', 'scout', 'research',
-    'look up', 'study', 'gather', 'collect', 'map', 'draw', 'trace', 'triage', 'profile', 'measure', 'count',
-    'estimate', 'summarize', 'tldr', 'explain', 'describe', 'answer', 'why', 'how', 'what', 'where'],
+  learn: ['explore', 'figure out', 'find out', 'work out', 'make sense', 'understand', 'learn', 'discover', 'scout',
+    'research', 'look up', 'study', 'gather', 'collect', 'map', 'draw', 'trace', 'triage', 'profile', 'measure',
+    'count', 'estimate', 'summarize', 'tldr', 'explain', 'describe', 'answer', 'why', 'how', 'what', 'where'],
   tell: ['read', 'report', 'reply', 'respond', 'tell', 'show', 'return', 'say', 'give', 'provide', 'output', 'leave',
     'write up', 'write down', 'compile', 'suggest', 'recommend', 'propose', 'decide'],
 };
@@ -51,5 +52,5 @@ export const MOSTLY_NOUNS = ['code', 'test', 'build', 'release', 'design', 'styl
   'list', 'draft', 'sync', 'switch', 'port', 'return', 'output', 'flag', 'clean', 'qa', 'audit', 'review'];
 
 /** Verbs that also name what a program does, or describe it: "audit the login and delete endpoints". */
-export const OFTEN_NOUNS = ['update', 'upgrade', 'patch', 'delete', 'edit', 'create', 'insert', 'install', 'rename', 'move',
-  'drop', 'publish', 'register', 'backfill', 'correct', 'tidy'];
+export const OFTEN_NOUNS = ['update', 'upgrade', 'patch', 'delete', 'edit', 'create', 'insert', 'install', 'rename',
+  'move', 'drop', 'publish', 'register', 'backfill', 'correct', 'tidy'];
