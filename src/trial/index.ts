@@ -22,6 +22,8 @@ export interface Tried extends Verdict, Pick<TrialCheck, 'command' | 'folder'> {
 }
 
 export interface TrialObserver {
+  /** Copying a large project takes a while. */
+  onRecording(): void;
   onStart(check: TrialCheck): void;
   onSecond(): void;
   onEnd(tried: Tried): void;
@@ -42,6 +44,7 @@ export function tryChecks(
 ): Promise<{ tried: Tried[]; sandbox: TrialSandbox }> {
   return untilStopped(undefined, async (signal) => {
     const sandbox = await openSandbox(setup, install, signal);
+    observer.onRecording();
     const recording = await startRecording(setup.place, signal);
 
     const tried: Tried[] = [];

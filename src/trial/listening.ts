@@ -15,7 +15,7 @@ const PROXY = ['features', 'network_proxy'];
 const PROXY_VALUE = '{ enabled = true, allow_local_binding = true }';
 const PROXY_LINE = `\`${PROXY.join('.')} = ${PROXY_VALUE}\``;
 const NETWORK = ['sandbox_workspace_write', 'network_access'];
-/** Behind the proxy, Codex ends a command that asks for any host. npm does so before a script, to look for an update. */
+/** Behind the proxy, Codex ends a command that asks for any host. npm does so to look for an update. */
 const NPM_UPDATES = ['shell_environment_policy', 'set', 'npm_config_update_notifier'];
 
 export const SIDE_EFFECT =
@@ -26,7 +26,8 @@ export const LISTENING_KEYS = `\`${NETWORK.join('.')} = true\` and ${PROXY_LINE}
 export const WHAT_LISTENING_OPENS = [
   'Every command of every agent in this project may then listen on a local port, and connect to it.',
   "On Linux it reaches no other server. On macOS it also reaches this machine's own, such as a database.",
-  'Other hosts stay closed by `network_proxy`, an experimental feature: for anyone who runs Codex without it, the whole network is open.',
+  'Other hosts stay closed by `network_proxy`, an experimental feature.',
+  'For anyone who runs Codex without it, the whole network is open.',
 ];
 
 /** Only where the two keys would take effect, and open no more than is said. */
@@ -40,7 +41,8 @@ export function listeningRemedy(setup: Setup, sandbox: TrialSandbox): string {
   const opens = WHAT_LISTENING_OPENS.join(' ');
   if (sandbox.profile) {
     const npm = `npm then needs \`${NPM_UPDATES.join('.')} = "false"\`.`;
-    return `Or let it listen, with \`network.enabled = true\` in a permission profile and ${PROXY_LINE}. ${opens} ${npm}`;
+    const keys = `\`network.enabled = true\` in a permission profile and ${PROXY_LINE}`;
+    return `Or let it listen, with ${keys}. ${opens} ${npm}`;
   }
   const when = setup.trust === 'trusted' ? '' : ', once the project is trusted';
   const how = `In a terminal, ${command('doctor --checks')} offers to write that${when}.`;
@@ -51,8 +53,8 @@ export function planListening({ setup, draft }: Planning): void {
   const file = configFileOf(setup.place);
   const text = draft.read(file) ?? '';
   const comment = '# Lets checks listen on a local port. Without features.network_proxy, this opens the whole network.';
-  const hasTable = typeof valueAt(parseToml(text, file), ...PROXY) === 'object';
-  const proxy: TomlEdit[] = hasTable
+  const isProxyTable = typeof valueAt(parseToml(text, file), ...PROXY) === 'object';
+  const proxy: TomlEdit[] = isProxyTable
     ? ['enabled', 'allow_local_binding'].map((key) => ({ action: 'set', path: [...PROXY, key], value: 'true' }))
     : [{ action: 'set', path: PROXY, value: PROXY_VALUE }];
   const edits: TomlEdit[] = [

@@ -28,7 +28,7 @@ function inShell(script: string): string[] {
 export const echoCommand = (names: string[]): string[] =>
   inShell(`echo "${names.map((name) => (IS_WINDOWS ? `$env:${name}` : `$${name}`)).join(',')}"`);
 
-/** Codex starts with a PATH that holds nothing of the repo. A worker has an activated `.venv`, but not what npx lends. */
+/** We start Codex with nothing of the repo on PATH. A worker has an activated `.venv`, but not what npx lends. */
 export function projectPath(codexPath: string): string {
   const kept = codexPath.split(delimiter);
   const dropped = (process.env.PATH ?? '').split(delimiter).filter((folder) => !kept.includes(folder));

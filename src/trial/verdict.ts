@@ -63,10 +63,12 @@ const BLOCKS: Record<Exclude<Obstacle, 'missing'>, { cause: string; remedy: stri
 function unmetNeed({ check, attempt }: Evidence): Verdict | undefined {
   const need = findUnmetNeed(attempt.output);
   if (!need || check.needs.includes(need)) return undefined;
+
+  const how = `${command('update')} tells the roles whose checks need it.`;
   return {
     result: 'blocked',
     cause: `In the sandbox it needs ${need.variable}, and the roles are not told to set that.`,
-    remedy: `Set \`${shSetting(need)}\` for it, which opens nothing. ${command('update')} tells the roles whose checks need it.`,
+    remedy: `Set \`${shSetting(need)}\` for it, which opens nothing. ${how}`,
   };
 }
 

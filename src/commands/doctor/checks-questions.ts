@@ -64,8 +64,11 @@ export async function offerListening({ flags }: Call, { place }: Setup, codex: C
     ask: (question) => confirm(question, false),
     preview: async ({ notices }) => warn(notices),
     async report({ isUnfinished }) {
-      const next = `${command('doctor --checks')} tries them again, and ${command('undo')} takes this back.`;
-      outro(isUnfinished ? 'The sandbox stays as it is.' : `Written. ${next}`);
+      if (!isUnfinished) {
+        const next = `${command('doctor --checks')} tries them again, and ${command('undo')} takes this back.`;
+        show(wrap(next, innerWidth()));
+      }
+      outro(isUnfinished ? 'The sandbox stays as it is.' : 'Written.');
       return 0;
     },
   };

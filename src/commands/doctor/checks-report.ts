@@ -19,8 +19,11 @@ const RESULTS = {
   timeout: ['red', 'timed out'],
 } as const;
 
-export const NOT_COVERED =
-  "This runs the repo's code, in Codex's sandbox and with no network. The files that git does not ignore are recorded first, for `undo`. Ignored files, such as a local database, are not covered.";
+export const NOT_COVERED = [
+  "This runs the repo's code, in Codex's sandbox and with no network.",
+  'The files that git does not ignore are recorded first, for `undo`.',
+  'Ignored files, such as a local database, are not covered.',
+].join(' ');
 
 export function triedJson(place: Place, { command, folder, result, cause, remedy, output, changed }: Tried) {
   const files = changed.map((path) => jsonPath(place, path));
@@ -56,14 +59,15 @@ export function summaryOf(tried: Tried[]): string {
 export function observer(place: Place, total: number, asJson: boolean): TrialObserver {
   const { stderr } = process;
   const redraw = (line: string) => stderr.isTTY && stderr.write(`\r\x1b[K${clip(line, (stderr.columns || 80) - 1)}`);
+  const announce = (line: string) => (stderr.isTTY ? redraw(line) : printAside(line));
   let [number, seconds, line] = [0, 0, ''];
   return {
+    onRecording: () => announce('Recording your files'),
     onStart(check) {
       number++;
       seconds = 0;
       line = `Trying ${number} of ${total}: ${inline(checkLine(check))}`;
-      if (stderr.isTTY) redraw(line);
-      else printAside(line);
+      announce(line);
     },
     onSecond: () => redraw(`${line} (${++seconds} s)`),
     onEnd(tried) {

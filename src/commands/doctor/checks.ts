@@ -9,7 +9,6 @@ import { SETTINGS } from '../../roles/settings.ts';
 import { requireInstall, requireNoParentSandbox } from '../../run/preflight.ts';
 import { someOf } from '../../text/words.ts';
 import { findCandidates, type TrialCandidates } from '../../trial/candidates.ts';
-import type { Tried } from '../../trial/index.ts';
 import type { TrialCheck } from '../../trial/script.ts';
 import { type Call, formatCall, secondsIn } from '../../ui/call.ts';
 import { paint, screenWidth, wrap } from '../../ui/layout.ts';
@@ -34,7 +33,7 @@ async function runTrial(call: Call, setup: Setup, codex: Codex, checks: TrialChe
   const { tried, sandbox } = await tryChecks(setup, requireInstall(codex), checks, { ...watching, seconds });
   if (call.flags.json) return tried;
 
-  print(paint('bold', summaryOf(tried)));
+  print(`${paint('bold', summaryOf(tried))}\n`);
   if (sandbox.isNarrowed) say(call, 'Your config gives Codex more than this trial had: full access, or a network.');
 
   const { mayOfferListening } = await import('../../trial/listening.ts');
@@ -79,7 +78,7 @@ export async function doctorChecks(call: Call<Flags>, setup: Setup, codex: Codex
   const asks = hasAny && isInteractive(call);
   const checks = asks ? await (await loadQuestions()).askChecks(candidates, false) : unasked(call, candidates);
 
-  const tried: Tried[] = await runTrial(call, setup, codex, checks, seconds);
+  const tried = await runTrial(call, setup, codex, checks, seconds);
   return {
     tried: tried.map((own) => triedJson(setup.place, own)),
     exitCode: tried.every(({ result }) => result === 'passed') ? 0 : 1,
