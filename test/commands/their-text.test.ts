@@ -368,7 +368,7 @@ describe('remove', () => {
   test('--skill takes its sentence out of an edited block too', async () => {
     const box = sandbox();
     await must(box, 'init');
-    box.edit('AGENTS.md', (text) => text.replace('- To write', '- MINE\n$&'));
+    box.edit('AGENTS.md', (text) => text.replace('- A change has', '- MINE\n$&'));
     await must(box, 'remove', '--skill');
     expect(box.exists(SKILL)).toBe(false);
     expect(box.read('AGENTS.md')).toMatch(/- MINE\n[\s\S]*say so\.\n\n<!-- create-codex-agents:end -->\n$/);
