@@ -23,7 +23,7 @@ function projectsAt(tree: Tree, projects: Projects, areas: Area[], written: stri
   const areaAround = (folder: string) =>
     areas.find((area) => area.kind !== 'migrations' && isWithin(area.folder, folder));
 
-  // The site of the docs, the end-to-end tests and the repo's own tools are no part of a change to the code around them.
+  // The docs, the end-to-end tests and the repo's own tools are no part of a change to the code around them.
   const isHelper = ({ folder }: Project) =>
     below(base, folder)
       .split('/')

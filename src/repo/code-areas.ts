@@ -38,7 +38,8 @@ function dependenciesOf(tree: Tree, { stack, folder, manifest }: Project): strin
 
   if (stack === 'node') {
     const { dependencies, devDependencies, bin } = tree.json(tree.find(folder, 'package.json'));
-    // A library has a framework among its dev dependencies only to test against it. A tool's React draws in the terminal.
+    // A library has a framework among its dev dependencies only to test against it.
+    // A tool's React draws in the terminal.
     const isPage = tree.find(folder, 'index.html', 'svelte.config.js') !== undefined;
     return bin ? [] : [...keysOf(dependencies), ...(isPage ? keysOf(devDependencies) : [])];
   }

@@ -22,7 +22,8 @@ const literal = (path: string): string => path.replace(/[\\*?[\]]| $/g, '\\$&');
 function fromRoot(rule: string, folder: string): string {
   const pattern = rule.replace(/^!/, '');
   const isAnchored = /\/./.test(pattern.trimEnd());
-  return `${rule.startsWith('!') ? '!' : ''}/${literal(folder)}/${isAnchored ? '' : '**/'}${pattern.replace(/^\//, '')}`;
+  const negation = rule.startsWith('!') ? '!' : '';
+  return `${negation}/${literal(folder)}/${isAnchored ? '' : '**/'}${pattern.replace(/^\//, '')}`;
 }
 
 interface Rule {

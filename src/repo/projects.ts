@@ -44,7 +44,7 @@ const ASIDE = anyName(
   'bench(es|marks?)?|fuzz|archived?|deprecated|old|contrib|skills',
 );
 export const HELPER_FOLDER = anyName(
-  'scripts?|support|tools?|tooling|utils?|hack|packaging|docker|ci|misc|resources|extras?',
+  'scripts?|dev|support|tools?|tooling|utils?|hack|packaging|docker|ci|misc|resources|extras?',
   '(\\w+-)?docs?|(web)?site',
 );
 export const E2E_FOLDER = anyName('e2e([-_]?tests?)?|[a-z]+[-_]e2e|end-to-end|cypress|playwright');
@@ -182,6 +182,8 @@ export class Projects {
       const workspace = outer.findLast((one) => one.stack === stack && this.takesIn(one, folder));
       // CMake has a manifest in every folder.
       if (workspace && stack === 'c') return [];
+      // Django's script alone is part of the project around it.
+      if (manifest.endsWith('manage.py') && outer.some((one) => one.stack === stack && one.manifest)) return [];
       return { folder, stack, manifest, workspace, isAside: this.isIncidental(folder, workspace, outer) };
     });
   }

@@ -191,7 +191,7 @@ export class Survey {
     return [...checks.flatMap((check) => this.toolsBehind(check)), ...inFiles.filter(isItsOwn)];
   }
 
-  /** The files that checks may rest on, and that are broken, closed to us or not checked out. It grows with each question. */
+  /** Of the files that the checks found so far may rest on, those that are broken, closed or not checked out. */
   unreadable(): string[] {
     const { tree, files, place, target } = this;
     const absent = notCheckedOut(files, place, tree);

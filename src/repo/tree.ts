@@ -46,7 +46,7 @@ export interface Listing {
 }
 
 const MAX_TEXT_BYTES = 512 * 1024;
-/** Nobody writes such a gap, and patterns that start with spaces take minutes over it. Its end holds any indentation. */
+/** Patterns that start with spaces take minutes over such a gap. Its end holds any indentation. */
 const LONG_GAP = /\s{200,}(\s{100})/g;
 /** A folder's own size grows with its entries. One of this size holds thousands of them, and is data. */
 const MAX_FOLDER_BYTES = 256 * 1024;

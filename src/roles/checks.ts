@@ -17,7 +17,7 @@ export const NO_CHECKS: RoleChecks = { checks: [], checksIn: [], unsafeChecks: [
 
 export const hasChecks = ({ checks, checksIn }: RoleChecks): boolean => checks.length + checksIn.length > 0;
 
-/** A check as one line, as `--check` takes it and a note keeps it: `cd backend && pytest`. The folder counts from the target. */
+/** A check as one line, as `--check` takes it: `cd backend && pytest`. The folder counts from the target. */
 export const checkLine = ({ command, folder }: Runnable): string =>
   folder === '.' ? command : `cd ${/[\s"&]/.test(folder) ? JSON.stringify(folder) : folder} && ${command}`;
 
@@ -67,7 +67,7 @@ export async function repoChecks(setup: Setup, role?: StoredRole, chosen?: strin
   return {
     checks: checks.map(checkLine).filter(isAllowed),
     checksIn,
-    unsafeChecks: unsafe.map(({ command }) => command),
+    unsafeChecks: unsafe.map(checkLine),
   };
 }
 
@@ -140,11 +140,11 @@ export async function unreadableNotices({ files }: Setup, effect: string): Promi
   return unread.length > 0 ? [`${someOf(unread, 5)} could not be read (${cause}), so ${effect}.`] : [];
 }
 
-/** Where the target lies in the repo; `.` for the root. Generated text names folders from the root, where agents start. */
+/** Where the target lies in the repo. Generated text names folders from the root, where agents start. */
 export const targetFolder = ({ place }: Setup): string =>
   (place.scope === 'project' && withSlashes(relative(place.root, place.target))) || '.';
 
-/** For templates: the commands of each folder as Markdown. Folders with the same commands share a group; the root has no `folder`. */
+/** For templates: each folder's commands as Markdown. Like folders share a group; the root has no `folder`. */
 export function checkGroups(checks: string[], target: string): { folder: string | undefined; commands: string }[] {
   const byFolder = new Map<string, string[]>();
   for (const { command, folder } of checks.map(parseCheck)) {

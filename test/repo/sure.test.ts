@@ -43,6 +43,21 @@ describe('what only looks like a check, or like a ban', () => {
 describe('checks of little value', () => {
   cases([
     [
+      "Django's script is no second project",
+      { ...python('[tool.pytest]\n'), 'src/manage.py': '', ...says('pytest -q') },
+      ['pytest -q'],
+    ],
+    [
+      'a script for one special job is not the tests',
+      {
+        'a.py': '',
+        'scripts/test.sh': 'pytest\n',
+        'scripts/test-html.sh': 'pytest\n',
+        ...says('bash scripts/test-html.sh'),
+      },
+      ['bash scripts/test.sh'],
+    ],
+    [
       'tests run only in the folder that configures them',
       { ...python('dependencies = ["pytest"]\n'), ...under('backend', { 'pytest.ini': '', ...tests }) },
       ['backend: pytest'],

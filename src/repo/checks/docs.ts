@@ -11,7 +11,7 @@ export interface Statement {
   file: string;
   /** The words around it, on one line. */
   sentence: string;
-  /** The line alone does not tell all: its folder is unknown, or in CI it stands in a condition or is handed a secret. */
+  /** The line alone does not tell all: its folder is unknown, or in CI it has a condition or variables. */
   isConditional?: boolean;
 }
 

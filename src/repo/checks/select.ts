@@ -87,7 +87,8 @@ export class Selector {
   private readonly guides = new Set<InstructionFile>();
   /** The files that tell how a project is tested, where we can name no command. */
   private readonly testFiles = new Map<Project | undefined, string>();
-  private readonly furtherCi: string[] = [];
+  /** By what they check, since a workflow for another system checks the same again. */
+  private readonly furtherCi = new Map<string, string>();
   private areTestsInstructed = false;
   private readonly isForAll: boolean;
 
@@ -118,7 +119,7 @@ export class Selector {
     }
 
     const guideFiles = instructions.filter((guide) => this.guides.has(guide)).map(({ file }) => file);
-    const otherFiles = [...new Set([...this.testFiles.values(), ...this.furtherCi])].slice(0, MAX_OTHER_FILES);
+    const otherFiles = [...new Set([...this.testFiles.values(), ...this.furtherCi.values()])].slice(0, MAX_OTHER_FILES);
     return {
       checks: [...checks.values()].slice(0, MAX_CHECKS),
       files: [...guideFiles, ...otherFiles],
@@ -255,6 +256,10 @@ export class Selector {
     const done = this.chosen.flatMap((check) => this.kindsOn(check, project));
     const isRootsStep = ({ kind }: { kind: CheckKind }) =>
       project.folder === '.' && isOpen(kind) && !done.includes(kind);
-    this.furtherCi.push(...[...steps, ...this.stated.ci.unread.filter(isRootsStep)].map(({ file }) => file));
+    const further = [
+      ...steps.map(({ file, outcome }) => ({ file, what: outcome.runs.map(({ program }) => program).join() })),
+      ...this.stated.ci.unread.filter(isRootsStep).map(({ file, kind }) => ({ file, what: kind })),
+    ];
+    for (const { file, what } of further) if (!this.furtherCi.has(what)) this.furtherCi.set(what, file);
   }
 }

@@ -12,6 +12,7 @@ import { type FollowedStatement, followed } from './instructions.ts';
 import { type CheckKind, readName, type TaskName, wordsIn } from './names.ts';
 import { quotable } from './quote.ts';
 import { RUNNER_IDS, RUNNERS, scriptCommand } from './runners.ts';
+import { scriptOf } from './steps.ts';
 import type { TaskFile } from './task-files.ts';
 
 /** Best first. A task that CONTRIBUTING or CI calls is the surest, and a script in package.json needs nothing else. */
@@ -221,7 +222,8 @@ export class StatedChecks {
     if (outcome.isMissing && origin !== 'ci') return [];
 
     const line = quotable(tree, statement);
-    const call = callOf(unwrap((line ?? statement.line).split(' ')));
+    const launch = unwrap((line ?? statement.line).split(' '));
+    const call = callOf(launch);
     const [task = '', another] = call?.tasks ?? [];
     const [tasks] = call && !call.members && !another ? this.follower.taskFiles.calledBy(call, folder) : [];
     const name = tasks?.tasks.has(task) ? readName(task) : undefined;
@@ -241,7 +243,10 @@ export class StatedChecks {
     const stacks = this.follower.projects.around(folder).map(({ stack }) => stack);
     const isMisplaced = !call && outcome.runs.some((run) => run.stack && !stacks.includes(run.stack));
     const isBareNodeTool = inDocs && !call && outcome.runs.some(({ stack, isInTask }) => stack === 'node' && !isInTask);
-    const isExample = isBareNodeTool || (check.isPartial && (inDocs || outcome.runs.some((run) => !run.words)));
+    const script = scriptOf(launch)?.replace(/^.*\/|\.\w+$/g, '');
+    const isSpecialScript = script !== undefined && readName(script).qualifier !== '';
+    const isExample =
+      isBareNodeTool || isSpecialScript || (check.isPartial && (inDocs || outcome.runs.some((run) => !run.words)));
     const isOfCiAlone = /^(\w+ )?(\.\/)?\.?(ci|github)\//.test(statement.line);
     const isNamed = line !== undefined && !isOfCiAlone && !isMisplaced && !isExample && name === undefined;
     const prefix = inDocs && !call ? this.environmentFor(statement.line, folder) : '';

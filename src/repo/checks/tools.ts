@@ -120,7 +120,9 @@ export const TOOLS: Record<string, Tool> = {
 
   uv: { stack: 'python', sandbox: UV_CACHE },
   ...alike(['poetry', 'pdm', 'pipenv'], { stack: 'python' }),
-  ...alike(['pytest', 'py.test', 'unittest'], { stack: 'python', does: 'test', waits: ['-f', '--looponfail', '--pdb'] }),
+  ...alike(['pytest', 'py.test', 'unittest'], {
+    stack: 'python', does: 'test', waits: ['-f', '--looponfail', '--pdb'],
+  }),
   ...alike(['flake8', 'pylint'], { stack: 'python', does: 'lint' }),
   ...alike(['mypy', 'pyright', 'basedpyright'], { stack: 'python', does: 'types' }),
   ...alike(['ty', 'pyrefly'], { stack: 'python', does: { check: 'types' } }),
