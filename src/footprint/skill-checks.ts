@@ -11,8 +11,10 @@ import { readCodeSpans } from '../text/encode.ts';
 const MARK = 'create-codex-agents checks:';
 const MARKED = new RegExp(String.raw`^<!-- ${MARK} (\w+(?: \w+)?) -->\s*\n((?:[^\S\n]*\S.*(?:\r?\n|$))*)`, 'm');
 const CHOSEN = 'chosen';
-const IN_VERSION_1 =
-  /^(?:This repository's checks(?: \(in `[^`]+`\))?: (`[^`]+`(?:, `[^`]+`)*)\.|Take the checks from the repository's own docs or CI\. If it has none, say so; do not make any up\.)\r?\n/m;
+const NAMED_IN_VERSION_1 = /This repository's checks(?: \(in `[^`]+`\))?: (`[^`]+`(?:, `[^`]+`)*)\./.source;
+const NONE_IN_VERSION_1 =
+  "Take the checks from the repository's own docs or CI[.] If it has none, say so; do not make any up[.]";
+const IN_VERSION_1 = new RegExp(`^(?:${NAMED_IN_VERSION_1}|${NONE_IN_VERSION_1})\\r?\\n`, 'm');
 
 export async function checksParagraph(setup: Setup, found: RoleChecks, areChosen: boolean): Promise<string> {
   const { checks, checksIn } = found;
@@ -45,7 +47,7 @@ export function findChecksParagraph(text: string): ChecksInSkill | undefined {
   return { start: match.index, end, mark, isChosen: mark.startsWith(CHOSEN), isEdited: ours === undefined };
 }
 
-/** Version 1 did not mark the paragraph. It is ours where it is word for word that version's, with checks that it found. */
+/** Version 1 did not mark the paragraph. It is ours where it has that version's words and checks. */
 export async function findVersion1Checks(setup: Setup, text: string): Promise<ChecksInSkill | undefined> {
   const match = IN_VERSION_1.exec(text);
   if (!match) return undefined;

@@ -1,6 +1,6 @@
 // What marks a stack, and how its projects are tested where the repo does not say.
 import { pythonPrefix } from './managers.ts';
-import { childOf, depthOf, dig, nameOf, parentOf, stringsOf, type Tree } from './tree.ts';
+import { childOf, depthOf, dig, nameOf, parentOf, stringsOf, type Tree, upFrom } from './tree.ts';
 
 /** A folder with a manifest. */
 interface Site {
@@ -43,7 +43,7 @@ function cargoTests({ tree, folder, manifest }: Site) {
   return dig(workspace, 'members') || !crate ? 'cargo test --workspace' : 'cargo test';
 }
 
-const PYTHON_SETTINGS = /^(pyproject\.toml|Pipfile|setup\.(cfg|py)|tox\.ini|.*requirements.*\.(txt|in))$/;
+const PYTHON_SETTINGS = /^(pyproject\.toml|Pipfile|setup\.(cfg|py)|tox\.ini|.*requirements.*\.txt)$/;
 
 function pythonTests(site: Site) {
   const { tree, folder } = site;
@@ -99,9 +99,10 @@ function dartTests(site: Site) {
 }
 
 function swiftTests(site: Site) {
-  // A package for phones alone is tested with Xcode and a simulator.
+  // An app's package, or one for phones alone, is tested with Xcode and a simulator.
+  const isOfApp = upFrom(site.folder).some((one) => site.tree.list(one).folders.join().includes('.xcodeproj'));
   const isForPhones = mentions(site, /\.iOS\(/) && !mentions(site, /\.macOS\(/);
-  return mentions(site, /\.testTarget/) && !isForPhones && 'swift test';
+  return mentions(site, /\.testTarget/) && !isForPhones && !isOfApp && 'swift test';
 }
 
 function cmakeTests(site: Site) {

@@ -140,6 +140,19 @@ describe('CI', () => {
       { ...GO, ...workflow(['run: go vet ./...']) },
       ['go test ./...', 'go vet ./...'],
     ],
+    [
+      'a command from the matrix',
+      { ...GO, ...workflow([`run: \${{ matrix.command }}`]) },
+      ['see .github/workflows/ci.yml'],
+    ],
+    [
+      'a workflow from elsewhere',
+      {
+        ...GO,
+        '.github/workflows/ci.yml': 'on: push\njobs:\n  all:\n    uses: org/shared/.github/workflows/go.yml@v1\n',
+      },
+      ['see .github/workflows/ci.yml'],
+    ],
     ['another system', { ...GO, '.circleci/config.yml': 'version: 2\n' }, ['see .circleci/config.yml']],
     [
       'a bracket level with its key',
@@ -211,6 +224,9 @@ describe('tasks', () => {
     ['a build that generates routes', { ...pkg({ build: 'vite build' }), 'src/routes.gen.ts': '' }, []],
     ['a fixer behind a prefix', { 'scripts/lint': '#!/bin/sh\n$' + '{PREFIX}ruff check --fix .\n', 'a.py': '' }, []],
     ['a Makefile with only `lint`', { ...GO, Makefile: 'lint:\n\tgo vet ./...\n' }, ['go test ./...', 'make lint']],
+    ['a script called `test`', { 'scripts/test': '#!/bin/sh\nbats .\n' }, ['scripts/test']],
+    ['output that is not committed', pkg({ test: 'esbuild a.ts --outdir=lib && jest' }), ['npm test']],
+    ['output that is', { ...pkg({ test: 'bundler --output lib && jest' }), 'lib/a.js': '' }, []],
     ['a build that is committed', { ...pkg({ build: 'tsc' }), 'dist/a.js': '' }, []],
     [
       'just',
@@ -290,6 +306,7 @@ describe('other stacks', () => {
     ],
     ['CMake with its tests off', { 'CMakeLists.txt': 'option(A_TESTS "Tests" OFF)\nenable_testing()\n' }, []],
     ['Swift for phones', { 'Package.swift': 'platforms: [.iOS(.v17)], .testTarget(name: "A")' }, []],
+    ['Swift in an app', { 'Package.swift': '.testTarget(name: "A")', 'A.xcodeproj/project.pbxproj': '' }, []],
     ['Bazel', { ...PYTHON, 'MODULE.bazel': '' }, ['bazel test //...']],
     ['Bats', { 'test/a.bats': '' }, ['bats test']],
   ]);

@@ -15,12 +15,15 @@ const MAX_WORKFLOWS = 6;
 /** Parsing is slow, so no further file is taken once this much has been. */
 const MAX_TEXT = 40_000;
 const SHIPS = /release|deploy|publish|docker|container|image|pages|nightly|preview/i;
-const OTHER_JOB = /bench|fuzz|miri|code-?ql|stale|label|copilot|claude|update|docs?\b|e2e|audit|fix/i;
-const isOtherJob = (name: string): boolean => (SHIPS.test(name) || OTHER_JOB.test(name)) && !/^(ci|test)/.test(name);
+const SPECIAL_CHECK = /bench|fuzz|miri|code-?ql|docs?\b|e2e|audit/i;
+const CHORE = /stale|label|copilot|claude|update|fix/i;
+const isOtherJob = (name: string): boolean =>
+  [SHIPS, SPECIAL_CHECK, CHORE].some((words) => words.test(name)) && !/^(ci|test)/.test(name);
 
 /** A step of CI that checks something, in a way that we cannot read: an action, or a whole file. */
 export interface UnreadStep {
   file: string;
+  /** `build` where nothing tells whether it checks at all. */
   kind: CheckKind;
 }
 
@@ -44,7 +47,7 @@ export function ciFiles(tree: Tree): string[] {
 }
 
 /** Output, uploads and caches use these. The check itself runs without them. */
-const INCIDENTAL = /^CI$|COLOR|GITHUB_TOKEN|GH_TOKEN|CODECOV|COVERALLS|TURBO|NX_|SONAR|CACHE|GRADLE|BACKTRACE/;
+const INCIDENTAL = /^CI$|COLOR|(GITHUB|GH)_TOKEN|CODECOV|COVERALLS|TURBO|NX_|CACHE|GRADLE|TRACE/;
 
 /** Whether a step is handed a variable, such as a secret, that its commands may need. */
 const hasSettings = (step: unknown): boolean =>
@@ -74,7 +77,7 @@ function unreadIn(uses: unknown, file: string): UnreadStep[] {
   const isAboutOthers = /result|summary|coverage|wrapper|commit|title/.test(path);
   // The repo's own workflows are read by themselves.
   const isOwnWorkflow = path.startsWith(`./${WORKFLOWS}`);
-  return kind && !isOtherJob && !isAboutOthers && !isOwnWorkflow ? [{ file, kind }] : [];
+  return kind && kind !== 'build' && !isOtherJob && !isAboutOthers && !isOwnWorkflow ? [{ file, kind }] : [];
 }
 
 export interface CiReading {
@@ -90,6 +93,9 @@ function readWorkflow(tree: Tree, file: string, { statements, unread }: CiReadin
   for (const [id, job] of jobs) {
     if (dig(job, 'continue-on-error') === true) continue;
     unread.push(...unreadIn(dig(job, 'uses'), file));
+    const isFromElsewhere = /^\w/.test(stringsOf(dig(job, 'uses')).join());
+    if (isFromElsewhere && readName(`${id} ${nameOf(file)}`).kind) unread.push({ file, kind: 'build' });
+
     for (const step of itemsOf(dig(job, 'steps'))) {
       if (dig(step, 'continue-on-error') === true) continue;
       unread.push(...unreadIn(dig(step, 'uses'), file));
@@ -105,6 +111,7 @@ function readWorkflow(tree: Tree, file: string, { statements, unread }: CiReadin
       // Its name may be all that tells: `Run the tests` above `./go`.
       if (found.length === 0 && /^(run )?(the |all |unit )*tests?$/i.test(String(dig(step, 'name'))))
         unread.push({ file, kind: 'test' });
+      if (found.length === 0 && /^(\.\/|\$\{\{)/.test(script)) unread.push({ file, kind: 'build' });
     }
   }
 }

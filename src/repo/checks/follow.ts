@@ -6,7 +6,7 @@ import { cached, nameOf, parentOf, resolveIn, stringsOf, type Tree } from '../tr
 import { callOf, type TaskCall } from './calls.ts';
 import { type CheckKind, ownVerb, readName, type TaskName } from './names.ts';
 import { RUNNERS } from './runners.ts';
-import { asLine, canFail, isHousekeeping, mayRewrite, needsPerson, scriptOf, writes } from './steps.ts';
+import { asLine, canFail, isHousekeeping, mayRewrite, needsPerson, scriptOf, soundsChanging, writes } from './steps.ts';
 import { type TaskFile, TaskFiles, tasksCalled } from './task-files.ts';
 import { type Tool, toolName, toolOf, usesOf } from './tools.ts';
 
@@ -59,6 +59,7 @@ const MAX_WORDS = 200;
 const MAX_STEPS = 3000;
 
 const NEEDS_SERVICES = /^(integration|acceptance)([-_]tests?)?$/i;
+const OUTPUT_OPTION = /^(-o|--out[\w-]*)$/;
 const SHELL = /^((ba|z)?sh|source|\.)$/;
 /** To concurrently, `npm:lint:*` is every script that starts so. */
 const SCRIPT_SHORTHAND = /^(?:npm|pnpm|yarn|bun):(\S*?)(\*?)$/;
@@ -136,6 +137,14 @@ export class Follower {
     return /^[\w.]/.test(written) && this.tree.has(path) && !this.tree.isIgnored(path, type);
   }
 
+  /** Output to a place that is not committed changes nothing. */
+  private changesFiles(words: string[], folder: string): boolean {
+    const spelled = words.flatMap((word) => (OUTPUT_OPTION.test(word.split('=')[0] ?? '') ? word.split('=') : word));
+    const isOutput = (at: number) => OUTPUT_OPTION.test(spelled[at - 1] ?? '') && spelled[at] !== 'none';
+    if (spelled.some((word, at) => isOutput(at) && this.isKept(word, folder))) return true;
+    return writes(spelled.filter((_word, at) => !isOutput(at) && !isOutput(at + 1)));
+  }
+
   /** A variable at the start of a path most often holds the script's folder or the root. */
   private locate(written: string, { folder, scriptFolder = folder }: Trail): string | undefined {
     const path = written.replace(/^\$\w+\//, '');
@@ -150,7 +159,7 @@ export class Follower {
     for (const name of [program, ...launch.launchers.map((launcher) => launcher.split(' ')[0] ?? '')]) {
       if (toolOf(name)) this.outcome.tools.add(toolName(name));
     }
-    if (isHousekeeping(launch.words)) return;
+    if (isHousekeeping(launch.words) && !scriptOf(launch)) return;
     if (needsPerson(launch)) this.outcome.isUnfit = true;
 
     const directory = /--(?:directory|project)[ =](\S+)/.exec(launch.launchers.join(' '))?.[1];
@@ -182,9 +191,7 @@ export class Follower {
     const { folder, name, settings } = trail;
     const [program = '', ...args] = launch.words;
     const uses = usesOf(tool, args);
-    // Where a build puts its output is judged by the folder.
-    const mayWrite = tool.hasTasks || uses.some(({ kind }) => kind !== 'build');
-    if ((mayWrite && writes(words)) || tool.isSetToFix?.(this.tree, folder, args)) this.outcome.changes = true;
+    if (this.changesFiles(words, folder) || tool.isSetToFix?.(this.tree, folder, args)) this.outcome.changes = true;
     if (tool.cannotRun?.(this.tree, folder, args)) this.outcome.isUnfit = true;
 
     const given = args.map((word) => word.replace(/\/\.\.\.$/, '')).filter((word) => /^[\w.]/.test(word));
@@ -253,7 +260,8 @@ export class Follower {
     const start = args.findIndex((word, at) => toolOf(nameOf(word)) && !args[at - 1]?.startsWith('--'));
     const isStarter = start >= 0 && !toolOf(program);
     if (isStarter) this.command(args.slice(start), inner);
-    if (writes(program.startsWith('$') ? ['tool', ...args] : words)) this.outcome.changes = true;
+    if (this.changesFiles(program.startsWith('$') ? ['tool', ...args] : words, trail.folder))
+      this.outcome.changes = true;
     const config = /--config[= ](\S+)/.exec(args.join(' '))?.[1];
     if (/codegen|:fmt$/.test(program) || mayRewrite(this.tree.text(config && this.locate(config, trail))))
       this.outcome.isUnfit = true;
@@ -307,7 +315,7 @@ export class Follower {
 
   private unseenTask(name: string, trail: Trail): void {
     this.outcome.hasUnknown = true;
-    if (writes(['make', name])) this.outcome.changes = true;
+    if (soundsChanging(name)) this.outcome.changes = true;
     this.guess(name, this.named(name, trail));
   }
 
@@ -332,7 +340,7 @@ export class Follower {
       this.script(isLast && args.length > 0 ? `${script} ${asLine(args)}` : script, trail);
     }
     // A task called `format` or `generate` that we cannot see into does as it says.
-    if (this.outcome.hasUnknown && writes(['make', name])) this.outcome.changes = true;
+    if (this.outcome.hasUnknown && soundsChanging(name)) this.outcome.changes = true;
     this.outcome.hasUnknown ||= hasUnknown;
   }
 }

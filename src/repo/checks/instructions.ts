@@ -6,7 +6,10 @@ import type { Follower, Outcome } from './follow.ts';
 
 /** Those that Codex or Claude reads in any folder, best first. */
 export const FOLDER_GUIDES = ['AGENTS.override.md', 'AGENTS.md', 'CLAUDE.md'];
-const OTHER_TOOLS = ['.claude/CLAUDE.md', 'GEMINI.md', 'AGENT.md', '.github/copilot-instructions.md', '.cursorrules'];
+const OTHER_TOOLS = [
+  ...['.claude/CLAUDE.md', 'GEMINI.md', 'AGENT.md', 'CODEX.md', 'TEAM_GUIDE.md', '.github/copilot-instructions.md'],
+  ...['.cursorrules', '.windsurfrules', '.clinerules'],
+];
 const CURSOR_RULES = '.cursor/rules';
 /** Further files mostly repeat the first. */
 const MAX_FILES_IN_FOLDER = 2;

@@ -25,7 +25,7 @@ const KNOWN = {
 };
 
 /** These only shape a report for CI, and the check is the same without them. */
-const REPORT_OPTION = /^--?(cov|junit|color|colors|durations|output-format|error-format)[\w-]*(=\S*)?$/;
+const REPORT_OPTION = /^--?(cov|junit|color|durations|(output|error)-format)[\w-]*(=\S*)?$/;
 /** `-m "not slow"` leaves out what should not run everywhere. */
 const EXCLUDED_MARKS = /^not \w+( and not \w+)*$/;
 

@@ -215,7 +215,7 @@ export class Selector {
     // A script that we cannot see into, such as `./build.ps1`, may well run the tests.
     const mayTest = ({ kind, words }: Run) => !words && (kind === 'any' || kind === 'build');
     const vague = stated.filter(({ origin, outcome }) => origin === 'ci' && outcome.runs.some(mayTest));
-    const unread = this.stated.ci.unread.filter(({ kind }) => isForCode && covers([kind], ['test']));
+    const unread = this.stated.ci.unread.filter(({ kind }) => isForCode && covers([kind], ['test', 'build']));
     const unsureTasks = testing.filter(({ origin, outcome }) => origin === 'task' && !outcome.changes);
     const [where] = [...inFiles, ...vague, ...unread, ...unsureTasks];
     if (where) this.testFiles.set(project, where.file);

@@ -35,6 +35,9 @@ export function writes(words: string[]): boolean {
   return cached(verdicts, line, () => readOnlyDenial(line) !== undefined);
 }
 
+/** Whether the name of a task says that it rewrites or deploys. Fetching tools and cleaning up do neither. */
+export const soundsChanging = (task: string): boolean => !/install|clean/.test(task) && writes(['make', task]);
+
 const SOUNDS_REWRITING = [
   /--(fix|write)\b|\w:fix\b|\bfix["']? *[:=] *true/,
   /auto_?correct|\boptions\b.*\W-[aA]\b|pre-commit run|gh signoff/,
@@ -73,13 +76,13 @@ export function needsPerson({ settings, launchers, words }: Unwrapped): boolean 
 }
 
 const SUCCEEDS = /^(true|:|echo|printf|exit 0)( |$)/;
-const MUTES = /^--(exit-zero|mute-exit-status|no-run|collect-only|list|plt)$|^-D(skipTests|maven\.test\.skip)/;
+const MUTES = ['--exit-zero', '--mute-exit-status', '--no-run', '--collect-only', '--list', '--plt', '-DskipTests'];
 
 /** False where the failure of a script's command is thrown away: `a || true`, `a | tee log`, `a; exit 0`. */
 export function canFail(commands: ShellCommand[], at: number, script: string): boolean {
   const { words = [], end, isSubstituted } = commands[at] ?? {};
   const succeeds = (index: number) => SUCCEEDS.test(commands[index]?.words.join(' ') ?? '');
-  if (words.some((word) => MUTES.test(word))) return false;
+  if (words.some((word) => MUTES.includes(word.replace(/=true$/, '')))) return false;
 
   const decidesItself = /\b(exit|return) +("?\$|[1-9])|-z /.test(script);
   if (decidesItself) return true;
