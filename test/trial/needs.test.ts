@@ -84,30 +84,39 @@ test.skipIf(!hasSandbox)('a cache lies in the temporary folder, under the name o
 describe.skipIf(!hasSandbox)('in a real worker', () => {
   const terminalOf = (box) => (line) => execFileSync('sh', ['-c', line], { cwd: box.project, env: box.env });
 
+  const setUp = (box, check) => box.cli(['init', '--check', check, '--yes']);
+
   async function failsOnlyWithout(box, check) {
-    await box.cli(['init', '--check', check, '--yes']);
     const told = `export ${settingsOf(box, 'worker').join(' ')}; ${check}`;
     expect(await inWorker(box, [check, told])).toEqual([false, true]);
     expect(results(await tryChecks(box))).toEqual(['passed']);
   }
 
   test.skipIf(!hasTool('go', 'version'))('Go', { timeout: 180_000 }, async () => {
+    const check = 'go vet ./...';
     const box = project(GO);
-    // Go caches what it knows of a file only once that is a few seconds old.
-    const age = () => fs.utimesSync(box.path('add.go'), 0, Date.now() / 1000 - 60);
+    // Go caches what it knows of a folder only once every file in it is a few seconds old.
+    function age() {
+      for (const name of fs.readdirSync(box.project)) fs.utimesSync(box.path(name), 0, Date.now() / 1000 - 60);
+    }
+
+    await setUp(box, 'none');
     age();
-    terminalOf(box)('go vet ./...');
-    const [warm] = (await tryChecks(box, 'go vet ./...')).tried;
+    terminalOf(box)(check);
+    expect(await inWorker(box, [check])).toEqual([true]);
+    const [warm] = (await tryChecks(box, check)).tried;
     expect(warm).toMatchObject({ result: 'blocked', remedy: expect.stringContaining('GOCACHE=') });
 
-    box.edit('add.go', (text) => text.replace('a + b', 'b + a + 0'));
+    await box.cli(['edit', 'worker', '--check', check, '--yes']);
+    box.edit('add.go', (text) => text.replace('a + b', 'b + a'));
     age();
-    await failsOnlyWithout(box, 'go vet ./...');
+    await failsOnlyWithout(box, check);
   });
 
   test.skipIf(!hasTool('uv', '--version'))('uv', async () => {
     const box = project(UV);
     terminalOf(box)('uv sync --offline --quiet');
+    await setUp(box, 'uv run python -m unittest');
     await failsOnlyWithout(box, 'uv run python -m unittest');
   });
 });
