@@ -1,4 +1,4 @@
-import { checksum } from '../text/checksum.ts';
+import { writtenSum } from '../text/checksum.ts';
 import { FENCE, type MarkdownLine, markdownLines } from '../text/fences.ts';
 import { frontMatterOf } from '../text/front-matter.ts';
 
@@ -95,4 +95,4 @@ export function wordingOf(markdown: string): string {
 }
 
 /** A sum that a formatter does not change. */
-export const wordingSum = (markdown: string): string => checksum(wordingOf(markdown));
+export const wordingSum = (markdown: string): string => writtenSum(wordingOf(markdown));

@@ -1,4 +1,4 @@
-import { checksum } from '../text/checksum.ts';
+import { checksum, digitsOf } from '../text/checksum.ts';
 
 // Brings our lines up to date in a text that somebody may have edited. A line is ours only if its sum is on record.
 
@@ -31,10 +31,6 @@ interface Row {
   /** Ours, and no longer wanted. */
   isGoing?: boolean;
 }
-
-/** Digits alone, since a spell checker finds misspelled words among random letters. */
-export const digitsOf = (hex: string, length: number): string =>
-  String(Number.parseInt(hex, 16) % 10 ** length).padStart(length, '0');
 
 export const SUM_LENGTH = 6;
 export const lineSum = (line: string): string => digitsOf(checksum(line.trim()), SUM_LENGTH);

@@ -1,5 +1,5 @@
 import { attempt, FileProblem } from '../errors.ts';
-import { checksum } from '../text/checksum.ts';
+import { isSumOf } from '../text/checksum.ts';
 import { markdownLines } from '../text/fences.ts';
 import { oneLine } from '../text/words.ts';
 import { applySplices, keepingShape, lineEnd, withBlankLineAbove, withEnding } from './lines.ts';
@@ -56,7 +56,7 @@ function findRegions(text: string, file: string): Region[] {
     const bodyStart = first.start + first.text.length;
     const body = text.slice(bodyStart, last.start);
     const place = { start: first.start, end: last.start + last.text.length, line: first.number, bodyStart };
-    return { ...place, body, sum, isEdited: checksum(summed(body)) !== sum, keepsFile: keepsFile !== undefined };
+    return { ...place, body, sum, isEdited: !isSumOf(sum, summed(body)), keepsFile: keepsFile !== undefined };
   });
 }
 

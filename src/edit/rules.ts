@@ -1,3 +1,4 @@
+import { isSumOf } from '../text/checksum.ts';
 import { type MarkdownLine, markdownLines } from '../text/fences.ts';
 import { applySplices, keepingShape, withBlankLineAbove, withEnding } from './lines.ts';
 import { inStyleOf, outlineMarkdown, topOf, wordingOf, wordingSum } from './markdown.ts';
@@ -54,7 +55,7 @@ export function withoutRuleMark(text: string, file: string): string {
 /** The rule that our comment vouches for. */
 export function markedRule(text: string, file: string): string | undefined {
   const sums = linesOutsideRegion(text, file).map((line) => MARK_LINE.exec(line.text)?.[1]);
-  return readRules(text, file).find((rule) => sums.includes(wordingSum(rule)));
+  return readRules(text, file).find((rule) => sums.some((sum) => isSumOf(sum, wordingOf(rule))));
 }
 
 export function removeRule(text: string, file: string, rule: string): string {

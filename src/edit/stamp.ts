@@ -1,6 +1,6 @@
 import { parseToml } from '../disk/toml.ts';
 import { attempt, FileProblem } from '../errors.ts';
-import { checksum } from '../text/checksum.ts';
+import { isSumOf, writtenSum } from '../text/checksum.ts';
 import { markdownLines } from '../text/fences.ts';
 import { oneLine } from '../text/words.ts';
 import { withEnding, withLineFeeds } from './lines.ts';
@@ -83,22 +83,24 @@ const CONTENT_BY_OPENER: Record<string, (text: string) => string> = {
   '//': javaScriptContent,
 };
 
-function sumOf({ version, opener, before, after }: Stamp): string | undefined {
+/** What the stamp's sum is taken over. */
+function summedText({ version, opener, before, after }: Stamp): string | undefined {
   if (version === 1) {
     const counted = (before + after).replace(NOT_IN_VERSION_1, '');
-    return checksum(oneLine(opener === '<!--' ? withPlainTableRules(counted) : counted));
+    return oneLine(opener === '<!--' ? withPlainTableRules(counted) : counted);
   }
   if (version > ROLE_FORMAT) return undefined;
   const text = withEnding(withLineFeeds(before + after), '\n').replace(/^\uFEFF/, '');
   const contentOf = text.startsWith('#!') ? trimmedLines : (CONTENT_BY_OPENER[opener] ?? trimmedLines);
   const content = attempt(() => contentOf(text));
-  return content instanceof FileProblem ? undefined : checksum(content);
+  return content instanceof FileProblem ? undefined : content;
 }
 
 function withSum(text: string, version: number): string {
   const stamp = findStamp(text);
   if (!stamp) return text;
-  return `${stamp.before}${MARK} v${version} ${sumOf({ ...stamp, version }) ?? 0}${stamp.after}`;
+  const summed = summedText({ ...stamp, version });
+  return `${stamp.before}${MARK} v${version} ${summed === undefined ? 0 : writtenSum(summed)}${stamp.after}`;
 }
 
 /** Vouches for the text as it is. */
@@ -122,7 +124,8 @@ export const hasStamp = (text: string): boolean => findStamp(text) !== undefined
 
 export function isUnedited(text: string): boolean {
   const stamp = findStamp(text);
-  return stamp !== undefined && stamp.sum === sumOf(stamp);
+  const summed = stamp && summedText(stamp);
+  return summed !== undefined && isSumOf(stamp?.sum, summed);
 }
 
 /** For a change of our own to a stamped file: one that was unedited stays so, and one that was edited stays so. */

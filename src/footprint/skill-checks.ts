@@ -1,9 +1,10 @@
 import checksTemplate from '../../templates/skill/checks.md.hbs';
 import type { Setup } from '../codex/setup.ts';
-import { wordingSum } from '../edit/markdown.ts';
+import { wordingOf, wordingSum } from '../edit/markdown.ts';
 import { sandboxSettings } from '../repo/sandbox-needs.ts';
 import type { RoleChecks } from '../roles/answers.ts';
 import { checkFiles, checkGroups, sandboxVariablesFor, targetFolder } from '../roles/checks.ts';
+import { isSumOf } from '../text/checksum.ts';
 import { readCodeSpans } from '../text/encode.ts';
 
 // The paragraph of the skill that names the checks. The comment above it says whether `update` may replace it.
@@ -42,7 +43,8 @@ export function findChecksParagraph(text: string): ChecksInSkill | undefined {
   const sum = mark.split(' ').at(-1);
   // Lines that somebody has added right below ours are part of its paragraph, and stay.
   const lines = below.split(/(?<=\n)/);
-  const ours = lines.map((_line, index) => lines.slice(0, index + 1).join('')).find((some) => wordingSum(some) === sum);
+  const starts = lines.map((_line, index) => lines.slice(0, index + 1).join(''));
+  const ours = starts.find((start) => isSumOf(sum, wordingOf(start)));
   const end = match.index + match[0].length - below.length + (ours ?? below).length;
   return { start: match.index, end, mark, isChosen: mark.startsWith(CHOSEN), isEdited: ours === undefined };
 }

@@ -3,7 +3,7 @@ import type { Definition } from '../codex/roles.ts';
 import type { LineRecord } from '../edit/merge.ts';
 import { NOTE_PREFIX, readNotes } from '../guard/notes.ts';
 import { DEPTHS, KINDS, type Kind } from '../recommend/kinds.ts';
-import { checksum } from '../text/checksum.ts';
+import { isSumOf, writtenSum } from '../text/checksum.ts';
 import { printable, quoted } from '../text/encode.ts';
 import type { StoredRole } from './answers.ts';
 import { entriesIn } from './ids.ts';
@@ -29,7 +29,7 @@ export const READ_ONLY: Note = ['guard', 'read-only'];
 const CHECKS_FROM = 'checks';
 const CHOSEN = { role: 'chosen', team: 'chosen for the team' };
 /** The sum tells when somebody has changed the checks by hand, which makes them their choice. */
-const foundWithSum = (checks: string[]): string => `found ${checksum(checks.join('\n'))}`;
+const foundWithSum = (checks: string[]): string => `found ${writtenSum(checks.join('\n'))}`;
 /** The role's text came from `--draft`, so no template can give it again. */
 export const DRAFTED: Note = ['text', 'drafted'];
 /** Which lines are ours. See `ids.ts`. */
@@ -115,7 +115,8 @@ function originOfChecks(notes: Note[]): StoredRole['checksFrom'] {
   const checks = valuesAt(notes, SETTINGS.checks.home.note);
   const [origin] = valuesAt(notes, CHECKS_FROM);
   if (origin === CHOSEN.team) return 'team';
-  return origin === foundWithSum(checks) || (origin === undefined && checks.length === 0) ? 'repo' : 'role';
+  if (origin === undefined) return checks.length === 0 ? 'repo' : 'role';
+  return isSumOf(/^found (\w+)$/.exec(origin)?.[1], checks.join('\n')) ? 'repo' : 'role';
 }
 
 /** What the notes say beside the settings. */

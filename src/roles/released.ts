@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import type { Definition } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
-import { digitsOf, type LineRecord, lineSum, SUM_LENGTH, sumsOf } from '../edit/merge.ts';
+import { type LineRecord, lineSum, SUM_LENGTH, sumsOf } from '../edit/merge.ts';
 import { isUnedited, stampVersion } from '../edit/stamp.ts';
 import { NOTE_PREFIX } from '../guard/notes.ts';
+import { digitsOf } from '../text/checksum.ts';
 import { codeSpan, readCodeSpans } from '../text/encode.ts';
 import { listed, someOf } from '../text/words.ts';
 import type { StoredRole } from './answers.ts';
