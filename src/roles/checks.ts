@@ -59,8 +59,9 @@ export async function repoChecks(setup: Setup, role?: StoredRole, chosen?: strin
   if (chosen) return { ...NO_CHECKS, checks: chosen.filter((line) => bearsOn(parseCheck(line).folder, places)) };
 
   // The guard makes an exception for a role's checks. Only the user's choice may need one.
+  // The survey has followed each command already, so the guard need not read the repo again.
   const limits = { ...role, readOnly: role?.isReadOnly };
-  const isAllowed = (line: string) => !role || denialFor(limits, line, { root: setup.place.target }) === undefined;
+  const isAllowed = (line: string) => !role || denialFor(limits, line) === undefined;
   const { checks, checksIn, unsafeChecks } = await foundChecks(setup, places);
   const onlyReads = role !== undefined && role.kind !== 'worker';
   const unsafe = onlyReads ? unsafeChecks.filter(({ command }) => !role.allow?.includes(command)) : [];

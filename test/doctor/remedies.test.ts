@@ -254,7 +254,7 @@ test('every rule has a case here or a test of its own, and is in the manual', ()
   const rules = new Set([...text.matchAll(/rule: '(\w+-[\w-]+)'/g)].map(([, rule]) => rule));
   const elsewhere = [
     ...['missing-key', 'write-interrupted', 'trust-in-profile', 'skill-left-out', 'hook-unapproved', 'not-checked'],
-    ...['config-may-stop-codex', 'not-committed', 'task-encrypted'],
+    ...['config-may-stop-codex', 'not-committed', 'task-encrypted', 'checks-unread'],
   ];
   expect([...rules].filter((rule) => ![...CASES.map(([own]) => own), ...elsewhere].includes(rule))).toEqual([]);
   const manual = fs.readFileSync('docs/troubleshooting.md', 'utf8');

@@ -111,7 +111,7 @@ test('limits and checks have a line each, and a worker is told of no file outsid
 - You may change only \`api\` and \`web\`.
 - Never change \`api/gen\`.
 - Use no MCP tools.
-- Before you reply, run the narrowest checks that cover your change, and leave the whole to the main agent:
+- Before you reply, check your own change as narrowly as these allow. The main agent runs the whole:
   - \`make test\`
   - In \`web\`: \`npm test\`
 - Never weaken a check to make it pass.
