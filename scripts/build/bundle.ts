@@ -11,6 +11,9 @@ export async function bundle(dir: string): Promise<void> {
     platform: 'node',
     preserveEntrySignatures: false,
     resolve: { mainFields: ['module', 'main'] },
+    // A long constant, such as the guard's script, would be copied to each use.
+    optimization: { inlineConst: false },
+    checks: { pluginTimings: false },
     // No module is imported for its effects alone.
     treeshake: { moduleSideEffects: false },
     plugins: [...sourcePlugins(), licences()],

@@ -102,6 +102,8 @@ const MARKS_SECTION = /\b(?:begin|start|end|section|block|below|between)\b/i;
 const RULER_SOURCE = /^<!-- Source: (\.ruler\/.*?) -->$/;
 
 function saysGenerated({ text }: Quote): boolean {
+  if (!/generated|edit|自動生成/i.test(text)) return false;
+
   const words = withoutEmphasis(text).replace(/^[^\p{L}@]+|-->/gu, '');
   const statement = words.replace(/^(?:note|warning|important):\s*/i, '');
   return new RegExp(SAYS_GENERATED, 'i').test(statement) && !MARKS_SECTION.test(text);

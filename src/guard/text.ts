@@ -8,18 +8,27 @@ export type Words = string;
 
 export const list = (words: Words): string[] => words.match(/\S+/g) ?? [];
 
-const patternsOfWords = new Map<string, RegExp>();
+/** Compiling a pattern for each row of the tables would take longer than all the rest of a verdict. */
+function fitsWord(word: string, pattern: string): boolean {
+  if (!pattern.includes('*')) return word === pattern;
+
+  const [start = '', ...parts] = pattern.split('*');
+  const end = parts.pop() ?? '';
+  let at = start.length;
+  for (const part of parts) {
+    const found = word.indexOf(part, at);
+    if (found < 0) return false;
+    at = found + part.length;
+  }
+  return word.startsWith(start) && word.slice(at).endsWith(end);
+}
 
 /** Whether a word is one of these. Case counts only in an option. */
 export function fits(word: string | undefined, words: Words): boolean {
-  const flags = word?.startsWith('-') ? 's' : 'is';
-  let pattern = patternsOfWords.get(`${flags} ${words}`);
-  if (!pattern) {
-    const sources = list(words).map((each) => each.replace(/[^\w*-]/g, '\\$&').replaceAll('*', '.*'));
-    pattern = new RegExp(`^(?:${sources.join('|')})$`, flags);
-    patternsOfWords.set(`${flags} ${words}`, pattern);
-  }
-  return word !== undefined && pattern.test(word);
+  if (word === undefined) return false;
+
+  const [own, patterns] = word.startsWith('-') ? [word, words] : [word.toLowerCase(), words.toLowerCase()];
+  return list(patterns).some((pattern) => fitsWord(own, pattern));
 }
 
 /** What a table has for this name. */

@@ -1,7 +1,6 @@
 // Questions that only git can answer. A repo's config can name programs to run, so none needs a filter or a diff, and
 // the program that watches the index is switched off.
 
-import { spawnSync } from 'node:child_process';
 import { relative } from 'node:path';
 import { pathOutsideProject } from '../codex/install.ts';
 import type { Place } from '../codex/place.ts';
@@ -22,6 +21,8 @@ function askGit(place: Place, args: string[], input = ''): string[] | undefined 
   };
   // Windows looks for a program in the working folder first, so that must not be the project.
   const options = { cwd: place.home, env, input, encoding: 'utf8', timeout: TIME_LIMIT_MS } as const;
+  // Most runs ask git nothing, and this module is slow to load.
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { status, stdout } = spawnSync('git', ['-C', place.gitRoot, '-c', 'core.fsmonitor=', ...args], options);
   return status === 0 ? stdout.split(/\r?\n/) : undefined;
 }
