@@ -1,6 +1,5 @@
 // A check can change any file, of any size and whether or not it is text. Such a file is known by its sum.
 
-import { createHash } from 'node:crypto';
 import { closeSync, lstatSync, openSync, readlinkSync, readSync, type Stats } from 'node:fs';
 import { errorCode } from '../errors.ts';
 import type { FileState } from './draft.ts';
@@ -8,7 +7,8 @@ import type { FileState } from './draft.ts';
 const CHUNK_BYTES = 64 * 1024;
 
 export function sumOfFile(path: string): string {
-  const hash = createHash('sha256');
+  // Few runs get here, and this module is slow to load.
+  const hash = process.getBuiltinModule('node:crypto').createHash('sha256');
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   const file = openSync(path, 'r');
   try {

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
-import widthOf from 'fast-string-width';
-import { wrapAnsi } from 'fast-wrap-ansi';
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
 import { invocation } from '../text/command.ts';
 import { printable } from '../text/encode.ts';
 import { screen } from './output.ts';
@@ -24,7 +24,9 @@ export const screenWidth = (): number => (screen ? Math.min(screen.columns || 80
 
 export const screenHeight = (): number => screen?.rows || 24;
 
-export { widthOf };
+const PLAIN_ASCII = /^[ -~]*$/;
+
+export const widthOf = (text: string): number => (PLAIN_ASCII.test(text) ? text.length : stringWidth(text));
 
 /** How many rows of the terminal a text fills. */
 export const rowsTaken = (text: string): number =>
@@ -70,7 +72,7 @@ function brokenOutsideCommands(text: string, room: number): string[] {
 export function wrap(text: string, width: number, prefix = ''): string[] {
   const safe = inline(text);
   const room = Math.max(width - prefix.length, LEAST_ROOM);
-  const lines = safe.length * 2 <= room ? [safe] : brokenOutsideCommands(safe, room);
+  const lines = room === Number.POSITIVE_INFINITY || widthOf(safe) <= room ? [safe] : brokenOutsideCommands(safe, room);
   return lines.map((line, index) => (index === 0 ? prefix : ' '.repeat(prefix.length)) + line);
 }
 

@@ -1,5 +1,5 @@
 import { TextPrompt } from '@clack/core';
-import { wrapAnsi } from 'fast-wrap-ansi';
+import wrapAnsi from 'wrap-ansi';
 import { printable } from '../../text/encode.ts';
 import { count } from '../../text/words.ts';
 import { lineProblem } from '../call.ts';
