@@ -101,10 +101,13 @@ const SAYS_GENERATED = anyOf(
 const MARKS_SECTION = /\b(?:begin|start|end|section|block|below|between)\b/i;
 const RULER_SOURCE = /^<!-- Source: (\.ruler\/.*?) -->$/;
 
+/** Kept as text, since Node builds the set of all letters for a literal even where it is never used. */
+const DECORATION = String.raw`^[^\p{L}@]+|-->`;
+
 function saysGenerated({ text }: Quote): boolean {
   if (!/generated|edit|自動生成/i.test(text)) return false;
 
-  const words = withoutEmphasis(text).replace(/^[^\p{L}@]+|-->/gu, '');
+  const words = withoutEmphasis(text).replace(new RegExp(DECORATION, 'gu'), '');
   const statement = words.replace(/^(?:note|warning|important):\s*/i, '');
   return new RegExp(SAYS_GENERATED, 'i').test(statement) && !MARKS_SECTION.test(text);
 }
