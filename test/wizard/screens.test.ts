@@ -31,7 +31,7 @@ describe.skipIf(isWindows)('init', () => {
       /web \(React[\s\S]*cd api && npm (run )?test +api\/package.json[\s\S]*tools\/package.json could not/,
     );
     await wizard.answer('Is this right');
-    expect(await wizard.asks('Which roles')).toMatch(/◻ migration_reviewer +db\/migrate has 4 files/);
+    expect(await wizard.asks('Which roles')).toMatch(/◻ migration_reviewer +db\/migrate has 4 migrations/);
     await finishWith(wizard, ['Which roles', ...LATER.toSpliced(2, 0, 'Should the new AGENTS.md send')]);
     expect(wizard.enters).toBeLessThanOrEqual(8);
     const { stdout } = await other.cli(['init', '--yes']);
