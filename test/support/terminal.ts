@@ -77,7 +77,11 @@ export function terminal(box, args = [], env = {}, size = { cols: 80, rows: 24 }
         const before = await session.asks(question);
         if (new RegExp(`\\n│  (?:●|> [◼◻]) ${label}`).test(before)) return;
         session.press('down');
-        await until(() => expect(open()).not.toBe(before));
+        // A frame arrives line by line, so for a moment it can have no cursor, or two.
+        await until(() => {
+          expect(open()).not.toBe(before);
+          expect(open().match(/\n│ {2}(?:●|> [◼◻]) /g)).toHaveLength(1);
+        });
       }
       throw new Error(`No row ${label} in:\n${open()}`);
     },
