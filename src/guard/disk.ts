@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-/** What cannot be read counts as absent, as it does for Codex. */
 export function quietly<T>(action: () => T): T | undefined {
   try {
     return action();
@@ -17,7 +16,9 @@ export const withSlashes = (file: string): string => file.replaceAll(path.sep, '
 export const joined = (...parts: string[]): string => withSlashes(path.join(...parts));
 
 /** Only a regular file is opened: a named pipe would wait for ever. */
-export const readText = (file: string): string => (isFile(file) && quietly(() => fs.readFileSync(file, 'utf8'))) || '';
+export const readOrThrow = (file: string): string => (isFile(file) ? fs.readFileSync(file, 'utf8') : '');
+/** For a file that sets no limit. */
+export const readText = (file: string): string => quietly(() => readOrThrow(file)) ?? '';
 
 /** Where a path leads, even if its end does not exist yet. */
 export function realPath(file: string, hops = 0): string {

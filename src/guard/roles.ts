@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { filesIn, quietly, readText, realPath } from './disk.ts';
+import { filesIn, quietly, readOrThrow, readText, realPath } from './disk.ts';
 import { meaningsOf, readNotes } from './notes.ts';
 import { upFrom } from './paths.ts';
 import { fits } from './text.ts';
@@ -43,7 +43,7 @@ export function surroundings(place: HookSetting): { layers: Layer[]; repos: stri
   const above = upFrom(cwd);
   const codexFolderOf = (folder: string) => realPath(`${folder}/.codex`);
   const hasLayer = (folder: string) => codexFolderOf(folder) !== codexHome && fs.existsSync(codexFolderOf(folder));
-  const layerOf = (folder: string, base: string) => ({ folder, base, config: readText(`${folder}/config.toml`) });
+  const layerOf = (folder: string, base: string) => ({ folder, base, config: readOrThrow(`${folder}/config.toml`) });
 
   // With root markers of the user's own, Codex looks past a nested repository.
   const isMarked = /^\s*["']?project_root_markers/m.test(readText(`${codexHome}/config.toml`));
@@ -64,8 +64,8 @@ export function surroundings(place: HookSetting): { layers: Layer[]; repos: stri
   };
 }
 
-/** Every file that could be a role, whether or not Codex loads it. */
-export function* rolesIn(layers: Layer[]): Generator<Role> {
+/** Every file that could be a role, whether or not Codex loads it. It throws if that of `needed` cannot be read. */
+export function* rolesIn(layers: Layer[], needed?: string): Generator<Role> {
   for (const layer of layers) {
     const files = [...filesIn(`${layer.folder}/agents`)]
       .filter((file) => file.endsWith('.toml'))
@@ -75,7 +75,7 @@ export function* rolesIn(layers: Layer[]): Generator<Role> {
         files.push([name, path.resolve(layer.folder, value.replace(/^~(?=[\\/])/, os.homedir))]);
     }
     for (const [declared, file = ''] of files) {
-      const text = readText(file);
+      const text = (declared || path.basename(file, '.toml')) === needed ? readOrThrow(file) : readText(file);
       const name = valueIn(text, 'name')?.trim() || declared;
       if (name && (declared || text.includes('developer_instructions'))) yield { name, text, layer };
     }
@@ -87,7 +87,7 @@ export function* rolesIn(layers: Layer[]): Generator<Role> {
  * took. If that leaves a doubt, a file with limits goes before one without.
  */
 export function filesOfRole(name: string, layers: Layer[], log: string): Role[] {
-  const named = [...rolesIn(layers)].filter((role) => role.name === name);
+  const named = [...rolesIn(layers, name)].filter((role) => role.name === name);
   const hasLimits = ({ text }: Role) => readNotes(text).some(([key]) => fits(key, 'guard path protect mcp'));
   const logged = named.length > 1 ? readText(log).replaceAll('\\r\\n', '\\n') : '';
   const isLogged = ({ text }: Role) => {

@@ -301,3 +301,26 @@ test.each([
   fs.writeFileSync(join(root, '.codex/agents/hand.toml'), `${notes(note)}name = "hand"\ndeveloper_instructions = "."`);
   expect(call('hand', 'apply_patch', { command: '*** Begin Patch\n*** Add File: vendor/a' })).toContain(reason);
 });
+
+describe('a file that cannot be read', () => {
+  const repo = guardedRepo({ reader: ['guard: read-only'], writer: [] }, { '.codex/config.toml': '' });
+  const close = (name) => {
+    const read = fs.readFileSync;
+    const spy = vi.spyOn(fs, 'readFileSync').mockImplementation((file, options) => {
+      if (String(file).endsWith(name)) throw new Error('EACCES');
+      return read(file, options);
+    });
+    onTestFinished(() => spy.mockRestore());
+  };
+
+  test('stops the role whose limits it holds, and no other', () => {
+    close('reader.toml');
+    expect(() => repo.run('reader', 'touch a')).toThrow('EACCES');
+    expect(repo.run('writer', 'touch a')).toBeUndefined();
+  });
+
+  test('stops every role where it is the config', () => {
+    close('config.toml');
+    expect(() => repo.run('writer', 'touch a')).toThrow('EACCES');
+  });
+});
