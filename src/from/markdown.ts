@@ -22,8 +22,8 @@ import { roleFileOf } from './taken.ts';
 
 type AgentHeader = Record<string, unknown>;
 
-/** What an agent's tools let it do: edit, only read, run things that may do either, or all. */
-type Reach = 'edits' | 'reads' | 'runs' | 'all';
+/** What an agent's tools let it do: edit, only read, run things that may do either, all but edit, or all. */
+type Reach = 'edits' | 'reads' | 'runs' | 'no-edits' | 'all';
 
 const EDITING_TOOL = /^(?:(?:multi|notebook)?edit|write)/;
 const READING_TOOLS = [
@@ -67,11 +67,13 @@ function reachOf({ tools, disallowedTools, permissionMode, readonly }: AgentHead
   const denied = [...lowerCase(disallowedTools), ...lowerCase(switchedOff)];
   const listed = lowerCase(tools);
   const hasEveryTool = !tools || listed.includes('*') || listed.includes('all');
-  if (hasEveryTool && !(denied.includes('edit') && denied.includes('write'))) return 'all';
+  const mayNotEdit = denied.includes('edit') && denied.includes('write');
+  if (hasEveryTool && !mayNotEdit) return 'all';
 
   const allowed = (hasEveryTool ? ['bash'] : listed).filter((tool) => !denied.includes(tool));
   if (allowed.some((tool) => EDITING_TOOL.test(tool))) return 'edits';
-  return allowed.every((tool) => READING_TOOLS.includes(tool)) ? 'reads' : 'runs';
+  if (allowed.every((tool) => READING_TOOLS.includes(tool))) return 'reads';
+  return mayNotEdit ? 'no-edits' : 'runs';
 }
 
 /** Nothing where neither its tools nor its words tell. */
@@ -82,6 +84,7 @@ function kindOf(reach: Reach, name: string, description: string): Kind | undefin
   const [named, described] = [readPurpose(title), readPurpose(`${title}. ${description.slice(0, 200)}`)];
   const { kind, sure } = described.sure ? described : named;
   if (reach === 'reads') return kind === 'worker' ? 'explorer' : kind;
+  if (reach === 'no-edits') return sure ? kind : 'explorer';
   if (reach === 'runs') return sure ? kind : undefined;
 
   // The description of an agent with every tool lists all that it knows, so that alone does not make an explorer.

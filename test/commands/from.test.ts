@@ -252,6 +252,15 @@ test('where the tools leave it open the description tells the kind, and the effo
   expect(notices.join()).not.toContain('tokens');
 });
 
+test('an agent that is denied the editing tools is no worker, unless its description says so', async () => {
+  const denied = (name, description) =>
+    agent(`name: ${name}\ndescription: ${description}\ndisallowedTools: Edit, Write`);
+  const box = sandbox({ 'in/a.md': denied('a', 'Our oracle'), 'in/b.md': denied('b', 'Fixes the build') });
+  const { roles } = await must(box, 'add', '--from', 'in', '--guard');
+  expect(roles.map(({ kind }) => kind)).toEqual(['explorer', 'worker']);
+  expect(box.read(role('a'))).toContain('guard: read-only');
+});
+
 test('a large cost in context is named', async () => {
   const header = (at) => `name: r${at}\ndescription: ${'Reviews one part. '.repeat(20)}`;
   const box = sandbox(Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`in/${at}.md`, agent(header(at))])));
