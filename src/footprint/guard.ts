@@ -18,7 +18,7 @@ import type { Setup } from '../codex/setup.ts';
 import { type Files, isFile, readIfPossible } from '../disk/files.ts';
 import { isTable, parseToml, type TomlTable, tableAt, valueAt } from '../disk/toml.ts';
 import { quietly } from '../errors.ts';
-import { readNotes } from '../guard/notes.ts';
+import { notesIn, valuesAt } from '../roles/notes.ts';
 import { isInside } from '../text/paths.ts';
 
 export const HOOK_LIST = ['hooks', 'PreToolUse'];
@@ -122,5 +122,4 @@ export const isGuardInstalled = (setup: Setup): boolean =>
   );
 
 /** The paths that a config's notes keep every subagent from changing. */
-export const protectedPaths = (config: string): string[] =>
-  readNotes(config).flatMap(([key, value]) => (key === 'protect' ? value : []));
+export const protectedPaths = (config: string): string[] => valuesAt(notesIn(config), 'protect');

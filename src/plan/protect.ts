@@ -10,7 +10,6 @@ import { quietly, UsageError } from '../errors.ts';
 import { NEW_CONFIG } from '../footprint/config-notes.ts';
 import { isGuardInstalled, protectedPaths } from '../footprint/guard.ts';
 import { pathsInRules } from '../footprint/protect.ts';
-import { meaningsOf } from '../guard/notes.ts';
 import type { Answers } from '../roles/answers.ts';
 import { noteLine } from '../roles/notes.ts';
 import { storedPath } from '../roles/request.ts';
@@ -98,7 +97,7 @@ export function planProtect(planning: Planning, answers: Answers): void {
     unwanted === 'all'
       ? present()
       : unwanted.map((typed) => {
-          const path = present().find((note) => meaningsOf(note).some((own) => isSame(own, typed)));
+          const path = present().find((note) => isSame(note, typed));
           if (path !== undefined) return path;
           notices.add(`${typed} is not protected in ${showPath(file)}.${didYouMean(typed, present())}`);
           return typed;

@@ -1,7 +1,7 @@
 import type { Layer } from '../codex/layers.ts';
 import type { Definition } from '../codex/roles.ts';
 import type { LineRecord } from '../edit/merge.ts';
-import { NOTE_PREFIX, readNotes } from '../guard/notes.ts';
+import { meaningsOf, NOTE_PREFIX, readNotes } from '../guard/notes.ts';
 import { DEPTHS, KINDS, type Kind } from '../recommend/kinds.ts';
 import { isSumOf, writtenSum } from '../text/checksum.ts';
 import { printable, quoted } from '../text/encode.ts';
@@ -48,10 +48,17 @@ type FoundList = keyof typeof FOUND_LISTS;
 /** Having no `mcp` note sets no limit, so a limit to no servers needs a word. */
 const NO_SERVERS: Note = [SETTINGS.servers.home.note, 'none'];
 
+/** The notes that hold one name or path, which people put in quotes or follow with a comment. */
+const NAMING = ['guard', 'kind', 'focus', 'area', 'path', 'protect', 'mcp'];
+
+/** Earlier releases stored a folder such as `notes #1` without quotes. */
+const asMeant = (value: string, key: string): string =>
+  NAMING.includes(key) && !/^[^#]*#\d/.test(value) ? (meaningsOf(value).at(-1) ?? value) : value;
+
 /** A value that a comment could not hold as it is becomes a JSON string. */
 export function noteLine(key: string, value: string): string {
   const isPlain = !/^["\s]|[\t\n]|\s$|^$/.test(value) && printable(value) === value;
-  return `${NOTE_PREFIX}${key}: ${isPlain ? value : quoted(value)}`;
+  return `${NOTE_PREFIX}${key}: ${isPlain && asMeant(value, key) === value ? value : quoted(value)}`;
 }
 
 export const hasNote = (notes: Note[], [key, value]: Note): boolean =>
@@ -131,7 +138,7 @@ export const notedTraits = (notes: Note[]): Pick<StoredRole, 'depth' | 'isReadOn
 });
 
 /** Most roles are written by hand, and those need no scan. */
-export const notesIn = (text: string): Note[] => (text.includes(NOTE_PREFIX) ? readNotes(text) : []);
+export const notesIn = (text: string): Note[] => (text.includes(NOTE_PREFIX) ? readNotes(text, asMeant) : []);
 
 export function kindOf({ text }: Pick<Definition, 'text'>): Kind | undefined {
   const [noted] = valuesAt(notesIn(text), SETTINGS.kind.home.note);

@@ -9,7 +9,7 @@ import { attempt, FileProblem, quietly } from '../errors.ts';
 import { printable, quoted, tomlBlock } from '../text/encode.ts';
 import { hiddenSkillTable, tomlValue } from './file.ts';
 import { instructionsOf } from './ids.ts';
-import { type Note, noteLine, notesIn } from './notes.ts';
+import { hasNote, type Note, noteLine, notesIn } from './notes.ts';
 import { hiddenSkills } from './read.ts';
 import { hasSameValues, SETTING_ROWS, type Settings, valuesOf } from './settings.ts';
 
@@ -105,10 +105,13 @@ export function withNotes(text: string, keys: string[], wanted: Note[]): string 
     const splices: Splice[] = comments
       .filter(({ key }) => key !== undefined && keys.includes(key))
       .map(({ start, end }) => ({ start, end, text: '' }));
+    // A note that stays keeps their spelling, and the comment after it.
+    const written = (note: Note) => comments.find((own) => hasNote(notesIn(own.text), note))?.text ?? noteLine(...note);
+
     let at = ownLines.findLast(isAboveNotes)?.end ?? 0;
     for (const key of new Set(wanted.map(([own]) => own))) {
       at = ownLines.findLast((comment) => comment.key === key)?.end ?? at;
-      const added = wanted.filter(([own]) => own === key).map((note) => noteLine(...note) + ending);
+      const added = wanted.filter(([own]) => own === key).map((note) => written(note) + ending);
       if (keys.includes(key)) splices.push({ start: at, end: at, text: added.join('') });
     }
     return applySplices(lines, splices);
@@ -121,6 +124,18 @@ const IN_BASIC_STRING: Spelling = {
   read: (line) => (line.includes('\\') ? String(parseToml(`line = """${line}\n"""`, '').line) : line),
   write: (line) => tomlBlock(`${line}\n`).slice('"""\n'.length, -'\n"""'.length),
 };
+
+/** The inside of a `"` string, once its `\n` are line breaks. */
+const IN_ONE_LINE: Spelling = { ...IN_BASIC_STRING, write: (line) => quoted(line).slice(1, -1) };
+
+/** A string's text, changed by `merge` as it is spelled, so that their lines keep their quotes and escapes. */
+function respelled(string: string, merge: (body: string, spelling: Spelling) => string): string {
+  const [, opening = '', quotes, body = ''] = /^(("""|'''|"|')\n?)([\s\S]*)\2$/.exec(string) ?? [];
+  if (quotes !== '"') return opening + merge(body, quotes === '"""' ? IN_BASIC_STRING : AS_IT_IS) + quotes;
+
+  const lines = body.replace(/\\./g, (pair) => (pair === '\\n' ? '\n' : pair));
+  return `"${merge(lines, IN_ONE_LINE).replaceAll('\n', '\\n')}"`;
+}
 
 /** Makes our lines in the file's instructions the `wanted` ones, as `mergeLines` does. */
 export function withInstructions(
@@ -137,16 +152,13 @@ export function withInstructions(
   // Only a declared role may have no instructions, and Codex refuses blank ones.
   if (merged.text.trim() === '') return { ...merged, text: editToml(text, [{ action: 'remove', path }], file) };
 
-  // A multi-line string is merged as it is spelled, so that their lines keep their escapes.
   const pair = outlineToml(text).at(path);
   const spelled = pair?.type === 'pair' ? withEnding(text.slice(...pair.value), '\n') : '';
-  const [, opening = '', quotes, body = ''] = /^(("""|''')\n?)([\s\S]*)\2$/.exec(spelled) ?? [];
-  const spelling = quotes === '"""' ? IN_BASIC_STRING : AS_IT_IS;
-  const block = opening + mergeLines(body, record, wanted, { kept, spelling }).text + quotes;
+  const block = respelled(spelled, (body, spelling) => mergeLines(body, record, wanted, { kept, spelling }).text);
 
-  // That fails where an escape hides a line break, or a `'''` string cannot hold a new line.
+  // That fails where an escape hides a line break, or a literal string cannot hold a new line.
   const settings = quietly(() => parseToml(`${INSTRUCTIONS_KEY} = ${block}`, file));
-  const fits = quotes && settings && instructionsOf({ settings }) === merged.text && !hidesText(block, body);
+  const fits = settings && instructionsOf({ settings }) === merged.text && !hidesText(block, spelled);
   const edit: TomlEdit = { action: 'set', path, value: fits ? block : tomlBlock(merged.text) };
   return { ...merged, text: editToml(text, [edit], file) };
 }

@@ -9,6 +9,7 @@ import { type Files, isFolder, listIfPossible } from '../disk/files.ts';
 import { Failure } from '../errors.ts';
 import { protectedPaths } from '../footprint/guard.ts';
 import { conflictIn, readProblem } from '../footprint/unread.ts';
+import { meaningsOf } from '../guard/notes.ts';
 import { choices } from '../guard/text.ts';
 import { readRole } from '../roles/read.ts';
 import { covering, reaching } from '../text/glob.ts';
@@ -56,7 +57,9 @@ export function limitsOf(setup: Setup, role: Role, mayWrite: boolean): RunLimits
 
   const notedIn = (layer: Layer, texts: string[]): NotedPath[] => {
     const base = layer.scope === 'project' ? dirname(layer.folder) : place.root;
-    const spellings = texts.flatMap((text) => choices(text.replaceAll('\\', '/')));
+    // As in the guard, `vendor #12` may be a folder, or a folder and a comment.
+    const meant = texts.flatMap((text) => (isFolder(files, join(base, text)) ? text : meaningsOf(text)));
+    const spellings = meant.flatMap((text) => choices(text.replaceAll('\\', '/')));
     return spellings.map((text) => ({ text: posix.normalize(text.replace(ALL_IN_FOLDER, '')), base }));
   };
   // What the project protects holds for a personal role too.

@@ -45,8 +45,12 @@ test('a path is stored as git spells it', async () => {
   expect(roles[0].paths).toEqual(['src/Api/New/*.ts']);
 });
 
-test('a note with a comment after its path can be taken out', async () => {
+test('a note with a comment after its path counts, and can be taken out', async () => {
   const box = sandbox({ [CONFIG]: '# create-codex-agents protect: vendor # legal\n' });
+  await must(box, 'init', ...protect('vendor'));
+  expect(box.read(CONFIG).match(/protect: .*/g)).toEqual(['protect: vendor # legal']);
+  expect(JSON.stringify(await box.json(['doctor']))).not.toContain('guard-unprotected');
+
   await must(box, 'init', '--unprotect', 'vendor');
   expect(protectedIn(box)).toEqual([]);
 });

@@ -59,6 +59,7 @@ test.each([
   ["'''\nC:\\temp\n'''", 'a \u202e b'],
   ['"""one\\ntwo"""', 'x'],
   ['"one\\ntwo"', 'x\ny'],
+  ["'C:\\temp'", 'x'],
   ['"""ends in "quotes\\""""', 'say "so"'],
 ])('a hand-written %j takes the purpose %j, and gives its text back', async (spelled, purpose) => {
   const text = `name = "a"\ndeveloper_instructions = ${spelled}\n`;
@@ -67,4 +68,38 @@ test.each([
   expect(parse(added).developer_instructions.trimEnd()).toBe(`${own.trimEnd()}\n\nAlso:\nPurpose: ${purpose}`);
   expect(added).not.toContain('\u202e');
   expect(parse(await revised(added, BLANK))).toEqual(parse(text));
+});
+
+test.each(['"Do it."', '"one\\n\\ntwo \\u00e9\\n"', '"C:\\\\new \\"x\\""'])(
+  'a string on one line stays on one line, and comes back byte for byte: %s',
+  async (spelled) => {
+    const text = `name = "a"\ndeveloper_instructions = ${spelled} # mine\n`;
+    const added = await revised(text, { ...BLANK, purpose: 'say "so"\nin C:\\new' });
+    expect(added).toMatch(/^developer_instructions = ".*Purpose: .*" # mine$/m);
+    expect(await revised(added, BLANK)).toBe(text);
+  },
+);
+
+const withNote = (...notes) =>
+  `${notes.map((note) => `# create-codex-agents ${note}\n`).join('')}developer_instructions = """\nMine.\n"""\n`;
+
+test.each([
+  ['protect: vendor # legal', { protect: ['vendor'] }],
+  ['protect: "my vendor"  #legal, see #12', { protect: ['my vendor'] }],
+  ['path: notes #1', { paths: ['notes #1'] }],
+  ['path: "a # b"', { paths: ['a # b'] }],
+  ['kind: worker # for now', { kind: 'worker' }],
+  ['guard: read-only # for now', { isReadOnly: true }],
+  ['mcp: none # offline', { servers: [] }],
+  ['purpose: fix # signs', { purpose: 'fix # signs' }],
+])('the note %j is read as it is meant', (note, answers) => {
+  expect(readRole(definitionOf(withNote(note)))).toMatchObject(answers);
+});
+
+test('a comment after a note stays out of the text, and outlasts a longer list', async () => {
+  const protect = ['vendor', 'a # b', "'c'"];
+  const text = await revised(withNote('protect: vendor # legal'), { ...BLANK, protect });
+  expect(text).toContain('protect: vendor # legal\n');
+  expect(parse(text).developer_instructions).not.toContain('legal');
+  expect(readRole(definitionOf(text)).protect).toEqual(protect);
 });
