@@ -13,11 +13,17 @@ const SWITCHES = '-force -recurse -append -no* -passthru -verbose -usebasicparsi
 const CMDLET_OR_ASSIGNMENT = /[A-Z][A-Za-z]+-[A-Z][a-z]|\$[\w:]+ *=(?!=)/.source;
 const TYPE_STRING_OR_CALL = /\[[\w.]+\]::|@''|& ''/.source;
 const POWERSHELL_STATEMENT = new RegExp(`(?:^|[;|({])[ \\t]*(?:${CMDLET_OR_ASSIGNMENT}|${TYPE_STRING_OR_CALL})`, 'm');
+const IN_QUOTES = /'[^']*'|"(?:\\.|[^"\\])*"/g;
+/** A here-document, the end of a block, or a variable set in front of a command. */
+const POSIX_ONLY = /<<-? *[\w']|[;\n] *(?:fi|done|esac)\b|^\w+=/;
 
 /** Codex does not tell a hook which shell will run a command. */
 export function isPowerShell(script: string): boolean {
-  const bare = script.replace(/<<.*/s, '').replace(/'[^']*'|"(?:\\.|[^"\\])*"/g, "''");
-  return process.platform === 'win32' || POWERSHELL_STATEMENT.test(bare) || /> *\$null\b|\$env:/.test(bare);
+  const bare = script.replace(/<<.*/s, '').replace(IN_QUOTES, "''");
+  if (POWERSHELL_STATEMENT.test(bare) || /> *\$null\b|\$env:/.test(bare)) return true;
+
+  // Windows has Git Bash too, and Codex applies `apply_patch <<EOF` itself, whatever the shell.
+  return process.platform === 'win32' && !POSIX_ONLY.test(script.replace(IN_QUOTES, "''"));
 }
 
 /** Follows a PowerShell script, and judges each command, redirection and file method in it. */
@@ -40,7 +46,7 @@ export class PowerShellReader extends Cursor {
 
   readStatement(input?: string): string {
     const assigned = /\$(?:env:)?(\w+)/i.exec(this.take(ASSIGNMENT))?.[1] ?? '';
-    const isCommand = this.take(/&\s*/y) !== '' || /[a-z.\\/]/i.test(this.text.charAt(this.at));
+    const isCommand = this.take(/&\s*/y) !== '' || /^(?:\d?[a-z]|[.\\/])/i.test(this.text.slice(this.at));
     const words: string[] = [];
     do {
       if (this.take(/[\d*]?>>?[ \t]*/y)) change(this.shell, [this.readValue()]);

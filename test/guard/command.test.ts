@@ -1,10 +1,12 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { isWindows } from '../support/fixtures.ts';
 import { guardedRepo, table } from './tables.ts';
 
 const ALLOWED = ['npm run format', 'cd web && pnpm install', 'APP=test "./my seed.sh"', '', "'", 'X=1', 'touch'];
 const { call, run } = guardedRepo(
   {
     reviewer: ['guard: read-only'],
+    careful: ['protect: a.txt'],
     trusted: ['guard: read-only', 'protect: a.txt', ...ALLOWED.map((line) => `allow: ${line}`)],
   },
   {
@@ -15,23 +17,42 @@ const { call, run } = guardedRepo(
   },
 );
 
-describe('a read-only role', () => {
+// On Windows, most of these lines are read as PowerShell.
+describe.skipIf(isWindows)('a read-only role', () => {
   test.each([...table('reads'), ...table('checks')])('may run %j', (command) => {
     expect(run('reviewer', command)).toBeUndefined();
   });
   test.each(table('writes'))('may not run %j', (command) => expect(run('reviewer', command)).toContain('is read-only'));
 });
 
+function runOn(platform, role, command) {
+  const spy = vi.spyOn(process, 'platform', 'get').mockReturnValue(platform);
+  onTestFinished(() => spy.mockRestore());
+  return run(role, command);
+}
+
 describe.each(['win32', 'linux'])('a read-only role in PowerShell on %s', (platform) => {
-  function runThere(command) {
-    const spy = vi.spyOn(process, 'platform', 'get').mockReturnValue(platform);
-    onTestFinished(() => spy.mockRestore());
-    return run('reviewer', command);
-  }
+  const runThere = (command) => runOn(platform, 'reviewer', command);
   test.each(table('powershell-reads'))('may run %j', (command) => expect(runThere(command)).toBeUndefined());
   // Elsewhere, a script counts as PowerShell only if it looks like it.
   const writes = table('powershell-writes').filter((line) => platform === 'win32' || !/^(?:del|sc|echo) /.test(line));
   test.each(writes)('may not run %j', (command) => expect(runThere(command)).toContain('is read-only'));
+});
+
+describe('on Windows', () => {
+  const runThere = (command) => runOn('win32', 'careful', command);
+  test.each([
+    (file) => `apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: ${file}\n+it's Get-Date\n*** End Patch\nEOF`,
+    (file) => `for f in ${file}; do rm $f; done`,
+    (file) => `if true\nthen rm ${file}\nfi`,
+    (file) => `CI=1 rm ${file}`,
+    (file) => `rg '<<<<<<< HEAD' src; del ${file}`,
+    (file) => `@'\nit's 1 << 2\n'@ | sc ${file}`,
+    (file) => `$all = @{\na=1\n}\ndel ${file}`,
+  ])('a command is read as the shell that it is for (%#)', (commandFor) => {
+    expect(runThere(commandFor('a.txt'))).toContain('which is protected');
+    expect(runThere(commandFor('src/a.ts'))).toBeUndefined();
+  });
 });
 
 describe("the user's exceptions", () => {

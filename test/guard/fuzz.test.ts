@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { isWindows } from '../support/fixtures.ts';
 import { guardedRepo, table } from './tables.ts';
 
 const { run } = guardedRepo({ reviewer: ['guard: read-only'], worker: ['path: src'] }, { 'a.txt': '', 'src/a.ts': '' });
@@ -29,17 +30,20 @@ const posix = (...names) =>
     ...names.flatMap(table).filter((line) => !/^[A-Z][a-z]+-|unclosed|^ls \)|\(ls$|tidy-up|deploy/.test(line)),
   );
 
-test('a read or a check runs however it is nested', () => {
+// On Windows, most of these scripts are read as PowerShell.
+const onPosix = test.skipIf(isWindows);
+
+onPosix('a read or a check runs however it is nested', () => {
   const runs = (read, places) => run('reviewer', nest(read, places)) === undefined;
   fc.assert(fc.property(posix('reads', 'checks'), nesting, runs), { numRuns: 1000 });
 });
 
-test('a write is found however it is nested', () => {
+onPosix('a write is found however it is nested', () => {
   const isDenied = (write, places) => run('reviewer', nest(write, places)) !== undefined;
   fc.assert(fc.property(posix('writes'), nesting, isDenied), { numRuns: 1000 });
 });
 
-test('quoted text is one word, whatever it holds', () => {
+onPosix('quoted text is one word, whatever it holds', () => {
   fc.assert(
     fc.property(noise, fc.constantFrom(singleQuoted, doubleQuoted), (text, quote) => {
       expect(run('reviewer', `echo ${quote(text)}; ls`)).toBeUndefined();

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { isWindows } from '../support/fixtures.ts';
 import { guardedRepo, notes } from './tables.ts';
 
 const { root, run, call } = guardedRepo(
@@ -32,7 +33,12 @@ const { root, run, call } = guardedRepo(
   },
 );
 
-const lines = (text) => text.trim().split(/\n\s*/);
+const needsLink = (command) => /web\/in|api\/(?:out|dangling)|CLAUDE\.md/.test(command);
+const lines = (text) =>
+  text
+    .trim()
+    .split(/\n\s*/)
+    .filter((command) => !(isWindows && needsLink(command)));
 const patch = (...headers) => ['*** Begin Patch', ...headers.map((line) => `*** ${line}`), '*** End Patch'].join('\n');
 
 describe.each([

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 import { decide } from '../../src/guard/decide.ts';
 import { NOTE_PREFIX } from '../../src/guard/notes.ts';
+import { isWindows } from '../support/fixtures.ts';
 
 /** The commands in a table, one a line. `⏎` is a line break. */
 export const table = (name) =>
@@ -25,8 +26,9 @@ export function guardedRepo(roles, files = {}, folderName = '') {
   ]);
   for (const [file, content] of [['.git/HEAD', ''], ...roleFiles, ...Object.entries(files)]) {
     fs.mkdirSync(dirname(join(root, file)), { recursive: true });
-    if (typeof content === 'object') fs.symlinkSync(content.link, join(root, file));
-    else fs.writeFileSync(join(root, file), content);
+    if (typeof content === 'string') fs.writeFileSync(join(root, file), content);
+    // Windows lets only some users make links.
+    else if (!isWindows) fs.symlinkSync(content.link, join(root, file));
   }
   const place = { cwd: root, codexHome: join(root, 'no-home'), ownLayer: join(root, '.codex') };
   const call = (role, tool_name, tool_input, cwd = '.') =>

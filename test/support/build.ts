@@ -23,9 +23,11 @@ export default async function setup(project) {
   chmodSync(folder, 0o755);
   cpSync('bin', join(folder, 'bin'), { recursive: true });
   await bundle(join(folder, 'dist'));
-  symlinkSync('create-codex-agents.cjs', join(folder, 'bin', 'create-codex-agents'));
+  // Windows lets only some users link to a file.
+  const put = process.platform === 'win32' ? cpSync : symlinkSync;
+  put(join(folder, 'bin', 'create-codex-agents.cjs'), join(folder, 'bin', 'create-codex-agents'));
   // Folders that hold a `codex` are kept off the tests' PATH, and after `npm install -g` Node's own is one of them.
-  symlinkSync(process.execPath, join(folder, 'bin', basename(process.execPath)));
+  put(process.execPath, join(folder, 'bin', basename(process.execPath)));
   project.provide('cli', join(folder, 'bin', 'create-codex-agents.cjs'));
   project.provide('codexFolder', installCodex(join(folder, 'codex')));
   return () => rmSync(folder, { recursive: true, force: true });

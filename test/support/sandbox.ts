@@ -5,6 +5,7 @@ import { delimiter, dirname, join, relative } from 'node:path';
 import { execa } from 'execa';
 import { parse } from 'smol-toml';
 import { inject, onTestFinished } from 'vitest';
+import { withSlashes } from '../../src/text/paths.ts';
 
 const PATH_WITHOUT_CODEX = process.env.PATH.split(delimiter).filter(
   (folder) => !['codex', 'codex.cmd', 'codex.exe'].some((name) => fs.existsSync(join(folder, name))),
@@ -38,7 +39,10 @@ export function sandbox(
     CODEX_HOME: codexHome,
     XDG_STATE_HOME: join(root, 'state'),
     SystemRoot: process.env.SystemRoot,
+    PATHEXT: process.env.PATHEXT,
     LANG: 'C.UTF-8',
+    // Git for Windows turns on `core.autocrlf` there.
+    GIT_CONFIG_NOSYSTEM: '1',
   };
   const path = (file) => (file.startsWith('~/') ? join(home, file.slice(2)) : join(project, file));
 
@@ -71,7 +75,7 @@ export function sandbox(
       for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
         if (entry.name === '.git') continue;
         const file = join(folder, entry.name);
-        const key = relative(project, file);
+        const key = withSlashes(relative(project, file));
         if (entry.isSymbolicLink()) found[key] = `-> ${fs.readlinkSync(file)}`;
         else if (entry.isFile())
           found[key] = `${fs.statSync(file).mode.toString(8)} ${fs.readFileSync(file, 'latin1')}`;
