@@ -20,7 +20,7 @@ import { suggestedRequests, teamChecks } from '../../roles/specify.ts';
 import { command } from '../../text/command.ts';
 import { showPath } from '../../text/paths.ts';
 import { count, someOf } from '../../text/words.ts';
-import { inline, paint, table, wrap } from '../../ui/layout.ts';
+import { paint, table, wrap } from '../../ui/layout.ts';
 import { pathIn, trustAdvice } from '../../ui/report.ts';
 import { checkRows, checkTable } from '../../ui/survey.ts';
 
@@ -183,7 +183,7 @@ export function nextSteps({ after, roles }: Plan, codex: Codex, width: number): 
 
   return steps.flatMap((step, index) => {
     const lines = wrap(step, width, `${index + 1}. `);
-    // The prompt is left unwrapped, so that it can be copied in one piece.
-    return step === tryOut ? [...lines, `   ${paint('cyan', inline(firstPrompt(roles)))}`] : lines;
+    const prompt = step === tryOut ? wrap(firstPrompt(roles), width, '   ') : [];
+    return [...lines, ...prompt.map((line) => paint('cyan', line))];
   });
 }
