@@ -62,7 +62,7 @@ const anchorsOf = (page) =>
       .replaceAll(' ', '-'),
   );
 
-test.each(PAGES)('the links of %s lead somewhere', (page) => {
+test.each([...PAGES, 'CHANGELOG.md', 'CONTRIBUTING.md'])('the links of %s lead somewhere', (page) => {
   const links = [...read(page).matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => link);
   const broken = links.filter((link) => {
     const [file, anchor] = link.split('#');
@@ -73,8 +73,18 @@ test.each(PAGES)('the links of %s lead somewhere', (page) => {
 });
 
 test("the README's table has every page", () => {
-  const listed = [...read('README.md').matchAll(/^\| \[.*?\]\((.*?)\)/gm)].map(([, page]) => page);
+  const listed = [...read('README.md').matchAll(/^\|.*\]\((.*?)\) \|$/gm)].map(([, page]) => page);
   expect(listed.toSorted()).toEqual(PAGES.slice(1).toSorted());
+});
+
+test('the files and npm scripts that CONTRIBUTING.md names exist', () => {
+  const guide = read('CONTRIBUTING.md');
+  const paths = [...guide.matchAll(/`((?:src|test|scripts|templates)\/[\w./-]+)`/g)].map(([, path]) => path);
+  const scripts = [...guide.matchAll(/npm run ([\w:]+)/g)].map(([, name]) => name);
+
+  expect(paths.length).toBeGreaterThan(20);
+  expect(paths.filter((path) => !fs.existsSync(path))).toEqual([]);
+  expect(Object.keys(JSON.parse(read('package.json')).scripts)).toEqual(expect.arrayContaining(scripts));
 });
 
 test("CI runs the README's test command", () => {

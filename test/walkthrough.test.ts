@@ -38,6 +38,11 @@ async function outputOf(box, command) {
   return `${stripVTControlCharacters(output).replaceAll('\r', '').trimEnd()}\n`;
 }
 
+function commitAll(box, message) {
+  box.git('add', '.');
+  box.git('commit', '--quiet', '-m', message);
+}
+
 /** Leaves what Codex's two screens leave. */
 async function trustAndApprove(box) {
   box.write({ [PERSONAL_CONFIG]: stringify({ projects: { [box.project]: { trust_level: 'trusted' } } }) });
@@ -64,13 +69,16 @@ const timeless = (text) => text.replace(/Codex \d+\.\d+\.\d+\. |\d{4}-\d\d-\d\d 
 
 test.skipIf(isWindows)('the walk-through shows the real output', async () => {
   const box = sandbox(SHOP, { codex: true, trusted: false, name: 'shop' });
-  box.git('add', '.');
-  box.git('commit', '--quiet', '-m', 'Add the cart');
+  commitAll(box, 'Add the cart');
 
   let fresh = '';
   let prompt = '';
   for (const part of page.split(/^(?=## |```(?:console|text ))/m)) {
-    if (part.startsWith('## 4. ')) await trustAndApprove(box);
+    if (part.startsWith('## 3. ')) {
+      await trustAndApprove(box);
+      commitAll(box, 'Set up subagents');
+    }
+
     const [, head, rest] = /^(```console\n\$ .*\n|```text \w+\n)[\s\S]*?^(```\n[\s\S]*)/m.exec(part) ?? [];
     if (!head) fresh += part;
     else if (head.includes('$ ')) fresh += head + (await outputOf(box, /\$ (.*)/.exec(head)[1])) + rest;
@@ -82,7 +90,7 @@ test.skipIf(isWindows)('the walk-through shows the real output', async () => {
   await expect(timeless(fresh) === timeless(page) ? page : fresh).toMatchFileSnapshot(PAGE);
 });
 
-test.each(['role', 'block', 'roster', 'guard', 'card', 'check', 'budget', 'kind', 'pin'])(
+test.each(['role', 'block', 'guard', 'check', 'budget', 'kind', 'pin'])(
   'the walk-through does not say "%s" before it explains it, in bold',
   (word) => {
     const [before] = page.split(new RegExp(`\\*\\*${word}\\*\\*`, 'i'));
