@@ -11,6 +11,8 @@ import { put } from './bench/repos.ts';
 
 const [COLUMNS, ROWS, CELL, LINE, MARGIN] = [80, 40, 8.4, 18, 16];
 const COLOURS = ['#484f58', '#ff7b72', '#3fb950', '#d29922', '#58a6ff', '#bc8cff', '#39c5cf', '#e6edf3', '#6e7681'];
+const PLAIN = 7;
+const FONT = `font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="14"`;
 const DOWN = '\x1b[B';
 /** Accepts the survey, and ticks a suggested role. */
 const KEYS = ['\r', DOWN.repeat(6), ' '];
@@ -51,7 +53,8 @@ function drawLine(line: xterm.IBufferLine, y: number): string {
   const runs: { style: string; x: number; text: string }[] = [];
   for (let x = 0; x < line.translateToString(true).length; x++) {
     const cell = line.getCell(x);
-    const style = `fill="${COLOURS[cell?.isFgPalette() ? cell.getFgColor() : 7]}"${cell?.isDim() ? ' opacity=".6"' : ''}`;
+    const colour = COLOURS[cell?.isFgPalette() ? cell.getFgColor() : PLAIN];
+    const style = `fill="${colour}"${cell?.isDim() ? ' opacity=".6"' : ''}`;
     if (runs.at(-1)?.style !== style) runs.push({ style, x, text: '' });
     (runs.at(-1) as { text: string }).text += (cell?.getChars() || ' ').replace('&', '&amp;').replace('<', '&lt;');
   }
@@ -66,7 +69,7 @@ try {
   const [width, height] = [COLUMNS * CELL + 2 * MARGIN, lines.length * LINE + 2 * MARGIN];
   writeFileSync(
     'docs/wizard.svg',
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="14" xml:space="preserve">
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" ${FONT} xml:space="preserve">
 <title>The wizard shows a repo's areas and checks, and suggests roles for it</title>
 <rect width="100%" height="100%" rx="8" fill="#0d1117"/>
 ${lines.map(drawLine).join('\n')}

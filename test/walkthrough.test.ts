@@ -3,9 +3,9 @@
 import fs from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import pty from '@lydell/node-pty';
-import { wrapAnsi } from 'fast-wrap-ansi';
 import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
+import wrapAnsi from 'wrap-ansi';
 import { approve, CODEXES, PERSONAL_CONFIG } from './guard/hook-support.ts';
 import { isChild, patch, runCodex, spawnAgent, toolOutputs, waitAgent } from './support/codex.ts';
 import { isWindows } from './support/fixtures.ts';
@@ -83,7 +83,7 @@ test.skipIf(isWindows)('the walk-through shows the real output', async () => {
     if (!head) fresh += part;
     else if (head.includes('$ ')) fresh += head + (await outputOf(box, /\$ (.*)/.exec(head)[1])) + rest;
     else if (head.includes('prompt')) {
-      prompt = /Use subagents.*/.exec(fresh)[0];
+      prompt = /Use subagents.*(\n {3}.*)*/.exec(fresh)[0].replace(/\n +/g, ' ');
       fresh += `${head}${prompt}\n${rest}`;
     } else fresh += `${head}${await delegate(box, prompt)}\n${rest}`;
   }
