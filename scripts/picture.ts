@@ -15,7 +15,11 @@ const PLAIN = 7;
 const FONT = `font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="14"`;
 const DOWN = '\x1b[B';
 /** Accepts the survey, and ticks a suggested role. */
-const KEYS = ['\r', DOWN.repeat(6), ' '];
+const ANSWERS: [question: string, keys: string[]][] = [
+  ['Is this right for the repo?', ['\r']],
+  ['Which roles do you want?', [DOWN.repeat(6), ' ']],
+];
+const PATIENCE_MS = 30_000;
 
 const manifest = (scripts: object, dependencies: object): string => JSON.stringify({ scripts, dependencies });
 const SHOP = {
@@ -39,11 +43,24 @@ async function capture(folder: string): Promise<xterm.IBuffer> {
   const screen = new xterm.Terminal({ ...size, allowProposedApi: true });
   const args = [resolve('bin/create-codex-agents.cjs')];
   const wizard = pty.spawn(process.execPath, args, { ...size, cwd, env: { ...env, TERM: 'xterm-256color' } });
-  const listener = wizard.onData((data) => screen.write(data));
-  for (const keys of [...KEYS, '']) {
-    await setTimeout(1000);
-    wizard.write(keys);
+  let output = '';
+  const listener = wizard.onData((data) => {
+    output += data;
+    screen.write(data);
+  });
+
+  // A key that is sent before its question is shown would be echoed into the picture.
+  for (const [question, keys] of ANSWERS) {
+    const deadline = Date.now() + PATIENCE_MS;
+    while (!output.includes(question) && Date.now() < deadline) await setTimeout(50);
+    if (!output.includes(question)) throw new Error(`The wizard did not ask "${question}":\n${output}`);
+
+    for (const key of keys) {
+      wizard.write(key);
+      await setTimeout(500);
+    }
   }
+
   listener.dispose();
   wizard.kill();
   return screen.buffer.active;
