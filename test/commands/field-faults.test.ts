@@ -191,7 +191,7 @@ test.each([
 test('an untrusted project is named as such, and never trusted for the user', async () => {
   const box = sandbox({}, { trusted: false });
   expect((await box.cli(['--yes'])).stdout).toContain('choose to trust the project');
-  expect(box.snapshot(box.home)).toEqual({ [isWindows ? '..\\home\\.codex' : '../home/.codex']: 'folder' });
+  expect(box.snapshot(box.home)).toEqual({ '../home/.codex': 'folder' });
 });
 
 test('a default model that fails every spawn is caught beforehand', async () => {

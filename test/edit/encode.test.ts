@@ -35,11 +35,14 @@ test('nothing that a terminal acts on is left', () => {
   fc.assert(fc.property(awkwardText, (text) => !/\p{Cc}|\u202e/u.test(printable(text).replace(/[\n\t]/g, ''))));
 });
 
-test.skipIf(process.platform === 'win32')('bash reads quoted words back the same', () => {
+// The bash of macOS is from 2007, and users there have zsh.
+const SHELL = process.platform === 'darwin' ? 'zsh' : 'bash';
+
+test.skipIf(process.platform === 'win32')('a shell reads quoted words back the same', () => {
   const words = fc.sample(awkwardText, 300).filter((word) => !word.includes('\0'));
   const line = words.map((word) => shellWord(word, 'linux')).join(' ');
   expect(line).toBe(printable(line));
-  expect(execFileSync('bash', ['-c', `printf '%s\\0' ${line}`], { encoding: 'utf8' }).split('\0')).toEqual([
+  expect(execFileSync(SHELL, ['-c', `printf '%s\\0' ${line}`], { encoding: 'utf8' }).split('\0')).toEqual([
     ...words,
     '',
   ]);
