@@ -7,10 +7,9 @@ import { checkRoleKeys } from '../codex/schema.ts';
 import { type KeyPath, mergeTables, stringAt, type TomlTable, type TomlValue, valueAt } from '../disk/toml.ts';
 import { findMoves, movedText, tomlText } from '../doctor/repairs/misplaced.ts';
 import { lineNumber, withEnding } from '../edit/lines.ts';
-import { hasStamp } from '../edit/stamp.ts';
-import { outlineToml } from '../edit/toml-outline.ts';
-import { notesIn } from '../roles/notes.ts';
+import { noteLine, notesIn } from '../roles/notes.ts';
 import { SETTING_KEYS, SWITCH_KEYS, TEXT_KEYS } from '../roles/settings.ts';
+import { commentsIn } from '../roles/splices.ts';
 import { printable, quoted } from '../text/encode.ts';
 import { isLicenceLine } from '../text/licence.ts';
 
@@ -67,14 +66,19 @@ export function takenValues(role: TomlTable): { values: TomlTable; left: string[
   };
 }
 
-/** Our own comments and the licence lines, and the line numbers of the rest. */
-export function takenComments(text: string): { comments: string[]; left: number[] } {
-  const isTaken = (comment: string) => hasStamp(comment) || notesIn(comment).length > 0 || isLicenceLine(comment);
-  const all = outlineToml(text).comments.map(([start, end]) => ({ start, comment: text.slice(start, end).trimEnd() }));
+/** A note is written anew from its value, since a comment after it is no part of it. */
+function takenOf(comment: string): string | undefined {
+  const [note] = notesIn(comment);
+  if (note) return noteLine(...note);
+  return isLicenceLine(comment) ? comment : undefined;
+}
 
+/** Our notes, the stamp among them, and the licence lines. `left` has the line numbers of the rest. */
+export function takenComments(text: string): { comments: string[]; left: number[] } {
+  const all = commentsIn(text);
   return {
-    comments: all.map(({ comment }) => comment).filter(isTaken),
-    left: all.filter(({ comment }) => !isTaken(comment)).map(({ start }) => lineNumber(text, start)),
+    comments: all.flatMap((comment) => takenOf(comment.text) ?? []),
+    left: all.filter((comment) => takenOf(comment.text) !== comment.text).map(({ start }) => lineNumber(text, start)),
   };
 }
 

@@ -166,6 +166,7 @@ features = { apps = false, note = "hunter2" }
 path = "~/s/SKILL.md"
 enabled = false
 why = "hunter2"
+# create-codex-agents protect: vendor # hunter2
 [mcp_servers.system]
 command = "hunter2 is not text"
 `,
@@ -195,6 +196,7 @@ test.each(['personal', 'shared'])('from %s, what is not taken is named and never
 
   expect(arrived[0]).toContain(LICENCE);
   expect(arrived[0]).toContain('language: French');
+  expect(arrived[0]).toContain('protect: vendor\n');
   expect(arrived[2]).toContain('# License: MIT');
   expect(box.toml(role('a'))).toMatchObject({
     nickname_candidates: ['Al'],
