@@ -194,7 +194,9 @@ export function mergeLines(
 
   const isTheirs = (sum: string | undefined) => rows.some((row) => !row.id && !row.isGoing && row.sum === sum);
   const firstRowOf = (id: string) => rows.find((row) => row.id === id && row.sum === oldRecord.get(id)?.[0]);
-  const record = new Map([...oldRecord].filter(([id, sums]) => sums.length > 0 && !firstRowOf(id)?.isGoing));
+  // With our last line gone, a heading that stays for their lines is theirs.
+  const isLeaving = (row?: Row) => row && (row.isGoing || wanted.length === 0);
+  const record = new Map([...oldRecord].filter(([id, sums]) => sums.length > 0 && !isLeaving(firstRowOf(id))));
   const deleted = [...record].flatMap(([id, sums]) => (firstRowOf(id) ? [] : sums));
   const withheld: OurLine[] = [];
 

@@ -144,6 +144,7 @@ describe('what only 0.2.0 wrote', () => {
     expect(box.read(role(name)).match(/French|German/g)).toEqual(['German', 'German']);
     await must(box, 'edit', name, ...['purpose', 'path', 'check', 'language'].flatMap((flag) => ['--clear', flag]));
     expect(box.toml(role(name)).developer_instructions).toBe(own);
+    expect(box.read(role(name))).not.toContain('create-codex-agents');
   });
 });
 
