@@ -34,6 +34,12 @@ export function attempt<T>(read: () => T): T | FileProblem {
   }
 }
 
+/** Nothing where the file has a problem. */
+export function unlessProblem<T>(read: () => T): T | undefined {
+  const value = attempt(read);
+  return value instanceof FileProblem ? undefined : value;
+}
+
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
 /** For a step whose failure changes nothing that matters. */

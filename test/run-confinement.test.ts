@@ -428,6 +428,7 @@ describe.skipIf(process.platform === 'win32').concurrent.each(RELEASES)('on %s',
       [['path: src/**', 'path: ../home', 'protect: src/gen/**'], '', ['src/new'], '../home'],
       [['path: src', 'path: .git', 'protect: src/gen'], '', ['src/new'], '.git'],
       [['protect: src'], protecting('docs/old'), ['top', 'docs/new'], undefined],
+      [['protect: src # ours'], protecting('docs/old #12'), ['top', 'docs/new'], undefined],
       [['protect: {src/*,docs/old}'], LISTENING, ['top', 'docs/new'], undefined],
       [['path: */old', 'path: src/*.md'], protecting('*.lock'), ['docs/old/new'], 'src/*.md'],
     ])('holds a role to %j and %j', async (notes, config, changed, unopened) => {

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Files, isFile, isFolder, listIfPossible, readIfPossible } from '../disk/files.ts';
 import { parseToml, stringsAt } from '../disk/toml.ts';
-import { attempt, FileProblem, UsageError } from '../errors.ts';
+import { UsageError, unlessProblem } from '../errors.ts';
 import { ancestors } from '../text/paths.ts';
 
 export type Scope = 'project' | 'personal';
@@ -41,8 +41,8 @@ function hasMarker(files: Files, folder: string, marker: string): boolean {
 function rootMarkers(files: Files, codexHome: string): string[] {
   const file = join(codexHome, 'config.toml');
   const text = readIfPossible(files, file);
-  const config = text?.includes('project_root_markers') ? attempt(() => parseToml(text, file)) : {};
-  return (config instanceof FileProblem ? undefined : stringsAt(config, 'project_root_markers')) ?? ['.git'];
+  const config = text?.includes('project_root_markers') ? unlessProblem(() => parseToml(text, file)) : {};
+  return stringsAt(config ?? {}, 'project_root_markers') ?? ['.git'];
 }
 
 /** Also gives the letter case that is on disk, which trust entries and our own comparisons go by. */

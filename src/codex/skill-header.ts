@@ -1,5 +1,5 @@
 import { CORE_SCHEMA, eventsToAst, type MappingNode, type Node, parseEvents, YAMLException } from 'js-yaml';
-import { withLineFeeds } from '../edit/lines.ts';
+import { withLineFeeds } from '../text/fences.ts';
 import { entriesOf, frontMatterOf, type HeaderEntry } from '../text/front-matter.ts';
 import { oneLine } from '../text/words.ts';
 import { MAX_SKILL_NAME, type SkillFault } from './skills.ts';

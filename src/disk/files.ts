@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { attempt, errorCode, Failure, FileProblem } from '../errors.ts';
+import { errorCode, Failure, FileProblem, quietly, unlessProblem } from '../errors.ts';
 import { showPath } from '../text/paths.ts';
 import { patiently } from './patience.ts';
 
@@ -152,11 +152,14 @@ export function identityOf(files: Files, path: string): string {
 /** For files that only give hints: one that cannot be read is as good as absent. */
 export function readIfPossible(files: Files, path: string): string | undefined {
   if ((files.locate(path).size ?? 0) > MAX_FILE_BYTES) return undefined;
-  const text = attempt(() => files.read(path));
-  return text instanceof FileProblem ? undefined : text;
+  return unlessProblem(() => files.read(path));
 }
 
-export function listIfPossible(files: Files, folder: string): string[] {
-  const names = attempt(() => files.list(folder));
-  return names instanceof FileProblem ? [] : names;
+/** For text that is only searched. In an older encoding, its ASCII words still show. */
+export function readLossily(files: Files, path: string): string | undefined {
+  const { type, real, size = 0 } = files.locate(path);
+  if (type !== 'file' || size > MAX_FILE_BYTES) return undefined;
+  return readIfPossible(files, path) ?? quietly(() => readFileSync(real, 'utf8'));
 }
+
+export const listIfPossible = (files: Files, folder: string): string[] => unlessProblem(() => files.list(folder)) ?? [];

@@ -1,5 +1,5 @@
 import { parse, TomlError, type TomlTable, type TomlValue } from 'smol-toml';
-import { Failure, FileProblem } from '../errors.ts';
+import { Failure, FileProblem, unlessProblem } from '../errors.ts';
 import { FENCE } from '../text/fences.ts';
 import { showPath } from '../text/paths.ts';
 import { MAX_DEPTH, MAX_TOML_BRANCHES, MAX_TOML_KEYS } from './files.ts';
@@ -84,6 +84,8 @@ function refuseIfTooManyParts(text: string, file: string): void {
     if (key && ++keys > MAX_TOML_KEYS) throw over(MAX_TOML_KEYS, 'keys');
   }
 }
+
+export const isToml = (text: string): boolean => unlessProblem(() => parseToml(text, '')) !== undefined;
 
 function parseAfresh(text: string, file: string): TomlTable {
   refuseIfTooManyParts(text, file);

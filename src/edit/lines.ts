@@ -1,7 +1,5 @@
 import { withLineFeeds } from '../text/fences.ts';
 
-export { withLineFeeds };
-
 export interface Splice {
   start: number;
   end: number;

@@ -1,4 +1,4 @@
-import { attempt, FileProblem } from '../errors.ts';
+import { FileProblem, unlessProblem } from '../errors.ts';
 import { isSumOf } from '../text/checksum.ts';
 import { markdownLines } from '../text/fences.ts';
 import { oneLine } from '../text/words.ts';
@@ -61,10 +61,7 @@ function findRegions(text: string, file: string): Region[] {
 }
 
 /** None where the markers are broken. */
-export function soundRegions(text: string): Region[] {
-  const regions = attempt(() => findRegions(text, ''));
-  return regions instanceof FileProblem ? [] : regions;
-}
+export const soundRegions = (text: string): Region[] => unlessProblem(() => findRegions(text, '')) ?? [];
 
 export function findRegion(text: string, file: string): Region | undefined {
   const [region, second] = findRegions(text, file);

@@ -1,9 +1,9 @@
 import { parseToml } from '../disk/toml.ts';
-import { attempt, FileProblem } from '../errors.ts';
+import { unlessProblem } from '../errors.ts';
 import { isSumOf, writtenSum } from '../text/checksum.ts';
-import { markdownLines } from '../text/fences.ts';
+import { markdownLines, withLineFeeds } from '../text/fences.ts';
 import { oneLine } from '../text/words.ts';
-import { withEnding, withLineFeeds } from './lines.ts';
+import { withEnding } from './lines.ts';
 import { wordingOf } from './markdown.ts';
 import { findRegion } from './regions.ts';
 import { outlineToml } from './toml-outline.ts';
@@ -92,8 +92,7 @@ function summedText({ version, opener, before, after }: Stamp): string | undefin
   if (version > ROLE_FORMAT) return undefined;
   const text = withEnding(withLineFeeds(before + after), '\n').replace(/^\uFEFF/, '');
   const contentOf = text.startsWith('#!') ? trimmedLines : (CONTENT_BY_OPENER[opener] ?? trimmedLines);
-  const content = attempt(() => contentOf(text));
-  return content instanceof FileProblem ? undefined : content;
+  return unlessProblem(() => contentOf(text));
 }
 
 function withSum(text: string, version: number): string {

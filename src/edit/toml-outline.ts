@@ -137,3 +137,9 @@ export function nearestPart(outline: Outline, path: KeyPath): Part | undefined {
   if (path.length === 0) return undefined;
   return outline.at(path) ?? outline.under(path)[0] ?? nearestPart(outline, path.slice(0, -1));
 }
+
+/** A key's value as the file spells it. */
+export function spelledAt(text: string, path: KeyPath): string | undefined {
+  const pair = outlineToml(text).at(path);
+  return pair?.type === 'pair' ? text.slice(...pair.value) : undefined;
+}

@@ -3,7 +3,7 @@ import { OLD_THREADS_KEY, THREADS_KEY } from '../codex/layers.ts';
 import { parseToml, type TomlTable, tableAt, valueAt } from '../disk/toml.ts';
 import { applySplices, keepingShape, lineEnd, lineStart } from '../edit/lines.ts';
 import { editToml } from '../edit/toml.ts';
-import { outlineToml } from '../edit/toml-outline.ts';
+import { outlineToml, spelledAt } from '../edit/toml-outline.ts';
 import { removeSplices } from '../edit/toml-splices.ts';
 import { quoted } from '../text/encode.ts';
 
@@ -100,8 +100,7 @@ export function putConfigKey(
   const isOurs = note !== undefined && note.value === current;
   if (options.isRepair && !isOurs) return editToml(text, [{ action: 'set', path, value }], file);
 
-  const pair = isOurs || current === undefined ? undefined : outlineToml(text).at(path);
-  const spelling = pair?.type === 'pair' ? text.slice(...pair.value) : '';
+  const spelling = (current && spelledAt(text, path)) ?? '';
   const was = isOurs ? note.was : new RegExp(`^(?:${VALUE})$`).test(spelling) ? spelling : current;
   const comment = `${NOTE_START}${name} to ${value}${was ? ` (was ${was})` : ''}`;
   return editToml(withoutNote(text, name), [{ action: 'set', path, value, comment, headerComment: TABLE_NOTE }], file);

@@ -5,7 +5,7 @@ import { isTarget, type Setup } from '../codex/setup.ts';
 import { readIfPossible } from '../disk/files.ts';
 import { integerAt } from '../disk/toml.ts';
 import { removeRegion } from '../edit/regions.ts';
-import { attempt, FileProblem } from '../errors.ts';
+import { unlessProblem } from '../errors.ts';
 import { CONFIG_KEYS, readKeyNotes } from './config-notes.ts';
 import { type Marked, markedIn } from './index.ts';
 
@@ -45,8 +45,7 @@ export function limitsOf(setup: Setup): DocLimits {
 
 export function blockInForce(setup: Setup): Marked | undefined {
   const [file] = instructionFiles(setup);
-  const found = file === undefined ? [] : attempt(() => markedIn(setup, file));
-  return found instanceof FileProblem ? undefined : found[0];
+  return file === undefined ? undefined : unlessProblem(() => markedIn(setup, file)[0]);
 }
 
 /** With the blank line that sets it off. */

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { instructionFiles } from '../codex/instructions.ts';
 import { foldersDown } from '../codex/place.ts';
 import type { Setup } from '../codex/setup.ts';
-import { isFolder, listIfPossible, readIfPossible } from '../disk/files.ts';
+import { isFolder, listIfPossible, readIfPossible, readLossily } from '../disk/files.ts';
 import { hasMarker, soundRegions } from '../edit/regions.ts';
 import { markdownLines } from '../text/fences.ts';
 import { isInside } from '../text/paths.ts';
@@ -37,7 +37,7 @@ export function instructionsRead(setup: Setup): string[] {
 
 /** Each line of a file. Those of our block and of code fences are empty. */
 function theirLines({ files }: Setup, file: string): Quote[] {
-  const whole = readIfPossible(files, file) ?? '';
+  const whole = readLossily(files, file) ?? '';
   const regions = soundRegions(whole);
   return markdownLines(whole).map(({ text, start, isFenced }, index) => {
     const isOurs = regions.some((region) => start >= region.start && start < region.end);
@@ -49,15 +49,15 @@ const quoting = (quote: Quote): Quote => ({ ...quote, text: shorten(oneLine(quot
 
 const DO_NOT = anyOf(/do not|don['’]t|never|avoid/, /(?:must|should|may) (?:not|never)/);
 const USE = anyOf(/us(?:e|ing)|spawn(?:ing)?|launch|create|start|run|call|invoke/, /delegate (?:\w+ )?to/);
-const USE_SUBAGENTS = `${USE}(?: or ${USE})? (?:any |an? |parallel )?(?:sub[- ]?agents?|agents|spawn_agent)`;
+const USE_SUBAGENTS = `${USE}(?: or ${USE})? (?:any |an? )?(?:other |parallel )?(?:sub[- ]?agents?|agents|spawn_agent)`;
 const ONLY_IF_ASKED = '(?:when|if) .*(?:explicit|ask|request)';
 const CLAUSE_END = /[.!;]?$|, (?:ever|unless|even|do|work)\b| \(| ?[—–]| - |: /;
 /** Anything else that follows narrows it, as in "for trivial reviews". */
-const IN_GENERAL = anyOf(CLAUSE_END, / (?:unless|or|here|at all|automatically|by default|in this|for any)\b/);
+const IN_GENERAL = anyOf(CLAUSE_END, / (?:unless|without|or|here|at all|automatically|by default|in this|for any)\b/);
 const BANS = [
   `(?:please |you )?${DO_NOT} (?:ever )?(?:${USE_SUBAGENTS}|delegate(?: work| tasks)?)${IN_GENERAL}`,
   `no sub[- ]?agents${IN_GENERAL}`,
-  'sub[- ]?agents are (?:not allowed|not permitted|forbidden|prohibited|banned)[.!]?$',
+  `sub[- ]?agents are (?:not allowed|not permitted|forbidden|prohibited|banned)${IN_GENERAL}`,
   `only ${USE_SUBAGENTS} ${ONLY_IF_ASKED}`,
   `${USE_SUBAGENTS} only ${ONLY_IF_ASKED}`,
 ];

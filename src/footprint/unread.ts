@@ -1,13 +1,12 @@
 // The files of a set-up that are in a git conflict, or cannot be read. Neither kind is an empty file.
 
-import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isLeftOut, readGitIndex } from '../codex/git-index.ts';
 import { instructionFiles } from '../codex/instructions.ts';
 import { configFileOf, skillsFolderOf } from '../codex/place.ts';
 import { type Setup, targetDefinitions } from '../codex/setup.ts';
-import { listIfPossible, MAX_FILE_BYTES, readIfPossible } from '../disk/files.ts';
-import { parseToml } from '../disk/toml.ts';
+import { listIfPossible, MAX_FILE_BYTES, readIfPossible, readLossily } from '../disk/files.ts';
+import { isToml } from '../disk/toml.ts';
 import { conflictLine } from '../edit/conflicts.ts';
 import { hasStamp, isUnedited } from '../edit/stamp.ts';
 import { attempt, FileProblem, quietly } from '../errors.ts';
@@ -35,8 +34,7 @@ export function readProblem({ files, place }: Setup, file: string): FileProblem 
 
 /** Whether a file has one of these words, or may have. The bytes of UTF-16 and the like still show ASCII words. */
 function mayMention({ files }: Setup, file: string, words: string[]): boolean | undefined {
-  const { type, size = 0 } = files.locate(file);
-  const text = type === 'file' && size <= MAX_FILE_BYTES ? quietly(() => readFileSync(file, 'utf8')) : undefined;
+  const text = readLossily(files, file);
   return text === undefined ? undefined : words.some((word) => text.replaceAll('\0', '').includes(word));
 }
 
@@ -105,10 +103,8 @@ export function unreadFilesOf(setup: Setup, part: FilePart): FileProblem[] {
 }
 
 /** A role's instructions may show what a conflict looks like. It then parses, and is hand-written or as we wrote it. */
-function onlyQuotesMarkers(file: string, text: string): boolean {
-  const parses = file.endsWith('.toml') && !(attempt(() => parseToml(text, file)) instanceof FileProblem);
-  return parses && (!hasStamp(text) || isUnedited(text));
-}
+const onlyQuotesMarkers = (file: string, text: string): boolean =>
+  file.endsWith('.toml') && isToml(text) && (!hasStamp(text) || isUnedited(text));
 
 export function conflictIn({ files, place }: Setup, file: string): FileProblem | undefined {
   const { type, real } = files.locate(file);

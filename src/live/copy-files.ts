@@ -10,7 +10,7 @@ import { readSkills } from '../codex/skills.ts';
 import { isRoleFileName, walkAgents } from '../codex/walk.ts';
 import { isFile, readIfPossible } from '../disk/files.ts';
 import { parseToml, stringAt, type TomlTable, tableAt } from '../disk/toml.ts';
-import { attempt, FileProblem } from '../errors.ts';
+import { unlessProblem } from '../errors.ts';
 import { noteLine, notesIn } from '../roles/notes.ts';
 import { type Mirror, writeWithFolders } from './mirror.ts';
 import { keepOnly, ROLE_KEYS, toToml } from './safe-keys.ts';
@@ -89,8 +89,7 @@ export function copyRoles(setup: Setup, mirror: Mirror): RoleCopy[] {
     if (!isFile(files, path)) return [];
     const { real } = files.locate(path);
     const text = readIfPossible(files, path);
-    const parsed = text === undefined ? undefined : attempt(() => parseToml(text, path));
-    const settings = parsed instanceof FileProblem ? undefined : parsed;
+    const settings = text === undefined ? undefined : unlessProblem(() => parseToml(text, path));
     // A link can lead to anything, auth.json included.
     if (settings || real.endsWith('.toml')) copyBytes(real, place);
     else writeWithFolders(place, 'not TOML\n');

@@ -6,7 +6,7 @@ import { hooksRejection } from '../codex/hook-check.ts';
 import { GUARD_FILE, guardHookEntry, guardHookEntryV1, isCommandV2, type SingleHookEntry } from '../codex/hooks.ts';
 import { configFileOf } from '../codex/place.ts';
 import { isFile, listIfPossible, readIfPossible } from '../disk/files.ts';
-import { parseToml } from '../disk/toml.ts';
+import { isToml, parseToml } from '../disk/toml.ts';
 import { appendJson, removeJson, replaceJson } from '../edit/json.ts';
 import { keepingShape } from '../edit/lines.ts';
 import { hasStamp } from '../edit/stamp.ts';
@@ -66,7 +66,7 @@ function appendToConfig({ setup, draft }: Planning, { matcher, hooks: [handler] 
   const list = HOOK_LIST.join('.');
   const tables = ['', `[[${list}]]`, ...tomlPairs({ matcher }), '', `[[${list}.hooks]]`, ...tomlPairs(handler), ''];
   const edited = keepingShape(draft.read(file) ?? '', (lines, ending) => lines + tables.join(ending));
-  if (attempt(() => parseToml(edited, file)) instanceof FileProblem) return false;
+  if (!isToml(edited)) return false;
   draft.write(file, edited);
   return true;
 }

@@ -4,8 +4,7 @@ import { posix } from 'node:path';
 import { instructionFiles } from '../codex/instructions.ts';
 import { configFileOf } from '../codex/place.ts';
 import { readIfPossible } from '../disk/files.ts';
-import { applySplices, keepingShape, lineEnd, lineStart, type Splice } from '../edit/lines.ts';
-import { outlineToml } from '../edit/toml-outline.ts';
+import { applySplices, keepingShape, lineEnd } from '../edit/lines.ts';
 import { quietly, UsageError } from '../errors.ts';
 import { NEW_CONFIG } from '../footprint/config-notes.ts';
 import { isGuardInstalled, protectedPaths } from '../footprint/guard.ts';
@@ -13,32 +12,18 @@ import { pathsInRules } from '../footprint/protect.ts';
 import type { Answers } from '../roles/answers.ts';
 import { noteLine } from '../roles/notes.ts';
 import { storedPath } from '../roles/request.ts';
+import { commentsIn } from '../roles/splices.ts';
 import { command } from '../text/command.ts';
 import { showPath } from '../text/paths.ts';
 import { didYouMean, someOf } from '../text/words.ts';
 import { type Planning, soFar } from './plan.ts';
 
-interface ProtectNote {
-  path: string;
-  removal: Splice;
-}
-
-function protectNotes(lines: string): ProtectNote[] {
-  return outlineToml(lines).comments.flatMap(([start, end]) => {
-    const [path] = protectedPaths(lines.slice(start, end));
-    if (path === undefined) return [];
-    const isAlone = lines.slice(lineStart(lines, start), start).trim() === '';
-    const range = isAlone ? { start: lineStart(lines, start), end: lineEnd(lines, start) } : { start, end };
-    return { path, removal: { ...range, text: '' } };
-  });
-}
-
 export function withoutProtected(config: string, goes: (path: string) => boolean): string {
   return keepingShape(config, (lines) => {
-    const going = protectNotes(lines).filter(({ path }) => goes(path));
+    const going = commentsIn(lines).filter(({ text }) => protectedPaths(text).some(goes));
     return applySplices(
       lines,
-      going.map(({ removal }) => removal),
+      going.map(({ start, end }) => ({ start, end, text: '' })),
     );
   });
 }
@@ -46,9 +31,9 @@ export function withoutProtected(config: string, goes: (path: string) => boolean
 /** New notes follow the others, or else open the file. An editor's `#:schema` line and our own heading stay first. */
 export function withProtected(config: string, paths: string[]): string {
   return keepingShape(config, (lines, ending) => {
-    const last = protectNotes(lines).at(-1);
+    const last = commentsIn(lines).findLast(({ key }) => key === 'protect');
     const hasHeading = lines.startsWith('#:') || lines.startsWith(NEW_CONFIG.trimEnd());
-    const at = last ? lineEnd(lines, last.removal.start) : hasHeading ? lineEnd(lines, 0) : 0;
+    const at = last ? lineEnd(lines, last.start) : hasHeading ? lineEnd(lines, 0) : 0;
     return lines.slice(0, at) + paths.map((path) => noteLine('protect', path) + ending).join('') + lines.slice(at);
   });
 }

@@ -1,10 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import ignore from 'ignore';
 import { readGitIndex } from '../codex/git-index.ts';
 import { configPath, foldersDown, gitFolders, type Place } from '../codex/place.ts';
-import { type Files, isFile, listIfPossible, readIfPossible } from '../disk/files.ts';
-import { quietly } from '../errors.ts';
+import { type Files, isFile, listIfPossible, readIfPossible, readLossily } from '../disk/files.ts';
 import { isInside, withSlashes } from '../text/paths.ts';
 
 function personalExcludes(files: Files, home: string, gitFolder: string): string {
@@ -52,8 +50,7 @@ export class IgnoreRules {
 
   private linesOf(file: string): string[] {
     // Git reads bytes, so a comment in another encoding hides no rule from it.
-    const lossy = () => (isFile(this.files, file) && quietly(() => readFileSync(file, 'utf8'))) || '';
-    const lines = (readIfPossible(this.files, file) ?? lossy()).replace(/^\uFEFF/, '').split(/\r?\n/);
+    const lines = (readLossily(this.files, file) ?? '').replace(/^\uFEFF/, '').split(/\r?\n/);
     return [...lines.filter((line) => !/^(#|!?\/?\s*$)/.test(line)), ...(this.added.get(file) ?? [])];
   }
 

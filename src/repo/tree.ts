@@ -1,8 +1,8 @@
-import { lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { type ParseError, parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
-import { type Files, readIfPossible } from '../disk/files.ts';
+import { type Files, readLossily } from '../disk/files.ts';
 import { isTable } from '../disk/toml.ts';
 import { quietly } from '../errors.ts';
 import { isInside } from '../text/paths.ts';
@@ -159,8 +159,7 @@ export class Tree {
     const { type, real, size = 0 } = this.files.locate(join(this.root, path));
     if (type === 'folder' || type === 'missing' || !isInside(this.root, real)) return '';
     if (type !== 'file' || size > MAX_TEXT_BYTES) return undefined;
-    // In an older encoding the commands are still ASCII.
-    return readIfPossible(this.files, real) ?? quietly(() => readFileSync(real, 'latin1'));
+    return readLossily(this.files, real);
   }
 
   /** A missing or broken file reads as an empty table. */

@@ -2,7 +2,7 @@ import { parseToml } from '../disk/toml.ts';
 import { type LineRecord, lineSum, sumsOf } from '../edit/merge.ts';
 import { unvouched } from '../edit/stamp.ts';
 import { editToml, type TomlEdit } from '../edit/toml.ts';
-import { outlineToml } from '../edit/toml-outline.ts';
+import { spelledAt } from '../edit/toml-outline.ts';
 import { quietly } from '../errors.ts';
 import { descriptionOf, sumsIn, unknownAmong } from './ids.ts';
 import { isAboutChecks, LINES, type Note, notedTraits, notesIn, recordsIn, valuesAt } from './notes.ts';
@@ -16,10 +16,7 @@ const KEYS = ['description', ...SETTING_KEYS];
 /** The stamp reads as a note too, but is no answer. */
 const keysOf = (notes: Note[]): string[] => [...new Set(notes.flatMap(([key]) => (key === 'generated' ? [] : key)))];
 
-function spelledValue(text: string, key: string): string | undefined {
-  const pair = outlineToml(text).at([key]);
-  return pair?.type === 'pair' ? text.slice(...pair.value).replaceAll('\r', '') : undefined;
-}
+const spelledValue = (text: string, key: string) => spelledAt(text, [key])?.replaceAll('\r', '');
 
 /** What people have written into a role, and which of our lines they have taken out. */
 function handEdits(text: string, records: LineRecord[]): unknown {

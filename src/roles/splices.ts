@@ -1,11 +1,11 @@
 import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
-import { parseToml, type TomlTable } from '../disk/toml.ts';
+import { isToml, parseToml, type TomlTable } from '../disk/toml.ts';
 import { applySplices, keepingShape, lineEnd, lineStart, type Splice, withEnding } from '../edit/lines.ts';
 import { AS_IT_IS, type LineRecord, type Merged, mergeLines, type OurLine, type Spelling } from '../edit/merge.ts';
 import { hasStamp } from '../edit/stamp.ts';
 import { editToml, type TomlEdit } from '../edit/toml.ts';
-import { outlineToml } from '../edit/toml-outline.ts';
-import { attempt, FileProblem, quietly } from '../errors.ts';
+import { outlineToml, spelledAt } from '../edit/toml-outline.ts';
+import { FileProblem, quietly } from '../errors.ts';
 import { printable, quoted, tomlBlock } from '../text/encode.ts';
 import { hiddenSkillTable, tomlValue } from './file.ts';
 import { instructionsOf } from './ids.ts';
@@ -35,7 +35,7 @@ export function withLabels(text: string, labels: Record<string, string | undefin
 function appendTables(text: string, tables: string[], file: string): string {
   const added = tables.map((table) => `\n${table}\n`).join('');
   const edited = keepingShape(text, (lines, ending) => lines + withEnding(added, ending));
-  if (attempt(() => parseToml(edited, file)) instanceof FileProblem)
+  if (!isToml(edited))
     throw new FileProblem(
       file,
       'Its skills are listed inline, and cannot be added to.',
@@ -152,8 +152,7 @@ export function withInstructions(
   // Only a declared role may have no instructions, and Codex refuses blank ones.
   if (merged.text.trim() === '') return { ...merged, text: editToml(text, [{ action: 'remove', path }], file) };
 
-  const pair = outlineToml(text).at(path);
-  const spelled = pair?.type === 'pair' ? withEnding(text.slice(...pair.value), '\n') : '';
+  const spelled = withEnding(spelledAt(text, path) ?? '', '\n');
   const block = respelled(spelled, (body, spelling) => mergeLines(body, record, wanted, { kept, spelling }).text);
 
   // That fails where an escape hides a line break, or a literal string cannot hold a new line.

@@ -58,7 +58,8 @@ export function limitsOf(setup: Setup, role: Role, mayWrite: boolean): RunLimits
   const notedIn = (layer: Layer, texts: string[]): NotedPath[] => {
     const base = layer.scope === 'project' ? dirname(layer.folder) : place.root;
     // As in the guard, `vendor #12` may be a folder, or a folder and a comment.
-    const meant = texts.flatMap((text) => (isFolder(files, join(base, text)) ? text : meaningsOf(text)));
+    const exists = (path: string) => files.locate(join(base, path)).type !== 'missing';
+    const meant = texts.flatMap((text) => meaningsOf(text).find(exists) ?? meaningsOf(text));
     const spellings = meant.flatMap((text) => choices(text.replaceAll('\\', '/')));
     return spellings.map((text) => ({ text: posix.normalize(text.replace(ALL_IN_FOLDER, '')), base }));
   };

@@ -2,11 +2,11 @@ import { isGuardText } from '../codex/hooks.ts';
 import { EFFORT_KEY, MODEL_KEY } from '../codex/keys.ts';
 import { ROLE_TABLE_KEYS } from '../codex/roles.ts';
 import { type Change, textOf } from '../disk/draft.ts';
-import { type KeyPath, parseToml } from '../disk/toml.ts';
+import { isToml, type KeyPath } from '../disk/toml.ts';
 import { applySplices, type Splice } from '../edit/lines.ts';
 import { hasMarker } from '../edit/regions.ts';
 import { outlineToml, type Pair } from '../edit/toml-outline.ts';
-import { attempt, FileProblem, quietly } from '../errors.ts';
+import { quietly } from '../errors.ts';
 import { CONFIG_KEYS, isOurComment } from '../footprint/config-notes.ts';
 import { readNotes } from '../guard/notes.ts';
 import { SETTING_KEYS, SETTINGS, SWITCH_KEYS, TEXT_KEYS } from '../roles/settings.ts';
@@ -53,7 +53,7 @@ function hideComment(comment: string, isRole: boolean): string {
 }
 
 function redactToml(text: string, isRole: boolean): string {
-  if (attempt(() => parseToml(text, '')) instanceof FileProblem) return hide(text);
+  if (!isToml(text)) return hide(text);
   const { root, headers, comments } = outlineToml(text);
   const hidden = (pair: Pair): Splice[] => {
     if (pair.members) return pair.members.flatMap(hidden);

@@ -22,6 +22,9 @@ test.each([
   '## No subagents',
   'Do not use subagents, unless I ask.',
   'Subagents are not allowed.',
+  '**Subagents are forbidden** in this repo.',
+  "Don't delegate work to other agents",
+  'Never spawn subagents without asking.',
   'Use subagents only when the user explicitly asks.',
   '> Never call `spawn_agent` in this repo.',
   '- サブエージェントは使用しないでください。',
@@ -30,6 +33,7 @@ test.each([
 test.each([
   'Do not use subagents for trivial reviews.',
   'Do not use subagents\nfor trivial reviews.',
+  'Subagents are not allowed to push.',
   'Workers must not spawn subagents.',
   'A worker must\nnever spawn subagents.',
   'If you are a subagent, do not spawn subagents.',
@@ -38,6 +42,14 @@ test.each([
   'Use default mode when no subagent is requested.',
   '```\nDo not spawn subagents.\n```',
 ])('%j does not', (text) => expect(bansIn(text)).toEqual([]));
+
+test('a ban counts in a personal file that is not UTF-8, since Codex reads that too', () => {
+  const { setup } = read({
+    'AGENTS.md': BLOCK,
+    '~/.codex/AGENTS.md': Buffer.from('Café\n\nNo subagents.\n', 'latin1'),
+  });
+  expect(bansOnDelegation(setup)).toMatchObject([{ line: 3 }]);
+});
 
 test('without a block there is nothing to contradict', () => {
   expect(bansOnDelegation(read({ 'AGENTS.md': 'Do not spawn subagents.\n' }).setup)).toEqual([]);

@@ -9,7 +9,7 @@ import type { Setup } from '../../codex/setup.ts';
 import { isFile } from '../../disk/files.ts';
 import { type KeyPath, parseToml, stringAt, type TomlTable } from '../../disk/toml.ts';
 import { editToml, type TomlEdit } from '../../edit/toml.ts';
-import { outlineToml } from '../../edit/toml-outline.ts';
+import { spelledAt } from '../../edit/toml-outline.ts';
 import { intendedName } from '../../roles/names.ts';
 import { quoted } from '../../text/encode.ts';
 import { isInside, withSlashes } from '../../text/paths.ts';
@@ -30,12 +30,12 @@ function liftEdits(text: string, config: TomlTable, path: KeyPath): TomlEdit[] {
   const isHarmless = HARMLESS.some((pattern) => pattern.test(key));
   const isForTopLevel = TABLES_FOR_OTHERS.includes(table) ? key.startsWith('project_doc_') : isHarmless;
   const isFeature = table === 'features' && !isSunkenInFeatures(config, key);
-  const pair = outlineToml(text).at(path);
-  if (!isForTopLevel || isFeature || key in config || pair?.type !== 'pair') return [];
+  const value = spelledAt(text, path);
+  if (!isForTopLevel || isFeature || key in config || !value) return [];
 
   return [
     { action: 'remove', path },
-    { action: 'set', path: [key], value: text.slice(...pair.value) },
+    { action: 'set', path: [key], value },
   ];
 }
 

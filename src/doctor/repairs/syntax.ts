@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { TOP_LEVEL_KEYS } from '../../codex/schema.ts';
-import { parseToml, valueAt } from '../../disk/toml.ts';
+import { isToml, parseToml, valueAt } from '../../disk/toml.ts';
 import { editToml, type TomlEdit } from '../../edit/toml.ts';
 import { outlineToml } from '../../edit/toml-outline.ts';
 import { attempt, FileProblem, quietly } from '../../errors.ts';
@@ -21,7 +21,6 @@ const BARE_WORDS = /^\p{L}[^"'=[\]{}\\#]* [^"=[\]{}\\#]+$/u;
 const UNCLOSED = /^"[^"=[\]\\#]+$/;
 const WINDOWS_PATH = /"(?:[A-Za-z]:|\.\.?|~|%\w+%)(?:\\[^\\"]+)+\\?"/g;
 
-const parses = (text: string): boolean => !(attempt(() => parseToml(text, '')) instanceof FileProblem);
 const doubled = (text: string): string => text.replaceAll('\\', '\\\\');
 
 /** Gives the line as it was where the slip is not its own. */
@@ -70,7 +69,7 @@ const withQuotes = inValue((value) => {
 function mendLine(lines: string[], at: number, slips: Slip[]): string[] | undefined {
   const written = lines[at] ?? '';
   const line = written.trim();
-  const mended = slips.map((slip) => slip(line)).find((own) => own !== line && parses(own));
+  const mended = slips.map((slip) => slip(line)).find((own) => own !== line && isToml(own));
   if (mended === undefined) return undefined;
 
   const lineBreak = lines[0]?.endsWith('\r') ? '\r\n' : '\n';
@@ -97,7 +96,7 @@ function endOfRepeat(lines: string[], at: number): number | undefined {
   const isHeader = (line = '[') => /^\s*\[/.test(line);
   for (let end = at + 1; end <= Math.min(lines.length, at + LONGEST_REPEAT); end++) {
     const mayEndHere = !isHeader(lines[at]) || isHeader(lines[end]);
-    if (mayEndHere && parses(textOf(lines.slice(at, end)))) return end;
+    if (mayEndHere && isToml(textOf(lines.slice(at, end)))) return end;
   }
   return undefined;
 }
