@@ -141,7 +141,7 @@ export async function editedRole(setup: Setup, catalog: Catalog, opened: OpenedR
     ...unknownModelNotice(catalog, edit.model),
     ...(await kindDoubt(setup, edit, role)),
     ...(followed ? unheededWords(followed.reading, edit) : []),
-    ...missingThings(setup, edit, followed?.reading.missingServers),
+    ...missingThings(setup, edit),
     ...ownTextDoubt(opened, role, edit),
     ...(await unreadableNotices(setup, 'the checks that rest on it stay as they are')),
   ];

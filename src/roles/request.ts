@@ -6,12 +6,13 @@ import { listIfPossible } from '../disk/files.ts';
 import { tableAt } from '../disk/toml.ts';
 import { UsageError } from '../errors.ts';
 import { KINDS } from '../recommend/kinds.ts';
+import type { NamedCheck } from '../recommend/purpose/checks.ts';
 import type { PurposeReading } from '../recommend/purpose/index.ts';
 import { codeSpan } from '../text/encode.ts';
 import { fixedPart, withSlashes } from '../text/paths.ts';
 import { didYouMean, listed } from '../text/words.ts';
 import type { RoleRequest } from './answers.ts';
-import { checkLine, parseCheck } from './checks.ts';
+import { checkLine, foundChecks, parseCheck } from './checks.ts';
 import { nameProblem } from './names.ts';
 
 // What the user said about a role, held against the repo. `add` and `edit` share it.
@@ -80,10 +81,21 @@ export interface RequestReading extends Omit<PurposeReading, 'namedChecks' | 'tr
   refusedChecks: string[];
 }
 
+/** "Fix bugs in api, then run `go test ./...`" means the folder where the repo runs that tool. */
+function inItsFolder(check: NamedCheck, found: NamedCheck[]): NamedCheck {
+  const programOf = ({ command }: NamedCheck) => command.split(' ')[0];
+  const folders = new Set(found.filter((own) => programOf(own) === programOf(check)).map(({ folder }) => folder));
+  const [folder = '.'] = folders;
+  return check.folder === '.' && folders.size === 1 ? { ...check, folder } : check;
+}
+
 /** The guard lets a role run its checks, so only what a read-only role may run becomes one. */
-async function sortChecks({ place }: Setup, named: PurposeReading['namedChecks']) {
-  const lines = [...new Set(named.map(checkLine))];
-  if (lines.length === 0) return { checks: [], refusedChecks: [] };
+async function sortChecks(setup: Setup, { namedChecks, area, paths }: PurposeReading) {
+  if (namedChecks.length === 0) return { checks: [], refusedChecks: [] };
+
+  const { place } = setup;
+  const found = await foundChecks(setup, [...area, ...paths]);
+  const lines = [...new Set(namedChecks.map((check) => checkLine(inItsFolder(check, found.checks))))];
 
   const { readOnlyDenial } = await import('../guard/ask.ts');
   const where = place.scope === 'project' ? { root: place.root, folder: relative(place.root, place.target) } : {};
@@ -96,8 +108,8 @@ export async function readRequest(setup: Setup, { name, purpose, kind }: RoleReq
     const { readPurpose } = await import('../recommend/purpose/index.ts');
     // A personal role serves every repo, so this one's paths say nothing of it.
     const exists = (path: string) => setup.place.scope === 'project' && pathExists(setup, path);
-    const reading = readPurpose(purpose, { kind, exists, servers: serversOf(setup) });
-    return { ...reading, ...(await sortChecks(setup, reading.namedChecks)) };
+    const reading = readPurpose(purpose, { kind, exists });
+    return { ...reading, ...(await sortChecks(setup, reading)) };
   }
 
   const general = kind ?? KINDS.find((own) => own === name);
@@ -106,7 +118,6 @@ export async function readRequest(setup: Setup, { name, purpose, kind }: RoleReq
   }
 
   const places = { area: [], paths: [], protect: [], unenforced: { paths: [], protect: [] } };
-  const tools = { checks: [], refusedChecks: [], missingServers: [] };
   return {
     kind: general,
     sure: true,
@@ -115,7 +126,8 @@ export async function readRequest(setup: Setup, { name, purpose, kind }: RoleReq
     depth: 'normal',
     names: [general],
     ...places,
-    ...tools,
+    checks: [],
+    refusedChecks: [],
   };
 }
 
@@ -140,8 +152,21 @@ export function unheededWords(reading: RequestReading, request: RoleRequest): st
   return notices;
 }
 
+const SERVER_NAME = /\b(?!the )([a-z][\w-]+) ?の? ?mcp\b|\bmcp(?:__| server named )([a-z\d-]+)/g;
+const SMALL_WORD = /^(?:an|any|all|our|my|no|other|available|and|for|of|to|with|via|using)$/;
+const VERB = /^(?:use|call|review|audit|test|debug|fix|add|write|implement|build)s?$/;
+const WORKS_ON_SERVER = /\b(?:implement|build|not use|never use)\w* (?:the )?\w+ mcp|mcp ?サーバー?を/;
+
+/** The MCP servers that a purpose tells its role to use, and that are not configured. */
+export function unknownServers(purpose: string, configured: string[]): string[] {
+  const text = purpose.toLowerCase().replace(WORKS_ON_SERVER, '');
+  const names = [...text.matchAll(SERVER_NAME)].map(([, before, after]) => before ?? after ?? '');
+  const isConfigured = (name: string) => configured.some((server) => server.toLowerCase().includes(name));
+  return names.filter((name) => !SMALL_WORD.test(name) && !VERB.test(name) && !isConfigured(name));
+}
+
 /** What the request names and the set-up lacks. None of it stops the role: it may come later. */
-export function missingThings(setup: Setup, request: RoleRequest, serversInPurpose: string[] = []): string[] {
+export function missingThings(setup: Setup, request: RoleRequest): string[] {
   const { files, place } = setup;
   const servers = serversOf(setup);
   const skills = request.disableSkills?.length ? readSkills(files, place).map(({ name }) => name) : [];
@@ -150,7 +175,7 @@ export function missingThings(setup: Setup, request: RoleRequest, serversInPurpo
     ...(place.scope === 'project' ? [...(request.area ?? []), ...(request.paths ?? [])] : [])
       .filter((path) => !pathExists(setup, path))
       .map((path) => `The path ${path} does not exist here yet.`),
-    ...[...new Set([...serversInPurpose, ...(request.servers ?? [])])]
+    ...[...new Set([...unknownServers(request.purpose ?? '', servers), ...(request.servers ?? [])])]
       .filter((server) => !servers.includes(server))
       .map(
         (server) =>

@@ -119,7 +119,7 @@ export async function specifyRoles(
         ...notices,
         ...doubtsAbout(name, reading),
         ...unheededWords(reading, request),
-        ...missingThings(setup, request, reading.missingServers),
+        ...missingThings(setup, request),
       ],
       isTwin: twin !== undefined,
     });

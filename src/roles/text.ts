@@ -100,8 +100,6 @@ export function addedLines(role: StoredRole, target: string): OurLine[] {
   return added.length > 1 ? added : [];
 }
 
-const SIDES_OF_SECURITY = ['input', 'access', 'secrets', 'supply'] as const;
-
 /** What the templates choose their lines by. */
 function contextOf(role: RoleValue, traits: Traits) {
   const { kind, depth, focuses, paths } = role;
@@ -112,8 +110,6 @@ function contextOf(role: RoleValue, traits: Traits) {
   const isExternal = asks.external || focuses.includes('docs');
   const triesThings = job === 'runTests' || job === 'browse';
   const hasSuite = !role.checks[0] || role.checks.some((check) => /[tj]est|spec|e2e|tox/.test(check));
-  // A purpose that names one side of security gets no lines on the others.
-  const sides = SIDES_OF_SECURITY.filter((side) => asks[side] && (side === 'supply' || !asks.security));
   return {
     ...traits,
     ...flags([kind]),
@@ -121,7 +117,6 @@ function contextOf(role: RoleValue, traits: Traits) {
     bans: flags(traits.bans),
     focus: flags(focuses),
     job: flags(job ? [job] : []),
-    security: flags(sides.length > 0 ? sides : ['input', 'access', 'secrets']),
     hasJob: job !== undefined,
     hasShell: hasShell(role),
     mayRun: hasShell(role) && (hasChecks(role) || !traits.bans.includes('run')),

@@ -153,3 +153,9 @@ test('--json prints one object on failure too', async () => {
     exitCode: 2,
   });
 });
+
+test('a check that the purpose names runs in the one folder that has its tool', async () => {
+  const box = sandbox({ 'pay/go.mod': 'module pay\n', 'pay/a_test.go': '', Makefile: 'lint:\n\ttrue\n' });
+  const { toml } = await add(box, 'pay/ のバグを直して、最後に `go test ./...` を実行');
+  expect(toml.developer_instructions).toContain('  - In `pay`: `go test ./...`\n');
+});

@@ -3,12 +3,13 @@ import { describe, expect, test } from 'vitest';
 import { KINDS } from '../../src/recommend/kinds.ts';
 import { readPurpose } from '../../src/recommend/purpose/index.ts';
 import { checkLine } from '../../src/roles/checks.ts';
+import { unknownServers } from '../../src/roles/request.ts';
 import { fixedPart } from '../../src/text/paths.ts';
 
 const FILES = `src/cart/a.ts src/gen/a.ts src/review/a.ts test/a.ts db/migrate/1.rb db/schema.rb docs/設計書.md vendor/a
   dist/a app/[id]/page.tsx README.md Dockerfile scripts/ship.sh`.split(/\s+/);
 const exists = (path) => FILES.some((file) => `${file}/`.startsWith(`${fixedPart(path)}/`)) || path.startsWith('*');
-const read = (purpose, kind?) => readPurpose(purpose, { kind, exists, servers: ['github', 'chrome-devtools'] });
+const read = (purpose, kind?) => readPurpose(purpose, { kind, exists });
 
 describe('paths', () => {
   test.each([
@@ -28,6 +29,15 @@ describe('paths', () => {
     ['Only edit src, but not src/gen', 'worker', ['src'], ['src/gen']],
     ['Remove dead code from src/cart only', 'worker', ['src/cart'], []],
     ['Build pages. Only use components in src/cart', 'worker', [], []],
+    ['Only fix bugs in src/cart', 'worker', ['src/cart'], []],
+    ['Fix only the type errors in src/cart', 'worker', [], []],
+    ["You're only allowed to edit files in src/cart", 'worker', ['src/cart'], []],
+    ['Write release notes into README.md, nothing else', 'worker', ['README.md'], []],
+    ['Fix bugs in src/cart. Reply with JSON and nothing else', 'worker', [], []],
+    ['Write release notes in docs/', 'worker', [], []],
+    ['Add routes. Scope: src/cart', 'worker', ['src/cart'], []],
+    ['Fix the scope of src/cart', 'worker', [], []],
+    ['src/cart に変更がないか確認して直す', 'worker', [], []],
     ['Only fix bugs listed in README.md', 'worker', [], []],
     ['Never touch src/ except src/cart. Implement coupons.', 'worker', ['src/cart'], []],
     ["Don't modify anything outside docs/", 'worker', ['docs'], []],
@@ -130,6 +140,8 @@ test.each([
   ['Fix bugs, and run go vet ./...', ['go vet ./...']],
   ['Fix lint. Run ruff check . and pytest test/ -q.', ['ruff check .', 'pytest test/ -q']],
   ['Fix pages. Run `npm test` in app.', ['cd app && npm test']],
+  ['Fix pages in src/cart, run make test', ['make test']],
+  ['Fix pages in src/cart, and run `npm test` there', ['cd src/cart && npm test']],
   ['Fix pages; in src/cart, run npm test', ['cd src/cart && npm test']],
   ['画面を修正する。app で npm test を実行する', ['cd app && npm test']],
   ['Fix warnings. Run cargo clippy -- -D warnings', ['cargo clippy -- -D warnings']],
@@ -155,7 +167,7 @@ test.each([
   ['Implement the weather MCP server', []],
   ['Research with any available MCP tools', []],
 ])('%j lacks the servers %j', (purpose, missing) => {
-  expect(read(purpose).missingServers).toEqual(missing);
+  expect(unknownServers(purpose, ['github', 'chrome-devtools'])).toEqual(missing);
 });
 
 test.each([

@@ -66,4 +66,10 @@ export function mentions(words: string[], ...lists: string[][]): boolean {
 export const endsWith = (words: string[], list: string[]): boolean =>
   list.some((entry) => stemmed(words.slice(-3)).endsWith(` ${stemOf(entry)} `));
 
+/** The words up to the first that is one of the `ends`. */
+export function wordsBefore(words: string[], ends: string[]): string[] {
+  const end = words.findIndex((word) => ends.includes(word));
+  return end < 0 ? words : words.slice(0, end);
+}
+
 export const wordsOf = (clauses: Clause[]): string[] => clauses.flatMap(({ verb, words }) => [verb, ...words]);

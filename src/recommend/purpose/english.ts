@@ -1,6 +1,6 @@
 // Finds the main verbs of an English sentence. A verb counts only where it opens a clause of the role's own.
 
-import { type Clause, endsWith, mayEdit, mentions, type Standing, topicClause } from './clause.ts';
+import { type Clause, endsWith, mayEdit, mentions, type Standing, topicClause, wordsBefore } from './clause.ts';
 import { doerOf, type Meaning, openingVerb, respelled, type TypedVerb, workOf } from './lexicon.ts';
 import * as grammar from './words/grammar.ts';
 import { ARTEFACTS, FAILURES, FLAWS } from './words/objects.ts';
@@ -13,7 +13,7 @@ export function englishWords(text: string): string[] {
     .toLowerCase()
     .replace(/['’]|(?<=\btl);|(?<=\b(?:in|de))-|(?<=\bread)[ -](?=only\b)/g, '')
     .replace(/\bq&a\b/g, 'questions')
-    .replace(/\bend.to.end\b/g, 'e2e')
+    .replace(/\bend.to.end\b/g, 'endtoend')
     .replace(/\bresponsible for\b(?! \w+ing\b)/g, 'own')
     .replace(/(?<=thing|where) but\b/g, ' except')
     .replace(/ (?:without|instead of|rather than)\b/g, ', without')
@@ -47,17 +47,16 @@ function piecesOf(typed: string[]): Piece[] {
   return runs.filter(({ words }) => words.length > 0).map(({ joints, words }) => pieceOf(joints, words));
 }
 
-const endsPhrase = (word: string): boolean => grammar.PREPOSITIONS.includes(word) || SUBORDINATORS.includes(word);
-
-/** The words up to the first preposition or subordinate clause. */
-const firstPhrase = (words: string[]): string[] => words.slice(0, [...words, 'of'].findIndex(endsPhrase));
+const PHRASE_ENDS = [...grammar.PREPOSITIONS, ...SUBORDINATORS];
+const endsPhrase = (word: string): boolean => PHRASE_ENDS.includes(word);
+const firstPhrase = (words: string[]): string[] => wordsBefore(words, PHRASE_ENDS);
 
 const headOf = (words: string[]): string => firstPhrase(words).findLast((word) => !PERSONS.includes(word)) ?? '';
 
 /** The work that a piece without a verb names: "security audit", "an agent for small fixes". */
 function titleOf(words: string[]): Meaning | undefined {
   const phrase = firstPhrase(words);
-  const work = workOf(headOf(words)) ?? (phrase[1] === 'focused' ? workOf(phrase[0] ?? '') : undefined);
+  const work = workOf(headOf(words));
   if (work || !endsWith(phrase, PERSONS)) return work;
   if (phrase.at(-1) === 'work' && !mentions(phrase, FLAWS)) return { sense: 'change', verb: 'develop' };
   return words[phrase.length] === 'for' ? titleOf(words.slice(phrase.length + 1)) : undefined;
@@ -67,7 +66,7 @@ const hasDeterminer = ({ rest }: TypedVerb): boolean => [...DETERMINERS, ...PRON
 
 // biome-ignore format: a word list
 const READING_TITLES = ['review', 'reviewer', 'audit', 'auditor', 'analysis', 'triage', 'plan', 'suggestion', 'police',
-  'gatekeeper', 'verification', 'assessment', 'checker', 'advisor'];
+  'gatekeeper', 'verification', 'assessment', 'checker', 'advisor', 'summary', 'lookup', 'estimate', 'explainer'];
 
 /** The verb that the words open with, unless it only describes a noun: "code reviewer", "build log analysis". */
 function verbOf(words: string[]): TypedVerb | undefined {
@@ -75,10 +74,12 @@ function verbOf(words: string[]): TypedVerb | undefined {
   if (!verb || hasDeterminer(verb)) return verb;
 
   const head = headOf(verb.rest);
-  const isNoun = verb.ending === 'ing' || MOSTLY_NOUNS.includes(verb.verb);
+  const isNoun = verb.ending === 'ing' || verb.sense === 'vague' || MOSTLY_NOUNS.includes(verb.verb);
   const isTitle = doerOf(head) || mentions([head], READING_TITLES) || PERSONS.includes(firstPhrase(words).at(-1) ?? '');
   if (verb.verb === 'review') return head === 'fixer' ? undefined : verb;
-  return isNoun && (isTitle || (verb.verb === 'code' && head !== '')) ? undefined : verb;
+  if (verb.verb === 'code' || (verb.verb === 'build' && endsWith([head], FAILURES)))
+    return verb.rest[0] ? undefined : verb;
+  return isNoun && isTitle ? undefined : verb;
 }
 
 /** Starts a new clause at the work in "an agent that fixes bugs" and "use the linter to fix bugs". */
@@ -104,16 +105,25 @@ interface Context {
   isBanned?: boolean;
 }
 
+/** Whether an opening verb of change can be read as a noun too: "upgrade plan", "build times are long". */
+function mayBeNoun(verb: TypedVerb): boolean {
+  if (hasDeterminer(verb)) return false;
+
+  const head = headOf(verb.rest);
+  const isMostlyNoun = verb.ending === 'ing' || (verb.sense === 'change' && MOSTLY_NOUNS.includes(verb.verb));
+  if (isMostlyNoun && head !== '' && !mentions([head], ARTEFACTS, FAILURES)) return true;
+  if (['fix', 'refactor', 'rewrite', ...OFTEN_NOUNS].includes(verb.verb) && endsWith([head], READING_TITLES))
+    return true;
+
+  const link = verb.rest.find((word) => SUBORDINATORS.includes(word)) ?? '';
+  const isSubject = grammar.AUXILIARIES.includes(link) || (verb.ending === 's' && head === '' && verb.rest.length > 0);
+  return isSubject && [...MOSTLY_NOUNS, ...OFTEN_NOUNS].includes(verb.verb);
+}
+
 function standingAtStart(verb: TypedVerb, { leadIns }: Piece): Standing {
   if (!mayEdit(verb.sense)) return 'main';
-
-  // "Upgrade plan", "release risks" and "refactoring candidates" can be read both ways.
-  const head = hasDeterminer(verb) ? '' : headOf(verb.rest);
-  const mayBeNoun = [...OFTEN_NOUNS, 'fix', 'refactor'].includes(verb.verb);
-  if (mayBeNoun && mentions([head], READING_TITLES)) return 'doubtful';
-
-  const isMostlyNoun = verb.ending === 'ing' || (verb.sense === 'change' && MOSTLY_NOUNS.includes(verb.verb));
-  if (isMostlyNoun && head !== '' && !mentions([head], ARTEFACTS, FAILURES)) return 'doubtful';
+  // "Move slowly" only says how to work.
+  if (mayBeNoun(verb) || (verb.sense === 'change' && /^\w+ly$/.test(verb.rest.join(' ')))) return 'doubtful';
 
   // "It deletes rows" and "use when you add a table" may tell of what the role looks at.
   const isCircumstance = leadIns.at(-1) === 'it' || (leadIns.includes('when') && leadIns.at(-1) !== 'to');

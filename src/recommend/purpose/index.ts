@@ -1,4 +1,5 @@
 import type { Depth, Focus, Kind } from '../kinds.ts';
+import { findChecks, type NamedCheck } from './checks.ts';
 import { mayEdit, mentions } from './clause.ts';
 import { clausesOf, isReadable } from './clauses.ts';
 import { englishWords } from './english.ts';
@@ -6,7 +7,6 @@ import { bansEditing, decideKind } from './kind.ts';
 import { nameRole } from './names.ts';
 import { findPlaces, isBannedByHand, mentionsOfPaths, type NamedPlaces } from './places.ts';
 import { sentencesOf } from './sentences.ts';
-import { findChecks, findMissingServers, type NamedCheck } from './tools.ts';
 import {
   askedThemes,
   bannedThemes,
@@ -25,8 +25,6 @@ export interface PurposeContext {
   kind?: Kind;
   /** Whether a file, a folder or the fixed part of a glob is in the repository. */
   exists?: (path: string) => boolean;
-  /** The MCP servers that are configured. */
-  servers?: string[];
 }
 
 /** What a role's text heeds. It comes from the purpose and the kind alone, so that a stored role renders the same. */
@@ -60,8 +58,6 @@ export interface PurposeReading extends NamedPlaces {
   names: string[];
   /** The guard has not been asked about these yet. */
   namedChecks: NamedCheck[];
-  /** The MCP servers that the purpose names and `servers` lacks. */
-  missingServers: string[];
   traits: Traits;
 }
 
@@ -69,7 +65,7 @@ const LONG_PURPOSE = 200;
 
 /** Reads an answer to "What is this role for?", in English or Japanese. */
 export function readPurpose(purpose: string, context: PurposeContext = {}): PurposeReading {
-  const { exists = () => false, servers } = context;
+  const { exists = () => false } = context;
   const typed = sentencesOf(purpose);
   const readable = isReadable(typed);
   const sentences = readable ? typed : [];
@@ -94,10 +90,9 @@ export function readPurpose(purpose: string, context: PurposeContext = {}): Purp
     sure: decision.sure,
     focuses,
     depth: findDepth(work, job),
-    names: nameRole(work, job, paths),
+    names: nameRole(work, job),
     ...findPlaces(sentences, decision.kind, exists),
     namedChecks: findChecks(sentences, exists),
-    missingServers: servers ? findMissingServers(purpose, servers) : [],
     traits: {
       job,
       asks: askedThemes(work, asked),

@@ -106,7 +106,8 @@ export function japaneseClauses(sentence: string): Clause[] {
   let words: string[] = [];
   for (const [at, term] of terms.entries()) {
     const standing = standings[at];
-    if (!standing || !term.isVerb) words.push(...term.english.split(' '));
+    const isLeftOut = term.next.startsWith('以外') && term.english !== 'pathname';
+    if ((!standing || !term.isVerb) && !isLeftOut) words.push(...term.english.split(' '));
     if (!standing) continue;
 
     const verb = term.isVerb ? term.english : '';

@@ -35,12 +35,16 @@ function kindOfMaking(clause: Clause): Kind | undefined {
 
   // What is added is a part of the product, even where it is a list or a report.
   const isReply = (verb !== 'add' && endsWith(object, REPLIES)) || mentions(outcomeOf(words, 'into'), REPLIES);
-  if (isReply || words[0] === 'about' || words[0] === 'how' || mentions(words, OWN_REPLY)) return 'explorer';
+  if (isReply || mentions(words, OWN_REPLY)) return 'explorer';
   if (mentions(words, END_STATES) || mentions(outcomeOf(words, 'into'), ARTEFACTS)) return 'worker';
   if (sense === 'vague') return endsWith(object, ARTEFACTS) && !MAY_ONLY_FETCH.includes(verb) ? 'worker' : undefined;
 
-  // There are too many kinds of text to list, so what is written must be known to be a file.
-  const isText = ['write', 'draft', 'produce', 'prepare'].includes(verb) && object.length > 0;
+  // "Translate this regex" and "convert the query for me" hand over something that was pasted.
+  if (['translate', 'convert', 'simplify'].includes(verb) && mentions(words, ['this', 'me', 'i'])) return undefined;
+
+  // There are too many kinds of text to list, so what is written must be known to be a file. So must "a table of".
+  const isOfThings = verb !== 'add' && words.join(' ').includes(`${object.join(' ')} of `);
+  const isText = (isOfThings || ['write', 'draft', 'produce', 'prepare'].includes(verb)) && object.length > 0;
   return !isText || endsWith(object, [...ARTEFACTS, ...SUBJECTS.flat()]) ? 'worker' : undefined;
 }
 
@@ -59,11 +63,12 @@ function kindOfReading({ sense, verb, words, object }: Clause): Kind {
 function kindOf(clause: Clause): Kind | undefined {
   const { sense, verb, words, object } = clause;
   if (sense === 'mend') return 'worker';
-  if (sense === 'judge' || (verb === 'apply' && endsWith(object, ['checklist', 'rubric']))) return 'reviewer';
+  if (sense === 'judge' || (verb === 'apply' && mentions(words, ['checklist', 'rubric', 'owasp']))) return 'reviewer';
   if (sense === 'seek' || sense === 'check' || sense === 'tell') return kindOfReading(clause);
 
-  // "Update me", "improve my understanding".
-  if (sense && (words[0] === 'me' || words.slice(0, 2).includes('understanding'))) return 'explorer';
+  // "Update me", "write about it", "resolve which it is", "address questions".
+  const informs = words.slice(0, 2).includes('understanding') || endsWith(object, ['question']);
+  if (sense && (informs || ['me', 'about', 'how', 'which'].includes(words[0] ?? ''))) return 'explorer';
   if (sense === 'change') return 'worker';
   if (sense === 'produce' || sense === 'vague') return kindOfMaking(clause);
   if (sense === 'run' && mentions(object, objects.CHORES) && !mentions(words, ['check', 'test'])) return 'worker';

@@ -81,5 +81,5 @@ export function respelled(word: string): string {
 
   const singular = word.replace(/s$/, '').replace(/ise$/, 'ize');
   const meant = SPELLINGS.find((spelling) => isTypoOf(singular, spelling));
-  return meant && !doerOf(word) ? meant + word.slice(singular.length) : word;
+  return meant ? meant + word.slice(singular.length) : word;
 }

@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import type { Kind } from '../kinds.ts';
 import { endsWith, mentions } from './clause.ts';
 import { englishWords } from './english.ts';
-import { isTypoOf } from './lexicon.ts';
+import { isTypoOf, senseOf } from './lexicon.ts';
 import { JAPANESE, type Listing, listingsOf, type Sentence } from './sentences.ts';
 import * as cues from './words/limits.ts';
 
@@ -36,6 +36,10 @@ const BANNED_AFTER = /^(?:is |are |stays? )?(?:alone|untouched|off.limits|read.o
 const PASSIVE_BAN = /^\)? ?\w+ (?:not|never) (?:to )?be (?:touch|edit|modif|chang)/;
 const ONLY_AFTER = /^(?:folder |files )?only\b(?! (?:if|when|to|after|for)\b)/;
 
+const SCOPE = /\bscope(?::|d to| is)$/;
+
+const isOfWholeFiles = (words: string[]): boolean => words.every((word) => mentions([word], cues.WHOLE_FILES));
+
 function englishUse({ before, after }: Listing): Use {
   const mend = (word: string) => cues.MISTYPED.find((cue) => isTypoOf(word, cue)) ?? word;
   const clause = englishWords(before.split(CLAUSE_START).at(-1) ?? '').map(mend);
@@ -43,28 +47,31 @@ function englishUse({ before, after }: Listing): Use {
   const since = (words: string[]) => lead.slice(lead.findLastIndex((word) => mentions([word], words)) + 1);
 
   if (mentions(lead, ['not only', 'forget'])) return 'named';
-  const isNegated = mentions(lead, cues.NEGATIONS);
+  // Not by its stem, which "notes" shares with "not".
+  const negation = lead.findLastIndex((word) => cues.NEGATIONS.includes(word));
+  const isNegated = negation >= 0;
   if (endsWith(lead, cues.EXCEPTIONS)) return isNegated ? 'only' : 'protect';
 
-  if (isNegated && since(cues.NEGATIONS).length > 0) {
-    if (!mentions(since(cues.NEGATIONS), cues.TOUCHING)) return 'aside';
+  if (isNegated && negation < lead.length - 1) {
+    if (!mentions(lead.slice(negation), cues.TOUCHING)) return 'aside';
     // "Never edit the tests in spec" bans the folder. "Never change the colours in src" bans less.
-    const isOfWholeFiles = since(cues.TOUCHING).every((word) => mentions([word], cues.WHOLE_FILES));
-    return isOfWholeFiles && !/^[^,;]*\bunless\b/.test(after) ? 'protect' : 'partly';
+    return isOfWholeFiles(since(cues.TOUCHING)) && !/^[^,;]*\bunless\b/.test(after) ? 'protect' : 'partly';
   }
   if (isNegated || endsWith(lead, cues.KEEPING_OUT) || BANNED_AFTER.test(after) || PASSIVE_BAN.test(after)) {
     return 'protect';
   }
 
-  // "Only fix bugs in src" restricts the place. "Only fix bugs listed in TODO.md" restricts the work.
-  const isAfterOnly = lead.slice(-4).includes('only') && !mentions(since(['only']), cues.SOURCES);
-  if (isAfterOnly || endsWith(lead, cues.KEEPING_IN) || ONLY_AFTER.test(after)) return 'only';
+  // "Only fix bugs in src" restricts the place. "Fix only the type errors in src" may restrict just the work.
+  const afterOnly = since(['only']);
+  const isOfPlace = senseOf(afterOnly[0] ?? '') || isOfWholeFiles(afterOnly) || mentions(afterOnly, ['work', 'edit']);
+  const isAfterOnly = lead.slice(-5).includes('only') && isOfPlace && !mentions(afterOnly, cues.SOURCES);
+  if (isAfterOnly || endsWith(lead, cues.KEEPING_IN) || SCOPE.test(before) || ONLY_AFTER.test(after)) return 'only';
   return mentions(lead.slice(-3), cues.SOURCES) ? 'source' : 'named';
 }
 
 const JAPANESE_FOLDER = /^(?:の?(?:配下|以下|内|中|フォルダ|ディレクトリ|ファイル|コード))* ?/;
 const JAPANESE_BAN =
-  /(?:触|さわ|いじ|変更|編集|修正|更新|変え|書き[換込]|手を.)[ぁ-ん]*?(?:ない|ず|禁止|不可|ません|な$)/;
+  /(?:触|さわ|いじ|変更|編集|修正|更新|変え|書き[換込]|手を.)[ぁ-ん]*?(?:ない(?!か)|ず|禁止|不可|ません|な$)/;
 
 function japaneseUse({ before, after }: Listing): Use {
   const clause = after.replace(JAPANESE_FOLDER, '').split(/(?<![はも])[、。]|⟦/)[0] ?? '';
@@ -118,7 +125,7 @@ export function mentionsOfPaths(sentences: Sentence[]): Mention[] {
 export const isBannedByHand = ({ before, after }: Mention): boolean =>
   /(?:hand.edit|manually|directly)[^,;⟧]*$/.test(before) || /^(?:by hand|manually|directly|.?手|.?直接)/.test(after);
 
-const BANS_THE_REST = /(?:touch|edit|modify|change) (?:anything|nothing) else|(?:それ以外|他のファイル)[はに]/i;
+const BANS_THE_REST = /(?:touch|edit|modify|change|⟧,|⟧ and) (?:any|no)thing else|(?:それ以外|他のファイル)[はに]/i;
 
 /** "Only src/cart and its tests" allows a place that it does not name, and tests for a path lie somewhere else. */
 const writesElsewhere = ({ before, after }: Mention): boolean =>

@@ -1,7 +1,7 @@
 // What a role's work is about: its job, its focuses, how deep it goes, and the themes that its text must heed.
 
 import type { Depth, Focus, Kind } from '../kinds.ts';
-import { type Clause, mentioned, mentions, type PlacedClause, wordsOf } from './clause.ts';
+import { type Clause, mentioned, mentions, type PlacedClause, wordsBefore, wordsOf } from './clause.ts';
 import type { KindDecision } from './kind.ts';
 import { CAUSES, FAILURES } from './words/objects.ts';
 import { FOCUS_WORDS, HARD, MECHANICAL, METHODS, WAIVERS } from './words/topics.ts';
@@ -22,26 +22,35 @@ export function findWork(asked: PlacedClause[], { kind, lead }: KindDecision, pa
     return words === lead?.words || ((isBare || sentence === lead.sentence) && !isProcedure);
   });
 
-  // What follows "against" is only the yardstick.
-  const own = core.flatMap(({ verb, words }) => [verb, ...words.slice(0, [...words, 'against'].indexOf('against'))]);
+  // What follows "against" is only the yardstick, and a command only how the work is checked.
+  const ends = ['against', 'except', lead?.sense === 'run' ? '' : 'command'];
+  const own = core.flatMap(({ verb, words }) => [verb, ...wordsBefore(words, ends)]);
   return { kind, lead, words: own.includes('pathname') ? [...own, ...pathWords] : own };
 }
 
-/** The jobs that have a method and a reply form, each with the checklist that it needs and those that it drops. */
-// biome-ignore format: a table
+/** The jobs that have a method and a reply form, with their names. */
 export const JOBS = {
-  diagnose:     { name: 'debugger',          needs: ['diagnosis'], drops: [] },
-  plan:         { name: 'planner',           needs: [],            drops: [] },
-  research:     { name: 'docs_researcher',   needs: ['docs'],      drops: [] },
-  releaseNotes: { name: 'release_notes',     needs: [],            drops: ['docs'] },
-  writeTests:   { name: 'test_writer',       needs: ['tests'],     drops: [] },
-  writeDocs:    { name: 'docs_writer',       needs: ['docs'],      drops: [] },
-  browse:       { name: 'browser_qa',        needs: [],            drops: ['tests', 'ui'] },
-  runTests:     { name: 'test_runner',       needs: [],            drops: ['tests', 'ui'] },
-  secure:       { name: 'security_reviewer', needs: ['security'],  drops: ['ui', 'docs'] },
-  verify:       { name: 'verifier',          needs: [],            drops: ['tests'] },
-} satisfies Record<string, { name: string; needs: Focus[]; drops: Focus[] }>;
+  diagnose: 'debugger',
+  plan: 'planner',
+  research: 'docs_researcher',
+  releaseNotes: 'release_notes',
+  writeTests: 'test_writer',
+  writeDocs: 'docs_writer',
+  browse: 'browser_qa',
+  runTests: 'test_runner',
+  secure: 'security_reviewer',
+  verify: 'verifier',
+};
 export type Job = keyof typeof JOBS;
+
+/** The other jobs need only their method. */
+const JOB_FOCUSES: Partial<Record<Job, Focus[]>> = {
+  diagnose: ['diagnosis'],
+  research: ['docs'],
+  writeTests: ['tests'],
+  writeDocs: ['docs'],
+  secure: ['security'],
+};
 
 function explorerJob({ sense, verb, words }: Clause, all: string[]): Job | undefined {
   const seeksCause = mentions(all, CAUSES, ['investigate']) && mentions(all, FAILURES, ['the cause', 'root cause']);
@@ -56,7 +65,7 @@ function workerJob({ verb, object }: Clause, all: string[]): Job | undefined {
   // In a title, and in "write and update the docs", the object is not the verb's own.
   const made = object.length === 0 || object[0] === 'pathname' ? all : object;
   const writes = ['write', 'add', 'draft', 'create', 'generate'].includes(verb);
-  if (writes && mentions(made, ['test', 'coverage'])) return 'writeTests';
+  if (writes && mentions(made, ['test', 'coverage']) && !all.includes('fix')) return 'writeTests';
 
   if (!writes && !['keep', 'update', 'maintain', 'improve'].includes(verb)) return undefined;
   if (mentions(made, ['release note', 'changelog'])) return 'releaseNotes';
@@ -90,16 +99,17 @@ function focusesIn(words: string[]): Focus[] {
 
 /** At most two, best first. */
 export function findFocuses({ kind, words }: Work, job: Job | undefined, banned: Clause[]): Focus[] {
+  if (job) return JOB_FOCUSES[job] ?? [];
+
   // These have a topic only as their material.
   if (kind === 'worker' && mentions(words, METHODS.translate, ['typo'])) return [];
 
-  const { needs = [], drops = [] } = job ? JOBS[job] : {};
-  const leftOut = [...drops, ...focusesIn(wordsOf(banned.filter(({ sense }) => !sense)))];
+  const leftOut = focusesIn(wordsOf(banned.filter(({ sense }) => !sense)));
   // Only an explorer reads logs. Most other checklists are about making or judging a thing, which it does not do.
   const suitsKind = (focus: Focus) =>
     kind === 'explorer' ? ['logs', 'docs', 'performance'].includes(focus) : focus !== 'logs';
   const named = focusesIn(words).filter((focus) => suitsKind(focus) && !leftOut.includes(focus));
-  return [...new Set([...needs, ...named])].slice(0, 2);
+  return [...new Set(named)].slice(0, 2);
 }
 
 export function findDepth({ kind, words }: Work, job: Job | undefined): Depth {
@@ -115,7 +125,7 @@ const themesIn = (table: Partial<Record<Theme, string[]>>, words: string[]): The
 
 export function askedThemes({ words }: Work, asked: Clause[]): Theme[] {
   const themes = [...themesIn(METHODS, words), ...themesIn(WAIVERS, wordsOf(asked))];
-  if (mentions(words, ['fix', 'make']) && mentions(words, FAILURES, ['pass'])) themes.push('mend');
+  if (mentions(words, ['fix', 'make', 'get']) && mentions(words, FAILURES, ['pass', 'green'])) themes.push('mend');
   if (asked.some(({ sense }) => sense === 'run')) themes.push('run');
   return themes;
 }

@@ -9,14 +9,12 @@ import { REPLY_FORMS } from './words/topics.ts';
 
 /** The verb must be the role's own: "check that the API returns JSON" says nothing of its reply. */
 export function givesReplyForm({ verb, words }: Clause): boolean {
-  if (mentions([verb, ...words], ['output format', 'reply format', 'format findings', 'output just', 'reply with']))
-    return true;
+  const said = [verb, ...words];
   if (['reply', 'respond', 'answer', 'return', 'output', 'report', 'summarize'].includes(verb))
-    return mentions(words, REPLY_FORMS);
+    return mentions(said, REPLY_FORMS);
   // "List them in a table" names a form, and "list the tables" does not.
-  return verb === ''
-    ? words.join() === 'json'
-    : verb === 'list' && mentions(words, ['in a table', 'as a table', 'as json']);
+  if (verb === 'list') return mentions(words, ['in a table', 'as a table', 'as json']);
+  return said.join('') === 'json' || mentions(said, ['output format', 'reply format', 'format findings']);
 }
 
 /** The main agent reads every description on every turn, so a long purpose is whole only in the instructions. */
@@ -26,35 +24,39 @@ const LONGEST_SUMMARY = 200;
 const ADDRESS = /^(?:please |you (?:are (?:an? |the )?|will |should |must |may )?|あなたは、?)/i;
 const WISH = /^(?:i|we) (?:want|need) (?:an? \w+|some\w+) (?:that|who|to) /i;
 
-/** Only its opening and its full stop are ours. A stop after a slash or a star would read as a part of a path. */
+/** Only its opening and its full stop are ours. */
 function statementOf(typed: string, isOrder: boolean): string {
-  const text = typed.replace(ADDRESS, '').replace(WISH, '');
-  const stop = /[.!?。！？/*]$/.test(text) ? '' : JAPANESE.test(text.slice(-1)) ? '。' : '.';
+  // A stop after a bare slash or star would read as a part of the path.
+  const text = typed
+    .replace(ADDRESS, '')
+    .replace(WISH, '')
+    .replace(/[\w./*-]+[/*]$/, '`$&`');
+  const stop = /[.!?。！？]$/.test(text) ? '' : JAPANESE.test(text.slice(-1)) ? '。' : '.';
   if (!/^[A-Za-z][a-z]*(?:[ ,:]|$)/.test(text) || JAPANESE.test(text)) return text + stop;
 
   const isVerb = isOrder && !text.endsWith('?') && openingVerb(englishWords(text))?.ending === '';
-  const opening = isVerb ? `Use to ${text.charAt(0).toLowerCase()}` : text.charAt(0).toUpperCase();
-  return opening + text.slice(1) + stop;
+  if (isVerb) return `Use to ${text.charAt(0).toLowerCase()}${text.slice(1)}${stop}`;
+
+  // A shorter word may be a name: api, npm.
+  return text.replace(/^[a-z](?=[a-z]{3})/, (letter) => letter.toUpperCase()) + stop;
 }
 
-/** The opening of the description: the sentence that settled the kind, and those beside it that ask for work. */
+/** The opening of the description: the sentence that settled the kind, and the next if that asks for work too. */
 export function summarise(sentences: Sentence[], clauses: PlacedClause[], lead = 0): string {
-  const main = sentences[lead]?.heading ?? sentences[lead];
-  let summary = '';
+  const [main, next] = sentences.slice(lead);
+  if (!main) return '';
 
-  for (const sentence of sentences.slice(Math.max(0, lead - 1), lead + 3)) {
-    const first = clauses.find((clause) => sentences[clause.sentence] === sentence);
-    const asksForWork = first?.sense && !first.isBanned && !['run', 'tell', 'vague'].includes(first.sense);
-    const isAside = !asksForWork || sentence.literals.length > 0 || sentence.heading || sentence.text.endsWith(':');
-    if (sentence !== main && isAside) continue;
+  // "Review for:" is finished by its list.
+  const head = main.heading ?? main;
+  const items = sentences.filter(({ heading }) => heading === head).map(({ typed }) => typed);
+  const [first, second] = [head, next].map((own) => clauses.find(({ sentence }) => sentences[sentence] === own));
+  const opening = statementOf(`${head.typed} ${items.join(', ')}`.trim(), first?.standing === 'main');
 
-    // "Review for:" is finished by its list.
-    const items = sentences.filter(({ heading }) => heading === sentence).map(({ typed }) => typed);
-    const isOrder = first?.standing === 'main' && !summary.includes('Use to ');
-    const longer = `${summary} ${statementOf(`${sentence.typed} ${items.join(', ')}`.trim(), isOrder)}`.trim();
-    if (sentence === main || longer.length <= LONGEST_SUMMARY) summary = longer;
-  }
+  const asksForWork = second?.sense && !second.isBanned && !['run', 'tell', 'vague'].includes(second.sense);
+  const goesOn = asksForWork && next?.literals.length === 0 && !next.heading && !next.text.endsWith(':');
+  const longer = goesOn ? `${opening} ${statementOf(next.typed, !opening.startsWith('Use to '))}` : opening;
+  const summary = longer.length > LONGEST_SUMMARY ? opening : longer.replace('。 ', '。');
 
   // A word that is cut short may be a path, and would name another.
-  return shorten(summary.replaceAll('。 ', '。'), LONGEST_SUMMARY).replace(/[ ,;]+[!-~]*…$/, ' …');
+  return shorten(summary, LONGEST_SUMMARY).replace(/[ ,;]+[!-~]*…$/, ' …');
 }

@@ -9,18 +9,20 @@ export const PRONOUNS = ['it', 'them', 'those', 'these', 'me', 'us'];
 export const PREPOSITIONS = ['for', 'of', 'in', 'on', 'to', 'into', 'with', 'from', 'by', 'at', 'as', 'about', 'across',
   'against', 'under', 'inside', 'around', 'using', 'like', 'including', 'following', 'involving', 'except', 'outside'];
 
+export const AUXILIARIES = ['can', 'could', 'might', 'may', 'would', 'should', 'will', 'must', 'is', 'are', 'keep'];
+
 /** After one of these, a verb tells of something other than the role. */
 export const SUBORDINATORS = ['that', 'which', 'who', 'where', 'anywhere', 'when', 'whenever', 'if', 'whether', 'how',
   'why', 'what', 'because', 'so', 'before', 'after', 'while', 'until', 'unless', 'sure', 'we', 'i', 'ill', 'they',
-  'you', 'can', 'could', 'might', 'may', 'would', 'should', 'will', 'must', 'not', 'never', 'dont', 'is', 'are'];
+  'you', 'not', 'never', 'dont', ...AUXILIARIES];
 
 export const JOINTS = [',', ';', ':', '(', ')', '&', '/', '+', 'and', 'or', 'nor', 'then', 'but'];
 
 /** What may stand before a main verb. A phrase comes before any that it begins with. */
-export const LEAD_INS = ['please', 'just', 'also', 'always', 'first', 'auto', 'you are', 'you need', 'you', 'it',
-  'should', 'must', 'will', 'can', 'may', 'to', 'i want', 'i need', 'ill need', 'we need', 'help me', 'help',
-  'your job is', 'responsible for', 'use this agent', 'use', 'when', 'for', 'a task needs', 'the user asks', 'perform',
-  'performs', 'dont forget', 'hand', 'ever'];
+export const LEAD_INS = ['please', 'just', 'also', 'always', 'first', 'auto', 'you are', 'you need', 'you', 'youre',
+  'allowed', 'it', 'should', 'must', 'will', 'can', 'may', 'to', 'i want', 'i need', 'ill need', 'we need', 'help me',
+  'help', 'your job is', 'responsible for', 'use this agent', 'use', 'when', 'for', 'a task needs', 'the user asks',
+  'perform', 'performs', 'dont forget', 'hand', 'ever'];
 
 export const NEGATIONS = ['do not', 'does not', 'isnt allowed', 'no need', 'never', 'not', 'no', 'dont', 'doesnt',
   'wont', 'cant', 'cannot', 'shouldnt', 'without', 'avoid', 'ignore', 'skip'];

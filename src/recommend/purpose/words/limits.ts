@@ -16,7 +16,7 @@ export const EXCEPTIONS = ['except', 'excluding', 'outside', 'other than', 'apar
 export const KEEPING_OUT = ['ignore', 'skip', 'exclude', 'leave', 'stay out', 'keep out', 'hands off', 'away from',
   'off limits', 'protected'];
 
-export const KEEPING_IN = ['exclusively', 'solely', 'restricted', 'limited', 'confined', 'scope', 'stay', 'stick',
+export const KEEPING_IN = ['exclusively', 'solely', 'restricted', 'limited', 'confined', 'stay', 'stick',
   'keep your changes', 'keep changes', 'restrict changes', 'limit changes', 'limit edits', 'restrict edits'];
 
 export const SOURCES = ['from', 'based on', 'according', 'against', 'per', 'see', 'follow', 'read', 'use', 'using',

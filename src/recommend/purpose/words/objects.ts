@@ -32,7 +32,8 @@ export const ARTEFACTS = ['pathname', 'file', 'code', 'test', 'docs', 'documenta
   'release note', 'docstring', 'page', 'function', 'class', 'component', 'module', 'import', 'type', 'helper', 'api',
   'endpoint', 'frontend', 'backend', 'ui', 'css', 'config', 'schema', 'migration', 'query', 'index', 'dependency',
   'package', 'version', 'script', 'fixture', 'spec', 'guide', 'tutorial', 'feature', 'fix', 'patch', 'change',
-  'translation', 'coverage', 'conflict', 'error', 'ones'];
+  'route', 'handler', 'hook', 'job', 'story', 'benchmark', 'mode', 'translation', 'coverage', 'conflict', 'error',
+  'ones'];
 
 /** Running these changes files. Running anything else is taken for a check. */
 export const CHORES = ['formatter', 'format', 'fmt', 'prettier', 'codemod', 'codegen', 'migration', 'fix', 'write',

@@ -23,7 +23,6 @@ export const METHODS = {
   explain: ['trace', 'map', 'how', 'flow'],
   summarise: ['summarize', 'summary'],
   history: ['git history', 'git log', 'blame'],
-  compare: ['compare', 'alternative'],
   review: ['review', 'reviewer'],
   change: ['change', 'diff', 'pr', 'pull request', 'patch', 'commit', 'finished'],
   translate: ['translate', 'translation', 'i18n'],
@@ -32,9 +31,6 @@ export const METHODS = {
   compatibility: ['breaking change', 'break the api', 'compatibility'],
   concurrency: ['concurrency', 'race', 'deadlock'],
   security: ['security', 'vulnerability', 'owasp', 'pentest', 'threat model'],
-  input: ['injection', 'xss', 'csrf'],
-  access: ['auth', 'permission', 'access control'],
-  secrets: ['secret', 'credential', 'pii', 'privacy'],
   supply: ['dependency', 'supply chain'],
   queries: ['query', 'index', 'n+1'],
   migrations: ['migration', 'schema'],
@@ -51,12 +47,12 @@ export const WAIVERS = {
   decide: ['design', 'architect', 'architecture', 'decide', 'decision', 'choose'],
   delegate: ['delegate', 'spawn', 'subagent', 'orchestrate', 'orchestrator', 'coordinate'],
   persist: ['until', 'keep trying', 'keep going'],
-  live: ['integration', 'e2e', 'staging', 'production', 'real', 'live'],
+  live: ['integration', 'e2e', 'endtoend', 'staging', 'production', 'real', 'live'],
   external: ['mcp', 'web', 'online', 'ticket'],
 };
 
 export const REPLY_FORMS = ['json', 'yaml', 'xml', 'csv', 'markdown', 'table', 'bullet', 'checklist', 'template',
-  'format', 'one line', 'one word', 'sentence', 'paragraph'];
+  'format', 'one line', 'one word', 'sentence', 'paragraph', 'output just', 'reply with'];
 
 /** The subjects that a role is named after, the most telling first. Any other word might make a silly name. */
 export const SUBJECTS = [

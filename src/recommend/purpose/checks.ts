@@ -1,10 +1,8 @@
-// The checks and the MCP servers that a purpose tells its role to use.
+// The checks that a purpose tells its role to run.
 
 import { looksLikeCheck } from './commands.ts';
-import { senseOf } from './lexicon.ts';
 import { repoPath } from './places.ts';
 import { type Listing, listingsOf, type Sentence } from './sentences.ts';
-import { DETERMINERS, PREPOSITIONS } from './words/grammar.ts';
 
 /** A command that the purpose names for checking. Its folder counts from the target. */
 export interface NamedCheck {
@@ -37,11 +35,13 @@ const PLAIN_COMMAND = /^[a-z.][\w./-]*(?: [\w ./:=@*,&'"-]*)?$/;
 const NEVER_ENDS = /\bwatch|\b(?:dev|start|serve)$/;
 
 const FOLDER_AFTER = /^\(?(?:in|from|inside|under) (?:the )?(⟨\d+⟩|[\w-]+)/;
-const FOLDER_BEFORE = /\b(?:in|from|cd) (\S+?),? (?:run|&&|and run)$|(⟨\d+⟩|[\w-]+) ?で$/;
+const FOLDER_BEFORE = /(?:^|[;,] |then )(?:in|from|cd) (\S+?),? (?:run|&&|and run)$|(⟨\d+⟩|[\w-]+) ?で$/;
 
 /** "Run `npm test` in web", "in web, run `npm test`", "web で npm test". */
 function folderOf({ before, after }: Listing, { literals }: Sentence, isFolder: (path: string) => boolean): string {
-  const named = (FOLDER_AFTER.exec(after) ?? FOLDER_BEFORE.exec(before))?.slice(1).find(Boolean) ?? '.';
+  const there = after.startsWith('there') ? /.*(⟨\d+⟩)/.exec(before) : null;
+  const found = there ?? FOLDER_AFTER.exec(after) ?? FOLDER_BEFORE.exec(before);
+  const named = found?.slice(1).find(Boolean) ?? '.';
   const folder = repoPath(named.startsWith('⟨') ? (literals[Number(named.slice(1, -1))]?.text ?? '.') : named);
   return folder !== undefined && !/\.\w+$|\*/.test(folder) && isFolder(folder) ? folder : '.';
 }
@@ -60,16 +60,4 @@ export function findChecks(sentences: Sentence[], exists: (path: string) => bool
           .map((command) => ({ command, folder: folderOf(listing, sentence, exists) })),
       ),
   );
-}
-
-const SERVER_NAME = /\b(?!the )([a-z][\w-]+) ?の? ?mcp\b|\bmcp(?:__| server named )([a-z\d-]+)/g;
-const NO_NAMES = [...DETERMINERS, ...PREPOSITIONS, 'use', 'uses', 'no', 'and', 'other', 'available'];
-const WORKS_ON_SERVER = /\b(?:implement|build|not use|never use)\w* (?:the )?\w+ mcp|mcp ?サーバー?を/;
-
-/** The servers that the purpose tells the role to use, and that are not configured. */
-export function findMissingServers(purpose: string, servers: string[]): string[] {
-  const text = purpose.toLowerCase().replace(WORKS_ON_SERVER, '');
-  const names = [...text.matchAll(SERVER_NAME)].map(([, before, after]) => before ?? after ?? '');
-  const isConfigured = (name: string) => servers.some((server) => server.toLowerCase().includes(name));
-  return [...new Set(names)].filter((name) => !NO_NAMES.includes(name) && !senseOf(name) && !isConfigured(name));
 }
