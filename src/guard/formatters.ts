@@ -13,7 +13,6 @@ const NAME_YOUR_FILES =
   'Run the formatter itself on your own files, by name, or leave the formatting to the main agent';
 const SUBCOMMANDS = 'run test lint check fix format fmt';
 const SETTING_OPTION = /^-[cp]$|^--ext$|^--.*(?:config|ignore|path|dir|cache-|exclude|plugin)[\w-]*$/;
-const EXCLUDING_OPTION = /^--(?:exclude|extend-exclude|ignore-pattern)$/;
 
 /** Migrations are often protected, and only a formatter made for SQL takes them. */
 const USUAL_ENDINGS = list(Object.values(FORMATTED_FILES).join(' ')).filter((ending) => ending !== 'sql');
@@ -39,18 +38,11 @@ export function rewrite(shell: Shell, args: string[] = []): void {
   }
 }
 
-/** What the arguments tell a tool to leave out, as lines of an ignore file. */
-function exclusionsIn(tool: string, args: string[]): string[] {
-  const words = args.flatMap((arg) => arg.split('='));
-  const excluded = words.filter((word, at) => word.startsWith('!') || EXCLUDING_OPTION.test(words[at - 1] ?? ''));
-  const lines = excluded.flatMap((word) => word.replace(/^!?(?:\.\/)?/, '').split(','));
-  return [...lines, '.codex', fits(tool, LEAVE_VENDOR_ALONE) ? 'vendor' : ''];
-}
-
-function reformatPath(shell: Shell, tool: string, args: string[], target: string, isInTask: boolean): void {
+function reformatPath(shell: Shell, tool: string, target: string, isInTask: boolean): void {
   const [start, glob = ''] = splitGlob(target) ?? [target];
   const folder = leadsTo(shell, start);
-  const isIgnored = ignoreTest(checkoutOf(shell, folder), `.${tool}ignore`, exclusionsIn(tool, args));
+  const leftAlone = ['.codex', fits(tool, LEAVE_VENDOR_ALONE) ? 'vendor' : ''];
+  const isIgnored = ignoreTest(checkoutOf(shell, folder), `.${tool}ignore`, leftAlone);
   // A build may tidy its own output.
   if (isInTask && isIgnored(folder, !isFile(folder))) return;
 
@@ -82,6 +74,6 @@ export function reformat(shell: Shell, tool: string, args: string[]): void {
   const words = pathsAmong(shell, args).map((word) => (shell.task && word === UNKNOWN ? '.' : word));
   for (const target of words.flatMap((word) => locate(shell, word))) {
     if (target.startsWith(UNKNOWN)) cannotFollow(shell, 'which file this would change');
-    else reformatPath(judged, tool, args, target, shell.task !== undefined);
+    else reformatPath(judged, tool, target, shell.task !== undefined);
   }
 }

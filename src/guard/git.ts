@@ -9,6 +9,10 @@ import { checkoutOf, leadsTo, locate, type Shell } from './shell.ts';
 import { CHANGES_HISTORY, DISTURBS_CHECKOUT, MAKES_CHECKOUT, RESETS_TREE, STAGES, WRITES_NAMED } from './tables.ts';
 import { fits, UNKNOWN } from './text.ts';
 
+const DESTROYS_WORK =
+  'would change the checkout under the other agents in it, and could destroy their work. ' +
+  'To undo your own changes, name each file: `git restore FILE`. Leave branches and stashes to the main agent';
+
 /** A name such as `a.ts`, as against a branch such as `1.x` or `v1.2`. */
 const FILE_ENDING = /\.(?!x$)[a-z]\w*$/i;
 
@@ -43,8 +47,16 @@ export function judgeGit(command: Parsed): void {
   const made = lookUp(MAKES_CHECKOUT, command);
   const named = lookUp(WRITES_NAMED, command);
 
-  if (name === 'git' && operands[0] === UNKNOWN) cannotFollow(shell, 'what git is to do');
-  else if (lookUp(RESETS_TREE, command)) change(shell, [root], 'tree');
+  // A read-only role may not follow this advice, and is denied below.
+  const { readOnly, isExcepted, repos, paths } = shell.limits;
+  const isShared = shell.folders.some((folder) => repos.includes(checkoutOf(shell, folder)));
+  if (isShared && !readOnly && !isExcepted && disturbsCheckout(command)) deny(`${shell.doing} ${DESTROYS_WORK}`);
+
+  if (name === 'git' && operands[0] === UNKNOWN) {
+    if (isShared && paths.length > 0 && !shell.isInScript)
+      deny('the guard cannot follow what git is to do. Write it out');
+    cannotFollow(shell, 'what git is to do');
+  } else if (lookUp(RESETS_TREE, command)) change(shell, [root], 'tree');
   // Whoever may change something in the repository may stage and commit it.
   else if (lookUp(STAGES, command)) change(shell, [root], 'within');
   else if (named) change(shell, named.files, named.reach);
@@ -55,11 +67,4 @@ export function judgeGit(command: Parsed): void {
   if (made) change(shell, made.files, made.reach);
   const places = (made?.files ?? []).filter((word) => word !== '.').flatMap((word) => locate(shell, word));
   shell.checkouts.push(...places.map((place) => entryAt(shell, place)));
-
-  const isShared = shell.folders.some((folder) => shell.limits.repos.includes(checkoutOf(shell, folder)));
-  if (!isShared || shell.limits.isExcepted || !disturbsCheckout(command)) return;
-  deny(
-    `${shell.doing} would change the checkout under the other agents in it, and could destroy their work. ` +
-      'To undo your own changes, name each file: `git restore FILE`. Leave branches and stashes to the main agent',
-  );
 }

@@ -42,7 +42,7 @@ function pathOf(expression: string, before: string): string {
 
 /** Names such as `run` and `exec` count only where they come from the module that starts programs. */
 function startsProgram(callee: string, before: string): boolean {
-  const isOfSubprocess = fits(callee, 'run call check_call check_output Popen') && before.includes('from subprocess');
+  const isOfSubprocess = /^(?:\w+\.)?(?:run|call|check_\w+|Popen)$/.test(callee) && before.includes('subprocess');
   const isOfChildProcess = /^(?:cp|child_process|)\.?(?:exec|execFile|spawn)$/.test(callee) && !before.endsWith('/');
   return fits(callee, STARTS_PROGRAM) || isOfSubprocess || (isOfChildProcess && before.includes('child_process'));
 }
@@ -56,7 +56,9 @@ function judgeStarted(first: string, others: string, before: string, outer: Shel
 
   // Of the other arguments, only a list and plain strings are words of the command.
   const more = new RegExp(`^(?:,\\s*(?:${STRING}|\\[.*?\\]))*`, 's').exec(others)?.[0];
-  const items = `${first}${more}`.replace(/^\[|\]$|(?<=, *)\[|\](?=,)/g, '').match(new RegExp(EXPRESSION, 'gs')) ?? [];
+  const spelled = first.replace(/^shlex\.split\((.*)\)$|\.split\(\)$/s, '$1').replace('sys.executable', "'python'");
+  const items =
+    `${spelled}${more}`.replace(/^\[|\]$|(?<=, *)\[|\](?=,)/g, '').match(new RegExp(EXPRESSION, 'gs')) ?? [];
   const isString = new RegExp(`^f?(?:${STRING})$`, 's');
   const words = items
     .map((item) => item.trim())

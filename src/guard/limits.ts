@@ -3,7 +3,7 @@ import path from 'node:path';
 import { filesIn, isFolder, joined, realPath } from './disk.ts';
 import { ignoresAllIn, ignoreTest } from './ignore.ts';
 import { meaningsOf } from './notes.ts';
-import { expand, globPattern, isWithin, splitGlob, upFrom } from './paths.ts';
+import { ancestors, expand, globPattern, isWithin, splitGlob } from './paths.ts';
 import { checkoutOf, innerCheckoutOf, leadsTo, locate, type Shell } from './shell.ts';
 import { CACHES } from './tables.ts';
 import { fits, UNKNOWN } from './text.ts';
@@ -59,7 +59,7 @@ export function areaOf(base: string, note: string) {
   const texts = isFolder(joined(base, note)) ? [note] : meanings;
   const spelled = texts.flatMap((text) => expand(text, base)).map((glob) => joined(base, glob).replace(/\/$/, ''));
   const globs = [...spelled, ...spelled.map((glob) => realPath(glob))];
-  const folders = globs.flatMap((glob) => upFrom(glob).slice(1));
+  const folders = globs.flatMap((glob) => ancestors(glob).slice(1));
   return { text: texts.at(-1), covers: globPattern(globs), passes: globPattern(folders, '$') };
 }
 export type Area = ReturnType<typeof areaOf>;

@@ -7,8 +7,8 @@ export const isWithin = (file: string, folder: string): boolean =>
   `${file}/`.startsWith(`${folder.replace(/\/$/, '')}/`);
 
 /** A folder and those above it, nearest first. */
-export const upFrom = (folder: string): string[] =>
-  folder === path.dirname(folder) ? [folder] : [folder, ...upFrom(path.dirname(folder))];
+export const ancestors = (folder: string): string[] =>
+  folder === path.dirname(folder) ? [folder] : [folder, ...ancestors(path.dirname(folder))];
 
 /** The start of a path that looks like a glob but is there on disk, as a folder named `a{b,c}` may be. */
 function literalStart(file: string, folder = '/'): string {

@@ -7,6 +7,7 @@ import { change, changeElsewhere, entryAt, type Reach } from './limits.ts';
 import { expand } from './paths.ts';
 import { inFolder, leadsTo, locate, type Shell, textOf } from './shell.ts';
 import {
+  CACHES,
   CHANGES_DATABASE,
   CHANGES_ELSEWHERE,
   type Form,
@@ -155,14 +156,21 @@ function judgeFilter({ name, operands, values, shell }: Parsed): void {
     change(shell, [file]);
 }
 
+/** The caches that these tests of `find` name, if it can find nothing else. */
+function cachesFound(tests: string): string {
+  const branches = tests.replace(/-(?:path|name) \S+ -prune -o |(?:!|-not) -\w+ \S+/g, '').split(/ -or? /);
+  const names = branches.map((branch) => /-name (\S+)/.exec(branch)?.[1] ?? '');
+  return !/!|-not /.test(branches.join()) && names.every((name) => fits(name, CACHES)) ? oneOf(names) : '';
+}
+
 /** What `find` finds: a glob if it tests no more than the name or the path, or else something in its folders. */
 export function foundBy(args: string[]): string {
   const start = [...args, '-'].findIndex((arg) => /^[-(!]/.test(arg));
   const rest = args.slice(start).join(' ');
   const tests = rest.replace(/-type \w ?|-prune |-(?:delete|exec|print).*/gs, '') || '-name *';
-  const [, kind, glob = ''] = /^-(name|path) (\S+) *$/.exec(tests) ?? [];
+  const [, kind, glob = cachesFound(rest)] = /^-(name|path) (\S+) *$/.exec(tests) ?? [];
   if (kind === 'path') return glob.replace(/\*+/g, '**');
-  return `${oneOf(args.slice(0, start)) || '.'}/${kind ? `**/${glob}` : UNKNOWN}`;
+  return `${oneOf(args.slice(0, start)) || '.'}/${glob ? `**/${glob}` : UNKNOWN}`;
 }
 
 function judgeFind({ name, args, shell }: Parsed): void {

@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { filesIn, quietly, readOrThrow, readText, realPath } from './disk.ts';
 import { meaningsOf, readNotes } from './notes.ts';
-import { upFrom } from './paths.ts';
+import { ancestors } from './paths.ts';
 import { fits } from './text.ts';
 import { tomlEntries, tomlValue } from './toml.ts';
 
@@ -40,7 +40,7 @@ export function surroundings(place: HookSetting): { layers: Layer[]; repos: stri
   const codexHome = realPath(place.codexHome);
   const ownLayer = realPath(place.ownLayer);
   const cwd = realPath(place.cwd);
-  const above = upFrom(cwd);
+  const above = ancestors(cwd);
   const codexFolderOf = (folder: string) => realPath(`${folder}/.codex`);
   const hasLayer = (folder: string) => codexFolderOf(folder) !== codexHome && fs.existsSync(codexFolderOf(folder));
   const layerOf = (folder: string, base: string) => ({ folder, base, config: readOrThrow(`${folder}/config.toml`) });

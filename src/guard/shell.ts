@@ -2,7 +2,7 @@
 import os from 'node:os';
 import { joined, readText, realPath, withSlashes } from './disk.ts';
 import type { GuardLimits } from './limits.ts';
-import { expand, isWithin, upFrom, usualPath } from './paths.ts';
+import { ancestors, expand, isWithin, usualPath } from './paths.ts';
 import { fits, oneOf, UNKNOWN } from './text.ts';
 
 /** A command's surroundings, which earlier commands may have changed. */
@@ -84,7 +84,7 @@ const isWorktree = (folder: string) => /^gitdir: .*[\\/]worktrees[\\/][^\\/]+$/.
 /** The worktree or new clone below the repository's root that holds this path, if there is one. */
 export function innerCheckoutOf({ limits, checkouts }: Shell, file: string): string | undefined {
   const [root = ''] = limits.repos;
-  const below = upFrom(file).filter((folder) => folder !== root && isWithin(folder, root));
+  const below = ancestors(file).filter((folder) => folder !== root && isWithin(folder, root));
   return below.find((folder) => checkouts.includes(folder) || isWorktree(folder));
 }
 

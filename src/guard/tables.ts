@@ -287,6 +287,9 @@ export const INSTALLS_OR_UPDATES: Form[] = [
   ['lint-staged pip-compile create-* orval build_runner'],
 ];
 
+/** They change the manifest of a workspace's root, from wherever they are run. */
+export const ADDS_TO_ROOT: Form[] = [['pnpm yarn', 'add remove rm install i', ANY, { with: '-w -W --workspace-root' }]];
+
 /** The options that pick members of a workspace. */
 export const MEMBER_OPTIONS: Record<Words, Words> = {
   'pnpm bun turbo': '--filter -F',

@@ -5,10 +5,10 @@ import { filesIn, isFile, quietly, readText } from './disk.ts';
 import { reformat, rewrite } from './formatters.ts';
 import { ignoreTest } from './ignore.ts';
 import { changeElsewhere, excepted, mayChangeAll } from './limits.ts';
-import { escaped, globPattern, isWithin, upFrom } from './paths.ts';
+import { ancestors, escaped, globPattern, isWithin } from './paths.ts';
 import { checkoutOf, locate, type Shell, subshell, textOf } from './shell.ts';
 import { FIX_OPTIONS, WRITE_OPTIONS } from './tables.ts';
-import { fits, list, UNKNOWN, wordsIn } from './text.ts';
+import { asLine, fits, list, UNKNOWN, wordsIn } from './text.ts';
 import { tomlValue } from './toml.ts';
 
 // The verbs in the name of a script, a subcommand or an MCP tool.
@@ -77,13 +77,8 @@ export function judgeScriptFile(shell: Shell, file: string, args: string[]): voi
   const isFormatter = wordsIn(path.parse(name).name).every((word) => fits(word, `${REFORMATS} ${LINTERS} fix run`));
   if (effectOf(name) !== 'formats' && !isFormatter) judgeTask(shell, { name, args });
   else if (!isFormatter) rewrite(shell, args);
-  else {
-    const text = effectOf(path.parse(name).name) && name.endsWith('.sh') ? textOf(shell, file) : undefined;
-    judgeTask(shell, { name: path.parse(name).name, args, text: text?.replace(/"?\$@"?/g, quoted(args)) });
-  }
+  else judgeTask(shell, { name: path.parse(name).name, args });
 }
-
-const quoted = (args: string[]) => args.map((arg) => `'${arg.replaceAll("'", "'\\''")}'`).join(' ');
 
 /** Judges a target of make or just. The recipe is read only for formatting and linting, so that tests always run. */
 export function judgeRecipe(shell: Shell, tool: string, name: string): void {
@@ -104,12 +99,13 @@ const packageIn = (folder: string) => quietly(() => JSON.parse(readText(`${folde
 
 /** Judges a script of package.json, in each package that has it. Gives whether any has. */
 export function judgePackageScript(shell: Shell, name: string, args: string[]): boolean {
-  const inCheckout = (folder: string) => upFrom(folder).filter((above) => isWithin(above, checkoutOf(shell, folder)));
+  const inCheckout = (folder: string) =>
+    ancestors(folder).filter((above) => isWithin(above, checkoutOf(shell, folder)));
   const packages = shell.folders.flatMap(
     (folder) => inCheckout(folder).find((at) => isFile(`${at}/package.json`)) ?? [],
   );
   const having = packages.filter((folder) => packageIn(folder)?.scripts?.[name]);
-  const passed = quoted(args[0] === '--' ? args.slice(1) : args);
+  const passed = asLine(args[0] === '--' ? args.slice(1) : args);
   for (const folder of having) {
     judgeTask({ ...shell, folders: [folder] }, { name, text: `${packageIn(folder).scripts[name]} ${passed}` });
   }

@@ -38,6 +38,8 @@ export const rowOf = <Row>(table: Record<Words, Row>, name: string): Row | undef
 /** The words in a name such as `lint:fix` or `spotlessApply`. */
 export const wordsIn = (name: string): string[] => list(name.replace(/(?<=[a-z])(?=[A-Z])|[\W_]/g, ' ').toLowerCase());
 
+export const asLine = (words: string[]): string => words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+
 /** One word that stands for several values, in the shell's own notation. `choices` takes it apart. */
 export const oneOf = (values: string[]): string => (values.length > 1 ? `{${values.join(',')}}` : (values[0] ?? ''));
 

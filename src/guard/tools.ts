@@ -9,6 +9,7 @@ import { isWithin } from './paths.ts';
 import { exists, lookUp, type Parsed, valuedOptionsOf } from './programs.ts';
 import { checkoutOf, leadsTo, locate, type Shell } from './shell.ts';
 import {
+  ADDS_TO_ROOT,
   FIXES,
   FORMATS,
   FORMATTED_FILES,
@@ -57,6 +58,7 @@ export function judgeTool(command: Parsed): void {
   if (fixes && !isRunner) reformat(inOwnMembers(command), name, args);
   else if (!rewrites && !fixes && lookUp(ONLY_CHECKS, command)) return;
   else if (lookUp(INSTALLS_SOFTWARE, command)) judgeSoftwareInstall(command);
+  else if (lookUp(ADDS_TO_ROOT, command)) change(shell, [`${checkoutOf(shell)}/package.json`]);
   else if (lookUp(INSTALLS_OR_UPDATES, command)) rewrite(inOwnMembers(command));
   else if (name === 'turbo') judgeTurbo(command);
   else if (isRunner) judgeRunner(command);
@@ -86,6 +88,7 @@ function inOwnMembers({ name, operands, values, has, shell }: Parsed): Shell {
 const OUTPUT_OPTION = /^(?:-o|--out(?:put)?(?:-?(file|path|dir|directory|folder))?)(?:=(.*))?$/is;
 /** To these, `-o` means something else. */
 const OTHER_O = 'jest mvn mvnw gradle gradlew strings nm od column ssh';
+const COMPILERS = 'go cc gcc g++ clang clang++ rustc';
 const LOOKS_LIKE_PATH = /^[^=,{]*(?:[\\/][^=,{]*|\.[a-z]\w*)$/i;
 
 /** A read-only role may not send a tool's output into the repository, but for a folder that git ignores. */
@@ -97,7 +100,7 @@ function judgeOutputs({ name, args, has, shell }: Parsed): void {
 
     for (const file of locate(shell, value).map((each) => leadsTo(shell, each))) {
       const isNamedFolder = isFolder(file) && !fits(value, 'json yaml xml html text');
-      const isPlace = kind !== '' || isNamedFolder || LOOKS_LIKE_PATH.test(value);
+      const isPlace = kind !== '' || fits(name, COMPILERS) || isNamedFolder || LOOKS_LIKE_PATH.test(value);
       const isInRepo = shell.limits.repos.some((repo) => isWithin(file, repo));
       if (!isSurelyFile && !(shell.limits.readOnly && isPlace && isInRepo)) continue;
 

@@ -4,6 +4,7 @@ import { readGitIndex } from '../codex/git-index.ts';
 import { gitFolders, type Place } from '../codex/place.ts';
 import { type Files, isFile } from '../disk/files.ts';
 import { fixedPart, isInside, withSlashes } from '../text/paths.ts';
+import { oneLine } from '../text/words.ts';
 import { type Area, findOtherAreas } from './areas.ts';
 import { audienceAt } from './audience.ts';
 import { type CiReading, ciFiles, isCiFile, readCi } from './checks/ci.ts';
@@ -168,7 +169,7 @@ export class Survey {
     );
     return followed(this.follower, statements).map(({ line, folder, file, sentence, outcome }) => ({
       ...{ command: line, folder: this.shown(folder), file: this.shown(file) },
-      ...{ sentence, isUnsafe: outcome.changes === true },
+      ...{ sentence: oneLine(sentence), isUnsafe: outcome.changes === true },
     }));
   }
 

@@ -1,7 +1,9 @@
 import { homedir } from 'node:os';
-import { dirname, relative, sep } from 'node:path';
+import { relative, sep } from 'node:path';
+import { withSlashes } from '../guard/disk.ts';
 
-export const withSlashes = (path: string): string => path.replaceAll(sep, '/');
+export { ancestors } from '../guard/paths.ts';
+export { withSlashes };
 
 /** Both paths are absolute and normalised. A folder counts as inside itself. */
 export const isInside = (folder: string, path: string): boolean =>
@@ -21,12 +23,6 @@ export const problemAt = (
   shownPath: string,
   { line, reason, remedy }: { line?: number; reason: string; remedy: string },
 ): string => `${withLine(shownPath, line)}: ${reason} ${remedy}`;
-
-/** The folder itself, then each one above it. */
-export function ancestors(folder: string): string[] {
-  const parent = dirname(folder);
-  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
-}
 
 export const isGlob = (path: string): boolean => /[*?{]/.test(path);
 

@@ -118,6 +118,8 @@ describe('git', () => {
      git worktree add .trees/new && git -C .trees/new switch -c topic
      cd .trees/side && git reset --hard`,
   );
+  denies('api', 'could destroy their work', 'git stash\ngit clean -fd');
+  denies('api', 'cannot follow', 'git $verb\ncat todo | xargs git');
   permits('releaser', 'git switch -c release\ngit stash -u && git stash pop');
   denies('releaser', 'You may also run: git switch', 'git reset --hard');
 });
@@ -138,6 +140,7 @@ describe('formatters', () => {
      make fmt
      make format
      make lint
+     sh scripts/format.sh
      cd packages/api && pnpm -w format
      npx turbo run lint
      npx prettier --write .
@@ -161,7 +164,7 @@ describe('formatters', () => {
      pnpm format:files packages/api/src/a.ts
      pnpm format:api
      pnpm format:py
-     sh scripts/format.sh
+     sh scripts/format.sh packages/api
      pnpm fmt && pnpm lint && pnpm build && pnpm loop && pnpm fix-data
      node scripts/format-report.js
      cargo fmt`,
@@ -171,7 +174,7 @@ describe('formatters', () => {
   permits('careful', 'pnpm format\nmake fmt\nnpx prettier --write "**/*.ts"\nruff check --fix');
   denies('careful', 'which is protected', 'gofmt -w .\nmake format\nsqlfluff fix\nnpx eslint --fix .');
   denies('strict', '`packages/site/b.ts`, which is protected', 'pnpm format\nnpm run lint:fix');
-  permits('strict', `make fmt\nnpx prettier --write . '!packages/site'\neslint --fix . --ignore-pattern b.ts`);
+  permits('strict', 'make fmt\nnpx prettier --write packages/api');
 });
 
 describe('installs', () => {
@@ -186,6 +189,8 @@ describe('installs', () => {
      npm --workspace=packages/site i zod
      yarn workspace web add zod`,
   );
+  denies('api', '`package.json`', 'cd packages/api && pnpm add -w zod\nyarn add -W zod');
+  permits('api', 'pnpm -w install');
   permits('api', 'pnpm --filter api add zod\nnpm i zod -w @shop/api\npnpm -r install\npnpm --filter web test');
 });
 
@@ -211,7 +216,13 @@ describe('a read-only role', () => {
      tsc --outDir d
      npm run bundle -- --out-dir d
      go build -o cmd/app ./cmd
+     go build -o app ./cmd
      tool --output .env
+     python3 -c "import subprocess as sp; sp.run('git add -A'.split())"
+     python3 -c "import subprocess, sys; subprocess.run([sys.executable, '-m', 'black', '.'])"
+     find . -name __pycache__ -o -name '*.py' -delete
+     find . -name __pycache__ -prune -o -type f -delete
+     find . ! '(' -name __pycache__ -o -name '*.pyc' ')' -delete
      python3 -c "import subprocess; subprocess.run(['git', 'commit', '-m', text], check=True)"
      python3 -c "import os; os.system('rm Makefile')"
      node -e "require('child_process').execSync('npm install', { stdio: 'inherit' })"
@@ -246,6 +257,9 @@ describe('a read-only role', () => {
      rm -rf packages/api/__pycache__ .pytest_cache node_modules/.cache
      find . -type d -name __pycache__ -prune -exec rm -rf {} +
      find packages -name '*.pyc' -delete
+     find . '(' -name __pycache__ -o -name .pytest_cache ')' -exec rm -rf {} +
+     find . -maxdepth 4 -name __pycache__ -not -path './.venv/*' | xargs rm -rf
+     find . -path ./node_modules -prune -o -name __pycache__ -exec rm -rf {} +
      python3 -c "import shutil; shutil.rmtree('__pycache__')"`,
   );
   test.each(['python -m pip install --user x', 'python -m playwright install'])('is told why not %s', (command) => {

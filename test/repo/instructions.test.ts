@@ -68,6 +68,22 @@ describe('the commands in those files', () => {
     expect((await (await survey(FILES)).checksFor()).unsafeChecks).toEqual([{ command: 'make lint', folder: '.' }]);
   });
 
+  test.each(['\n', '\r\n'])('come with the whole of a wrapped sentence', async (end) => {
+    const lines = [
+      '# Tests',
+      'On a laptop, never run',
+      '`make test`, which wipes',
+      'the database.',
+      '- Run `go vet ./...`',
+      '- Rest',
+    ];
+    const found = await survey({ ...FILES, 'AGENTS.md': lines.join(end) });
+    expect((await found.commandsInFiles(['AGENTS.md'])).map(({ sentence }) => sentence)).toEqual([
+      'On a laptop, never run `make test`, which wipes the database.',
+      '- Run `go vet ./...`',
+    ]);
+  });
+
   test('come with their sentences and the tools behind them', async () => {
     const found = await survey(FILES);
     expect(await found.commandsInFiles(['AGENTS.md'])).toMatchObject([

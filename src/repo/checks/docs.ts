@@ -1,15 +1,16 @@
 // The command lines that a repo's docs hold, each with the folder that it is run in.
 import { withoutRegions } from '../../edit/regions.ts';
+import { wordsIn } from '../../guard/text.ts';
 import { markdownParts } from '../../text/fences.ts';
 import { resolveIn, type Tree } from '../tree.ts';
-import { readName, wordsIn } from './names.ts';
+import { readName } from './names.ts';
 import { toolOf } from './tools.ts';
 
 export interface Statement {
   line: string;
   folder: string;
   file: string;
-  /** The words around it, on one line. */
+  /** The words around it. */
   sentence: string;
   /** The line alone does not tell all: its folder is unknown, or in CI it has a condition or variables. */
   isConditional?: boolean;
@@ -20,6 +21,10 @@ const MAX_LINE = 300;
 const SHELL_FENCE = /^(|sh|bash|shell|zsh|console|terminal|text|txt|powershell|pwsh)$/i;
 const ABOUT_DEVELOPMENT = /test|lint|check|develop|contribut|quality|hacking|テスト|開発|测试|开发/i;
 const SAYS_RUN = /\b(run|runs|running|execute|before)\b|実行|运行|执行/i;
+/** Any other line break wraps a sentence, whose "Never run" may stand on the line above its command. */
+const TRUE_BREAK = /\n(?<=(?:[.!?:。]\s?|^#.*|^\s?)\n)|\n(?=\s?$|[ \t]*(?:[-*+#|]+|\d+[.)]) )/m;
+
+const linesOf = (sentence: string) => sentence.split('\n').map((line) => ({ line, sentence }));
 
 const mayCheck = (line: string): boolean =>
   readName(line).kind !== undefined || wordsIn(line).some((word) => toolOf(word)?.does || /^[rm]ake$/.test(word));
@@ -46,7 +51,7 @@ export function statementsIn(tree: Tree, script: string, start: string, file: st
   });
 }
 
-function statementsInProse(tree: Tree, line: string, folder: string, file: string): Statement[] {
+function statementsInProse(tree: Tree, line: string, sentence: string, folder: string, file: string) {
   const isIndentedCode = /^( {3,}|\t)[$a-z.][^`]*$|^\$ /.test(line);
   if (isIndentedCode) return statementsIn(tree, line, folder, file);
 
@@ -54,7 +59,7 @@ function statementsInProse(tree: Tree, line: string, folder: string, file: strin
   // One word in backticks is mostly the name of a tool or a file.
   const isCommand = (code: string) => /^\.\/| /.test(code) || SAYS_RUN.test(line);
   const statements = spans.filter(isCommand).flatMap((code) => statementsIn(tree, code, folder, file));
-  return statements.map((statement) => ({ ...statement, sentence: line.trim() }));
+  return statements.map((statement) => ({ ...statement, sentence }));
 }
 
 /** Those outside our own block. A README is mostly about using the product, so only its parts on development count. */
@@ -70,13 +75,13 @@ export function statementsInDoc(tree: Tree, file: string, folder: string): State
       const introduced = (one: Statement) => ({ ...one, sentence: `${lastProse} ${one.sentence}`.trim() });
       statements.push(...statementsIn(tree, text, folder, file).slice(0, MAX_STATEMENTS).map(introduced));
     }
-    for (const line of isCode ? [] : text.split('\n')) {
+    for (const { line, sentence } of isCode ? [] : text.split(TRUE_BREAK).flatMap(linesOf)) {
       const level = /^#+(?= )/.exec(line)?.[0].length;
       const endsSection = level !== undefined && level <= (wantedLevel ?? level);
       if (endsSection) wantedLevel = level > 1 && ABOUT_DEVELOPMENT.test(line) ? level : undefined;
-      if (line.trim()) lastProse = line.trim();
+      if (line.trim()) lastProse = sentence;
       if (wantedLevel === undefined || statements.length >= MAX_STATEMENTS) continue;
-      statements.push(...statementsInProse(tree, line, folder, file));
+      statements.push(...statementsInProse(tree, line, sentence, folder, file));
     }
   }
   return statements.slice(0, MAX_STATEMENTS);

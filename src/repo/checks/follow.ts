@@ -1,12 +1,13 @@
 // Follows a command through tasks, their prerequisites, workspace members and shell scripts, to all that it runs.
 import { commandsIn, type ShellCommand, type Unwrapped, unwrap } from '../../guard/ask.ts';
+import { asLine } from '../../guard/text.ts';
 import { E2E_FOLDER, type Projects } from '../projects.ts';
 import type { StackId } from '../stacks.ts';
 import { cached, nameOf, parentOf, resolveIn, stringsOf, type Tree } from '../tree.ts';
 import { callOf, type TaskCall } from './calls.ts';
 import { type CheckKind, ownVerb, readName, type TaskName } from './names.ts';
 import { RUNNERS } from './runners.ts';
-import { asLine, canFail, isHousekeeping, mayRewrite, needsPerson, scriptOf, soundsChanging, writes } from './steps.ts';
+import { canFail, isHousekeeping, mayRewrite, needsPerson, scriptOf, soundsChanging, writes } from './steps.ts';
 import { type TaskFile, TaskFiles, tasksCalled } from './task-files.ts';
 import { type Tool, toolName, toolOf, usesOf } from './tools.ts';
 

@@ -1,4 +1,5 @@
 // What the name of a script, a target or a file says that it does.
+import { wordsIn } from '../../guard/text.ts';
 
 /** `any` checks something, and its name does not say what: `verify`, `ci`. */
 export type CheckKind = 'test' | 'lint' | 'types' | 'format' | 'any' | 'build' | 'e2e';
@@ -42,12 +43,6 @@ export interface TaskName {
   isPart: boolean;
   isOtherJob: boolean;
 }
-
-export const wordsIn = (name: string): string[] =>
-  name
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .match(/[a-z0-9]+/g) ?? [];
 
 const CHECK_WORDS = new Set(KIND_WORDS.flatMap(([kind, words]) => (kind === 'build' ? [] : words)));
 

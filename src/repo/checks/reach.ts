@@ -1,8 +1,10 @@
 // Which projects a command checks.
+
+import { wordsIn } from '../../guard/text.ts';
 import type { Project, Projects } from '../projects.ts';
 import { isWithin, nameOf } from '../tree.ts';
 import type { Outcome, Run } from './follow.ts';
-import { type CheckKind, wordsIn } from './names.ts';
+import type { CheckKind } from './names.ts';
 
 export class Reach {
   private readonly owners = new WeakMap<Run, Project[]>();

@@ -1,5 +1,6 @@
 // The checks that a repo states in its docs, its CI, its tasks and its scripts.
 import { unwrap } from '../../guard/ask.ts';
+import { wordsIn } from '../../guard/text.ts';
 import { managersIn, packageManager, pythonPrefix } from '../managers.ts';
 import type { Project } from '../projects.ts';
 import { STACKS } from '../stacks.ts';
@@ -9,7 +10,7 @@ import type { CiReading } from './ci.ts';
 import { statementsInDoc } from './docs.ts';
 import type { Follower, Outcome } from './follow.ts';
 import { type FollowedStatement, followed } from './instructions.ts';
-import { type CheckKind, readName, type TaskName, wordsIn } from './names.ts';
+import { type CheckKind, readName, type TaskName } from './names.ts';
 import { quotable } from './quote.ts';
 import { RUNNER_IDS, RUNNERS, scriptCommand } from './runners.ts';
 import { scriptOf } from './steps.ts';

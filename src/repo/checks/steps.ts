@@ -1,5 +1,6 @@
 // What one command of a script tells, wherever it runs.
 import { readOnlyDenial, type ShellCommand, type Unwrapped } from '../../guard/ask.ts';
+import { asLine } from '../../guard/text.ts';
 import { cached } from '../tree.ts';
 import { toolOf } from './tools.ts';
 
@@ -24,8 +25,6 @@ export function isHousekeeping(words: string[]): boolean {
   const onlyTells = words.at(-1) === '--version' || words.at(-1) === '--help';
   return program === '' || HOUSEKEEPING.has(program) || prepares || onlyTells;
 }
-
-export const asLine = (words: string[]): string => words.map((word) => `'${word.replaceAll("'", '')}'`).join(' ');
 
 const verdicts = new Map<string, boolean>();
 
