@@ -50,6 +50,30 @@ export async function foundChecks(setup: Setup, places: string[] = []): Promise<
 const bearsOn = (folder: string, places: string[]): boolean =>
   places.length === 0 || /^[./]+$/.test(folder) || places.some((place) => overlap(folder, fixedPart(place)));
 
+function isDenied({ place }: Setup, role: StoredRole, line: string): boolean {
+  const where = place.scope === 'project' ? { root: place.target } : {};
+  return denialFor({ ...role, readOnly: role.isReadOnly }, line, where) !== undefined;
+}
+
+/** Those that the user chose for a role, whether or not its guard lets it run them. */
+export const chosenChecks = ({ checks, checksIn, unsafeChecks }: RoleChecks): string[] =>
+  checksIn.length > 0 ? checks : [...checks, ...unsafeChecks];
+
+/** No role is offered a check that its guard denies. A chosen one is kept aside, for when its limits change. */
+export function withinLimits<Role extends StoredRole>(setup: Setup, role: Role): Role {
+  if (role.checksFrom === 'repo') return role;
+  const chosen = chosenChecks(role);
+  const denied = chosen.filter((line) => isDenied(setup, role, line));
+  const checks = chosen.filter((line) => !denied.includes(line));
+  return { ...role, checks, unsafeChecks: role.checksIn.length > 0 ? [...role.unsafeChecks, ...denied] : denied };
+}
+
+/** Names those of the `given` checks that the role is not offered. */
+export const deniedNotices = ({ name, unsafeChecks }: StoredRole, given: string[] = []): string[] =>
+  unsafeChecks
+    .filter((line) => given.includes(line))
+    .map((line) => `The guard denies ${codeSpan(line)} to ${name}, so it is not among its checks. --allow lets it.`);
+
 /**
  * The checks for a role, or with no role for the whole team: of those that the user `chose` for the team, or else what
  * the repo has.
@@ -58,15 +82,11 @@ export async function repoChecks(setup: Setup, role?: StoredRole, chosen?: strin
   const places = role ? placesOf(role) : [];
   if (chosen) return { ...NO_CHECKS, checks: chosen.filter((line) => bearsOn(parseCheck(line).folder, places)) };
 
-  // The guard makes an exception for a role's checks. Only the user's choice may need one.
-  // The survey has followed each command already, so the guard need not read the repo again.
-  const limits = { ...role, readOnly: role?.isReadOnly };
-  const isAllowed = (line: string) => !role || denialFor(limits, line) === undefined;
   const { checks, checksIn, unsafeChecks } = await foundChecks(setup, places);
   const onlyReads = role !== undefined && role.kind !== 'worker';
   const unsafe = onlyReads ? unsafeChecks.filter(({ command }) => !role.allow?.includes(command)) : [];
   return {
-    checks: checks.map(checkLine).filter(isAllowed),
+    checks: checks.map(checkLine).filter((line) => !role || !isDenied(setup, role, line)),
     checksIn,
     unsafeChecks: unsafe.map(checkLine),
   };
@@ -88,8 +108,9 @@ export async function sandboxVariablesFor(setup: Setup, { checks, checksIn }: Ro
   return [...new Set(tools.flatMap(({ sandbox }) => sandbox?.variable ?? []))].sort();
 }
 
-/** The role with the variables that its checks need. Where part of the repo cannot be seen today, it loses none. */
-export async function withSandboxVariables<Role extends StoredRole>(setup: Setup, role: Role): Promise<Role> {
+/** The role with the checks that it may run, and their variables. It loses none where part of the repo is unseen. */
+export async function withSandboxVariables<Role extends StoredRole>(setup: Setup, given: Role): Promise<Role> {
+  const role = withinLimits(setup, given);
   const found = await sandboxVariablesFor(setup, role, placesOf(role));
   const mayLoseOne = hasChecks(role) && role.sandboxVariables.some((variable) => !found.includes(variable));
   if (!mayLoseOne) return { ...role, sandboxVariables: found };

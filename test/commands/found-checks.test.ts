@@ -72,6 +72,23 @@ test.each([
   expect(offered.filter((line) => denialFor({ readOnly: true }, line, { root: box.project }))).toEqual([]);
 });
 
+test('a chosen check is offered only to the roles whose guard lets it run', async () => {
+  const box = sandbox({
+    'package.json': scripts({ test: 'jest', lint: 'eslint --fix .' }),
+    'api/a.js': '',
+    'b.js': '',
+  });
+  await box.json(['init', '--check', 'npm test', '--check', 'npm run lint', '--yes']);
+  await box.json(['add', 'api', '--kind', 'worker', '--path', 'api', '--yes']);
+  const isOffered = (name) => /^ +- .*`npm run lint`/m.test(textOf(box, name));
+  expect(['worker', 'reviewer', 'api'].map(isOffered)).toEqual([true, false, false]);
+  expect(notesOf(box, 'reviewer', 'check')).toEqual(['npm test']);
+  expect((await box.json(['update', '--yes'])).changes).toEqual([]);
+
+  await box.json(['edit', 'api', '--clear', 'path', '--yes']);
+  expect(isOffered('api')).toBe(true);
+});
+
 describe('what cannot be read', () => {
   const conflicted = (text) => `<<<<<<< HEAD\n${text}\n=======\n${text}\n>>>>>>> other\n`;
   const CI = '.github/workflows/ci.yml';
