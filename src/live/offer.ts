@@ -5,7 +5,7 @@ import type { Codex } from '../codex/catalog.ts';
 import { BUILT_IN_ROLES, type Definition } from '../codex/roles.ts';
 import { readIfPossible } from '../disk/files.ts';
 import { writeWithFolders } from './mirror.ts';
-import { type ModelItem, type ModelRequest, type Script, toolsIn } from './scripted-model.ts';
+import { type ModelItem, type ModelRequest, toolsIn } from './scripted-model.ts';
 import { type CopyTurn, runTurn, type Trial } from './turn.ts';
 
 /** The tool with which the parent spawns, as Codex describes it to the model. */
@@ -32,15 +32,6 @@ function findSpawnTool(request: ModelRequest): SpawnTool | undefined {
     return { namespace: group.tools && group.name, namesTasks: 'task_name' in properties, listing };
   }
   return undefined;
-}
-
-/** A parent that only looks at its spawn tool. Some models get that tool only once they search for it. */
-function lookScript(found: (tool: SpawnTool) => void): Script {
-  return (request) => {
-    const tool = findSpawnTool(request);
-    if (tool) found(tool);
-    return tool || request.step > 0 ? undefined : [SEARCH];
-  };
 }
 
 /** The custom roles in the listing. A built-in name counts only where it comes with a description of the user's. */
@@ -72,10 +63,11 @@ function copyAccountCatalog({ setup: { files, place }, mirror }: Trial): string 
 
 async function offerWith(trial: Trial, catalog: string | undefined): Promise<RoleOffer> {
   let tool: SpawnTool | undefined;
-  const script = lookScript((found) => {
-    tool = found;
+  const turn = await runTurn(trial, { catalog }, (request) => {
+    tool = findSpawnTool(request) ?? tool;
+    // Some models get that tool only once they search for it.
+    return tool || request.step > 0 ? undefined : [SEARCH];
   });
-  const turn = await runTurn(trial, { catalog }, script);
   return { ...turn, tool, catalog };
 }
 

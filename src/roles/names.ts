@@ -42,16 +42,16 @@ export function freeName(names: string[], taken: Set<string>): string {
   return name;
 }
 
+export const noSuchRole = (name: string, known: string[]): Failure =>
+  new Failure(`There is no role named "${name}" here.${didYouMean(name, known)} ${command('list')} shows the roles.`);
+
 /** Every definition of these names in the target, so that a forgotten twin does not take over. */
 export function namedDefinitions(setup: Setup, names: string[]): Definition[] {
   const own = targetDefinitions(setup);
   const known = new Set(own.map(intendedName));
   for (const name of names.filter((asked) => !known.has(asked))) {
     const elsewhere = setup.roles.find((role) => role.name === name);
-    if (!elsewhere)
-      throw new Failure(
-        `There is no role named "${name}" here.${didYouMean(name, [...known])} ${command('list')} shows the roles.`,
-      );
+    if (!elsewhere) throw noSuchRole(name, [...known]);
     const way = elsewhere.layer.scope === 'project' ? `--cwd ${showPath(dirname(elsewhere.layer.folder))}` : '--global';
     throw new Failure(`${name} belongs to ${elsewhere.layer.folder}. Use ${way} to change it.`);
   }

@@ -1,6 +1,5 @@
-import { delimiter, isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { pathOutsideProject } from '../codex/install.ts';
 import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
 import { type Role, sourceOf } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
@@ -12,14 +11,8 @@ import { quoted } from '../text/encode.ts';
 import { listed } from '../text/words.ts';
 import type { Confinement } from './confinement.ts';
 import { fitsInArgument } from './overrides.ts';
+import { withheldFolders } from './preflight.ts';
 import { writesInProject } from './scratch.ts';
-
-/** Such as an activated virtual environment. Codex must not find programs there, but a sandboxed command may. */
-function withheldFolders({ files, place }: Setup): string[] {
-  const kept = pathOutsideProject(place).split(delimiter);
-  const all = new Set((process.env.PATH ?? '').split(delimiter));
-  return [...all].filter((folder) => isAbsolute(folder) && !kept.includes(folder) && isFolder(files, folder));
-}
 
 /** The role's settings, as they would be without the checks that cannot run in this sandbox. */
 async function withRunnableChecks(setup: Setup, role: Role, { sandbox, hasScratch }: Confinement): Promise<TomlTable> {
@@ -52,7 +45,7 @@ function aboutSandbox({ files, place }: Setup, { sandbox, hasScratch, unopened }
 export async function instructionsFor(setup: Setup, role: Role, confinement: Confinement): Promise<string> {
   const settings = await withRunnableChecks(setup, role, confinement);
   const own = stringAt(settings, INSTRUCTIONS_KEY) ?? stringAt(setup.config, INSTRUCTIONS_KEY);
-  const folders = withheldFolders(setup);
+  const folders = withheldFolders(setup.place).filter((folder) => isFolder(setup.files, folder));
   const situation = [
     'You are a subagent, started from the command line: the user stands in for the main agent.',
     'Nobody can answer a question, and your last message is all that the user gets. Delegate nothing.',

@@ -1,6 +1,6 @@
 // Settles with Codex, before the model acts, how a run is started and what is then in force.
 
-import { type Ask, NoAnswer, withAppServer } from '../codex/app-server.ts';
+import type { Ask } from '../codex/app-server.ts';
 import { type Install, isOlder } from '../codex/install.ts';
 import { INSTRUCTIONS_KEY, MODEL_KEY } from '../codex/keys.ts';
 import { trustOf } from '../codex/layers.ts';
@@ -9,8 +9,7 @@ import type { Setup } from '../codex/setup.ts';
 import { isTable, stringsAt, type TomlValue, tableAt, valueAt } from '../disk/toml.ts';
 import { Failure } from '../errors.ts';
 import { listed } from '../text/words.ts';
-import { processFailure } from './failures.ts';
-import { askLoaded, askThread, type Loaded, type Thread } from './in-force.ts';
+import { askThread, consult, type Loaded, OFFLINE, type Thread } from './in-force.ts';
 import { NO_LIMITS, type RunLimits } from './limits.ts';
 import { mcpOverrides } from './mcp.ts';
 import { type Overrides, overrideArgs, type Value } from './overrides.ts';
@@ -21,8 +20,6 @@ import { scratchVariables } from './scratch.ts';
 const FIRST_TO_LEAVE_TRUST = '0.169.0';
 const ENVIRONMENT = 'shell_environment_policy';
 const SANDBOX_TYPES: Record<Sandbox, string> = { 'read-only': 'readOnly', 'workspace-write': 'workspaceWrite' };
-/** With plugins on, Codex would fetch their catalog as it starts. */
-const OFFLINE: Overrides = { 'features.plugins': false };
 const MAY_LEAVE_SANDBOX =
   'Nothing was run, since it could not be kept in its sandbox. ' +
   "An administrator's policy has a model review requests to leave it (`approvals_reviewer`), which may grant them.";
@@ -112,10 +109,9 @@ function holds(way: Way, sandbox: Sandbox, thread: Thread, before: Thread): bool
   return isAsAsked && (hasNetwork(before) || !hasNetwork(thread));
 }
 
-async function settle(ask: Ask, setup: Setup, wanted: Wanted): Promise<Confinement> {
+async function settle(ask: Ask, loaded: Loaded, setup: Setup, wanted: Wanted): Promise<Confinement> {
   const { install, sandbox, limits = NO_LIMITS, scratch, signal } = wanted;
   const isReadOnly = sandbox === 'read-only';
-  const loaded = await askLoaded(ask, setup.place.here);
   await requireSignIn(setup.place, loaded.config, install, signal);
   const plain = { setup, loaded, thread: await askThread(ask, loaded, { overrides: {} }) };
   const { ways, refusal } = isReadOnly ? readOnlyWays(plain) : writingWays(plain, limits);
@@ -183,11 +179,5 @@ async function settle(ask: Ask, setup: Setup, wanted: Wanted): Promise<Confineme
 }
 
 /** Throws a `Failure` where the run cannot have that sandbox, or would be more open than plain Codex is there. */
-export async function confine(setup: Setup, wanted: Wanted): Promise<Confinement> {
-  const start = { ...startOptions(setup.place), args: overrideArgs(OFFLINE), signal: wanted.signal };
-  try {
-    return await withAppServer(wanted.install, start, (ask) => settle(ask, setup, wanted));
-  } catch (error) {
-    throw error instanceof NoAnswer ? processFailure(setup, error.ending) : error;
-  }
-}
+export const confine = (setup: Setup, wanted: Wanted): Promise<Confinement> =>
+  consult(setup, wanted, (ask, loaded) => settle(ask, loaded, setup, wanted));

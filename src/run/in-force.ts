@@ -1,9 +1,16 @@
 // What is in force in a folder, as Codex itself tells it. It knows of policy that is in no file, and how its release
 // settles a conflict. No model is called.
 
-import type { Ask } from '../codex/app-server.ts';
+import { type Ask, NoAnswer, withAppServer } from '../codex/app-server.ts';
+import type { Install } from '../codex/install.ts';
+import type { Setup } from '../codex/setup.ts';
 import { mergeTables, type TomlTable, tableAt } from '../disk/toml.ts';
-import type { Overrides } from './overrides.ts';
+import { processFailure } from './failures.ts';
+import { type Overrides, overrideArgs } from './overrides.ts';
+import { startOptions } from './preflight.ts';
+
+/** With plugins on, Codex would fetch their catalog as it starts. */
+export const OFFLINE: Overrides = { 'features.plugins': false };
 
 /** One layer that Codex has loaded. */
 export interface LoadedLayer {
@@ -57,7 +64,7 @@ interface ConfigAnswer {
 /** Codex gives every key that it knows, the unset ones as null. */
 const asTable = (value: object): TomlTable => JSON.parse(JSON.stringify(value), (_key, own) => own ?? undefined);
 
-export async function askLoaded(ask: Ask, cwd: string): Promise<Loaded> {
+async function askLoaded(ask: Ask, cwd: string): Promise<Loaded> {
   const answer = await ask<ConfigAnswer>('config/read', { cwd, includeLayers: true });
   const [{ requirements }, profiles] = await Promise.all([
     ask<{ requirements?: { featureRequirements?: object | null } | null }>('configRequirements/read'),
@@ -75,6 +82,20 @@ export async function askLoaded(ask: Ask, cwd: string): Promise<Loaded> {
     enforced: [...managed, required].reduce(mergeTables),
     allowedProfiles: profiles.data.filter(({ allowed }) => allowed).map(({ id }) => id),
   };
+}
+
+/** Lets `use` put its questions to a Codex that is started in `setup.place.here`. */
+export async function consult<T>(
+  setup: Setup,
+  { install, signal }: { install: Install; signal: AbortSignal },
+  use: (ask: Ask, loaded: Loaded) => Promise<T>,
+): Promise<T> {
+  const start = { ...startOptions(setup.place), args: overrideArgs(OFFLINE), signal };
+  try {
+    return await withAppServer(install, start, async (ask) => use(ask, await askLoaded(ask, start.cwd)));
+  } catch (error) {
+    throw error instanceof NoAnswer ? processFailure(setup, error.ending) : error;
+  }
 }
 
 /** Starts a thread that takes no turn, leaves no log and starts no MCP server. */

@@ -3,7 +3,7 @@
 import { isTable, mergeTables, stringAt, type TomlTable, tableAt, valueAt } from '../disk/toml.ts';
 import { Failure } from '../errors.ts';
 import type { Loaded } from './in-force.ts';
-import type { Overrides } from './overrides.ts';
+import { type Overrides, replacedIn } from './overrides.ts';
 
 const DEFAULT_APPROVAL = 'default_tools_approval_mode';
 const APPROVAL_KEYS = [DEFAULT_APPROVAL, 'approval_mode'];
@@ -13,16 +13,11 @@ const ONLY_READING = 'writes';
 const APPS_SERVER = 'codex_apps';
 
 /** The approvals in this table that let a writing tool through, each replaced by one that does not. */
-function approvalsTakenBack(table: TomlTable): TomlTable {
-  const entries = Object.entries(table).flatMap(([key, value]) => {
-    if (!isTable(value)) {
-      return APPROVAL_KEYS.includes(key) && (value === 'approve' || value === 'auto') ? [[key, ONLY_READING]] : [];
-    }
-    const below = approvalsTakenBack(value);
-    return Object.keys(below).length > 0 ? [[key, below]] : [];
-  });
-  return Object.fromEntries(entries);
-}
+const approvalsTakenBack = (table: TomlTable): TomlTable =>
+  replacedIn(
+    table,
+    (value, key) => APPROVAL_KEYS.includes(key) && (value === 'approve' || value === 'auto') && ONLY_READING,
+  );
 
 const approvesWriting = (table: TomlTable): boolean => Object.keys(approvalsTakenBack(table)).length > 0;
 

@@ -1,3 +1,4 @@
+import { isTable, type TomlTable } from '../disk/toml.ts';
 import { quoted } from '../text/encode.ts';
 
 export type Value = string | boolean | Value[] | { [key: string]: Value };
@@ -28,4 +29,14 @@ export function fitsInArgument(text: string, program: string, platform: string =
   const mostOnWindows = /\.cmd$/i.test(program) ? 3000 : 24_000;
   const most = platform === 'win32' ? mostOnWindows : 120_000;
   return text.length <= most && Buffer.byteLength(toml(text)) <= most;
+}
+
+/** Overrides for those values of a table, at any depth, for which `replacementOf` gives another. */
+export function replacedIn(table: TomlTable, replacementOf: (value: unknown, key: string) => string | false) {
+  const replaced: Record<string, Value> = {};
+  for (const [key, value] of Object.entries(table)) {
+    const own = isTable(value) ? replacedIn(value, replacementOf) : replacementOf(value, key);
+    if (own && Object.keys(own).length > 0) replaced[key] = own;
+  }
+  return replaced;
 }

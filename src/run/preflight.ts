@@ -1,4 +1,5 @@
 import { accessSync, constants } from 'node:fs';
+import { delimiter, isAbsolute } from 'node:path';
 import type { Codex } from '../codex/catalog.ts';
 import { type Install, isUnsupported, OLDEST_SUPPORTED, pathOutsideProject } from '../codex/install.ts';
 import type { Place } from '../codex/place.ts';
@@ -59,6 +60,13 @@ export const startOptions = (place: Place) => ({
     NoDefaultCurrentDirectoryInExePath: '1',
   },
 });
+
+/** What that leaves out of PATH, such as an activated virtual environment. A sandboxed command may use it. */
+export function withheldFolders(place: Place): string[] {
+  const kept = pathOutsideProject(place).split(delimiter);
+  const all = new Set((process.env.PATH ?? '').split(delimiter));
+  return [...all].filter((folder) => isAbsolute(folder) && !kept.includes(folder));
+}
 
 /** Asked offline: `codex exec` itself finds out only from the provider, after many attempts. */
 export async function requireSignIn(

@@ -2,18 +2,22 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { isTable, mergeTables, stringAt, type TomlTable, type TomlValue, tableAt } from '../disk/toml.ts';
-import type { Value } from './overrides.ts';
 
 export const READ_ONLY = ':read-only';
 export const WORKSPACE = ':workspace';
 export const FULL_ACCESS = ':danger-full-access';
 
+export const WORKSPACE_PATHS = {
+  ':root': 'read',
+  ':workspace_roots': { '.': 'write' },
+  ':slash_tmp': 'write',
+  ':tmpdir': 'write',
+};
+
 /** Only what they open: that `.git` and the like stay read-only bears on nothing here. */
 const BUILT_IN: TomlTable = {
   [READ_ONLY]: { filesystem: { ':root': 'read' } },
-  [WORKSPACE]: {
-    filesystem: { ':root': 'read', ':workspace_roots': { '.': 'write' }, ':slash_tmp': 'write', ':tmpdir': 'write' },
-  },
+  [WORKSPACE]: { filesystem: WORKSPACE_PATHS },
   [FULL_ACCESS]: { filesystem: { ':root': 'write' } },
 };
 
@@ -54,14 +58,4 @@ export function readsNoMore(other: TomlTable, profile: TomlTable): boolean {
     own.open.every((place) => theirs.open.includes(place)) &&
     theirs.banned.every((place) => own.banned.includes(place))
   );
-}
-
-/** Entries for a profile that extends this `filesystem` table, which turn each place that it may write to reading. */
-export function writesTakenBack(filesystem: TomlTable): Record<string, Value> {
-  const entries = Object.entries(filesystem).flatMap(([path, access]) => {
-    if (!isTable(access)) return access === 'write' ? [[path, 'read']] : [];
-    const below = writesTakenBack(access);
-    return Object.keys(below).length > 0 ? [[path, below]] : [];
-  });
-  return Object.fromEntries(entries);
 }

@@ -8,12 +8,12 @@ import { requireReadableConfigs, type Setup } from '../codex/setup.ts';
 import { isTable, stringAt, valueAt } from '../disk/toml.ts';
 import { Failure } from '../errors.ts';
 import { conflictIn } from '../footprint/unread.ts';
-import { intendedName } from '../roles/names.ts';
+import { intendedName, noSuchRole } from '../roles/names.ts';
 import { SETTING_KEYS, SWITCH_KEYS } from '../roles/settings.ts';
 import { command } from '../text/command.ts';
 import { shellWord } from '../text/encode.ts';
 import { problemAt, showPath } from '../text/paths.ts';
-import { didYouMean, listed, someOf } from '../text/words.ts';
+import { listed } from '../text/words.ts';
 import type { Overrides, Value } from './overrides.ts';
 
 /** Why Codex drops a definition of this name, if it drops one. */
@@ -36,10 +36,10 @@ export function findRole(setup: Setup, name: string): Role {
   if (BUILT_IN_ROLES.includes(name)) {
     throw new Failure(`${name} is built into Codex, and only custom roles can be run. ${command('add')} makes one.`);
   }
-  const names = setup.roles.map((own) => own.name);
-  const hint =
-    didYouMean(name, names) || (names.length > 0 ? ` There is ${someOf(names)}.` : ` ${command('add')} makes one.`);
-  throw new Failure(`There is no role named "${name}" here.${hint}`);
+  throw noSuchRole(
+    name,
+    setup.roles.map((own) => own.name),
+  );
 }
 
 /** The command that changes what this role pins. */

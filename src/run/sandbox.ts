@@ -13,7 +13,7 @@ import { Failure } from '../errors.ts';
 import { isInside, showPath } from '../text/paths.ts';
 import type { Loaded, Thread, ThreadRequest } from './in-force.ts';
 import { cannotHold, pathEntries, type RunLimits } from './limits.ts';
-import type { Value } from './overrides.ts';
+import { replacedIn, type Value } from './overrides.ts';
 import {
   bansReading,
   FULL_ACCESS,
@@ -23,7 +23,6 @@ import {
   readsNoMore,
   WORKSPACE,
   wholeProfile,
-  writesTakenBack,
 } from './profiles.ts';
 
 export type Sandbox = 'read-only' | 'workspace-write';
@@ -59,7 +58,7 @@ const definitionOf = ({ setup, loaded }: Plain, name: string): TomlTable | undef
   wholeProfile({ ...tableAt(loaded.config, 'permissions'), ...tableAt(setup.requirements, 'permissions') }, name);
 
 /** A profile for this run alone. Tables of one name are merged, so no config may be able to guess the name. */
-function ownProfile(parent: string, filesystem: Record<string, Value>, hasNetwork: boolean): Way {
+export function ownProfile(parent: string, filesystem: Record<string, Value>, hasNetwork: boolean) {
   const profile = `run-${randomUUID()}`;
   const definition = { extends: parent, filesystem, network: { enabled: hasNetwork } };
   return { profile, overrides: { default_permissions: profile, [`permissions.${profile}`]: definition } };
@@ -109,7 +108,8 @@ export function readOnlyWays(plain: Plain): Ways {
   const theirs = definitionOf(plain, parent);
   const { allowing, needsBan, ban, ignoresRules } = holdRules(plain);
 
-  const own = ownProfile(parent, { ...writesTakenBack(tableAt(theirs ?? {}, 'filesystem')), ...ban }, false);
+  const closed = replacedIn(tableAt(theirs ?? {}, 'filesystem'), (access) => access === 'write' && 'read');
+  const own = ownProfile(parent, { ...closed, ...ban }, false);
   const keepsBans = (other: string) => {
     const definition = definitionOf(plain, other);
     return other === parent || (definition !== undefined && theirs !== undefined && readsNoMore(definition, theirs));
@@ -153,6 +153,13 @@ function whyReadOnly(plain: Plain): string {
   );
 }
 
+/** What the older `sandbox_workspace_write` settings add to the workspace profile, or take from it. */
+export const legacyEntries = (sandbox: Omit<Thread['sandbox'], 'type'>): Record<string, Value> => ({
+  ...Object.fromEntries((sandbox.writableRoots ?? []).map((root) => [root, 'write'])),
+  ...(sandbox.excludeSlashTmp && { ':slash_tmp': 'read' }),
+  ...(sandbox.excludeTmpdirEnvVar && { ':tmpdir': 'read' }),
+});
+
 /** What plain Codex opens beside the workspace, less what the role must not change. */
 function limitedWay(plain: Plain, parent: string, limits: RunLimits): Way {
   const { files, place } = plain.setup;
@@ -165,9 +172,11 @@ function limitedWay(plain: Plain, parent: string, limits: RunLimits): Way {
   const otherRoots = limits.paths.length > 0 ? [] : (sandbox.writableRoots ?? []);
   const isClosed = (root: string) => Object.keys(entries).some((own) => entries[own] === 'read' && isInside(own, root));
   const filesystem = {
-    ...Object.fromEntries(otherRoots.filter((root) => !isClosed(root)).map((root) => [root, 'write'])),
-    ...((sandbox.excludeSlashTmp || holdsProject('/tmp')) && { ':slash_tmp': 'read' }),
-    ...((sandbox.excludeTmpdirEnvVar || holdsProject(tmpdir())) && { ':tmpdir': 'read' }),
+    ...legacyEntries({
+      writableRoots: otherRoots.filter((root) => !isClosed(root)),
+      excludeSlashTmp: sandbox.excludeSlashTmp || holdsProject('/tmp'),
+      excludeTmpdirEnvVar: sandbox.excludeTmpdirEnvVar || holdsProject(tmpdir()),
+    }),
     ...(isNarrowed && { ':workspace_roots': { '.': 'read' } }),
     ...entries,
     ...ban,

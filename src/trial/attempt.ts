@@ -6,7 +6,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Options } from 'execa';
 import { startCodex, withScratchFolder } from '../codex/process.ts';
 import type { TrialSandbox } from './sandbox.ts';
-import { checkCommand, IS_WINDOWS, projectPath, type TrialCheck } from './script.ts';
+import { checkCommand, IS_WINDOWS, type TrialCheck } from './script.ts';
 
 /** Only the end of a longer output is read, and the rest is dropped as the check runs. */
 const MOST_OUTPUT_BYTES = 8 * 1024 * 1024;
@@ -34,14 +34,13 @@ function endOf(log: number): string {
 }
 
 export function attemptCheck(sandbox: TrialSandbox, check: TrialCheck, supervision: Supervision): Promise<Attempt> {
-  const { install, args, start } = sandbox;
+  const { install, args, start, path } = sandbox;
   const { seconds, signal, onSecond } = supervision;
 
   return withScratchFolder(async (scratch) => {
     // Node makes its pipes from sockets, which a Node inside the sandbox could not write to. So these are files.
     const lostOutput = join(scratch, 'lost-output');
     const logs = [openSync(join(scratch, 'output'), 'a+'), openSync(lostOutput, 'a+')] as const;
-    const path = sandbox.setsPath ? '' : projectPath(start.env.PATH);
     const command = checkCommand(check, { folder: join(start.cwd, check.folder), path, lostOutput });
 
     const timer = setInterval(() => {

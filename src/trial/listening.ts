@@ -9,9 +9,8 @@ import { parseToml, valueAt } from '../disk/toml.ts';
 import { editToml, type TomlEdit } from '../edit/toml.ts';
 import type { Planning } from '../plan/plan.ts';
 import { command } from '../text/command.ts';
-import type { TrialSandbox } from './sandbox.ts';
+import { PROXY, PROXY_SWITCHES, type TrialSandbox } from './sandbox.ts';
 
-const PROXY = ['features', 'network_proxy'];
 const PROXY_VALUE = '{ enabled = true, allow_local_binding = true }';
 const PROXY_LINE = `\`${PROXY.join('.')} = ${PROXY_VALUE}\``;
 const NETWORK = ['sandbox_workspace_write', 'network_access'];
@@ -55,7 +54,7 @@ export function planListening({ setup, draft }: Planning): void {
   const comment = '# Lets checks listen on a local port. Without features.network_proxy, this opens the whole network.';
   const isProxyTable = typeof valueAt(parseToml(text, file), ...PROXY) === 'object';
   const proxy: TomlEdit[] = isProxyTable
-    ? ['enabled', 'allow_local_binding'].map((key) => ({ action: 'set', path: [...PROXY, key], value: 'true' }))
+    ? PROXY_SWITCHES.map((key) => ({ action: 'set', path: [...PROXY, key], value: 'true' }))
     : [{ action: 'set', path: PROXY, value: PROXY_VALUE }];
   const edits: TomlEdit[] = [
     { action: 'set', path: NETWORK, value: 'true', comment },

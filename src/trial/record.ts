@@ -23,7 +23,7 @@ import { showPath } from '../text/paths.ts';
 import { type Listing, listProject } from './listing.ts';
 
 export interface Recording {
-  /** What has changed since the last look. */
+  /** The files that have changed since the last look, each with how it was at the start. */
   look(): Change[];
   /** Leaves a record for `undo` if any file differs from how it was at the start, and gives those. */
   finish(): Change[];
@@ -82,6 +82,12 @@ function comparing(compare: () => Change[]): Change[] {
 function watch(place: Place, file: string, first: Listing, kept: Change[], signatures: Map<string, string>): Recording {
   const original = new Map(kept.map(({ path, before }) => [path, before]));
   const latest = new Map(original);
+  const changeTo = (path: string, after: Change['after']) => ({
+    path,
+    via: path,
+    before: original.get(path) ?? null,
+    after,
+  });
   let listing = first;
 
   function look(): Change[] {
@@ -91,15 +97,15 @@ function watch(place: Place, file: string, first: Listing, kept: Change[], signa
       if (signature === signatures.get(path)) return [];
       signatures.set(path, signature);
 
-      const change = { path, via: path, before: latest.get(path) ?? null, after: bytesAt(path) };
-      latest.set(path, change.after);
-      return isSameContent(change.before, change.after) ? [] : [change];
+      const [last = null, after] = [latest.get(path), bytesAt(path)];
+      latest.set(path, after);
+      return isSameContent(last, after) ? [] : changeTo(path, after);
     });
   }
 
   function finish(): Change[] {
     look();
-    const all = [...latest].map(([path, after]) => ({ path, via: path, before: original.get(path) ?? null, after }));
+    const all = [...latest].map(([path, after]) => changeTo(path, after));
     const changes = all.filter(({ before, after }) => !isSameContent(before, after));
     if (changes.length === 0) {
       discard(file);

@@ -1,18 +1,18 @@
 // The sandbox in which checks are tried: the one that a worker gets here, less full access and any way to the network.
 
-import { randomUUID } from 'node:crypto';
-import { type Ask, NoAnswer, withAppServer } from '../codex/app-server.ts';
+import { delimiter } from 'node:path';
+import type { Ask } from '../codex/app-server.ts';
 import type { Install } from '../codex/install.ts';
 import { startCodex } from '../codex/process.ts';
 import { sandboxProblem } from '../codex/sandbox.ts';
 import type { Setup } from '../codex/setup.ts';
 import { type TomlTable, tableAt, valueAt } from '../disk/toml.ts';
 import { Failure } from '../errors.ts';
-import { processFailure } from '../run/failures.ts';
-import { askLoaded, askThread, type Loaded, type Thread } from '../run/in-force.ts';
-import { overrideArgs, type Value } from '../run/overrides.ts';
-import { startOptions } from '../run/preflight.ts';
-import { bansReading, isBuiltIn, READ_ONLY, WORKSPACE, wholeProfile } from '../run/profiles.ts';
+import { askThread, consult, type Loaded } from '../run/in-force.ts';
+import { overrideArgs } from '../run/overrides.ts';
+import { startOptions, withheldFolders } from '../run/preflight.ts';
+import { bansReading, isBuiltIn, READ_ONLY, WORKSPACE, WORKSPACE_PATHS, wholeProfile } from '../run/profiles.ts';
+import { legacyEntries, ownProfile, profileOf } from '../run/sandbox.ts';
 import { echoCommand, IS_WINDOWS } from './script.ts';
 
 export interface TrialSandbox {
@@ -30,36 +30,21 @@ export interface TrialSandbox {
   isNarrowed: boolean;
   /** Whether Codex's proxy, once switched on here, would let nothing through. */
   hasClosedProxy: boolean;
-  setsPath: boolean;
+  /** To go in front of PATH. */
+  path: string;
 }
 
-const PROXY = ['features', 'network_proxy'];
+export const PROXY = ['features', 'network_proxy'];
 /** Any other key of a network's table may name somewhere to reach. */
-const HARMLESS_NETWORK_KEYS = ['enabled', 'allow_local_binding'];
-const WORKSPACE_ONLY = {
-  ':root': 'read',
-  ':workspace_roots': { '.': 'write' },
-  ':slash_tmp': 'write',
-  ':tmpdir': 'write',
-};
-
-/** What the older `sandbox_workspace_write` settings add to the workspace profile, or take from it. */
-function legacyEntries({ sandbox }: Thread): Record<string, Value> {
-  return {
-    ...Object.fromEntries((sandbox.writableRoots ?? []).map((root) => [root, 'write'])),
-    ...(sandbox.excludeSlashTmp && { ':slash_tmp': 'read' }),
-    ...(sandbox.excludeTmpdirEnvVar && { ':tmpdir': 'read' }),
-  };
-}
+export const PROXY_SWITCHES = ['enabled', 'allow_local_binding'];
 
 function hasClosedProxy({ requirements }: Setup, { config, enforced }: Loaded, profile: TomlTable): boolean {
   const keys = [tableAt(config, ...PROXY), tableAt(profile, 'network')].flatMap(Object.keys);
   const isManaged = valueAt(enforced, ...PROXY) !== undefined || 'experimental_network' in requirements;
-  return !isManaged && keys.every((key) => HARMLESS_NETWORK_KEYS.includes(key));
+  return !isManaged && keys.every((key) => PROXY_SWITCHES.includes(key));
 }
 
-async function choose(ask: Ask, setup: Setup): Promise<Omit<TrialSandbox, 'install' | 'start'>> {
-  const loaded = await askLoaded(ask, setup.place.target);
+async function choose(ask: Ask, loaded: Loaded, setup: Setup): Promise<Omit<TrialSandbox, 'install' | 'start'>> {
   const { config } = loaded;
   if (IS_WINDOWS && valueAt(config, 'windows', 'sandbox') !== 'elevated') {
     throw new Failure('Nothing was run. On Windows, only `windows.sandbox = "elevated"` closes the network.');
@@ -73,7 +58,7 @@ async function choose(ask: Ask, setup: Setup): Promise<Omit<TrialSandbox, 'insta
   const isReadOnly = type === 'readOnly';
   const writesAnywhere = !isReadOnly && type !== 'workspaceWrite';
 
-  const active = thread.activePermissionProfile?.id;
+  const active = profileOf(thread);
   const isTheirs = active !== undefined && !isBuiltIn(active);
   const standard = isReadOnly ? READ_ONLY : WORKSPACE;
   const parent = isTheirs ? active : standard;
@@ -84,30 +69,32 @@ async function choose(ask: Ask, setup: Setup): Promise<Omit<TrialSandbox, 'insta
   const listens = networkAccess === true && !writesAnywhere && hasProxy && isClosed;
   const isNarrowed = writesAnywhere || (networkAccess === true && !listens);
 
-  // Tables of one name are merged, so no config may be able to guess the name.
-  const own = `trial-${randomUUID()}`;
-  const narrowing = writesAnywhere ? WORKSPACE_ONLY : {};
-  const filesystem = isTheirs ? narrowing : legacyEntries(thread);
-  const ownProfile = { [`permissions.${own}`]: { extends: parent, filesystem, network: { enabled: listens } } };
+  const narrowing = writesAnywhere ? WORKSPACE_PATHS : {};
+  const filesystem = isTheirs ? narrowing : legacyEntries(thread.sandbox);
+  const own = ownProfile(parent, filesystem, listens);
   // A policy may allow only the profiles that it names, so ours is for where none of those will do.
   const needsOwn = isNarrowed || listens || Object.keys(filesystem).length > 0;
+
+  const setsPath = valueAt(config, 'shell_environment_policy', 'set', 'PATH') !== undefined;
+  // A worker does not have what npx lends.
+  const folders = withheldFolders(setup.place).filter((folder) => !folder.includes('node_modules'));
   return {
-    args: [...(needsOwn ? [...overrideArgs(ownProfile), '-P', own] : ['-P', parent]), '--include-managed-config'],
+    args: [
+      ...(needsOwn ? [...overrideArgs(own.overrides), '-P', own.profile] : ['-P', parent]),
+      '--include-managed-config',
+    ],
     profile: namesProfile ? active : undefined,
     isReadOnly,
     bansReading: bansReading(definition),
     listens,
     isNarrowed,
     hasClosedProxy: isClosed,
-    setsPath: valueAt(config, 'shell_environment_policy', 'set', 'PATH') !== undefined,
+    path: setsPath ? '' : folders.join(delimiter),
   };
 }
 
 /** A policy can overrule every option, so Codex has the last word: it tells each command what network it has. */
 async function requireClosed({ install, args, start, listens }: TrialSandbox, signal: AbortSignal): Promise<void> {
-  const problem = await sandboxProblem(install, { ...start, args, signal });
-  if (problem) throw new Failure(`Nothing was run. ${problem}`);
-
   const echo = echoCommand(['CODEX_SANDBOX_NETWORK_DISABLED', 'CODEX_NETWORK_PROXY_ACTIVE']);
   const options = { ...start, stdin: 'ignore' } as const;
   const { stdout } = await startCodex(install, ['sandbox', ...args, '--', ...echo], options, [signal]);
@@ -115,21 +102,17 @@ async function requireClosed({ install, args, start, listens }: TrialSandbox, si
 
   const [isDisabled, isProxied] = stdout.trim().split(',');
   if (isProxied ? listens : isDisabled) return;
-  throw new Failure("Nothing was run, since a policy for Codex keeps the sandbox's network open here.");
+
+  const problem = await sandboxProblem(install, { ...start, args, signal });
+  throw new Failure(`Nothing was run. ${problem ?? "A policy for Codex keeps the sandbox's network open here."}`);
 }
 
 /** Throws a `Failure` where there is no such sandbox to be had. */
 export async function openSandbox(setup: Setup, install: Install, signal: AbortSignal): Promise<TrialSandbox> {
-  const start = { ...startOptions(setup.place), cwd: setup.place.target };
-  // With plugins on, the server would fetch their catalog as it starts.
-  const args = overrideArgs({ 'features.plugins': false });
-  const chosen = await withAppServer(install, { ...start, args, signal }, (ask) => choose(ask, setup)).catch(
-    (error) => {
-      throw error instanceof NoAnswer ? processFailure(setup, error.ending) : error;
-    },
-  );
+  const place = { ...setup.place, here: setup.place.target };
+  const chosen = await consult({ ...setup, place }, { install, signal }, (ask, loaded) => choose(ask, loaded, setup));
 
-  const sandbox = { ...chosen, install, start };
+  const sandbox = { ...chosen, install, start: startOptions(place) };
   await requireClosed(sandbox, signal);
   return sandbox;
 }

@@ -1,7 +1,7 @@
 // The command line that runs one check inside the sandbox.
 
 import { existsSync, writeFileSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import checkTemplate from '../../templates/trial/check.sh.hbs';
 import keepOutputTemplate from '../../templates/trial/keep-output.cjs.hbs';
 import type { SandboxNeed } from '../repo/checks/tools.ts';
@@ -27,13 +27,6 @@ function inShell(script: string): string[] {
 /** Prints these variables, with commas between them. */
 export const echoCommand = (names: string[]): string[] =>
   inShell(`echo "${names.map((name) => (IS_WINDOWS ? `$env:${name}` : `$${name}`)).join(',')}"`);
-
-/** We start Codex with nothing of the repo on PATH. A worker has an activated `.venv`, but not what npx lends. */
-export function projectPath(codexPath: string): string {
-  const kept = codexPath.split(delimiter);
-  const dropped = (process.env.PATH ?? '').split(delimiter).filter((folder) => !kept.includes(folder));
-  return dropped.filter((folder) => isAbsolute(folder) && !folder.includes('node_modules')).join(delimiter);
-}
 
 interface Surroundings {
   /** The check's own, absolute. */

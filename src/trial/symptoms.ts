@@ -3,46 +3,83 @@
 import { SANDBOX_NEEDS } from '../repo/sandbox-needs.ts';
 import { oneLine, shorten } from '../text/words.ts';
 
-/** What can stand in a check's way, each with the ways in which tools say so. The first that fits counts. */
-const SYMPTOMS = {
-  gradle: [/Could not initialize native services/, /usable wildcard IP/, /\.gradle\b.*Read-only file system/],
-  unixSocket: [
-    /listen EPERM: operation not permitted (?:\/|.*\.(?:pipe|sock))/,
-    /(?:listen|dial) unix.*not permitted/,
-    /SocketException \(13\): Permission denied \//,
-  ],
-  listen: [
-    /\blisten(?:ing)?\b.*(?:EPERM|not permitted)/i,
-    /\bbind\b.*(?:EPERM|not permitted)/i,
-    /failed to open a TCP socket/,
-    /\bspawnSync .* EPERM/,
-  ],
-  network: [
-    /\b(?:connect|getaddrinfo) (?:EPERM|EAI_AGAIN|ENOTFOUND|ENETUNREACH)/,
-    /\bdial (?:tcp|udp).*(?:not permitted|unreachable)/,
-    /Could(?: not|n't) resolve host|Temporary failure in name resolution/i,
-    /Network is unreachable|failed to lookup address|UnknownHostException/,
-  ],
-  write: [/read-only file system/i],
-  // Python, Java, .NET and Rust are refused the socket itself, before they can say what it is for.
-  socket: [
-    /^\s*(?:E\s+)?PermissionError: \[Errno 1\] Operation not permitted\s*$/,
-    /SocketException.*(?:not permitted|Permission denied)/,
-    /\bsocket\b.*not permitted/i,
-  ],
-  denied: [/Operation not permitted/i],
-  missing: [
+export interface Obstacle {
+  /** The ways in which tools say so. */
+  signs: RegExp[];
+  cause: string;
+  remedy?: string;
+  needsToListen?: boolean;
+}
+
+export const OUTSIDE = 'Run it yourself, outside the sandbox, and give the roles a narrower check.';
+
+export const MISSING: Obstacle = {
+  signs: [
     /: command not found$|: \d+: \S+: not found$/,
     /\bCommand ".*" not found|^Command not found: |^(?:bundler: )?command not found: /,
     /\] Error 127$|^env: .*No such file|Failed to spawn: |^error: no such command: /,
     /: No module named [\w.]+$|is not recognized as (?:the name|an internal)/,
   ],
+  cause: 'A program or its folder is not there.',
+  remedy: 'Install the tool or the dependencies that it lacks. A subagent cannot: it has no network.',
 };
 
-/** Under a profile that bans reading some files, the ban looks like any lack of permission. */
-const BANNED = [/Permission denied/i];
+export const WRITES_OUTSIDE: Obstacle = {
+  signs: [/read-only file system/i],
+  cause: 'It writes where the sandbox does not let it',
+  remedy: 'Point that path into the temporary folder, or into a folder of the project that git ignores.',
+};
 
-export type Obstacle = keyof typeof SYMPTOMS | 'banned';
+/** The first that fits counts. */
+const OBSTACLES: Obstacle[] = [
+  {
+    signs: [/Could not initialize native services/, /usable wildcard IP/, /\.gradle\b.*Read-only file system/],
+    cause: 'Gradle must write in its home and listen on a port',
+    remedy: `${OUTSIDE} A writable ~/.gradle would let a subagent change what you later run.`,
+  },
+  {
+    signs: [
+      /listen EPERM: operation not permitted (?:\/|.*\.(?:pipe|sock))/,
+      /(?:listen|dial) unix.*not permitted/,
+      /SocketException \(13\): Permission denied \//,
+    ],
+    cause: 'It uses a Unix socket',
+    remedy: `For \`tsx\`, use \`node --import tsx\`, which needs none. Otherwise: ${OUTSIDE}`,
+  },
+  {
+    signs: [
+      /\b(?:listen|listening|bind)\b.*(?:EPERM|not permitted)/i,
+      /failed to open a TCP socket/,
+      /\bspawnSync .* EPERM/,
+    ],
+    cause: 'It may not listen or use a socket',
+    needsToListen: true,
+  },
+  {
+    signs: [
+      /\b(?:connect|getaddrinfo) (?:EPERM|EAI_AGAIN|ENOTFOUND|ENETUNREACH)/,
+      /\bdial (?:tcp|udp).*(?:not permitted|unreachable)/,
+      /Could(?: not|n't) (?:resolve host|connect to server)|failure in name resolution/i,
+      /Network is unreachable|failed to lookup address|UnknownHostException/,
+    ],
+    cause: 'It needs the network, or a server on this machine',
+    remedy: `If it downloads something, run it once in your terminal first. Otherwise: ${OUTSIDE}`,
+  },
+  WRITES_OUTSIDE,
+  // Python, Java, .NET and Rust are refused the socket itself, before they can say what it is for.
+  {
+    signs: [/Operation not permitted|\bsocket\b.*not permitted/i, /SocketException.*Permission denied/],
+    cause: 'The sandbox refuses it something, most often a socket to listen on',
+    needsToListen: true,
+  },
+  MISSING,
+];
+
+/** Under a profile that bans reading some files, the ban looks like any lack of permission. */
+const BANNED: Obstacle = {
+  signs: [/Permission denied/i],
+  cause: 'Your permission profile may ban a file that it reads',
+};
 
 /** Tools warn of a cache that they cannot write and go on, and a test that passes may have any name. */
 const HARMLESS = /\bwarn(?:ing)?\b|Warning:|^\s*(?:[✓✔√]|ok\b|PASS\b|# Subtest:)|\bPASSED\b/i;
@@ -58,9 +95,9 @@ const linesOf = (output: string): string[] =>
 /** The obstacle, and the line that shows it. */
 export function findObstacle(output: string, bansReading: boolean): { obstacle: Obstacle; line: string } | undefined {
   const lines = linesOf(output).filter((line) => !HARMLESS.test(line));
-  for (const [obstacle, signs] of Object.entries({ ...SYMPTOMS, banned: bansReading ? BANNED : [] })) {
-    const line = lines.find((own) => signs.some((sign) => sign.test(own)));
-    if (line) return { obstacle: obstacle as Obstacle, line: shorten(oneLine(line), LONGEST_EVIDENCE) };
+  for (const obstacle of bansReading ? [...OBSTACLES, BANNED] : OBSTACLES) {
+    const line = lines.find((own) => obstacle.signs.some((sign) => sign.test(own)));
+    if (line) return { obstacle, line: shorten(oneLine(line), LONGEST_EVIDENCE) };
   }
   return undefined;
 }

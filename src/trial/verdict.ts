@@ -10,7 +10,7 @@ import type { Attempt } from './attempt.ts';
 import { listeningRemedy } from './listening.ts';
 import type { TrialSandbox } from './sandbox.ts';
 import type { TrialCheck } from './script.ts';
-import { findObstacle, findUnmetNeed, type Obstacle } from './symptoms.ts';
+import { findObstacle, findUnmetNeed, MISSING, OUTSIDE, WRITES_OUTSIDE } from './symptoms.ts';
 
 export interface Verdict {
   result: 'passed' | 'failed' | 'blocked' | 'rewrites' | 'missing' | 'timeout';
@@ -30,35 +30,8 @@ export interface Evidence {
 }
 
 const COMMAND_NOT_FOUND = 127;
-const OUTSIDE = 'Run it yourself, outside the sandbox, and give the roles a narrower check.';
-const INSTALL = 'Install the tool or the dependencies that it lacks. A subagent cannot: it has no network.';
-
-const BLOCKS: Record<Exclude<Obstacle, 'missing'>, { cause: string; remedy: string; needsToListen?: boolean }> = {
-  gradle: {
-    cause: 'Gradle must write in its home and listen on a port',
-    remedy: `${OUTSIDE} A writable ~/.gradle would let a subagent change what you later run.`,
-  },
-  unixSocket: {
-    cause: 'It uses a Unix socket',
-    remedy: `For \`tsx\`, use \`node --import tsx\`, which needs none. Otherwise: ${OUTSIDE}`,
-  },
-  listen: { cause: 'It may not listen or use a socket', remedy: OUTSIDE, needsToListen: true },
-  socket: { cause: 'It may not open a socket, even to listen', remedy: OUTSIDE, needsToListen: true },
-  network: {
-    cause: 'It needs the network, or a server on this machine',
-    remedy: `If it downloads something, run it once in your terminal first. Otherwise: ${OUTSIDE}`,
-  },
-  write: {
-    cause: 'It writes where the sandbox does not let it',
-    remedy: 'Point that path into the temporary folder, or into a folder of the project that git ignores.',
-  },
-  denied: {
-    cause: 'The sandbox refuses it something, most often a socket',
-    remedy: OUTSIDE,
-    needsToListen: true,
-  },
-  banned: { cause: 'Your permission profile may ban a file that it reads', remedy: OUTSIDE },
-};
+const ONLY_CHECK =
+  'Give the roles a form of it that only checks, such as with `--check`, or have git ignore its output.';
 
 function unmetNeed({ check, attempt }: Evidence): Verdict | undefined {
   const need = findUnmetNeed(attempt.output);
@@ -76,43 +49,34 @@ function unmetNeed({ check, attempt }: Evidence): Verdict | undefined {
 function hindered(evidence: Evidence): Verdict | undefined {
   const { setup, sandbox, attempt } = evidence;
   const found = findObstacle(`${attempt.output}\n${attempt.lostOutput}`, sandbox.bansReading);
-  if (found?.obstacle === 'missing' || attempt.exitCode === COMMAND_NOT_FOUND) {
-    return { result: 'missing', cause: found?.line ?? 'A program or its folder is not there.', remedy: INSTALL };
+  if (found?.obstacle === MISSING || attempt.exitCode === COMMAND_NOT_FOUND) {
+    return { result: 'missing', cause: found?.line ?? MISSING.cause, remedy: MISSING.remedy };
   }
 
   const unmet = sandbox.isReadOnly ? undefined : unmetNeed(evidence);
   if (unmet || !found) return unmet;
 
-  const block = BLOCKS[found.obstacle];
-  const verdict: Verdict = { result: 'blocked', cause: `${block.cause}: ${found.line}`, remedy: block.remedy };
-  if (sandbox.isReadOnly && found.obstacle === 'write') {
+  const { cause, remedy = OUTSIDE, needsToListen } = found.obstacle;
+  const verdict: Verdict = { result: 'blocked', cause: `${cause}: ${found.line}`, remedy };
+  if (sandbox.isReadOnly && found.obstacle === WRITES_OUTSIDE) {
     return { ...verdict, remedy: 'Your config makes Codex read-only here, so no worker can write either.' };
   }
-  if (!block.needsToListen || sandbox.listens || sandbox.isReadOnly) return verdict;
-  return { ...verdict, remedy: `${block.remedy} ${listeningRemedy(setup, sandbox)}`, needsToListen: true };
-}
-
-function rewriting({ setup, changes }: Evidence): Verdict {
-  const names = someOf(changes.map(({ path }) => showPath(path, setup.place.target)));
-  if (changes.some(({ before }) => before)) {
-    const remedy = 'Give the roles a form of it that only checks, such as one with `--check` or without `--fix`.';
-    return { result: 'rewrites', cause: `It changed ${names}.`, remedy };
-  }
-  const remedy = 'Have git ignore what it generates, or commit that.';
-  return { result: 'rewrites', cause: `It created ${names}.`, remedy };
+  if (!needsToListen || sandbox.listens || sandbox.isReadOnly) return verdict;
+  return { ...verdict, remedy: `${remedy} ${listeningRemedy(setup, sandbox)}`, needsToListen };
 }
 
 export function judge(evidence: Evidence): Verdict {
-  const { attempt, changes, seconds } = evidence;
+  const { setup, attempt, changes, seconds } = evidence;
   if (attempt.isTimedOut) {
     const remedy = 'Give a longer --timeout. If it watches or waits for input, give the roles a form of it that ends.';
     return { result: 'timeout', cause: `It had not ended after ${seconds} s.`, remedy };
   }
 
-  // A fixer may fail because it has fixed something. What a failing check only leaves behind is no cause.
-  const hasPassed = attempt.exitCode === 0;
-  if (changes.some(({ before }) => before || hasPassed)) return rewriting(evidence);
-  if (hasPassed) return { result: 'passed' };
+  // A fixer may fail because it has fixed something. A new file, such as a coverage report, overwrites nobody's work.
+  const names = someOf(changes.map(({ path }) => showPath(path, setup.place.target)));
+  if (changes.some(({ before }) => before))
+    return { result: 'rewrites', cause: `It changed ${names}.`, remedy: ONLY_CHECK };
+  if (attempt.exitCode === 0) return { result: 'passed' };
 
   const ending = attempt.exitCode === undefined ? 'was killed' : `ended with exit code ${attempt.exitCode}`;
   const remedy = 'Run it in your terminal. If it passes there, the sandbox is the cause.';

@@ -19,7 +19,7 @@ describe.skipIf(!hasSandbox)('what is run', () => {
     const unasked = await box.cli(['doctor', '--checks']);
     expect(unasked.exitCode).toBe(2);
     expect(unasked.stderr).toMatch(/local database[\s\S]*npm (run )?test[\s\S]*--checks --yes/);
-    await box.cli(['doctor', '--checks', '--yes', '--dry-run']);
+    expect((await box.cli(['doctor', '--checks', '--yes', '--dry-run'])).exitCode).toBe(0);
     await box.cli(['doctor', '--yes']);
     expect(box.exists('ran.log')).toBe(false);
 
@@ -38,6 +38,7 @@ describe.skipIf(!hasSandbox)('what is run', () => {
       'echo "warning: cache: read-only file system"; echo "expected 2, got 3"; exit 3': 'failed',
       'touch "$HOME/cache"': 'blocked',
       'cd web && node --test': 'blocked',
+      'echo "curl: (7) Failed to connect to db port 80: Could not connect to server"; exit 7': 'blocked',
       'no-such-linter .': 'missing',
       'cd gone && true': 'missing',
     };
@@ -193,6 +194,17 @@ describe.skipIf(!hasSandbox)('a check that rewrites files', () => {
     expect((await box.cli(['undo', '--yes'])).exitCode).toBe(0);
     expect(box.snapshot()).toEqual(before);
     expect(stateFiles(box)).toEqual([]);
+  });
+
+  test('is not one that only leaves new files, which are named all the same', async () => {
+    const box = project({ 'a.txt': 'old' });
+    const before = box.snapshot();
+    const report = await tryChecks(box, 'echo 1 > coverage.xml', 'echo 2 > coverage.xml');
+    const passed = { result: 'passed', changed: ['coverage.xml'] };
+    expect(report).toMatchObject({ exitCode: 0, tried: [passed, passed] });
+
+    await box.cli(['undo', '--yes']);
+    expect(box.snapshot()).toEqual(before);
   });
 
   test('does not cost the edits that were made since', async () => {

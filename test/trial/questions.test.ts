@@ -34,14 +34,14 @@ describe.skipIf(!hasSandbox)('in a terminal', () => {
       '.gitignore': '*.log\n',
       'AGENTS.md': 'Run `npm test` only if asked. Lint with `npm run lint`.\nShip with `npm run deploy`.\n',
     });
-    expect(await tryChecks(box)).toMatchObject({ tried: [], exitCode: 0 });
+    expect(await tryChecks(box)).toMatchObject({ tried: [], exitCode: 1 });
 
     const declined = terminal(box, ['doctor', '--checks']);
     const list = await declined.asks('Which checks');
     expect(list).toMatch(/◻ npm test +AGENTS.md: Run `npm test` only if asked/);
     expect(list).not.toMatch(/[◻◼] npm run/);
     await declined.answer('Which checks');
-    expect([await declined.exit(), box.exists('ran.log')]).toEqual([0, false]);
+    expect([await declined.exit(), box.exists('ran.log')]).toEqual([1, false]);
 
     const ticked = terminal(box, ['doctor', '--checks']);
     await ticked.toggle('Which checks', 'npm test');

@@ -79,10 +79,9 @@ export async function doctorChecks(call: Call<Flags>, setup: Setup, codex: Codex
   const checks = asks ? await (await loadQuestions()).askChecks(candidates, false) : unasked(call, candidates);
 
   const tried = await runTrial(call, setup, codex, checks, seconds);
-  return {
-    tried: tried.map((own) => triedJson(setup.place, own)),
-    exitCode: tried.every(({ result }) => result === 'passed') ? 0 : 1,
-  };
+  // With nothing tried, nothing is known to pass.
+  const isDone = tried.length > 0 ? tried.every(({ result }) => result === 'passed') : flags['dry-run'];
+  return { tried: tried.map((own) => triedJson(setup.place, own)), exitCode: isDone ? 0 : 1 };
 }
 
 /** The set-up is written by now, so nothing that happens here makes `init` fail. */
