@@ -29,6 +29,7 @@ describe('paths', () => {
     ['Only edit src, but not src/gen', 'worker', ['src'], ['src/gen']],
     ['Remove dead code from src/cart only', 'worker', ['src/cart'], []],
     ['Build pages. Only use components in src/cart', 'worker', [], []],
+    ['fix typos. Change only docs', 'worker', ['docs'], []],
     ['Only fix bugs in src/cart', 'worker', ['src/cart'], []],
     ['Fix only the type errors in src/cart', 'worker', [], []],
     ["You're only allowed to edit files in src/cart", 'worker', ['src/cart'], []],

@@ -28,7 +28,7 @@ export const FILLERS = ['the', 'any', 'anything', 'file', 'files', 'folder', 'di
 
 /** A bare name between one of each is a path: "never touch vendor or dist". */
 export const BEFORE_NAME = ['touch', 'edit', 'modify', 'change', 'in', 'under', 'except', 'outside', 'leave', 'than',
-  'of'];
+  'of', 'touch only', 'edit only', 'modify only', 'change only'];
 export const AFTER_NAME = ['and', 'or', 'but', 'except', 'only', 'alone', 'for', 'must', 'should', 'may', 'that', ','];
 
 /** The cues whose typos are mended. */
