@@ -75,7 +75,7 @@ function withoutNote(text: string, name: ConfigKey): string {
   });
 }
 
-const noteFor = (text: string, name: ConfigKey) => readKeyNotes(text).find((note) => note.name === name);
+export const noteFor = (text: string, name: ConfigKey) => readKeyNotes(text).find((note) => note.name === name);
 
 export interface KeyOptions {
   /** For a Codex that knows only `max_threads`. */

@@ -6,7 +6,7 @@ import { readIfPossible } from '../disk/files.ts';
 import { integerAt } from '../disk/toml.ts';
 import { removeRegion } from '../edit/regions.ts';
 import { unlessProblem } from '../errors.ts';
-import { CONFIG_KEYS, readKeyNotes } from './config-notes.ts';
+import { CONFIG_KEYS, noteFor } from './config-notes.ts';
 import { type Marked, markedIn } from './index.ts';
 
 // Codex's limit on the bytes of instructions, whose it is, and how much of it our block takes.
@@ -31,7 +31,7 @@ export function limitsOf(setup: Setup): DocLimits {
     integerAt(layerOf(some, DOC_BYTES_KEY)?.effective ?? {}, DOC_BYTES_KEY) ?? DEFAULT_DOC_BYTES;
   const target = layers.find((layer) => isTarget(setup, layer));
   const config = target && !target.problem ? (readIfPossible(files, configFileOf(place)) ?? '') : '';
-  const note = readKeyNotes(config).find(({ name }) => name === 'doc-bytes');
+  const note = noteFor(config, 'doc-bytes');
   const isRaised = note !== undefined && target !== undefined && Number(note.value) === limitIn([target]);
   const above = inProject.filter(({ folder }) => folder.length < place.codexFolder.length);
   const winner = layerOf(layers, DOC_BYTES_KEY);

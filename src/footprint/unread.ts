@@ -34,8 +34,8 @@ export function readProblem({ files, place }: Setup, file: string): FileProblem 
 
 /** Whether a file has one of these words, or may have. The bytes of UTF-16 and the like still show ASCII words. */
 function mayMention({ files }: Setup, file: string, words: string[]): boolean | undefined {
-  const text = readLossily(files, file);
-  return text === undefined ? undefined : words.some((word) => text.replaceAll('\0', '').includes(word));
+  const text = readLossily(files, file)?.replaceAll('\0', '');
+  return text === undefined ? undefined : words.some((word) => text.includes(word));
 }
 
 /** What a folder holds, and what a sparse checkout leaves out of it. */
@@ -56,11 +56,10 @@ export function unreadRoles(setup: Setup): FileProblem[] {
 }
 
 /** Of the roles that a block or roster lists, those that may be the ones whose files cannot be read. */
-export function unreadAmong(setup: Setup, listed: string[]): string[] {
+export function unreadAmong<Role extends { name: string }>(setup: Setup, listed: Role[]): Role[] {
   return unreadRoles(setup).flatMap(({ file }) => {
-    const stem = basename(file, '.toml');
-    if (listed.includes(stem)) return stem;
-    return listed.filter((name) => mayMention(setup, file, [`"${name}"`, `'${name}'`]) ?? true);
+    const namesake = listed.find(({ name }) => name === basename(file, '.toml'));
+    return namesake ?? listed.filter(({ name }) => mayMention(setup, file, [`"${name}"`, `'${name}'`]) ?? true);
   });
 }
 

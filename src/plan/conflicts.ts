@@ -13,7 +13,7 @@ import { wordingOf } from '../edit/markdown.ts';
 import { hasMarker, marked, removeRegion, soundRegions } from '../edit/regions.ts';
 import { isUnedited } from '../edit/stamp.ts';
 import { attempt, FileProblem } from '../errors.ts';
-import { putConfigKey, readKeyNotes, unsetConfigKey } from '../footprint/config-notes.ts';
+import { noteFor, putConfigKey, unsetConfigKey } from '../footprint/config-notes.ts';
 import { blockBytes, limitsOf } from '../footprint/doc-limit.ts';
 import { guardFileOf } from '../footprint/guard.ts';
 import { findOurSkills, findTextLinks, type RegionKind, skillFilesIn } from '../footprint/index.ts';
@@ -78,7 +78,7 @@ function settleMarkdown(setup: Setup, kind: RegionKind, file: string, text: stri
 function settleConfig(text: string, file: string): string {
   const sides = bothSides(text);
   const [own, other] = sides.map((side) => attempt(() => unsetConfigKey(side, file, 'doc-bytes')));
-  const [ownRoom, otherRoom] = sides.map((side) => readKeyNotes(side).find(({ name }) => name === 'doc-bytes'));
+  const [ownRoom, otherRoom] = sides.map((side) => noteFor(side, 'doc-bytes'));
   if (!ownRoom || !otherRoom || own !== other) return text;
   return Number(ownRoom.value) >= Number(otherRoom.value) ? sides[0] : sides[1];
 }

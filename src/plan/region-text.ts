@@ -67,12 +67,7 @@ interface ListedRole {
 
 /** A role whose file cannot be read keeps the place that it has in `oldBody`. */
 function rolesToList(setup: Setup, oldBody: string): ListedRole[] {
-  const old = rolesNamedIn(oldBody);
-  const unread = unreadAmong(
-    setup,
-    old.map(({ name }) => name),
-  );
-  const kept = old.filter(({ name }) => unread.includes(name));
+  const kept = unreadAmong(setup, rolesNamedIn(oldBody));
   const loaded = sharedRoles(setup).map((role) => ({ name: role.name, kind: kindOf(role) }));
   const byName = new Map([...kept, ...loaded].map((role) => [role.name, role]));
   return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));

@@ -128,10 +128,13 @@ const IN_BASIC_STRING: Spelling = {
 /** The inside of a `"` string, once its `\n` are line breaks. */
 const IN_ONE_LINE: Spelling = { ...IN_BASIC_STRING, write: (line) => quoted(line).slice(1, -1) };
 
+/** It has no escapes, so a line that needs one does not read back the same. */
+const IN_LITERAL: Spelling = { ...AS_IT_IS, write: printable };
+
 /** A string's text, changed by `merge` as it is spelled, so that their lines keep their quotes and escapes. */
 function respelled(string: string, merge: (body: string, spelling: Spelling) => string): string {
   const [, opening = '', quotes, body = ''] = /^(("""|'''|"|')\n?)([\s\S]*)\2$/.exec(string) ?? [];
-  if (quotes !== '"') return opening + merge(body, quotes === '"""' ? IN_BASIC_STRING : AS_IT_IS) + quotes;
+  if (quotes !== '"') return opening + merge(body, quotes === '"""' ? IN_BASIC_STRING : IN_LITERAL) + quotes;
 
   const lines = body.replace(/\\./g, (pair) => (pair === '\\n' ? '\n' : pair));
   return `"${merge(lines, IN_ONE_LINE).replaceAll('\n', '\\n')}"`;
@@ -157,11 +160,7 @@ export function withInstructions(
 
   // That fails where an escape hides a line break, or a literal string cannot hold a new line.
   const settings = quietly(() => parseToml(`${INSTRUCTIONS_KEY} = ${block}`, file));
-  const fits = settings && instructionsOf({ settings }) === merged.text && !hidesText(block, spelled);
+  const fits = settings && instructionsOf({ settings }) === merged.text;
   const edit: TomlEdit = { action: 'set', path, value: fits ? block : tomlBlock(merged.text) };
   return { ...merged, text: editToml(text, [edit], file) };
 }
-
-/** Whether a character that could act on a terminal or disguise text has come in unescaped. */
-const hidesText = (block: string, before: string): boolean =>
-  printable(block) !== block && printable(before) === before;

@@ -33,11 +33,7 @@ function* regionRules(setup: Setup, marked: Marked, isOwn: boolean): Iterable<Fi
   const names = new Set([...setup.roles, ...sharedRoles(setup)].map(({ name }) => name));
   const listed = rolesNamedIn(region.body);
   // A file that cannot be read has a finding of its own, and taking its name out would be no remedy.
-  for (const name of unreadAmong(
-    setup,
-    listed.map((role) => role.name),
-  ))
-    names.add(name);
+  for (const { name } of unreadAmong(setup, listed)) names.add(name);
   const missing = listed.filter(({ name }) => !names.has(name));
   const skill = skillNamedIn(region.body);
   const hasSkill = () => readSkills(setup.files, setup.place).some(({ name }) => name === skill);
