@@ -9,34 +9,27 @@ import { parseOptions, UNKNOWN } from './text.ts';
 
 /** What a role's notes say. With none of these, it is a plain worker. */
 export interface GuardedRole {
-  readOnly?: boolean;
+  isReadOnly?: boolean;
   paths?: readonly string[];
   protect?: readonly string[];
   allow?: readonly string[];
 }
 
-/** Where a command would run. With a `root`, the guard looks at the files there, such as package.json. */
-export interface CommandPlace {
-  root?: string;
-  /** From the root. */
-  folder?: string;
-}
-
 const EMPTY_REPO = withSlashes(path.resolve('/no-such-folder/repo'));
 
-function shellOf(role: GuardedRole, { root = EMPTY_REPO, folder = '.' }: CommandPlace): Shell {
+function shellOf(role: GuardedRole, root = EMPTY_REPO): Shell {
   const repo = root === EMPTY_REPO ? root : realPath(path.resolve(root));
   const areas = (texts: readonly string[] = []) => texts.map((text) => areaOf(repo, text));
-  const readOnly = role.readOnly ?? false;
+  const readOnly = role.isReadOnly ?? false;
   const paths = readOnly ? [] : areas(role.paths);
   const limits = { readOnly, paths, protect: areas(role.protect), allow: [...(role.allow ?? [])], repos: [repo] };
-  return newShell(limits, path.resolve(repo, folder));
+  return newShell(limits, repo);
 }
 
-/** Why this role's guard would deny a line for sh, or nothing if the role may run it. */
-export function denialFor(role: GuardedRole, line: string, place: CommandPlace = {}): string | undefined {
+/** Why this role's guard would deny a line for sh. With a `root`, it looks at the files there, such as package.json. */
+export function denialFor(role: GuardedRole, line: string, root?: string): string | undefined {
   try {
-    runScript(line, shellOf(role, place));
+    runScript(line, shellOf(role, root));
     return undefined;
   } catch (error) {
     if (error instanceof Denial) return error.message;
@@ -45,11 +38,10 @@ export function denialFor(role: GuardedRole, line: string, place: CommandPlace =
 }
 
 /** Why a read-only role would be denied this line: it writes, here or elsewhere, or it cannot be followed. */
-export const readOnlyDenial = (line: string, place?: CommandPlace): string | undefined =>
-  denialFor({ readOnly: true }, line, place);
+export const readOnlyDenial = (line: string): string | undefined => denialFor({ isReadOnly: true }, line);
 
 /** Stands in a word for what is known only when the script runs, such as `$(date)`. */
-export const SUBSTITUTED = '$SUB';
+const SUBSTITUTED = '$SUB';
 
 export interface ShellCommand {
   /** Without quotes, redirections and keywords such as `if`. A variable stands as `$NAME`, and `~` as `$HOME`. */
@@ -129,7 +121,7 @@ let listingShell: Shell | undefined;
 
 /** The commands of a script for sh, in the order in which they end. Nothing if it cannot be read to its end. */
 export function commandsIn(script: string): ShellCommand[] | undefined {
-  listingShell ??= shellOf({}, {});
+  listingShell ??= shellOf({});
   const reader = new ListingReader(script, listingShell);
   try {
     reader.read();

@@ -1,7 +1,7 @@
 import { join, posix, relative } from 'node:path';
 import type { Setup } from '../codex/setup.ts';
 import type { Files } from '../disk/files.ts';
-import { denialFor } from '../guard/ask.ts';
+import { denialFor, type GuardedRole } from '../guard/ask.ts';
 import { FOLDER_GUIDES, isInstructionFile } from '../repo/checks/instructions.ts';
 import { toolOf } from '../repo/checks/tools.ts';
 import { type Check, type FoundChecks, type Survey, surveyRepo } from '../repo/survey.ts';
@@ -50,17 +50,15 @@ export async function foundChecks(setup: Setup, places: string[] = []): Promise<
 const bearsOn = (folder: string, places: string[]): boolean =>
   places.length === 0 || /^[./]+$/.test(folder) || places.some((place) => overlap(folder, fixedPart(place)));
 
-function isDenied({ place }: Setup, role: StoredRole, line: string): boolean {
-  const where = place.scope === 'project' ? { root: place.target } : {};
-  return denialFor({ ...role, readOnly: role.isReadOnly }, line, where) !== undefined;
-}
+export const isDenied = ({ place }: Setup, role: GuardedRole, line: string): boolean =>
+  denialFor(role, line, place.scope === 'project' ? place.target : undefined) !== undefined;
 
 /** Those that the user chose for a role, whether or not its guard lets it run them. */
 export const chosenChecks = ({ checks, checksIn, unsafeChecks }: RoleChecks): string[] =>
   checksIn.length > 0 ? checks : [...checks, ...unsafeChecks];
 
 /** No role is offered a check that its guard denies. A chosen one is kept aside, for when its limits change. */
-export function withinLimits<Role extends StoredRole>(setup: Setup, role: Role): Role {
+function withinLimits<Role extends StoredRole>(setup: Setup, role: Role): Role {
   if (role.checksFrom === 'repo') return role;
   const chosen = chosenChecks(role);
   const denied = chosen.filter((line) => isDenied(setup, role, line));
@@ -109,7 +107,7 @@ export async function sandboxVariablesFor(setup: Setup, { checks, checksIn }: Ro
 }
 
 /** The role with the checks that it may run, and their variables. It loses none where part of the repo is unseen. */
-export async function withSandboxVariables<Role extends StoredRole>(setup: Setup, given: Role): Promise<Role> {
+export async function withUsableChecks<Role extends StoredRole>(setup: Setup, given: Role): Promise<Role> {
   const role = withinLimits(setup, given);
   const found = await sandboxVariablesFor(setup, role, placesOf(role));
   const mayLoseOne = hasChecks(role) && role.sandboxVariables.some((variable) => !found.includes(variable));

@@ -7,7 +7,14 @@ import type { Budget } from '../recommend/policy.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
 import { showPath } from '../text/paths.ts';
 import type { RoleRequest, RoleValue, StoredRole } from './answers.ts';
-import { guidesFor, NO_CHECKS, unreadableNotices, withSandboxVariables, withTodaysChecks } from './checks.ts';
+import {
+  deniedNotices,
+  guidesFor,
+  NO_CHECKS,
+  unreadableNotices,
+  withTodaysChecks,
+  withUsableChecks,
+} from './checks.ts';
 import { holdersOf } from './names.ts';
 import { movePin } from './pins.ts';
 import { missingThings, readRequest, tidyRequest, unheededWords } from './request.ts';
@@ -29,7 +36,7 @@ export interface RoleEdit extends RoleRequest {
 }
 
 /** A change to one of these can call for other checks. */
-const BEAR_ON_CHECKS: SettingName[] = ['kind', 'purpose', 'focuses', 'area', 'paths', 'disable'];
+const BEAR_ON_CHECKS: SettingName[] = ['kind', 'purpose', 'focuses', 'area', 'paths', 'protect', 'allow', 'disable'];
 /** A stored role has an empty list for these, and nothing for any other setting without a value. */
 const ALWAYS_LISTS: SettingName[] = ['focuses', 'area', 'paths', 'protect', 'checks'];
 
@@ -40,13 +47,13 @@ export async function withSharedChecks(
   answered: StoredRole,
   chosen?: string[],
 ): Promise<StoredRole> {
-  if (!isGenerated || !answered.kind) return withSandboxVariables(setup, answered);
+  if (!isGenerated || !answered.kind) return withUsableChecks(setup, answered);
   const role = { ...answered, guides: await guidesFor(setup, answered) };
-  if (role.checksFrom === 'role' || (role.checksFrom === 'team' && !chosen)) return withSandboxVariables(setup, role);
+  if (role.checksFrom === 'role' || (role.checksFrom === 'team' && !chosen)) return withUsableChecks(setup, role);
 
   const isRunner = await runsChecks(role as RoleValue);
   const checked = isRunner ? await withTodaysChecks(setup, old, role, chosen) : { ...role, ...NO_CHECKS };
-  return withSandboxVariables(setup, { ...checked, checksFrom: chosen ? 'team' : 'repo' });
+  return withUsableChecks(setup, { ...checked, checksFrom: chosen ? 'team' : 'repo' });
 }
 
 /** The settings that the edit gives a value or clears. */
@@ -80,7 +87,8 @@ async function withChecks(setup: Setup, opened: OpenedRole, role: StoredRole, ed
   if (edit.checks)
     return withSharedChecks(setup, opened, { ...role, ...NO_CHECKS, checks: edit.checks, checksFrom: 'role' });
   if (edit.cleared?.includes('checks')) return withSharedChecks(setup, opened, { ...role, checksFrom: 'repo' });
-  if (BEAR_ON_CHECKS.every((name) => hasSameValues(opened.role, role, name))) return role;
+  const isSame = BEAR_ON_CHECKS.every((name) => hasSameValues(opened.role, role, name));
+  if (isSame && opened.role.isReadOnly === role.isReadOnly) return role;
   return withSharedChecks(setup, opened, role, role.checksFrom === 'team' ? teamChecks(setup) : undefined);
 }
 
@@ -142,6 +150,7 @@ export async function editedRole(setup: Setup, catalog: Catalog, opened: OpenedR
     ...(await kindDoubt(setup, edit, role)),
     ...(followed ? unheededWords(followed.reading, edit) : []),
     ...missingThings(setup, edit),
+    ...deniedNotices(role, edit.checks),
     ...ownTextDoubt(opened, role, edit),
     ...(await unreadableNotices(setup, 'the checks that rest on it stay as they are')),
   ];

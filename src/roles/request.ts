@@ -12,7 +12,7 @@ import { codeSpan } from '../text/encode.ts';
 import { fixedPart, withSlashes } from '../text/paths.ts';
 import { didYouMean, listed } from '../text/words.ts';
 import type { RoleRequest } from './answers.ts';
-import { checkLine, foundChecks, parseCheck } from './checks.ts';
+import { checkLine, foundChecks, isDenied, parseCheck } from './checks.ts';
 import { nameProblem } from './names.ts';
 
 // What the user said about a role, held against the repo. `add` and `edit` share it.
@@ -89,17 +89,14 @@ function inItsFolder(check: NamedCheck, found: NamedCheck[]): NamedCheck {
   return check.folder === '.' && folders.size === 1 ? { ...check, folder } : check;
 }
 
-/** The guard lets a role run its checks, so only what a read-only role may run becomes one. */
+/** A purpose is no leave to write, so only what a read-only role may run becomes a check. */
 async function sortChecks(setup: Setup, { namedChecks, area, paths }: PurposeReading) {
   if (namedChecks.length === 0) return { checks: [], refusedChecks: [] };
 
-  const { place } = setup;
   const found = await foundChecks(setup, [...area, ...paths]);
   const lines = [...new Set(namedChecks.map((check) => checkLine(inItsFolder(check, found.checks))))];
 
-  const { readOnlyDenial } = await import('../guard/ask.ts');
-  const where = place.scope === 'project' ? { root: place.root, folder: relative(place.root, place.target) } : {};
-  const refusedChecks = lines.filter((line) => readOnlyDenial(line, where) !== undefined);
+  const refusedChecks = lines.filter((line) => isDenied(setup, { isReadOnly: true }, line));
   return { checks: lines.filter((line) => !refusedChecks.includes(line)), refusedChecks };
 }
 

@@ -9,7 +9,16 @@ import { defaultBudget } from '../recommend/models.ts';
 import { checkEffort, recommendPin } from '../recommend/role.ts';
 import { suggestRoles } from '../recommend/suggestions.ts';
 import type { Answers, RoleRequest, RoleValue, StoredRole } from './answers.ts';
-import { guidesFor, NO_CHECKS, repoChecks, surveyOf, targetFolder, withSandboxVariables } from './checks.ts';
+import {
+  chosenChecks,
+  deniedNotices,
+  guidesFor,
+  NO_CHECKS,
+  repoChecks,
+  surveyOf,
+  targetFolder,
+  withUsableChecks,
+} from './checks.ts';
 import { renderRole } from './file.ts';
 import { freeName, takenNames } from './names.ts';
 import { kindOf } from './notes.ts';
@@ -38,7 +47,7 @@ export function teamChecks(setup: Setup): string[] | undefined {
     .filter(kindOf)
     .map(readRole)
     .filter(({ checksFrom }) => checksFrom === 'team');
-  return roles.length > 0 ? [...new Set(roles.flatMap(({ checks }) => checks))] : undefined;
+  return roles.length > 0 ? [...new Set(roles.flatMap(chosenChecks))] : undefined;
 }
 
 function twinName(setup: Setup, { name, purpose }: RoleRequest, kind: Kind): string | undefined {
@@ -83,7 +92,7 @@ async function fillIn(setup: Setup, name: string, request: RoleRequest, reading:
   };
   role.guides = await guidesFor(setup, role);
   const takesShared = !ownChecks && (await runsChecks(role));
-  return withSandboxVariables(setup, takesShared ? { ...role, ...(await repoChecks(setup, role, shared)) } : role);
+  return withUsableChecks(setup, takesShared ? { ...role, ...(await repoChecks(setup, role, shared)) } : role);
 }
 
 export async function specifyRoles(
@@ -119,6 +128,7 @@ export async function specifyRoles(
         ...notices,
         ...doubtsAbout(name, reading),
         ...unheededWords(reading, request),
+        ...deniedNotices(role, request.checks ?? checks),
         ...missingThings(setup, request),
       ],
       isTwin: twin !== undefined,

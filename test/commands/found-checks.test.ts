@@ -69,7 +69,7 @@ test.each([
   await box.json(['init', '--yes']);
   const offered = notesOf(box, 'reviewer', 'check');
   expect(offered).not.toEqual([]);
-  expect(offered.filter((line) => denialFor({ readOnly: true }, line, { root: box.project }))).toEqual([]);
+  expect(offered.filter((line) => denialFor({ isReadOnly: true }, line, box.project))).toEqual([]);
 });
 
 test('a chosen check is offered only to the roles whose guard lets it run', async () => {
@@ -78,7 +78,8 @@ test('a chosen check is offered only to the roles whose guard lets it run', asyn
     'api/a.js': '',
     'b.js': '',
   });
-  await box.json(['init', '--check', 'npm test', '--check', 'npm run lint', '--yes']);
+  const { notices } = await box.json(['init', '--check', 'npm test', '--check', 'npm run lint', '--yes']);
+  expect(notices.join()).toContain('The guard denies `npm run lint` to reviewer');
   await box.json(['add', 'api', '--kind', 'worker', '--path', 'api', '--yes']);
   const isOffered = (name) => /^ +- .*`npm run lint`/m.test(textOf(box, name));
   expect(['worker', 'reviewer', 'api'].map(isOffered)).toEqual([true, false, false]);
@@ -87,6 +88,11 @@ test('a chosen check is offered only to the roles whose guard lets it run', asyn
 
   await box.json(['edit', 'api', '--clear', 'path', '--yes']);
   expect(isOffered('api')).toBe(true);
+
+  const own = await box.json(['edit', 'reviewer', '--check', 'gofmt -w .', '--yes']);
+  expect([own.notices.join(), notesOf(box, 'reviewer', 'check')]).toEqual([expect.stringContaining('--allow'), []]);
+  await box.json(['edit', 'reviewer', '--allow', 'gofmt -w .', '--yes']);
+  expect(notesOf(box, 'reviewer', 'check')).toEqual(['gofmt -w .']);
 });
 
 describe('what cannot be read', () => {

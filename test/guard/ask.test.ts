@@ -4,7 +4,7 @@ import { commandsIn, denialFor, readOnlyDenial, unwrap } from '../../src/guard/a
 test('says why a role would be denied a line, with no repo at hand', () => {
   expect(readOnlyDenial('npm test && cargo fmt --check')).toBeUndefined();
   expect(readOnlyDenial('gofmt -w .')).toContain('`gofmt -w .` would change');
-  expect(denialFor({ paths: ['api'] }, 'touch a', { folder: 'api' })).toBeUndefined();
+  expect(denialFor({ paths: ['api'] }, 'cd api && touch a')).toBeUndefined();
   expect(denialFor({ paths: ['api'] }, 'touch a')).toContain('`a`');
   expect(denialFor({ protect: ['vendor'] }, 'rm vendor/a')).toContain('protected');
 });
