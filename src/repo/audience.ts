@@ -42,7 +42,8 @@ function projectsAt(tree: Tree, projects: Projects, areas: Area[], written: stri
   // Where stacks share a folder, the files tell which is meant.
   const extensions = extensionsAt(tree, path);
   const fits = ({ stack }: Project) => STACKS[stack].extensions.some((one) => extensions.includes(one));
-  const fitsAround = nearest.filter((one) => fits(one) && inner.every(({ stack }) => stack !== one.stack));
+  const sampled = inner.filter(({ folder }) => parentOf(folder) === base);
+  const fitsAround = nearest.filter((one) => fits(one) && sampled.every(({ stack }) => stack !== one.stack));
   const taken = [...fitsAround, ...(isGlob(path) && extensions.length > 0 ? inner.filter(fits) : inner)];
   return taken.length > 0 ? taken : nearest;
 }

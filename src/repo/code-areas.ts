@@ -69,11 +69,11 @@ function sideOf(folder: string, stack: string, frameworks: Framework[]): Side | 
   // Docs, tools and mails are written with React too.
   const isNoApp = /(^|-)(docs?|landing|www)(-|$)|^website$|mail/.test(name) || HELPER_FOLDER.test(parentOf(folder));
   if (isNoApp) return undefined;
-  if (/^(front-?end|web-?ui|clientapp)$/i.test(name)) return 'frontend';
+  if (/^(front-?end|web-?ui)$/i.test(name)) return 'frontend';
   if (/^back-?end$/i.test(name)) return 'backend';
   if (isLibrary || frameworks.length > 1) return undefined;
   if (/^(api|server)$/i.test(name)) return 'backend';
-  return frameworks[0]?.[1] ?? (stack === 'node' && /^(web|webapp|client)$/.test(name) ? 'frontend' : undefined);
+  return frameworks[0]?.[1] ?? (stack === 'node' && /^(web|client)(app)?$/i.test(name) ? 'frontend' : undefined);
 }
 
 /** Outer folders before inner ones. `folders` are those in the target, and `others` the areas that are not code. */

@@ -69,13 +69,8 @@ function formatterIn(tree: Tree, folder: string): [Formatting['formatter'], Sett
 }
 
 export function findFormatting(tree: Tree, target: string): Formatting {
-  const configured = upFrom(target).flatMap((folder) =>
-    [formatterIn(tree, folder)].filter((found) => found !== undefined),
-  )[0];
-  const dependsOnPrettier = upFrom(target).some((folder) =>
-    dig(tree.json(tree.find(folder, 'package.json')), 'devDependencies', 'prettier'),
-  );
-  const [formatter, own = {}] = configured ?? (dependsOnPrettier ? ['prettier' as const] : []);
+  const configured = upFrom(target).map((folder) => formatterIn(tree, folder));
+  const [formatter, own = {}] = configured.find(Boolean) ?? [];
   const shared = editorConfig(tree, target);
   const useTabs = own.useTabs ?? shared.useTabs ?? (formatter && formatter === 'biome');
   const size = own.size ?? shared.size;

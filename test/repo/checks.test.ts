@@ -153,6 +153,31 @@ describe('CI', () => {
       },
       ['see .github/workflows/ci.yml'],
     ],
+    [
+      'a part is not named without the rest',
+      {
+        ...PYTHON,
+        'tests/unit/a.py': '',
+        'tests/api/a.py': '',
+        ...workflow(['run: pytest tests/unit', 'run: pytest tests/api -n $N']),
+      },
+      ['see .github/workflows/ci.yml'],
+    ],
+    [
+      'tests that need a device',
+      { 'build.gradle': '', ...workflow(['run: gradle testDebugUnitTest', 'run: gradle pixelDebugAndroidTest']) },
+      ['see .github/workflows/ci.yml'],
+    ],
+    [
+      'a second workflow that tests a package',
+      {
+        ...GO,
+        ...workflow(['run: go test ./...']),
+        '.github/workflows/test-brew.yml': 'on: push\njobs:\n  a:\n    steps:\n      - run: brew test a\n',
+      },
+      ['go test ./...'],
+    ],
+    ['a forge of its own', { ...GO, '.forgejo/workflows/ci.yml': 'on: push\n' }, ['see .forgejo/workflows/ci.yml']],
     ['another system', { ...GO, '.circleci/config.yml': 'version: 2\n' }, ['see .circleci/config.yml']],
     [
       'a bracket level with its key',
@@ -169,6 +194,21 @@ describe('CI', () => {
       ['pytest -q'],
     ],
   ]);
+
+  test.each([
+    '{ uses: actions-rs/cargo@v1, with: { command: test } }',
+    'uses: ./.github/actions/run',
+    'run: nix flake check',
+    'run: earthly +test',
+    'run: docker build --target test .',
+  ])('%s may run the tests, so no convention is named', async (step) => {
+    expect(await checks({ ...CRATE, ...workflow([step]) })).toEqual(['see .github/workflows/ci.yml']);
+  });
+
+  test.each(['uses: ./.github/actions/setup', 'run: cp .env.test .env', 'uses: check-spelling/check-spelling@v1'])(
+    '%s runs none',
+    async (step) => expect(await checks({ ...CRATE, ...workflow([step]) })).toEqual(['cargo test']),
+  );
 
   test('each check says where it came from', async () => {
     const found = await survey({
@@ -196,6 +236,11 @@ describe('tasks', () => {
       'named for a folder',
       { ...under('web', pkg({ a: 'eslint' })), Makefile: 'web-validate:\n\tcd web && npm run a\n' },
       ['make web-validate'],
+    ],
+    [
+      'a `test` that also rewrites is pointed to',
+      { ...GO, Makefile: 'test: fmt\n\tgo test -tags a ./...\nfmt:\n\tgofmt -w .\n' },
+      ['see Makefile'],
     ],
     ['a fixer in a variable', { Makefile: 'FIX = --fix\nlint:\n\t$(ESLINT) $(FIX) .\n' }, []],
     [
@@ -401,6 +446,8 @@ describe('the checks for some paths', () => {
       [APP, ['frontend/e2e'], ['frontend: npm run test:e2e', 'frontend: npm run lint']],
       [APP, ['{backend,frontend}/**'], ['make test', 'frontend: npm run lint']],
       [APP, ['docs', 'README.md'], []],
+      [under('docs', { ...GO, 'a.md': '' }), ['docs'], []],
+      [{ ...GO, ...under('rpc/v2/gen', GO), 'rpc/a.go': '' }, ['rpc'], ['go test ./...']],
       [RAILS, ['app/models'], ['bundle exec rspec']],
       [RAILS, ['app/javascript'], ['npm run lint']],
       [MEMBERS, ['packages/p1'], ['packages/p1: pnpm test', 'packages/p1: pnpm run lint']],

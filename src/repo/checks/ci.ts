@@ -1,4 +1,5 @@
 // The command lines that a repo's CI runs.
+import { wordsIn } from '../../guard/text.ts';
 import { childOf, dig, entriesOf, itemsOf, keysOf, nameOf, resolveIn, stringsOf, type Tree } from '../tree.ts';
 import { MAX_STATEMENTS, type Statement, statementsIn } from './docs.ts';
 import { type CheckKind, readName } from './names.ts';
@@ -9,7 +10,11 @@ const GITLAB = '.gitlab-ci.yml';
 const OTHER_CI = [
   ...['.circleci/config.yml', '.bazelci/presubmit.yml', '.buildkite/pipeline.yml', 'azure-pipelines.yml'],
   ...['Jenkinsfile', '.woodpecker.yml', '.drone.yml', 'bitbucket-pipelines.yml', '.travis.yml'],
+  ...['appveyor.yml', '.appveyor.yml', '.cirrus.yml'],
 ];
+const OTHER_CI_FOLDERS = ['.forgejo/workflows', '.gitea/workflows', '.woodpecker'];
+
+export const SPEAKS_OF_TESTS = /(?<![\w./-])(tests?|check|verify|\w+(Test|Check))(?![\w./-])/;
 
 const MAX_WORKFLOWS = 6;
 /** Parsing is slow, so no further file is taken once this much has been. */
@@ -28,15 +33,20 @@ export interface UnreadStep {
 }
 
 export const isCiFile = (path: string): boolean =>
-  path.includes(`${WORKFLOWS}/`) || [GITLAB, ...OTHER_CI].some((name) => path.endsWith(name));
+  [WORKFLOWS, GITLAB, ...OTHER_CI, ...OTHER_CI_FOLDERS].some((name) => path.includes(name));
 
-/** The files of CI that we can read, likeliest first. */
-export function ciFiles(tree: Tree): string[] {
-  const names = tree.has('.github') ? tree.list(WORKFLOWS).files : [];
+/** A folder's workflows, likeliest first. A longer name tells of a special case: `test-package-mac`. */
+function workflowsIn(tree: Tree, folder: string): string[] {
+  const names = tree.isFolder(folder) ? tree.list(folder).files : [];
   const workflows = names.filter((name) => /^[\w.-]+\.ya?ml$/.test(name) && !isOtherJob(name));
   const rank = (name: string) => (/^(ci|tests?|checks?|main|pr)\./i.test(name) ? 0 : readName(name).kind ? 1 : 2);
-  const paths = workflows.sort((a, b) => rank(a) - rank(b)).map((name) => childOf(WORKFLOWS, name));
+  const order = (a: string, b: string) => rank(a) - rank(b) || wordsIn(a).length - wordsIn(b).length;
+  return workflows.sort(order).map((name) => childOf(folder, name));
+}
 
+/** The files of CI that we can read. */
+export function ciFiles(tree: Tree): string[] {
+  const paths = workflowsIn(tree, WORKFLOWS);
   let size = 0;
   const fits = (file: string) => {
     if (size > MAX_TEXT) return false;
@@ -74,10 +84,18 @@ function inScript(tree: Tree, script: string, folder: string, file: string, hasM
 function unreadIn(uses: unknown, file: string): UnreadStep[] {
   const [path = ''] = stringsOf(uses).map((text) => text.replace(/@.*/, '').replace('pre-commit/', 'lint-'));
   const { kind, isOtherJob } = readName(nameOf(path));
-  const isAboutOthers = /result|summary|coverage|wrapper|commit|title/.test(path);
+  const isAboutOthers = /result|summary|coverage|wrapper|commit|title|spell|link/.test(path);
   // The repo's own workflows are read by themselves.
   const isOwnWorkflow = path.startsWith(`./${WORKFLOWS}`);
   return kind && kind !== 'build' && !isOtherJob && !isAboutOthers && !isOwnWorkflow ? [{ file, kind }] : [];
+}
+
+/** An action may be handed the command, and one of the repo's own may do anything. */
+function mayHideTests(step: unknown): boolean {
+  const handed = ['command', 'args', 'arguments', 'script', 'run'].flatMap((key) => stringsOf(dig(step, 'with', key)));
+  const [action = ''] = stringsOf(dig(step, 'uses'));
+  const isOwn = action.startsWith('./') && !/set-?up|install|cache|prepare/.test(action);
+  return isOwn || (!action.startsWith('actions/') && handed.some((text) => SPEAKS_OF_TESTS.test(text)));
 }
 
 export interface CiReading {
@@ -99,6 +117,8 @@ function readWorkflow(tree: Tree, file: string, { statements, unread }: CiReadin
     for (const step of itemsOf(dig(job, 'steps'))) {
       if (dig(step, 'continue-on-error') === true) continue;
       unread.push(...unreadIn(dig(step, 'uses'), file));
+
+      if (mayHideTests(step)) unread.push({ file, kind: 'build' });
 
       const [script] = stringsOf(dig(step, 'run'));
       const [written = '.'] = stringsOf(dig(step, 'working-directory') ?? folderOf(job) ?? folderOf(workflow));
@@ -133,7 +153,9 @@ export function readCi(tree: Tree, files: string[]): CiReading {
     else (file === GITLAB ? readGitLab : readWorkflow)(tree, file, reading);
   }
   // Beside CI that checks something, another system's file is often left over.
-  const other = reading.statements.length === 0 && tree.find('.', ...OTHER_CI);
+  const findOther = () =>
+    tree.find('.', ...OTHER_CI) ?? OTHER_CI_FOLDERS.flatMap((folder) => workflowsIn(tree, folder))[0];
+  const other = reading.statements.length === 0 && findOther();
   if (other) reading.unread.push({ file: other, kind: 'any' });
   return { ...reading, statements: reading.statements.slice(0, MAX_STATEMENTS) };
 }

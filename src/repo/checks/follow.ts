@@ -61,11 +61,14 @@ const MAX_STEPS = 3000;
 
 const NEEDS_SERVICES = /^(integration|acceptance)([-_]tests?)?$/i;
 const OUTPUT_OPTION = /^(-o|--out[\w-]*)$/;
+/** Naming one takes in the projects below it. */
+const SOLUTION = /\.sln[xf]?$/;
 const SHELL = /^((ba|z)?sh|source|\.)$/;
 /** To concurrently, `npm:lint:*` is every script that starts so. */
 const SCRIPT_SHORTHAND = /^(?:npm|pnpm|yarn|bun):(\S*?)(\*?)$/;
 /** A variable that is joined to a program's name holds its folder: `${PREFIX}pytest`. */
 const FOLDER_VARIABLE = /(?<=^|\s)\$\{\w+\}(?=[a-z])/gm;
+
 export class Follower {
   readonly taskFiles: TaskFiles;
   private readonly scripts = new Map<string, ShellCommand[] | undefined>();
@@ -204,7 +207,8 @@ export class Follower {
       if (!trail.canFail && !this.outcome.changes) continue;
 
       const operands = given.filter((word) => !use.words.includes(word)).map((word) => resolveIn(folder, word));
-      const paths = operands.filter((path) => this.tree.has(path));
+      const present = operands.filter((path) => this.tree.has(path));
+      const paths = present.map((path) => (SOLUTION.test(path) ? parentOf(path) : path));
       const isOfE2e =
         name?.kind === 'e2e' ||
         [folder, ...paths].some((path) => NEEDS_SERVICES.test(nameOf(path)) || E2E_FOLDER.test(nameOf(path)));

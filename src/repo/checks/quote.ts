@@ -29,6 +29,9 @@ const REPORT_OPTION = /^--?(cov|junit|color|durations|(output|error)-format)[\w-
 /** `-m "not slow"` leaves out what should not run everywhere. */
 const EXCLUDED_MARKS = /^not \w+( and not \w+)*$/;
 
+/** Such a task of Gradle may need a device or a service: `connectedAndroidTest`, `iosTest`. */
+const SPECIAL_TESTS = /[a-z](?<!Unit|jvm|all)Tests?$|connected/;
+
 /** The line as a role may name it, or nothing. */
 export function quotable(tree: Tree, { line, folder, isConditional }: Statement): string | undefined {
   const [command, another] = commandsIn(line) ?? [];
@@ -48,6 +51,8 @@ export function quotable(tree: Tree, { line, folder, isConditional }: Statement)
   const call = uses.length > 0 ? undefined : callOf(launch);
   const script = scriptOf(launch);
   if (uses.length === 0 && !call && !script) return undefined;
+  if (tool?.hasTasks && args.some((word) => SPECIAL_TESTS.test(word))) return undefined;
+
   // What is handed on to a task or a script reaches programs that we have not judged with it.
   const isHandedOn = call ? call.args.length > 0 : uses.length === 0 && args.some((word) => word !== script);
   if (isHandedOn) return undefined;

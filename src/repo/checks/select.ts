@@ -42,8 +42,6 @@ const MAX_PARTS = 3;
 const MAX_OTHER_FILES = 2;
 /** Far more than a role's checks could cover one by one. */
 const MAX_PROJECTS = 40;
-/** Further down, a project that states nothing is seldom part of the everyday work. */
-const MAX_GUESSED_DEPTH = 2;
 const OTHER_KINDS: CheckKind[] = ['lint', 'types', 'format'];
 
 /** A command such as `./verify`, which we cannot see into, may well check everything. */
@@ -78,8 +76,12 @@ function best(stated: StatedCheck[], kind: CheckKind): StatedCheck[] {
   const fit = stated.filter((check) => check.command && check.kind === kind);
   const [first] = fit;
   if (!first?.isPartial) return fit.slice(0, 1);
-  const parts = fit.filter(({ file, isPartial }) => file === first.file && isPartial);
-  return parts.length > MAX_PARTS ? [] : parts;
+
+  // A step that we cannot quote may be the larger part.
+  const parts = stated.filter((check) => check.kind === kind && check.file === first.file && check.isPartial);
+  const fitParts = parts.filter(({ command }) => command);
+  const isIncomplete = first.origin === 'ci' && fitParts.length < parts.length;
+  return isIncomplete || fitParts.length > MAX_PARTS ? [] : fitParts;
 }
 
 export class Selector {
@@ -87,26 +89,22 @@ export class Selector {
   private readonly guides = new Set<InstructionFile>();
   /** The files that tell how a project is tested, where we can name no command. */
   private readonly testFiles = new Map<Project | undefined, string>();
-  /** By what they check, since a workflow for another system checks the same again. */
-  private readonly furtherCi = new Map<string, string>();
+  private readonly furtherCi = new Set<string>();
   private areTestsInstructed = false;
-  private readonly isForAll: boolean;
 
   constructor(
     private readonly reach: Reach,
     private readonly stated: StatedChecks,
     private readonly audience: Audience,
-  ) {
-    this.isForAll = audience.isForAll;
-  }
+  ) {}
 
   select(): Selection {
-    const { instructions, projects, folders, testKind } = this.audience;
+    const { instructions, projects, folders, testKind, isForAll } = this.audience;
     for (const project of projects.slice(0, MAX_PROJECTS)) this.chooseFor(project);
 
     // A folder's own file counts even where the folder is no project, as the docs are not.
     for (const guide of instructions.filter(({ commands }) => commands.length > 0)) {
-      const isOwn = guide.folder !== '.' && !this.isForAll && folders.some((one) => overlap(one, guide.folder));
+      const isOwn = guide.folder !== '.' && !isForAll && folders.some((one) => overlap(one, guide.folder));
       if (isOwn || projects.length === 0) this.guides.add(guide);
     }
 
@@ -119,7 +117,7 @@ export class Selector {
     }
 
     const guideFiles = instructions.filter((guide) => this.guides.has(guide)).map(({ file }) => file);
-    const otherFiles = [...new Set([...this.testFiles.values(), ...this.furtherCi.values()])].slice(0, MAX_OTHER_FILES);
+    const otherFiles = [...new Set([...this.testFiles.values(), ...this.furtherCi])].slice(0, MAX_OTHER_FILES);
     return {
       checks: [...checks.values()].slice(0, MAX_CHECKS),
       files: [...guideFiles, ...otherFiles],
@@ -130,7 +128,7 @@ export class Selector {
   private chooseFor(project: Project): void {
     const { audience, chosen } = this;
     const isCheckedWithRest = this.has(audience.testKind, project) && this.has('lint', project);
-    if (this.isForAll && project.workspace && isCheckedWithRest) return;
+    if (this.audience.isForAll && project.workspace && isCheckedWithRest) return;
 
     const kindsIn = (guide: InstructionFile) => kindsInstructed(this.reach, guide, project, audience);
     const guides = audience.instructions.filter((guide) => kindsIn(guide).length > 0);
@@ -151,13 +149,17 @@ export class Selector {
     if (!needsTests || !needsOthers || chosen.length === before) for (const guide of guides) this.guides.add(guide);
   }
 
+  private liesNear(project: Project, levels: number): boolean {
+    return this.audience.folders.some((folder) => depthOf(project.folder) - depthOf(folder) <= levels);
+  }
+
   private kindsOn({ outcome }: StatedCheck, project: Project): CheckKind[] {
     return this.reach.kindsOn(outcome, project);
   }
 
   /** Whether a command of this kind has been chosen for the project, or for all at the root of its workspace. */
   private has(kind: CheckKind, project: Project): boolean {
-    const isOfWorkspace = ({ folder }: StatedCheck) => this.isForAll && folder === project.workspace?.folder;
+    const isOfWorkspace = ({ folder }: StatedCheck) => this.audience.isForAll && folder === project.workspace?.folder;
     const isForIt = (check: StatedCheck) => this.kindsOn(check, project).length > 0;
     const isWhole = (check: StatedCheck) => (isOfWorkspace(check) && !check.isPartial) || isForIt(check);
     return this.chosen.some((check) => check.kind === kind && isWhole(check));
@@ -165,15 +167,15 @@ export class Selector {
 
   /** All that is stated for a project, best first. A folder's role prefers its own to those that reach further. */
   private statedFor(project: Project): StatedCheck[] {
-    const { projects } = this.audience;
+    const { projects, isForAll } = this.audience;
     const isOutside = (owner: Project) => !projects.includes(owner) && !owner.isAside;
-    const reachesOutside = (run: Run) => !this.isForAll && this.reach.ownersOf(run).some(isOutside);
+    const reachesOutside = (run: Run) => !isForAll && this.reach.ownersOf(run).some(isOutside);
     const drawbacks = ({ outcome: { runs }, kind, isPartial, folder, origin, rank }: StatedCheck) => [
       Number(runs.some(reachesOutside)),
       Number(kind !== 'e2e' && runs.some((run) => run.kind === 'e2e')),
       Number(origin === 'inner'),
       Number(isPartial),
-      this.isForAll || projects.length > MAX_PARTS ? depthOf(folder) : 0,
+      isForAll || projects.length > MAX_PARTS ? depthOf(folder) : 0,
       rank,
     ];
 
@@ -194,7 +196,7 @@ export class Selector {
   }
 
   private chooseTests(project: Project, stated: StatedCheck[]): void {
-    const { testKind, isForCode, folders } = this.audience;
+    const { testKind, isForCode, isForAll } = this.audience;
     // The members of other workspaces are tested together, from the root.
     const isSentWithRest = project.stack !== 'node' && this.testFiles.has(project.workspace);
     if (isSentWithRest || this.has(testKind, project)) return;
@@ -206,8 +208,19 @@ export class Selector {
     this.chosen.push(...named);
     if (named.length > 0 || testKind === 'e2e') return;
 
+    // Further down, a project that states nothing is seldom part of the everyday work.
+    const usual = this.liesNear(project, isForAll ? 2 : 1) && isForCode ? this.stated.convention(project) : undefined;
+    const file = this.fileOnTests(project, stated, testing, usual);
+    if (file) this.testFiles.set(project, file);
+
+    // Beside tests that the repo states, Bazel is only a second way to build.
+    const isSecond = project.stack === 'bazel' && this.chosen.length + this.testFiles.size > 0;
+    if (usual && !file && !isSecond && !testing.some(isOfTasks)) this.chosen.push(usual);
+  }
+
+  /** The file that tells, or may tell, how a project is tested. `usual` is what would be named without one. */
+  private fileOnTests(project: Project, stated: StatedCheck[], testing: StatedCheck[], usual?: StatedCheck) {
     // Docs that only show the usual tool with other arguments do not speak against its plain command.
-    const usual = this.stated.convention(project);
     const isUsual = ({ words }: Run) => words !== undefined && usual?.command?.startsWith(`${words[0]}`);
     const isExample = (check: StatedCheck) => check.origin !== 'ci' && check.outcome.runs.every(isUsual);
     const inFiles = testing.filter((check) => !isOfTasks(check) && !isExample(check));
@@ -215,16 +228,12 @@ export class Selector {
     // A script that we cannot see into, such as `./build.ps1`, may well run the tests.
     const mayTest = ({ kind, words }: Run) => !words && (kind === 'any' || kind === 'build');
     const vague = stated.filter(({ origin, outcome }) => origin === 'ci' && outcome.runs.some(mayTest));
-    const unread = this.stated.ci.unread.filter(({ kind }) => isForCode && covers([kind], ['test', 'build']));
-    const unsureTasks = testing.filter(({ origin, outcome }) => origin === 'task' && !outcome.changes);
-    const [where] = [...inFiles, ...vague, ...unread, ...unsureTasks];
-    if (where) this.testFiles.set(project, where.file);
-    if (where || !usual || testing.some(isOfTasks)) return;
+    const unread = this.stated.ci.unread.filter(({ kind }) => this.audience.isForCode && covers([kind], ['test']));
 
-    const isNear = folders.some((folder) => depthOf(project.folder) - depthOf(folder) <= MAX_GUESSED_DEPTH);
-    // Beside tests that the repo states, Bazel is only a second way to build.
-    const isSecond = project.stack === 'bazel' && this.chosen.length + this.testFiles.size > 0;
-    if (isNear && !isSecond) this.chosen.push(usual);
+    // A target that also rewrites still shows how the tests are started.
+    const recipes = testing.filter(({ origin, file }) => origin === 'task' && file !== project.manifest);
+    const unknown = usual || project.folder === '.' ? this.stated.unknownInCi() : [];
+    return [...inFiles, ...vague, ...unread, ...recipes, ...unknown][0]?.file;
   }
 
   private chooseOthers(project: Project, stated: StatedCheck[]): void {
@@ -240,26 +249,23 @@ export class Selector {
     const adding = stated.filter(({ outcome }) => this.reach.runsOn(outcome, project).some(isNew));
     chosen.push(...best(adding, 'any'));
 
-    const isMain = this.audience.folders.some((folder) => depthOf(project.folder) - depthOf(folder) <= 1);
     const isUnchecked = this.guides.size === 0 && !chosen.some((check) => this.kindsOn(check, project).length > 0);
-    if (isMain && isUnchecked) chosen.push(...best(this.stated.buildsIn(project.folder), 'build'));
+    if (isUnchecked && this.liesNear(project, 1)) chosen.push(...best(this.stated.buildsIn(project.folder), 'build'));
   }
 
-  /** Notes the workflows that check more of a project than the chosen commands do. */
+  /** Notes where CI checks more of a project than the chosen commands do. */
   private findFurtherCi(project: Project, isOpen: (kind: CheckKind) => boolean): void {
-    const isFurther = (step: StatedCheck) => this.kindsOn(step, project).some(isOpen) && !this.isDone(step, project);
     // A job that formats and commits checks nothing.
-    const steps = this.stated
-      .ofCi()
-      .filter((step) => isFurther(step) && !(step.kind === 'format' && step.outcome.changes));
-
+    const steps = this.stated.ofCi().filter(({ kind, outcome }) => !(kind === 'format' && outcome.changes));
     const done = this.chosen.flatMap((check) => this.kindsOn(check, project));
-    const isRootsStep = ({ kind }: { kind: CheckKind }) =>
-      project.folder === '.' && isOpen(kind) && !done.includes(kind);
-    const further = [
-      ...steps.map(({ file, outcome }) => ({ file, what: outcome.runs.map(({ program }) => program).join() })),
-      ...this.stated.ci.unread.filter(isRootsStep).map(({ file, kind }) => ({ file, what: kind })),
-    ];
-    for (const { file, what } of further) if (!this.furtherCi.has(what)) this.furtherCi.set(what, file);
+    const unread = project.folder === '.' ? this.stated.ci.unread : [];
+
+    for (const kind of [this.audience.testKind, ...OTHER_KINDS, 'any' as const].filter(isOpen)) {
+      // Only the main workflow counts. The others check the same again, on another system or in a package.
+      const ofKind = steps.filter((step) => this.kindsOn(step, project).includes(kind));
+      const further = ofKind.find((step) => step.file === ofKind[0]?.file && !this.isDone(step, project));
+      const where = further ?? unread.find((step) => step.kind === kind && !done.includes(kind));
+      if (where) this.furtherCi.add(where.file);
+    }
   }
 }
