@@ -31,10 +31,10 @@ test('the packed package is one package under 2 MB, with its licences, and does 
   }
   expect((await publint({ pkgDir: installed, pack: false, level: 'warning' })).messages).toEqual([]);
 
-  await execa(join(prefix, isWindows ? 'create-codex-agents.cmd' : 'bin/create-codex-agents'), ['--yes'], {
-    cwd: box.project,
-    env: box.env,
-    extendEnv: false,
-  });
+  // Wine cannot run the batch file that npm makes on Windows.
+  const command = join(prefix, isWindows ? 'create-codex-agents.cmd' : 'bin/create-codex-agents');
+  const [program, ...args] = isWindows ? [process.execPath, join(installed, 'bin/create-codex-agents.cjs')] : [command];
+  expect(fs.existsSync(command)).toBe(true);
+  await execa(program, [...args, '--yes'], { cwd: box.project, env: box.env, extendEnv: false });
   expect(box.toml(role('worker')).name).toBe('worker');
 }, 120_000);

@@ -13,6 +13,8 @@ export interface GitIndex {
   tracked: string[];
   /** The files and folders that a sparse checkout leaves out, as absolute paths. */
   skipped: string[];
+  /** The files that git marks as executable, as absolute paths. */
+  executable: string[];
   /** The versions that git holds of each file in conflict, by its absolute path. */
   unmerged: Map<string, Stage[]>;
 }
@@ -22,10 +24,12 @@ type Stage = NonNullable<(typeof STAGES)[number]>;
 
 const HEADER_BYTES = 12;
 const STAT_BYTES = 40;
+const MODE_AT = 24;
+const EXECUTABLE = 0o100755;
 const HAS_MORE_FLAGS = 0x4000;
 const SKIP_WORKTREE = 0x4000;
 
-const emptyIndex = (): GitIndex => ({ tracked: [], skipped: [], unmerged: new Map() });
+const emptyIndex = (): GitIndex => ({ tracked: [], skipped: [], executable: [], unmerged: new Map() });
 
 function parseIndex(bytes: Buffer, hashBytes: number, gitRoot: string): GitIndex {
   const index = emptyIndex();
@@ -35,6 +39,7 @@ function parseIndex(bytes: Buffer, hashBytes: number, gitRoot: string): GitIndex
   let start = HEADER_BYTES;
   let name = '';
   for (let left = bytes.readUInt32BE(8); left > 0; left--) {
+    const mode = bytes.readUInt32BE(start + MODE_AT);
     let at = start + STAT_BYTES + hashBytes;
     const flags = bytes.readUInt16BE(at);
     const moreFlags = flags & HAS_MORE_FLAGS ? bytes.readUInt16BE(at + 2) : 0;
@@ -53,6 +58,7 @@ function parseIndex(bytes: Buffer, hashBytes: number, gitRoot: string): GitIndex
 
     const path = /[\x80-\xff]/.test(name) ? Buffer.from(name, 'latin1').toString() : name;
     index.tracked.push(path);
+    if (mode === EXECUTABLE) index.executable.push(absolute(path));
     if (moreFlags & SKIP_WORKTREE) index.skipped.push(absolute(path));
 
     const stage = STAGES[(flags >> 12) & 3];

@@ -56,7 +56,7 @@ function openTree(files: Files, place: Place): { tree: Tree; target: string } {
   const root = isInside(place.root, place.target) ? place.root : place.target;
   const rules = new IgnoreRules(files, place.gitRoot ?? root, place.home);
   // Someone who works in an ignored folder still wants it surveyed.
-  const tree = new Tree(files, root, rules.excludes(place.target, 'folder') ? undefined : rules);
+  const tree = new Tree(files, root, rules.excludes(place.target, 'folder') ? undefined : rules, place.gitRoot);
   return { tree, target: withSlashes(relative(root, place.target)) || '.' };
 }
 

@@ -2,6 +2,7 @@ import { lstatSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { type ParseError, parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
+import { readGitIndex } from '../codex/git-index.ts';
 import { type Files, readLossily } from '../disk/files.ts';
 import { isTable } from '../disk/toml.ts';
 import { quietly } from '../errors.ts';
@@ -77,16 +78,20 @@ export class Tree {
     private readonly files: Files,
     readonly root: string,
     private readonly rules: IgnoreRules | undefined,
+    private readonly gitRoot: string | undefined,
   ) {}
 
   isIgnored(path: string, type: 'file' | 'folder'): boolean {
     return this.rules?.excludes(join(this.root, path), type) ?? false;
   }
 
-  /** Windows keeps no such mark, and a team should get the same checks on every system. */
+  /** Windows keeps no such mark but git does, and a team should get the same checks on every system. */
   isExecutable(path: string): boolean {
-    if (process.platform === 'win32') return this.text(path).startsWith('#!');
-    return ((this.files.locate(join(this.root, path)).mode ?? 0) & 0o100) !== 0;
+    const file = join(this.root, path);
+    if (process.platform !== 'win32') return ((this.files.locate(file).mode ?? 0) & 0o100) !== 0;
+
+    const { tracked, executable } = readGitIndex(this.files, this.gitRoot);
+    return tracked.length > 0 ? executable.includes(file) : this.text(path).startsWith('#!');
   }
 
   list(folder: string): Listing {

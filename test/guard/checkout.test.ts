@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { isWindows } from '../support/fixtures.ts';
 import { guardedRepo, notes } from './tables.ts';
 
 const manifest = (name, scripts = {}) => JSON.stringify({ name, scripts });
@@ -58,7 +59,12 @@ const { root, run, call } = guardedRepo(
   FILES,
 );
 
-const lines = (text) => text.trim().split(/\n\s*/);
+// On Windows a line is read as PowerShell, where a backslash escapes no quote.
+const lines = (text) =>
+  text
+    .trim()
+    .split(/\n\s*/)
+    .filter((line) => !(isWindows && line.includes('\\"')));
 const permits = (role, text) =>
   test.each(lines(text))(`${role} may run %j`, (command) => expect(run(role, command)).toBeUndefined());
 const denies = (role, reason, text) =>
@@ -273,14 +279,16 @@ describe('on Windows, a path is judged as what it names', () => {
     onTestFinished(() => spy.mockRestore());
     return run(role, command);
   }
+  // Windows itself spells a drive in capitals.
+  const DRIVE = isWindows ? 'C:' : 'c:';
   test.each([
     ['api', 'Set-Content \\\\?\\‹repo›\\packages\\api\\a x', undefined],
     ['careful', 'Remove-Item \\\\?\\‹repo›\\vendor\\lib.go', 'protected'],
     ['careful', 'Remove-Item VENDOR\\lib.go', 'protected'],
     ['reviewer', 'cmd /c "echo x > %TEMP%\\a"', undefined],
     ['careful', 'cmd /c "del %CD%\\vendor\\lib.go"', 'protected'],
-    ['reviewer', 'bash -c "rm /c/work/a"', 'c:/work/a'],
-    ['reviewer', 'wsl -d Ubuntu -e rm /mnt/c/work/a', 'c:/work/a'],
+    ['reviewer', 'bash -c "rm /c/work/a"', `${DRIVE}/work/a`],
+    ['reviewer', 'wsl -d Ubuntu -e rm /mnt/c/work/a', `${DRIVE}/work/a`],
     ['reviewer', 'wsl ls', undefined],
     ['worker', "Start-Process git -ArgumentList 'reset','--hard' -Wait", 'destroy'],
     ['careful', "Start-Process -NoNewWindow -FilePath cmd '/c del lib.go' -WorkingDirectory vendor", 'protected'],
@@ -291,7 +299,10 @@ describe('on Windows, a path is judged as what it names', () => {
   });
 });
 
-describe.skipIf(process.platform === 'win32').each(['b\\s', 'a{b,c}', 'x*y?'])('in a folder named %s', (name) => {
+// Windows allows no `\`, `*` or `?` in a name.
+const ODD_NAMES = isWindows ? ['a{b,c}'] : ['b\\s', 'a{b,c}', 'x*y?'];
+
+describe.each(ODD_NAMES)('in a folder named %s', (name) => {
   const roles = { api: ['path: api'], careful: ['protect: vendor/*.go'], reviewer: ['guard: read-only'] };
   const repo = guardedRepo(roles, { 'api/a': '', 'vendor/lib.go': '' }, name);
   test.each([

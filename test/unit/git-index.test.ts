@@ -1,6 +1,9 @@
-import { describe, expect, test } from 'vitest';
+import fs from 'node:fs';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { isLeftOut, readGitIndex } from '../../src/codex/git-index.ts';
+import { findPlace } from '../../src/codex/place.ts';
 import { Disk } from '../../src/disk/files.ts';
+import { surveyRepo } from '../../src/repo/survey.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const FILES = ['a.txt', `deep/${'x'.repeat(140)}/例.md`, 'deep/例/b', 'kept/both', 'kept/gone'];
@@ -46,6 +49,22 @@ describe.each([
       [box.path('kept/gone'), ['base', 'ours']],
     ]);
   });
+});
+
+const PLATFORMS = [...new Set([process.platform, 'win32'])];
+
+test.each(PLATFORMS)('on %s, a script is named by the mode that it has in git', async (platform) => {
+  const box = sandbox({ 'scripts/test.sh': '#!/bin/sh\nbats .\n', 'scripts/lint.sh': '#!/bin/sh\nshellcheck a\n' });
+  fs.chmodSync(box.path('scripts/test.sh'), 0o755);
+  box.git('add', '--chmod=+x', 'scripts/test.sh');
+  box.git('add', '--chmod=-x', 'scripts/lint.sh');
+  const spy = vi.spyOn(process, 'platform', 'get').mockReturnValue(platform);
+  onTestFinished(() => spy.mockRestore());
+
+  const files = new Disk();
+  const survey = await surveyRepo(files, { ...findPlace(files, { cwd: box.project }), home: box.home });
+  const { checks } = await survey.checksFor([]);
+  expect(checks.map(({ command }) => command)).toEqual(['scripts/test.sh', 'bash scripts/lint.sh']);
 });
 
 test('a damaged index is read as none', () => {
