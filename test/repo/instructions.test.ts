@@ -25,6 +25,11 @@ describe("the agents' instructions", () => {
     ['may use a script that does it all', { ...NODE, 'verify.sh': 'check-all\n', ...agents('`./verify.sh`') }, [SEE]],
     ['may be for Claude', { ...PYTHON, 'CLAUDE.md': '`uv run pytest -x`' }, ['see CLAUDE.md']],
     ['may be for Cursor', { ...PYTHON, '.cursor/rules/a.mdc': '`pytest -x`' }, ['see .cursor/rules/a.mdc']],
+    [
+      'may be for Copilot',
+      { ...PYTHON, '.github/instructions/a.md': '`pytest -x`' },
+      ['see .github/instructions/a.md'],
+    ],
     ['are named once', { ...PYTHON, ...agents('`pytest -x`'), 'CLAUDE.md': '`pytest -x`' }, [SEE]],
     ['that git ignores are private', { ...PYTHON, ...agents('`pytest -x`'), '.gitignore': 'AGENTS.md\n' }, ['pytest']],
     [
@@ -32,7 +37,26 @@ describe("the agents' instructions", () => {
       { ...under('api', PYTHON), ...under('web', NODE), ...agents('`cd api && pytest`') },
       ['web: npm test', 'web: npm run lint', SEE],
     ],
+    [
+      "of a package leave the root's script of the same name",
+      {
+        ...pkg({ test: 'turbo test' }, { workspaces: ['a', 'b'] }),
+        ...under('a', pkg({ test: 'jest' })),
+        ...under('b', { ...pkg({ test: 'jest' }), ...agents('Run `npm test`.') }),
+      },
+      ['npm test', 'see b/AGENTS.md'],
+    ],
   ]);
+
+  test.each([
+    'hatch run test',
+    'docker compose run --rm test',
+    'earthly +test',
+    'nix flake check',
+    'ddev composer test',
+  ])('that say %s leave no room for a convention', async (line) =>
+    expect(await checks({ ...PYTHON, ...agents(`Use \`${line}\`.`) })).toEqual([SEE]),
+  );
 });
 
 describe('a role for a folder', () => {

@@ -14,7 +14,7 @@ const OTHER_CI = [
 ];
 const OTHER_CI_FOLDERS = ['.forgejo/workflows', '.gitea/workflows', '.woodpecker'];
 
-export const SPEAKS_OF_TESTS = /(?<![\w./-])(tests?|check|verify|\w+(Test|Check))(?![\w./-])/;
+const SPEAKS_OF_TESTS = /(?<![\w./-])(tests?|check|verify|\w+(Test|Check))(?![\w./-])/;
 
 const MAX_WORKFLOWS = 6;
 /** Parsing is slow, so no further file is taken once this much has been. */

@@ -18,7 +18,7 @@ export interface Statement {
 
 export const MAX_STATEMENTS = 150;
 const MAX_LINE = 300;
-const SHELL_FENCE = /^(|sh|bash|shell|zsh|console|terminal|text|txt|powershell|pwsh)$/i;
+const SHELL_FENCE = /^(|(ba|z|fi|pw)?sh|(power)?shell|console|terminal|te?xt|cmd|bat|make)$/i;
 const ABOUT_DEVELOPMENT = /test|lint|check|develop|contribut|quality|hacking|テスト|開発|测试|开发/i;
 const SAYS_RUN = /\b(run|runs|running|execute|before)\b|実行|运行|执行/i;
 /** Any other line break wraps a sentence, whose "Never run" may stand on the line above its command. */

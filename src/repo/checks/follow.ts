@@ -163,7 +163,9 @@ export class Follower {
     for (const name of [program, ...launch.launchers.map((launcher) => launcher.split(' ')[0] ?? '')]) {
       if (toolOf(name)) this.outcome.tools.add(toolName(name));
     }
-    if (isHousekeeping(launch.words) && !scriptOf(launch)) return;
+    // `hatch run test` starts a task, and not the shell's `test`.
+    const isTask = launch.launchers.at(-1)?.endsWith(' run') && launch.path.startsWith('test');
+    if (!isTask && isHousekeeping(launch.words) && !scriptOf(launch)) return;
     if (needsPerson(launch)) this.outcome.isUnfit = true;
 
     const directory = /--(?:directory|project)[ =](\S+)/.exec(launch.launchers.join(' '))?.[1];
@@ -272,7 +274,8 @@ export class Follower {
       this.outcome.isUnfit = true;
 
     // With no task around it, its own words tell: `cargo xtask test`, `./x.py check`.
-    const verb = trail.name ? undefined : ownVerb(program, args);
+    const runner = launch.launchers.findLast((launcher) => launcher.endsWith(' run'));
+    const verb = trail.name ? undefined : (ownVerb(program, args) ?? (runner && ownVerb('run', [program])));
     if (!isStarter) this.guess(program, verb ? this.named(verb, trail) : trail, toolOf(program)?.stack);
     this.outcome.hasUnknown = true;
   }

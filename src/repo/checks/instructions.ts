@@ -8,14 +8,15 @@ import type { Follower, Outcome } from './follow.ts';
 export const FOLDER_GUIDES = ['AGENTS.override.md', 'AGENTS.md', 'CLAUDE.md'];
 const OTHER_TOOLS = [
   ...['.claude/CLAUDE.md', 'GEMINI.md', 'AGENT.md', 'CODEX.md', 'TEAM_GUIDE.md', '.github/copilot-instructions.md'],
-  ...['.cursorrules', '.windsurfrules', '.clinerules'],
+  ...['.cursorrules', '.windsurfrules', '.clinerules', '.junie/guidelines.md'],
 ];
-const CURSOR_RULES = '.cursor/rules';
+const RULE_FOLDERS = ['.cursor/rules', '.claude/rules', '.github/instructions', '.windsurf/rules'];
 /** Further files mostly repeat the first. */
 const MAX_FILES_IN_FOLDER = 2;
 
 export const isInstructionFile = (path: string): boolean =>
-  path.includes(CURSOR_RULES) || [...FOLDER_GUIDES, ...OTHER_TOOLS].some((name) => `/${path}`.endsWith(`/${name}`));
+  RULE_FOLDERS.some((folder) => path.includes(folder)) ||
+  [...FOLDER_GUIDES, ...OTHER_TOOLS].some((name) => `/${path}`.endsWith(`/${name}`));
 
 export type FollowedStatement = Statement & { outcome: Outcome };
 
@@ -42,9 +43,9 @@ export function followed(follower: Follower, statements: Statement[]): FollowedS
 
 function pathsIn(tree: Tree, folder: string): string[] {
   if (folder !== '.') return FOLDER_GUIDES.flatMap((name) => tree.find(folder, name) ?? []);
-  const rules = tree.has('.cursor') ? tree.list(CURSOR_RULES).files.filter((name) => /^[\w.-]+$/.test(name)) : [];
-  const paths = [...FOLDER_GUIDES, ...OTHER_TOOLS, ...rules.map((name) => childOf(CURSOR_RULES, name))];
-  return paths.filter((path) => tree.has(path));
+  const homes = RULE_FOLDERS.filter((home) => tree.isFolder(home));
+  const rules = homes.flatMap((home) => tree.list(home).files.map((name) => childOf(home, name)));
+  return [...FOLDER_GUIDES, ...OTHER_TOOLS, ...rules].filter((path) => /^[\w./-]+$/.test(path) && tree.has(path));
 }
 
 /** A folder's instructions, as far as teammates have them too. A file that only repeats another's commands has none. */

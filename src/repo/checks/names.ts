@@ -58,11 +58,17 @@ export function readName(name: string): TaskName {
   };
 }
 
-/** The word of an unknown command that says that it checks: `melos run test:vm`, `run_tests --all`. */
+const BEFORE_VERB = ['run', 'exec', 'xtask', 'make', 'flake'];
+const VERB = /^(tests?|lint|check|verify|analy[sz]e|typecheck|ci|fmt|format)(:[\w:-]+)?$/;
+
+/** The word of an unknown command that says that it checks: `melos run test:vm`, `earthly +test`, `run_tests --all`. */
 export function ownVerb(program: string, args: string[]): string | undefined {
-  if (!/^[\w.-]+$/.test(program)) return undefined;
-  const [verb = ''] = args.filter((word) => !['run', 'exec', 'xtask'].includes(word));
-  if (/^(tests?|lint|check|verify|analy[sz]e|typecheck|ci|fmt|format)(:[\w:-]+)?$/.test(verb)) return verb;
+  if (!/^[\w.-]+$/.test(program) || /^(git|gh)$/.test(program)) return undefined;
+
+  const words = args.filter((word) => !BEFORE_VERB.includes(word)).map((word) => word.replace(/^[+:]/, ''));
+  // A container may stand in front, as in `ddev composer test`.
+  const isInContainer = /^(docker|podman|ddev|lando)/.test(program);
+  const verb = words.find((word, at) => VERB.test(word) && (at === 0 || (isInContainer && word.startsWith('test'))));
   const isNamedSo = /[-_](tests?|lint)(\b|_)/.test(program) && !program.includes('.');
-  return isNamedSo && args.length > 0 ? program : undefined;
+  return verb ?? (isNamedSo && args.length > 0 ? program : undefined);
 }

@@ -111,7 +111,9 @@ export class Selector {
     const checks = new Map<string, Check>();
     const testsFirst = this.chosen.toSorted((a, b) => Number(b.kind === testKind) - Number(a.kind === testKind));
     for (const { command = '', folder, file } of this.stated.gathered(testsFirst)) {
-      const mentioning = instructions.find((guide) => overlap(guide.folder, folder) && mentions(guide, command));
+      // In a package's own file, `npm test` is that package's and not the root's.
+      const bears = (guide: InstructionFile) => (isForAll ? isWithin : overlap)(guide.folder, folder);
+      const mentioning = instructions.find((guide) => bears(guide) && mentions(guide, command));
       if (mentioning) this.guides.add(mentioning);
       else checks.set(`${folder} ${command}`, { command, folder, source: file });
     }
@@ -128,7 +130,8 @@ export class Selector {
   private chooseFor(project: Project): void {
     const { audience, chosen } = this;
     const isCheckedWithRest = this.has(audience.testKind, project) && this.has('lint', project);
-    if (this.audience.isForAll && project.workspace && isCheckedWithRest) return;
+    const hasOwnGuide = audience.instructions.some(({ folder }) => folder === project.folder);
+    if (audience.isForAll && project.workspace && isCheckedWithRest && !hasOwnGuide) return;
 
     const kindsIn = (guide: InstructionFile) => kindsInstructed(this.reach, guide, project, audience);
     const guides = audience.instructions.filter((guide) => kindsIn(guide).length > 0);
@@ -232,7 +235,10 @@ export class Selector {
 
     // A target that also rewrites still shows how the tests are started.
     const recipes = testing.filter(({ origin, file }) => origin === 'task' && file !== project.manifest);
-    const unknown = usual || project.folder === '.' ? this.stated.unknownInCi() : [];
+
+    // Where CI plainly tests, a step that tells nothing does something else.
+    const mayBeHidden = (usual || project.folder === '.') && !this.stated.ofCi().some(({ kind }) => kind === 'test');
+    const unknown = mayBeHidden ? this.stated.ci.unread.filter(({ kind }) => kind === 'build') : [];
     return [...inFiles, ...vague, ...unread, ...recipes, ...unknown][0]?.file;
   }
 

@@ -6,8 +6,8 @@ import type { Project } from '../projects.ts';
 import { STACKS } from '../stacks.ts';
 import { cached, childOf, nameOf, stringsOf, type Tree, upFrom } from '../tree.ts';
 import { callOf } from './calls.ts';
-import { type CiReading, SPEAKS_OF_TESTS } from './ci.ts';
-import { type Statement, statementsInDoc } from './docs.ts';
+import type { CiReading } from './ci.ts';
+import { statementsInDoc } from './docs.ts';
 import type { Follower, Outcome } from './follow.ts';
 import { type FollowedStatement, followed } from './instructions.ts';
 import { type CheckKind, readName, type TaskName } from './names.ts';
@@ -72,17 +72,6 @@ export class StatedChecks {
   ofCi(): StatedCheck[] {
     this.inCi ??= followed(this.follower, this.ci.statements).flatMap((one) => this.ofStatement(one, 'ci'));
     return this.inCi;
-  }
-
-  /** The steps of CI that may run tests without showing it. Where others plainly test, these do something else. */
-  unknownInCi(): { file: string }[] {
-    if (this.ofCi().some(({ kind }) => kind === 'test')) return [];
-
-    const isUnknown = ({ line, folder }: Statement) => {
-      const { runs, hasUnknown } = this.follower.follow(line, folder);
-      return hasUnknown && runs.length === 0 && SPEAKS_OF_TESTS.test(line);
-    };
-    return [...this.ci.unread.filter(({ kind }) => kind === 'build'), ...this.ci.statements.filter(isUnknown)];
   }
 
   /** Those of CI, and of the files in the project's folder and above it. */
