@@ -80,11 +80,13 @@ export async function repoChecks(setup: Setup, role?: StoredRole, chosen?: strin
   const places = role ? placesOf(role) : [];
   if (chosen) return { ...NO_CHECKS, checks: chosen.filter((line) => bearsOn(parseCheck(line).folder, places)) };
 
+  // The survey has followed these already. In a large workspace the guard would take seconds to do so again.
+  const isAllowed = (line: string) => !role || denialFor(role, line) === undefined;
   const { checks, checksIn, unsafeChecks } = await foundChecks(setup, places);
   const onlyReads = role !== undefined && role.kind !== 'worker';
   const unsafe = onlyReads ? unsafeChecks.filter(({ command }) => !role.allow?.includes(command)) : [];
   return {
-    checks: checks.map(checkLine).filter((line) => !role || !isDenied(setup, role, line)),
+    checks: checks.map(checkLine).filter(isAllowed),
     checksIn,
     unsafeChecks: unsafe.map(checkLine),
   };

@@ -378,6 +378,11 @@ describe('workspaces', () => {
       workspace({ test: 'turbo run test', lint: 'eslint .' }, FORTY),
       ['pnpm test', 'pnpm run lint'],
     ],
+    [
+      'so its build is not needed',
+      workspace({ test: 'turbo run test', build: 'turbo run build' }, { a: { test: 'jest', build: 'tsup' } }),
+      ['pnpm test'],
+    ],
     ['or we make one that does', workspace({}, FORTY), ['pnpm -r run test', 'pnpm -r run lint']],
     [
       'one member that rewrites spoils the command',

@@ -256,7 +256,11 @@ export class Selector {
     chosen.push(...best(adding, 'any'));
 
     const isUnchecked = this.guides.size === 0 && !chosen.some((check) => this.kindsOn(check, project).length > 0);
-    if (isUnchecked && this.liesNear(project, 1)) chosen.push(...best(this.stated.buildsIn(project.folder), 'build'));
+    // The scripts at the root of a workspace check its members, and not the root itself.
+    const checksMembers = (check: StatedCheck) =>
+      check.command && check.origin === 'package' && check.folder === project.folder && check.kind !== 'e2e';
+    const needsBuild = isUnchecked && this.liesNear(project, 1) && !this.stated.around(project).some(checksMembers);
+    if (needsBuild) chosen.push(...best(this.stated.buildsIn(project.folder), 'build'));
   }
 
   /** Notes where CI checks more of a project than the chosen commands do. */
