@@ -243,3 +243,15 @@ test("it keeps the user's role, skill and hooks of the same names", async () => 
   const groups = JSON.parse(box.read('.codex/hooks.json')).hooks.PreToolUse;
   expect([groups.length, groups[0]]).toEqual([2, JSON.parse(hooks).hooks.PreToolUse[0]]);
 });
+
+test('where git ignores .agents, add advises the three lines that init does, which share the whole skill', async () => {
+  const box = sandbox({ '.gitignore': '.agents/\n' });
+  const adviceOf = ({ notices }) =>
+    notices
+      .find((notice) => notice.startsWith('Git ignores'))
+      .split('\n')
+      .slice(1);
+  const lines = adviceOf(await must(box, 'init'));
+  expect(lines).toHaveLength(3);
+  expect(adviceOf(await must(box, 'add', '--purpose', 'review the docs'))).toEqual(lines);
+});

@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Codex } from '../../codex/catalog.ts';
 import { GUARD_NAME } from '../../codex/hooks.ts';
 import { instructionFiles, OVERRIDE } from '../../codex/instructions.ts';
@@ -9,7 +9,7 @@ import type { Change } from '../../disk/draft.ts';
 import { droppedCount } from '../../doctor/role-intent.ts';
 import { guardFileOf } from '../../footprint/guard.ts';
 import { guardNextStep, guardProblems, guardWarnings } from '../../footprint/guard-status.ts';
-import { findOurSkills } from '../../footprint/index.ts';
+import { findOurSkills, skillFilesIn } from '../../footprint/index.ts';
 import { bansOnDelegation, generatorOf } from '../../footprint/their-words.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { ignoredByGit, linesToUnignore } from '../../repo/ignored.ts';
@@ -30,7 +30,10 @@ const writtenBy = ({ changes }: Plan): Change[] => changes.filter(({ after }) =>
 export function ignoredAdvice(plan: Plan): { sentence: string; lines: string[] }[] {
   const { files, place } = plan.after;
   // An ignored override is private on purpose, and teammates get the block in AGENTS.md.
-  const paths = writtenBy(plan).flatMap(({ path }) => (basename(path) === OVERRIDE ? [] : path));
+  const written = writtenBy(plan).flatMap(({ path }) => (basename(path) === OVERRIDE ? [] : path));
+  // A skill is of use only with all its files, though `add` changes just one.
+  const wholeSkills = written.flatMap((path) => (basename(path) === 'SKILL.md' ? skillFilesIn(dirname(path)) : path));
+  const paths = [...new Set(wholeSkills)];
   const ignored = place.scope === 'project' ? ignoredByGit(files, place, paths) : [];
   if (ignored.length === 0) return [];
 
