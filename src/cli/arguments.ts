@@ -11,7 +11,7 @@ import {
   type Option,
   WRITING_OPTIONS,
 } from '../ui/call.ts';
-import { COMMANDS, type Command, WIZARD } from './command-table.ts';
+import { COMMANDS, type Subcommand, WIZARD } from './command-table.ts';
 
 /** Any command takes these, though `--yes` means nothing to some. */
 export const UNIVERSAL_OPTIONS: Record<string, Option> = {
@@ -80,7 +80,7 @@ function refuseIfNpmKeptAny(call: Call<object>, options: Record<string, Option>)
   );
 }
 
-export function parseCall(given: string[]): { call: ParsedCall; command: Command } {
+export function parseCall(given: string[]): { call: ParsedCall; command: Subcommand } {
   // pnpm, Yarn and Bun pass on the `--` that npm needs.
   const argv = given[0] === '--' ? given.slice(1) : given;
   const { tokens, positionals } = tokenize(argv);

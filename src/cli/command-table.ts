@@ -10,12 +10,12 @@ import { USAGE as undo } from '../commands/undo/flags.ts';
 import { USAGE as update } from '../commands/update/flags.ts';
 import type { Call, Usage } from '../ui/call.ts';
 
-export interface Command extends Usage {
+export interface Subcommand extends Usage {
   /** A run loads only its own command's code. `run` gives the exit code. */
   load(): Promise<{ run(call: Call<object>): Promise<number> }>;
 }
 
-export const COMMANDS: Record<string, Command> = {
+export const COMMANDS: Record<string, Subcommand> = {
   init: { ...init, load: () => import('../commands/init/index.ts') },
   add: { ...add, load: () => import('../commands/add/index.ts') },
   edit: { ...edit, load: () => import('../commands/edit/index.ts') },
@@ -29,4 +29,4 @@ export const COMMANDS: Record<string, Command> = {
 };
 
 /** What runs where no command is named. It takes the options of `init`. */
-export const WIZARD: Command = { ...init, load: () => import('../commands/start/index.ts') };
+export const WIZARD: Subcommand = { ...init, load: () => import('../commands/start/index.ts') };

@@ -38,7 +38,7 @@ export interface ThreadStart {
   ownFrom: number | undefined;
 }
 
-export interface Usage {
+export interface TokenUsage {
   tokens: number;
   inputTokens: number;
   /** The part of the input that was read from the cache. */
@@ -59,9 +59,9 @@ export type LogRecord =
   | { type: 'thread'; thread: ThreadStart }
   | { type: 'turn'; turn: TurnStart }
   /** One response, in newer releases. */
-  | { type: 'usage'; threadId: string | undefined; at: number; model: string | undefined; usage: Usage }
+  | { type: 'usage'; threadId: string | undefined; at: number; model: string | undefined; usage: TokenUsage }
   /** The last response and a running total, in every release. It is repeated when rate limits change. */
-  | { type: 'count'; total: number | undefined; usage: Usage };
+  | { type: 'count'; total: number | undefined; usage: TokenUsage };
 
 const field = (value: unknown, ...path: string[]): unknown =>
   path.reduce((own, key) => (own as Record<string, unknown> | null | undefined)?.[key], value);
@@ -69,7 +69,7 @@ const text = (value: unknown): string | undefined => (typeof value === 'string' 
 const whole = (value: unknown): number | undefined =>
   typeof value === 'number' && Number.isSafeInteger(value) && value >= 0 ? value : undefined;
 
-const usageOf = (value: unknown): Usage => ({
+const usageOf = (value: unknown): TokenUsage => ({
   tokens: whole(field(value, 'total_tokens')) ?? 0,
   inputTokens: whole(field(value, 'input_tokens')) ?? 0,
   cachedTokens: whole(field(value, 'cached_input_tokens')) ?? 0,

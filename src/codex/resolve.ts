@@ -3,13 +3,13 @@ import { type Catalog, listedModels, traitsOf } from './catalog.ts';
 import { EFFORT_KEY, MODEL_KEY } from './keys.ts';
 import type { Setup } from './setup.ts';
 
-export type Origin = 'role' | 'agents default' | 'model default' | 'parent' | 'Codex default';
+export type PinOrigin = 'role' | 'agents default' | 'model default' | 'parent' | 'Codex default';
 
 export interface Resolved {
   model: string | undefined;
   effort: string | undefined;
-  modelFrom: Origin;
-  effortFrom: Origin;
+  modelFrom: PinOrigin;
+  effortFrom: PinOrigin;
 }
 
 export function resolveParent({ config }: Setup, catalog: Catalog): Resolved {

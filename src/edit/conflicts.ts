@@ -6,10 +6,10 @@ import { type Region, soundRegions } from './regions.ts';
 const OPENING = /^(<{7,})(?: .*)?\r?$/m;
 const CLOSING = /^(>{7,})(?: .*)?\r?$/m;
 
-export type Side = 'ours' | 'theirs' | 'base';
+export type ConflictSide = 'ours' | 'theirs' | 'base';
 
 /** One line that both branches have, or one conflict. */
-export interface Stretch extends Record<Side, string> {
+export interface Stretch extends Record<ConflictSide, string> {
   /** As it stands in the file. */
   text: string;
   conflict?: { markers: Markers; hasBase: boolean };
@@ -60,7 +60,7 @@ export function readConflicts(text: string): Stretch[] {
   return stretches.some(({ conflict }) => conflict) ? stretches : [];
 }
 
-export const sideOf = (stretches: Stretch[], side: Side | 'text'): string =>
+export const sideOf = (stretches: Stretch[], side: ConflictSide | 'text'): string =>
   stretches.map((stretch) => stretch[side]).join('');
 
 /**
@@ -101,7 +101,7 @@ export interface RegionOnSide {
 }
 
 /** `first` and `last` are the stretches in which the region starts and ends. */
-function onlyRegionOn(stretches: Stretch[], side: Side) {
+function onlyRegionOn(stretches: Stretch[], side: ConflictSide) {
   const text = sideOf(stretches, side);
   const [region, second] = soundRegions(text);
   if (!region || second) return undefined;

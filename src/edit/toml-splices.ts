@@ -5,7 +5,7 @@ import { type Outline, type Pair, type Part, statementOf } from './toml-outline.
 import type { Range } from './toml-scanner.ts';
 
 /** Text that ends in a line break, with its outline. Splices are written with `\n`. */
-export interface Source {
+export interface TomlSource {
   text: string;
   outline: Outline;
 }
@@ -25,13 +25,13 @@ export interface NewValue {
 const insert = (at: number, text: string): Splice => ({ start: at, end: at, text });
 const dotted = (path: KeyPath): string => path.map((key) => tomlKey(String(key))).join('.');
 
-function commentAbove({ text }: Source, pair: Pair, comment: string | undefined): Splice[] {
+function commentAbove({ text }: TomlSource, pair: Pair, comment: string | undefined): Splice[] {
   const [start] = statementOf(pair).range;
   return comment ? [insert(lineStart(text, start), `${indentAt(text, start)}${comment}\n`)] : [];
 }
 
 /** Below comments that speak of the whole file, such as `#:schema`, but above those that belong to the first table. */
-function topOfFile({ text, outline }: Source): number {
+function topOfFile({ text, outline }: TomlSource): number {
   let top = outline.headers[0] ? lineStart(text, outline.headers[0].range[0]) : text.length;
   while (top > 0 && outline.headers[0]) {
     const above = lineStart(text, top - 1);
@@ -41,7 +41,7 @@ function topOfFile({ text, outline }: Source): number {
   return top;
 }
 
-function addInline(source: Source, table: Pair, { path, value, comment }: NewValue): Splice[] {
+function addInline(source: TomlSource, table: Pair, { path, value, comment }: NewValue): Splice[] {
   const pair = `${dotted(path.slice(table.path.length))} = ${value}`;
   const last = table.members?.at(-1);
   const splice = last ? insert(last.range[1], `, ${pair}`) : insert(table.value[0] + 1, pair);
@@ -49,7 +49,7 @@ function addInline(source: Source, table: Pair, { path, value, comment }: NewVal
 }
 
 /** Sets a key in whichever spelling the file already uses for its table. */
-export function setSplices(source: Source, edit: NewValue): Splice[] {
+export function setSplices(source: TomlSource, edit: NewValue): Splice[] {
   const { text, outline } = source;
   const { path, value, comment, headerComment } = edit;
   const existing = outline.at(path);
@@ -112,7 +112,7 @@ function removeInline(text: string, [start, end]: Range, previous: Pair | undefi
 }
 
 /** The comments that stand within a stretch of the text, each as a line of its own. */
-function commentsWithin({ text, outline: { comments } }: Source, start: number, end: number): string {
+function commentsWithin({ text, outline: { comments } }: TomlSource, start: number, end: number): string {
   let [first, last] = [0, comments.length];
   while (first < last) {
     const middle = (first + last) >> 1;
@@ -126,7 +126,7 @@ function commentsWithin({ text, outline: { comments } }: Source, start: number, 
 }
 
 /** Takes out a part's own lines. Every comment stays, since no parser can tell what it speaks of. */
-export function removeSplices(source: Source, part: Part): Splice[] {
+export function removeSplices(source: TomlSource, part: Part): Splice[] {
   const { text } = source;
   const splices = withMembers(part).map((own) => {
     const { start, end } = wholeLines(text, own);
@@ -142,7 +142,7 @@ export function removeSplices(source: Source, part: Part): Splice[] {
 const asComment = (lines: string): string =>
   lines.replace(/[^\n]*\n/g, (line) => (line.trim() ? `# ${line}` : `#${line}`));
 
-export function commentSplices(source: Source, part: Part): Splice[] {
+export function commentSplices(source: TomlSource, part: Part): Splice[] {
   const { text } = source;
   return withMembers(part).map((own) => {
     const { start, end } = wholeLines(text, own);
@@ -151,7 +151,7 @@ export function commentSplices(source: Source, part: Part): Splice[] {
 }
 
 /** Takes members out of an inline table, all at once since they share commas. What is kept of them goes above it. */
-export function inlineSplices(source: Source, table: Pair, leaving: Map<Part, 'remove' | 'comment'>): Splice[] {
+export function inlineSplices(source: TomlSource, table: Pair, leaving: Map<Part, 'remove' | 'comment'>): Splice[] {
   const { text } = source;
   const members = table.members ?? [];
   const splices: Splice[] = [];

@@ -8,8 +8,8 @@ import {
   inlineSplices,
   type NewValue,
   removeSplices,
-  type Source,
   setSplices,
+  type TomlSource,
 } from './toml-splices.ts';
 
 export type TomlEdit =
@@ -17,7 +17,7 @@ export type TomlEdit =
   | { action: 'remove' | 'comment'; path: KeyPath }
   | { action: 'rename'; path: KeyPath; to: string };
 
-function splicesFor(source: Source, edit: TomlEdit): Splice[] {
+function splicesFor(source: TomlSource, edit: TomlEdit): Splice[] {
   if (edit.action === 'set') return setSplices(source, edit);
   const parts = source.outline.under(edit.path);
   if (edit.action === 'rename') {
@@ -29,7 +29,7 @@ function splicesFor(source: Source, edit: TomlEdit): Splice[] {
 }
 
 /** Takes every member that leaves an inline table out in one go, and gives back the other edits. */
-function inlineRound(source: Source, edits: TomlEdit[]): [Splice[], TomlEdit[]] {
+function inlineRound(source: TomlSource, edits: TomlEdit[]): [Splice[], TomlEdit[]] {
   const leaving = new Map<Part, 'remove' | 'comment'>();
   const tables = new Set<Pair>();
   const others = edits.filter(({ action, path }) => {
@@ -45,7 +45,7 @@ function inlineRound(source: Source, edits: TomlEdit[]): [Splice[], TomlEdit[]] 
 }
 
 /** Makes as many edits as can share one parse, and gives back those that must wait for the next. */
-function editRound(source: Source, edits: TomlEdit[]): [Splice[], TomlEdit[]] {
+function editRound(source: TomlSource, edits: TomlEdit[]): [Splice[], TomlEdit[]] {
   const [inline, others] = inlineRound(source, edits);
   if (others.length < edits.length) return [inline, others];
   const splices: Splice[][] = [];

@@ -23,7 +23,7 @@ import { roleFileOf } from './taken.ts';
 type AgentHeader = Record<string, unknown>;
 
 /** What an agent's tools let it do: edit, only read, run things that may do either, all but edit, or all. */
-type Reach = 'edits' | 'reads' | 'runs' | 'no-edits' | 'all';
+type ToolAccess = 'edits' | 'reads' | 'runs' | 'no-edits' | 'all';
 
 const EDITING_TOOL = /^(?:(?:multi|notebook)?edit|write)/;
 const READING_TOOLS = [
@@ -58,7 +58,7 @@ function toolsIn(value: unknown): string[] {
   return written.replace(/\([^)]*\)/g, '').match(/[\w*-]*[\w*]/g) ?? [];
 }
 
-function reachOf({ tools, disallowedTools, permissionMode, readonly }: AgentHeader): Reach {
+function reachOf({ tools, disallowedTools, permissionMode, readonly }: AgentHeader): ToolAccess {
   if (permissionMode === 'plan' || readonly === true) return 'reads';
 
   const lowerCase = (value: unknown) => toolsIn(value).map((tool) => tool.toLowerCase());
@@ -77,7 +77,7 @@ function reachOf({ tools, disallowedTools, permissionMode, readonly }: AgentHead
 }
 
 /** Nothing where neither its tools nor its words tell. */
-function kindOf(reach: Reach, name: string, description: string): Kind | undefined {
+function kindOf(reach: ToolAccess, name: string, description: string): Kind | undefined {
   if (reach === 'edits') return 'worker';
 
   const title = name.replace(/[_-]/g, ' ');

@@ -91,10 +91,10 @@ async function looseRole(setup: Setup, file: string, isExpected: boolean): Promi
 }
 
 /** Something at the path that may be a role. */
-type Candidate = () => Promise<Incoming | undefined>;
+type RoleLoader = () => Promise<Incoming | undefined>;
 
 /** A repo gives the roles in its usual places, and any other folder all that lie below it. */
-function candidatesAt(setup: Setup, path: string): Candidate[] {
+function candidatesAt(setup: Setup, path: string): RoleLoader[] {
   const { files, place } = setup;
   const isWholeSetUp = path === place.codexFolder || path === place.target;
   const defined = targetDefinitions(setup)

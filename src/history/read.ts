@@ -3,7 +3,7 @@ import { COMPRESSED, peekThread, readRecord, type ThreadStart } from '../codex/l
 import { errorCode, UsageError } from '../errors.ts';
 import { LineSplitter } from './lines.ts';
 import { findLogs, readLog } from './log-files.ts';
-import { type Run, Tally } from './tally.ts';
+import { type LoggedRun, Tally } from './tally.ts';
 
 export interface Filter {
   /** In milliseconds since 1970. */
@@ -36,7 +36,7 @@ export function parseSince(typed: string, now = Date.now()): number {
 
 export interface History {
   /** Oldest first. */
-  runs: Run[];
+  runs: LoggedRun[];
   /** By id, also those that took no turn in the time asked for. */
   threads: Map<string, ThreadStart>;
   logs: number;

@@ -1,25 +1,25 @@
 import { statSync } from 'node:fs';
 import { MODEL_KEY } from '../codex/keys.ts';
-import type { ThreadStart, Usage } from '../codex/logs.ts';
+import type { ThreadStart, TokenUsage } from '../codex/logs.ts';
 import type { Role } from '../codex/roles.ts';
 import { stringAt } from '../disk/toml.ts';
 import { groupBy } from '../text/group.ts';
-import { addUsage, noUsage, type Run } from './tally.ts';
+import { addUsage, type LoggedRun, noUsage } from './tally.ts';
 
 /** Whose tokens they are. A subagent's role may be none, or unknown to an old log. */
 export type Owner = Pick<ThreadStart, 'kind' | 'role' | 'isRoleUnknown'>;
 
-export interface Group extends Usage, Owner, Pick<Run, 'model' | 'effort' | 'at'> {
+export interface Group extends TokenUsage, Owner, Pick<LoggedRun, 'model' | 'effort' | 'at'> {
   runs: number;
 }
 
 /** A main thread, with every thread below it. */
-export interface Session {
+export interface LoggedSession {
   id: string;
   folder: string;
   /** When its last turn began. */
   at: number;
-  runs: Run[];
+  runs: LoggedRun[];
 }
 
 /** Runs of a role on another model than its file names today. */
@@ -33,24 +33,24 @@ export interface Mismatch {
   isFileNewer: boolean;
 }
 
-export const countThreads = (runs: Run[]): number => new Set(runs.map(({ thread }) => thread.id)).size;
+export const countThreads = (runs: LoggedRun[]): number => new Set(runs.map(({ thread }) => thread.id)).size;
 
-export const ofKind = (runs: Run[], kind: ThreadStart['kind']): Run[] =>
+export const ofKind = (runs: LoggedRun[], kind: ThreadStart['kind']): LoggedRun[] =>
   runs.filter(({ thread }) => thread.kind === kind);
 
-export function usageOf(runs: Run[]): Usage {
+export function usageOf(runs: LoggedRun[]): TokenUsage {
   const sum = noUsage();
   for (const run of runs) addUsage(sum, run);
   return sum;
 }
 
-function ownerOf({ thread: { kind, role, isRoleUnknown } }: Run): Owner {
+function ownerOf({ thread: { kind, role, isRoleUnknown } }: LoggedRun): Owner {
   return kind === 'subagent' ? { kind, role, isRoleUnknown } : { kind, role: undefined, isRoleUnknown: false };
 }
 
 /** `runs` are oldest first, and not empty. The model and effort are those of the last. */
-function groupOf(runs: Run[]): Group {
-  const last = runs.at(-1) as Run;
+function groupOf(runs: LoggedRun[]): Group {
+  const last = runs.at(-1) as LoggedRun;
   const { model, effort, at } = last;
   return { ...ownerOf(last), model, effort, at, runs: countThreads(runs), ...usageOf(runs) };
 }
@@ -58,7 +58,7 @@ function groupOf(runs: Run[]): Group {
 const mostFirst = (a: Group, b: Group) => b.tokens - a.tokens || ((a.role ?? '') < (b.role ?? '') ? -1 : 1);
 
 /** Each owner's sum, with its parts by model and effort. The main agent comes first, then whoever used the most. */
-export function groupRuns(runs: Run[]): { whole: Group; parts: Group[] }[] {
+export function groupRuns(runs: LoggedRun[]): { whole: Group; parts: Group[] }[] {
   const owners = [...groupBy(runs, (run) => JSON.stringify(ownerOf(run))).values()].map((own) => {
     const parts = groupBy(own, ({ model, effort }) => JSON.stringify([model, effort]));
     return { whole: groupOf(own), parts: [...parts.values()].map(groupOf).sort(mostFirst) };
@@ -80,16 +80,19 @@ function sessionOf(thread: ThreadStart, threads: Map<string, ThreadStart>): stri
 }
 
 /** Oldest first, as `runs` are. */
-export function groupSessions(runs: Run[], threads: Map<string, ThreadStart>): Session[] {
+export function groupSessions(runs: LoggedRun[], threads: Map<string, ThreadStart>): LoggedSession[] {
   const sessions = [...groupBy(runs, ({ thread }) => sessionOf(thread, threads))].map(([id, own]) => {
-    const { thread, at } = own.at(-1) as Run;
+    const { thread, at } = own.at(-1) as LoggedRun;
     return { id, folder: (threads.get(id) ?? thread).folder, at, runs: own };
   });
   return sessions.sort((a, b) => a.at - b.at);
 }
 
 /** `runs` are oldest first. */
-export function findMismatches(runs: Run[], rolesIn: (folder: string) => Map<string, Role> | undefined): Mismatch[] {
+export function findMismatches(
+  runs: LoggedRun[],
+  rolesIn: (folder: string) => Map<string, Role> | undefined,
+): Mismatch[] {
   const found = new Map<string, Omit<Mismatch, 'isFileNewer'> & { at: number }>();
   for (const { thread, model, at } of runs) {
     const { role, folder } = thread;

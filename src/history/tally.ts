@@ -1,7 +1,7 @@
-import { isOwnTurn, type LogRecord, type ThreadStart, type TurnStart, type Usage } from '../codex/logs.ts';
+import { isOwnTurn, type LogRecord, type ThreadStart, type TokenUsage, type TurnStart } from '../codex/logs.ts';
 
 /** What one thread did on one model and effort. A thread that changed them has a run for each. */
-export interface Run extends Usage {
+export interface LoggedRun extends TokenUsage {
   thread: ThreadStart;
   model: string | undefined;
   effort: string | undefined;
@@ -11,13 +11,13 @@ export interface Run extends Usage {
 
 interface Turn extends Pick<TurnStart, 'at' | 'model' | 'effort'> {
   /** Newer logs tell of each response twice, so the two kinds of record are summed apart. */
-  recorded: Usage;
-  counted: Usage;
+  recorded: TokenUsage;
+  counted: TokenUsage;
 }
 
-export const noUsage = (): Usage => ({ tokens: 0, inputTokens: 0, cachedTokens: 0, outputTokens: 0 });
+export const noUsage = (): TokenUsage => ({ tokens: 0, inputTokens: 0, cachedTokens: 0, outputTokens: 0 });
 
-export function addUsage(sum: Usage, more: Usage): void {
+export function addUsage(sum: TokenUsage, more: TokenUsage): void {
   sum.tokens += more.tokens;
   sum.inputTokens += more.inputTokens;
   sum.cachedTokens += more.cachedTokens;
@@ -26,7 +26,7 @@ export function addUsage(sum: Usage, more: Usage): void {
 
 /** Adds up a thread's own turns, from the records of its log in order. */
 export class Tally {
-  private readonly runs = new Map<string, Run>();
+  private readonly runs = new Map<string, LoggedRun>();
   /** Nothing while the log repeats the parent's. */
   private turn: Turn | undefined;
   private total: number | undefined;
@@ -50,7 +50,7 @@ export class Tally {
     }
   }
 
-  finish(): Run[] {
+  finish(): LoggedRun[] {
     if (!this.turn) this.begin(this.unknownTurn());
     this.endTurn();
     const runs = [...this.runs.values()];

@@ -111,7 +111,7 @@ function skillSentence(place: Place, { name, file }: Pick<Skill, 'name' | 'file'
 }
 
 /** The user's text around a region, which decides its style. */
-export interface Surroundings {
+export interface TextAround {
   above: string;
   below: string;
 }
@@ -119,7 +119,7 @@ export interface Surroundings {
 export const alsoReadSentence = (name: string): string => `${ALSO_READ_WORDS} ${codeSpan(name)}.`;
 
 /** `alsoRead` names the files that this AGENTS.md hides, and sends the reader to. */
-export function renderBlock(setup: Setup, { above, below }: Surroundings, alsoRead: string[], oldBody = ''): string {
+export function renderBlock(setup: Setup, { above, below }: TextAround, alsoRead: string[], oldBody = ''): string {
   const { files, place } = setup;
   const skill = skillToName(setup, oldBody);
   const outline = outlineMarkdown(above + below);
@@ -136,7 +136,7 @@ export function renderBlock(setup: Setup, { above, below }: Surroundings, alsoRe
 
 export function renderRoster(
   setup: Setup,
-  { above, below }: Surroundings = { above: '', below: '' },
+  { above, below }: TextAround = { above: '', below: '' },
   oldBody = '',
 ): string {
   const roles = rolesToList(setup, oldBody);
@@ -172,5 +172,5 @@ export const alsoReadIn = (body: string): string[] => [...new Set(spansIn(body, 
 export const withoutSkill = (body: string): string => body.replace(SKILL_SENTENCE, '');
 
 /** What would be generated today in place of `oldBody`. */
-export const renderRegion = (setup: Setup, kind: RegionKind, around: Surroundings, oldBody: string): string =>
+export const renderRegion = (setup: Setup, kind: RegionKind, around: TextAround, oldBody: string): string =>
   kind === 'roster' ? renderRoster(setup, around, oldBody) : renderBlock(setup, around, alsoReadIn(oldBody), oldBody);

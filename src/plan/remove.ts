@@ -30,7 +30,7 @@ import { isHandEdited, refreshRegions } from './regions.ts';
 import { removeDefinitions } from './role-files.ts';
 
 export const PARTS = ['guard', 'skill', 'agents-md'] as const;
-export type Part = (typeof PARTS)[number];
+export type SetupPart = (typeof PARTS)[number];
 
 /**
  * Whether we chose the role's model and effort: by the undo records where there are any, and else by whether we would
@@ -99,7 +99,7 @@ function removeBlock(planning: Planning): boolean {
 }
 
 /** Takes out the named roles and parts, and what we wrote about them. */
-export function planRemove(planning: Planning, names: string[], parts: readonly Part[] = []): RoleSummary[] {
+export function planRemove(planning: Planning, names: string[], parts: readonly SetupPart[] = []): RoleSummary[] {
   requireReadableConfigs(planning.setup);
   const definitions = namedDefinitions(planning.setup, names);
   removeDefinitions(planning, definitions);

@@ -1,7 +1,7 @@
 import { type Catalog, findModel, generationOf, listedModels, traitsOf } from '../codex/catalog.ts';
 import { isOlder } from '../codex/install.ts';
 import type { Model } from '../codex/models.ts';
-import { type Budget, type Choice, EFFORTS, FAMILIES, type Family, NEVER_RECOMMENDED, RETIRED } from './policy.ts';
+import { type Budget, EFFORTS, FAMILIES, type Family, type ModelChoice, NEVER_RECOMMENDED, RETIRED } from './policy.ts';
 
 export interface Pin {
   model: string | undefined;
@@ -39,9 +39,9 @@ export function nearestEffort(catalog: Catalog, slug: string | undefined, wanted
   return usable.sort((a, b) => gap(a) - gap(b))[0] ?? wanted;
 }
 
-export const effortOf = (choice: Choice): string => choice.slice(choice.indexOf(' ') + 1);
+export const effortOf = (choice: ModelChoice): string => choice.slice(choice.indexOf(' ') + 1);
 
-export function pinFor(catalog: Catalog, choice: Choice): Pin {
+export function pinFor(catalog: Catalog, choice: ModelChoice): Pin {
   const family = choice.slice(0, choice.indexOf(' ')) as Family;
   const model = (nearestOf(catalog, family) ?? listedModels(catalog)[0])?.slug;
   if (model === undefined)

@@ -19,10 +19,10 @@ export type Family = keyof typeof FAMILIES;
 export const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max', 'ultra', 'persistent'];
 export const NEVER_RECOMMENDED = ['ultra', 'persistent'];
 
-export type Choice = `${Family} ${string}`;
+export type ModelChoice = `${Family} ${string}`;
 
 // biome-ignore format: a table
-export const POLICY: Record<Kind, Record<Depth, Record<PinningBudget, Choice>>> = {
+export const POLICY: Record<Kind, Record<Depth, Record<PinningBudget, ModelChoice>>> = {
   explorer: {
     mechanical: { economy: 'luna low',    balanced: 'luna medium',  quality: 'luna high' },
     normal:     { economy: 'luna medium', balanced: 'luna high',    quality: 'sol medium' },
@@ -43,14 +43,14 @@ export const POLICY: Record<Kind, Record<Depth, Record<PinningBudget, Choice>>> 
   },
 };
 
-export const PARENT_POLICY: Record<PinningBudget, Choice> = {
+export const PARENT_POLICY: Record<PinningBudget, ModelChoice> = {
   economy: 'luna high',
   balanced: 'sol medium',
   quality: 'astra low',
 };
 
 /** For subagents that are spawned without a role. */
-export const DEFAULT_POLICY: Record<PinningBudget, Choice> = {
+export const DEFAULT_POLICY: Record<PinningBudget, ModelChoice> = {
   economy: 'luna medium',
   balanced: 'luna high',
   quality: 'sol medium',

@@ -2,7 +2,7 @@
 import { covering } from '../text/glob.ts';
 import { fixedPart, isGlob } from '../text/paths.ts';
 import type { Area } from './areas.ts';
-import type { Audience } from './checks/select.ts';
+import type { CheckAudience } from './checks/select.ts';
 import { below, HELPER_FOLDER, type Project, type Projects } from './projects.ts';
 import { STACKS } from './stacks.ts';
 import { childOf, isWithin, parentOf, type Tree } from './tree.ts';
@@ -54,7 +54,7 @@ export function audienceAt(
   projects: Projects,
   areas: Area[],
   paths: string[],
-): Omit<Audience, 'instructions'> {
+): Omit<CheckAudience, 'instructions'> {
   // A README beside the docs does not make the role one for the project around them.
   const code = paths.filter((path) => !PROSE.test(path));
   const folderOf = (path: string) => (tree.has(path) && !tree.isFolder(path) ? parentOf(path) : fixedPart(path));

@@ -7,7 +7,7 @@ export interface Formatting {
   indent: string | undefined;
 }
 
-interface Settings {
+interface FormatterSettings {
   useTabs?: boolean;
   size?: number;
 }
@@ -23,12 +23,12 @@ function numberOf(value: unknown): number | undefined {
   return Number.isInteger(number) && number > 0 && number <= MAX_SIZE ? number : undefined;
 }
 
-const settingsOf = (style: unknown, size: unknown): Settings => ({
+const settingsOf = (style: unknown, size: unknown): FormatterSettings => ({
   useTabs: style === undefined ? undefined : /^(tab|true)$/.test(String(style)),
   size: numberOf(size),
 });
 
-function editorConfig(tree: Tree, target: string): Settings {
+function editorConfig(tree: Tree, target: string): FormatterSettings {
   const values = new Map<string, string>();
   for (const folder of upFrom(target)) {
     const text = tree.text(tree.find(folder, '.editorconfig')).toLowerCase();
@@ -48,13 +48,13 @@ function editorConfig(tree: Tree, target: string): Settings {
 }
 
 /** Its config may be JSON, YAML, TOML or a program, and all of them write a plain setting alike. */
-function prettierSettings(text: string): Settings {
+function prettierSettings(text: string): FormatterSettings {
   const general = text.replace(/^\s*(\/\/|#).*|overrides["']?\s*[:=]\s*\[[\s\S]*\]|overrides[\s\S]*/gm, '');
   const setting = (key: string) => new RegExp(`\\b${key}["']?\\s*[:=]\\s*(\\w+)`).exec(general)?.[1];
   return settingsOf(setting('useTabs'), setting('tabWidth'));
 }
 
-function formatterIn(tree: Tree, folder: string): [Formatting['formatter'], Settings] | undefined {
+function formatterIn(tree: Tree, folder: string): [Formatting['formatter'], FormatterSettings] | undefined {
   const biomeFile = tree.find(folder, 'biome.json', 'biome.jsonc');
   const biome = tree.json(biomeFile);
   const setting = (key: string) => dig(biome, 'json', 'formatter', key) ?? dig(biome, 'formatter', key);

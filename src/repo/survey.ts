@@ -12,9 +12,9 @@ import { statementsInDoc } from './checks/docs.ts';
 import { Follower } from './checks/follow.ts';
 import { isGone } from './checks/gone.ts';
 import { FOLDER_GUIDES, followed, type InstructionFile, instructionsIn } from './checks/instructions.ts';
-import { Reach } from './checks/reach.ts';
+import { CheckReach } from './checks/reach.ts';
 import { RUNNERS, TASKFILES } from './checks/runners.ts';
-import { type Audience, type Check, isAllInstructed, Selector } from './checks/select.ts';
+import { type Check, type CheckAudience, isAllInstructed, Selector } from './checks/select.ts';
 import { isFit, isGuide, StatedChecks } from './checks/stated.ts';
 import { type Tool, toolOf } from './checks/tools.ts';
 import { findCodeAreas } from './code-areas.ts';
@@ -27,7 +27,7 @@ import { cached, isWithin, nameOf, overlap, parentOf, resolveIn, Tree, upFrom } 
 export type { Area } from './areas.ts';
 export type { Check } from './checks/select.ts';
 
-type Runnable = Pick<Check, 'command' | 'folder'>;
+export type Runnable = Pick<Check, 'command' | 'folder'>;
 
 export interface FoundChecks {
   /** The commands to name, tests first. */
@@ -80,7 +80,7 @@ function notCheckedOut(files: Files, { gitRoot }: Place, tree: Tree): string[] {
 export class Survey {
   readonly areas: Area[];
   private readonly follower: Follower;
-  private readonly reach: Reach;
+  private readonly reach: CheckReach;
   private readonly otherAreas: Area[];
   private readonly instructions = new Map<string, InstructionFile[]>();
   private readonly found = new Map<string, Promise<FoundChecks>>();
@@ -96,7 +96,7 @@ export class Survey {
     const projects = new Projects(tree, folders, target);
     const inTarget = folders.filter((folder) => isWithin(target, folder));
     this.follower = new Follower(tree, projects);
-    this.reach = new Reach(projects);
+    this.reach = new CheckReach(projects);
     this.otherAreas = findOtherAreas(tree, inTarget, target);
 
     const areas = [...findCodeAreas(tree, projects, inTarget, target, this.otherAreas), ...this.otherAreas];
@@ -119,7 +119,7 @@ export class Survey {
   }
 
   /** Parsing YAML is slow, so CI is read only where the agents' instructions leave something open. */
-  private async statedFor(audience: Audience): Promise<StatedChecks> {
+  private async statedFor(audience: CheckAudience): Promise<StatedChecks> {
     const { tree, follower } = this;
     if (isAllInstructed(this.reach, audience)) return new StatedChecks(follower, NO_CI);
     const files = ciFiles(tree);

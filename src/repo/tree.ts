@@ -40,7 +40,7 @@ export const depthOf = (folder: string): number => (folder === '.' ? 0 : folder.
 export const upFrom = (folder: string): string[] =>
   parentOf(folder) === folder ? [folder] : [folder, ...upFrom(parentOf(folder))];
 
-export interface Listing {
+export interface FolderListing {
   /** Links count as files, so that no walk follows one. */
   files: string[];
   folders: string[];
@@ -68,7 +68,7 @@ export class Tree {
   readonly unreadable = new Set<string>();
   /** Folders that could not be listed. */
   readonly closedFolders = new Set<string>();
-  private readonly listings = new Map<string, Listing>();
+  private readonly listings = new Map<string, FolderListing>();
   /** Of the names in each folder that has been listed. */
   private readonly types = new Map<string, Map<string, 'file' | 'folder'>>();
   private readonly texts = new Map<string, string>();
@@ -94,7 +94,7 @@ export class Tree {
     return tracked.length > 0 ? executable.includes(file) : this.text(path).startsWith('#!');
   }
 
-  list(folder: string): Listing {
+  list(folder: string): FolderListing {
     let listing = this.listings.get(folder);
     if (!listing) {
       listing = { files: [], folders: [] };

@@ -4,14 +4,12 @@ import type { Files } from '../disk/files.ts';
 import { denialFor, type GuardedRole } from '../guard/ask.ts';
 import { FOLDER_GUIDES, isInstructionFile } from '../repo/checks/instructions.ts';
 import { toolOf } from '../repo/checks/tools.ts';
-import { type Check, type FoundChecks, type Survey, surveyRepo } from '../repo/survey.ts';
+import { type FoundChecks, type Runnable, type Survey, surveyRepo } from '../repo/survey.ts';
 import { overlap } from '../repo/tree.ts';
 import { codeSpan } from '../text/encode.ts';
 import { fixedPart, withSlashes } from '../text/paths.ts';
 import { listed, someOf } from '../text/words.ts';
 import type { RoleChecks, StoredRole } from './answers.ts';
-
-type Runnable = Pick<Check, 'command' | 'folder'>;
 
 export const NO_CHECKS: RoleChecks = { checks: [], checksIn: [], unsafeChecks: [] };
 

@@ -40,14 +40,14 @@ export function linesOf(rendered: string): OurLine[] {
   return lines;
 }
 
-type Parsed = Pick<Definition, 'settings'>;
+type ParsedRole = Pick<Definition, 'settings'>;
 
-export const descriptionOf = ({ settings }: Parsed): string => stringAt(settings, 'description') ?? '';
-export const instructionsOf = ({ settings }: Parsed): string =>
+export const descriptionOf = ({ settings }: ParsedRole): string => stringAt(settings, 'description') ?? '';
+export const instructionsOf = ({ settings }: ParsedRole): string =>
   withEnding(stringAt(settings, INSTRUCTIONS_KEY) ?? '', '\n');
 
 /** The sum of each line that a role has now. */
-export const sumsIn = (role: Parsed): string[] => [lineSum(descriptionOf(role)), ...sumsOf(instructionsOf(role))];
+export const sumsIn = (role: ParsedRole): string[] => [lineSum(descriptionOf(role)), ...sumsOf(instructionsOf(role))];
 
 /** Those of the `sums` that are not on record: the user's lines. */
 export function unknownAmong(sums: string[], ...records: LineRecord[]): string[] {

@@ -19,7 +19,7 @@ import type { OpenedRole } from './revise.ts';
 // lines, written as in a `lines` note, and the sums of the fixed ends of their descriptions. The lines that vary are
 // spelled out here. Both are frozen: a later release adds nothing.
 
-type Entry = [id: string, sums: string[]];
+type RecordEntry = [id: string, sums: string[]];
 
 /** A role whose stamp was taken out is still a generated one while it has this many of our lines. */
 const FEWEST_LINES = 5;
@@ -30,14 +30,14 @@ const FOR_WORKERS = ['read-around', 'small-change', 'assigned', 'others', 'commi
 const fromRoot = (paths: string[], target: string): string[] => paths.map((path) => posix.join(target, path));
 
 /** A line of 0.1.0 that has since been split is listed under each of its ids, the one that takes its place first. */
-const fixedLines = (version: number): Entry[] =>
+const fixedLines = (version: number): RecordEntry[] =>
   entriesIn([...FIXED[version === 1 ? '0.1.0' : '0.2.0'], ...FIXED.both].join(' '));
 
 /** The lines that an answer gives, where it has a value. */
-const linesFor = (name: string, value: unknown, ...wordings: string[]): Entry[] =>
+const linesFor = (name: string, value: unknown, ...wordings: string[]): RecordEntry[] =>
   value ? wordings.map((text) => [idOf(name), sumsOf(text)]) : [];
 
-const purposeAndLanguage = ({ purpose, language }: StoredRole): Entry[] => [
+const purposeAndLanguage = ({ purpose, language }: StoredRole): RecordEntry[] => [
   ...linesFor('purpose', purpose, `Purpose: ${purpose}`),
   ...linesFor('language', language, `- Reply in ${language}.`),
   ...linesFor('reply', language, `Reply in ${language}, in the form that the purpose gives.`),
@@ -45,7 +45,7 @@ const purposeAndLanguage = ({ purpose, language }: StoredRole): Entry[] => [
 ];
 
 /** Folders with the same commands shared a line, and the root had its own. */
-function checkLines(checks: string[], target: string): Entry[] {
+function checkLines(checks: string[], target: string): RecordEntry[] {
   const parsed = checks.map(parseCheck);
   const folderOf = ({ folder }: { folder: string }) => posix.join(target, folder);
   const folders = [...new Set(parsed.map(folderOf))];
@@ -60,7 +60,7 @@ function checkLines(checks: string[], target: string): Entry[] {
   });
 }
 
-function limitsOfVersion2(role: StoredRole, target: string, instructions: string): Entry[] {
+function limitsOfVersion2(role: StoredRole, target: string, instructions: string): RecordEntry[] {
   const spans = (texts: string[] = [], conjunction?: string) => listed(texts.map(codeSpan), conjunction);
   const byTool = readCodeSpans(/- Never edit (.*) by hand: only its tool/.exec(instructions)?.[1] ?? '');
   const protect = (isByTool: boolean) =>
@@ -77,7 +77,7 @@ function limitsOfVersion2(role: StoredRole, target: string, instructions: string
   ];
 }
 
-function checksOfVersion1(commands: string[], target: string): Entry[] {
+function checksOfVersion1(commands: string[], target: string): RecordEntry[] {
   const named = `${target === '.' ? '' : ` (in ${codeSpan(target)})`}: ${commands.map(codeSpan).join(', ')}.`;
   const warning = 'Never weaken a check to make it pass.';
   const mustRun = `- Before you reply, run the checks that cover your change${named} ${warning}`;
@@ -103,7 +103,7 @@ function isOurDescription(definition: Definition, role: StoredRole, target: stri
 }
 
 /** Of the fixed lines, a hand-written role got only those that go with an answer. */
-function linesAdded(role: StoredRole, varying: Entry[]): Entry[] {
+function linesAdded(role: StoredRole, varying: RecordEntry[]): RecordEntry[] {
   const names = [
     ...(role.checks.length > 0 ? ['checks', 'never-weaken'] : []),
     ...(role.servers?.length === 0 ? ['servers'] : []),
@@ -140,7 +140,7 @@ export async function openReleased(setup: Setup, definition: Definition): Promis
   const ofItsKind = fixed.filter(([id]) => role.kind === 'worker' || !FOR_WORKERS.includes(id));
   const entries = version ? [...varying, ...ofItsKind] : linesAdded(role, varying);
   const standing = entries.filter(([, [sum = '']]) => present.includes(sum));
-  const isFirstOfItsLine = (entry: Entry) => standing.find(([, [sum]]) => sum === entry[1][0]) === entry;
+  const isFirstOfItsLine = (entry: RecordEntry) => standing.find(([, [sum]]) => sum === entry[1][0]) === entry;
   const record: LineRecord = new Map(standing.filter(isFirstOfItsLine));
   const unknown = unknownAmong(present, record);
   const isWhole = isOnlyAddedTo(text, unknown);
@@ -156,7 +156,7 @@ export async function openReleased(setup: Setup, definition: Definition): Promis
     if (!record.has(id)) record.set(id, [sum]);
   }
 
-  const isIn = (list: Entry[], id: string) => list.some(([own]) => own === id);
+  const isIn = (list: RecordEntry[], id: string) => list.some(([own]) => own === id);
   // A later role has no record only if somebody has taken it out, and then it had every line.
   const wasWritten = (id: string) => id === DESCRIPTION || isIn(entries, id) || (version ?? 0) > 2;
   const countsAsDeleted = (id: string) => !isWhole && wasWritten(id) && !isIn(standing, id);

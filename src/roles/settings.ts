@@ -105,13 +105,13 @@ export const SETTINGS = {
 
 export type SettingName = keyof typeof SETTINGS;
 
-type Choice<Row> = Row extends { choices: readonly (infer Own)[] } ? Own : string;
+type ValueOf<Row> = Row extends { choices: readonly (infer Own)[] } ? Own : string;
 
 /** A value for any of the settings. */
 export type Settings = {
   -readonly [Name in SettingName]?: (typeof SETTINGS)[Name] extends { isList: true }
-    ? Choice<(typeof SETTINGS)[Name]>[]
-    : Choice<(typeof SETTINGS)[Name]>;
+    ? ValueOf<(typeof SETTINGS)[Name]>[]
+    : ValueOf<(typeof SETTINGS)[Name]>;
 };
 
 export const SETTING_ROWS = Object.entries(SETTINGS) as [SettingName, Setting][];

@@ -1,6 +1,6 @@
 import type { Codex } from '../codex/catalog.ts';
 import { startStopper, switchedOff } from '../codex/obstacles.ts';
-import { type Origin, type Resolved, resolveRole, resolveUnpinned } from '../codex/resolve.ts';
+import { type PinOrigin, type Resolved, resolveRole, resolveUnpinned } from '../codex/resolve.ts';
 import type { Setup } from '../codex/setup.ts';
 import type { RoleSummary } from '../roles/notes.ts';
 import { summaryOf } from '../roles/read.ts';
@@ -19,7 +19,7 @@ export function offeredRoles(setup: Setup, codex: Codex): OfferedRole[] {
   }));
 }
 
-const ORIGINS: Record<Origin, string> = {
+const ORIGINS: Record<PinOrigin, string> = {
   role: 'role file',
   'agents default': '[agents]',
   'model default': "model's default",

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Usage } from '../../codex/logs.ts';
+import type { TokenUsage } from '../../codex/logs.ts';
 import { findPlace, type Place } from '../../codex/place.ts';
 import { Disk } from '../../disk/files.ts';
 import { knownProjects } from '../../history/projects.ts';
@@ -9,12 +9,12 @@ import {
   findMismatches,
   groupRuns,
   groupSessions,
+  type LoggedSession,
   type Mismatch,
   ofKind,
-  type Session,
   usageOf,
 } from '../../history/summary.ts';
-import type { Run } from '../../history/tally.ts';
+import type { LoggedRun } from '../../history/tally.ts';
 import { command } from '../../text/command.ts';
 import { showPath } from '../../text/paths.ts';
 import { count } from '../../text/words.ts';
@@ -29,7 +29,7 @@ const MOST_MISMATCHES = 10;
 
 function whyNoSubagents(
   { logs }: History,
-  sessions: Session[],
+  sessions: LoggedSession[],
   place: Place,
   scope: string,
   hasSince: boolean,
@@ -68,9 +68,9 @@ function noticesFor({ runs, unreadable }: History, mismatches: Mismatch[], place
 const timeJson = (at: number) => (at ? new Date(at).toISOString() : undefined);
 
 /** The sum of some runs, then the main agent's part of it and each role's. */
-function spendingJson(runs: Run[]) {
+function spendingJson(runs: LoggedRun[]) {
   const all = usageOf(runs);
-  const part = (usage: Usage) => ({ ...usage, share: shareOf(usage, all) });
+  const part = (usage: TokenUsage) => ({ ...usage, share: shareOf(usage, all) });
   const roles = groupRuns(ofKind(runs, 'subagent')).map(({ whole }) => {
     const { kind: _kind, model: _model, effort: _effort, at: _at, role, isRoleUnknown, runs: times, ...usage } = whole;
     return { role, isRoleUnknown, runs: times, ...part(usage) };
@@ -78,7 +78,7 @@ function spendingJson(runs: Run[]) {
   return { ...all, main: part(usageOf(ofKind(runs, 'main'))), roles };
 }
 
-function usageJson({ runs }: History, sessions: Session[]) {
+function usageJson({ runs }: History, sessions: LoggedSession[]) {
   const sessionIds = new Map(sessions.flatMap(({ id, runs: own }) => own.map((run) => [run, id])));
   const threads = ofKind(runs, 'subagent').map((run) => {
     const { thread, at, ...spent } = run;

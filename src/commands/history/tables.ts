@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Usage } from '../../codex/logs.ts';
-import { countThreads, groupRuns, type Owner, ofKind, type Session, usageOf } from '../../history/summary.ts';
-import type { Run } from '../../history/tally.ts';
+import type { TokenUsage } from '../../codex/logs.ts';
+import { countThreads, groupRuns, type LoggedSession, type Owner, ofKind, usageOf } from '../../history/summary.ts';
+import type { LoggedRun } from '../../history/tally.ts';
 import { count, shorten } from '../../text/words.ts';
 import { paint, screenWidth, table, wrap } from '../../ui/layout.ts';
 
@@ -24,17 +24,17 @@ function rounded(amount: number): string {
 }
 
 /** From 0 to 1. Nothing where no tokens were counted. */
-export const shareOf = (part: Usage, whole: Usage): number | undefined =>
+export const shareOf = (part: TokenUsage, whole: TokenUsage): number | undefined =>
   whole.tokens > 0 ? part.tokens / whole.tokens : undefined;
 
-function percent(part: Usage, whole: Usage): string {
+function percent(part: TokenUsage, whole: TokenUsage): string {
   const share = shareOf(part, whole);
   if (share === undefined) return '-';
   if (share > 0 && share < 0.005) return '<1%';
   return share >= 0.995 && share < 1 ? '>99%' : `${Math.round(share * 100)}%`;
 }
 
-const usageCells = (usage: Usage) => [usage.tokens, usage.inputTokens, usage.cachedTokens, usage.outputTokens];
+const usageCells = (usage: TokenUsage) => [usage.tokens, usage.inputTokens, usage.cachedTokens, usage.outputTokens];
 
 /** The columns from `firstAmount` on stand to the right. A narrow screen gets rounded numbers, then fewer columns. */
 function amountTable(head: string[], rows: (string | number)[][], firstAmount: number): string[] {
@@ -62,7 +62,7 @@ function ownerName({ kind, role, isRoleUnknown }: Owner): string {
   return shortName(role ?? (isRoleUnknown ? '(not recorded)' : '(no role)'));
 }
 
-export function roleTable(runs: Run[], scope: string): string[] {
+export function roleTable(runs: LoggedRun[], scope: string): string[] {
   const all = usageOf(runs);
   const rows = groupRuns(runs)
     .flatMap(({ parts }) => parts)
@@ -91,7 +91,7 @@ export function roleTable(runs: Run[], scope: string): string[] {
 }
 
 /** The latest first. */
-export function sessionTable(sessions: Session[]): string[] {
+export function sessionTable(sessions: LoggedSession[]): string[] {
   const rows = sessions
     .slice(-MOST_SESSIONS)
     .reverse()

@@ -1,13 +1,13 @@
 import { UsageError } from '../../errors.ts';
 import { placeOfRoles } from '../../footprint/index.ts';
 import { finishPlan, needReadable, startPlanning } from '../../plan/plan.ts';
-import { PARTS, type Part, planRemove, planRemoveAll } from '../../plan/remove.ts';
+import { PARTS, planRemove, planRemoveAll, type SetupPart } from '../../plan/remove.ts';
 import { command } from '../../text/command.ts';
 import type { Call } from '../../ui/call.ts';
 import { type Job, runJob } from '../../ui/job.ts';
 import type { Flags } from './flags.ts';
 
-export const removeJob = (names: string[] | 'all', parts: Part[] = []): Job => ({
+export const removeJob = (names: string[] | 'all', parts: SetupPart[] = []): Job => ({
   chooseTarget: (nearest) => (names === 'all' ? nearest : placeOfRoles(nearest, names)),
   async plan(setup, codex, consents) {
     const planning = startPlanning(setup, codex, consents);

@@ -1,7 +1,7 @@
 // The wizard where there are roles already. Each action loads its own code.
 
 import { requireReadableConfigs, type Setup, targetDefinitions } from '../../codex/setup.ts';
-import type { Part } from '../../plan/remove.ts';
+import type { SetupPart } from '../../plan/remove.ts';
 import { KINDS } from '../../recommend/kinds.ts';
 import type { Budget } from '../../recommend/policy.ts';
 import { intendedName } from '../../roles/names.ts';
@@ -50,10 +50,10 @@ async function update(session: Session): Promise<number> {
   });
 }
 
-async function partsIn(setup: Setup): Promise<Choice<Part>[]> {
+async function partsIn(setup: Setup): Promise<Choice<SetupPart>[]> {
   const { findBlocks, findOurSkills } = await import('../../footprint/index.ts');
   const { findGuardHooks } = await import('../../footprint/guard.ts');
-  const parts: [Choice<Part>, unknown[]][] = [
+  const parts: [Choice<SetupPart>, unknown[]][] = [
     [
       { value: 'guard', label: 'The guard', hint: "the roles' limits become advice" },
       findGuardHooks(setup.files, setup.place.codexFolder),
@@ -85,11 +85,11 @@ async function remove(session: Session): Promise<number> {
   });
 }
 
-interface Action extends Choice {
+interface MenuEntry extends Choice {
   run(session: Session): Promise<number>;
 }
 
-const ACTIONS: Action[] = [
+const ACTIONS: MenuEntry[] = [
   {
     value: 'add',
     label: 'Add a role',

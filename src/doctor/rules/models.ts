@@ -21,7 +21,7 @@ import { quoted } from '../../text/encode.ts';
 import { didYouMean, sameLetters } from '../../text/words.ts';
 import { type Finding, placeFlags, type Rules } from '../finding.ts';
 
-type Verdict = Omit<Finding, 'file'> | undefined;
+type ModelVerdict = Omit<Finding, 'file'> | undefined;
 
 const DEFAULT_MODEL = ['agents', 'default_subagent_model'];
 /** Other tools' ways to say that a role has no model of its own. */
@@ -32,7 +32,7 @@ const OPENAI_ADDRESS = /^https:\/\/(?:[\w-]+\.)*(?:openai|chatgpt)\.com(?:\/|$)/
 const updateOf = (setup: Setup, layer: Layer): string | undefined =>
   layer.scope === 'system' ? undefined : command(`update${placeFlags(setup, layer)}`);
 
-function judgeModel(catalog: Catalog, key: KeyPath, model: string, update: string | undefined): Verdict {
+function judgeModel(catalog: Catalog, key: KeyPath, model: string, update: string | undefined): ModelVerdict {
   if (NO_MODEL.test(model)) {
     return {
       rule: 'model-unknown',
@@ -125,7 +125,7 @@ export const modelRules: Rules = function* (setup, { catalog }) {
   yield* defaultRules(setup, catalog);
   yield* providerRules(setup, catalog);
   const unpinned = resolveUnpinned(setup, catalog);
-  const verdicts = new Map<string, Verdict>();
+  const verdicts = new Map<string, ModelVerdict>();
   for (const role of setup.roles) {
     const file = sourceOf(role);
     const { model, effort, modelFrom, effortFrom } = resolveRole(role.settings, unpinned);

@@ -2,7 +2,7 @@
 
 import { looksLikeCheck } from './commands.ts';
 import { repoPath } from './places.ts';
-import { type Listing, listingsOf, type Sentence } from './sentences.ts';
+import { type ListedWords, listingsOf, type Sentence } from './sentences.ts';
 
 /** A command that the purpose names for checking. Its folder counts from the target. */
 export interface NamedCheck {
@@ -15,7 +15,7 @@ const BANNED_AFTER = /^[はをも]?(?:絶対に?)?(?:実行|使|走らせ|回)?[
 /** "Never finish without running it" demands it. */
 const DOUBLE_BAN = /\b(?:never|not|dont)\b.* (?:without|skip|forget)\b[\w ]{0,12}$/;
 
-const isBanned = ({ before, after }: Listing): boolean =>
+const isBanned = ({ before, after }: ListedWords): boolean =>
   (BANNED_BEFORE.test(before) && !DOUBLE_BAN.test(before)) || BANNED_AFTER.test(after);
 
 const CHECK_WITH = /\b(?:check|verif|validat|test)[\w ]{0,25}(?:with|using|via|running)$/;
@@ -23,7 +23,7 @@ const MUST_PASS = /^(?:(?:must|should|has to) pass|passes|で(?:確認|検証|�
 const RUN_BEFORE = /\b(?:(?:re)?run\w*|use|with|until|keep|sure|ensure|get|then|pass\w*)\b|[:はに]$/;
 const RUN_AFTER = /\b(?:pass|green|clean|before|after)|実行|走らせ|回[すし]|通|使|確認/;
 
-function isAskedFor(command: string, { before, after, texts }: Listing): boolean {
+function isAskedFor(command: string, { before, after, texts }: ListedWords): boolean {
   const saysToCheck = CHECK_WITH.test(before) || MUST_PASS.test(after);
   if (!looksLikeCheck(command)) return saysToCheck && texts.includes(command);
   return saysToCheck || RUN_BEFORE.test(before) || RUN_AFTER.test(after);
@@ -38,7 +38,7 @@ const FOLDER_AFTER = /^\(?(?:in|from|inside|under) (?:the )?(⟨\d+⟩|[\w-]+)/;
 const FOLDER_BEFORE = /(?:^|[;,] |then )(?:in|from|cd) (\S+?),? (?:run|&&|and run)$|(⟨\d+⟩|[\w-]+) ?で$/;
 
 /** "Run `npm test` in web", "in web, run `npm test`", "web で npm test". */
-function folderOf({ before, after }: Listing, { literals }: Sentence, isFolder: (path: string) => boolean): string {
+function folderOf({ before, after }: ListedWords, { literals }: Sentence, isFolder: (path: string) => boolean): string {
   const there = after.startsWith('there') ? /.*(⟨\d+⟩)/.exec(before) : null;
   const found = there ?? FOLDER_AFTER.exec(after) ?? FOLDER_BEFORE.exec(before);
   const named = found?.slice(1).find(Boolean) ?? '.';

@@ -10,11 +10,11 @@ import { sentencesOf } from './sentences.ts';
 import {
   askedThemes,
   bannedThemes,
+  type CommonJob,
   findDepth,
   findFocuses,
   findJob,
   findWork,
-  type Job,
   type Theme,
 } from './topics.ts';
 import { givesReplyForm, summarise } from './wording.ts';
@@ -29,7 +29,7 @@ export interface PurposeContext {
 
 /** What a role's text heeds. It comes from the purpose and the kind alone, so that a stored role renders the same. */
 export interface Traits {
-  job: Job | undefined;
+  job: CommonJob | undefined;
   asks: Theme[];
   bans: Theme[];
   bansEditing: boolean;

@@ -1,7 +1,7 @@
 // A name is a subject and a doer. Both come from short lists, so it may be dull but not silly.
 
 import { mentioned, wordsBefore } from './clause.ts';
-import { JOBS, type Job, type Work } from './topics.ts';
+import { type CommonJob, JOBS, type Work } from './topics.ts';
 import { SUBJECTS } from './words/topics.ts';
 
 /** The doers that say more than the kind does, by their verb. */
@@ -12,7 +12,7 @@ const DOERS = {
 };
 
 /** Names for the role, best first. */
-export function nameRole({ kind, lead, words }: Work, job: Job | undefined): string[] {
+export function nameRole({ kind, lead, words }: Work, job: CommonJob | undefined): string[] {
   // A worker is not named after what it works from.
   const nouns = wordsBefore(words, kind === 'worker' ? ['from'] : []).filter((word) => word !== lead?.verb);
   const [telling = [], ...plainer] = SUBJECTS.map((subjects) => mentioned(nouns, subjects));

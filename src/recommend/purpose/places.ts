@@ -5,7 +5,7 @@ import type { Kind } from '../kinds.ts';
 import { endsWith, mentions } from './clause.ts';
 import { englishWords } from './english.ts';
 import { isTypoOf, senseOf } from './lexicon.ts';
-import { JAPANESE, type Listing, listingsOf, type Sentence } from './sentences.ts';
+import { JAPANESE, type ListedWords, listingsOf, type Sentence } from './sentences.ts';
 import * as cues from './words/limits.ts';
 
 export interface NamedPlaces {
@@ -40,7 +40,7 @@ const SCOPE = /\bscope(?::|d to| is)$/;
 
 const isOfWholeFiles = (words: string[]): boolean => words.every((word) => mentions([word], cues.WHOLE_FILES));
 
-function englishUse({ before, after }: Listing): Use {
+function englishUse({ before, after }: ListedWords): Use {
   const mend = (word: string) => cues.MISTYPED.find((cue) => isTypoOf(word, cue)) ?? word;
   const clause = englishWords(before.split(CLAUSE_START).at(-1) ?? '').map(mend);
   const lead = clause.slice(0, clause.findLastIndex((word) => !cues.FILLERS.includes(word)) + 1);
@@ -73,7 +73,7 @@ const JAPANESE_FOLDER = /^(?:の?(?:配下|以下|内|中|フォルダ|ディレ
 const JAPANESE_BAN =
   /(?:触|さわ|いじ|変更|編集|修正|更新|変え|書き[換込]|手を.)[ぁ-ん]*?(?:ない(?!か)|ず|禁止|不可|ません|な$)/;
 
-function japaneseUse({ before, after }: Listing): Use {
+function japaneseUse({ before, after }: ListedWords): Use {
   const clause = after.replace(JAPANESE_FOLDER, '').split(/(?<![はも])[、。]|⟦/)[0] ?? '';
   const ban = JAPANESE_BAN.exec(clause);
   if (/^(?:以外|の?外)/.test(clause)) return ban ? 'only' : 'protect';
@@ -110,7 +110,7 @@ function withBareNames(sentence: Sentence, exists: (path: string) => boolean): S
   return { ...sentence, text, literals };
 }
 
-type Mention = Listing & { path: string; use: Use };
+type Mention = ListedWords & { path: string; use: Use };
 
 export function mentionsOfPaths(sentences: Sentence[]): Mention[] {
   return sentences

@@ -96,7 +96,7 @@ export function sentencesOf(purpose: string): Sentence[] {
 }
 
 /** Literals that are listed together, and the text around them in lower case. */
-export interface Listing {
+export interface ListedWords {
   texts: string[];
   before: string;
   after: string;
@@ -108,7 +108,7 @@ const REACH = 120;
 
 const plainly = (text: string): string => text.toLowerCase().replace(/['’*]/g, '').replace(/\s+/g, ' ');
 
-export function listingsOf({ text, heading, literals }: Sentence, type: Literal['type']): Listing[] {
+export function listingsOf({ text, heading, literals }: Sentence, type: Literal['type']): ListedWords[] {
   const own = plainly(text).replace(MARK, (mark, number) => (literals[number]?.type === type ? mark : `⟨${number}⟩`));
   const lists = own.matchAll(new RegExp(`⟦\\d+⟧(?:(?:${SEPARATOR.source}){0,8}⟦\\d+⟧)*`, 'g'));
 

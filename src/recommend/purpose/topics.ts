@@ -41,10 +41,10 @@ export const JOBS = {
   secure: 'security_reviewer',
   verify: 'verifier',
 };
-export type Job = keyof typeof JOBS;
+export type CommonJob = keyof typeof JOBS;
 
 /** The other jobs need only their method. */
-const JOB_FOCUSES: Partial<Record<Job, Focus[]>> = {
+const JOB_FOCUSES: Partial<Record<CommonJob, Focus[]>> = {
   diagnose: ['diagnosis'],
   research: ['docs'],
   writeTests: ['tests'],
@@ -52,7 +52,7 @@ const JOB_FOCUSES: Partial<Record<Job, Focus[]>> = {
   secure: ['security'],
 };
 
-function explorerJob({ sense, verb, words }: Clause, all: string[]): Job | undefined {
+function explorerJob({ sense, verb, words }: Clause, all: string[]): CommonJob | undefined {
   const seeksCause = mentions(all, CAUSES, ['investigate']) && mentions(all, FAILURES, ['the cause', 'root cause']);
   if (sense === 'diagnose' || seeksCause) return 'diagnose';
   if (sense === 'plan' || (sense !== 'learn' && sense !== 'seek' && mentions(words, ['plan', 'task']))) return 'plan';
@@ -61,7 +61,7 @@ function explorerJob({ sense, verb, words }: Clause, all: string[]): Job | undef
   return looksOutside && verb !== 'summarize' && verb !== 'list' ? 'research' : undefined;
 }
 
-function workerJob({ verb, object }: Clause, all: string[]): Job | undefined {
+function workerJob({ verb, object }: Clause, all: string[]): CommonJob | undefined {
   // In a title, and in "write and update the docs", the object is not the verb's own.
   const made = object.length === 0 || object[0] === 'pathname' ? all : object;
   const writes = ['write', 'add', 'draft', 'create', 'generate'].includes(verb);
@@ -72,7 +72,7 @@ function workerJob({ verb, object }: Clause, all: string[]): Job | undefined {
   return mentions(made, ['docs', 'documentation', 'readme', 'tutorial']) ? 'writeDocs' : undefined;
 }
 
-function reviewerJob({ sense, verb, words }: Clause, all: string[]): Job | undefined {
+function reviewerJob({ sense, verb, words }: Clause, all: string[]): CommonJob | undefined {
   // One that lists security after other things is a general reviewer.
   const [angle = ''] = mentioned(all, [...METHODS.security, 'bug', 'correctness', 'performance', 'speed']);
   if (METHODS.security.includes(angle)) return 'secure';
@@ -86,7 +86,7 @@ function reviewerJob({ sense, verb, words }: Clause, all: string[]): Job | undef
 
 const JOB_FINDERS = { explorer: explorerJob, worker: workerJob, reviewer: reviewerJob };
 
-export const findJob = ({ kind, lead, words }: Work): Job | undefined => lead && JOB_FINDERS[kind](lead, words);
+export const findJob = ({ kind, lead, words }: Work): CommonJob | undefined => lead && JOB_FINDERS[kind](lead, words);
 
 /** Where a focus's word means something else. */
 const FALSE_FRIENDS = /\b(?:git log|migration to|design doc|sql (?=injection)|performance dashboard)/g;
@@ -98,7 +98,7 @@ function focusesIn(words: string[]): Focus[] {
 }
 
 /** At most two, best first. */
-export function findFocuses({ kind, words }: Work, job: Job | undefined, banned: Clause[]): Focus[] {
+export function findFocuses({ kind, words }: Work, job: CommonJob | undefined, banned: Clause[]): Focus[] {
   if (job) return JOB_FOCUSES[job] ?? [];
 
   // These have a topic only as their material.
@@ -112,7 +112,7 @@ export function findFocuses({ kind, words }: Work, job: Job | undefined, banned:
   return [...new Set(named)].slice(0, 2);
 }
 
-export function findDepth({ kind, words }: Work, job: Job | undefined): Depth {
+export function findDepth({ kind, words }: Work, job: CommonJob | undefined): Depth {
   if (job === 'plan' || mentions(words, HARD, METHODS.security, METHODS.concurrency)) return 'hard';
   if (job === 'browse' || mentions(words, ['screenshot', 'mockup', 'figma', 'visual'])) return 'visual';
   return job === 'runTests' || (kind !== 'reviewer' && !job && mentions(words, MECHANICAL)) ? 'mechanical' : 'normal';

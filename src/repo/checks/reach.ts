@@ -6,7 +6,7 @@ import { isWithin, nameOf } from '../tree.ts';
 import type { Outcome, Run } from './follow.ts';
 import type { CheckKind } from './names.ts';
 
-export class Reach {
+export class CheckReach {
   private readonly owners = new WeakMap<Run, Project[]>();
 
   constructor(private readonly projects: Projects) {}

@@ -5,7 +5,7 @@ import { depthOf, isWithin, nameOf, overlap } from '../tree.ts';
 import type { Run } from './follow.ts';
 import { type InstructionFile, mentions } from './instructions.ts';
 import type { CheckKind } from './names.ts';
-import { isBareRoot, type Reach } from './reach.ts';
+import { type CheckReach, isBareRoot } from './reach.ts';
 import type { StatedCheck, StatedChecks } from './stated.ts';
 
 export interface Check {
@@ -17,7 +17,7 @@ export interface Check {
 }
 
 /** Whom checks are chosen for. */
-export interface Audience {
+export interface CheckAudience {
   projects: Project[];
   /** The folders in which it works. */
   folders: string[];
@@ -51,7 +51,12 @@ const covers = (kinds: CheckKind[], wanted: CheckKind[]): boolean =>
 const isOfTasks = ({ origin }: StatedCheck): boolean => ['package', 'task', 'script', 'inner'].includes(origin);
 
 /** What a file's commands check of a project. */
-function kindsInstructed(reach: Reach, guide: InstructionFile, project: Project, { folders }: Audience): CheckKind[] {
+function kindsInstructed(
+  reach: CheckReach,
+  guide: InstructionFile,
+  project: Project,
+  { folders }: CheckAudience,
+): CheckKind[] {
   const speaksForIt = isWithin(guide.folder, project.folder) || folders.every((one) => isWithin(guide.folder, one));
   const runs = speaksForIt ? guide.commands.flatMap(({ outcome }) => outcome.runs) : [];
 
@@ -64,7 +69,7 @@ function kindsInstructed(reach: Reach, guide: InstructionFile, project: Project,
 }
 
 /** Whether the instructions alone settle every project's tests and other checks. */
-export function isAllInstructed(reach: Reach, audience: Audience): boolean {
+export function isAllInstructed(reach: CheckReach, audience: CheckAudience): boolean {
   return audience.projects.slice(0, MAX_PROJECTS).every((project) => {
     const kinds = audience.instructions.flatMap((guide) => kindsInstructed(reach, guide, project, audience));
     return covers(kinds, [audience.testKind]) && covers(kinds, OTHER_KINDS);
@@ -93,9 +98,9 @@ export class Selector {
   private areTestsInstructed = false;
 
   constructor(
-    private readonly reach: Reach,
+    private readonly reach: CheckReach,
     private readonly stated: StatedChecks,
-    private readonly audience: Audience,
+    private readonly audience: CheckAudience,
   ) {}
 
   select(): Selection {
