@@ -42,11 +42,4 @@ export function unlessProblem<T>(read: () => T): T | undefined {
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
-/** For a step whose failure changes nothing that matters. */
-export function quietly<T>(use: () => T): T | undefined {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
-}
+export { quietly } from './guard/disk.ts';

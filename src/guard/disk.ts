@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
+/** For a step whose failure changes nothing that matters. */
 export function quietly<T>(action: () => T): T | undefined {
   try {
     return action();

@@ -75,9 +75,8 @@ export function judgeTask(shell: Shell, { name, args = [], tool = '', text }: Na
 export function judgeScriptFile(shell: Shell, file: string, args: string[]): void {
   const name = path.win32.basename(file);
   const isFormatter = wordsIn(path.parse(name).name).every((word) => fits(word, `${REFORMATS} ${LINTERS} fix run`));
-  if (effectOf(name) !== 'formats' && !isFormatter) judgeTask(shell, { name, args });
-  else if (!isFormatter) rewrite(shell, args);
-  else judgeTask(shell, { name: path.parse(name).name, args });
+  if (effectOf(name) === 'formats' && !isFormatter) rewrite(shell, args);
+  else judgeTask(shell, { name: isFormatter ? path.parse(name).name : name, args });
 }
 
 /** Judges a target of make or just. The recipe is read only for formatting and linting, so that tests always run. */

@@ -13,7 +13,7 @@ import { overrideArgs } from '../run/overrides.ts';
 import { startOptions, withheldFolders } from '../run/preflight.ts';
 import { bansReading, isBuiltIn, READ_ONLY, WORKSPACE, WORKSPACE_PATHS, wholeProfile } from '../run/profiles.ts';
 import { legacyEntries, ownProfile, profileOf } from '../run/sandbox.ts';
-import { echoCommand, IS_WINDOWS } from './script.ts';
+import { IS_WINDOWS, inShell } from './script.ts';
 
 export interface TrialSandbox {
   install: Install;
@@ -95,7 +95,8 @@ async function choose(ask: Ask, loaded: Loaded, setup: Setup): Promise<Omit<Tria
 
 /** A policy can overrule every option, so Codex has the last word: it tells each command what network it has. */
 async function requireClosed({ install, args, start, listens }: TrialSandbox, signal: AbortSignal): Promise<void> {
-  const echo = echoCommand(['CODEX_SANDBOX_NETWORK_DISABLED', 'CODEX_NETWORK_PROXY_ACTIVE']);
+  const env = IS_WINDOWS ? '$env:' : '$';
+  const echo = inShell(`echo "${env}CODEX_SANDBOX_NETWORK_DISABLED,${env}CODEX_NETWORK_PROXY_ACTIVE"`);
   const options = { ...start, stdin: 'ignore' } as const;
   const { stdout } = await startCodex(install, ['sandbox', ...args, '--', ...echo], options, [signal]);
   signal.throwIfAborted();

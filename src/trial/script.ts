@@ -18,15 +18,11 @@ export interface TrialCheck {
   needs: SandboxNeed[];
 }
 
-function inShell(script: string): string[] {
+export function inShell(script: string): string[] {
   if (!IS_WINDOWS) return [existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh', '-c', script];
   const folder = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'WindowsPowerShell', 'v1.0');
   return [join(folder, 'powershell.exe'), '-NoProfile', '-Command', script];
 }
-
-/** Prints these variables, with commas between them. */
-export const echoCommand = (names: string[]): string[] =>
-  inShell(`echo "${names.map((name) => (IS_WINDOWS ? `$env:${name}` : `$${name}`)).join(',')}"`);
 
 interface Surroundings {
   /** The check's own, absolute. */

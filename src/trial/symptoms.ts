@@ -1,6 +1,5 @@
 // What a failed check's output says of the cause.
 
-import { SANDBOX_NEEDS } from '../repo/sandbox-needs.ts';
 import { oneLine, shorten } from '../text/words.ts';
 
 export interface Obstacle {
@@ -100,10 +99,4 @@ export function findObstacle(output: string, bansReading: boolean): { obstacle: 
     if (line) return { obstacle, line: shorten(oneLine(line), LONGEST_EVIDENCE) };
   }
   return undefined;
-}
-
-/** What a tool needs, and went without. */
-export function findUnmetNeed(output: string) {
-  const telling = linesOf(output).join('\n');
-  return SANDBOX_NEEDS.find(({ symptom }) => symptom.test(telling));
 }

@@ -9,15 +9,16 @@ import { SETTINGS } from '../../roles/settings.ts';
 import { requireInstall, requireNoParentSandbox } from '../../run/preflight.ts';
 import { someOf } from '../../text/words.ts';
 import { findCandidates, type TrialCandidates } from '../../trial/candidates.ts';
+import { tryChecks } from '../../trial/index.ts';
+import { mayOfferListening } from '../../trial/listening.ts';
 import type { TrialCheck } from '../../trial/script.ts';
 import { type Call, formatCall, secondsIn } from '../../ui/call.ts';
 import { paint, screenWidth, wrap } from '../../ui/layout.ts';
 import { isInteractive, print, printAside } from '../../ui/output.ts';
 import { typedValues } from '../../ui/role-flags.ts';
+import { askChecks, offerListening } from './checks-questions.ts';
 import { NOT_COVERED, observer, summaryOf, triedJson } from './checks-report.ts';
 import { DEFAULT_SECONDS, type Flags } from './flags.ts';
-
-const loadQuestions = () => import('./checks-questions.ts');
 
 function say({ flags }: Call, text: string): void {
   if (flags.json) printAside(text);
@@ -28,7 +29,6 @@ async function runTrial(call: Call, setup: Setup, codex: Codex, checks: TrialChe
   if (checks.length === 0) return [];
   requireNoParentSandbox(setup.place);
 
-  const { tryChecks } = await import('../../trial/index.ts');
   const watching = observer(setup.place, checks.length, call.flags.json ?? false);
   const { tried, sandbox } = await tryChecks(setup, requireInstall(codex), checks, { ...watching, seconds });
   if (call.flags.json) return tried;
@@ -36,10 +36,9 @@ async function runTrial(call: Call, setup: Setup, codex: Codex, checks: TrialChe
   print(`${paint('bold', summaryOf(tried))}\n`);
   if (sandbox.isNarrowed) say(call, 'Your config gives Codex more than this trial had: full access, or a network.');
 
-  const { mayOfferListening } = await import('../../trial/listening.ts');
   const needsToListen = tried.some((own) => own.needsToListen);
   if (needsToListen && isInteractive(call) && mayOfferListening(setup, sandbox)) {
-    await (await loadQuestions()).offerListening(call, setup, codex);
+    await offerListening(call, setup, codex);
   }
   return tried;
 }
@@ -76,7 +75,7 @@ export async function doctorChecks(call: Call<Flags>, setup: Setup, codex: Codex
   const hasAny = candidates.named.length + candidates.quoted.length > 0;
   if (hasAny && !flags['dry-run']) requireInstall(codex);
   const asks = hasAny && isInteractive(call);
-  const checks = asks ? await (await loadQuestions()).askChecks(candidates, false) : unasked(call, candidates);
+  const checks = asks ? await askChecks(candidates, false) : unasked(call, candidates);
 
   const tried = await runTrial(call, setup, codex, checks, seconds);
   // With nothing tried, nothing is known to pass.
@@ -92,7 +91,7 @@ export async function offerChecks(call: Call, codex: Codex): Promise<void> {
   if (candidates.named.length + candidates.quoted.length === 0) return;
 
   try {
-    const checks = await (await loadQuestions()).askChecks(candidates, true);
+    const checks = await askChecks(candidates, true);
     await runTrial(call, setup, codex, checks, DEFAULT_SECONDS);
   } catch (error) {
     if (!(error instanceof Failure) || error instanceof Cancelled) throw error;
