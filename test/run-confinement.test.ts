@@ -300,7 +300,8 @@ describe.skipIf(process.platform === 'win32').concurrent.each(RELEASES)('on %s',
     });
 
     test("is where a role's own line puts a cache", async () => {
-      const { seen } = await run(project(), [], [shell(`${shSetting(SANDBOX_NEEDS.go)}; mkdir -v "$GOCACHE"`)]);
+      const setting = shSetting(SANDBOX_NEEDS.find(({ variable }) => variable === 'GOCACHE'));
+      const { seen } = await run(project(), [], [shell(`${setting}; mkdir -v "$GOCACHE"`)]);
       expect(seen).toContain('exited with code 0');
     });
 

@@ -1,5 +1,6 @@
 // What a failed check's output says of the cause.
 
+import { SANDBOX_NEEDS } from '../repo/sandbox-needs.ts';
 import { oneLine, shorten } from '../text/words.ts';
 
 export interface Obstacle {
@@ -100,3 +101,6 @@ export function findObstacle(output: string, bansReading: boolean): { obstacle: 
   }
   return undefined;
 }
+
+/** What a tool needs, and went without. */
+export const findUnmetNeed = (output: string) => SANDBOX_NEEDS.find(({ symptom }) => symptom.test(output));

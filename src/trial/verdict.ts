@@ -2,7 +2,7 @@
 
 import type { Setup } from '../codex/setup.ts';
 import type { Change } from '../disk/draft.ts';
-import { SANDBOX_NEEDS, shSetting } from '../repo/sandbox-needs.ts';
+import { shSetting } from '../repo/sandbox-needs.ts';
 import { command } from '../text/command.ts';
 import { showPath } from '../text/paths.ts';
 import { someOf } from '../text/words.ts';
@@ -10,7 +10,7 @@ import type { Attempt } from './attempt.ts';
 import { listeningRemedy } from './listening.ts';
 import type { TrialSandbox } from './sandbox.ts';
 import type { TrialCheck } from './script.ts';
-import { findObstacle, MISSING, OUTSIDE, WRITES_OUTSIDE } from './symptoms.ts';
+import { findObstacle, findUnmetNeed, MISSING, OUTSIDE, WRITES_OUTSIDE } from './symptoms.ts';
 
 export interface Verdict {
   result: 'passed' | 'failed' | 'blocked' | 'rewrites' | 'missing' | 'timeout';
@@ -34,7 +34,7 @@ const ONLY_CHECK =
   'Give the roles a form of it that only checks, such as with `--check`, or have git ignore its output.';
 
 function unmetNeed({ check, attempt }: Evidence): Verdict | undefined {
-  const need = SANDBOX_NEEDS.find(({ symptom }) => symptom.test(attempt.output));
+  const need = findUnmetNeed(attempt.output);
   if (!need || check.needs.includes(need)) return undefined;
 
   const how = `${command('update')} tells the roles whose checks need it.`;

@@ -3,23 +3,26 @@ import { findObstacle, findUnmetNeed } from '../../src/trial/symptoms.ts';
 
 // As the tools printed these in Codex's sandbox, with the paths shortened.
 test.each([
-  ['listen', 'panic: httptest: failed to listen on a port: listen tcp6 [::1]:0: socket: operation not permitted'],
-  ['listen', '   → listen EPERM: operation not permitted 127.0.0.1'],
-  ['listen', 'message: "failed to open a TCP socket in Mix.Sync.PubSub.subscribe/1, reason: :eperm"'],
-  ['socket', 'E       PermissionError: [Errno 1] Operation not permitted'],
-  ['socket', 'System.Net.Sockets.SocketException (13): Permission denied'],
-  ['unixSocket', ' ---> System.Net.Sockets.SocketException (13): Permission denied /tmp/4ff2facc'],
-  ['denied', 'Os { code: 1, kind: PermissionDenied, message: "Operation not permitted" }'],
+  [
+    'may not listen',
+    'panic: httptest: failed to listen on a port: listen tcp6 [::1]:0: socket: operation not permitted',
+  ],
+  ['may not listen', '   → listen EPERM: operation not permitted 127.0.0.1'],
+  ['may not listen', 'message: "failed to open a TCP socket in Mix.Sync.PubSub.subscribe/1, reason: :eperm"'],
+  ['most often a socket', 'E       PermissionError: [Errno 1] Operation not permitted'],
+  ['most often a socket', 'System.Net.Sockets.SocketException (13): Permission denied'],
+  ['Unix socket', ' ---> System.Net.Sockets.SocketException (13): Permission denied /tmp/4ff2facc'],
+  ['most often a socket', 'Os { code: 1, kind: PermissionDenied, message: "Operation not permitted" }'],
   ['network', 'npm error request to https://example.com/eslint failed, reason: getaddrinfo EAI_AGAIN example.com'],
-  ['write', "E       OSError: [Errno 30] Read-only file system: '/home/x'"],
-  ['gradle', '> Could not initialize native services.'],
-  ['missing', 'error: Failed to spawn: `ruff`'],
-  ['missing', '/usr/bin/python: No module named pytest'],
-  ['missing', 'error: no such command: `nextest`'],
-  ['missing', '  × Command "eslint" not found'],
-  ['missing', 'bundler: command not found: rubocop'],
-])('%s: %s', (obstacle, line) => {
-  expect(findObstacle(`before\r\n${line}\r\nafter`, false)?.obstacle).toBe(obstacle);
+  ['writes where', "E       OSError: [Errno 30] Read-only file system: '/home/x'"],
+  ['Gradle', '> Could not initialize native services.'],
+  ['not there', 'error: Failed to spawn: `ruff`'],
+  ['not there', '/usr/bin/python: No module named pytest'],
+  ['not there', 'error: no such command: `nextest`'],
+  ['not there', '  × Command "eslint" not found'],
+  ['not there', 'bundler: command not found: rubocop'],
+])('%s: %s', (cause, line) => {
+  expect(findObstacle(`before\r\n${line}\r\nafter`, false)?.obstacle.cause).toContain(cause);
 });
 
 test.each([
