@@ -88,7 +88,7 @@ async function endToEndTester(survey: Survey, [area]: Area[]): Promise<Suggestio
 function infrastructureReviewer(areas: Area[]): Suggestion[] {
   if (amountOf(areas) < LEAST.infrastructure) return [];
   const tools = listed([...new Set(areas.flatMap(({ stacks }) => stacks))].slice(0, 3));
-  const purpose = `Review changes to the ${tools} configuration for what they would destroy, expose or interrupt.`;
+  const purpose = 'Review changes to the infrastructure for what they would destroy, expose or interrupt.';
   const folders = foldersOf(areas);
   return reviewer('infra_reviewer', `${tools} ${whereIn(folders)}`, folders, purpose, 'infrastructure');
 }

@@ -125,7 +125,7 @@ export class Projects {
   constructor(
     private readonly tree: Tree,
     readonly folders: string[],
-    private readonly target: string,
+    readonly target: string,
   ) {
     this.all = folders.flatMap((folder) => this.in(folder));
   }

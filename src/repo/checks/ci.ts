@@ -21,7 +21,10 @@ const MAX_WORKFLOWS = 6;
 const MAX_TEXT = 40_000;
 const SHIPS = /release|deploy|publish|docker|container|image|pages|nightly|preview/i;
 const SPECIAL_CHECK = /bench|fuzz|miri|code-?ql|docs?\b|e2e|audit/i;
-const CHORE = /stale|label|copilot|claude|update|fix/i;
+const CHORE = /stale|label|copilot|claude|update|fix|changelog|translat|i18n|l10n/i;
+const MAIN = /^(ci|continuous.integration|tests?|checks?|main|pr)\./i;
+const LINUX = /^(linux|ubuntu)/i;
+const OTHER_SYSTEM = /windows|macos|msvc|\bvs\d|bsd/i;
 const isOtherJob = (name: string): boolean =>
   [SHIPS, SPECIAL_CHECK, CHORE].some((words) => words.test(name)) && !/^(ci|test)/.test(name);
 
@@ -38,10 +41,17 @@ export const isCiFile = (path: string): boolean =>
 /** A folder's workflows, likeliest first. A longer name tells of a special case: `test-package-mac`. */
 function workflowsIn(tree: Tree, folder: string): string[] {
   const names = tree.isFolder(folder) ? tree.list(folder).files : [];
-  const workflows = names.filter((name) => /^[\w.-]+\.ya?ml$/.test(name) && !isOtherJob(name));
-  const rank = (name: string) => (/^(ci|tests?|checks?|main|pr)\./i.test(name) ? 0 : readName(name).kind ? 1 : 2);
+  const isSpare = (name: string) => OTHER_SYSTEM.test(name) && names.some((one) => LINUX.test(one));
+  const workflows = names.filter((name) => /^[\w.-]+\.ya?ml$/.test(name) && !isOtherJob(name) && !isSpare(name));
+  const rank = (name: string) => (MAIN.test(name) ? 0 : readName(name).kind || LINUX.test(name) ? 1 : 2);
   const order = (a: string, b: string) => rank(a) - rank(b) || wordsIn(a).length - wordsIn(b).length;
   return workflows.sort(order).map((name) => childOf(folder, name));
+}
+
+/** Beside `ci.yml`, `ci-arm.yml` checks the same again, unlike `ci-lint.yml` and `ci-web.yml`. */
+export function isVariant(file: string, of: string): boolean {
+  const { qualifier, isPart } = readName(nameOf(file).replace(/\.ya?ml$/, ''));
+  return file.startsWith(`${of.replace(/\.ya?ml$/, '')}-`) && qualifier !== '' && !isPart;
 }
 
 /** The files of CI that we can read. */
@@ -116,7 +126,8 @@ function readWorkflow(tree: Tree, file: string, { statements, unread }: CiReadin
 
     for (const step of itemsOf(dig(job, 'steps'))) {
       if (dig(step, 'continue-on-error') === true) continue;
-      unread.push(...unreadIn(dig(step, 'uses'), file));
+      // An action that is only called `check` may check anything, such as a pull request's text.
+      unread.push(...unreadIn(dig(step, 'uses'), file).filter(({ kind }) => kind !== 'any'));
 
       if (mayHideTests(step)) unread.push({ file, kind: 'build' });
 
@@ -157,5 +168,9 @@ export function readCi(tree: Tree, files: string[]): CiReading {
     tree.find('.', ...OTHER_CI) ?? OTHER_CI_FOLDERS.flatMap((folder) => workflowsIn(tree, folder))[0];
   const other = reading.statements.length === 0 && findOther();
   if (other) reading.unread.push({ file: other, kind: 'any' });
+
+  // We do not read Pixi's tasks, and their tools run only in its environment.
+  const pixi = tree.find('.', 'pixi.toml');
+  if (pixi && /^test[\w-]* *=|tasks\.test/m.test(tree.text(pixi))) reading.unread.push({ file: pixi, kind: 'test' });
   return { ...reading, statements: reading.statements.slice(0, MAX_STATEMENTS) };
 }

@@ -45,6 +45,9 @@ function pathsIn(tree: Tree, folder: string): string[] {
   if (folder !== '.') return FOLDER_GUIDES.flatMap((name) => tree.find(folder, name) ?? []);
   const homes = RULE_FOLDERS.filter((home) => tree.isFolder(home));
   const rules = homes.flatMap((home) => tree.list(home).files.map((name) => childOf(home, name)));
+  // Rules for the whole repo come before those for some paths.
+  const isScoped = (path: string) => Number(/^(applyTo|paths):/m.test(tree.text(path)));
+  rules.sort((a, b) => isScoped(a) - isScoped(b));
   return [...FOLDER_GUIDES, ...OTHER_TOOLS, ...rules].filter((path) => /^[\w./-]+$/.test(path) && tree.has(path));
 }
 

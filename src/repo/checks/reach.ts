@@ -4,7 +4,6 @@ import { wordsIn } from '../../guard/text.ts';
 import type { Project, Projects } from '../projects.ts';
 import { isWithin, nameOf } from '../tree.ts';
 import type { Outcome, Run } from './follow.ts';
-import type { CheckKind } from './names.ts';
 
 export class CheckReach {
   private readonly owners = new WeakMap<Run, Project[]>();
@@ -44,10 +43,6 @@ export class CheckReach {
       const isOfWorkspace = project.workspace !== undefined && owners.includes(project.workspace);
       return owners.includes(project) || (isOfWorkspace && run.paths.some((path) => isWithin(path, project.folder)));
     });
-  }
-
-  kindsOn(outcome: Outcome, project: Project): CheckKind[] {
-    return this.runsOn(outcome, project).map(({ kind }) => kind);
   }
 }
 

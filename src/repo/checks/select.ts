@@ -2,6 +2,7 @@
 // the agents' instructions, or else what the repo states elsewhere, or else the stack's test command.
 import type { Project } from '../projects.ts';
 import { depthOf, isWithin, nameOf, overlap } from '../tree.ts';
+import { isVariant } from './ci.ts';
 import type { Run } from './follow.ts';
 import { type InstructionFile, mentions } from './instructions.ts';
 import type { CheckKind } from './names.ts';
@@ -42,6 +43,7 @@ const MAX_PARTS = 3;
 const MAX_OTHER_FILES = 2;
 /** Far more than a role's checks could cover one by one. */
 const MAX_PROJECTS = 40;
+const ALL = /\b[-:]all$/;
 const OTHER_KINDS: CheckKind[] = ['lint', 'types', 'format'];
 
 /** A command such as `./verify`, which we cannot see into, may well check everything. */
@@ -118,13 +120,14 @@ export class Selector {
     for (const { command = '', folder, file } of this.stated.gathered(testsFirst)) {
       // In a package's own file, `npm test` is that package's and not the root's.
       const bears = (guide: InstructionFile) => (isForAll ? isWithin : overlap)(guide.folder, folder);
-      const mentioning = instructions.find((guide) => bears(guide) && mentions(guide, command));
+      const mentioning = [...this.guides, ...instructions].find((guide) => bears(guide) && mentions(guide, command));
       if (mentioning) this.guides.add(mentioning);
       else checks.set(`${folder} ${command}`, { command, folder, source: file });
     }
 
     const guideFiles = instructions.filter((guide) => this.guides.has(guide)).map(({ file }) => file);
-    const otherFiles = [...new Set([...this.testFiles.values(), ...this.furtherCi])].slice(0, MAX_OTHER_FILES);
+    const found = [...new Set([...this.testFiles.values(), ...this.furtherCi])];
+    const otherFiles = found.filter((file) => !found.some((one) => isVariant(file, one))).slice(0, MAX_OTHER_FILES);
     return {
       checks: [...checks.values()].slice(0, MAX_CHECKS),
       files: [...guideFiles, ...otherFiles],
@@ -162,7 +165,9 @@ export class Selector {
   }
 
   private kindsOn({ outcome }: StatedCheck, project: Project): CheckKind[] {
-    return this.reach.kindsOn(outcome, project);
+    // An unknown program that runs elsewhere says nothing of the docs or the infrastructure.
+    const counts = (run: Run) => this.audience.isForCode || run.words || isWithin(project.folder, run.folder);
+    return this.reach.runsOn(outcome, project).flatMap((run) => (counts(run) ? run.kind : []));
   }
 
   /** Whether a command of this kind has been chosen for the project, or for all at the root of its workspace. */
@@ -178,16 +183,19 @@ export class Selector {
     const { projects, isForAll } = this.audience;
     const isOutside = (owner: Project) => !projects.includes(owner) && !owner.isAside;
     const reachesOutside = (run: Run) => !isForAll && this.reach.ownersOf(run).some(isOutside);
-    const drawbacks = ({ outcome: { runs }, kind, isPartial, folder, origin, rank }: StatedCheck) => [
+    const relevant = this.stated.around(project).filter((check) => this.kindsOn(check, project).length > 0);
+    // Beside `test`, `test-all` adds the suites that need more set up.
+    const hasPlain = (line = '') => ALL.test(line) && relevant.some(({ command }) => command === line.replace(ALL, ''));
+    const drawbacks = ({ outcome: { runs }, command, kind, isPartial, folder, origin, rank }: StatedCheck) => [
       Number(runs.some(reachesOutside)),
       Number(kind !== 'e2e' && runs.some((run) => run.kind === 'e2e')),
       Number(origin === 'inner'),
       Number(isPartial),
+      Number(hasPlain(command)),
       isForAll || projects.length > MAX_PARTS ? depthOf(folder) : 0,
       rank,
     ];
 
-    const relevant = this.stated.around(project).filter((check) => this.kindsOn(check, project).length > 0);
     const ranked = relevant.map((check) => ({ check, key: drawbacks(check) }));
     const compare = (a: number[], b: number[]) => a.map((value, at) => value - (b[at] ?? 0)).find(Boolean) ?? 0;
     return ranked.sort((a, b) => compare(a.key, b.key)).map(({ check }) => check);
@@ -241,10 +249,15 @@ export class Selector {
     // A target that also rewrites still shows how the tests are started.
     const recipes = testing.filter(({ origin, file }) => origin === 'task' && file !== project.manifest);
 
+    // Tests that CI starts above it, in a way that we cannot quote, may take it in.
+    const inCi = this.stated.ofCi().filter(({ kind }) => kind === 'test');
+    const isOpaque = ({ command, outcome }: StatedCheck) => !command && !outcome.runs.some((run) => run.isInTask);
+    const above = inCi.filter((step) => usual && isOpaque(step) && isWithin(step.folder, project.folder));
+
     // Where CI plainly tests, a step that tells nothing does something else.
-    const mayBeHidden = (usual || project.folder === '.') && !this.stated.ofCi().some(({ kind }) => kind === 'test');
+    const mayBeHidden = (usual || project.folder === '.') && inCi.length === 0;
     const unknown = mayBeHidden ? this.stated.ci.unread.filter(({ kind }) => kind === 'build') : [];
-    return [...inFiles, ...vague, ...unread, ...recipes, ...unknown][0]?.file;
+    return [...inFiles, ...vague, ...unread, ...recipes, ...above, ...unknown][0]?.file;
   }
 
   private chooseOthers(project: Project, stated: StatedCheck[]): void {
@@ -265,7 +278,10 @@ export class Selector {
     const checksMembers = (check: StatedCheck) =>
       check.command && check.origin === 'package' && check.folder === project.folder && check.kind !== 'e2e';
     const needsBuild = isUnchecked && this.liesNear(project, 1) && !this.stated.around(project).some(checksMembers);
-    if (needsBuild) chosen.push(...best(this.stated.buildsIn(project.folder), 'build'));
+    // Where CI checks the repo, a package that it leaves alone is no part of the everyday work.
+    const steps = this.audience.isForAll && project.folder !== '.' ? this.stated.ofCi() : [];
+    const isLeftAlone = steps.length > 0 && !steps.some((step) => step.folder === project.folder);
+    if (needsBuild && !isLeftAlone) chosen.push(...best(this.stated.buildsIn(project.folder), 'build'));
   }
 
   /** Notes where CI checks more of a project than the chosen commands do. */

@@ -4,7 +4,7 @@ import { wordsIn } from '../../guard/text.ts';
 import { managersIn, packageManager, pythonPrefix } from '../managers.ts';
 import type { Project } from '../projects.ts';
 import { STACKS } from '../stacks.ts';
-import { cached, childOf, nameOf, stringsOf, type Tree, upFrom } from '../tree.ts';
+import { cached, childOf, depthOf, nameOf, stringsOf, type Tree, upFrom } from '../tree.ts';
 import { callOf } from './calls.ts';
 import type { CiReading } from './ci.ts';
 import { statementsInDoc } from './docs.ts';
@@ -203,12 +203,15 @@ export class StatedChecks {
   }
 
   private ofDocs(folder: string): StatedCheck[] {
-    const { tree } = this.follower;
+    const { tree, projects } = this.follower;
+    // The README of a package, such as `packages/a`, is written for those who use it.
+    const isPackage = depthOf(folder) - depthOf(projects.target) > 1;
+    const isOwn = (name: string) => (isPackage ? GUIDES.test(name) : isGuide(name));
     const homes = [folder, ...['.github', 'docs'].flatMap((name) => tree.find(folder, name) ?? [])];
     return homes.flatMap((home) => {
       const names = tree
         .list(home)
-        .files.filter((name) => (home === folder ? isGuide(name) : /^contributing\./i.test(name)));
+        .files.filter((name) => (home === folder ? isOwn(name) : /^contributing\./i.test(name)));
       return names.flatMap((name) => {
         const statements = followed(this.follower, statementsInDoc(tree, childOf(home, name), folder));
         const origin = GUIDES.test(name) ? 'contributing' : 'readme';

@@ -1,0 +1,96 @@
+import { describe, expect, test } from 'vitest';
+import { suggestRoles } from '../../src/recommend/suggestions.ts';
+import { cases, checks, pkg, survey, under } from './support.ts';
+
+const workflow = (name, ...steps) => ({
+  [`.github/workflows/${name}.yml`]: `on: push\njobs:\n  a:\n    steps:\n${steps.map((one) => `      - ${one}\n`).join('')}`,
+});
+const see = (name) => `see .github/workflows/${name}.yml`;
+const CRATE = { 'Cargo.toml': '[package]\nname = "a"\n' };
+const GO = { 'go.mod': 'module a\n' };
+const UNQUOTABLE = 'run: cargo test $FLAGS';
+
+describe("a stack's convention", () => {
+  cases([
+    [
+      'gives way to tests that CI starts above it',
+      { ...CRATE, 'pytest.ini': '', ...under('bindings', CRATE), ...workflow('ci', UNQUOTABLE) },
+      [see('ci')],
+    ],
+    [
+      'stays where CI only tests a folder beside it',
+      { ...GO, ...under('engine', CRATE), ...workflow('ci', `{ ${UNQUOTABLE}, working-directory: engine }`) },
+      ['go test ./...', see('ci')],
+    ],
+    ["gives way to Pixi's task", { 'pytest.ini': '', 'pixi.toml': '[tasks]\ntest = "pytest"\n' }, ['see pixi.toml']],
+    ['stays where Pixi has no such task', { ...CRATE, 'pixi.toml': '[tasks]\nstart = "a"\n' }, ['cargo test']],
+  ]);
+});
+
+describe("a package's build", () => {
+  const files = { ...GO, ...under('web', pkg({ build: 'vite build' })) };
+  const tests = 'run: go test ./...';
+  cases([
+    ['is left out where CI leaves it alone', { ...files, ...workflow('ci', tests) }, ['go test ./...']],
+    [
+      'is named where CI runs it',
+      { ...files, ...workflow('ci', tests, 'run: cd web && npm run build') },
+      ['go test ./...', 'web: npm run build'],
+    ],
+  ]);
+});
+
+describe('the workflow that a role is sent to', () => {
+  const tested = (...names) => Object.assign({ ...CRATE }, ...names.map((name) => workflow(name, UNQUOTABLE)));
+  cases([
+    ['does not only check a pull request', { ...GO, ...workflow('pr', 'uses: a/check-body@v1') }, ['go test ./...']],
+    ['is not about the changelog', { ...GO, ...workflow('changelog', 'run: notes check main') }, ['go test ./...']],
+    ['is for Linux where there is one', tested('windows-ci', 'ubuntu'), [see('ubuntu')]],
+    ['is for Windows where there is no other', tested('windows-ci'), [see('windows-ci')]],
+    ['is no variant of another', { ...tested('ci'), ...workflow('ci-arm', 'run: cargo clippy $FLAGS') }, [see('ci')]],
+    [
+      'may be that of another job',
+      { ...tested('ci'), ...workflow('ci-lint', 'run: cargo clippy $FLAGS') },
+      [see('ci'), see('ci-lint')],
+    ],
+  ]);
+
+  test("is not the app's for a docs role", async () => {
+    const files = {
+      Makefile: 'test:\n\t./server --selftest\n',
+      ...under('docs', { ...pkg({ build: 'vitepress build' }), 'a.md': '' }),
+      ...workflow('web', '{ run: make test, env: { DB: a } }', 'run: ./server test'),
+      server: '#!/usr/bin/env ruby\n',
+    };
+    expect(await checks(files, ['docs'])).not.toContain(see('web'));
+  });
+});
+
+describe('of what a repo states', () => {
+  const readme = { ...GO, 'README.md': '## Linting\n\nRun `go vet ./...`.\n' };
+  const rule = (name, text) => ({ [`.github/instructions/${name}.md`]: text });
+  cases([
+    [
+      '`test` comes before `test-all`',
+      { Makefile: 'test:\n\tbats a\ntest-all: test\n\tbats b\n', 'CONTRIBUTING.md': 'Run `make test-all`.\n' },
+      ['make test'],
+    ],
+    ["a package's README is for its users", under('packages/a', readme), ['packages/a: go test ./...']],
+    ["a back end's README counts", under('api', readme), ['api: go test ./...', 'api: go vet ./...']],
+    [
+      'rules for the whole repo come first',
+      {
+        ...GO,
+        ...rule('a', '---\napplyTo: a/**\n---\nRun `go test ./a`.\n'),
+        ...rule('b', '---\napplyTo: b/**\n---\nRun `go test ./b`.\n'),
+        ...rule('whole', 'Run `go test ./...`.\n'),
+      },
+      ['see .github/instructions/whole.md', 'see .github/instructions/a.md'],
+    ],
+  ]);
+});
+
+test("the infrastructure reviewer's purpose names no tool", async () => {
+  const [role] = await suggestRoles(await survey(under('deploy', { 'ansible.cfg': '', 'a.yml': '', 'b.yml': '' })));
+  expect(role.purpose).toMatch(/^Review changes to the infrastructure /);
+});
