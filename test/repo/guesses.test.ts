@@ -59,10 +59,10 @@ describe('the workflow that a role is sent to', () => {
     const files = {
       Makefile: 'test:\n\t./server --selftest\n',
       ...under('docs', { ...pkg({ build: 'vitepress build' }), 'a.md': '' }),
-      ...workflow('web', '{ run: make test, env: { DB: a } }', 'run: ./server test'),
+      ...workflow('web', '{ run: make test, env: { DB: a } }'),
       server: '#!/usr/bin/env ruby\n',
     };
-    expect(await checks(files, ['docs'])).not.toContain(see('web'));
+    expect(await checks(files, ['docs'])).toEqual(['docs: npm run build']);
   });
 });
 
