@@ -263,7 +263,8 @@ describe('add --draft', () => {
     const box = sandbox({}, { codex: true });
     await withModel(box, answering(JSON.stringify(DRAFT)), async () => {
       const wizard = terminal(box, ARGS.slice(0, -1));
-      await wizard.answer('Create this role', 'up');
+      await wizard.choose('Create this role', 'More settings');
+      await wizard.choose('Which setting', 'Let Codex draft');
       await wizard.asks('Which text');
       expect([wizard.text(), box.snapshot()]).toEqual([expect.stringContaining(DRAFT.instructions), {}]);
       await wizard.answer('Which text');

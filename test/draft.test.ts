@@ -83,14 +83,15 @@ describe('with the real Codex', () => {
     ['the time limit', () => vi.advanceTimersByTime(300_000), Failure, /within 5 minutes/],
   ])('ends on %s, and leaves no listener behind', async (_name, stop, type, message) => {
     const box = sandbox({}, { codex: true });
-    const listeners = () => ['SIGINT', 'SIGTERM', 'exit'].map((name) => process.listenerCount(name));
+    const listeners = () => ['SIGINT', 'SIGTERM', 'exit'].flatMap((name) => process.listeners(name));
     const before = listeners();
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
     const neverAnswer = () => new Promise(() => stop());
     const { result } = await withModel(box, neverAnswer, () => draft(box));
     expect(result.drafted.constructor).toBe(type);
     expect(result.drafted.message).toMatch(message);
-    expect(listeners()).toEqual(before);
+    // Node can report a child as closed a moment after its result is in, for this Codex and for the last test's.
+    await vi.waitFor(() => expect(listeners().filter((listener) => !before.includes(listener))).toEqual([]));
   });
 
   test('fails with the cause where there is no temporary folder', async () => {

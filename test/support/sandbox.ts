@@ -69,6 +69,8 @@ export function sandbox(
         cwd: project,
         env,
         encoding: 'utf8',
+        // Git's hints stay out of the report. An error still quotes them.
+        stdio: 'pipe',
       }),
     /** Every file, link and folder with its bytes and mode, to prove that nothing changed. */
     snapshot(folder = project, found = {}) {
