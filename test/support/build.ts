@@ -1,4 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import Module from 'node:module';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { bundle } from '../../scripts/build/bundle.ts';
@@ -17,6 +19,16 @@ function installCodex(folder) {
   return folder;
 }
 
+/** Gives the arguments with which Node starts the bundle from compiled code. */
+function precompile(folder) {
+  if (Module.enableCompileCache) return [];
+
+  const script = join(folder, 'code-cache.cjs');
+  cpSync('test/support/code-cache.cjs', script);
+  execFileSync(process.execPath, [script, '--write', join(folder, 'dist')]);
+  return [script];
+}
+
 /** Tests run a fresh bundle outside the checkout, where no node_modules can hide a missing dependency. */
 export default async function setup(project) {
   const folder = mkdtempSync(join(tmpdir(), 'cca-build-'));
@@ -29,6 +41,7 @@ export default async function setup(project) {
   // Folders that hold a `codex` are kept off the tests' PATH, and after `npm install -g` Node's own is one of them.
   put(process.execPath, join(folder, 'bin', basename(process.execPath)));
   project.provide('cli', join(folder, 'bin', 'create-codex-agents.cjs'));
+  project.provide('cacheArgs', precompile(folder));
   project.provide('codexFolder', installCodex(join(folder, 'codex')));
   return () => rmSync(folder, { recursive: true, force: true });
 }

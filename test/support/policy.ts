@@ -32,6 +32,6 @@ export function withPolicy(box, files) {
       ...options,
       env: { ...box.env, ...options.env },
     });
-  box.cli = (args, options) => box.node([inject('cli'), ...args], options);
+  box.cli = (args, options) => box.node([...inject('cacheArgs'), inject('cli'), ...args], options);
   return box;
 }

@@ -88,7 +88,7 @@ export function sandbox(
     },
     /** Runs the bundled product without a terminal. Resolves to execa's result, whatever the exit code. */
     cli: (args, options = {}) =>
-      execa(process.execPath, [...(options.nodeArgs ?? []), inject('cli'), ...args], {
+      execa(process.execPath, [...(options.nodeArgs ?? []), ...inject('cacheArgs'), inject('cli'), ...args], {
         cwd: project,
         extendEnv: false,
         reject: false,

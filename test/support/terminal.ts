@@ -16,7 +16,7 @@ export const KEYS = {
 /** The product in a real pseudo-terminal, drawn by a real terminal emulator. */
 export function terminal(box, args = [], env = {}, size = { cols: 80, rows: 24 }) {
   const emulator = new xterm.Terminal({ ...size, allowProposedApi: true, scrollback: 5000 });
-  const child = pty.spawn(process.execPath, [inject('cli'), ...args], {
+  const child = pty.spawn(process.execPath, [...inject('cacheArgs'), inject('cli'), ...args], {
     ...size,
     cwd: box.project,
     env: { ...box.env, TERM: 'xterm-256color', ...env },
