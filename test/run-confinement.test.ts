@@ -1,30 +1,22 @@
 // `run` and `--draft` are never more open than plain Codex, on the newest release and on the oldest that we support.
 
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, openSync, readdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
+import { mkdirSync, openSync, readdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, describe, expect, inject, test } from 'vitest';
-import { withoutNpmScript } from '../src/codex/install.ts';
-import { Disk } from '../src/disk/files.ts';
 import { callTool, say } from '../src/live/scripted-model.ts';
 import { SANDBOX_NEEDS, shSetting } from '../src/repo/sandbox-needs.ts';
-import { CODEX, toolOutputs, withModel } from './support/codex.ts';
+import { NEWEST, OLDEST, toolOutputs, withModel } from './support/codex.ts';
 import { canMountPolicy, withPolicy } from './support/policy.ts';
 import { roleFile, sandbox } from './support/sandbox.ts';
 
-/** Each run starts Codex twice, and npm's script would start a Node each time. run.test.ts goes through the script. */
-function binaryBehind(script) {
-  const file = realpathSync(script);
-  const { version } = JSON.parse(readFileSync(join(file, '../../package.json'), 'utf8'));
-  return withoutNpmScript(new Disk(), { command: [process.execPath, file], file, version }).command.at(-1);
-}
-
+// Each run starts Codex twice, so these go without npm's script. run.test.ts goes through it.
 const RELEASES = [
-  ['the newest Codex', binaryBehind(CODEX)],
-  ['the oldest Codex', binaryBehind(join(import.meta.dirname, '../node_modules/codex-oldest/bin/codex.js'))],
+  ['the newest Codex', NEWEST.binary],
+  ['the oldest Codex', OLDEST.binary],
 ];
 const ROLE = '.codex/agents/scout.toml';
 const CONFIG = '~/.codex/config.toml';

@@ -4,12 +4,12 @@ import { parse, stringify, TomlDate } from 'smol-toml';
 import { expect, test } from 'vitest';
 import schema from '../src/codex/data/config-schema.json';
 import { checkConfigKeys, checkRoleKeys, SCHEMA_VERSION } from '../src/codex/schema.ts';
-import { CODEX, runCodex } from './support/codex.ts';
+import { NEWEST, runCodex } from './support/codex.ts';
 import { roleFile, sandbox } from './support/sandbox.ts';
 
 const read = (text) => parse(text, { integersAsBigInt: true });
 const codex = (box, ...args) =>
-  execa(process.execPath, [CODEX, ...args], { cwd: box.project, env: box.env, extendEnv: false, reject: false });
+  execa(NEWEST.binary, args, { cwd: box.project, env: box.env, extendEnv: false, reject: false });
 
 const anyKey = fc.constantFrom('a', 'enabled', 'name', 'type', 'model', 'command', 'text', 'constructor');
 const scalar = fc.oneof(

@@ -227,7 +227,7 @@ describe.each(CODEXES)('Codex $version', (codex) => {
     await approve(box, codex);
     const script = (request) => (isChild(request) || !calls[request.step] ? undefined : [calls[request.step]]);
     const options = { cwd: box.project, env: { ...box.env, TMPDIR: box.root }, extendEnv: false, stdin: 'ignore' };
-    const run = () => execa(process.execPath, [codex.file, 'exec', ...args, 'Go.'], options);
+    const run = () => execa(codex.binary, ['exec', ...args, 'Go.'], options);
     const { requests } = await withModel(box, script, run);
     return toolOutputs(requests.findLast((request) => !isChild(request)));
   }

@@ -1,27 +1,20 @@
-import fs from 'node:fs';
-import { join } from 'node:path';
 import { execa } from 'execa';
 import { stringify } from 'smol-toml';
-import { CODEX, isChild, patch, spawnAgent, toolOutputs, waitAgent, withModel } from '../support/codex.ts';
+import { isChild, NEWEST, OLDEST, patch, spawnAgent, toolOutputs, waitAgent, withModel } from '../support/codex.ts';
 
 export const PERSONAL_CONFIG = '~/.codex/config.toml';
 export const HOOKS = '.codex/hooks.json';
 export const SCRIPT = '.codex/hooks/subagent-guard.cjs';
 
 /** The newest, then the oldest that we support. */
-export const CODEXES = [CODEX, join(import.meta.dirname, '../../node_modules/codex-oldest/bin/codex.js')].map(
-  (file) => ({
-    file,
-    version: JSON.parse(fs.readFileSync(join(file, '../../package.json'), 'utf8')).version,
-  }),
-);
+export const CODEXES = [NEWEST, OLDEST];
 
 export const WRITE = (name) => patch(`*** Begin Patch\n*** Add File: ${name}\n+new\n*** End Patch`);
 
 export async function listHooks(box, codex, cwd = '.') {
   const offline = ['-c', 'features.plugins=false', '-c', 'analytics.enabled=false'];
   const options = { cwd: box.home, env: box.env, extendEnv: false, stderr: 'ignore', buffer: false };
-  const server = execa(process.execPath, [codex.file, ...offline, 'app-server'], options);
+  const server = execa(codex.binary, [...offline, 'app-server'], options);
   const send = (message) => server.stdin.write(`${JSON.stringify(message)}\n`);
   send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'test', version: '1' } } });
   send({ method: 'initialized' });
@@ -54,8 +47,8 @@ export async function delegate(box, codex, { main = [], ...roles }, { cwd = '.',
     const step = (roles[role] ?? mainSteps)[request.step];
     return step && [step];
   };
-  const args = [codex.file, 'exec', '--skip-git-repo-check', '-s', 'workspace-write', 'Go.'];
+  const args = ['exec', '--skip-git-repo-check', '-s', 'workspace-write', 'Go.'];
   const options = { cwd: box.path(cwd), env: { ...box.env, ...env }, extendEnv: false, stdin: 'ignore' };
-  await withModel(box, script, () => execa(process.execPath, args, options));
+  await withModel(box, script, () => execa(codex.binary, args, options));
   return outputs;
 }

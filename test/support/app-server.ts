@@ -1,12 +1,12 @@
 import { execa } from 'execa';
-import { CODEX } from './codex.ts';
+import { NEWEST } from './codex.ts';
 import { sandbox } from './sandbox.ts';
 
 /** Asks the real Codex for `hooks/list` or `skills/list` in each of these folders of a sandbox. No hook is run. */
 export async function listIn(box, method, folders = ['.']) {
   const offline = ['-c', 'features.plugins=false', '-c', 'analytics.enabled=false'];
   const options = { cwd: box.home, env: box.env, extendEnv: false, stderr: 'ignore', buffer: false };
-  const server = execa(process.execPath, [CODEX, ...offline, 'app-server'], options);
+  const server = execa(NEWEST.binary, [...offline, 'app-server'], options);
   const send = (message) => server.stdin.write(`${JSON.stringify(message)}\n`);
   send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'test', version: '1' } } });
   send({ method: 'initialized' });

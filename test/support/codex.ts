@@ -2,9 +2,22 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { parse, stringify } from 'smol-toml';
+import { withoutNpmScript } from '../../src/codex/install.ts';
+import { Disk } from '../../src/disk/files.ts';
 import { callTool, startScriptedModel } from '../../src/live/scripted-model.ts';
 
 export const CODEX = join(import.meta.dirname, '../../node_modules/@openai/codex/bin/codex.js');
+
+/** npm's script starts a Node for each Codex, so it is passed over where it is not part of what is tested. */
+function release(name) {
+  const file = fs.realpathSync(join(import.meta.dirname, '../../node_modules', name, 'bin/codex.js'));
+  const { version } = JSON.parse(fs.readFileSync(join(file, '../../package.json'), 'utf8'));
+  const [binary] = withoutNpmScript(new Disk(), { command: [process.execPath, file], file, version }).command;
+  return { file, version, binary };
+}
+
+export const NEWEST = release('@openai/codex');
+export const OLDEST = release('codex-oldest');
 
 export const spawnAgent = (role, task = 'task', rest = {}) =>
   callTool('collaboration', 'spawn_agent', {
@@ -53,7 +66,7 @@ export async function withModel(box, script, use) {
 /** One `codex exec` turn of the real Codex in the sandbox. */
 export async function runCodex(box, script = () => undefined, { args = [], cwd = '.', prompt = 'Go.' } = {}) {
   const { result, requests } = await withModel(box, script, () =>
-    execa(process.execPath, [CODEX, 'exec', '--json', '--skip-git-repo-check', ...args, prompt], {
+    execa(NEWEST.binary, ['exec', '--json', '--skip-git-repo-check', ...args, prompt], {
       cwd: box.path(cwd),
       env: box.env,
       extendEnv: false,
