@@ -10,7 +10,11 @@ export async function bundle(dir: string): Promise<void> {
     input: fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url)),
     platform: 'node',
     preserveEntrySignatures: false,
-    resolve: { mainFields: ['module', 'main'] },
+    resolve: {
+      mainFields: ['module', 'main'],
+      // Its ES modules, from which the bundler can drop what is unused.
+      alias: { 'handlebars/runtime.js': 'handlebars/lib/handlebars.runtime.js' },
+    },
     // A long constant, such as the guard's script, would be copied to each use.
     optimization: { inlineConst: false },
     checks: { pluginTimings: false },
@@ -22,7 +26,8 @@ export async function bundle(dir: string): Promise<void> {
       cleanDir: true,
       format: 'cjs',
       // Functions keep their names, so that a stack trace in a bug report can be read.
-      minify: { mangle: { toplevel: true, keepNames: true } },
+      // Node reads a file of plain ASCII faster.
+      minify: { mangle: { toplevel: true, keepNames: true }, codegen: { asciiOnly: true } },
       comments: false,
       codeSplitting: { groups: chunkGroups() },
       dynamicImportInCjs: false,
