@@ -1,7 +1,7 @@
 // `run` and `--draft` are never more open than plain Codex, on the newest release and on the oldest that we support.
 
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, openSync, readdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, openSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -101,8 +101,6 @@ describe.skipIf(process.platform === 'win32').concurrent.each(RELEASES)('on %s',
     mkdirSync(join(box.root, 'bin'));
     symlinkSync(binary, join(box.root, 'bin/codex'));
     box.env.PATH = join(box.root, 'bin') + delimiter + box.env.PATH;
-    box.env.TMPDIR = join(box.root, 'tmp');
-    mkdirSync(box.env.TMPDIR);
     return policy ? withPolicy(box, policy) : box;
   }
 
@@ -220,7 +218,7 @@ describe.skipIf(process.platform === 'win32').concurrent.each(RELEASES)('on %s',
 
   describe('the scratch folder', () => {
     const USE = shell('mkdir -p "$TMPDIR/a/b" && chmod 500 "$TMPDIR/a" && ls -ld "$TMPDIR" && echo "USED $GOCACHE"');
-    const leftOver = (box) => readdirSync(box.env.TMPDIR).filter((name) => name.startsWith('create-codex-agents'));
+    const scratchIn = (seen) => /^drwx------.* (\S*\/tmp\/create-codex-agents-\w+)\nUSED \1\//m.exec(seen)[1];
     const withChecks = async (box) => {
       const checks = ['go test ./...', 'npm run build', './mvnw test'].flatMap((check) => ['--check', check]);
       expect((await box.cli(['edit', 'scout', ...checks, '--yes'])).exitCode).toBe(0);
@@ -235,10 +233,9 @@ describe.skipIf(process.platform === 'win32').concurrent.each(RELEASES)('on %s',
     ])('is private, all that can be written, and gone afterwards, under %s', async (_name, files, options) => {
       const box = project(files, undefined, options);
       const before = box.snapshot();
-      const { seen, config } = await run(box, [], [USE, shell('touch ../tmp/beside'), patch('patched'), ...TRIES]);
-      expect(seen).toMatch(new RegExp(`drwx------.*\\nUSED ${box.env.TMPDIR}/create-codex-agents-\\w+/`));
-      expect([box.snapshot(), written(box), box.exists('../tmp/beside')]).toEqual([before, [], false]);
-      expect(leftOver(box)).toEqual([]);
+      const { seen, config } = await run(box, [], [USE, shell('touch ../beside'), patch('patched'), ...TRIES]);
+      expect([box.snapshot(), written(box), box.exists('../beside')]).toEqual([before, [], false]);
+      expect(existsSync(scratchIn(seen))).toBe(false);
       expect(config.includes('trust_level')).toBe(options.trusted !== false);
     });
 
@@ -247,8 +244,10 @@ describe.skipIf(process.platform === 'win32').concurrent.each(RELEASES)('on %s',
       ['a turn with no report', 1],
     ])('is gone after %s', async (_name, code) => {
       const box = project();
-      const stop = (cli) => {
-        expect(leftOver(box)).toHaveLength(1);
+      let scratch = null;
+      const stop = (cli, request) => {
+        scratch = scratchIn(toolOutputs(request).join('\n'));
+        expect(existsSync(scratch)).toBe(true);
         return code === 1 ? [] : new Promise(() => cli.kill('SIGINT'));
       };
       let cli = null;
@@ -256,8 +255,8 @@ describe.skipIf(process.platform === 'win32').concurrent.each(RELEASES)('on %s',
         cli = box.cli(['run', 'scout', 'Go.'], { forceKillAfterDelay: false });
         return cli;
       };
-      const { result } = await withModel(box, ({ step }) => (step === 0 ? [USE] : stop(cli)), start);
-      expect([result.exitCode, leftOver(box)]).toEqual([code, []]);
+      const { result } = await withModel(box, (request) => (request.step === 0 ? [USE] : stop(cli, request)), start);
+      expect([result.exitCode, existsSync(scratch)]).toEqual([code, false]);
     });
 
     test('is done without where Codex takes its path for a glob', async () => {

@@ -32,6 +32,8 @@ export function sandbox(
   fs.mkdirSync(codexHome, { recursive: true });
   // Unit tests have no build.
   const built = inject('cli') ? [dirname(inject('cli'))] : [];
+  // No TMPDIR. Codex's sandbox makes and removes mount points in /tmp, under a lock that it keeps in TMPDIR. So where
+  // a test runs a writing sandbox with a TMPDIR of its own, other tests fail at random.
   const env = {
     PATH: [...(codex ? [inject('codexFolder')] : []), ...PATH_WITHOUT_CODEX, ...built].join(delimiter),
     HOME: home,

@@ -15,8 +15,7 @@ export function project(files = {}, options = {}) {
   const box = sandbox(files, { codex: true, ...options });
   const home = fs.realpathSync(fs.mkdtempSync('/var/tmp/cca-'));
   onTestFinished(() => fs.rmSync(home, { recursive: true, force: true }));
-  Object.assign(box.env, { HOME: home, TMPDIR: `${box.root}/tmp` });
-  fs.mkdirSync(box.env.TMPDIR);
+  box.env.HOME = home;
   return box;
 }
 
