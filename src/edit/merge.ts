@@ -1,17 +1,6 @@
-import { checksum, digitsOf } from '../text/checksum.ts';
+import { joinLines, type LineRecord, lineSum, type OurLine, sumsOf } from './line-sums.ts';
 
 // Brings our lines up to date in a text that somebody may have edited. A line is ours only if its sum is on record.
-
-/** A line that we generate. Text that the user gave us, such as a purpose, may go on over further lines. */
-export interface OurLine {
-  id: string;
-  /** The blank lines above it. */
-  gap: string;
-  text: string;
-}
-
-/** The sums of each id's lines as we wrote them. An id has none where the user had written that very line already. */
-export type LineRecord = Map<string, string[]>;
 
 /** How a text is written in its file, so that the lines that stay keep their escapes. */
 export interface Spelling {
@@ -32,9 +21,6 @@ interface Row {
   isGoing?: boolean;
 }
 
-export const SUM_LENGTH = 6;
-export const lineSum = (line: string): string => digitsOf(checksum(line.trim()), SUM_LENGTH);
-
 function rowsOf(whole: string, { split, read }: Spelling = AS_IT_IS): Row[] {
   const rows: Row[] = [];
   let gap = '';
@@ -45,9 +31,6 @@ function rowsOf(whole: string, { split, read }: Spelling = AS_IT_IS): Row[] {
   }
   return rows;
 }
-
-export const sumsOf = (text: string): string[] => rowsOf(text).map(({ sum }) => sum);
-export const joinLines = (lines: Omit<OurLine, 'id'>[]): string => lines.map(({ gap, text }) => gap + text).join('\n');
 
 type Text = { text: string };
 const indentOf = ({ text }: Text): string => text.slice(0, text.length - text.trimStart().length);

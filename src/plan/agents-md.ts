@@ -1,26 +1,20 @@
 import { basename, join } from 'node:path';
-import { changesTo } from '../apply/records.ts';
 import { hiddenByNewAgentsFile, instructionFiles, miscasedAgentsFile, OVERRIDE } from '../codex/instructions.ts';
-import { type FileState, textOf } from '../disk/draft.ts';
 import { topOf } from '../edit/markdown.ts';
 import { findRegion, marked, putRegion } from '../edit/regions.ts';
-import { addRules, markedRule, readRules, removeRule } from '../edit/rules.ts';
 import { ignoredByGit } from '../repo/ignored.ts';
 import type { Answers } from '../roles/answers.ts';
-import { codeSpan } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
 import { listed } from '../text/words.ts';
 import { belongsOnTop } from './doc-limit.ts';
 import { type Planning, soFar } from './plan.ts';
-import { alsoReadSentence, renderBlock } from './region-text.ts';
-
-const LANGUAGE_RULE = 'Reply in';
+import { renderBlock } from './region-text.ts';
 
 /**
  * The file that Codex reads here, since a new AGENTS.md would hide a fallback and be hidden by an override. Where that
  * is an override which git ignores, the file that teammates get follows it.
  */
-function filesToWrite({ setup }: Planning): string[] {
+export function filesToWrite({ setup }: Planning): string[] {
   const { files, place } = setup;
   const standard = join(place.target, 'AGENTS.md');
   const [inForce = standard, next = standard] = instructionFiles(setup);
@@ -30,45 +24,13 @@ function filesToWrite({ setup }: Planning): string[] {
 }
 
 /** The files that the new AGENTS.md sends its reader to. */
-function filesToPointAt({ setup, notices }: Planning, { pointsToHidden = true }: Answers): string[] {
+export function filesToPointAt({ setup, notices }: Planning, { pointsToHidden = true }: Answers): string[] {
   const hidden = hiddenByNewAgentsFile(setup);
   if (hidden.length > 0) {
     const fact = `A new AGENTS.md hides ${listed(hidden)} from a teammate whose Codex falls back on that`;
     notices.add(pointsToHidden ? `${fact}, so AGENTS.md sends the reader there.` : `${fact}.`);
   }
   return pointsToHidden ? hidden : [];
-}
-
-/** Release 0.1.0 left no mark on the rule, so only its undo record can show that we wrote it. */
-function isOurRule({ setup, draft }: Planning, file: string, rule: string): boolean {
-  const hasRule = (state: FileState | null) => (textOf(state) ?? '').split(/[\r\n]/).includes(`- ${rule}`);
-  return (
-    markedRule(draft.read(file) ?? '', file) === rule ||
-    changesTo(setup.place.codexFolder, draft.locate(file).real).some(
-      ({ before, after }) => hasRule(after) && !hasRule(before),
-    )
-  );
-}
-
-/** Rules go outside our block: they are the user's from then on. */
-function putRules(planning: Planning, answers: Answers, file: string): void {
-  const { protect = [], language } = answers;
-  if (protect.length === 0 && language === undefined) return;
-  const text = planning.draft.read(file) ?? '';
-  const languageRule = language && `${LANGUAGE_RULE} ${language}.`;
-  const others = languageRule ? readRules(text, file).filter((rule) => rule.startsWith(LANGUAGE_RULE)) : [];
-  const rivals = others.filter((rule) => rule !== languageRule);
-  const old = rivals.find((rule) => isOurRule(planning, file, rule));
-  for (const rule of rivals.filter((own) => own !== old))
-    planning.notices.add(`${showPath(file)} also says "${rule}" That line is kept: see that the two agree.`);
-  const rules = [
-    ...(answers.agentsMd ? [] : filesToPointAt(planning, answers).map(alsoReadSentence)),
-    ...[...new Set(protect)].map((path) => `Never change ${codeSpan(path)}.`),
-    ...(languageRule ? [languageRule] : []),
-  ];
-  const where = belongsOnTop(planning, file) ? 'top' : 'end';
-  const added = addRules(text, file, rules, { replaceable: languageRule, where });
-  planning.draft.write(file, old === undefined ? added : removeRule(added, file, old));
 }
 
 function putBlock(planning: Planning, answers: Answers, file: string): void {
@@ -88,10 +50,6 @@ function putBlock(planning: Planning, answers: Answers, file: string): void {
   const lookalike = isNew && miscasedAgentsFile(setup.files, setup.place.target);
   const remedy = 'Move its text into AGENTS.md: macOS and Windows cannot hold both.';
   if (lookalike) notices.add(`Codex does not read ${lookalike}, as letter case counts. ${remedy}`);
-}
-
-export function planRules(planning: Planning, answers: Answers): void {
-  for (const file of filesToWrite(planning)) putRules(planning, answers, file);
 }
 
 export function planBlock(planning: Planning, answers: Answers): void {

@@ -7,7 +7,7 @@ import { configFileOf } from '../codex/place.ts';
 import { readSetup, type Setup, targetDefinitions } from '../codex/setup.ts';
 import type { Draft } from '../disk/draft.ts';
 import { readIfPossible } from '../disk/files.ts';
-import { type RegionOnSide, readConflicts, settleRegion, sideOf } from '../edit/conflicts.ts';
+import { type RegionOnSide, readConflicts, settleRegion, sideOf } from '../edit/conflict-sides.ts';
 import { keepingShape, withEnding } from '../edit/lines.ts';
 import { wordingOf } from '../edit/markdown.ts';
 import { hasMarker, marked, removeRegion, soundRegions } from '../edit/regions.ts';
@@ -16,7 +16,7 @@ import { attempt, FileProblem } from '../errors.ts';
 import { noteFor, putConfigKey, unsetConfigKey } from '../footprint/config-notes.ts';
 import { blockBytes, limitsOf } from '../footprint/doc-limit.ts';
 import { guardFileOf } from '../footprint/guard.ts';
-import { findOurSkills, findTextLinks, type RegionKind, skillFilesIn } from '../footprint/index.ts';
+import { findOurSkills, type RegionKind, skillFilesIn } from '../footprint/index.ts';
 import { findChecksParagraph } from '../footprint/skill-checks.ts';
 import { findConflicts } from '../footprint/unread.ts';
 import { historyOf } from '../repo/git.ts';
@@ -121,8 +121,7 @@ export function settleConflicts(onDisk: Setup, draft: Draft): Settling {
   settleIfFound(roleFiles, (text, file) => settleRole(onDisk, text, file));
   settleIfFound([guardFileOf(place), ...skillFiles], settleGenerated);
 
-  const isLinked = findTextLinks(onDisk).length > 0;
-  const setup = draft.touched.length > 0 || isLinked ? readSetup(draft, place) : { ...onDisk, files: draft };
+  const setup = readSetup(draft, place);
   const kinds = new Map<string, RegionKind>([
     ...findOurSkills(setup).map(({ file }) => [file, 'roster'] as const),
     ...instructionFiles(setup).map((file) => [file, 'block'] as const),
@@ -130,20 +129,17 @@ export function settleConflicts(onDisk: Setup, draft: Draft): Settling {
 
   // The block and the roster are derived from the other files, so they wait for those.
   const isDerived = ({ file, line }: FileProblem) => kinds.has(file) && line !== undefined;
-  const mustWait = found.length > 0 && !findConflicts(setup).every(isDerived);
+  const mustWait = !findConflicts(setup).every(isDerived);
   if (!mustWait) for (const [file, kind] of kinds) settle(file, (text) => settleMarkdown(setup, kind, file, text));
 
   const waiting = ({ file, reason, line }: FileProblem) =>
     new FileProblem(file, reason, 'Leave it for last: its generated text is settled once the other files are.', line);
-  const unsettled = found.length > 0 ? findConflicts(setup) : [];
-  const left = unsettled.map((problem) => (mustWait && isDerived(problem) ? waiting(problem) : problem));
+  const left = findConflicts(setup).map((problem) => (mustWait && isDerived(problem) ? waiting(problem) : problem));
   const settled = [...new Set(draft.touched)].filter((file) => !left.some((problem) => problem.file === file));
   const notices = settled.map(
     (file) => `What a merge left in ${showPath(file)} is settled. Tell git with \`git add\`.`,
   );
 
-  if (draft.touched.length === 0)
-    return { setup: isLinked ? { ...setup, files: draft.copy() } : onDisk, left, notices };
-  if (left.length === 0) makeRoomForMergedBlock(setup, draft);
+  if (settled.length > 0 && left.length === 0) makeRoomForMergedBlock(setup, draft);
   return { setup: readSetup(draft.copy(), place), left, notices };
 }

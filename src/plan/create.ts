@@ -3,17 +3,15 @@ import { requireReadableConfigs } from '../codex/setup.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { hasOurFiles } from '../footprint/index.ts';
 import { checksParagraph } from '../footprint/skill-checks.ts';
-import { formattingOf } from '../repo/survey.ts';
 import type { Answers } from '../roles/answers.ts';
 import { repoChecks } from '../roles/checks.ts';
 import type { RoleSummary } from '../roles/notes.ts';
 import { type NewRole, specifyRoles, teamChecks } from '../roles/specify.ts';
 import { command } from '../text/command.ts';
-import { planBlock, planRules } from './agents-md.ts';
+import { planBlock } from './agents-md.ts';
 import { planConfig } from './config.ts';
 import { installGuard } from './guard.ts';
 import type { Planning } from './plan.ts';
-import { pathsForRules, planProtect } from './protect.ts';
 import { refreshRegions } from './regions.ts';
 import { addRole } from './role-files.ts';
 import { planSkill } from './skill.ts';
@@ -65,10 +63,12 @@ export async function planCreate(
       await checksParagraph(setup, await repoChecks(setup, undefined, chosen), chosen !== undefined),
     );
   }
-  planRules(planning, { ...answers, protect: pathsForRules(planning, answers) });
+  if (answers.protect?.length || answers.language !== undefined)
+    (await import('./rules.ts')).planRules(planning, answers);
   if (bringsAll && answers.agentsMd && (isInit || canTakeBlock(planning))) planBlock(planning, answers);
   refreshRegions(planning);
-  if (answers.guard) installGuard(planning, formattingOf(setup).indent);
-  planProtect(planning, answers);
+  if (answers.guard) await installGuard(planning);
+  if (answers.protect?.length || answers.unprotect?.length)
+    (await import('./protect.ts')).planProtect(planning, answers);
   return [...withNewChecks.filter(({ name }) => !roles.some((role) => role.name === name)), ...roles];
 }

@@ -1,27 +1,18 @@
-import {
-  DEFAULT_DOC_BYTES,
-  docByteLimit,
-  instructionChain,
-  instructionFiles,
-  nestedInstructionFolders,
-} from '../codex/instructions.ts';
+import { instructionChain, instructionFiles, nestedInstructionFolders } from '../codex/instructions.ts';
 import { configFileOf } from '../codex/place.ts';
 import type { Setup } from '../codex/setup.ts';
-import { moveRegionToTop } from '../edit/regions.ts';
 import { NEW_CONFIG, unsetConfigKey } from '../footprint/config-notes.ts';
-import { blockBytes, blockInForce, DOC_BYTES_KEY, limitsOf } from '../footprint/doc-limit.ts';
+import { blockBytes, DOC_BYTES_KEY, limitsOf } from '../footprint/doc-limit.ts';
 import { showPath } from '../text/paths.ts';
 import { setConfigKey } from './config.ts';
-import { type Planning, soFar } from './plan.ts';
+import type { Planning } from './plan.ts';
 
 // Codex cuts the tail off instructions that are too long. Our text must not push out anybody's, so the limit moves by
 // what our text takes. The project's limit replaces every personal one, so it starts from the higher of the two.
 
-const STEP = 16_384;
+export const bytesUpTo = (setup: Setup, folder: string): number => instructionChain(setup, folder).at(-1)?.upTo ?? 0;
 
-const bytesUpTo = (setup: Setup, folder: string): number => instructionChain(setup, folder).at(-1)?.upTo ?? 0;
-
-function bytesNeeded(setup: Setup, withNested: boolean): number {
+export function bytesNeeded(setup: Setup, withNested: boolean): number {
   const folders = [setup.place.here, ...(withNested ? nestedInstructionFolders(setup) : [])];
   return Math.max(...folders.map((folder) => bytesUpTo(setup, folder)));
 }
@@ -86,36 +77,4 @@ export function fitDocLimit(planning: Planning): void {
   const bytesAbove = bytesUpTo(after, target) - ownFileBytes;
   if (has > 0 && bytesAbove + has > bytes)
     notices.add('The instructions in the folders above use up that limit, so Codex does not reach the block.');
-}
-
-/** Whether the limit on instructions is one that somebody set, rather than Codex's default with room for our text. */
-export function hasChosenDocLimit(setup: Setup): boolean {
-  const { unraised } = limitsOf(setup);
-  const setters = setup.layers.filter(({ effective }) => DOC_BYTES_KEY in effective);
-  return unraised === undefined ? setters.length > 0 : unraised !== DEFAULT_DOC_BYTES || setters.length > 1;
-}
-
-/** Moves a block that the user's text has pushed past the limit to the top of its file. */
-function raiseBlock(planning: Planning, setup: Setup): void {
-  const block = blockInForce(setup);
-  const { own, shared, unraised, beatenBy } = limitsOf(setup);
-  if (!block) return;
-  const { file, text, region } = block;
-  if (bytesUpTo(setup, setup.place.target) - Buffer.byteLength(text.slice(region.end)) <= own) return;
-  planning.draft.write(file, moveRegionToTop(text, file));
-  if (unraised === undefined && !beatenBy && own >= shared)
-    setConfigKey(planning, 'doc-bytes', own + blockBytes(setup));
-}
-
-/** For `doctor --fix`: makes room for all the instructions, or under a chosen limit for the block alone. */
-export function mendCutInstructions(planning: Planning): void {
-  const setup = soFar(planning);
-  const needed = bytesNeeded(setup, false);
-  if (setup.place.scope === 'personal' || docByteLimit(setup) === 0 || needed <= docByteLimit(setup)) return;
-  if (hasChosenDocLimit(setup)) raiseBlock(planning, setup);
-  else {
-    const bytes = Math.ceil(needed / STEP + 0.25) * STEP;
-    setConfigKey(planning, 'doc-bytes', bytes);
-    planning.notices.add(`\`${DOC_BYTES_KEY}\` is raised to ${bytes}, so that Codex reads all the instructions.`);
-  }
 }

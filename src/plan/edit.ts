@@ -11,7 +11,6 @@ import { editToml } from '../edit/toml.ts';
 import { outlineToml } from '../edit/toml-outline.ts';
 import { Failure } from '../errors.ts';
 import { historyOf } from '../repo/git.ts';
-import { formattingOf } from '../repo/survey.ts';
 import type { StoredRole } from '../roles/answers.ts';
 import { targetFolder } from '../roles/checks.ts';
 import { editedRole, type RoleEdit } from '../roles/edit.ts';
@@ -150,7 +149,7 @@ export async function planEdit(planning: Planning, name: string, edit: RoleEdit)
     throw new Failure(
       `Codex would no longer load ${name} after this edit, so nothing was written. Change ${showPath(file)} by hand.`,
     );
-  if (edit.guard || edit.installsGuard) installGuard(planning, formattingOf(setup).indent);
+  if (edit.guard || edit.installsGuard) await installGuard(planning);
   refreshRegions(planning, { skill: !edit.leavesSkill, agentsMd: !edit.leavesAgentsMd });
   return hasChanged ? [{ ...summarise(role, setup.place.scope, file), reason }] : [];
 }

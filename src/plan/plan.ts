@@ -1,14 +1,17 @@
 import { sep } from 'node:path';
 import type { Codex } from '../codex/catalog.ts';
 import { isLeftOut } from '../codex/git-index.ts';
+import { instructionFiles } from '../codex/instructions.ts';
 import { configFileOf } from '../codex/place.ts';
 import { readSetup, type Setup } from '../codex/setup.ts';
 import { type Change, Draft } from '../disk/draft.ts';
+import { readIfPossible } from '../disk/files.ts';
+import { soundRegions } from '../edit/regions.ts';
 import { Failure } from '../errors.ts';
-import { type FilePart, readProblem, unreadFilesOf } from '../footprint/unread.ts';
+import { findOurSkills, findTextLinks } from '../footprint/index.ts';
+import { type FilePart, findConflicts, readProblem, unreadFilesOf } from '../footprint/unread.ts';
 import type { RoleSummary } from '../roles/notes.ts';
 import { isInside, showPath } from '../text/paths.ts';
-import { settleConflicts } from './conflicts.ts';
 
 /** All that a command will do, as a value. The preview, the diff, the JSON, the write and its undo come from it. */
 export interface Plan {
@@ -113,10 +116,22 @@ function requireCheckedOut(setup: Setup, files: string[]): void {
   if (absent) throw readProblem(setup, absent);
 }
 
-export function startPlanning(onDisk: Setup, codex: Codex, consents: Consents): Planning {
+/** A merge leaves conflicts, or two blocks where each branch added one in another place. */
+function needsSettling(setup: Setup): boolean {
+  const marked = [...instructionFiles(setup), ...findOurSkills(setup).map(({ file }) => file)];
+  const hasRepeats = (file: string) => soundRegions(readIfPossible(setup.files, file) ?? '').length > 1;
+  return findConflicts(setup).length > 0 || marked.some(hasRepeats);
+}
+
+export async function startPlanning(onDisk: Setup, codex: Codex, consents: Consents): Promise<Planning> {
   requireCheckedOut(onDisk, [configFileOf(onDisk.place)]);
   const draft = new Draft(onDisk.files);
-  const { setup, left, notices } = settleConflicts(onDisk, draft);
+  // A draft follows the links that git has checked out as text, and the disk does not.
+  const start = findTextLinks(onDisk).length > 0 ? readSetup(draft.copy(), onDisk.place) : onDisk;
+  const { setup, left, notices } = needsSettling(start)
+    ? (await import('./conflicts.ts')).settleConflicts(start, draft)
+    : { setup: start, left: [], notices: [] };
+
   const unfinished = new Set(left.map(({ message }) => message));
   const planning = { setup, codex, consents, draft, notices: new Set(notices), unfinished };
   if (left.length === 0) return planning;

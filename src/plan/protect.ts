@@ -1,6 +1,5 @@
 // The paths that no subagent may change. They are notes in the config, which the guard reads.
 
-import { posix } from 'node:path';
 import { instructionFiles } from '../codex/instructions.ts';
 import { configFileOf } from '../codex/place.ts';
 import { readIfPossible } from '../disk/files.ts';
@@ -18,7 +17,7 @@ import { showPath } from '../text/paths.ts';
 import { didYouMean, someOf } from '../text/words.ts';
 import { type Planning, soFar } from './plan.ts';
 
-export function withoutProtected(config: string, goes: (path: string) => boolean): string {
+function withoutProtected(config: string, goes: (path: string) => boolean): string {
   return keepingShape(config, (lines) => {
     const going = commentsIn(lines).filter(({ text }) => protectedPaths(text).some(goes));
     return applySplices(
@@ -29,7 +28,7 @@ export function withoutProtected(config: string, goes: (path: string) => boolean
 }
 
 /** New notes follow the others, or else open the file. An editor's `#:schema` line and our own heading stay first. */
-export function withProtected(config: string, paths: string[]): string {
+function withProtected(config: string, paths: string[]): string {
   return keepingShape(config, (lines, ending) => {
     const last = commentsIn(lines).findLast(({ key }) => key === 'protect');
     const hasHeading = lines.startsWith('#:') || lines.startsWith(NEW_CONFIG.trimEnd());
@@ -60,19 +59,10 @@ function noteRemainingRules({ setup, notices }: Planning, freed: string[]): void
   }
 }
 
-/** The protected paths for a rule in AGENTS.md: as they were typed, unless that is not how git spells them. */
-export function pathsForRules({ setup }: Planning, { protect }: Answers): string[] | undefined {
-  return protect?.map((typed) => {
-    const stored = quietly(() => storedPath(setup, typed)) ?? typed;
-    return posix.normalize(typed).replace(/\/$/, '') === stored ? typed : stored;
-  });
-}
-
 /** Plan it after the guard, so that it knows whether there is one. */
 export function planProtect(planning: Planning, answers: Answers): void {
   const { setup, draft, notices } = planning;
   const { protect = [], unprotect: unwanted = [] } = answers;
-  if (protect.length === 0 && unwanted !== 'all' && unwanted.length === 0) return;
   const file = configFileOf(setup.place);
   const present = () => protectedPaths(draft.read(file) ?? '');
   const spelled = (path: string) => quietly(() => storedPath(setup, path));

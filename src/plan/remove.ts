@@ -22,7 +22,7 @@ import { kindOf, notedTraits, notesIn, type RoleSummary } from '../roles/notes.t
 import { summaryOf } from '../roles/read.ts';
 import { showPath } from '../text/paths.ts';
 import { fitDocLimit } from './doc-limit.ts';
-import { removeGuard } from './guard.ts';
+import { removeGuard } from './guard-upkeep.ts';
 import { mayRemove, type Planning } from './plan.ts';
 import { unprotect } from './protect.ts';
 import { alsoReadIn, alsoReadSentence } from './region-text.ts';

@@ -6,7 +6,6 @@ import { isTarget, requireReadableConfigs, targetDefinitions } from '../codex/se
 import { unreadFilesOf } from '../footprint/unread.ts';
 import { currentModel, nearestEffort } from '../recommend/models.ts';
 import { checkEffort, unknownModelNotice } from '../recommend/role.ts';
-import { formattingOf } from '../repo/survey.ts';
 import type { StoredRole, Update } from '../roles/answers.ts';
 import { missingPlaces, unreadableNotices } from '../roles/checks.ts';
 import { withSharedChecks } from '../roles/edit.ts';
@@ -21,10 +20,11 @@ import { shellWord } from '../text/encode.ts';
 import { someOf } from '../text/words.ts';
 import { setConfigKey } from './config.ts';
 import { isEditable, notEditable, writeRevision } from './edit.ts';
-import { installGuard, updateGuard } from './guard.ts';
+import { installGuard } from './guard.ts';
+import { updateGuard } from './guard-upkeep.ts';
 import { needReadable, type Planning, soFar } from './plan.ts';
 import { refreshRegions } from './regions.ts';
-import { updateSkill } from './skill.ts';
+import { updateSkill } from './skill-update.ts';
 
 /** One definition for each file that can be edited. */
 function rolesToUpdate({ setup, notices }: Planning, names: string[]): Definition[] {
@@ -138,7 +138,7 @@ export async function planUpdate(planning: Planning, update: Update): Promise<Ro
   for (const notice of await unreadableNotices(planning.setup, 'the checks that rest on it stay as they are'))
     planning.notices.add(notice);
   refreshRegions(planning);
-  if (update.guard) installGuard(planning, formattingOf(planning.setup).indent);
+  if (update.guard) await installGuard(planning);
   else updateGuard(planning);
   return updated;
 }

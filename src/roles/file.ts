@@ -1,6 +1,6 @@
 import fileTemplate from '../../templates/role/file.toml.hbs';
 import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
-import { sumsOf } from '../edit/merge.ts';
+import { sumsOf } from '../edit/line-sums.ts';
 import { BLANK_STAMP, ROLE_FORMAT, stamped } from '../edit/stamp.ts';
 import { quoted, tomlBlock } from '../text/encode.ts';
 import type { RoleValue } from './answers.ts';

@@ -1,8 +1,8 @@
 import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
 import type { Definition } from '../codex/roles.ts';
 import { stringAt } from '../disk/toml.ts';
+import { type LineRecord, lineSum, type OurLine, SUM_LENGTH, sumsOf } from '../edit/line-sums.ts';
 import { withEnding } from '../edit/lines.ts';
-import { type LineRecord, lineSum, type OurLine, SUM_LENGTH, sumsOf } from '../edit/merge.ts';
 import { checksum, digitsOf } from '../text/checksum.ts';
 
 // Each line of a role's templates starts with its id: `[commit] - Do not commit.` The role's `lines` note keeps a word

@@ -1,5 +1,5 @@
 import { parseToml } from '../disk/toml.ts';
-import { type LineRecord, lineSum } from '../edit/merge.ts';
+import { type LineRecord, lineSum } from '../edit/line-sums.ts';
 import { isUnedited, stampVersion } from '../edit/stamp.ts';
 import { quietly } from '../errors.ts';
 import type { FileHistory } from '../repo/git.ts';

@@ -1,6 +1,6 @@
 import type { Layer } from '../codex/layers.ts';
 import type { Definition } from '../codex/roles.ts';
-import type { LineRecord } from '../edit/merge.ts';
+import type { LineRecord } from '../edit/line-sums.ts';
 import { meaningsOf, NOTE_PREFIX, readNotes } from '../guard/notes.ts';
 import { DEPTHS, KINDS, type Kind } from '../recommend/kinds.ts';
 import { isSumOf, writtenSum } from '../text/checksum.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Definition } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
-import { type LineRecord, lineSum, SUM_LENGTH, sumsOf } from '../edit/merge.ts';
+import { type LineRecord, lineSum, SUM_LENGTH, sumsOf } from '../edit/line-sums.ts';
 import { isUnedited, stampVersion } from '../edit/stamp.ts';
 import { NOTE_PREFIX } from '../guard/notes.ts';
 import { digitsOf } from '../text/checksum.ts';

@@ -1,7 +1,7 @@
 import { type Definition, sourceOf } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
+import { type LineRecord, lineSum, type OurLine, sumsOf } from '../edit/line-sums.ts';
 import { lineEnding, withEnding } from '../edit/lines.ts';
-import { type LineRecord, lineSum, type OurLine, sumsOf } from '../edit/merge.ts';
 import { isUnedited, ROLE_FORMAT, stamped, stampOf, stampVersion, unvouched } from '../edit/stamp.ts';
 import { FileProblem } from '../errors.ts';
 import { quoted } from '../text/encode.ts';

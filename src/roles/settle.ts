@@ -1,5 +1,5 @@
 import { parseToml } from '../disk/toml.ts';
-import { type LineRecord, lineSum, sumsOf } from '../edit/merge.ts';
+import { type LineRecord, lineSum, sumsOf } from '../edit/line-sums.ts';
 import { unvouched } from '../edit/stamp.ts';
 import { editToml, type TomlEdit } from '../edit/toml.ts';
 import { spelledAt } from '../edit/toml-outline.ts';

@@ -1,7 +1,8 @@
 import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
 import { isToml, parseToml, type TomlTable } from '../disk/toml.ts';
+import type { LineRecord, OurLine } from '../edit/line-sums.ts';
 import { applySplices, keepingShape, lineEnd, lineStart, type Splice, withEnding } from '../edit/lines.ts';
-import { AS_IT_IS, type LineRecord, type Merged, mergeLines, type OurLine, type Spelling } from '../edit/merge.ts';
+import { AS_IT_IS, type Merged, mergeLines, type Spelling } from '../edit/merge.ts';
 import { hasStamp } from '../edit/stamp.ts';
 import { editToml, type TomlEdit } from '../edit/toml.ts';
 import { outlineToml, spelledAt } from '../edit/toml-outline.ts';

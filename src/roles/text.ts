@@ -6,7 +6,7 @@ import descriptionTemplate from '../../templates/role/description.hbs';
 import instructionsTemplate from '../../templates/role/instructions.hbs';
 import limitsTemplate from '../../templates/role/limits.hbs';
 import replyTemplate from '../../templates/role/reply.hbs';
-import { joinLines, type OurLine } from '../edit/merge.ts';
+import { joinLines, type OurLine } from '../edit/line-sums.ts';
 import type { Traits } from '../recommend/purpose/index.ts';
 import { sandboxSettings } from '../repo/sandbox-needs.ts';
 import { codeSpan } from '../text/encode.ts';

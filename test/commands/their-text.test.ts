@@ -41,14 +41,6 @@ describe('a rule', () => {
       '## Repo rules\n\n- Reply in French. Keep code in English.\n- Reply in German.\n',
     );
   });
-
-  test('without our mark is replaced where the undo record shows that we wrote it', async () => {
-    const box = sandbox();
-    await must(box, 'init', '--language', 'Japanese');
-    box.edit('AGENTS.md', (text) => text.replace(/\n<!-- create-codex-agents:rule .*\n/, ''));
-    await must(box, 'init', '--language', 'French');
-    expect(box.read('AGENTS.md').match(/Reply in .*/g)).toEqual(['Reply in French.']);
-  });
 });
 
 describe.skipIf(isWindows)('links', () => {

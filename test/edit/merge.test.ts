@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { joinLines, mergeLines, sumsOf } from '../../src/edit/merge.ts';
+import { joinLines, sumsOf } from '../../src/edit/line-sums.ts';
+import { mergeLines } from '../../src/edit/merge.ts';
 import { linesOf } from '../../src/roles/ids.ts';
 
 const plain = (template) => `${joinLines(linesOf(template))}\n`;

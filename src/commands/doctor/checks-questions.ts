@@ -46,7 +46,7 @@ export async function askChecks(candidates: TrialCandidates, isOffer: boolean): 
 
 const listeningJob: Job = {
   async plan(setup, codex, consents) {
-    const planning = startPlanning(setup, codex, consents);
+    const planning = await startPlanning(setup, codex, consents);
     planListening(planning);
     return finishPlan(planning, []);
   },

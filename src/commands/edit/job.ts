@@ -39,7 +39,7 @@ export const editJob = (name: string, edit: RoleEdit, earlier: string[] = []): J
   showsDiff: true,
   chooseTarget: (nearest) => placeOfRoles(nearest, [name]),
   async plan(setup, codex, consents) {
-    const planning = startPlanning(setup, codex, consents);
+    const planning = await startPlanning(setup, codex, consents);
     const plan = finishPlan(planning, await planEdit(planning, name, edit));
     const installs = edit.guard || edit.installsGuard;
     const step = installs && guardNextStep(plan.after, codex);

@@ -65,7 +65,7 @@ export function createJob(answers: Answers, known: Earlier = {}): Job {
     // Somebody else's text is about to become instructions.
     showsDiff: imports.length > 0,
     async plan(setup, codex, consents) {
-      const planning = startPlanning(setup, codex, consents);
+      const planning = await startPlanning(setup, codex, consents);
       before = planning.setup;
       const imported = await adopt(planning.setup, codex, answers, imports);
       const plan = finishPlan(planning, await planCreate(planning, answers, imported));

@@ -10,7 +10,7 @@ import type { Flags } from './flags.ts';
 export const removeJob = (names: string[] | 'all', parts: SetupPart[] = []): Job => ({
   chooseTarget: (nearest) => (names === 'all' ? nearest : placeOfRoles(nearest, names)),
   async plan(setup, codex, consents) {
-    const planning = startPlanning(setup, codex, consents);
+    const planning = await startPlanning(setup, codex, consents);
     if (names === 'all') needReadable(planning, 'roles', ...PARTS);
     else needReadable(planning, ...parts);
     // The block names the skill.

@@ -17,7 +17,7 @@ export function updateJob(update: Update, isCodexShown = false): Job {
     needsModels: true,
     chooseTarget: (nearest) => placeOfRoles(nearest, update.names),
     async plan(setup, codex, consents) {
-      const planning = startPlanning(setup, codex, consents);
+      const planning = await startPlanning(setup, codex, consents);
       const plan = finishPlan(planning, await planUpdate(planning, update));
       const step = update.guard && guardNextStep(plan.after, codex);
       plan.notices.push(...guardWarnings(plan.after, codex), ...(step ? [step] : []));

@@ -4,8 +4,8 @@ import { parseRoleFile } from '../../codex/role-file.ts';
 import { readSetup, type Setup } from '../../codex/setup.ts';
 import { editToml, type TomlEdit } from '../../edit/toml.ts';
 import { attempt, Failure, FileProblem } from '../../errors.ts';
-import { mendCutInstructions } from '../../plan/doc-limit.ts';
-import { restoreGuardScript } from '../../plan/guard.ts';
+import { mendCutInstructions } from '../../plan/doc-limit-repair.ts';
+import { restoreGuardScript } from '../../plan/guard-upkeep.ts';
 import { Consents, finishPlan, type Plan, type Planning, soFar, startPlanning } from '../../plan/plan.ts';
 import { refreshRegions } from '../../plan/regions.ts';
 import { planSkill } from '../../plan/skill.ts';
@@ -129,7 +129,7 @@ const findingsInScope = (setup: Setup, codex: Codex): Finding[] =>
 
 /** `left` is what the repairs do not mend. */
 export async function planRepairs(setup: Setup, codex: Codex, consents: Consents): Promise<Plan & { left: Finding[] }> {
-  const planning = startPlanning(setup, codex, consents);
+  const planning = await startPlanning(setup, codex, consents);
   let left = findingsInScope(soFar(planning), codex);
   for (let round = 0; round < MOST_ROUNDS && (await repairOnce(planning, left)); round++)
     left = findingsInScope(soFar(planning), codex);
