@@ -5,7 +5,8 @@ import { realPath, withSlashes } from './disk.ts';
 import { areaOf, Denial } from './limits.ts';
 import { PosixReader } from './posix.ts';
 import { newShell, type Shell } from './shell.ts';
-import { parseOptions, UNKNOWN } from './text.ts';
+import { OUTPUT_OPTIONS, OUTPUT_OR_FORMAT } from './tables.ts';
+import { fits, parseOptions, UNKNOWN } from './text.ts';
 
 /** What a role's notes say. With none of these, it is a plain worker. */
 export interface GuardedRole {
@@ -39,6 +40,10 @@ export function denialFor(role: GuardedRole, line: string, root?: string): strin
 
 /** Why a read-only role would be denied this line: it writes, here or elsewhere, or it cannot be followed. */
 export const readOnlyDenial = (line: string): string | undefined => denialFor({ isReadOnly: true }, line);
+
+/** Whether the guard takes this option's value for a place that a tool writes to, where it looks like one. */
+export const isOutputOption = (word: string): boolean =>
+  word.startsWith('-') && fits(word.replace(/[-_]/g, ''), `${OUTPUT_OPTIONS} ${OUTPUT_OR_FORMAT}`);
 
 /** Stands in a word for what is known only when the script runs, such as `$(date)`. */
 const SUBSTITUTED = '$SUB';

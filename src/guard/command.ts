@@ -21,6 +21,8 @@ export interface Command {
 }
 
 const UPDATES_SNAPSHOTS = /^(?!\w*(?:NO|SKIP|DISABLE)_)\w*(?:UPDATE|BLESS)\w*=(?:1|true|yes|always)$/;
+/** A tool that is started by its file, as in `node node_modules/eslint/bin/eslint.js`. */
+const PACKAGE_SCRIPT = /(node_modules.*)\.[cm]?js$/;
 const TELLING_OPTIONS = '--help --dry-run --dryrun --dry-run=client --dry-run=server';
 
 export const isAssignment = (word: string) => /^[A-Za-z_]\w*\+?=/.test(word);
@@ -28,7 +30,7 @@ const asFile = (script: string) => (/[\\/]/.test(script) ? script : `./${script}
 
 /** A program without its folder, its ending or its version. */
 export function nameOf(program: string): string {
-  const file = program === '.' ? 'source' : path.win32.basename(program);
+  const file = program === '.' ? 'source' : path.win32.basename(program.replace(PACKAGE_SCRIPT, '$1'));
   return file.replace(/\.(?:exe|cmd|bat|phar)$|(?<=.)@.*|(?<=^python|^pip)[\d.]+$/gi, '');
 }
 
@@ -148,8 +150,10 @@ function runStarter({ name, args, input, shell }: Command): string | undefined {
     const [marker] = has('-i') ? ['{}'] : values('-I');
     words = marker ? words.map((word) => word.split(marker).join(items)) : [...words, items];
   }
-  const inner = inMembers(inFolder(shell, values(FOLDER_OPTIONS)), name, values(rowOf(MEMBER_OPTIONS, name) ?? ''));
-  return (program && runCommand(words, inner, input)) || UNKNOWN;
+  // uv takes a member's environment, and stays in its own folder.
+  const members = name === 'uv' ? [] : values(rowOf(MEMBER_OPTIONS, name) ?? '');
+  const inner = inMembers(inFolder(shell, values(FOLDER_OPTIONS)), name, members);
+  return (program && runCommand(words, inner, input, runsFile ? operands : words)) || UNKNOWN;
 }
 
 /** What is typed into a running program reaches no hook, so a program that waits for that is a way round the guard. */

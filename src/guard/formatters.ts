@@ -70,8 +70,10 @@ export function reformat(shell: Shell, tool: string, args: string[]): void {
   const judged = { ...shell, limits, doing, advice: NAME_YOUR_FILES };
   if (mayChangeAll(judged)) return;
 
+  // Cargo takes whole packages, whatever files it is given.
+  const paths = pathsAmong(shell, tool === 'cargo' ? [] : args);
   // A task's list of files is most likely all of them.
-  const words = pathsAmong(shell, args).map((word) => (shell.task && word === UNKNOWN ? '.' : word));
+  const words = paths.map((word) => (shell.task && word === UNKNOWN ? '.' : word));
   for (const target of words.flatMap((word) => locate(shell, word))) {
     if (target.startsWith(UNKNOWN)) cannotFollow(shell, 'which file this would change');
     else reformatPath(judged, tool, target, shell.task !== undefined);

@@ -49,7 +49,10 @@ export function judgeGit(command: Parsed): void {
 
   // A read-only role may not follow this advice, and is denied below.
   const { readOnly, isExcepted, repos, paths } = shell.limits;
-  const isShared = shell.folders.some((folder) => repos.includes(checkoutOf(shell, folder)));
+  // In `cd "$root" && git stash`, the folder may well be this checkout.
+  const mayBeShared = (folder: string) =>
+    folder === UNKNOWN ? !shell.isInScript : repos.includes(checkoutOf(shell, folder));
+  const isShared = shell.folders.some(mayBeShared);
   if (isShared && !readOnly && !isExcepted && disturbsCheckout(command)) deny(`${shell.doing} ${DESTROYS_WORK}`);
 
   if (name === 'git' && operands[0] === UNKNOWN) {

@@ -26,15 +26,17 @@ const VARIABLE_NAME = /(?<![\w.])\w+(?![\w'"(=]|\.(?:path|join|Path|resolve)\b)/
 
 const textOfString = (string: string) => string.replace(/^("""|'''|.)(.*)\1$/s, '$2').replace(/\$?\{.*?\}/g, UNKNOWN);
 
+/** Where this code last sets a variable. The first group is its value. */
+const lastSetting = (name: string, code: string) =>
+  [...code.matchAll(new RegExp(`(?<![\\w.])${name}(?: *=(?![=>])| in | of )(${EXPRESSION})`, 'g'))].pop();
+
 /** The path that an expression builds, from strings and from variables that the code before it has set. */
 function pathOf(expression: string, before: string): string {
   if (TEMPORARY.test(expression) || /argv|environ/.test(expression)) return UNKNOWN;
   const terms = expression.replace(/require\(.*?\)/g, '').match(new RegExp(`${STRING}|${VARIABLE_NAME}`, 'gs')) ?? [];
   const parts = terms.map((term) => {
     if (/^\W/.test(term)) return textOfString(term);
-    const set = [
-      ...before.matchAll(new RegExp(`(?<![\\w.])${term}(?: *=(?![=>])| in | of )(${EXPRESSION})`, 'g')),
-    ].pop();
+    const set = lastSetting(term, before);
     return set?.[1] ? pathOf(set[1], before.slice(0, set.index)) : UNKNOWN;
   });
   return (/^ *\[/.test(expression) ? oneOf(parts) : parts.join(expression.includes('+') ? '' : '/')) || UNKNOWN;
@@ -56,7 +58,8 @@ function judgeStarted(first: string, others: string, before: string, outer: Shel
 
   // Of the other arguments, only a list and plain strings are words of the command.
   const more = new RegExp(`^(?:,\\s*(?:${STRING}|\\[.*?\\]))*`, 's').exec(others)?.[0];
-  const spelled = first.replace(/^shlex\.split\((.*)\)$|\.split\(\)$/s, '$1').replace('sys.executable', "'python'");
+  const given = (/^\w+$/.test(first) && lastSetting(first, before)?.[1]?.trim()) || first;
+  const spelled = given.replace(/^shlex\.split\((.*)\)$|\.split\(\)$/s, '$1').replace('sys.executable', "'python'");
   const items =
     `${spelled}${more}`.replace(/^\[|\]$|(?<=, *)\[|\](?=,)/g, '').match(new RegExp(EXPRESSION, 'gs')) ?? [];
   const isString = new RegExp(`^f?(?:${STRING})$`, 's');

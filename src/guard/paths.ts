@@ -47,8 +47,12 @@ export function globPattern(globs: string[], end = '(?:/|$)'): RegExp {
   return new RegExp(`^(?:${sources.join('|')})${end}`, process.platform === 'linux' ? 's' : 'is');
 }
 
-/** On Windows, `\\?\C:\a`, Git Bash's `/c/a` and WSL's `/mnt/c/a` all name `C:/a`. */
+/** On Windows, `\\?\C:\a`, Git Bash's `/c/a`, WSL's `/mnt/c/a` and `C:/a.` all name `C:/a`. `C:a` is relative. */
 export function usualPath(file: string): string {
   const plain = file.replace(/^\/\/\?\/UNC\//i, '//').replace(/^\/\/[?.]\//, '');
-  return process.platform === 'win32' ? plain.replace(/^(?:\/mnt)?\/([a-z])(?:\/|$)/i, '$1:/') : plain;
+  if (process.platform !== 'win32') return plain;
+  return plain
+    .replace(/^[a-z]:(?!\/)/i, './')
+    .replace(/^(?:\/mnt)?\/([a-z])(?:\/|$)/i, '$1:/')
+    .replace(/(?<=[^./ ])[. ]+(?=\/|$)/g, '');
 }

@@ -27,7 +27,7 @@ export type Parsed = Command & Options & { isTool: boolean };
 export const FOLDER_OPTIONS = '-C --dir --prefix --cwd --cd --directory --chdir --work-tree';
 const TOOL_OPTIONS = `${FOLDER_OPTIONS} --filter -F --workspace --project --with --from --python -p --package --extra
   --group --env-file --cache -f --file -n --namespace --context -R --repo --profile --region --tests --pl -P -X
-  --method`;
+  --method --manifest-path`;
 const VALUES_IN_TABLES = '--output --output-file --emit --config --target --pack-destination';
 
 /** The options that take a value, for any program but a utility. */
@@ -41,7 +41,7 @@ function parse(command: Command): Parsed {
   const utility = rowOf(UTILITIES, name);
   const isTool = utility === undefined;
   const usualSpelling = (arg: string, at: number) => {
-    if (arg === '-o' && fits(name, 'eslint dart uv')) return '--output';
+    if (arg === '-o' && name === 'dart') return '--output';
     // A tool's `-check` is one option, what follows its `--` counts too, and `+nightly` picks its version.
     if (isTool) return /^(?:--$|\+)/.test(arg) ? [] : arg.replace(/^-(?=[a-z]{2})/, '--');
     if (name === 'tar' && at === 0) return arg.replace(/^-?(?=\w)/, '-');
@@ -119,10 +119,8 @@ function judgeCopy(command: Parsed): void {
   const { name, operands: sources, values, has, shell } = command;
   const target = values('-t --target-directory')[0] || (sources.length > 1 && sources.pop()) || '.';
   if (name === 'mv') change(shell, sources, 'tree');
-  const isInto =
-    !has('-T') &&
-    (target.endsWith('/') ||
-      locate(shell, target).some((file) => isFolder(has('-n') && name === 'ln' ? file : leadsTo(shell, file))));
+  const leadsToFolder = (file: string) => isFolder(has('-n') && name === 'ln' ? file : leadsTo(shell, file));
+  const isInto = !has('-T') && (/\/$|^\.$/.test(target) || locate(shell, target).some(leadsToFolder));
   for (const source of sources.flatMap((word) => expand(word, shell.folders[0] ?? ''))) {
     const copy = isInto ? `${target}/${fileNameOf(source)}` : target;
     if (/^[\w@.-]{2,}:/.test(target)) changeElsewhere(shell);

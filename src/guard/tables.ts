@@ -46,7 +46,7 @@ export const UTILITIES: Record<Words, Words> = {
 };
 
 export const ONLY_READS: Form[] = [
-  ['rg *grep ag ack findstr jq ls du head tail wc test type man less bat basename dirname'],
+  ['rg grep egrep fgrep zgrep ag ack findstr jq ls du head tail wc test [ type man less bat basename dirname'],
   ['get-* select-* write-* format-table format-list'],
   ['sls', { unless: 'deploy remove' }],
   ['git', ANY, { with: '-h' }],
@@ -181,7 +181,7 @@ export const CHANGES_HISTORY: Form[] = [
 
 /** Any tool that is given one of these is a fixer. */
 export const FIX_OPTIONS = `--fix --fix-only --fix-unsafely --fix-layout --fix-suggestions --fix-dangerously
-  --autocorrect* --auto-correct* --reformat`;
+  --autofix --autocorrect* --auto-correct* --reformat`;
 /** With these a tool rewrites something, but need not be a formatter. */
 export const WRITE_OPTIONS = `${FIX_OPTIONS} --write --write-changes --apply --apply-unsafe --in-place --inplace --alter
   --bless --update --update-snapshot* --updateSnapshot --snapshot-update --test-update-snapshots --update-golden*
@@ -212,6 +212,7 @@ export const ONLY_CHECKS: Form[] = [
   ['pre-commit prek', 'run', '*check* flake8 mypy pyright'],
   ['biome buf swift', 'format'],
   ['csharpier', 'check'],
+  ['go', 'clean', { with: '--cache --testcache' }],
   ['yamlfmt', { with: '--dry' }],
 ];
 
@@ -259,7 +260,8 @@ const INSTALLS = 'install i ci add remove rm uninstall update up upgrade link de
 /** They install into their own surroundings, which need not be in the repository. */
 export const INSTALLS_SOFTWARE: Form[] = [
   ['pip', 'install uninstall lock'],
-  ['playwright', 'install install-deps'],
+  ['playwright pipx go cargo', 'install install-deps'],
+  ['uv', 'tool', 'install'],
 ];
 
 /** They change something in their folder, whatever paths they are given. */
@@ -290,16 +292,29 @@ export const INSTALLS_OR_UPDATES: Form[] = [
 /** They change the manifest of a workspace's root, from wherever they are run. */
 export const ADDS_TO_ROOT: Form[] = [['pnpm yarn', 'add remove rm install i', ANY, { with: '-w -W --workspace-root' }]];
 
+/** With these options a tool works at the root, from wherever it is run. */
+export const ROOT_OPTIONS: Record<Words, Words> = {
+  pnpm: '-w --workspace-root',
+  cargo: '--all --workspace',
+  'pre-commit prek': '-a --all-files',
+};
+
 /** The options that pick members of a workspace. */
 export const MEMBER_OPTIONS: Record<Words, Words> = {
   'pnpm bun turbo': '--filter -F',
   npm: '--workspace -w',
-  cargo: '--package -p',
-  uv: '--package',
+  cargo: '--package -p --manifest-path',
+  uv: '--package --project',
 };
 
+/** The options that say where a tool's output goes, in small letters and without `-` or `_`. */
+export const OUTPUT_OPTIONS = `outfile outdir outputfile* outputdir* outputpath outputfolder junitxml basetemp
+  coverprofile cpuprofile memprofile coveragedirectory targetdir`;
+/** These may name a format instead, as in `--output json`. */
+export const OUTPUT_OR_FORMAT = 'o out output';
+
 /** What tools keep only to be faster next time. */
-export const CACHES = '__pycache__ *.pyc .*cache .turbo .vite *.tsbuildinfo';
+export const CACHES = '__pycache__ *.pyc *.py[co] .*cache .turbo .vite *.tsbuildinfo';
 
 export const WAITS_FOR_INPUT: Form[] = [
   ['deno redis-cli', { without: '-V', ...AND_NO_MORE }],

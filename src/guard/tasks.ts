@@ -129,7 +129,7 @@ export function inMembers(shell: Shell, tool: string, selectors: string[]): Shel
 
   const picked = selectors.flatMap((selector) => {
     // pnpm adds a member's dependencies with `...`, and puts a path in braces.
-    const wanted = selector.replace(/\^?\.\.\.\^?|[{}]/g, '');
+    const wanted = selector.replace(/\^?\.\.\.\^?|[{}]/g, '').replace(`/${manifest}`, '');
     const byName = members.filter((file) => fits(memberName(file), `${wanted} @*/${wanted}`));
     const place = globPattern([...locate(shell, wanted).map((glob) => path.posix.join(glob, '.')), `/**/${wanted}`]);
     return byName.length > 0 ? byName : members.filter((file) => place.test(file.slice(0, -manifest.length)));

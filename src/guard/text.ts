@@ -89,6 +89,8 @@ export function parseOptions(args: string[], valued = '', last = args.length) {
   const given: [name: string, value: string][] = [];
   const operands: string[] = [];
   const rest = [...args];
+  // npm's `--cache` takes a value and ESLint's does not, so it must not swallow a `--fix`.
+  const takeValue = () => (/^--?[a-z][\w-]*$/i.test(rest[0] ?? '') ? '' : rest.shift());
   while (rest.length > 0 && operands.length < last) {
     const arg = rest.shift() ?? '';
     const [, name = '', value] = /^(--[^=]*|-[^-])=?(.+)?/s.exec(arg) ?? [];
@@ -97,7 +99,7 @@ export function parseOptions(args: string[], valued = '', last = args.length) {
       break;
     }
     if (!name) operands.push(arg);
-    else if (fits(name, valued)) given.push([name, value ?? rest.shift() ?? '']);
+    else if (fits(name, valued)) given.push([name, value ?? takeValue() ?? '']);
     else {
       given.push([name, value ?? '']);
       if (value && name.length === 2) rest.unshift(`-${value.replace(/^-+/, '')}`);

@@ -1,11 +1,10 @@
 import path from 'node:path';
 import { runCommand } from './command.ts';
-import { isFolder } from './disk.ts';
+import { isFile, isFolder } from './disk.ts';
 import { reformat, rewrite } from './formatters.ts';
 import { ignoresAllIn } from './ignore.ts';
 import { judgeInlineScript } from './inline.ts';
-import { change, changeElsewhere, denyIfReadOnly, isTemporary } from './limits.ts';
-import { isWithin } from './paths.ts';
+import { change, changeElsewhere, denyIfReadOnly, excepted, isTemporary } from './limits.ts';
 import { exists, lookUp, type Parsed, valuedOptionsOf } from './programs.ts';
 import { checkoutOf, leadsTo, locate, type Shell } from './shell.ts';
 import {
@@ -18,14 +17,17 @@ import {
   JAVASCRIPT_TOOLS,
   MEMBER_OPTIONS,
   ONLY_CHECKS,
+  OUTPUT_OPTIONS,
+  OUTPUT_OR_FORMAT,
+  ROOT_OPTIONS,
   WRITE_OPTIONS,
 } from './tables.ts';
 import { CHECKS, inMembers, judgePackageScript, judgeRecipe, judgeScriptFile, judgeTask, SHIPS } from './tasks.ts';
 import { fits, parseOptions, rowOf, wordsIn } from './text.ts';
 
 const BUILD_TOOLS = 'make gmake gradle gradlew mvn mvnw sbt';
-const TASK_RUNNERS = `just task mise composer rake rails mix nx tox nox poe invoke manage.py artisan alembic prisma
-  drizzle-kit knex sequelize sequelize-cli`;
+const TASK_RUNNERS = `just task mise composer rake rails mix nx lerna tox nox poe invoke manage.py artisan alembic
+  prisma drizzle-kit knex sequelize sequelize-cli`;
 const SERVICE_TOOLS = `gh glab kubectl helm terraform tofu pulumi cdk serverless sls aws gcloud gsutil az docker podman
   docker-compose vercel netlify fly flyctl wrangler firebase heroku supabase twine gem systemctl brew apt apt-get dnf
   apk winget`;
@@ -51,7 +53,7 @@ export function judgeTool(command: Parsed): void {
   const rewrites = has(WRITE_OPTIONS);
   const fixes = lookUp(FIXES, command) || (isFormatter && has('--write --apply* --in-place'));
 
-  judgeOutputs(command);
+  if (!has('--noEmit')) for (const output of outputsOf(command)) judgeOutput(shell, output);
   if (shell.task && isFormatter) shell.task.formatters++;
   if (rewrites && !fixes) rewrite(shell, isRunner || fits(name, '*test jest playwright') ? [] : args);
 
@@ -75,9 +77,7 @@ export function judgeTool(command: Parsed): void {
 }
 
 function inOwnMembers({ name, operands, values, has, shell }: Parsed): Shell {
-  const isForRoot =
-    name === 'pnpm' ? has('-w --workspace-root') : fits(name, 'pre-commit prek') && has('-a --all-files');
-  if (isForRoot) return { ...shell, folders: [checkoutOf(shell)] };
+  if (has(rowOf(ROOT_OPTIONS, name) ?? '')) return { ...shell, folders: [checkoutOf(shell)] };
 
   const selectors = values(rowOf(MEMBER_OPTIONS, name) ?? '');
   const isPlainInstall = fits(operands.join(' '), 'install i ci');
@@ -85,31 +85,33 @@ function inOwnMembers({ name, operands, values, has, shell }: Parsed): Shell {
   return inMembers(shell, name, selectors.length === 0 && isForAll ? ['*'] : selectors);
 }
 
-const OUTPUT_OPTION = /^(?:-o|--out(?:put)?(?:-?(file|path|dir|directory|folder))?)(?:=(.*))?$/is;
 /** To these, `-o` means something else. */
 const OTHER_O = 'jest mvn mvnw gradle gradlew strings nm od column ssh';
-const COMPILERS = 'go cc gcc g++ clang clang++ rustc';
+/** To these, it never names a format. */
+const COMPILERS = 'go cc gcc g++ clang clang++ rustc dotnet';
 const LOOKS_LIKE_PATH = /^[^=,{]*(?:[\\/][^=,{]*|\.[a-z]\w*)$/i;
 
-/** A read-only role may not send a tool's output into the repository, but for a folder that git ignores. */
-function judgeOutputs({ name, args, has, shell }: Parsed): void {
-  for (const [at, arg] of args.entries()) {
-    const [option, kind = '', value = args[at + 1] ?? '-'] = OUTPUT_OPTION.exec(arg.replace(/^-out/, '--out')) ?? [];
-    if (!option || value.startsWith('-') || has('--noEmit') || (option === '-o' && fits(name, OTHER_O))) continue;
-    const isSurelyFile = kind.toLowerCase() === 'file' || (option === '-o' && fits(name, 'eslint uv'));
+/** The places that a tool is told to send its output to. */
+function outputsOf({ name, args, shell }: Parsed): string[] {
+  return args.flatMap((arg, at) => {
+    const [, option = '', value = args[at + 1] ?? '-'] = /^(-o|-[\w.-]{2,})(?:=(.*))?$/s.exec(arg) ?? [];
+    if (value.startsWith('-') || (option === '-o' && fits(name, OTHER_O))) return [];
 
-    for (const file of locate(shell, value).map((each) => leadsTo(shell, each))) {
-      const isNamedFolder = isFolder(file) && !fits(value, 'json yaml xml html text');
-      const isPlace = kind !== '' || fits(name, COMPILERS) || isNamedFolder || LOOKS_LIKE_PATH.test(value);
-      const isInRepo = shell.limits.repos.some((repo) => isWithin(file, repo));
-      if (!isSurelyFile && !(shell.limits.readOnly && isPlace && isInRepo)) continue;
+    const letters = option.replace(/[-_]/g, '');
+    if (!fits(letters, OUTPUT_OR_FORMAT)) return fits(letters, OUTPUT_OPTIONS) ? value : [];
+    const isFolderName = !fits(value, 'json yaml xml html text') && locate(shell, value).some(isFolder);
+    return fits(name, COMPILERS) || isFolderName || LOOKS_LIKE_PATH.test(value) ? value : [];
+  });
+}
 
-      const hasFileName = !isFolder(file) && path.basename(file).includes('.');
-      const mayBeFolder = /^(?:dir|folder)/i.test(kind) || !(isSurelyFile || hasFileName);
-      const isScratch = ignoresAllIn(checkoutOf(shell, file), mayBeFolder ? file : path.dirname(file));
-      if (!isScratch || !shell.limits.readOnly) change(shell, [value]);
-    }
-  }
+/** Output may go where git ignores it. A read-only role needs an ignored folder, since such a file may be `.env`. */
+function judgeOutput(shell: Shell, output: string): void {
+  const isScratch = (file: string) => {
+    const namesFile = isFile(file) || (path.extname(file) !== '' && !isFolder(file));
+    return ignoresAllIn(checkoutOf(shell, file), namesFile && shell.limits.readOnly ? path.dirname(file) : file);
+  };
+  const isIgnored = locate(shell, output).every((file) => isScratch(leadsTo(shell, file)));
+  change(isIgnored ? { ...shell, limits: excepted(shell.limits) } : shell, [output]);
 }
 
 /** pip installs beside itself, which may be in the temporary folder. */

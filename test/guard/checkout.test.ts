@@ -77,6 +77,7 @@ describe('git', () => {
     git -C packages --no-pager reset -q --hard origin/main
     git --git-dir .git stash
     cd /tmp && git -C ‹repo› stash -u
+    cd "$root" && git reset --hard
     git stash push -m x -- cmd/main.go
     git stash -m list
     git stash pop
@@ -122,6 +123,7 @@ describe('git', () => {
      git add -A && git commit -m 'git reset --hard' && git branch topic
      git clone . /tmp/copy && cd /tmp/copy && git checkout main && git clean -fd
      git worktree add .trees/new && git -C .trees/new switch -c topic
+     python3 -c "import subprocess; subprocess.run(['git', 'stash'], cwd=copy)"
      cd .trees/side && git reset --hard`,
   );
   denies('api', 'could destroy their work', 'git stash\ngit clean -fd');
@@ -150,6 +152,9 @@ describe('formatters', () => {
      cd packages/api && pnpm -w format
      npx turbo run lint
      npx prettier --write .
+     npx eslint --cache --fix .
+     node node_modules/prettier/bin/prettier.cjs --write .
+     npx lerna run format
      npx prettier --write '**/*.{ts,tsx}'
      npx prettier --write $(git diff --name-only)
      npx biome check --write packages
@@ -181,6 +186,33 @@ describe('formatters', () => {
   denies('careful', 'which is protected', 'gofmt -w .\nmake format\nsqlfluff fix\nnpx eslint --fix .');
   denies('strict', '`packages/site/b.ts`, which is protected', 'pnpm format\nnpm run lint:fix');
   permits('strict', 'make fmt\nnpx prettier --write packages/api');
+});
+
+describe('in a workspace of Cargo or uv', () => {
+  const member = (folder, name) => ({
+    [`${folder}/Cargo.toml`]: `[package]\nname = "${name}"`,
+    [`${folder}/pyproject.toml`]: `[project]\nname = "${name}"`,
+    [`${folder}/a.rs`]: '',
+    [`${folder}/a.py`]: '',
+  });
+  const repo = guardedRepo({ core: ['path: core'] }, { ...member('core', 'own'), ...member('cli', 'other') });
+  test.each([
+    'cargo fmt -- core/a.rs',
+    'cd core && cargo fmt --all',
+    'cargo add serde --manifest-path cli/Cargo.toml',
+    'uv add --project cli httpx',
+    'uv run --package own ruff format .',
+  ])('a role may not run %j', (command) => expect(repo.run('core', command)).toContain('`cli'));
+  test.each(['cargo fmt -p own', 'cargo fmt --manifest-path core/Cargo.toml', 'uv add --package own httpx'])(
+    'a role may run %j',
+    (command) => expect(repo.run('core', command)).toBeUndefined(),
+  );
+});
+
+describe("a tool's output", () => {
+  denies('api', 'would change', 'tsc --outDir cmd\npytest --junitxml=report.xml');
+  permits('api', 'tsc --outDir dist\ntool -o a.pyc\npytest --junitxml=packages/api/report.xml');
+  denies('careful', 'which is protected', 'tsc --outDir vendor');
 });
 
 describe('installs', () => {
@@ -224,6 +256,13 @@ describe('a read-only role', () => {
      go build -o cmd/app ./cmd
      go build -o app ./cmd
      tool --output .env
+     tool --output_dir figures
+     pytest --junitxml=report.xml
+     pytest --basetemp cmd
+     go test -coverprofile=cover.out ./...
+     npx vitest run --outputFile.json=report.json
+     semgrep --json --output report.json
+     python3 -c "import subprocess; line = ['git', 'add', '.']; subprocess.run(line)"
      python3 -c "import subprocess as sp; sp.run('git add -A'.split())"
      python3 -c "import subprocess, sys; subprocess.run([sys.executable, '-m', 'black', '.'])"
      find . -name __pycache__ -o -name '*.py' -delete
@@ -254,6 +293,10 @@ describe('a read-only role', () => {
      tool --output - && tool --output /dev/null && tool --output "$file"
      tsc --outDir dist && tool --output ./dist && npx eslint -o dist/report.json .
      tool --out-dir /tmp/d
+     pytest --junitxml=dist/report.xml -o addopts=
+     go clean -testcache
+     cd $(mktemp -d) && ln -s ‹repo›/cmd . && touch a
+     find . -name '*.py[co]' -delete
      npx jest -o packages/api/a.test.ts
      python3 -c "import subprocess; subprocess.run(['git', *args]); subprocess.run(command)"
      python3 -c "import subprocess; subprocess.run(['git', 'init'], cwd=folder)"
@@ -268,7 +311,8 @@ describe('a read-only role', () => {
      find . -path ./node_modules -prune -o -name __pycache__ -exec rm -rf {} +
      python3 -c "import shutil; shutil.rmtree('__pycache__')"`,
   );
-  test.each(['python -m pip install --user x', 'python -m playwright install'])('is told why not %s', (command) => {
+  const INSTALLS = ['python -m pip install --user x', 'python -m playwright install', 'uv tool install x'];
+  test.each(INSTALLS)('is told why not %s', (command) => {
     expect(run('reviewer', command)).toContain(`\`${command}\` changes the software that is installed`);
   });
 });
@@ -284,6 +328,9 @@ describe('on Windows, a path is judged as what it names', () => {
   test.each([
     ['api', 'Set-Content \\\\?\\‹repo›\\packages\\api\\a x', undefined],
     ['careful', 'Remove-Item \\\\?\\‹repo›\\vendor\\lib.go', 'protected'],
+    ['careful', 'Remove-Item C:vendor\\lib.go', 'protected'],
+    ['careful', 'Remove-Item vendor.\\lib.go', 'protected'],
+    ['api', 'Set-Content packages\\api.\\..\\api\\a x', undefined],
     ['careful', 'Remove-Item VENDOR\\lib.go', 'protected'],
     ['reviewer', 'cmd /c "echo x > %TEMP%\\a"', undefined],
     ['careful', 'cmd /c "del %CD%\\vendor\\lib.go"', 'protected'],
