@@ -237,3 +237,8 @@ describe('suggested roles', () => {
     expect(frontend_worker).toEqual({ paths: ['web'], checks: ['web: npm test'] });
   });
 });
+
+test.each(['go test -coverprofile=cover.out ./...', 'pytest --junitxml report.xml'])(
+  'a report does not make a task one that rewrites: %s',
+  async (line) => expect(await checks(make('test', line))).toEqual(['make test']),
+);

@@ -1,5 +1,5 @@
 // Follows a command through tasks, their prerequisites, workspace members and shell scripts, to all that it runs.
-import { commandsIn, type ShellCommand, type Unwrapped, unwrap } from '../../guard/ask.ts';
+import { commandsIn, isOutputOption, type ShellCommand, type Unwrapped, unwrap } from '../../guard/ask.ts';
 import { asLine } from '../../guard/text.ts';
 import { E2E_FOLDER, type Projects } from '../projects.ts';
 import type { StackId } from '../stacks.ts';
@@ -60,7 +60,6 @@ const MAX_WORDS = 200;
 const MAX_STEPS = 3000;
 
 const NEEDS_SERVICES = /^(integration|acceptance)([-_]tests?)?$/i;
-const OUTPUT_OPTION = /^(-o|--out[\w-]*)$/;
 /** Naming one takes in the projects below it. */
 const SOLUTION = /\.sln[xf]?$/;
 const SHELL = /^((ba|z)?sh|source|\.)$/;
@@ -143,8 +142,8 @@ export class Follower {
 
   /** Output to a place that is not committed changes nothing. */
   private changesFiles(words: string[], folder: string): boolean {
-    const spelled = words.flatMap((word) => (OUTPUT_OPTION.test(word.split('=')[0] ?? '') ? word.split('=') : word));
-    const isOutput = (at: number) => OUTPUT_OPTION.test(spelled[at - 1] ?? '') && spelled[at] !== 'none';
+    const spelled = words.flatMap((word) => (isOutputOption(word.split('=')[0] ?? '') ? word.split('=') : word));
+    const isOutput = (at: number) => isOutputOption(spelled[at - 1] ?? '') && spelled[at] !== 'none';
     if (spelled.some((word, at) => isOutput(at) && this.isKept(word, folder))) return true;
     return writes(spelled.filter((_word, at) => !isOutput(at) && !isOutput(at + 1)));
   }
