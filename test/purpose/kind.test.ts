@@ -92,6 +92,22 @@ describe('a verb that is not the main one never makes a worker', () => {
     '差分に目を通して、重要度で分けて報告する',
     '脆弱性を見つけて、修正方法を書く',
     '調査して要約を作成する',
+    'format and lint checker',
+    'refactor safety check',
+    'upgrade impact',
+    'migrate or not? give me pros and cons',
+    'fix or revert - advise',
+    'help me write tests by listing edge cases',
+    'apply our style guide when reviewing',
+    'Review the PR. Fix is up to me.',
+    'review the diff and recommend improvements or rewrite suggestions',
+    'Audit the API. Focus: create, update, delete.',
+    'convert stack traces to likely causes',
+    'translate error messages into plain language',
+    'develop a plan',
+    'update on project status',
+    '依存関係の見える化',
+    '仕様書を読んでまとめを作成',
   ])('%j', (purpose) => expect(readPurpose(purpose).kind).not.toBe('worker'));
 
   test('whatever verb of change stands in the subordinate clause', () => {
@@ -115,6 +131,9 @@ test.each([
   'Use eslint to fix style problems',
   'Design and build REST APIs',
   'Support dark mode',
+  'can you fix the failing build?',
+  'fix issues found by reviewer',
+  'リファクタリングお願い',
   'Add question types',
   'Translate the app into French',
   'Upgrade to React 19',
@@ -130,10 +149,13 @@ test.each([
   'リファクタリグする',
 ])('%j is a worker without a question', (purpose) => expect(labelOf(purpose)).toBe('worker'));
 
-test.each(['review PRs that add features and fix bugs', 'Fix the bugs. Never edit files.', 'upgrade plan'])(
-  '%j is left to the user',
-  (purpose) => expect(labelOf(purpose)).toBe('unclear'),
-);
+test.each([
+  'review PRs that add features and fix bugs',
+  'Fix the bugs. Never edit files.',
+  'upgrade plan',
+  'tests',
+  'Use when designing or building APIs',
+])('%j is left to the user', (purpose) => expect(labelOf(purpose)).toBe('unclear'));
 
 test.each([
   ['swapped letters', 'reveiw the diff', 'reviewer'],

@@ -30,6 +30,7 @@ describe('paths', () => {
     ['Remove dead code from src/cart only', 'worker', ['src/cart'], []],
     ['Build pages. Only use components in src/cart', 'worker', [], []],
     ['fix typos. Change only docs', 'worker', ['docs'], []],
+    ['Build pages in src/cart and nowhere else', 'worker', ['src/cart'], []],
     ['Only fix bugs in src/cart', 'worker', ['src/cart'], []],
     ['Fix only the type errors in src/cart', 'worker', [], []],
     ["You're only allowed to edit files in src/cart", 'worker', ['src/cart'], []],

@@ -1,9 +1,9 @@
 // Finds the main verbs of an English sentence. A verb counts only where it opens a clause of the role's own.
 
 import { type Clause, endsWith, mayEdit, mentions, type Standing, topicClause, wordsBefore } from './clause.ts';
-import { doerOf, type Meaning, openingVerb, respelled, type TypedVerb, workOf } from './lexicon.ts';
+import { doerOf, type Meaning, openingVerb, respelled, senseOf, type TypedVerb, workOf } from './lexicon.ts';
 import * as grammar from './words/grammar.ts';
-import { ARTEFACTS, FAILURES, FLAWS } from './words/objects.ts';
+import { ARTEFACTS, FAILURES, FLAWS, READING_TITLES } from './words/objects.ts';
 import { MOSTLY_NOUNS, OFTEN_NOUNS } from './words/verbs.ts';
 
 const { DETERMINERS, NEGATIONS, PERSONS, PRONOUNS, SUBORDINATORS } = grammar;
@@ -12,7 +12,7 @@ export function englishWords(text: string): string[] {
   const plain = text
     .toLowerCase()
     .replace(/['’]|(?<=\btl);|(?<=\b(?:in|de))-|(?<=\bread)[ -](?=only\b)/g, '')
-    .replace(/\bq&a\b/g, 'questions')
+    .replace(/\b(?:q&a|deps|perf|a11y)\b/g, (short) => grammar.SHORT_FORMS[short] ?? short)
     .replace(/\bend.to.end\b/g, 'endtoend')
     .replace(/\bresponsible for\b(?! \w+ing\b)/g, 'own')
     .replace(/(?<=thing|where) but\b/g, ' except')
@@ -58,15 +58,12 @@ function titleOf(words: string[]): Meaning | undefined {
   const phrase = firstPhrase(words);
   const work = workOf(headOf(words));
   if (work || !endsWith(phrase, PERSONS)) return work;
-  if (phrase.at(-1) === 'work' && !mentions(phrase, FLAWS)) return { sense: 'change', verb: 'develop' };
+  const isTrade = phrase.at(-1) === 'work' && phrase.length <= 3 && !mentions(phrase, FLAWS);
+  if (isTrade) return { sense: 'change', verb: 'develop' };
   return words[phrase.length] === 'for' ? titleOf(words.slice(phrase.length + 1)) : undefined;
 }
 
 const hasDeterminer = ({ rest }: TypedVerb): boolean => [...DETERMINERS, ...PRONOUNS].includes(rest[0] ?? '');
-
-// biome-ignore format: a word list
-const READING_TITLES = ['review', 'reviewer', 'audit', 'auditor', 'analysis', 'triage', 'plan', 'suggestion', 'police',
-  'gatekeeper', 'verification', 'assessment', 'checker', 'advisor', 'summary', 'lookup', 'estimate', 'explainer'];
 
 /** The verb that the words open with, unless it only describes a noun: "code reviewer", "build log analysis". */
 function verbOf(words: string[]): TypedVerb | undefined {
@@ -105,25 +102,25 @@ interface Context {
   isBanned?: boolean;
 }
 
-/** Whether an opening verb of change can be read as a noun too: "upgrade plan", "build times are long". */
+/** Whether a verb of change can be read as a noun too: "upgrade plan", "build times are long". */
 function mayBeNoun(verb: TypedVerb): boolean {
   if (hasDeterminer(verb)) return false;
 
   const head = headOf(verb.rest);
   const isMostlyNoun = verb.ending === 'ing' || (verb.sense === 'change' && MOSTLY_NOUNS.includes(verb.verb));
   if (isMostlyNoun && head !== '' && !mentions([head], ARTEFACTS, FAILURES)) return true;
-  if (['fix', 'refactor', 'rewrite', ...OFTEN_NOUNS].includes(verb.verb) && endsWith([head], READING_TITLES))
-    return true;
+  const isAlsoNoun = ['fix', 'refactor', 'rewrite', ...OFTEN_NOUNS, ...MOSTLY_NOUNS].includes(verb.verb);
+  if (isAlsoNoun && endsWith([head], READING_TITLES)) return true;
 
   const link = verb.rest.find((word) => SUBORDINATORS.includes(word)) ?? '';
   const isSubject = grammar.AUXILIARIES.includes(link) || (verb.ending === 's' && head === '' && verb.rest.length > 0);
-  return isSubject && [...MOSTLY_NOUNS, ...OFTEN_NOUNS].includes(verb.verb);
+  return isSubject && isAlsoNoun;
 }
 
 function standingAtStart(verb: TypedVerb, { leadIns }: Piece): Standing {
   if (!mayEdit(verb.sense)) return 'main';
   // "Move slowly" only says how to work.
-  if (mayBeNoun(verb) || (verb.sense === 'change' && /^\w+ly$/.test(verb.rest.join(' ')))) return 'doubtful';
+  if (verb.sense === 'change' && /^\w+ly$/.test(verb.rest.join(' '))) return 'doubtful';
 
   // "It deletes rows" and "use when you add a table" may tell of what the role looks at.
   const isCircumstance = leadIns.at(-1) === 'it' || (leadIns.includes('when') && leadIns.at(-1) !== 'to');
@@ -146,7 +143,8 @@ function standingAfterJoint(verb: TypedVerb, piece: Piece, context: Context): St
   const { lastVerb, isSubordinate, before } = context;
   const [next] = verb.rest;
   if (lastVerb && lastVerb.ending !== verb.ending) return undefined;
-  if (verb.ending === 'ing') return context.isPastTitle || lastVerb ? undefined : 'title';
+  if (verb.ending === 'ing' && lastVerb) return mayEdit(verb.sense) ? 'doubtful' : undefined;
+  if (verb.ending === 'ing') return context.isPastTitle ? undefined : 'title';
   // "Find and fix".
   if (lastVerb?.rest.length === 0) return 'main';
 
@@ -158,8 +156,8 @@ function standingAfterJoint(verb: TypedVerb, piece: Piece, context: Context): St
   if (isPlainVerb || verb.sense === 'mend' || !mayEdit(verb.sense)) return 'main';
 
   // "Review the install and upgrade steps".
-  const mayBeNoun = !lastVerb || OFTEN_NOUNS.includes(verb.verb) || endsWith(before, OFTEN_NOUNS);
-  return mayBeNoun && !mentions([next ?? ''], FLAWS, FAILURES) ? 'doubtful' : 'main';
+  const isAmongNouns = !lastVerb || OFTEN_NOUNS.includes(verb.verb) || endsWith(before, OFTEN_NOUNS);
+  return isAmongNouns && !mentions([next ?? ''], FLAWS, FAILURES) ? 'doubtful' : 'main';
 }
 
 /** "Never edit, commit or push" bans all three. "Don't edit, review the diff" bans one. */
@@ -173,6 +171,22 @@ function opensSubordinate(words: string[]): boolean {
   return words.some((word, at) => SUBORDINATORS.includes(word) || isInfinitive(at));
 }
 
+const READING = ['judge', 'check', 'seek', 'learn', 'tell'];
+
+const isReading = (word = ''): boolean => word.endsWith('ing') && READING.includes(senseOf(word) ?? '');
+
+/** Nobody is told to edit by "fix or revert?", "format and lint checker" or "help me fix it by explaining". */
+function onlyMentionsEdits(text: string, words: string[]): boolean {
+  const isQuestion = /^(?!(?:can|could|will|would) you).*\?|[,:] (?:what|where|why|how) /i.test(text);
+  const isChoice = /^\w+ or \w+ ?[,:-]/.test(text);
+  const isByReading = words.some((word, at) => /^(?:by|when)$/.test(word) && isReading(words[at + 1]));
+
+  const doer = doerOf(words.at(-1) ?? '');
+  const isOnePhrase = !words.some((word) => [...DETERMINERS, 'by', 'for', 'from', 'in'].includes(word));
+  const isTitle = isOnePhrase && words.length > 3 && READING.includes(doer?.sense ?? '');
+  return isQuestion || isChoice || isByReading || isTitle;
+}
+
 const CONDITIONS = ['when', 'whenever', 'if', 'after', 'before', 'once', 'given', 'as', 'for', 'in', 'on', 'using'];
 
 /** Typos belong to typed text. Past this many words it was pasted, and mending would only cost time. */
@@ -180,6 +194,7 @@ const TYPED_WORDS = 30;
 
 export function englishClauses(text: string): Clause[] {
   const typed = englishWords(text).map((word, at) => (at < TYPED_WORDS ? respelled(word) : word));
+  const onlyMentions = onlyMentionsEdits(text, typed);
   const pieces = piecesOf(withWorkApart(typed));
   // In "when tests fail, fix them", the role's own clause begins at the comma.
   const start = CONDITIONS.includes(typed[0] ?? '') ? pieces.findIndex(({ joints }) => joints.includes(',')) : 0;
@@ -198,7 +213,8 @@ export function englishClauses(text: string): Clause[] {
     const isNegated = leadIns.some((leadIn) => NEGATIONS.includes(leadIn)) || mentions(words, grammar.DISMISSALS);
     const isBanned = isNegated || (context.isBanned === true && continuesBan(pieces.slice(at, at + 4)));
     const verb = verbOf(words);
-    const standing = verb && (isStart || isBanned ? standingAtStart : standingAfterJoint)(verb, piece, context);
+    const found = verb && (isStart || isBanned ? standingAtStart : standingAfterJoint)(verb, piece, context);
+    const standing = found && mayEdit(verb.sense) && (onlyMentions || mayBeNoun(verb)) ? 'doubtful' : found;
     const title = !context.lastVerb && !context.isPastTitle && titleOf(words);
     const last = clauses.at(-1);
 

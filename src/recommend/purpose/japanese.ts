@@ -52,7 +52,7 @@ function termsOf(text: string): Term[] {
 
 const CLAUSE_END = /^(?:$|[、。,.!?;:()\s])/;
 const PERSON = /^(?:担当|専門|専用|係|役|者|人|エージェント|サブエージェント|作業)+(?:です|$|[、。,.:\s])/;
-const DOING = /^(?:だけ|のみ)?[をも]?[しすせ]|^をお?(?:や|行[ういっ]|実施|担当|願い)/;
+const DOING = /^(?:だけ|のみ)?[をも]?[しすせ]|^を?お?(?:や[っりる]|行[ういっ]|実施|願い)|^を担当/;
 const FORBIDDEN = /^[はもを]?(?:一切|絶対に?)?(?:禁止|厳禁|不要|不可|対象外|ダメ|ng|行わ[なず]|しな|せず)/;
 const NEGATIVE = /^[^のがに]*(?:ない|ず|ません|なくて|なし|だめ|はいいから|[うくすむる]な$)/;
 const QUESTION_OR_CONDITION = /(?:か|かを|なら|たら|ば|とき|ので|べき|ため)[はにも]?$/;
@@ -77,7 +77,7 @@ function standingOf(term: Term, standingOfNext: Standing | undefined): Standing 
   const isAtEnd = CLAUSE_END.test(next) || PERSON.test(next);
 
   if (inflects || DOING.test(ending + next)) {
-    const isOrder = isAtEnd ? !/[はをのに]$/.test(ending) : GOES_ON.test(ending) || /^をお?$/.test(ending);
+    const isOrder = isAtEnd ? !/[はをのに]$/.test(ending) : GOES_ON.test(ending) || /^を?お?$/.test(ending);
     return isOrder && !isNoOrder(term) ? 'main' : undefined;
   }
 

@@ -9,6 +9,8 @@ import { SUBJECTS } from './words/topics.ts';
 const { ARTEFACTS, CAUSES, END_STATES, FLAWS, REPLIES, VERDICTS } = objects;
 
 const OWN_REPLY = ['your answer', 'your reply', 'your thoughts', 'your findings'];
+/** What these make may be any kind of text, so it must be known to be a file. */
+const WORDING = ['write', 'draft', 'produce', 'prepare', 'turn', 'translate', 'format'];
 const MAY_ONLY_FETCH = ['get', 'keep', 'extract', 'break'];
 
 export interface KindDecision {
@@ -34,18 +36,21 @@ function kindOfMaking(clause: Clause): Kind | undefined {
   if (commentsOnWork || endsWith(object, VERDICTS)) return 'reviewer';
 
   // What is added is a part of the product, even where it is a list or a report.
-  const isReply = (verb !== 'add' && endsWith(object, REPLIES)) || mentions(outcomeOf(words, 'into'), REPLIES);
+  const outcome = outcomeOf(words, 'into');
+  const isReply = verb !== 'add' && (endsWith(object, REPLIES) || mentions(outcome, REPLIES));
   if (isReply || mentions(words, OWN_REPLY)) return 'explorer';
-  if (mentions(words, END_STATES) || mentions(outcomeOf(words, 'into'), ARTEFACTS)) return 'worker';
-  if (sense === 'vague') return endsWith(object, ARTEFACTS) && !MAY_ONLY_FETCH.includes(verb) ? 'worker' : undefined;
+  if (mentions(words, END_STATES) || mentions(outcome, ARTEFACTS)) return 'worker';
 
   // "Translate this regex" and "convert the query for me" hand over something that was pasted.
   if (['translate', 'convert', 'simplify'].includes(verb) && mentions(words, ['this', 'me', 'i'])) return undefined;
 
-  // There are too many kinds of text to list, so what is written must be known to be a file. So must "a table of".
-  const isOfThings = verb !== 'add' && words.join(' ').includes(`${object.join(' ')} of `);
-  const isText = (isOfThings || ['write', 'draft', 'produce', 'prepare'].includes(verb)) && object.length > 0;
-  return !isText || endsWith(object, [...ARTEFACTS, ...SUBJECTS.flat()]) ? 'worker' : undefined;
+  if (sense === 'vague') return endsWith(object, ARTEFACTS) && !MAY_ONLY_FETCH.includes(verb) ? 'worker' : undefined;
+  if (verb === 'add' || object.length === 0 || endsWith(object, [...ARTEFACTS, ...SUBJECTS.flat()])) return 'worker';
+
+  // Neither files nor replies can all be listed, so any sign of a reply counts against an unknown object.
+  const isOfThings = ['of', 'about'].includes(words[words.indexOf(object.at(-1) ?? '') + 1] ?? '');
+  const mayBeReply = WORDING.includes(verb) || isOfThings || mentions(words, REPLIES, VERDICTS, ['cause', 'me']);
+  return mayBeReply ? undefined : 'worker';
 }
 
 /** "Find bugs" judges the code, while "find the bug" and "check why it fails" explain something. */
@@ -61,14 +66,16 @@ function kindOfReading({ sense, verb, words, object }: Clause): Kind {
 
 /** The kind that one clause speaks for. */
 function kindOf(clause: Clause): Kind | undefined {
-  const { sense, verb, words, object } = clause;
+  const { sense, verb, words, object, standing } = clause;
   if (sense === 'mend') return 'worker';
+  // By itself, "tests" may be about writing them as well as running them.
+  if (verb === 'test' && standing === 'main' && words.length === 0) return undefined;
   if (sense === 'judge' || (verb === 'apply' && mentions(words, ['checklist', 'rubric', 'owasp']))) return 'reviewer';
   if (sense === 'seek' || sense === 'check' || sense === 'tell') return kindOfReading(clause);
 
   // "Update me", "write about it", "resolve which it is", "address questions".
   const informs = words.slice(0, 2).includes('understanding') || endsWith(object, ['question']);
-  if (sense && (informs || ['me', 'about', 'how', 'which'].includes(words[0] ?? ''))) return 'explorer';
+  if (sense && (informs || ['me', 'on', 'about', 'how', 'which'].includes(words[0] ?? ''))) return 'explorer';
   if (sense === 'change') return 'worker';
   if (sense === 'produce' || sense === 'vague') return kindOfMaking(clause);
   if (sense === 'run' && mentions(object, objects.CHORES) && !mentions(words, ['check', 'test'])) return 'worker';
@@ -107,8 +114,9 @@ function isPlainChange(vote: Vote, first: Vote): boolean {
   if (sense === 'vague' || (verb !== 'write' && sense === 'produce' && mentions(object, ['pathname', 'file'])))
     return false;
 
-  const sharesObject = (words.length === 0 || first.words.length === 0) && (sense === 'change' || verb === 'build');
-  if (sharesObject || (PRONOUNS.includes(words.join(' ')) && verb !== 'document')) return true;
+  const sharesObject = vote.sentence === first.sentence && (words.length === 0 || first.words.length === 0);
+  if (sharesObject && (sense === 'change' || verb === 'build')) return true;
+  if (PRONOUNS.includes(words.join(' '))) return verb !== 'document';
   const isTrouble = sense === 'change' && mentions(object, FLAWS, objects.FAILURES, PRONOUNS);
   return isTrouble || mentions(object, ARTEFACTS) || fillsFile(vote);
 }

@@ -77,7 +77,7 @@ const LOOKALIKES = ['reactor', 'covert', 'compete', 'crate', 'spit', 'path', 'ri
 /** The word, or the listed one that it is a typo for. */
 export function respelled(word: string): string {
   const isKnown = knownStems.has(stemOf(word)) || knownStems.has(stemOf(word.replace(/[eo]rs?$/, 'e')));
-  if (isKnown || mentions([word], LOOKALIKES)) return word;
+  if (isKnown || word.endsWith('ed') || mentions([word], LOOKALIKES)) return word;
 
   const singular = word.replace(/s$/, '').replace(/ise$/, 'ize');
   const meant = SPELLINGS.find((spelling) => isTypoOf(singular, spelling));

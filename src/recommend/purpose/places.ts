@@ -34,7 +34,7 @@ type Use = 'only' | 'protect' | 'partly' | 'source' | 'aside' | 'named';
 const CLAUSE_START = /[;.]|,(?! (?:or|except|\w+ or)\b)|(?<!thing|where) but |\band (?!edit|modify)/;
 const BANNED_AFTER = /^(?:is |are |stays? )?(?:alone|untouched|off.limits|read.only|generated)/;
 const PASSIVE_BAN = /^\)? ?\w+ (?:not|never) (?:to )?be (?:touch|edit|modif|chang)/;
-const ONLY_AFTER = /^(?:folder |files )?only\b(?! (?:if|when|to|after|for)\b)/;
+const ONLY_AFTER = /^(?:folder |files )?only\b(?! (?:if|when|to|after|for)\b)|^\W*(?:and )?nowhere else/;
 
 const SCOPE = /\bscope(?::|d to| is)$/;
 

@@ -17,13 +17,13 @@ export interface Work {
 export function findWork(asked: PlacedClause[], { kind, lead }: KindDecision, pathWords: string[]): Work {
   // A bare title leaves it to the rest: "Reviewer. Look for slow queries."
   const isBare = !lead || lead.words.length <= (lead.standing === 'title' ? 2 : 0);
-  const core = asked.filter(({ sense, words, sentence }) => {
-    const isProcedure = sense === 'run' || words.includes('command');
-    return words === lead?.words || ((isBare || sentence === lead.sentence) && !isProcedure);
+  const core = asked.filter(({ sense, words, sentence, standing }) => {
+    const isAside = sense === 'run' || words.includes('command') || (standing === 'doubtful' && !isBare);
+    return words === lead?.words || ((isBare || sentence === lead.sentence) && !isAside);
   });
 
-  // What follows "against" is only the yardstick, and a command only how the work is checked.
-  const ends = ['against', 'except', lead?.sense === 'run' ? '' : 'command'];
+  // What follows "against" is the yardstick, and what follows "while" is to be kept. A command only checks the work.
+  const ends = ['against', 'while', 'except', lead?.sense === 'run' ? '' : 'command'];
   const own = core.flatMap(({ verb, words }) => [verb, ...wordsBefore(words, ends)]);
   return { kind, lead, words: own.includes('pathname') ? [...own, ...pathWords] : own };
 }

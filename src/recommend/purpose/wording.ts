@@ -19,6 +19,7 @@ export function givesReplyForm({ verb, words }: Clause): boolean {
 
 /** The main agent reads every description on every turn, so a long purpose is whole only in the instructions. */
 const LONGEST_SUMMARY = 200;
+const MOST_SENTENCES = 3;
 
 /** In a description, "you" would be the main agent. */
 const ADDRESS = /^(?:please |you (?:are (?:an? |the )?|will |should |must |may )?|あなたは、?)/i;
@@ -41,22 +42,26 @@ function statementOf(typed: string, isOrder: boolean): string {
   return text.replace(/^[a-z](?=[a-z]{3})/, (letter) => letter.toUpperCase()) + stop;
 }
 
-/** The opening of the description: the sentence that settled the kind, and the next if that asks for work too. */
+const asksForWork = ({ sense, isBanned }: Clause): boolean =>
+  sense !== undefined && !isBanned && !['run', 'tell', 'vague'].includes(sense);
+
+/** The opening of the description: the sentences that ask for work, or just the `lead` where they are too long. */
 export function summarise(sentences: Sentence[], clauses: PlacedClause[], lead = 0): string {
-  const [main, next] = sentences.slice(lead);
+  const main = sentences[lead]?.heading ?? sentences[lead];
   if (!main) return '';
 
-  // "Review for:" is finished by its list.
-  const head = main.heading ?? main;
-  const items = sentences.filter(({ heading }) => heading === head).map(({ typed }) => typed);
-  const [first, second] = [head, next].map((own) => clauses.find(({ sentence }) => sentences[sentence] === own));
-  const opening = statementOf(`${head.typed} ${items.join(', ')}`.trim(), first?.standing === 'main');
+  function statement(head: Sentence, at: number): string {
+    // "Review for:" is finished by its list.
+    const items = sentences.filter(({ heading }) => heading === head).map(({ typed }) => typed);
+    const isOrder = clauses.find(({ sentence }) => sentences[sentence] === head)?.standing === 'main';
+    return statementOf(`${head.typed} ${items.join(', ')}`.trim(), isOrder && at === 0);
+  }
 
-  const asksForWork = second?.sense && !second.isBanned && !['run', 'tell', 'vague'].includes(second.sense);
-  const goesOn = asksForWork && next?.literals.length === 0 && !next.heading && !next.text.endsWith(':');
-  const longer = goesOn ? `${opening} ${statementOf(next.typed, !opening.startsWith('Use to '))}` : opening;
-  const summary = longer.length > LONGEST_SUMMARY ? opening : longer.replace('。 ', '。');
+  const asking = new Set(clauses.filter(asksForWork).map(({ sentence }) => sentences[sentence]));
+  const told = sentences.filter((own) => own === main || (asking.has(own) && !own.heading && !own.literals[0]));
+  const whole = told.slice(0, MOST_SENTENCES).map(statement).join(' ').replaceAll('。 ', '。');
+  if (told.length <= MOST_SENTENCES && whole.length <= LONGEST_SUMMARY) return whole;
 
   // A word that is cut short may be a path, and would name another.
-  return shorten(summary, LONGEST_SUMMARY).replace(/[ ,;]+[!-~]*…$/, ' …');
+  return shorten(statement(main, 0), LONGEST_SUMMARY).replace(/[ ,;]+[!-~]*…$/, ' …');
 }

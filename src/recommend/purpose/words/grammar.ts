@@ -19,7 +19,7 @@ export const SUBORDINATORS = ['that', 'which', 'who', 'where', 'anywhere', 'when
 export const JOINTS = [',', ';', ':', '(', ')', '&', '/', '+', 'and', 'or', 'nor', 'then', 'but'];
 
 /** What may stand before a main verb. A phrase comes before any that it begins with. */
-export const LEAD_INS = ['please', 'just', 'also', 'always', 'first', 'auto', 'you are', 'you need', 'you', 'youre',
+export const LEAD_INS = ['please', 'just', 'also', 'otherwise', 'always', 'first', 'auto', 'you are', 'you need', 'you', 'youre',
   'allowed', 'it', 'should', 'must', 'will', 'can', 'may', 'to', 'i want', 'i need', 'ill need', 'we need', 'help me',
   'help', 'your job is', 'responsible for', 'use this agent', 'use', 'when', 'for', 'a task needs', 'the user asks',
   'perform', 'performs', 'dont forget', 'hand', 'ever'];
@@ -33,6 +33,9 @@ export const DISMISSALS = ['out of scope', 'not needed', 'not be changed', 'anot
 /** Nouns for the role itself, which say nothing of its work. */
 export const PERSONS = ['agent', 'subagent', 'assistant', 'bot', 'helper', 'role', 'specialist', 'expert', 'someone',
   'something', 'guy', 'owner', 'profile', 'focused', 'only', 'work', 'task'];
+
+export const SHORT_FORMS: Record<string, string> = { 'q&a': 'questions', deps: 'dependencies', perf: 'performance',
+  a11y: 'accessibility' };
 
 /** The commonest short words of the other languages that are written in Latin letters. */
 export const FOREIGN_WORDS = ['de', 'el', 'la', 'le', 'les', 'los', 'una', 'por', 'para', 'que', 'et', 'du', 'des',

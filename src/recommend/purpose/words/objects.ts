@@ -20,8 +20,13 @@ export const REPLIES = ['summary', 'report', 'plan', 'overview', 'list', 'map', 
   'recommendation', 'suggestion', 'finding', 'result', 'breakdown', 'outline', 'estimate', 'brief', 'comparison',
   'inventory', 'timeline', 'proposal', 'roadmap', 'strategy', 'idea', 'context', 'understanding', 'option',
   'information', 'diagram', 'graph', 'note', 'writeup', 'checklist', 'matrix', 'task', 'step', 'ticket', 'question',
-  'decision', 'issue', 'mental model', 'plain english', 'commit message', 'pr description', 'how', 'summarize',
+  'decision', 'issue', 'mental model', 'plain english', 'criteria', 'hypothesis', 'commit message', 'pr description', 'how', 'summarize',
   'explain', 'investigate', 'suggest'];
+
+/** A phrase that ends in one of these names work that only reads: "upgrade plan". */
+export const READING_TITLES = ['review', 'reviewer', 'audit', 'auditor', 'analysis', 'triage', 'plan', 'suggestion',
+  'police', 'gatekeeper', 'verification', 'assessment', 'checker', 'advisor', 'summary', 'lookup', 'estimate',
+  'explainer', 'impact', 'check', 'gate'];
 
 /** Things to give that are a judgement. */
 export const VERDICTS = ['review', 'feedback', 'verdict', 'critique', 'opinion', 'assessment', 'audit', 'score',
@@ -33,7 +38,7 @@ export const ARTEFACTS = ['pathname', 'file', 'code', 'test', 'docs', 'documenta
   'endpoint', 'frontend', 'backend', 'ui', 'css', 'config', 'schema', 'migration', 'query', 'index', 'dependency',
   'package', 'version', 'script', 'fixture', 'spec', 'guide', 'tutorial', 'feature', 'fix', 'patch', 'change',
   'route', 'handler', 'hook', 'job', 'story', 'benchmark', 'mode', 'translation', 'coverage', 'conflict', 'error',
-  'ones'];
+  'ones', 'app', 'string', 'workflow'];
 
 /** Running these changes files. Running anything else is taken for a check. */
 export const CHORES = ['formatter', 'format', 'fmt', 'prettier', 'codemod', 'codegen', 'migration', 'fix', 'write',

@@ -9,13 +9,13 @@ export const FOCUS_WORDS = {
   docs: ['docs', 'documentation', 'readme', 'docstring', 'proofread'],
   refactoring: ['refactor', 'simplify', 'duplicate', 'dead code', 'unused', 'tech debt', 'rename', 'split'],
   data: ['database', 'db', 'migration', 'sql', 'postgres'],
-  ui: ['ui', 'ux', 'frontend', 'front end', 'css', 'react', 'vue', 'accessibility', 'a11y'],
+  ui: ['ui', 'ux', 'frontend', 'front end', 'css', 'react', 'vue', 'accessibility'],
   infrastructure: ['ci', 'infra', 'infrastructure', 'dockerfile', 'kubernetes', 'terraform', 'github action'],
 };
 
 export const HARD = ['xss', 'sql injection', 'crypto', 'architecture', 'distributed', 'across services', 'tricky'];
 
-export const MECHANICAL = ['count', 'format', 'rename', 'bump', 'typo', 'grep', 'list'];
+export const MECHANICAL = ['count', 'format', 'rename', 'typo', 'grep', 'list'];
 
 /** Each brings a line of method, so it counts only where the purpose says what the role is for. */
 export const METHODS = {
@@ -43,7 +43,7 @@ export const WAIVERS = {
   tests: ['test', 'coverage'],
   commit: ['commit', 'push', 'rebase', 'squash', 'merge', 'a pr', 'the pr', 'pull request'],
   deploy: ['deploy', 'deployment', 'publish', 'ship', 'release', 'apply', 'provision', 'destroy'],
-  dependencies: ['dependency', 'deps', 'package', 'library', 'install', 'upgrade', 'bump'],
+  dependencies: ['dependency', 'package', 'library', 'install', 'upgrade', 'bump'],
   decide: ['design', 'architect', 'architecture', 'decide', 'decision', 'choose'],
   delegate: ['delegate', 'spawn', 'subagent', 'orchestrate', 'orchestrator', 'coordinate'],
   persist: ['until', 'keep trying', 'keep going'],
@@ -59,7 +59,7 @@ export const SUBJECTS = [
   ['security', 'privacy', 'pii', 'performance', 'accessibility', 'concurrency', 'architecture', 'migration', 'license',
     'i18n', 'seo', 'payment', 'billing', 'auth', 'login', 'secret', 'dependency', 'typo', 'naming', 'lint', 'coverage',
     'dead code', 'error handling', 'flaky test', 'terraform', 'docker', 'sql', 'css', 'frontend', 'backend', 'mobile',
-    'design', 'docs', 'database', 'schema', 'api', 'ui', 'ci', 'infra'],
+    'design', 'docs', 'database', 'schema', 'api', 'ui', 'ci', 'infra', 'correctness'],
   ['test', 'log', 'build', 'query', 'endpoint', 'component', 'config', 'parser', 'cli', 'release', 'ticket', 'history',
     'type', 'style', 'react', 'rails', 'python', 'typescript', 'rust', 'library', 'caller', 'flow'],
   ['bug', 'feature', 'error', 'pr', 'data'],
