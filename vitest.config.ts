@@ -8,6 +8,11 @@ const UNIT = [
   'test/{layout,redact,review,run-overrides,schema}.test.ts',
 ];
 
+/** It replaces templates, which no other file may see. */
+const REWORDED = 'test/stored/edited.test.ts';
+
+const globalSetup = 'test/support/build.ts';
+
 export default defineConfig({
   plugins: sourcePlugins(),
   test: {
@@ -15,12 +20,15 @@ export default defineConfig({
     testTimeout: 60_000,
     // Most slow tests spend part of their time waiting for a program.
     maxWorkers: '150%',
+    // Loading the source anew for each file would take a quarter of the unit tests' time.
+    isolate: false,
     projects: [
       { extends: true, test: { name: 'unit', include: UNIT } },
       {
         extends: true,
-        test: { name: 'program', include: ['test/**/*.test.ts'], exclude: UNIT, globalSetup: 'test/support/build.ts' },
+        test: { name: 'program', include: ['test/**/*.test.ts'], exclude: [...UNIT, REWORDED], globalSetup },
       },
+      { extends: true, test: { name: 'reworded', include: [REWORDED], isolate: true, globalSetup } },
     ],
   },
 });
