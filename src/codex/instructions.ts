@@ -95,8 +95,8 @@ export function nestedInstructionFolders(setup: Setup): string[] {
   return [...new Set([...near, ...tracked.filter((folder) => isInside(target, folder))])];
 }
 
-/** For files that git does not track yet. The walk is bounded, so that a large repo does not slow it. */
-function nearFoldersWith(setup: Setup, names: string[]): string[] {
+/** The folders from the target down that hold one of these names. It is bounded, so a large repo does not slow it. */
+export function nearFoldersWith(setup: Setup, names: string[]): string[] {
   const queue = [setup.place.target];
   const found: string[] = [];
   for (const folder of queue) {

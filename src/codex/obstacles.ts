@@ -28,7 +28,7 @@ function written(layers: Layer[], key: KeyPath): Pick<Obstacle, 'file' | 'key'> 
 }
 
 /** A top-level key that was appended to a file which ends in `[features]`, where every value must be true or false. */
-export const isSunkenInFeatures = (config: TomlTable, key: string): boolean =>
+const isSunkenInFeatures = (config: TomlTable, key: string): boolean =>
   TOP_LEVEL_KEYS.includes(key) && !['boolean', 'undefined'].includes(typeof valueAt(config, 'features', key));
 
 /** The remedy for something in this file, which only an administrator may be able to change. */

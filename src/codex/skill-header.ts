@@ -5,7 +5,7 @@ import { oneLine } from '../text/words.ts';
 import { MAX_SKILL_NAME, type SkillFault } from './skills.ts';
 
 /** What may stand before a header that its author took to be first. */
-export const PREAMBLE = /^(?:\s|<!--(?:(?!-->)[\s\S])*-->|#.*\n)+?(?=---[ \t]*\r?\n[\w-]+:)/;
+const PREAMBLE = /^(?:\s|<!--(?:(?!-->)[\s\S])*-->|#.*\n)+?(?=---[ \t]*\r?\n[\w-]+:)/;
 const INDENT_OF_FENCE = /^[ \t]+(?=---[ \t]*$)/gm;
 const CUT_BY_COMMENT = /^(?:[^\s"'|>].*[ \t])?#/;
 const MOST_UNINDENTED_LINES = 200;
@@ -80,7 +80,7 @@ function readFields(lines: string[]): { name?: string; description?: string } | 
 const readLeniently = (lines: string[]) => readFields(lines) ?? readFields(withProseQuoted(lines));
 
 /** Whether Codex could read a header that held these lines alone. */
-export const isReadable = (lines: string[]): boolean => readLeniently(lines) !== undefined;
+const isReadable = (lines: string[]): boolean => readLeniently(lines) !== undefined;
 
 const broken = (reason: string, remedy: string, line = 1): SkillFault => ({ rule: 'header', reason, remedy, line });
 

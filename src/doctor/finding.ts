@@ -12,17 +12,7 @@ import { shellWord } from '../text/encode.ts';
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 
 /** The repairs that are more than one edit. Only their names are here, so that their code can load later. */
-export type RepairName =
-  | 'config'
-  | 'sunken'
-  | 'role'
-  | 'pointer'
-  | 'hooks'
-  | 'skill'
-  | 'skill-files'
-  | 'guard-script'
-  | 'generated'
-  | 'doc-limit';
+export type RepairName = 'syntax' | 'role' | 'skill-files' | 'guard-script' | 'generated' | 'doc-limit';
 
 /** Findings with the same rule, message and remedy are shown as one, so what differs by file goes in `detail`. */
 export interface Finding {

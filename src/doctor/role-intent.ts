@@ -1,57 +1,28 @@
-// What the author of a file meant, where it follows an old article or another tool and Codex reads it otherwise.
+// Tells a role that follows an old article or another tool from a TOML file that is about something else.
 
 import { basename, dirname } from 'node:path';
 import { EFFORT_KEY, INSTRUCTIONS_KEY, MODEL_KEY, NICKNAMES_KEY } from '../codex/keys.ts';
-import { type RoleFile, trimmed } from '../codex/role-file.ts';
+import { trimmed } from '../codex/role-file.ts';
 import type { Definition } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
-import { isTable, type KeyPath, type TomlTable, valueAt } from '../disk/toml.ts';
-import { oneLine, shorten } from '../text/words.ts';
+import { isTable, type KeyPath, type TomlTable } from '../disk/toml.ts';
 
-const LONGEST_DESCRIPTION = 200;
-const TEXT_NAME = /^(?:(?:developer|system|custom)[_-]?)?(?:instructions?|prompt)$|^system$/i;
+export const TEXT_NAME = /^(?:(?:developer|system|custom)[_-]?)?(?:instructions?|prompt)$/i;
 /** The usual names of the text in a table such as `[instructions]`. */
-const NAMES_IN_TEXT_TABLE = ['text', 'content', 'body', 'value'];
-const FOUR_WORDS = /^\s*(?:\S+\s+){3}\S/;
+const NAMES_IN_TEXT_TABLE = ['text', 'content', 'body', 'system'];
 const ROLE_KEYS = [MODEL_KEY, EFFORT_KEY, NICKNAMES_KEY, 'sandbox_mode', 'description', 'agent', 'agents', 'role'];
 
-/** Tables that people put a role's keys in. */
-export const WRAPPERS = [
-  ...['agent', 'role', 'subagent', 'model', 'instructions', 'prompt'],
-  ...['metadata', 'meta', 'config', 'settings', 'profile'],
-];
-
-/** The names that old articles and other tools give a role's keys. */
-export const OTHER_NAMES: Record<string, string[]> = {
-  name: [],
-  description: ['when_to_use', 'summary', 'short_description', 'short-description', 'desc'],
-  [MODEL_KEY]: [],
-  [EFFORT_KEY]: ['reasoning_effort', 'reasoningEffort', 'effort'],
-  sandbox_mode: ['sandbox'],
-};
-
-/** A string that is not blank, or a list of lines. */
-export function textAt(settings: TomlTable, path: KeyPath): string | undefined {
-  const value = valueAt(settings, ...path);
-  const isLines = Array.isArray(value) && value.every((line) => typeof line === 'string');
-  const text = isLines ? value.join('\n') : typeof value === 'string' ? value : undefined;
-  return trimmed(text) && text;
-}
-
-/** Every place that holds instructions, in the file's order. All of them are the role's text. */
+/** Every place whose name says that it holds instructions, in the file's order. */
 export function instructionPlaces(table: TomlTable, above: KeyPath = []): KeyPath[] {
-  const [outer = '', holder = ''] = [above[0], above.at(-1)].map(String);
-  return Object.entries(table).flatMap(([key, value]) => {
-    const path = [...above, key];
-    if (isTable(value)) return instructionPlaces(value, path);
+  const isInTextTable = above.length === 1 && TEXT_NAME.test(String(above[0]));
+  const namesText = (key: string) =>
+    key === INSTRUCTIONS_KEY ||
+    (above.length === 0 && TEXT_NAME.test(key)) ||
+    (isInTextTable && (TEXT_NAME.test(key) || NAMES_IN_TEXT_TABLE.includes(key)));
 
-    const text = textAt(table, [key]);
-    const mayHoldText = above.length === 0 || WRAPPERS.includes(outer) || TEXT_NAME.test(outer);
-    const isProse = NAMES_IN_TEXT_TABLE.includes(key) || FOUR_WORDS.test(text ?? '');
-    const isMeant = mayHoldText && (TEXT_NAME.test(key) || (TEXT_NAME.test(holder) && isProse));
-    // No table has a key of this name, so it has landed below a header by mistake.
-    const isSunk = key === INSTRUCTIONS_KEY;
-    return text && (isMeant || isSunk) ? [path] : [];
+  return Object.entries(table).flatMap(([key, value]) => {
+    if (isTable(value)) return instructionPlaces(value, [...above, key]);
+    return typeof value === 'string' && trimmed(value) && namesText(key) ? [[...above, key]] : [];
   });
 }
 
@@ -66,30 +37,19 @@ export function wrappedRoles(table: TomlTable, above: KeyPath = []): KeyPath[] {
   });
 }
 
-/** Whether this was written as a role, and is not some other TOML file, such as a pyproject.toml. */
-function isMeantAsRole(file: string, text: string, { settings, faults }: RoleFile): boolean {
+function isMeantAsRole({ file = '', text, settings, faults }: Definition): boolean {
   if (faults.some(({ rule }) => rule === 'syntax'))
-    return (
-      basename(dirname(file)) === 'agents' ||
-      /instructions|^\W*(?:name|description)\b/m.test(text.split(/^\[(?!agent)/m)[0] ?? '')
-    );
+    return basename(dirname(file)) === 'agents' || text.includes('instructions');
   if (instructionPlaces(settings).length > 0 || wrappedRoles(settings).length > 0) return true;
   if (/(?:^|\.)config\.toml$/.test(basename(file))) return false;
+
   const keys = Object.keys(settings);
   return keys.length === 0 || keys.some((key) => ROLE_KEYS.includes(key));
 }
 
+/** Whether Codex takes for a role a file that is none, such as a pyproject.toml. */
 export const isUnrelated = (definition: Definition): boolean =>
-  definition.declaredAs === undefined &&
-  definition.faults.length > 0 &&
-  !isMeantAsRole(definition.file ?? '', definition.text, definition);
+  definition.declaredAs === undefined && definition.faults.length > 0 && !isMeantAsRole(definition);
 
 export const droppedCount = ({ definitions }: Setup): number =>
   definitions.filter((definition) => definition.faults.length > 0 && !isUnrelated(definition)).length;
-
-/** The first sentence of a role's instructions, which is nearly always the one that says what the role is. */
-export function firstSentence(instructions: string): string {
-  const prose = instructions.slice(0, 5000).replace(/^\s*(?:#|<|---).*/gm, '');
-  const [paragraph = ''] = prose.trim().split(/\n\s*(?:\n|[-*] )/);
-  return shorten(/^.*?(?:[.!?](?= )|[。！？]|$)/.exec(oneLine(paragraph))?.[0] ?? '', LONGEST_DESCRIPTION);
-}

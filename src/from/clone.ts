@@ -10,8 +10,10 @@ const TIME_LIMIT_MS = 300_000;
 /** A page of GitHub or GitLab that shows a folder or a file. */
 const WEB_PAGE = /^(https?:\/\/[^/]+\/.+?\/.+?)(?:\/-)?\/(?:tree|blob)\/([^/]+)\/?(.*)$/;
 
-/** A URL can hold a token. */
-export const withoutCredentials = (text: string): string => text.replace(/(?<=:\/\/)[^/\s]*@/g, '');
+/** A user, a password that may have a slash in it, or a query. */
+const CREDENTIALS = /(?<=:\/\/)(?:[^/\s]*:\S*|[^/\s]*)@|\?[^\s'#]+/g;
+
+export const withoutCredentials = (text: string): string => text.replace(CREDENTIALS, '');
 
 function parseUrl(typed: string): { url: string; branch: string | undefined; inside: string } {
   const [, repo, pageBranch, inside = ''] = WEB_PAGE.exec(typed) ?? [];
@@ -41,7 +43,7 @@ export function withClone<T>(
       if (!failed) return;
       const said = stderr?.split('\n').find((line) => /^(?:fatal|error):/.test(line)) ?? stderr;
       const why = code === 'ENOENT' ? 'git is not installed.' : timedOut ? 'It took over 5 minutes.' : said;
-      throw new Failure(withoutCredentials(`Cannot clone ${url}: ${why}`));
+      throw new Failure(`Cannot clone ${withoutCredentials(url)}: ${withoutCredentials(why ?? '')}`);
     };
     const shallow = ['--quiet', '--depth=1', '--no-tags', '--no-checkout', '--no-recurse-submodules', '--template='];
     await git('clone', ...shallow, ...(branch ? [`--branch=${branch}`] : []), '--', url, clone);

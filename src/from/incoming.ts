@@ -5,8 +5,8 @@ import { parseRoleFile } from '../codex/role-file.ts';
 import { type Definition, sourceOf } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { parseToml, stringAt, type TomlTable, tableAt } from '../disk/toml.ts';
-import { repairSyntax } from '../doctor/repairs/syntax.ts';
-import { firstSentence, wrappedRoles } from '../doctor/role-intent.ts';
+import { firstSentence } from '../doctor/misplaced.ts';
+import { wrappedRoles } from '../doctor/role-intent.ts';
 import { keepingStamp } from '../edit/stamp.ts';
 import { FileProblem } from '../errors.ts';
 import { intendedName, nameProblem } from '../roles/names.ts';
@@ -84,7 +84,7 @@ export async function incomingToml(setup: Setup, definition: Definition): Promis
   const [fault] = definition.faults;
   if (fault && definition.text === '') throw new FileProblem(file, fault.reason, '', fault.line);
 
-  const text = fault?.rule === 'syntax' ? (repairSyntax(definition.text)?.text ?? definition.text) : definition.text;
+  const { text } = definition;
   const written = parseToml(text, file);
   const role = unwrapped(written, file);
   const { values, left: leftKeys } = takenValues(role);

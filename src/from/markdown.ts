@@ -31,21 +31,53 @@ const READING_TOOLS = [
   ...['todoread', 'todowrite', 'askuserquestion', 'bashoutput'],
 ];
 
-function entryValue({ key = '', text, lines }: HeaderEntry): unknown {
-  const parsed = quietly(() => load(lines.join('\n')));
-  if (isTable(parsed) && key in parsed) return parsed[key];
+/** An indented line that is neither a comment nor a key. */
+const RUNS_ON = /^\s+(?![\s#]|[a-z][\w.-]*\s*[:=])|^\s*$/;
 
-  // Prose may hold a `#`. After any other value it starts a comment.
-  const folded = text.replace(/\n[ \t]+/g, ' ');
-  return bareText(key === 'description' ? folded : text.replace(/\s#.*/g, '').trim());
+/** How many lines are surely an entry's own, where it is not YAML. Any other may be a key with a secret. */
+function ownLineCount({ lines }: HeaderEntry): number {
+  const lastExampleEnd = lines.findLastIndex((line) => line.includes('</example>'));
+  const stray = lines.findIndex((line, at) => at > Math.max(0, lastExampleEnd) && !RUNS_ON.test(line));
+  return stray < 0 ? lines.length : stray;
 }
 
-/** Claude Code takes a description with a bare colon, which is not YAML. Such a header is read one key at a time. */
-function readHeader(header: FrontMatter): AgentHeader {
-  const parsed = quietly(() => load(header.lines.join('\n')));
-  if (isTable(parsed)) return parsed;
+const parseYaml = (lines: string[]): AgentHeader | undefined => [quietly(() => load(lines.join('\n')))].find(isTable);
 
-  return Object.fromEntries(entriesOf(header).flatMap((entry) => (entry.key ? [[entry.key, entryValue(entry)]] : [])));
+/** Reads the words of a value that is not YAML. In prose, the `#` of "PR #1" starts no comment. */
+function bareValue(key: string, lines: string[]): string {
+  const written = lines.join('\n').replace(/^[^:]*:/, '');
+  const comment = key === 'description' ? /[ \t]# .*$/ : /\s#.*/g;
+  return bareText(
+    written
+      .trim()
+      .replace(comment, '')
+      .replace(/\n[ \t]+/g, ' '),
+  );
+}
+
+/**
+ * Claude Code takes a description with a bare colon, which is not YAML. Such a header is read one key at a time.
+ * `strays` are the lines that belong to no key, with their numbers.
+ */
+function readHeader(frontMatter: FrontMatter) {
+  const whole = parseYaml(frontMatter.lines);
+  const header = whole ?? {};
+  const numbered = (lines: string[], first: number) => lines.map((text, at) => ({ line: first + at, text }));
+  const strays = numbered(frontMatter.lines, 2).filter(({ text }) => text.startsWith('#'));
+
+  // A comment may stand in the middle of a list.
+  const uncommented = frontMatter.lines.map((text) => (text.startsWith('#') ? '' : text));
+  for (const entry of entriesOf({ ...frontMatter, lines: uncommented })) {
+    const { key, line, lines } = entry;
+    const parsed = whole ?? parseYaml(lines);
+    const own = key === undefined ? 0 : parsed ? lines.length : ownLineCount(entry);
+    strays.push(...numbered(lines, line).slice(own));
+    if (key === undefined || whole) continue;
+
+    const ownLines = lines.slice(0, own);
+    header[key] = parseYaml(ownLines)?.[key] ?? bareValue(key, ownLines);
+  }
+  return { header, strays: strays.filter(({ text }) => text.trim() !== '').sort((a, b) => a.line - b.line) };
 }
 
 const textOf = (value: unknown): string | undefined =>
@@ -58,7 +90,7 @@ function toolsIn(value: unknown): string[] {
   return written.replace(/\([^)]*\)/g, '').match(/[\w*-]*[\w*]/g) ?? [];
 }
 
-function reachOf({ tools, disallowedTools, permissionMode, readonly }: AgentHeader): ToolAccess {
+function accessOf({ tools, disallowedTools, permissionMode, readonly }: AgentHeader): ToolAccess {
   if (permissionMode === 'plan' || readonly === true) return 'reads';
 
   const lowerCase = (value: unknown) => toolsIn(value).map((tool) => tool.toLowerCase());
@@ -66,26 +98,27 @@ function reachOf({ tools, disallowedTools, permissionMode, readonly }: AgentHead
   const switchedOff = isTable(tools) ? Object.keys(tools).filter((tool) => tools[tool] === false) : [];
   const denied = [...lowerCase(disallowedTools), ...lowerCase(switchedOff)];
   const listed = lowerCase(tools);
-  const hasEveryTool = !tools || listed.includes('*') || listed.includes('all');
+  const isUnlisted = !tools || (isTable(tools) && listed.length === 0);
+  const hasEveryTool = isUnlisted || listed.includes('*') || listed.includes('all');
   const mayNotEdit = denied.includes('edit') && denied.includes('write');
   if (hasEveryTool && !mayNotEdit) return 'all';
 
   const allowed = (hasEveryTool ? ['bash'] : listed).filter((tool) => !denied.includes(tool));
   if (allowed.some((tool) => EDITING_TOOL.test(tool))) return 'edits';
-  if (allowed.every((tool) => READING_TOOLS.includes(tool))) return 'reads';
+  if (allowed.length > 0 && allowed.every((tool) => READING_TOOLS.includes(tool))) return 'reads';
   return mayNotEdit ? 'no-edits' : 'runs';
 }
 
 /** Nothing where neither its tools nor its words tell. */
-function kindOf(reach: ToolAccess, name: string, description: string): Kind | undefined {
-  if (reach === 'edits') return 'worker';
+function kindOf(access: ToolAccess, name: string, description: string): Kind | undefined {
+  if (access === 'edits') return 'worker';
 
   const title = name.replace(/[_-]/g, ' ');
   const [named, described] = [readPurpose(title), readPurpose(`${title}. ${description.slice(0, 200)}`)];
   const { kind, sure } = described.sure ? described : named;
-  if (reach === 'reads') return kind === 'worker' ? 'explorer' : kind;
-  if (reach === 'no-edits') return sure ? kind : 'explorer';
-  if (reach === 'runs') return sure ? kind : undefined;
+  if (access === 'reads') return kind === 'worker' ? 'explorer' : kind;
+  if (access === 'no-edits') return sure ? kind : 'explorer';
+  if (access === 'runs') return sure ? kind : undefined;
 
   // The description of an agent with every tool lists all that it knows, so that alone does not make an explorer.
   const isSure = named.sure ? named.kind === kind : described.sure && kind === 'reviewer';
@@ -103,7 +136,7 @@ export async function incomingMarkdown(
   const text = whole.trimStart();
   const linesAbove = lineNumber(whole, whole.length - text.length) - 1;
   const frontMatter = frontMatterOf(text);
-  const header = frontMatter ? readHeader(frontMatter) : {};
+  const { header, strays } = readHeader(frontMatter ?? { lines: [], end: 0 });
   if (!isExpected && !(textOf(header.name) && textOf(header.description))) return undefined;
   if (!frontMatter) throw new FileProblem(file, 'It has no YAML header between `---` lines, so it is no agent.', '');
 
@@ -124,19 +157,18 @@ export async function incomingMarkdown(
     ...(taken.effort && { [EFFORT_KEY]: taken.effort }),
   });
 
-  const reach = reachOf(header);
-  const kind = kindOf(reach, values.name, values.description);
-  const keyless = entriesOf(frontMatter).filter(({ key, text: own }) => key === undefined && own !== '');
-  const licences = [taken.license ?? [], keyless.map(({ lines: [first = ''] }) => first).filter(isLicenceLine)].flat();
+  const access = accessOf(header);
+  const kind = kindOf(access, values.name, values.description);
+  const licences = [taken.license ?? [], strays.map((stray) => stray.text).filter(isLicenceLine)].flat();
   const toml = roleFileOf([...licences, noteLine(SETTINGS.kind.home.note, kind ?? 'worker')], values);
 
   return {
     ...(await openTaken(setup, { file, layer: setup.layers[0] } as Definition, toml)),
-    isMeantReadOnly: reach !== 'all' && (kind ?? 'worker') !== 'worker',
+    isMeantReadOnly: access !== 'all' && (kind ?? 'worker') !== 'worker',
     isKindUnsure: kind === undefined,
     needsModel: taken.model === undefined,
     tools: toolsIn(header.tools),
     leftKeys: Object.keys(header).filter((key) => !Object.entries(taken).some(([own, value]) => own === key && value)),
-    leftLines: keyless.filter(({ lines: [first = ''] }) => !isLicenceLine(first)).map(({ line }) => line + linesAbove),
+    leftLines: strays.filter((stray) => !isLicenceLine(stray.text)).map(({ line }) => line + linesAbove),
   };
 }

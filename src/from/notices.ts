@@ -9,18 +9,10 @@ import { count, listed, someOf } from '../text/words.ts';
 import type { Incoming } from './incoming.ts';
 
 /** Claude Code's tools for which Codex has none of that name, and no plain stand-in such as a shell for `Grep`. */
+// biome-ignore format: a list
 const LACKING_TOOLS = [
-  ...['TodoWrite', 'TodoRead', 'TaskCreate', 'TaskUpdate', 'TaskList', 'AskUserQuestion', 'ExitPlanMode'],
-  ...[
-    'WebFetch',
-    'WebSearch',
-    'NotebookEdit',
-    'NotebookRead',
-    'SlashCommand',
-    'SendMessage',
-    'Task tool',
-    'Skill tool',
-  ],
+  'TodoWrite', 'TodoRead', 'TaskCreate', 'TaskUpdate', 'TaskList', 'AskUserQuestion', 'ExitPlanMode', 'WebFetch',
+  'WebSearch', 'NotebookEdit', 'NotebookRead', 'SlashCommand', 'SendMessage', 'Task tool', 'Skill tool',
 ];
 const LACKING = new RegExp(`\\b(?:${LACKING_TOOLS.join('|')})\\b|\\$\\{?CLAUDE_\\w+\\}?|\\$ARGUMENTS`, 'g');
 const MCP_SERVER = /\bmcp__((?:(?!__)[\w-])+)/g;
@@ -39,7 +31,7 @@ function leftBehind(roles: Incoming[]): string[] {
 
   return [
     ...(keys.length > 0 ? [`Only what takes effect in a Codex role is taken. Left behind: ${listed(keys)}.`] : []),
-    ...(lines.length > 0 ? [`Comments are left behind: ${listed(lines)}.`] : []),
+    ...(lines.length > 0 ? [`Comments and stray lines are left behind: ${listed(lines)}.`] : []),
   ];
 }
 

@@ -5,9 +5,9 @@ import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
 import { labelFaults } from '../codex/role-file.ts';
 import { checkRoleKeys } from '../codex/schema.ts';
 import { type KeyPath, mergeTables, stringAt, type TomlTable, type TomlValue, valueAt } from '../disk/toml.ts';
-import { findMoves, movedText, tomlText } from '../doctor/repairs/misplaced.ts';
+import { findMoves, tomlText } from '../doctor/misplaced.ts';
 import { lineNumber, withEnding } from '../edit/lines.ts';
-import { noteLine, notesIn } from '../roles/notes.ts';
+import { NOTE_KEYS, noteLine, notesIn } from '../roles/notes.ts';
 import { SETTING_KEYS, SWITCH_KEYS, TEXT_KEYS } from '../roles/settings.ts';
 import { commentsIn } from '../roles/splices.ts';
 import { printable, quoted } from '../text/encode.ts';
@@ -51,11 +51,10 @@ function keysLeft(value: unknown, path: KeyPath, taken: KeyPath[]): KeyPath[] {
 export function takenValues(role: TomlTable): { values: TomlTable; left: string[] } {
   const plain = PLAIN_KEYS.filter((key) => key in role).map((key) => [key]);
   const switches = SWITCH_KEYS.map((key) => key.split('.')).filter((path) => valueAt(role, ...path) === false);
-  const moves = findMoves(role).filter(({ key }) => PLAIN_KEYS.includes(key));
 
   const takings: Taking[] = [
     ...[...plain, ...switches].map((path) => ({ values: nested(path, valueAt(role, ...path) ?? ''), from: [path] })),
-    ...moves.map((move) => ({ values: { [move.key]: movedText(role, move) }, from: move.from })),
+    ...findMoves(role).map(({ key, text, from }) => ({ values: { [key]: text }, from })),
     ...hiddenSkills(role),
   ].filter(({ values }) => checkRoleKeys(values).length + labelFaults(values).length === 0);
 
@@ -69,7 +68,7 @@ export function takenValues(role: TomlTable): { values: TomlTable; left: string[
 /** A note is written anew from its value, since a comment after it is no part of it. */
 function takenOf(comment: string): string | undefined {
   const [note] = notesIn(comment);
-  if (note) return noteLine(...note);
+  if (note) return NOTE_KEYS.includes(note[0]) ? noteLine(...note) : undefined;
   return isLicenceLine(comment) ? comment : undefined;
 }
 

@@ -48,6 +48,13 @@ type FoundList = keyof typeof FOUND_LISTS;
 /** Having no `mcp` note sets no limit, so a limit to no servers needs a word. */
 const NO_SERVERS: Note = [SETTINGS.servers.home.note, 'none'];
 
+/** Every note that a role of any release can have, and the stamp. */
+export const NOTE_KEYS = [
+  ...SETTING_ROWS.flatMap(([, { home }]) => ('note' in home ? home.note : [])),
+  ...Object.values(FOUND_LISTS),
+  ...[READ_ONLY[0], DRAFTED[0], CHECKS_FROM, DEPTH, LINES, REFUSED, 'generated'],
+];
+
 /** The notes that hold one name or path, which people put in quotes or follow with a comment. */
 const NAMING = ['guard', 'kind', 'focus', 'area', 'path', 'protect', 'mcp'];
 

@@ -4,6 +4,6 @@ const KNOWN_LICENCE = /\b(?:MIT|Apache|BSD|[AL]?GPL|MPL|EPL|ISC|CC0|CC[- ]BY|Unl
 
 /** Whether a comment says who owns the file, or under which licence. A commented-out key never does. */
 export function isLicenceLine(comment: string): boolean {
-  const namesLicence = /\blicen[cs]e/i.test(comment) && KNOWN_LICENCE.test(comment);
+  const namesLicence = /\blicen[cs]e(?!.?key)/i.test(comment) && KNOWN_LICENCE.test(comment);
   return !comment.includes('=') && (COPYRIGHT.test(comment) || LICENCE_TAG.test(comment) || namesLicence);
 }

@@ -162,9 +162,9 @@ describe('--fix', () => {
     `${HEAD}prompt = '''\n${TEXT}'''\ntools = [\n  "Read",\n]\ncolor = "red"\n`,
     `${HEAD}[developer_instructions]\ntext = '''\n${TEXT}'''\n`,
     `${HEAD}[features]\nshell_tool = false\ndeveloper_instructions = '''\n${TEXT}'''\n`,
-    `[agent]\n${HEAD}system_prompt = '''\n${TEXT}'''\n[metadata]\nby = "x"\n`,
+    `${HEAD}system_prompt = '''\n${TEXT}'''\n[metadata]\nby = "x"\n`,
     `description = "d"\ndeveloper_instructions = '''\n${TEXT}'''\n[[skills.config]]\nname = "x"\n[mcp_servers.m]\nargs = []\n`,
-    `${HEAD}nickname_candidates = ["Zoë"]\ndeveloper_instructions = """\n${TEXT}"""\n`,
+    `${HEAD}nickname_candidates = ["Zoë"]\ndeveloper_instructions = '''\n${TEXT}'''\n`,
   ])('mends %j with its text whole, CRLF or not', async (text) => {
     for (const ending of ['\n', '\r\n']) {
       const box = sandbox({ ...ASKS, [role('a')]: `# mine\n${text}`.replaceAll('\n', ending) });
@@ -177,12 +177,12 @@ describe('--fix', () => {
   });
 
   test('joins every piece of the text, and keeps every comment', async () => {
-    const text = `${HEAD}effort = "high" # one\nprompt = [\n  "First.", # two\n]\n[instructions] # three\nsystem = "Second."\ntext = "Third." # four\n`;
+    const text = `${HEAD}effort = "high" # one\nprompt = "First." # two\n[instructions] # three\ntext = "Second." # four\n`;
     const box = sandbox({ ...ASKS, [role('a')]: text });
     await must(box, 'doctor', '--fix');
     expect(box.toml(role('a'))).toMatchObject({
       model_reasoning_effort: 'high',
-      developer_instructions: 'First.\n\nSecond.\n\nThird.',
+      developer_instructions: 'First.\n\nSecond.',
     });
     expect(box.read(role('a')).match(/# \w+/g)).toEqual(['# one', '# two', '# three', '# four']);
   });
@@ -209,6 +209,10 @@ describe('--fix', () => {
     `${HEAD}developer_instructions = "Review it, and report\nseverity = "high"\n`,
     `${roleFile('a')}[features]\nshell_tool = "no"\n`,
     `${roleFile('a')}[[skills.config]]\nname = "x"\nenabled = "off"\n`,
+    `${HEAD}[instructions]\ntext = "Review."\nrules = "Never push."\n`,
+    `${roleFile('a')}[model]\nname = "gpt-6-luna"\n`,
+    `${roleFile('a')}[settings]\nmodel = "gpt-6-luna"\n`,
+    'name = "a"\ndescripton = "d"\ndeveloper_instructions = "Review."\n',
     `${HEAD}model_instructions_file = "../../AGENTS.md"\n`,
   ])('leaves the role %j, which would load as something else', async (text) => {
     const box = sandbox({ ...ASKS, [role('a')]: text });

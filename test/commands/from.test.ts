@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { withoutCredentials } from '../../src/from/clone.ts';
 import { runCodex } from '../support/codex.ts';
 import { CONFIG, isWindows, must, refused, role } from '../support/fixtures.ts';
 import { roleFile, sandbox } from '../support/sandbox.ts';
@@ -167,13 +168,25 @@ path = "~/s/SKILL.md"
 enabled = false
 why = "hunter2"
 # create-codex-agents protect: vendor # hunter2
+# create-codex-agents token: hunter2
+# MIT license key: hunter2
 [mcp_servers.system]
 command = "hunter2 is not text"
 `,
-  b_config: 'name = "b_config"\n[instructions]\ntext = "Do it."\nconn = "hunter2"\n',
+  b_config:
+    'name = "b_config"\n[instructions]\ntext = "Do it."\nconn = "the password is hunter2"\n[config]\nsystem = "hunter2"\n',
 };
 const AGENT_WITH_SECRETS = agent(
-  'name: c\ndescription: Use when: asked\napi_key: hunter2\n# hunter2\nDB URL=hunter2\nlicense: MIT\nmodel: hunter2',
+  `name: c
+hunter2
+description: Use when: asked # hunter2
+  token: hunter2
+  # hunter2
+api_key: hunter2
+# hunter2
+DB URL=hunter2
+license: MIT
+model: hunter2`,
 );
 
 test.each(['personal', 'shared'])('from %s, what is not taken is named and never shown or copied', async (source) => {
@@ -192,7 +205,7 @@ test.each(['personal', 'shared'])('from %s, what is not taken is named and never
   for (const text of arrived) expect(said).toContain(text.replace(/^(?=.*\n)/gm, '+'));
   for (const named of ['`openai_base_url`', '`model_verbosity`', '`features.note`', '`instructions.conn`', '`api_key`'])
     expect(said).toContain(named);
-  expect(said).toMatch(/a\.toml:3,4,10,13\b[\s\S]*c\.md:5,6\b/);
+  expect(said).toMatch(/a\.toml:3,4,10,13\b[\s\S]*c\.md:3,5,6,8,9\b/);
 
   expect(arrived[0]).toContain(LICENCE);
   expect(arrived[0]).toContain('language: French');
@@ -210,6 +223,7 @@ test('a header that is not YAML gives the same role as with its value quoted', a
     'tools: Read # no Edit',
     'permissionMode: plan\nisolation: worktree',
     'version: 2\ntools:\n- Read\n- Grep\neffort: low',
+    'tools:\n# It only reads.\n  - Read',
     'disallowedTools: [Write, Edit]\n"x-token": abc',
   ];
   const arrived = async (description) => {
@@ -227,6 +241,21 @@ test('a header that is not YAML gives the same role as with its value quoted', a
   for (const text of bare) expect(text).toContain('guard: read-only');
 });
 
+test('a description that is not YAML keeps its indented lines', async () => {
+  const box = sandbox({ 'a.md': agent('description: Use when: one\n  thing, or\n  Another: two\ncolor: red') });
+  await must(box, 'add', '--from', 'a.md');
+  expect(box.toml(role('a')).description).toBe('Use when: one thing, or Another: two');
+});
+
+test.each([
+  ['https://me:hunter2@h/r.git', 'https://h/r.git'],
+  ['https://me:a/hunter2@h/r.git#main', 'https://h/r.git#main'],
+  ["unable to access 'https://h/r.git?token=hunter2': no", "unable to access 'https://h/r.git': no"],
+  ['https://h/@team/r.git', 'https://h/@team/r.git'],
+])('%s is shown as %s', (text, shown) => {
+  expect(withoutCredentials(text)).toBe(shown);
+});
+
 test('a dialogue at the margin of a description stays in it', async () => {
   const description = 'Use it so:\n<example>\nuser: "Go."\n</example>';
   const box = sandbox({ 'a.md': agent(`description: ${description}\ncolor: red`) });
@@ -238,6 +267,7 @@ test('where the tools leave it open the description tells the kind, and the effo
   const headers = {
     filer: 'description: Creates and updates issues in the tracker\ntools: Read, mcp__tracker__create_issue',
     finder: 'description: Updates you on where things are\ntools: Read, Grep\neffort: low\nmodel: opus',
+    mender: 'description: Fixes the firmware\ntools: []',
     releaser: 'description: Bumps the version, tags it and publishes the release\ntools: Bash',
     reviewer: 'description: Reviews the diff for bugs\ntools: Read, Bash, TodoWrite',
   };
@@ -246,8 +276,14 @@ test('where the tools leave it open the description tells the kind, and the effo
   const box = sandbox(Object.fromEntries(files));
   const { roles, notices } = await must(box, 'add', '--from', '.', '--guard');
 
-  expect(roles.map(({ kind }) => kind)).toEqual(['worker', 'explorer', 'worker', 'reviewer']);
-  expect(roles.map(({ name }) => box.read(role(name)).includes('read-only'))).toEqual([false, true, false, true]);
+  expect(roles.map(({ kind }) => kind)).toEqual(['worker', 'explorer', 'worker', 'worker', 'reviewer']);
+  expect(roles.map(({ name }) => box.read(role(name)).includes('read-only'))).toEqual([
+    false,
+    true,
+    false,
+    false,
+    true,
+  ]);
   expect(roles[1].effort).toBe('low');
   for (const lacking of ['`TodoWrite`', 'CLAUDE_PLUGIN_ROOT', 'MCP server `tracker`'])
     expect(notices.filter((notice) => notice.includes(lacking))).toHaveLength(1);
@@ -291,13 +327,4 @@ test("init's --role and --check reach a role that stands in for a standard one",
     model_reasoning_effort: 'low',
     developer_instructions: expect.stringContaining('`make all`'),
   });
-});
-
-test('a role saved with lone carriage returns, or inside a code fence, keeps its name', async () => {
-  const box = sandbox({
-    'team/1.toml': roleFile('a').replaceAll('\n', '\r'),
-    'team/2.toml': `\`\`\`toml\n${roleFile('b')}\`\`\`\n`,
-    'team/3.md': agent('name: c\ndescription: Reviews.').replaceAll('\n', '\r'),
-  });
-  expect(names(await must(box, 'add', '--from', 'team'))).toEqual(['a', 'b', 'c']);
 });

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { RENAMED_FEATURES } from '../../src/doctor/rules/config.ts';
-import { listIn } from '../support/app-server.ts';
 import { runCodex } from '../support/codex.ts';
 import { CONFIG, must, role } from '../support/fixtures.ts';
 import { roleFile, sandbox } from '../support/sandbox.ts';
@@ -17,19 +16,12 @@ const failing = ({ findings }) => findings.filter(({ severity }) => severity !==
 
 // biome-ignore format: a table
 test.each([
-  ['a list of agents', { [A]: 'developer_instructions = "x"\n', [CONFIG]: `[[agents]]\n${LABELS}config_file = "agents/a.toml"\n` }],
-  ['an event with one bracket', { ...valid, [CONFIG]: '[hooks.Stop]\nhooks = [{ type = "command", command = "true" }]\n' }],
   ['a Windows path', { ...valid, [CONFIG]: `${SERVER}command = "C:\\Users\\me\\bin\\tool.exe"\n` }],
   ['a number in env', { ...valid, [CONFIG]: `${SERVER}command = "x"\nargs = "serve"\nenv = { PORT = 80 }\n` }],
-  ['a table twice', { ...valid, [CONFIG]: `${SERVER}command = "x"\n[features]\nhooks = true\n${SERVER}args = []\n` }],
-  ['a root key below [features]', { ...valid, [CONFIG]: '[features]\nhooks = true\nproject_doc_max_bytes = 65536\n' }],
   ['old names of features', { ...valid, [CONFIG]: `[features]\n${OLD_FEATURES}` }],
-  ['a wrapped role', { [A]: `[agent]\n${roleFile('a', 'nickname_candidates = ["Al"]\n')}[agent.features]\napps = false\n` }],
-  ['a role in a list', { [A]: `[[agents]]\n${roleFile('a')}` }],
-  ['values without quotes', { [A]: 'name = a\ndescription = About a\n[developer_instructions]\ntext = "x"\n' }],
+  ['text in a table', { [A]: `${LABELS}[developer_instructions]\ntext = "x"\n` }],
   ['a server with no transport', { [A]: roleFile('a', '[mcp_servers.m]\nenabled_tools = ["t"]\n') }],
   ['no description', { [A]: 'name = "a"\ndeveloper_instructions = "# Role\\n\\nAbout a. More."\n' }],
-  ['a comment key in hooks.json', { ...valid, '.codex/hooks.json': '{"//": "mine", "$schema": "s", "hooks": {}}' }],
 ])('%s: Codex complains, doctor finds it, and after --fix Codex is content', async (_name, files) => {
   const box = sandbox({ ...ASKS, ...files });
   const before = await runCodex(box);
@@ -41,7 +33,6 @@ test.each([
   const after = await runCodex(box);
   expect([after.exitCode, after.warnings]).toEqual([0, []]);
   expect(after.requests[0].raw).toContain('About a');
-  if (files[CONFIG]?.includes('[hooks')) expect((await listIn(box, 'hooks/list'))[0].hooks).toHaveLength(1);
 
   await must(box, 'undo');
   expect(box.snapshot()).toEqual(original);

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readSkillHeader } from '../../src/codex/skill-header.ts';
-import { repairSkillHeader } from '../../src/doctor/repairs/skill.ts';
 import { listIn } from '../support/app-server.ts';
 import { runCodex } from '../support/codex.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -53,14 +52,6 @@ test('Codex drops exactly the skills whose header we call broken, and names the 
   expect(texts.flatMap((text, at) => (ours[at] === theirs[at] ? [] : [[text, theirs[at]]]))).toEqual([]);
   expect(theirs.filter(Boolean).length).toBeGreaterThan(texts.length / 4);
   expect(theirs.filter(Boolean).length).toBeLessThan((texts.length * 3) / 4);
-});
-
-test('Codex loads every header that we mend, and each word of it is still there', async () => {
-  const mended = texts.flatMap((text) => (repairSkillHeader(text) ? [[text, repairSkillHeader(text)]] : []));
-  expect(mended.length).toBeGreaterThan(40);
-  const names = await loadedNames(mended.map(([, after]) => after));
-  expect(mended.filter((_pair, at) => names[at] === undefined)).toEqual([]);
-  for (const [before, after] of mended) for (const word of before.match(/\p{L}+/gu)) expect(after).toContain(word);
 });
 
 test('of too many skills, we name about those that Codex leaves out, and our remedy brings them back', async () => {

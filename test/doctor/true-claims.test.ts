@@ -132,6 +132,7 @@ describe('with another provider', () => {
     [provider('http://127.0.0.1:1'), ['warning']],
     [`model = "local"\nfeatures.multi_agent_v2 = true\nmodel_provider = "ollama"\n`, ['warning']],
     [`model = "local"\n${provider('http://127.0.0.1:1')}`, []],
+    [provider('http://127.0.0.1:1').replace(' }', ', requires_openai_auth = true }'), ['info']],
     [provider('https://us.api.openai.com/v1'), []],
     ['', []],
   ])('%j gives %j', async (config, severities) => {

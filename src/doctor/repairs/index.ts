@@ -3,7 +3,7 @@ import { findPlace } from '../../codex/place.ts';
 import { parseRoleFile } from '../../codex/role-file.ts';
 import { readSetup, type Setup } from '../../codex/setup.ts';
 import { editToml, type TomlEdit } from '../../edit/toml.ts';
-import { attempt, Failure, FileProblem } from '../../errors.ts';
+import { Failure, FileProblem, unlessProblem } from '../../errors.ts';
 import { mendCutInstructions } from '../../plan/doc-limit-repair.ts';
 import { restoreGuardScript } from '../../plan/guard-upkeep.ts';
 import { Consents, finishPlan, type Plan, type Planning, soFar, startPlanning } from '../../plan/plan.ts';
@@ -14,12 +14,10 @@ import { groupBy } from '../../text/group.ts';
 import { showPath } from '../../text/paths.ts';
 import { applyRules, scopeOfFile } from '../examine.ts';
 import { type Finding, type Fixes, outrunsOurData, type RepairName } from '../finding.ts';
+import { outermost } from '../respell.ts';
 import { instructionPlaces } from '../role-intent.ts';
-import { pointerEdits, repairConfig, withKeyLifted } from './config.ts';
-import { repairHooksFile } from './hooks.ts';
 import { repairRoleFile } from './role-file.ts';
-import { repairSkillHeader } from './skill.ts';
-import { outermost } from './values.ts';
+import { repairSyntax } from './syntax.ts';
 
 /** One repair can bring the next fault to light, as when a config parses at last. */
 const MOST_ROUNDS = 40;
@@ -31,23 +29,14 @@ type Repair = (findings: Finding[], setup: Setup, planning: Planning) => Promise
 
 /** A repair that works on the text of one file at a time. */
 const rewriting =
-  (mend: (text: string, file: string, setup: Setup, findings: Finding[]) => string | undefined): Repair =>
-  async (findings, setup, { draft }) => {
+  (mend: (text: string, file: string, findings: Finding[]) => string | undefined): Repair =>
+  async (findings, _setup, { draft }) => {
     for (const [file, own] of groupBy(findings, (finding) => finding.file)) {
-      attempt(() => {
-        const text = draft.read(file) ?? '';
-        const mended = mend(text, file, setup, own) ?? text;
-        if (mended !== text) draft.write(file, mended);
-      });
+      const text = unlessProblem(() => draft.read(file)) ?? '';
+      const mended = unlessProblem(() => mend(text, file, own)) ?? text;
+      if (mended !== text) draft.write(file, mended);
     }
   };
-
-const rewritingConfig = (mend: typeof repairConfig): Repair =>
-  rewriting((text, file, setup, findings) => {
-    const layer = setup.layers.find((own) => own.file === file);
-    const keys = findings.flatMap(({ key }) => (key ? [key] : []));
-    return layer && mend(text, layer, keys);
-  });
 
 const repairRoles: Repair = async (findings, setup, { draft, codex, notices }) => {
   const faulty = new Set(findings.map(({ file }) => file));
@@ -64,8 +53,9 @@ const repairRoles: Repair = async (findings, setup, { draft, codex, notices }) =
       const isDeclared = declaredAs !== undefined;
       const needsDescription = !(isDeclared && description) && !described.has(definition.name ?? '');
       const isCodexNewer = outrunsOurData(codex);
-      const repaired = repairRoleFile(text, { file, isDeclared, needsDescription, isCodexNewer });
+      const repaired = unlessProblem(() => repairRoleFile(text, { file, isDeclared, needsDescription, isCodexNewer }));
       if (repaired === undefined) continue;
+
       const name = parseRoleFile(repaired, isDeclared).name ?? declaredAs;
       if (claimed.has(name))
         notices.add(`${showPath(file)} is left as it is: mended, it would clash with the role ${name}.`);
@@ -77,23 +67,11 @@ const repairRoles: Repair = async (findings, setup, { draft, codex, notices }) =
 
 /** In the order in which they are tried. Generated text comes late, since it names the roles that load. */
 const REPAIRS: Record<RepairName | 'edit', Repair> = {
-  config: rewritingConfig(repairConfig),
-  sunken: rewritingConfig(withKeyLifted),
-  edit: rewriting((text, file, _setup, findings) =>
+  syntax: rewriting((text) => repairSyntax(text)),
+  edit: rewriting((text, file, findings) =>
     editToml(text, outermost(findings.map(({ repair }) => repair as TomlEdit)), file),
   ),
-  async pointer(_findings, setup, planning) {
-    const own = setup.layers.filter(({ scope }) => scope === setup.place.scope);
-    for (const layer of own) {
-      const edits = pointerEdits(setup, layer);
-      const text =
-        edits.length > 0 && attempt(() => editToml(planning.draft.read(layer.file) ?? '', edits, layer.file));
-      if (typeof text === 'string') planning.draft.write(layer.file, text);
-    }
-  },
   role: repairRoles,
-  hooks: rewriting(repairHooksFile),
-  skill: rewriting(repairSkillHeader),
   // It writes only the files that are missing, and SKILL.md, which names the checks, is there.
   'skill-files': (_findings, _setup, planning) => planSkill(planning, undefined, ''),
   'guard-script': async (_findings, _setup, planning) => restoreGuardScript(planning),

@@ -20,6 +20,7 @@ import { command } from '../../text/command.ts';
 import { showPath } from '../../text/paths.ts';
 import { didYouMean } from '../../text/words.ts';
 import { type Finding, outrunsOurData, type Rules, sunkenMessage } from '../finding.ts';
+import { respell } from '../respell.ts';
 
 type InFile = Omit<Finding, 'file'>;
 
@@ -134,9 +135,8 @@ function* ignoredKeyRules({ config, effective, scope }: Layer): Iterable<InFile>
     }
   }
   for (const path of sunkenKeys(effective).filter(([table]) => table !== 'agents')) {
-    const message = sunkenMessage(path);
     const forOne = path[0] === 'projects' ? " For one project alone, put it in that project's config." : '';
-    yield { ...ignored(path, message, `Move it above the file's first header.${forOne}`), repair: 'sunken' };
+    yield ignored(path, sunkenMessage(path), `Move it above the file's first header.${forOne}`);
   }
   if (scope === 'project') {
     for (const key of PROJECT_IGNORED_KEYS.filter((own) => own in config)) {
@@ -195,11 +195,17 @@ function* commandRules({ files }: Setup, layer: Layer): Iterable<Finding> {
   }
 }
 
-function stopping(obstacle: Obstacle, codex: Codex): Finding {
+function repairOf({ layers }: Setup, { file, key }: Obstacle): Finding['repair'] {
+  const layer = layers.find((own) => own.file === file);
+  if (layer?.problem) return 'syntax';
+  return layer && key && respell(layer.config, key, (config) => checkConfigKeys(config, 'personal'));
+}
+
+function stopping(setup: Setup, obstacle: Obstacle, codex: Codex): Finding {
   const { reason, remedy } = obstacle;
   if (isCertain(obstacle, codex)) {
     const message = `${reason} Codex does not start.`;
-    return { ...obstacle, rule: 'config-stops-codex', severity: 'error', message, repair: 'config' };
+    return { ...obstacle, rule: 'config-stops-codex', severity: 'error', message, repair: repairOf(setup, obstacle) };
   }
 
   return {
@@ -212,7 +218,7 @@ function stopping(obstacle: Obstacle, codex: Codex): Finding {
 }
 
 export const configRules: Rules = function* (setup, codex) {
-  yield* startObstacles(setup).map((obstacle) => stopping(obstacle, codex));
+  yield* startObstacles(setup).map((obstacle) => stopping(setup, obstacle, codex));
   const off = switchedOff(setup, codex.catalog);
   if (off) yield { ...off, rule: 'subagents-off', severity: 'error', message: `${off.reason} No role can be spawned.` };
   yield* overriddenByPolicy(setup);

@@ -1,17 +1,17 @@
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { commandHooks, type IdleHook, idleHooks, readHooksFile } from '../../codex/hook-check.ts';
 import { GUARD_FILE } from '../../codex/hooks.ts';
-import type { Layer } from '../../codex/layers.ts';
+import { type Layer, layerOf } from '../../codex/layers.ts';
 import { managedHooksOnly } from '../../codex/policy.ts';
 import { BUILT_IN_ROLES } from '../../codex/roles.ts';
 import { HOOK_EVENTS } from '../../codex/schema.ts';
 import type { Setup } from '../../codex/setup.ts';
-import { isFile, readIfPossible } from '../../disk/files.ts';
+import { readIfPossible } from '../../disk/files.ts';
 import { type KeyPath, stringAt, type TomlTable, tableAt, valueAt } from '../../disk/toml.ts';
 import { FileProblem } from '../../errors.ts';
 import { findGuard, inMainCheckout, spelledForApproval } from '../../footprint/guard-status.ts';
 import { shellWord } from '../../text/encode.ts';
-import { showPath, withSlashes } from '../../text/paths.ts';
+import { showPath } from '../../text/paths.ts';
 import { someOf } from '../../text/words.ts';
 import type { Finding, Rules } from '../finding.ts';
 
@@ -36,9 +36,9 @@ const BUILT = /(?:^|\/)(?:node_modules|\.?venv|dist|build|target)\//;
 /** The guard has rules of its own. */
 const isGuard = (handler: TomlTable): boolean => String(handler.command).includes(basename(GUARD_FILE));
 
-type Failing = Pick<Finding, 'message' | 'detail' | 'remedy'>;
+type Failing = Pick<Finding, 'message' | 'remedy'>;
 
-/** Judges only a path that can be told without running a shell. */
+/** Judges only a path that can be told without running a shell. A command can hold a token, so none is quoted. */
 function scriptFault({ files, place }: Setup, layer: Layer, command: string): Failing | undefined {
   const runner = RUNNER.exec(command)?.[0] ?? '';
   const word = FIRST_WORD.exec(command.slice(runner.length).replaceAll(GIT_ROOT, '$ROOT'))?.[0] ?? '';
@@ -59,18 +59,9 @@ function scriptFault({ files, place }: Setup, layer: Layer, command: string): Fa
     return { message: "The hook's script is not executable.", remedy };
   }
   if (type !== 'missing') return undefined;
-  const meant = [dirname(layer.folder), layer.folder].map((own) => join(own, path)).find((own) => isFile(files, own));
-  if (!meant || !root)
-    return {
-      message: "The hook's script is not there.",
-      detail: word.replace('$ROOT', GIT_ROOT),
-      remedy: 'Correct the path, or remove the hook.',
-    };
-  const remedy = `Write the path as "${GIT_ROOT}/${withSlashes(relative(root, meant))}".`;
-  return {
-    message: "A hook starts in the folder where Codex does, and this one's script is not found from here.",
-    remedy,
-  };
+
+  const message = "The hook's script is not there.";
+  return { message, remedy: `Correct the path. It counts from where Codex starts, unless it begins with ${GIT_ROOT}.` };
 }
 
 function commandFault(setup: Setup, layer: Layer, handler: TomlTable): Failing | undefined {
@@ -123,11 +114,10 @@ function* layerRules(setup: Setup, layer: Layer): Generator<Finding, boolean> {
   if (json instanceof FileProblem) {
     const message = `${json.reason} Codex rejects the file, and runs none of its hooks.`;
     const { line, remedy } = json;
-    yield { rule: 'hooks-rejected', severity: 'error', file, line, message, remedy, repair: 'hooks' };
+    yield { rule: 'hooks-rejected', severity: 'error', file, line, message, remedy };
   }
   if (!json || json instanceof FileProblem) return hasHooks(layer.config);
-  for (const hook of idleHooks(json.content, roles))
-    yield { ...idle(hook), file, line: json.lineOf(hook.key), repair: 'hooks' };
+  for (const hook of idleHooks(json.content, roles)) yield { ...idle(hook), file, line: json.lineOf(hook.key) };
   for (const [key, finding] of failingHooks(setup, layer, json.content))
     yield { ...finding, file, line: json.lineOf(key) };
   const inMain = join(inMainCheckout(setup, layer.folder), 'hooks.json');
@@ -150,11 +140,10 @@ export const hookRules: Rules = function* (setup) {
   }
   // Where the guard is among them, its own rule says this.
   if (!hasAny || findGuard(setup)) return;
-  const switches = ['hooks', 'codex_hooks'].flatMap((name) => {
-    const layer = setup.layers.findLast(({ config }) => valueAt(config, 'features', name) !== undefined);
-    return layer ? { file: layer.file, key: ['features', name], isOff: !valueAt(layer.config, 'features', name) } : [];
-  });
-  const off = managedHooksOnly(setup.requirements) ?? (switches[0]?.isOff ? switches[0] : undefined);
+
+  const key = ['features', valueAt(setup.config, 'features', 'hooks') === undefined ? 'codex_hooks' : 'hooks'];
+  const layer = valueAt(setup.config, ...key) === false ? layerOf(setup.layers, ...key) : undefined;
+  const off = managedHooksOnly(setup.requirements) ?? (layer && { file: layer.file, key });
   if (!off) return;
   const message = `\`${off.key.join('.')}\` switches off the hooks that are set up here, approved or not.`;
   yield { rule: 'hooks-off', severity: 'info', file: off.file, key: off.key, message, remedy: 'Remove that key.' };

@@ -107,16 +107,18 @@ function* providerRules(setup: Setup, catalog: Catalog): Iterable<Finding> {
   const layer = layerOf(setup.layers, ...key);
   if (isOpenAi || !layer || !usesCurrentTools(setup, catalog) || switchedOff(setup, catalog)) return;
 
+  // A provider that is sent the user's OpenAI sign-in is most likely a proxy in front of OpenAI.
+  const mayBeProxy = table.requires_openai_auth === true;
   yield {
     rule: 'task-encrypted',
-    severity: 'warning',
+    severity: mayBeProxy ? 'info' : 'warning',
     file: layer.file,
     key,
     message:
       'With the current subagent tools a task travels only as `encrypted_content`. ' +
-      `Unless "${provider}" passes that on to OpenAI, a subagent starts without its task.`,
+      'Unless this provider passes that on to OpenAI, a subagent starts without its task.',
     remedy:
-      'Leave `features.multi_agent_v2` off, and use a main model that no catalog marks as "v2". ' +
+      'If it does not, leave `features.multi_agent_v2` off, and use a main model with the older tools. ' +
       `${command('run NAME')} works with any provider.`,
   };
 }

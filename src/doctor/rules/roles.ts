@@ -1,4 +1,4 @@
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { Codex } from '../../codex/catalog.ts';
 import { INSTRUCTIONS_KEY } from '../../codex/keys.ts';
 import type { Fault } from '../../codex/role-file.ts';
@@ -7,20 +7,25 @@ import { SCHEMA_VERSION, TOP_LEVEL_KEYS } from '../../codex/schema.ts';
 import type { Setup } from '../../codex/setup.ts';
 import { isFile } from '../../disk/files.ts';
 import { textLinkAt } from '../../disk/text-links.ts';
+import { stringAt } from '../../disk/toml.ts';
+import type { TomlEdit } from '../../edit/toml.ts';
 import { command } from '../../text/command.ts';
+import { quoted } from '../../text/encode.ts';
 import { groupBy } from '../../text/group.ts';
-import { showPath, withSlashes } from '../../text/paths.ts';
+import { isInside, showPath, withSlashes } from '../../text/paths.ts';
 import { didYouMean, someOf } from '../../text/words.ts';
 import { type Finding, outrunsOurData, type Rules } from '../finding.ts';
-import { instructionPlaces, isUnrelated, OTHER_NAMES, wrappedRoles } from '../role-intent.ts';
+import { findMoves } from '../misplaced.ts';
+import { instructionPlaces, isUnrelated, wrappedRoles } from '../role-intent.ts';
 
-const SHELF_FOLDER = /^[._]*(?:archived?|backups?|bak|deprecated|disabled|inactive|old|trash|unused)$/i;
-const SHELF_ENDING = /\.(?:bak|disabled|old|off)\.toml$/i;
+/** The names of folders and endings, as in `_archive/a.toml` and `a.bak.toml`, with which people put a role away. */
+const SHELVES = ['archive', 'archived', 'backup', 'backups', 'bak', 'deprecated', 'disabled', 'old', 'off', 'unused'];
 
-/** Whether its path says that its owner has put it away. Codex loads it all the same. */
+/** Codex loads such a role all the same. */
 function isShelved({ declaredAs, layer, file = '' }: Definition): boolean {
   const folders = relative(layer.folder, dirname(file)).split(sep);
-  return declaredAs === undefined && (SHELF_ENDING.test(file) || folders.some((name) => SHELF_FOLDER.test(name)));
+  const names = [...folders, ...basename(file).split('.').slice(1)];
+  return declaredAs === undefined && names.some((name) => SHELVES.includes(name.replace(/^[._]+/, '').toLowerCase()));
 }
 
 /** Where a definition's name is written. */
@@ -56,7 +61,20 @@ function withOneCause({ files }: Setup, { faults, settings, file, text }: Defini
   return [{ rule: 'missing-key', key: key.slice(0, 1), reason, remedy: 'Move it there, as one string.' }, ...rest];
 }
 
-function dropped(definition: Definition, fault: Fault, codex: Codex): Finding {
+/** Points a table at its file, where the path counts from the project's root or from somebody else's checkout. */
+function pointerEdit({ files, place }: Setup, { layer, declaredAs = '' }: Definition): TomlEdit | undefined {
+  const path = ['agents', declaredAs, 'config_file'];
+  const pointer = stringAt(layer.config, ...path)?.replaceAll('\\', '/') ?? '';
+  const top = layer.scope === 'project' ? place.root : place.home;
+  const file = [
+    resolve(dirname(layer.folder), pointer),
+    join(layer.folder, pointer.replace(/^.*\.codex\//, '')),
+    join(layer.folder, 'agents', basename(pointer)),
+  ].find((own) => isInside(top, own) && isFile(files, own));
+  return file ? { action: 'set', path, value: quoted(withSlashes(relative(layer.folder, file))) } : undefined;
+}
+
+function dropped(setup: Setup, definition: Definition, fault: Fault, codex: Codex): Finding {
   const { rule, reason, remedy, key, line } = fault;
   const { faultsInTable, declaredAs, losesTo } = definition;
   const finding: Finding = {
@@ -67,31 +85,33 @@ function dropped(definition: Definition, fault: Fault, codex: Codex): Finding {
     line,
     message: `${reason} Codex drops the role.`,
     remedy,
-    repair: faultsInTable ? 'pointer' : 'role',
   };
   if (rule === 'duplicate' && losesTo) {
     const detail = `${definition.name}: ${showPath(nameAt(losesTo).file)} wins`;
-    const twin = { ...finding, ...nameAt(definition), detail, repair: undefined };
+    const twin = { ...finding, ...nameAt(definition), detail };
     if (losesTo.declaredAs === undefined || declaredAs !== undefined) return twin;
-    return { ...twin, remedy: "Point the table's `config_file` at this file, or remove the table.", repair: 'pointer' };
+    return { ...twin, remedy: "Point the table's `config_file` at this file, or remove the table." };
   }
+  if (rule === 'config-file') return { ...finding, repair: pointerEdit(setup, definition) };
+  if (faultsInTable)
+    return rule === 'missing-key' ? { ...finding, remedy: 'Give this table a `description`.' } : finding;
+
   // Mended, the role would load, which is the opposite of what its author asked for.
   if (definition.settings.enabled === false || definition.settings.disabled === true || isShelved(definition)) {
     const remedy = 'A role has no switch. To keep this one off, move the file out of the agents folder.';
-    return { ...finding, remedy, repair: undefined };
+    return { ...finding, remedy };
   }
-  if (rule === 'missing-key' && faultsInTable) return { ...finding, remedy: 'Give this table a `description`.' };
 
-  const meant = Object.keys(OTHER_NAMES).find((name) => OTHER_NAMES[name]?.includes(String(key)));
-  if (meant && !(meant in definition.settings)) return { ...finding, remedy: `Rename it to \`${meant}\`.` };
+  const move = findMoves(definition.settings).find(({ from }) => String(from) === String(key));
+  if (move && rule === 'unknown-key') return { ...finding, remedy: `Rename it to \`${move.key}\`.`, repair: 'role' };
 
   if (fault.variesByRelease && outrunsOurData(codex)) {
     const message = `${reason} Codex ${SCHEMA_VERSION} drops the role. Yours is newer, and may take it.`;
     const ask = `${command('doctor --live')} asks your Codex.`;
-    return { ...finding, severity: 'warning', message, remedy: ask, repair: undefined };
+    return { ...finding, severity: 'warning', message, remedy: ask };
   }
   const hint = rule === 'unknown-key' ? didYouMean(String(key?.at(-1)), TOP_LEVEL_KEYS) : '';
-  return { ...finding, remedy: remedy + hint };
+  return { ...finding, remedy: remedy + hint, repair: 'role' };
 }
 
 /** A table's role may do without instructions, so Codex says nothing where they are in a file that it never opens. */
@@ -149,7 +169,7 @@ export const roleRules: Rules = function* (setup, codex) {
   const unrelated = new Set(setup.definitions.filter(isUnrelated));
   for (const definition of setup.definitions.filter((own) => !unrelated.has(own))) {
     if (definition.faults.length === 0) yield* loadedRoleRules(setup, definition);
-    else yield* withOneCause(setup, definition).map((fault) => dropped(definition, fault, codex));
+    else yield* withOneCause(setup, definition).map((fault) => dropped(setup, definition, fault, codex));
   }
 
   for (const [folder, own] of groupBy(unrelated, ({ layer }) => join(layer.folder, 'agents')))

@@ -16,8 +16,7 @@ import type { Finding, Rules } from '../finding.ts';
 function broken(file: string, { rule, reason, remedy, line = 1 }: SkillFault): Finding {
   const finding = { rule: 'skill-broken', file, line, remedy };
   if (rule === 'cut') return { ...finding, severity: 'warning', message: reason };
-  const repair = rule === 'header' ? 'skill' : undefined;
-  return { ...finding, severity: 'error', message: `${reason} Codex drops the skill.`, repair };
+  return { ...finding, severity: 'error', message: `${reason} Codex drops the skill.` };
 }
 
 function* clashes(skills: Skill[]): Iterable<Finding> {

@@ -1,14 +1,13 @@
-import type { KeyProblem } from '../../codex/schema.ts';
-import { type KeyPath, parseToml, type TomlTable, type TomlValue, valueAt } from '../../disk/toml.ts';
-import type { TomlEdit } from '../../edit/toml.ts';
-import { quoted } from '../../text/encode.ts';
-import { sameLetters } from '../../text/words.ts';
+import type { KeyProblem } from '../codex/schema.ts';
+import { type KeyPath, parseToml, type TomlTable, type TomlValue, valueAt } from '../disk/toml.ts';
+import type { TomlEdit } from '../edit/toml.ts';
+import { quoted } from '../text/encode.ts';
+import { sameLetters } from '../text/words.ts';
 
 const startsWith = (path: KeyPath, start: KeyPath): boolean => start.every((key, at) => path[at] === key);
 
 /** The other ways to write this value, as TOML. */
 function spellings(value: TomlValue | undefined, key: string, choices: string[]): string[] {
-  if (Array.isArray(value)) return value.length === 1 && typeof value[0] === 'string' ? [quoted(value[0])] : [];
   if (typeof value === 'object' || value === undefined) return [];
   // A number is no model's name, so in quotes it would only fail later.
   const asText = /model|effort|instructions|description/.test(key) ? [] : [quoted(String(value))];
