@@ -48,7 +48,7 @@ function pathsHere({ place }: Setup, { from }: Incoming, paths: string[]): strin
 }
 
 /** The role's paths that this repo lacks. They are kept by default, since without them the role would be wider. */
-export function missingPaths(setup: Setup, incoming: Incoming): string[] {
+function missingPaths(setup: Setup, incoming: Incoming): string[] {
   if (setup.place.scope !== 'project') return [];
   return pathsHere(setup, incoming, incoming.opened.role.paths).filter((path) => !pathExists(setup, path));
 }

@@ -37,7 +37,7 @@ export const SETTINGS = {
   },
   focuses: {
     flag: 'focus', value: 'LIST', help: "Specialists' checklists, with commas", label: 'Focus',
-    prompt: 'Its focus. Each adds a checklist', choices: FOCUSES, isList: true, takesNone: true, home: { note: 'focus' },
+    prompt: 'Checklists to add, such as security or tests', choices: FOCUSES, isList: true, takesNone: true, home: { note: 'focus' },
   },
   area: {
     flag: 'area', value: 'PATH', help: 'Where it mainly works. This picks its checks, and limits nothing',
@@ -72,7 +72,7 @@ export const SETTINGS = {
     flag: 'model', value: 'M', help: 'The model to pin', label: 'Model', prompt: 'Its model', home: { key: MODEL_KEY },
   },
   effort: {
-    flag: 'effort', value: 'E', help: 'The reasoning effort to pin', label: 'Effort', prompt: 'Its effort',
+    flag: 'effort', value: 'E', help: 'The reasoning effort to pin', label: 'Effort', prompt: 'Its effort: how long the model reasons',
     home: { key: EFFORT_KEY },
   },
   summary: {
@@ -85,7 +85,7 @@ export const SETTINGS = {
   },
   personality: {
     flag: 'personality', value: 'P', help: 'Its tone', label: 'Personality',
-    prompt: 'Its personality. "none" leaves that part out of its prompt', choices: ['none', 'friendly', 'pragmatic'],
+    prompt: 'Its personality, or none for a shorter prompt', choices: ['none', 'friendly', 'pragmatic'],
     initial: 'none', home: { key: 'personality' },
   },
   nicknames: {

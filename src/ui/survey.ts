@@ -16,10 +16,10 @@ const KIND_NAMES = {
   docs: 'docs',
 };
 
-export const areaName = ({ folder }: Area): string => (folder === '.' ? 'the root' : folder);
+const areaName = ({ folder }: Area): string => (folder === '.' ? 'the root' : folder);
 
 /** Nothing where the folder's name says it all. */
-export function areaContent({ folder, kind, stacks }: Area): string {
+function areaContent({ folder, kind, stacks }: Area): string {
   const what = folder.toLowerCase().endsWith(KIND_NAMES[kind]) ? [] : [KIND_NAMES[kind]];
   return [...what, ...stacks].join(', ');
 }

@@ -157,7 +157,7 @@ const TYPED = {
 describe('the starting points', () => {
   test.each(STARTERS)('$name is read as its kind, and a typed purpose gets its job', ({ name, purpose, kind }) => {
     const reading = readPurpose(purpose);
-    expect(reading).toMatchObject({ kind, names: expect.arrayContaining([name]) });
+    expect([reading.kind, reading.sure, reading.names[0]]).toEqual([kind, true, name]);
     expect(reading.traits.job).toBeDefined();
     for (const typed of TYPED[name]) expect(readPurpose(typed).traits.job, typed).toBe(reading.traits.job);
   });

@@ -194,9 +194,11 @@ describe.skipIf(isWindows)('in a terminal', () => {
     };
     expect(await run('Check', ['See what can be mended'], ['Change this'])).toContain('+# color');
     expect(await run('List')).toMatch(/old +project +- +gpt-5.4/);
-    await run('Update', ['Update to what'], ['Change this']);
+    await run('Update', ['Change this']);
+    await run('Change the budget', ['Which budget', 'up'], ['Change this']);
     await run('Remove', ['Remove which', 'space'], ['Change this']);
     expect(box.snapshot()).toEqual({});
+    await must(box, 'undo');
     await must(box, 'undo');
     await run('Undo', ['Change this']);
     expect(box.toml(role('old')).model).toBe('gpt-5.4');

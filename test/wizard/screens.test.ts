@@ -28,7 +28,7 @@ describe.skipIf(isWindows)('init', () => {
     const wizard = terminal(box);
     const survey = await wizard.asks('Is this right');
     expect(survey).toMatch(
-      /web \(React[\s\S]*cd api && npm (run )?test +api\/package.json[\s\S]*tools\/package.json could not/,
+      /cd api && npm (run )?test +api\/package.json[\s\S]*web \(React[\s\S]*tools\/package.json could not/,
     );
     await wizard.answer('Is this right');
     expect(await wizard.asks('Which roles')).toMatch(/◻ migration_reviewer +db\/migrate has 4 migrations/);
@@ -53,22 +53,21 @@ describe.skipIf(isWindows)('init', () => {
       `make test-${at} ${'LONG_OPTION=1 '.repeat(at)}`.trim(),
     ]);
     const wizard = terminal(sandbox(SHOP), ['init', ...checks.flat()]);
-    expect(await wizard.asks('Is this right')).toMatch(/make test-0 +your choice[\s\S]*… and \d+ more/);
+    expect(await wizard.asks('Is this right')).toMatch(
+      /make test-0 +your choice[\s\S]*…\n.*Yes, go on\n.*Change the checks/,
+    );
     await wizard.choose('Is this right', 'Change the checks');
     await wizard.asks('Which commands');
     expect(wizard.overflow()).toEqual([]);
   });
 
-  test('an area, a check, a role and the pointer can be declined', async () => {
+  test('a check, a role and the pointer can be declined', async () => {
     const files = { ...SHOP, 'CLAUDE.md': 'Be kind.\n' };
     const box = sandbox(files);
     const wizard = terminal(box);
-    await wizard.choose('Is this right', 'Leave out areas');
-    await wizard.toggle('Which areas', 'web');
     await wizard.choose('Is this right', 'Change the checks');
     await wizard.toggle('Which commands', 'cd api && npm run lint');
     await wizard.answer('Is this right');
-    expect(await wizard.asks('Which roles')).not.toContain('frontend_worker');
     await wizard.toggle('Which roles', 'migration_reviewer');
     for (const question of LATER.slice(0, 2)) await wizard.answer(question);
     await wizard.choose('Should the new AGENTS.md', 'No');
@@ -79,7 +78,7 @@ describe.skipIf(isWindows)('init', () => {
     await wizard.answer('What is this role for', 'Review changes to the API');
     await finishWith(wizard, ['Keep the role', ...LATER.slice(2)]);
     expect([box.exists(role('explorer')), box.exists(role('migration_reviewer'))]).toEqual([false, true]);
-    expect(box.read(role('worker'))).not.toMatch(/npm run lint|`web`/);
+    expect(box.read(role('worker'))).not.toContain('npm run lint');
     expect(box.read(role('reviewer'))).toContain('Review changes to the API');
     expect(box.read('AGENTS.md')).not.toContain('CLAUDE.md');
     expect(await replay(wizard, sandbox(files))).toEqual(box.snapshot());
@@ -114,7 +113,7 @@ describe.skipIf(isWindows)('init', () => {
     await wizard.moveTo('Is this right', 'Yes');
     await finishWith(wizard, questions);
     expect(wizard.text()).toContain(
-      "init --role 'kind=worker,purpose=stuff' --role 'name=debugger,kind=explorer,purpose=Reproduce a failure and find its root cause' --suggested --threads 7 --budget quality --no-skill --yes",
+      "init --role 'kind=worker,purpose=stuff' --role 'purpose=Reproduce a failure and find its root cause' --suggested --threads 7 --budget quality --no-skill --yes",
     );
     expect(await replay(wizard, sandbox(SHOP))).toEqual(box.snapshot());
   });
@@ -184,6 +183,14 @@ describe.skipIf(isWindows)('the card', () => {
     await finishWith(wizard, ['Create this role', 'Change these']);
     expect((await box.json(['list'])).roles).toMatchObject([{ area: [], paths: ['api'] }]);
     expect(await replay(wizard, sandbox(SHOP))).toEqual(box.snapshot());
+  });
+
+  test('a warning that stood on the card is not said again', async () => {
+    const wizard = terminal(sandbox(SHOP), ['add', '--purpose', 'Fix bugs in api/src']);
+    expect(await wizard.asks('Create this role')).toContain('--path api/src');
+    await wizard.answer('Create this role');
+    await wizard.asks('Change these');
+    expect(wizard.text()).not.toContain('--path');
   });
 
   test('a language that cannot be read is asked for the kind and the name', async () => {
@@ -268,9 +275,12 @@ describe.skipIf(isWindows)('the menu', () => {
     await wizard.answer('Take roles from', 'clear', source.project);
     expect(await wizard.asks('Which roles')).toMatch(/◼ backend[\s\S]*◻ explorer +a role of this name is here/);
     await wizard.toggle('Which roles', 'worker');
-    await wizard.choose('What about the paths of backend', 'Give other');
-    await wizard.answer('Its paths here', 'clear', 'api');
-    await finishWith(wizard, ['Create these roles', 'Change these']);
+    expect(await wizard.asks('Create these roles')).toContain('backend is limited to server, which this repo lacks');
+    await wizard.choose('Create these roles', 'backend');
+    await wizard.choose('Keep the role', 'Where');
+    await wizard.answer('Where does it work');
+    await wizard.answer('The files', 'clear', 'api');
+    await finishWith(wizard, ['Keep the role', 'Create these roles', 'Change these']);
     const { roles } = await box.json(['list']);
     expect(roles.map(({ name, paths }) => [name, ...paths]).sort()).toEqual([
       ['backend', 'api'],

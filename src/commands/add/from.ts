@@ -7,7 +7,7 @@ import { inSteps, mark, outro, rewind } from '../../ui/wizard/dialogue.ts';
 import { claudeAgentsIn, type Session } from '../../ui/wizard/session.ts';
 import { lineOrNothing, type } from '../../ui/wizard/text-prompt.ts';
 import { askPointer, finish } from '../init/finish.ts';
-import { missingPathSteps, offerImports, openSource, problemsOf } from '../init/imports.ts';
+import { offerImports, openSource, problemsOf } from '../init/imports.ts';
 import { askMembers, askTeam, Team } from '../init/team.ts';
 import { answersFrom, callFrom } from './answers.ts';
 import type { Flags } from './flags.ts';
@@ -18,8 +18,7 @@ function takeFrom(session: Session<Flags>, from: string, source: Source): Promis
   const team = new Team(answers);
   offerImports(session, team, source, true, requestFrom(call.flags));
   const steps = [
-    async () => answers.picks?.length || askMembers(team, team.members, problemsOf(source)),
-    ...team.members.flatMap((member) => missingPathSteps(session, member)),
+    async () => answers.picks?.length || askMembers(team, problemsOf(source)),
     async () => team.chosen.length > 0 && askTeam(session, team),
     async () => team.chosen.length > 0 && askPointer(session, answers),
   ];
@@ -46,8 +45,7 @@ export async function runFrom(session: Session<Flags>): Promise<number> {
     let warning: string | undefined;
     for (const start = mark(); ; rewind(start)) {
       typed = await type('Take roles from where?', {
-        initial: offers.some(({ value }) => value === typed) ? '' : typed,
-        initialOffer: typed,
+        initial: typed,
         placeholder: 'a role file, a folder, another repo or a git URL',
         offers,
         warning,

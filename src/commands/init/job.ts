@@ -5,19 +5,19 @@ import { Disk } from '../../disk/files.ts';
 import { isGuardInstalled } from '../../footprint/guard.ts';
 import type { Import } from '../../from/adopt.ts';
 import { planCreate } from '../../plan/create.ts';
-import { finishPlan, type Plan, startPlanning } from '../../plan/plan.ts';
+import { finishPlan, startPlanning } from '../../plan/plan.ts';
 import type { Answers } from '../../roles/answers.ts';
-import { foundChecks, parseCheck, placesOf, repoChecks, unreadableNotices } from '../../roles/checks.ts';
+import { unreadableNotices } from '../../roles/checks.ts';
 import type { RoleEdit } from '../../roles/edit.ts';
-import { readRole } from '../../roles/read.ts';
-import { type NewRole, suggestedRequests, teamChecks } from '../../roles/specify.ts';
+import { type NewRole, teamChecks } from '../../roles/specify.ts';
 import type { Call } from '../../ui/call.ts';
 import { type Job, runJob } from '../../ui/job.ts';
 import { inline, paint, screenWidth, wrap } from '../../ui/layout.ts';
 import { codexLine, paragraphs, trustAdvice } from '../../ui/report.ts';
-import { sourceOfCheck } from '../../ui/survey.ts';
 import { editOnArrival, pickedNames } from './answers.ts';
-import { gains, ignoredAdvice, nextSteps, surveyReport, warningsAbout } from './next-steps.ts';
+import { gains, nextSteps } from './next-steps.ts';
+import { surveyJson, surveyReport } from './survey-report.ts';
+import { ignoredAdvice, warningsAbout } from './warnings.ts';
 
 /** What the steps before the plan have said. */
 interface Earlier {
@@ -37,24 +37,6 @@ export async function adopt(setup: Setup, { catalog }: Codex, answers: Answers, 
   const checks = answers.checks ?? teamChecks(setup);
   const withBudget = ({ incoming, edit }: Import) => ({ incoming, edit: { budget: answers.budget, ...edit } });
   return adoptRoles({ setup, catalog, hasGuard, checks }, imports.map(withBudget));
-}
-
-/** The checks of the one new role, or else those of the whole repo, and what else the repo suggests. */
-async function surveyJson(before: Setup, answers: Answers, { roles, after }: Plan) {
-  const [only] = answers.command === 'add' && roles.length === 1 ? roles : [];
-  const own = after.roles.find(({ name }) => name === only?.name);
-  const role = own && readRole(own);
-  const chosen = role && role.checksFrom !== 'repo' ? role.checks : (answers.checks ?? teamChecks(before));
-  const found = await foundChecks(before, role && placesOf(role));
-  const { checks, checksIn } = role ?? (await repoChecks(before, undefined, chosen));
-
-  const sourceOf = (line: string) => (chosen ? 'your choice' : sourceOfCheck(found, line));
-  const suggestions = answers.command === 'init' ? await suggestedRequests(before) : undefined;
-  return {
-    checks: checks.map((line) => ({ ...parseCheck(line), source: sourceOf(line) })),
-    checksIn,
-    suggestions: suggestions?.map(({ name, kind, why, area, paths }) => ({ name, kind, why, area, paths })),
-  };
 }
 
 export function createJob(answers: Answers, known: Earlier = {}): Job {
@@ -83,12 +65,11 @@ export function createJob(answers: Answers, known: Earlier = {}): Job {
       const steps = isDone ? nextSteps(plan, codex, width) : [];
       const trust = trustAdvice(plan.after);
       const ignored = ignoredAdvice(plan);
-      const surveyed = await surveyJson(before ?? plan.after, answers, plan);
+      const surveyed = before ?? plan.after;
+      const reportsSurvey = !known.isAsked && answers.command === 'init';
       return {
         text: paragraphs(
-          ...(known.isAsked || answers.command !== 'init'
-            ? []
-            : await surveyReport(before ?? plan.after, answers, width)),
+          ...(reportsSurvey ? await surveyReport(surveyed, answers, width) : []),
           known.isAsked ? [] : wrap(codexLine(codex), width),
           !isDone && trust ? wrap(trust, width, '! ') : [],
           ignored.flatMap(({ sentence, lines }) => [...wrap(sentence, width, '! '), ...lines.map(inline)]),
@@ -96,7 +77,7 @@ export function createJob(answers: Answers, known: Earlier = {}): Job {
           steps.length > 0 ? [paint('bold', 'Next'), ...steps] : [],
         ),
         json: {
-          ...surveyed,
+          ...(await surveyJson(surveyed, answers, plan)),
           trust: plan.after.trust,
           catalog: codex.catalog.source,
           notices: [

@@ -1,112 +1,21 @@
-import { basename, dirname, join } from 'node:path';
+// The closing screen: what the user got, and what to do next.
+
+import { basename, join } from 'node:path';
 import type { Codex } from '../../codex/catalog.ts';
 import { GUARD_NAME } from '../../codex/hooks.ts';
-import { instructionFiles, OVERRIDE } from '../../codex/instructions.ts';
-import { brokenDefault, remedyIn, startStopper, switchedOff } from '../../codex/obstacles.ts';
+import { instructionFiles } from '../../codex/instructions.ts';
 import { realPathOf } from '../../codex/place.ts';
 import type { Setup } from '../../codex/setup.ts';
-import type { Change } from '../../disk/draft.ts';
-import { droppedCount } from '../../doctor/role-intent.ts';
 import { guardFileOf } from '../../footprint/guard.ts';
-import { guardNextStep, guardProblems, guardWarnings } from '../../footprint/guard-status.ts';
-import { findOurSkills, skillFilesIn } from '../../footprint/index.ts';
-import { bansOnDelegation, generatorOf } from '../../footprint/their-words.ts';
+import { guardNextStep, guardProblems } from '../../footprint/guard-status.ts';
+import { findOurSkills } from '../../footprint/index.ts';
 import type { Plan } from '../../plan/plan.ts';
-import { ignoredByGit, linesToUnignore } from '../../repo/ignored.ts';
-import type { Answers } from '../../roles/answers.ts';
-import { foundChecks, repoChecks } from '../../roles/checks.ts';
 import type { RoleSummary } from '../../roles/notes.ts';
-import { suggestedRequests, teamChecks } from '../../roles/specify.ts';
-import { command } from '../../text/command.ts';
 import { showPath } from '../../text/paths.ts';
-import { count, someOf } from '../../text/words.ts';
+import { someOf } from '../../text/words.ts';
 import { paint, table, wrap } from '../../ui/layout.ts';
-import { pathIn, trustAdvice } from '../../ui/report.ts';
-import { checkRows, checkTable } from '../../ui/survey.ts';
-
-const writtenBy = ({ changes }: Plan): Change[] => changes.filter(({ after }) => after);
-
-/** Where git ignores what was written: a sentence, and then lines for .gitignore, which must be copied as they are. */
-export function ignoredAdvice(plan: Plan): { sentence: string; lines: string[] }[] {
-  const { files, place } = plan.after;
-  // An ignored override is private on purpose, and teammates get the block in AGENTS.md.
-  const written = writtenBy(plan).flatMap(({ path }) => (basename(path) === OVERRIDE ? [] : path));
-  // A skill is of use only with all its files, though `add` changes just one.
-  const wholeSkills = written.flatMap((path) => (basename(path) === 'SKILL.md' ? skillFilesIn(dirname(path)) : path));
-  const paths = [...new Set(wholeSkills)];
-  const ignored = place.scope === 'project' ? ignoredByGit(files, place, paths) : [];
-  if (ignored.length === 0) return [];
-
-  const them = ignored.length > 1 ? 'them' : 'it';
-  const names = ignored.map((path) => pathIn(place, path));
-  const opening = `Git ignores ${someOf(names, 4)}, so teammates will not get ${them}. To share ${them}, add`;
-  return linesToUnignore(files, place, paths).map(({ file, lines }, index) => ({
-    sentence: `${index === 0 ? opening : 'Also add'} this to the end of ${pathIn(place, file)}:`,
-    lines,
-  }));
-}
-
-/** Where the block has just gone into a file that some tool writes anew. */
-function erasureWarnings(plan: Plan): string[] {
-  const { after } = plan;
-  const written = writtenBy(plan).map(({ via }) => via);
-  const withBlock = instructionFiles(after).filter((file) => written.includes(file));
-  return withBlock.flatMap((file) => {
-    const generator = generatorOf(after, file);
-    if (!generator) return [];
-
-    const { quote, source } = generator;
-    const shown = pathIn(after.place, file);
-    const sign = quote ? `${shown}:${quote.line} says "${quote.text}", so it is` : `${shown} seems to be`;
-    const place = source ? pathIn(after.place, source) : 'the file that it is made from';
-    return `${sign} generated, and the next run of its tool will erase our block. Copy the block into ${place}.`;
-  });
-}
-
-function contradictionWarnings({ after }: Plan): string[] {
-  const remedy = `Change that line, or take the block out with ${command('remove --agents-md')}.`;
-  return bansOnDelegation(after).map(({ file, line, text }) => {
-    const fact = `${pathIn(after.place, file)}:${line} says "${text}"`;
-    return `${fact}, which contradicts our block: that asks Codex to delegate. ${remedy}`;
-  });
-}
-
-/** What would keep the new roles from working, here or for teammates. */
-export function warningsAbout(plan: Plan, codex: Codex): string[] {
-  const { after } = plan;
-  const { catalog } = codex;
-  const { place, layers } = after;
-  const obstacles = [
-    [startStopper(after, codex), 'Codex will not start.'],
-    [switchedOff(after, catalog), 'Codex will not delegate.'],
-    [brokenDefault(after, catalog), 'Every spawn will fail.'],
-  ] as const;
-  const warnings = obstacles.flatMap(([found, effect]) =>
-    found
-      ? `${effect} ${pathIn(place, found.file)}: ${found.reason} ${remedyIn(layers, found.file, found.remedy)}`
-      : [],
-  );
-  warnings.push(...guardWarnings(after, codex));
-  const dropped = droppedCount(after);
-  const older = `${count(dropped, 'role')} that ${dropped > 1 ? 'were' : 'was'} here before`;
-  if (dropped > 0) warnings.push(`Codex drops ${older}. ${command('doctor')} says why.`);
-  return [...warnings, ...erasureWarnings(plan), ...contradictionWarnings(plan)];
-}
-
-/** For a run without questions: the checks with their sources, and the suggestions that were not taken. */
-export async function surveyReport(before: Setup, answers: Answers, width: number): Promise<string[][]> {
-  if (before.place.scope === 'personal') return [];
-  const chosen = answers.checks ?? teamChecks(before);
-  const checks = checkRows(await foundChecks(before), await repoChecks(before, undefined, chosen));
-  const isTaken = (name: string) => answers.suggested || answers.roles.some((role) => role.name === name);
-  const suggestions = (await suggestedRequests(before)).filter(({ name }) => !isTaken(name));
-  const offer = `This repo suggests more roles. ${command('init --suggested')} adds them:`;
-  const rows = suggestions.map(({ name, why }) => [`  ${name}`, why]);
-  return [
-    checkTable(checks, chosen !== undefined, width),
-    rows.length > 0 ? [...wrap(offer, width), ...table([], rows, width)] : [],
-  ];
-}
+import { trustAdvice } from '../../ui/report.ts';
+import { writtenBy } from './warnings.ts';
 
 /** What this run has added, in a line for each part. */
 export function gains(plan: Plan, width: number): string[] {
@@ -128,11 +37,11 @@ export function gains(plan: Plan, width: number): string[] {
 
 const MOST_IN_PROMPT = 3;
 
-function taskOf({ kind, area, paths }: RoleSummary): string {
-  const where = area[0] ?? paths[0];
-  if (kind === 'reviewer') return `to review the last commit${where ? ` that touched ${where}` : ''}`;
-  if (kind === 'worker') return `what it would do first in ${where ?? 'this repo'}`;
-  return `how ${where ?? 'this repo'} is laid out`;
+/** A role with a purpose would hand back any other task. */
+function taskOf({ name, area, paths }: RoleSummary): string {
+  if (name === 'explorer') return 'how this repo is laid out';
+  if (name === 'reviewer') return 'to review the last commit';
+  return `what it would do first in ${area[0] ?? paths[0] ?? 'this repo'}`;
 }
 
 /** A question that changes nothing, for the new roles. One that edits is named only where no other is new. */
@@ -168,19 +77,18 @@ function guardStep(setup: Setup, codex: Codex): string | undefined {
   return `${problem.reason} In the app's Settings, approve the hook "${GUARD_NAME}".`;
 }
 
-const TRUST_STEP = 'At "Trust this folder?", choose to trust the project. Until then it loads no role from it.';
-const COMMIT_STEP = "Commit these files. Until then Codex's worktrees lack them.";
+const TRUST_STEP = 'At "Trust this folder?", choose to trust the project, or no role loads.';
+const COMMIT_STEP = "Commit these files, for your teammates and for Codex's worktrees.";
 
 /** In the order of Codex's own screens. */
 export function nextSteps({ after, roles }: Plan, codex: Codex, width: number): string[] {
   const { scope, gitRoot } = after.place;
   const trust = scope === 'project' && after.trust === 'unset' ? TRUST_STEP : trustAdvice(after);
-  const tryOut = roles.length > 0 ? 'Try the roles with this:' : undefined;
+  const watch = codex.install && !codex.install.isFromApp ? ', and type /subagents to watch' : '';
+  const tryOut = roles.length > 0 ? `Try this prompt${watch}:` : undefined;
   const inCodex = [trust, guardStep(after, codex), tryOut].filter((step) => step !== undefined);
-  const canWatch = tryOut && codex.install && !codex.install.isFromApp;
   const steps = [
     ...(inCodex.length > 0 ? [openStep(after, codex), ...inCodex] : []),
-    ...(canWatch ? ['Type /subagents there to watch them work.'] : []),
     ...(scope === 'project' && gitRoot ? [COMMIT_STEP] : []),
   ];
 

@@ -7,7 +7,7 @@ import { defaultBudget } from '../../recommend/models.ts';
 import type { Answers } from '../../roles/answers.ts';
 import { readRequest } from '../../roles/request.ts';
 import { suggestedRequests } from '../../roles/specify.ts';
-import { inSteps, type Step } from '../../ui/wizard/dialogue.ts';
+import { inSteps } from '../../ui/wizard/dialogue.ts';
 import { askBudget } from '../../ui/wizard/model-questions.ts';
 import { doubtSteps, KIND_HINTS, purposeStep } from '../../ui/wizard/purpose.ts';
 import { claudeAgentsIn, type Session } from '../../ui/wizard/session.ts';
@@ -17,26 +17,28 @@ import { askPointer, finish } from './finish.ts';
 import type { Flags } from './flags.ts';
 import { askMembers, askTeam, Team } from './team.ts';
 
-/** The roles of `--from`, or else Claude's agents, which nobody has asked for and so must stop nothing. */
-async function offerSource(session: Session, team: Team): Promise<{ steps: Step[]; problems: string[] }> {
+/** Offers the roles of `--from`, or else Claude's agents. Gives what could not be taken from a source that was named. */
+async function offerSource(session: Session, team: Team): Promise<string[]> {
   const isAsked = team.answers.from !== undefined;
   const typed = team.answers.from ?? claudeAgentsIn(session.setup);
-  if (typed === undefined) return { steps: [], problems: [] };
-  const { missingPathSteps, offerImports, openSource, problemsOf } = await import('./imports.ts');
+  if (typed === undefined) return [];
+
+  const { offerImports, openSource, problemsOf } = await import('./imports.ts');
   const { readSource } = await import('../../from/source.ts');
-  const source = isAsked
-    ? await openSource(session, typed)
-    : await readSource(typed, session.setup.place).catch((error: unknown) => {
-        if (!(error instanceof Failure)) throw error;
-      });
-  if (!source) return { steps: [], problems: [] };
+  const opening = isAsked ? openSource(session, typed) : readSource(typed, session.setup.place);
+  const source = await opening.catch((error: unknown) => {
+    // What nobody has asked for must stop nothing.
+    if (isAsked || !(error instanceof Failure)) throw error;
+  });
+  if (!source) return [];
+
   team.answers.from = typed;
   offerImports(session, team, source, isAsked);
-  return { steps: team.members.flatMap((member) => missingPathSteps(session, member)), problems: problemsOf(source) };
+  return isAsked ? problemsOf(source) : [];
 }
 
 /** Gives the questions as a function, which keeps their answers when the user goes back to the survey and returns. */
-export async function laterSteps(session: Session<Flags>, answers: Answers, isWanted: (paths?: string[]) => boolean) {
+export async function laterSteps(session: Session<Flags>, answers: Answers) {
   const { setup, call } = session;
   const team = new Team(answers);
   const isGiven = call.flags.roles !== undefined || call.flags.role !== undefined;
@@ -52,14 +54,10 @@ export async function laterSteps(session: Session<Flags>, answers: Answers, isWa
     const isTicked = answers.suggested ?? false;
     team.offer({ request, suggestion: request, isTicked, group: 'Suggested by this repo:', hint: why });
   }
-  const source = await offerSource(session, team);
+  const problems = await offerSource(session, team);
 
   async function rolesStep() {
-    if (isGiven && call.flags.from === undefined) return;
-    const offered = team.members.filter(({ suggestion }) =>
-      isWanted([...(suggestion?.area ?? []), ...(suggestion?.paths ?? [])]),
-    );
-    await askMembers(team, offered, call.flags.from === undefined ? [] : source.problems);
+    if (!isGiven || call.flags.from !== undefined) await askMembers(team, problems);
   }
 
   async function budgetStep() {
@@ -74,7 +72,6 @@ export async function laterSteps(session: Session<Flags>, answers: Answers, isWa
     rolesStep,
     ...doubts,
     ...[purposeStep(setup, own), ...doubtSteps(setup, own)].map((step) => async () => own.isTicked && step()),
-    ...source.steps,
     budgetStep,
     ...extraSteps(session, answers),
     () => askPointer(session, answers),

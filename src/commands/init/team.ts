@@ -11,7 +11,7 @@ import { clip, inline, padded, paint, widthOf } from '../../ui/layout.ts';
 import { shownReasons } from '../../ui/report.ts';
 import { askCard, enforcement, hasLimits } from '../../ui/wizard/card.ts';
 import { innerWidth, inSteps, untilAccepted } from '../../ui/wizard/dialogue.ts';
-import { type Choice, pick, tick } from '../../ui/wizard/prompts.ts';
+import { aside, type Choice, pick, tick } from '../../ui/wizard/prompts.ts';
 import { type Candidate, doubtSteps, purposeStep } from '../../ui/wizard/purpose.ts';
 import type { Session } from '../../ui/wizard/session.ts';
 import { formatPick } from './answers.ts';
@@ -91,20 +91,19 @@ export class Team {
   }
 }
 
-/** Members that are not `offered` are unticked. */
-export async function askMembers(team: Team, offered = team.members, warnings: string[] = []): Promise<void> {
-  const choices = offered.map((member, at): Choice => {
+export async function askMembers({ members }: Team, warnings: string[]): Promise<void> {
+  const choices = members.map((member, at): Choice => {
     const { group, request, hint = request.purpose } = member;
     return {
       value: String(at),
       label: nameOf(member) ?? 'your own',
       hint: clip(oneLine(hint ?? 'say what it is for, or start from a common job'), LONGEST_HINT),
-      heading: group === offered[at - 1]?.group ? undefined : (group ?? 'And:'),
+      heading: group === members[at - 1]?.group ? undefined : (group ?? 'And:'),
     };
   });
-  const initial = offered.flatMap(({ isTicked }, at) => (isTicked ? String(at) : []));
+  const initial = members.flatMap(({ isTicked }, at) => (isTicked ? String(at) : []));
   const ticked = await tick('Which roles do you want?', choices, initial, { warnings });
-  for (const member of team.members) member.isTicked = ticked.includes(String(offered.indexOf(member)));
+  for (const [at, member] of members.entries()) member.isTicked = ticked.includes(String(at));
 }
 
 /** A header, and then one line a role. */
@@ -163,7 +162,8 @@ export async function askTeam({ setup, codex: findCodex }: Session, team: Team):
     const record = (rows.length > 0 ? teamLines(roles) : ['none']).map((line) =>
       paint('dim', clip(line.trimEnd(), innerWidth())),
     );
-    const chosen = await pick('Create these roles? Choose one to change or drop it', choices, cursor, {
+    const chosen = await pick('Create these roles?', choices, cursor, {
+      above: rows.length > 0 ? aside('Choose a role to change or drop it.') : [],
       warnings: [...advice, ...new Set(roles.flatMap(({ notices }) => notices))],
       record: (value) => (value === 'accept' ? record : undefined),
     });

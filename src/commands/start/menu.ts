@@ -7,7 +7,7 @@ import type { Budget } from '../../recommend/policy.ts';
 import { intendedName } from '../../roles/names.ts';
 import type { Call } from '../../ui/call.ts';
 import type { Job } from '../../ui/job.ts';
-import { inSteps, outro, write } from '../../ui/wizard/dialogue.ts';
+import { askThen, outro, write } from '../../ui/wizard/dialogue.ts';
 import { type Choice, confirm, pick, tick } from '../../ui/wizard/prompts.ts';
 import { claudeAgentsIn, openSession, type Session } from '../../ui/wizard/session.ts';
 
@@ -22,32 +22,30 @@ async function check(session: Session): Promise<number> {
   if (!offersFix) outro('Checked.');
   write(`\n${text}\n`);
   if (!offersFix) return exitCode;
-  let mends = true;
-  return inSteps([async () => (mends = await confirm('See what can be mended?', mends))], async () => {
-    if (mends) return carryOut(session, 'doctor', fixJob({}));
-    outro('Nothing was written.');
-    return exitCode;
-  });
+
+  return askThen(
+    () => confirm('See what can be mended?', true),
+    async (mends) => {
+      if (mends) return carryOut(session, 'doctor', fixJob({}));
+      outro('Nothing was written.');
+      return exitCode;
+    },
+  );
 }
 
-async function update(session: Session): Promise<number> {
-  const ways = [
-    { value: 'current', label: 'To what is current', hint: "today's models, checks and templates" },
-    { value: 'budget', label: 'To another budget', hint: 'lighter or heavier models' },
-  ];
-  let way: string | undefined;
-  let budget: Budget | undefined;
-  async function budgetStep() {
-    const { askBudget } = await import('../../ui/wizard/model-questions.ts');
-    const team = KINDS.map((kind) => ({ kind, depth: 'normal' }) as const);
-    const { catalog } = await session.codex();
-    budget =
-      way === 'budget' ? await askBudget(catalog, team, session.setup.place.scope === 'project', budget) : undefined;
-  }
-  return inSteps([async () => (way = await pick('Update to what?', ways, way)), budgetStep], async () => {
-    const { updateJob } = await import('../update/index.ts');
-    return carryOut(session, 'update', updateJob({ names: [], budget }, true));
-  });
+async function update(session: Session, budget?: Budget): Promise<number> {
+  const { updateJob } = await import('../update/index.ts');
+  return carryOut(session, 'update', updateJob({ names: [], budget }, true));
+}
+
+async function changeBudget(session: Session): Promise<number> {
+  const { askBudget } = await import('../../ui/wizard/model-questions.ts');
+  const { catalog } = await session.codex();
+  const team = KINDS.map((kind) => ({ kind, depth: 'normal' }) as const);
+  return askThen(
+    (previous?: Budget) => askBudget(catalog, team, session.setup.place.scope === 'project', previous),
+    (budget) => update(session, budget),
+  );
 }
 
 async function partsIn(setup: Setup): Promise<Choice<SetupPart>[]> {
@@ -72,8 +70,9 @@ async function remove(session: Session): Promise<number> {
   const parts = await partsIn(session.setup);
   const all = { value: 'all', label: 'Everything generated', hint: 'what you wrote by hand stays' };
   const roles = names.map((name) => ({ value: `role ${name}`, label: name }));
-  let ticked: string[] = [];
-  return inSteps([async () => (ticked = await tick('Remove which?', [...roles, ...parts, all], ticked))], async () => {
+  const askWhich = (previous?: string[]) => tick('Remove which?', [...roles, ...parts, all], previous);
+
+  return askThen(askWhich, async (ticked) => {
     if (ticked.length === 0) {
       outro('Nothing was ticked, so nothing was removed.');
       return 0;
@@ -126,7 +125,8 @@ const ACTIONS: MenuEntry[] = [
       return list(session.setup, codex, {});
     },
   },
-  { value: 'update', label: 'Update', hint: 'models, checks and generated text', run: update },
+  { value: 'update', label: 'Update', hint: "to today's models, checks and generated text", run: update },
+  { value: 'budget', label: 'Change the budget', hint: 'lighter or heavier models', run: changeBudget },
   { value: 'remove', label: 'Remove', hint: 'roles, the guard, the skill or the block', run: remove },
   {
     value: 'undo',
@@ -150,9 +150,8 @@ export function runMenu(call: Call, setup: Setup): Promise<number> {
   const choices = ACTIONS.map((action) =>
     action.value === 'from' && claude ? { ...action, hint: `from ${claude}, another repo or a git URL` } : action,
   );
-  let chosen: string | undefined;
-  return inSteps(
-    [async () => (chosen = await pick('What would you like to do?', choices, chosen))],
-    async () => ACTIONS.find(({ value }) => value === chosen)?.run(session) ?? 0,
+  return askThen(
+    (previous?: string) => pick('What would you like to do?', choices, previous),
+    async (chosen) => ACTIONS.find(({ value }) => value === chosen)?.run(session) ?? 0,
   );
 }

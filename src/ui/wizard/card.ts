@@ -5,12 +5,12 @@ import type { Setup } from '../../codex/setup.ts';
 import { Failure } from '../../errors.ts';
 import { isGuardInstalled } from '../../footprint/guard.ts';
 import { guardProblems } from '../../footprint/guard-status.ts';
-import type { StoredRole } from '../../roles/answers.ts';
+import type { Answers, StoredRole } from '../../roles/answers.ts';
 import { SETTING_ROWS, SETTINGS, type SettingName, valuesOf } from '../../roles/settings.ts';
 import { oneLine } from '../../text/words.ts';
-import { clip, padded, paint } from '../layout.ts';
-import { answered, innerWidth, inSteps, type Step, untilAccepted } from './dialogue.ts';
-import { type Choice, hintLines, pick } from './prompts.ts';
+import { clip, paint, table } from '../layout.ts';
+import { answered, askThen, innerWidth, type Step, untilAccepted } from './dialogue.ts';
+import { type Choice, pick } from './prompts.ts';
 import { askName, type Candidate, KIND_HINTS } from './purpose.ts';
 import { type Asking, askSetting, askWhere } from './setting-questions.ts';
 
@@ -20,7 +20,7 @@ const MAIN_SETTINGS: SettingName[] = ['purpose', 'kind', 'model', 'area', 'paths
 const LIMITING_SETTINGS: SettingName[] = ['protect', 'servers', 'allow'];
 const LONGEST_VALUE = 180;
 
-export type ShownRole = StoredRole & { reason?: string; notices: string[] };
+export type ShownRole = StoredRole & { notices: string[] };
 
 export interface Action extends Choice {
   label: string;
@@ -31,7 +31,7 @@ export interface Action extends Choice {
   isLast?: boolean;
 }
 
-interface Card {
+export interface Card {
   question: string;
   setup: Setup;
   codex: Codex;
@@ -39,8 +39,8 @@ interface Card {
   /** The role that the candidate's request makes. */
   specify(): Promise<ShownRole>;
   origin: Asking['origin'];
-  /** Whether this run installs the guard. */
-  plan: { guard: boolean };
+  /** Whether this run installs the guard, and the budget that it goes by. */
+  plan: Pick<Answers, 'guard' | 'budget'>;
   /** The name that the role has on disk, where it exists. */
   storedName?: string;
   /** Further rows of the card. */
@@ -55,24 +55,22 @@ const editsFiles = ({ kind, isReadOnly }: StoredRole): boolean => (kind ? kind =
 export const hasLimits = (role: StoredRole): boolean =>
   role.isReadOnly || role.paths.length > 0 || role.protect.length > 0 || role.servers !== undefined;
 
+const MENDED_BY_INSTALLING = ['guard-outdated', 'guard-broken'];
+
 /** What holds roles to their limits once this run is written. `isWanted` says that installing the guard would help. */
 export function enforcement(setup: Setup, codex: Codex, installsGuard: boolean) {
-  const problems = guardProblems(setup, codex).filter(({ rule }) => rule !== 'guard-edited');
-  const isMendable = ({ rule }: (typeof problems)[number]) => rule === 'guard-outdated' || rule === 'guard-broken';
-  const lasting = problems.find(
-    (problem) => problem.rule !== 'guard-unapproved' && !(installsGuard && isMendable(problem)),
-  );
-  if (lasting?.rule === 'guard-outdated')
-    return { text: 'partly advice: the guard is that of another version', isAdvice: true, isWanted: true };
-  if (lasting) return { text: `advice only. ${lasting.reason}`, isAdvice: true, isWanted: isMendable(lasting) };
+  const advice = (text: string, isWanted: boolean) => ({ text, isAdvice: true, isWanted });
   const isInstalled = isGuardInstalled(setup);
-  if (!isInstalled && !installsGuard) return { text: 'advice only: there is no guard', isAdvice: true, isWanted: true };
-  const isAtWork = isInstalled && problems.length === 0;
-  return {
-    text: `enforced by the guard${isAtWork ? '' : ', once you approve it in Codex'}`,
-    isAdvice: false,
-    isWanted: false,
-  };
+  if (!isInstalled && !installsGuard) return advice('advice only: there is no guard', true);
+
+  const problems = guardProblems(setup, codex).filter(({ rule }) => rule !== 'guard-edited');
+  const passing = ['guard-unapproved', ...(installsGuard ? MENDED_BY_INSTALLING : [])];
+  const lasting = problems.find(({ rule }) => !passing.includes(rule));
+  if (lasting?.rule === 'guard-outdated') return advice('partly advice: the guard is that of another version', true);
+  if (lasting) return advice(`advice only. ${lasting.reason}`, MENDED_BY_INSTALLING.includes(lasting.rule));
+
+  const proviso = isInstalled && problems.length === 0 ? '' : ', once you approve it in Codex';
+  return { text: `enforced by the guard${proviso}`, isAdvice: false, isWanted: false };
 }
 
 const shortList = (values: string[] = []): string => clip(oneLine(values.join(', ')), LONGEST_VALUE);
@@ -184,19 +182,14 @@ function cardRows(card: Card, role: ShownRole): { facts: Action[]; others: Actio
   const hidden = further.filter((name) => !shown.includes(name));
   const others = hidden.map((name) => {
     const { prompt } = SETTINGS[name];
-    return rowOf(name, isSet(name) ? `${prompt}: ${shortList(valuesOf(role, name))}` : prompt);
+    return rowOf(name, isSet(name) ? `${prompt} (now ${shortList(valuesOf(role, name))})` : prompt);
   });
   return { facts, others: [...(card.moreActions?.(role) ?? []), ...others] };
 }
 
 function recordOfCard(facts: Action[]): string[] {
-  const column = Math.max(...facts.map(({ label }) => label.length)) + 2;
-  const isBeside = innerWidth() >= column * 3;
-  const lines = facts.flatMap(({ label, hint = '' }) => {
-    if (!isBeside) return [label, ...hintLines(hint, innerWidth() - 2).map((line) => `  ${line}`)];
-    return hintLines(hint, innerWidth() - column).map((line, at) => padded(at === 0 ? label : '', column) + line);
-  });
-  return lines.map((line) => paint('dim', line));
+  const rows = facts.flatMap(({ label, hint = '' }) => [hint].flat().map((line, at) => [at === 0 ? label : '', line]));
+  return table([], rows, innerWidth()).map((line) => paint('dim', line));
 }
 
 const ACCEPT = { value: ' accept', label: 'Looks good' };
@@ -234,9 +227,10 @@ export async function askCard(card: Card): Promise<ShownRole> {
   }
 
   function askOthers(others: Action[]): Promise<void> {
-    let chosen: string | undefined;
-    const choose = async () => (chosen = await pick('Which setting?', others.map(asChoice), chosen));
-    return inSteps([choose], () => carryOut(others.find(({ value }) => value === chosen) as Action));
+    return askThen(
+      (previous?: string) => pick('Which setting?', others.map(asChoice), previous),
+      (chosen) => carryOut(others.find(({ value }) => value === chosen) as Action),
+    );
   }
 
   await untilAccepted(async () => {

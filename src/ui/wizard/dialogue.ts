@@ -59,8 +59,11 @@ export function show(lines: string[], title?: string): void {
   if (all.length > 0) write([guide(), ...all].join('\n'));
 }
 
+/** The warnings that have stood whole under a question, and need not be said again. */
+export const seenWarnings = new Set<string>();
+
 export function warn(notices: string[]): void {
-  for (const notice of notices) {
+  for (const notice of notices.filter((own) => !seenWarnings.has(own))) {
     const [first, ...rest] = wrap(notice, innerWidth());
     write([guide(), `${paint('yellow', S_WARN)}  ${first}`, ...rest.map(guide)].join('\n'));
   }
@@ -110,6 +113,15 @@ export async function inSteps<Result>(steps: Step[], last: () => Promise<Result>
       at = previous.at - 1;
     }
   }
+}
+
+/** Asks one question, and goes on with its answer. Esc from there asks again, starting from that answer. */
+export function askThen<Answer, Result>(
+  ask: (previous?: Answer) => Promise<Answer>,
+  next: (answer: Answer) => Promise<Result>,
+): Promise<Result> {
+  let answer: Answer;
+  return inSteps([async () => (answer = await ask(answer))], () => next(answer));
 }
 
 /**

@@ -2,7 +2,7 @@ import { type Catalog, listedModels, traitsOf } from '../../codex/catalog.ts';
 import { defaultBudget, pinFor } from '../../recommend/models.ts';
 import { BUDGETS, type Budget, EFFORTS, POLICY } from '../../recommend/policy.ts';
 import type { PurposeReading } from '../../recommend/purpose/index.ts';
-import { inSteps } from './dialogue.ts';
+import { askThen } from './dialogue.ts';
 import { aside, type Choice, pick } from './prompts.ts';
 import { lineOrNothing, type } from './text-prompt.ts';
 
@@ -25,9 +25,10 @@ export async function pickOrUnset(
 export function askModel(question: string, catalog: Catalog, current: string | undefined, unsetLabel?: string) {
   const slugs = [...new Set([...listedModels(catalog).map(({ slug }) => slug), ...(current ? [current] : [])])];
   const choices = [...slugs.map((value) => ({ value })), { value: OTHER, label: 'Type another name' }];
-  let chosen = current;
-  return inSteps([async () => (chosen = await pickOrUnset(question, choices, chosen, unsetLabel))], async () =>
-    chosen === OTHER ? (await type("The model's name", { problem: lineOrNothing })) || current : chosen,
+  return askThen<string | undefined, string | undefined>(
+    (previous = current) => pickOrUnset(question, choices, previous, unsetLabel),
+    async (chosen) =>
+      chosen === OTHER ? (await type("The model's name", { problem: lineOrNothing })) || current : chosen,
   );
 }
 

@@ -10,7 +10,7 @@ import {
   S_STEP_ACTIVE,
 } from '@clack/prompts';
 import { clip, inline, padded, paint, rowsTaken, screenHeight, widthOf, wrap } from '../layout.ts';
-import { answered, Back, canGoBack, erase, guide, innerWidth, stop } from './dialogue.ts';
+import { answered, Back, canGoBack, erase, guide, innerWidth, seenWarnings, stop } from './dialogue.ts';
 import { ESCAPE, INTERRUPT, listen } from './keyboard.ts';
 
 export interface Choice<Value extends string = string> {
@@ -101,7 +101,7 @@ function windowed(items: string[][], cursor: number, height: number): string[] {
   return [more('↑', from), ...items.slice(from, to).flat(), more('↓', items.length - to)];
 }
 
-export const hintLines = (hint: string | string[], width: number): string[] =>
+const hintLines = (hint: string | string[], width: number): string[] =>
   typeof hint === 'string' ? wrap(hint, width) : hint.map((item) => clip(inline(item), width));
 
 /** A radio button, or a box where `ticked` is given. */
@@ -115,26 +115,26 @@ function markerOf({ value }: Choice, isActive: boolean, ticked?: string[]): stri
 
 /** Labels and hints wrap where the whole list then fits. Otherwise each is cut to its row, except under the cursor. */
 export function listLines(choices: Choice[], cursor: number, height: number, ticked?: string[]): string[] {
-  const markerWidth = ticked ? 4 : 2;
-  const width = innerWidth() - markerWidth;
+  const indent = ' '.repeat(ticked ? 4 : 2);
+  const width = innerWidth() - indent.length;
   const widest = Math.max(0, ...choices.filter(({ hint }) => hint).map((choice) => widthOf(labelOf(choice))));
-  const column = Math.max(0, Math.min(widest + 2, width - NARROWEST_HINT));
+  const column = width - widest - 2 >= NARROWEST_HINT ? widest + 2 : 0;
   const room = width - column;
 
   function linesOf(choice: Choice, isActive: boolean, mostLines: number): string[] {
-    const [label = '', ...restOfLabel] = atMost(wrap(labelOf(choice), width), mostLines, width);
-    const hints = choice.hint ? atMost(hintLines(choice.hint, room), mostLines, room) : [];
-    const fitsBeside = restOfLabel.length === 0 && widthOf(label) + 2 <= column;
-    const beside = fitsBeside ? hints.shift() : undefined;
+    const labels = atMost(wrap(labelOf(choice), width), mostLines, width);
+    // A hint that is cut to a word or two says nothing.
+    const hint = isActive || room >= NARROWEST_HINT ? choice.hint : undefined;
+    const hints = hint ? atMost(hintLines(hint, room), mostLines, room) : [];
 
-    const asLabel = (line: string) => (isActive ? paint('cyan', line) : line);
-    const asHint = (line: string) => (isActive ? line : paint('dim', line));
-    const first = beside ? padded(asLabel(label), column) + asHint(beside) : asLabel(label);
+    const [label = '', ...restOfLabel] = labels.map((line) => (isActive ? paint('cyan', line) : line));
+    const below = hints.map((line) => (isActive ? line : paint('dim', line)));
+    const beside = column > 0 ? below.shift() : undefined;
     return [
       ...(choice.heading === undefined ? [] : [paint('dim', clip(inline(choice.heading), innerWidth()))]),
-      `${markerOf(choice, isActive, ticked)} ${first}`,
-      ...restOfLabel.map((line) => ' '.repeat(markerWidth) + asLabel(line)),
-      ...hints.map((line) => ' '.repeat(markerWidth + column) + asHint(line)),
+      `${markerOf(choice, isActive, ticked)} ${beside ? padded(label, column) + beside : label}`,
+      ...restOfLabel.map((line) => indent + line),
+      ...below.map((line) => indent + ' '.repeat(column) + line),
     ];
   }
 
@@ -154,18 +154,16 @@ interface ListOptions {
 const FEWEST_LIST_ROWS = 7;
 
 /** Warnings and the lines above give way where the list would have too little room. */
-function listBody(
-  question: string,
-  { above = [], warnings = [] }: ListOptions,
-  choices: Choice[],
-  list: (height: number) => string[],
-) {
-  const width = innerWidth();
-  const spare = Math.max(0, bodyHeight(question) - Math.min(choices.length, FEWEST_LIST_ROWS));
-  const below = warnings.flatMap((warning) => wrap(warning, width, '! ')).slice(0, spare);
+function listBody(question: string, { above = [], warnings = [] }: ListOptions, list: (height: number) => string[]) {
+  const height = bodyHeight(question);
+  const spare = Math.max(0, height - Math.min(list(Number.POSITIVE_INFINITY).length, FEWEST_LIST_ROWS));
+  const warned = warnings.flatMap((warning) => wrap(warning, innerWidth(), '! '));
+  if (warned.length <= spare) for (const warning of warnings) seenWarnings.add(warning);
+
+  const below = warned.slice(0, spare).map((line) => paint('yellow', line));
   const top = above.slice(0, spare - below.length);
-  const rows = list(bodyHeight(question) - top.length - below.length);
-  return [...top, ...rows, ...below.map((line) => paint('yellow', line))];
+  if (top.length > 0 && top.length < above.length) top.splice(-1, 1, paint('dim', '…'));
+  return [...top, ...list(height - top.length - below.length), ...below];
 }
 
 export const recordOf = (answer: string): string[] =>
@@ -193,7 +191,7 @@ export async function pick<Value extends string>(
     return prompt;
   };
   const draw = ({ cursor }: SelectPrompt<Choice<Value>>) => {
-    const body = listBody(question, options, choices, (height) => listLines(choices, cursor, height));
+    const body = listBody(question, options, (height) => listLines(choices, cursor, height));
     return frame(question, body, ['↑↓ move', 'Enter choose']);
   };
   const value = (await converse(create, draw)).value as Value;
@@ -212,7 +210,7 @@ export async function tick<Value extends string>(
   const { value: ticked = [] } = await converse(
     (wiring) => new MultiSelectPrompt({ ...wiring, options: choices, initialValues }),
     ({ cursor, value = [] }) => {
-      const body = listBody(question, options, choices, (height) => listLines(choices, cursor, height, value));
+      const body = listBody(question, options, (height) => listLines(choices, cursor, height, value));
       return frame(question, body, ['↑↓ move', 'Space tick', 'Enter go on']);
     },
   );

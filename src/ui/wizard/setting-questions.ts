@@ -12,7 +12,7 @@ import { serversOf, tidyRequest } from '../../roles/request.ts';
 import { SETTINGS, type Setting, type SettingName, settingsFrom, valuesOf } from '../../roles/settings.ts';
 import { someOf } from '../../text/words.ts';
 import { sourceOfCheck } from '../survey.ts';
-import { inSteps } from './dialogue.ts';
+import { askThen, inSteps } from './dialogue.ts';
 import { askModel, effortChoices, pickOrUnset } from './model-questions.ts';
 import { aside, pick, tick } from './prompts.ts';
 import { askKind, type Candidate, doubtSteps, purposeStep } from './purpose.ts';
@@ -159,15 +159,16 @@ const PLACES = [
   { value: 'area', label: 'Mainly in some paths', hint: 'advice, which also picks its checks' },
   { value: 'paths', label: 'Only in some paths', hint: 'a limit: it may change nothing else' },
 ] as const;
+type Place = (typeof PLACES)[number]['value'];
 
 /** Where a worker works. The same paths can be turned from an area into a limit, and back. */
 export function askWhere(asking: Asking): Promise<void> {
   const { role } = asking;
   const [area, paths] = [valuesOf(role, 'area') ?? [], role.paths];
-  let place: (typeof PLACES)[number]['value'] = paths.length > 0 ? 'paths' : area.length > 0 ? 'area' : 'anywhere';
-  const askPlace = async () => (place = await pick('Where does it work?', [...PLACES], place));
+  const initial = paths.length > 0 ? 'paths' : area.length > 0 ? 'area' : 'anywhere';
+  const askPlace = (previous: Place = initial) => pick('Where does it work?', [...PLACES], previous);
 
-  return inSteps([askPlace], async () => {
+  return askThen(askPlace, async (place) => {
     const current = paths.length > 0 ? paths : area;
     const offered = { ...asking, role: { ...role, area: current, paths: current } };
     const typed = place === 'anywhere' ? [] : ((await askTyped(place, offered)) ?? []);

@@ -4,7 +4,7 @@ import { printable } from '../../text/encode.ts';
 import { count } from '../../text/words.ts';
 import { lineProblem } from '../call.ts';
 import { clip, inline, paint, wrap } from '../layout.ts';
-import { answered, innerWidth, inSteps } from './dialogue.ts';
+import { answered, askThen, innerWidth } from './dialogue.ts';
 import { bodyHeight, type Choice, converse, frame, listLines, recordOf, tick, type Wiring } from './prompts.ts';
 
 // Node's line editor holds one line, so line breaks and tabs are kept in it as characters that no text has.
@@ -48,14 +48,13 @@ function textLines({ userInput, cursor }: Editor, height: number): string[] {
 }
 
 interface TextOptions {
-  /** Stands in the field, to be edited. */
+  /** Stands in the field, to be edited, unless it is one of the offers. */
   initial?: string;
   /** Shown while the field is empty. */
   placeholder?: string;
   above?: string[];
   /** Answers to choose with the arrow keys while the field is empty. The value of the chosen one is the answer. */
   offers?: Choice[];
-  initialOffer?: string;
   /** Why the last answer did not work. */
   warning?: string;
   problem?(text: string): string | undefined;
@@ -68,8 +67,9 @@ export async function type(question: string, options: TextOptions = {}): Promise
 
   function create(wiring: Wiring): Editor {
     const validate = (): string | undefined => problem?.(answerOf(editor));
-    const editor = new Editor({ ...wiring, initialUserInput: toLine(initial), validate });
-    editor.offerAt = offers.findIndex(({ value }) => value === options.initialOffer);
+    const offerAt = offers.findIndex(({ value }) => value === initial);
+    const editor = new Editor({ ...wiring, initialUserInput: offerAt < 0 ? toLine(initial) : '', validate });
+    editor.offerAt = offerAt;
     editor.on('cursor', (key) => {
       const move = key === 'down' ? 1 : key === 'up' ? -1 : 0;
       const places = offers.length + 1;
@@ -118,20 +118,23 @@ export function lineOrNothing(text: string): string | undefined {
 
 const ANOTHER = ' another';
 
+const linesIn = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
+
+async function typeCommands(question: string): Promise<string[]> {
+  const problem = (text: string) => linesIn(text).map(lineOrNothing).find(Boolean);
+  return linesIn(await type(question, { placeholder: 'for example: cd api && make test', problem }));
+}
+
 /** A list of commands, which may hold commas: the known ones are ticked, and others typed, one a line. */
 export function askLines(question: string, known: Choice[], current: string[]): Promise<string[]> {
+  if (known.length === 0) return typeCommands(question);
+
   const choices = [...known, { value: ANOTHER, label: 'Type another' }];
-  let ticked = known.length > 0 ? current : [ANOTHER];
-  const askKnown = async () => {
-    if (known.length > 0) ticked = await tick(question, choices, ticked);
-  };
-  const linesIn = (text: string) => text.split('\n').flatMap((line) => line.trim() || []);
-  return inSteps([askKnown], async () => {
-    if (!ticked.includes(ANOTHER)) return ticked;
-    const typed = await type(known.length > 0 ? 'The command' : question, {
-      placeholder: 'for example: cd api && make test',
-      problem: (text) => linesIn(text).map(lineOrNothing).find(Boolean),
-    });
-    return [...new Set([...ticked.filter((line) => line !== ANOTHER), ...linesIn(typed)])];
-  });
+  return askThen(
+    (previous: string[] = current) => tick(question, choices, previous),
+    async (ticked) => {
+      const typed = ticked.includes(ANOTHER) ? await typeCommands('The command') : [];
+      return [...new Set([...ticked.filter((line) => line !== ANOTHER), ...typed])];
+    },
+  );
 }
