@@ -95,20 +95,11 @@ function summedText({ version, opener, before, after }: Stamp): string | undefin
   return unlessProblem(() => contentOf(text));
 }
 
-function withSum(text: string, version: number): string {
-  const stamp = findStamp(text);
-  if (!stamp) return text;
-  const summed = summedText({ ...stamp, version });
-  return `${stamp.before}${MARK} v${version} ${summed === undefined ? 0 : writtenSum(summed)}${stamp.after}`;
-}
-
 /** Vouches for the text as it is. */
-export const stamped = (text: string, version = 2): string => withSum(text, version);
-
-/** Marks a role as ours in today's format, and as edited. */
-export function unvouched(text: string): string {
+export function stamped(text: string, version = 2): string {
   const stamp = findStamp(text);
-  return stamp ? `${stamp.before}${MARK} v${ROLE_FORMAT} 0${stamp.after}` : text;
+  const summed = stamp && summedText({ ...stamp, version });
+  return withStamp(text, `v${version} ${summed === undefined ? 0 : writtenSum(summed)}`);
 }
 
 /** Two unedited texts with the same stamp say the same. */
@@ -116,6 +107,17 @@ export function stampOf(text: string): string | undefined {
   const stamp = findStamp(text);
   return stamp && `v${stamp.version} ${stamp.sum}`;
 }
+
+function withStamp(text: string, words: string | undefined): string {
+  const stamp = findStamp(text);
+  return stamp ? `${stamp.before}${MARK} ${words}${stamp.after}` : text;
+}
+
+/** Marks a role as ours in today's format, and as edited. */
+export const unvouched = (text: string): string => withStamp(text, `v${ROLE_FORMAT} 0`);
+
+/** Marks a text as `original` with somebody's edits. */
+export const withStampOf = (original: string, text: string): string => withStamp(text, stampOf(original));
 
 export const stampVersion = (text: string): number | undefined => findStamp(text)?.version;
 
@@ -129,4 +131,4 @@ export function isUnedited(text: string): boolean {
 
 /** For a change of our own to a stamped file: one that was unedited stays so, and one that was edited stays so. */
 export const keepingStamp = (before: string, after: string): string =>
-  isUnedited(before) ? withSum(after, stampVersion(before) ?? 2) : after;
+  isUnedited(before) ? stamped(after, stampVersion(before)) : after;

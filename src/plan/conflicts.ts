@@ -19,9 +19,12 @@ import { guardFileOf } from '../footprint/guard.ts';
 import { findOurSkills, type RegionKind, skillFilesIn } from '../footprint/index.ts';
 import { findChecksParagraph } from '../footprint/skill-checks.ts';
 import { findConflicts } from '../footprint/unread.ts';
-import { historyOf } from '../repo/git.ts';
+import { historyOf } from '../roles/history.ts';
+import { openRole } from '../roles/revise.ts';
 import { settledRole } from '../roles/settle.ts';
 import { showPath } from '../text/paths.ts';
+import { isEditable, writeRevision } from './edit.ts';
+import type { Planning } from './plan.ts';
 import { renderRegion, withRoleListsOf } from './region-text.ts';
 
 function bothSides(text: string): [ours: string, theirs: string] {
@@ -83,8 +86,8 @@ function settleConfig(text: string, file: string): string {
   return Number(ownRoom.value) >= Number(otherRoom.value) ? sides[0] : sides[1];
 }
 
-const settleRole = ({ files, place }: Setup, text: string, file: string): string =>
-  settledRole(...bothSides(text), historyOf(place, files.locate(file).real).textAt(':1')) ?? text;
+const settleRole = (setup: Setup, text: string, file: string): string =>
+  settledRole(...bothSides(text), historyOf(setup, file).textAt(':1')) ?? text;
 
 /** The block now holds the roles of both branches, and neither's limit allows for all. */
 function makeRoomForMergedBlock(setup: Setup, draft: Draft): void {
@@ -142,4 +145,22 @@ export function settleConflicts(onDisk: Setup, draft: Draft): Settling {
 
   if (settled.length > 0 && left.length === 0) makeRoomForMergedBlock(setup, draft);
   return { setup: readSetup(draft.copy(), place), left, notices };
+}
+
+/** Starts the planning from the settled files. A settled role has one branch's text until it is revised. */
+export async function settleMerge(planning: Planning): Promise<void> {
+  const { draft } = planning;
+  const { setup, left, notices } = settleConflicts(planning.setup, draft);
+  planning.setup = setup;
+  for (const { message } of left) planning.unfinished.add(message);
+  for (const notice of notices) planning.notices.add(notice);
+
+  const settled = targetDefinitions(setup).filter(
+    (role) => isEditable(role) && draft.touched.includes(role.file ?? ''),
+  );
+  for (const definition of settled) {
+    const opened = await openRole(setup, definition);
+    await writeRevision(planning, opened, opened.role);
+  }
+  if (settled.length > 0) planning.setup = readSetup(draft.copy(), setup.place);
 }

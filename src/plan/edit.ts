@@ -10,7 +10,6 @@ import { isUnedited, stampVersion } from '../edit/stamp.ts';
 import { editToml } from '../edit/toml.ts';
 import { outlineToml } from '../edit/toml-outline.ts';
 import { Failure } from '../errors.ts';
-import { historyOf } from '../repo/git.ts';
 import type { StoredRole } from '../roles/answers.ts';
 import { targetFolder } from '../roles/checks.ts';
 import { editedRole, type RoleEdit } from '../roles/edit.ts';
@@ -72,8 +71,7 @@ async function ownership(planning: Planning, { definition, role, record }: Opene
   if (record.size === 0) return { record, isUntouched: false };
 
   const { afterMerges } = await import('../roles/merged.ts');
-  const { files, place } = planning.setup;
-  return afterMerges(historyOf(place, files.locate(sourceOf(definition)).real), text, record);
+  return afterMerges(planning.setup, definition, record);
 }
 
 /** Gives the role's file the answers of `next`. False where that changes nothing. */

@@ -14,8 +14,8 @@ import { scriptState } from '../footprint/guard-status.ts';
 import { unenforcedRules } from '../footprint/protect.ts';
 import { quoted } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
-import { appendEntry, guardHooks, mayReplace, tomlPairs, tomlValue, writeScript } from './guard.ts';
-import { mayRemove, type Planning } from './plan.ts';
+import { appendEntry, guardHooks, tomlPairs, tomlValue, writeScript } from './guard.ts';
+import { mayRemove, mayReplace, type Planning } from './plan.ts';
 
 const HOOKS_MOVE = 'Your hooks below the guard move up a place, so Codex will ask you to approve them again.';
 const APPROVE_AGAIN =

@@ -18,18 +18,11 @@ import {
 } from '../footprint/guard.ts';
 import { answersHook, scriptState } from '../footprint/guard-status.ts';
 import { formattingOf } from '../repo/survey.ts';
-import { command } from '../text/command.ts';
 import { quoted } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
-import type { Planning } from './plan.ts';
+import { mayReplace, type Planning } from './plan.ts';
 
 export const guardHooks = ({ draft, setup }: Planning): GuardHook[] => findGuardHooks(draft, setup.place.codexFolder);
-export function mayReplace({ consents, notices }: Planning, what: string): boolean {
-  if (consents.allows(`${what} has been edited by hand. Replace it?`)) return true;
-  notices.add(`${what} has been edited by hand, so it is kept. Replace it with ${command('update --force')}.`);
-  return false;
-}
-
 /** False where the script that stays is one that today's hook cannot work with. */
 export function writeScript(planning: Planning): boolean {
   const { setup, draft } = planning;

@@ -11,6 +11,7 @@ import { Failure } from '../errors.ts';
 import { findOurSkills, findTextLinks } from '../footprint/index.ts';
 import { type FilePart, findConflicts, readProblem, unreadFilesOf } from '../footprint/unread.ts';
 import type { RoleSummary } from '../roles/notes.ts';
+import { command } from '../text/command.ts';
 import { isInside, showPath } from '../text/paths.ts';
 
 /** All that a command will do, as a value. The preview, the diff, the JSON, the write and its undo come from it. */
@@ -89,6 +90,12 @@ export function mayRemove({ consents, notices }: Planning, what: string, isEdite
   return false;
 }
 
+export function mayReplace({ consents, notices }: Planning, what: string): boolean {
+  if (consents.allows(`${what} has been edited by hand. Replace it?`)) return true;
+  notices.add(`${what} has been edited by hand, so it is kept. Replace it with ${command('update --force')}.`);
+  return false;
+}
+
 /** A cloned repo must not aim our writes elsewhere, nor at git's own folder, which can name programs to run. */
 function checkStaysInside({ setup: { place }, consents }: Planning, changes: Change[]): void {
   if (place.scope === 'personal') return;
@@ -127,16 +134,12 @@ export async function startPlanning(onDisk: Setup, codex: Codex, consents: Conse
   requireCheckedOut(onDisk, [configFileOf(onDisk.place)]);
   const draft = new Draft(onDisk.files);
   // A draft follows the links that git has checked out as text, and the disk does not.
-  const start = findTextLinks(onDisk).length > 0 ? readSetup(draft.copy(), onDisk.place) : onDisk;
-  const { setup, left, notices } = needsSettling(start)
-    ? (await import('./conflicts.ts')).settleConflicts(start, draft)
-    : { setup: start, left: [], notices: [] };
+  const setup = findTextLinks(onDisk).length > 0 ? readSetup(draft.copy(), onDisk.place) : onDisk;
+  const planning: Planning = { setup, codex, consents, draft, notices: new Set(), unfinished: new Set() };
+  if (needsSettling(setup)) await (await import('./conflicts.ts')).settleMerge(planning);
+  if (planning.unfinished.size === 0) return planning;
 
-  const unfinished = new Set(left.map(({ message }) => message));
-  const planning = { setup, codex, consents, draft, notices: new Set(notices), unfinished };
-  if (left.length === 0) return planning;
-
-  unfinished.add('Nothing else is done while a conflict is left. Run this again when it is settled.');
+  planning.unfinished.add('Nothing else is done while a conflict is left. Run this again when it is settled.');
   throw new StillInConflict(finishPlan(planning, []));
 }
 

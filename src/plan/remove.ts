@@ -21,6 +21,7 @@ import { intendedName, namedDefinitions } from '../roles/names.ts';
 import { kindOf, notedTraits, notesIn, type RoleSummary } from '../roles/notes.ts';
 import { summaryOf } from '../roles/read.ts';
 import { showPath } from '../text/paths.ts';
+import { someOf } from '../text/words.ts';
 import { fitDocLimit } from './doc-limit.ts';
 import { removeGuard } from './guard-upkeep.ts';
 import { mayRemove, type Planning } from './plan.ts';
@@ -98,11 +99,20 @@ function removeBlock(planning: Planning): boolean {
   return kept.length === 0;
 }
 
+/** Naming a role is consent to delete it, but its owner may have forgotten what they wrote there. */
+function noteLostWords(planning: Planning, definitions: Definition[]): void {
+  const isGone = ({ file }: Definition) => file !== undefined && planning.draft.locate(file).type === 'missing';
+  const byHand = definitions.filter((role) => isGone(role) && !isUntouchedRole(planning, role));
+  const files = byHand.map((role) => showPath(sourceOf(role)));
+  if (files.length > 0) planning.notices.add(`What was written by hand in ${someOf(files)} is deleted too.`);
+}
+
 /** Takes out the named roles and parts, and what we wrote about them. */
 export function planRemove(planning: Planning, names: string[], parts: readonly SetupPart[] = []): RoleSummary[] {
   requireReadableConfigs(planning.setup);
   const definitions = namedDefinitions(planning.setup, names);
   removeDefinitions(planning, definitions);
+  noteLostWords(planning, definitions);
   if (parts.includes('guard')) removeGuard(planning);
   if (parts.includes('skill')) removeSkill(planning);
   if (parts.includes('agents-md')) removeBlock(planning);

@@ -1,15 +1,13 @@
 // Questions that only git can answer. A repo's config can name programs to run, so none needs a filter or a diff, and
 // the program that watches the index is switched off.
 
-import { relative } from 'node:path';
 import { pathOutsideProject } from '../codex/install.ts';
 import type { Place } from '../codex/place.ts';
-import { withSlashes } from '../text/paths.ts';
 
 const TIME_LIMIT_MS = 5000;
 
 /** The lines of git's answer. Nothing where there is no repo, no git, or no answer. */
-function askGit(place: Place, args: string[], input = ''): string[] | undefined {
+export function askGit(place: Place, args: string[], input = ''): string[] | undefined {
   if (!place.gitRoot) return undefined;
 
   const env = {
@@ -38,17 +36,3 @@ export function missingObjects(place: Place, names: string[]): string[] | undefi
 
 export const remoteUrls = (place: Place): string[] =>
   (askGit(place, ['remote', '--verbose']) ?? []).flatMap((line) => /\t(.+) \(fetch\)/.exec(line)?.[1] ?? []);
-
-/** Earlier versions of a file, with line feeds. */
-export function historyOf(place: Place, file: string) {
-  const path = withSlashes(relative(place.gitRoot ?? '', file));
-  const lastMerge = ['--literal-pathspecs', 'rev-list', '-1', '--merges', '--parents', '--remove-empty'];
-  return {
-    /** In a conflict, the revision `:1` is the base, and `:2` and `:3` are the two sides. */
-    textAt: (revision: string) => askGit(place, ['cat-file', 'blob', `${revision}:${path}`])?.join('\n'),
-    /** The last merge up to `revision` that joined two versions of the file, and then its parents. */
-    lastMerge: (revision: string) => askGit(place, [...lastMerge, revision, '--', path])?.[0]?.split(' ') ?? [],
-  };
-}
-
-export type FileHistory = ReturnType<typeof historyOf>;

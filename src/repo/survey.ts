@@ -15,7 +15,7 @@ import { FOLDER_GUIDES, followed, type InstructionFile, instructionsIn } from '.
 import { CheckReach } from './checks/reach.ts';
 import { RUNNERS, TASKFILES } from './checks/runners.ts';
 import { type Check, type CheckAudience, isAllInstructed, Selector } from './checks/select.ts';
-import { isFit, isGuide, StatedChecks } from './checks/stated.ts';
+import { isGuide, StatedChecks } from './checks/stated.ts';
 import { type Tool, toolOf } from './checks/tools.ts';
 import { findCodeAreas } from './code-areas.ts';
 import { type Formatting, findFormatting } from './formatter.ts';
@@ -205,11 +205,6 @@ export class Survey {
     const path = resolveIn(this.target, folder);
     const hidesIt = (file: string) => isWithin(homeOf(resolveIn(this.target, file)), path);
     return isGone(this.follower, command, path) && !this.unreadable().some(hidesIt);
-  }
-
-  /** Whether a role could run this command as it is. */
-  isFitCheck({ command, folder }: Runnable): boolean {
-    return isFit(this.follower.follow(command, resolveIn(this.target, folder)));
   }
 
   /** Whether the checks that run in this folder may rest on that file. */

@@ -1,8 +1,10 @@
+import { type Definition, sourceOf } from '../codex/roles.ts';
+import type { Setup } from '../codex/setup.ts';
 import { parseToml } from '../disk/toml.ts';
 import { type LineRecord, lineSum } from '../edit/line-sums.ts';
 import { isUnedited, stampVersion } from '../edit/stamp.ts';
 import { quietly } from '../errors.ts';
-import type { FileHistory } from '../repo/git.ts';
+import { type FileHistory, historyOf } from './history.ts';
 import { idOf, mergeRecords, spellRecord, sumsIn } from './ids.ts';
 import { LINES, notesIn, recordsIn, valuesAt } from './notes.ts';
 
@@ -65,18 +67,20 @@ function knownAt(history: FileHistory, text: string, revision: string, depth: nu
   const own = asItSays(text);
   if (own.isUntouched || depth >= MOST_MERGES) return own;
 
-  const [merge, ...parents] = history.lastMerge(revision);
+  const [merge, ...parents] = history.lastJoin(revision);
   const merged = merge && history.textAt(merge);
   if (!merged || noteOf(merged) !== noteOf(text)) return own;
   const known = joining(history, merged, parents, depth) ?? own;
   return { ...known, isUntouched: known.isUntouched && merged === text.replaceAll('\r', '') };
 }
 
-/** What the merge under way, or else the last one, tells of a role's `text`, which was opened with the `record`. */
-export function afterMerges(history: FileHistory, text: string, record: LineRecord): Known {
+/** What the merge under way, or else the last one, tells of a role that was opened with the `record`. */
+export function afterMerges(setup: Setup, definition: Definition, record: LineRecord): Known {
+  const { text } = definition;
+  const history = historyOf(setup, sourceOf(definition));
   const known =
     joining(history, text, [':2', ':3'], 0) ??
-    joining(history, text, ['HEAD', 'MERGE_HEAD'], 0) ??
+    joining(history, text, ['HEAD', history.incoming()], 0) ??
     knownAt(history, text, 'HEAD', 0);
   const isAsStored = spellRecord(asItSays(text).record) === spellRecord(record);
   return isAsStored ? known : { ...known, record };

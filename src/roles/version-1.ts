@@ -8,7 +8,7 @@ import { readCodeSpans } from '../text/encode.ts';
 import { isInside } from '../text/paths.ts';
 import { oneLine, shorten } from '../text/words.ts';
 import type { StoredRole } from './answers.ts';
-import { repoChecks, surveyOf } from './checks.ts';
+import { repoChecks } from './checks.ts';
 import { descriptionOf, instructionsOf } from './ids.ts';
 import { readRole } from './read.ts';
 
@@ -27,95 +27,51 @@ const HEADINGS: Partial<Record<Focus, string>> = {
   infrastructure: 'CI and infrastructure',
 };
 
-const TASK = 'tests?|unit|lint|eslint|check|tsc|clippy|vet|types?|typecheck';
-const VARIANT = 'unit|tests?|js|eslint|types|lint|ci|check|run|once';
-const SCRIPT = `(?:(?:ci|check):)?(?:${TASK}|(?:format|fmt)(?=[:-]check))(?:[:-](?:${VARIANT}))*`;
-const RUNNER = '(?:npm|pnpm|yarn|bun)';
-const PYTHON_LINTER = 'ruff check(?: --no-fix)?|flake8|mypy|(?:based)?pyright|ty check';
-
-/** Version 1 put its checks together from these words alone, so any other command came from the user. */
-const FOUND_CHECK = new RegExp(
-  `^(?:${[
-    String.raw`${RUNNER}(?: run)? ${SCRIPT}(?: --)?(?: --[\w=-]+)?`,
-    `make (?:${SCRIPT}|mypy)`,
-    'cargo (?:test|clippy)(?: --workspace)?',
-    String.raw`go (?:test|vet) \./\.\.\.|golangci-lint run`,
-    '(?:[./]+)?(?:gradlew?|mvnw?) (?:check|test)',
-    String.raw`(?:\w+ run )?(?:pytest|python manage\.py test|tox|${PYTHON_LINTER})(?: \.)?`,
-  ].join('|')})$`,
-);
-const BUILD_SCRIPT = '(?:(?:ci|check):)?build(?:[:-](?:ci|check|run|once))?';
-/** It named a build only where it found nothing better. */
-const FOUND_BUILD = new RegExp(`^(?:make (?:build|all)|${RUNNER} run ${BUILD_SCRIPT})$`);
-
 const CHECK_WORDS = '(?:run the checks that cover your change|settle a point, you may run)';
 const CHECK_LINE = new RegExp(`${CHECK_WORDS}(?: \\(in \`[^\`]+\`\\))?: (.*)`);
 
 const NO_CHECKS = 'that the change is unchecked.';
 
-/** The found checks came first, and then what the user allowed. */
-export function foundAmong(commands: string[]): string[] {
-  const end = commands.findIndex(
-    (command, index) => !FOUND_CHECK.test(command) && !(index === 0 && FOUND_BUILD.test(command)),
-  );
-  return end < 0 ? commands : commands.slice(0, end);
-}
-
 const SKILL_LINE = /^This repository's checks(?: \(in `[^`]+`\))?: (.*)/m;
 
-/** The commands that one of the set-up's version 1 files names. */
-interface Witness {
-  text: string;
-  commands: string[];
-  /** Whether nobody can have changed them: the file is unedited, or they are its notes. */
-  isSure: boolean;
-  isSkill?: boolean;
-}
-
-function witnessesIn(setup: Setup, exceptText: string): Witness[] {
-  const roles = targetDefinitions(setup).map((definition): Witness => {
-    const { text } = definition;
-    const { allow, isReadOnly } = readRole(definition);
-    const named = readCodeSpans(CHECK_LINE.exec(instructionsOf(definition))?.[1] ?? '');
-    return { text, commands: foundAmong(isReadOnly ? (allow ?? []) : named), isSure: isReadOnly || isUnedited(text) };
-  });
-  const skills = readSkills(setup.files, setup.place)
-    .filter(({ file }) => isInside(skillsFolderOf(setup.place), file))
-    .map(({ text }): Witness => {
-      const commands = readCodeSpans(SKILL_LINE.exec(text)?.[1] ?? '');
-      return { text, commands, isSure: isUnedited(text), isSkill: true };
-    });
-  return [...skills, ...roles].filter(({ text }) => text !== exceptText && stampVersion(text) === 1);
-}
+const commandsIn = (line: RegExp, text: string): string[] => readCodeSpans(line.exec(text)?.[1] ?? '');
 
 /**
- * Version 1 wrote found checks and allowed commands in one list. A command counts as found only where the repo has that
- * check today, or another file names it too. The skill never had an allowed one, so an unedited skill decides.
+ * Version 1 wrote the checks that it found into each file, and a role's allowed commands into the same list. So the
+ * found ones are those that all the other files name, of the files in which nobody can have changed them.
  */
-async function foundChecks(setup: Setup, text: string, commands: string[]): Promise<string[]> {
-  const witnesses = witnessesIn(setup, text);
-  const skill = witnesses.find(({ isSkill, isSure }) => isSkill && isSure);
-  const named = (skill ? [skill] : witnesses).flatMap((own) => own.commands);
-  const known = [...(await repoChecks(setup)).checks, ...named];
+function checksElsewhere(setup: Setup, ownText: string): string[] {
+  const isWitness = ({ text }: { text: string }) => text !== ownText && stampVersion(text) === 1;
+  const inRoles = targetDefinitions(setup)
+    .filter(isWitness)
+    .map((definition) => {
+      const { allow = [], isReadOnly } = readRole(definition);
+      if (isReadOnly) return allow;
+      return isUnedited(definition.text) ? commandsIn(CHECK_LINE, instructionsOf(definition)) : [];
+    });
+  const inSkills = readSkills(setup.files, setup.place)
+    .filter((skill) => isWitness(skill) && isUnedited(skill.text) && isInside(skillsFolderOf(setup.place), skill.file))
+    .map(({ text }) => commandsIn(SKILL_LINE, text));
 
-  // With no other file to ask, a command that needed no exception, or can no longer run, is taken for a check.
-  const survey = witnesses.length === 0 ? await surveyOf(setup) : undefined;
-  const seemsFound = (command: string, check = { command, folder: '.' }) =>
-    survey !== undefined && (survey.isFitCheck(check) || survey.isGone(check));
-  return foundAmong(commands).filter((command) => known.includes(command) || seemsFound(command));
+  const lists = inSkills.length > 0 ? inSkills : inRoles.filter((list) => list.length > 0);
+  return lists[0]?.filter((command) => lists.every((list) => list.includes(command))) ?? [];
+}
+
+/** Those of a file's `commands` that were found in the repo. Any other stays allowed. */
+export async function foundChecks(setup: Setup, text: string, commands: string[]): Promise<string[]> {
+  const known = [...(await repoChecks(setup)).checks, ...checksElsewhere(setup, text)];
+  return commands.filter((command) => known.includes(command));
 }
 
 /** The checks that version 1 wrote into an edited file, whose line has the commands `named` today. */
 export async function checksAsWritten(setup: Setup, text: string, named: string[]): Promise<string[]> {
-  const sure = witnessesIn(setup, text).filter(({ isSure, commands }) => isSure && commands.length > 0);
-  const lists = [...sure.map(({ commands }) => commands), (await repoChecks(setup)).checks];
-  return lists.find((list) => list.join() === named.join()) ?? lists[0] ?? [];
+  const [elsewhere, { checks: today }] = [checksElsewhere(setup, text), await repoChecks(setup)];
+  return elsewhere.length === 0 || today.join() === named.join() ? today : elsewhere;
 }
 
 /** The commands that version 1 wrote into the line of checks. Those in an edited file's line may be the user's. */
 async function commandsWritten(setup: Setup, { text }: Definition, role: StoredRole, instructions: string) {
-  const line = CHECK_LINE.exec(instructions)?.[1];
-  const named = readCodeSpans(line ?? '');
+  const named = commandsIn(CHECK_LINE, instructions);
   if (isUnedited(text)) return named;
   if (role.kind === 'worker') return instructions.includes(NO_CHECKS) ? [] : checksAsWritten(setup, text, named);
   const allowed = role.allow ?? [];

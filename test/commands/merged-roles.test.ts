@@ -24,7 +24,7 @@ const comment = byHand(/$/, '# Mine.\n');
 
 function commit(box) {
   box.git('add', '--all');
-  box.git('commit', '--quiet', '--allow-empty', '--message=work');
+  box.git('commit', '--quiet', '--allow-empty', `--message=work on ${box.git('branch', '--show-current')}`);
 }
 
 /** A worker after `before`, changed on two branches and joined by `git ...command`. */
@@ -107,6 +107,32 @@ test('after a rebase, a line that the answers give is still ours', async () => {
   expect(box.read(WORKER)).not.toContain('French');
 });
 
+describe('a line whose answer `-X ours` has lost', () => {
+  const [winner, loser] = [edit('--allow', 'make docs'), edit('--language', 'French')];
+  const squash = ['merge', '--squash', '-X', 'ours'];
+
+  test.each([
+    ['a rebase', ['rebase', '-X', 'ours'], [loser, winner], []],
+    ['a squash', squash, [winner, loser], ['commit', '--no-edit']],
+    ['a squash that is not yet committed', squash, [winner, loser], []],
+  ])('is still ours after %s', async (_way, command, work, then) => {
+    const box = await joined(command, ...work, comment);
+    if (then.length > 0) box.git(...then);
+    expect(box.read(WORKER).match(/French/g)).toHaveLength(1);
+    await must(box, 'update');
+    expect(box.read(WORKER)).not.toContain('French');
+    expect(box.read(WORKER)).toMatch(/make docs[\s\S]*# Mine\.\n$/);
+  });
+});
+
+test('a line of ours that was deleted in an amended commit stays deleted', async () => {
+  const box = await joined(['merge'], edit('--protect', 'db'), () => {});
+  box.git('reset', '--quiet', '--hard', 'HEAD~');
+  deleteLine('`db`')(box);
+  box.git('commit', '--all', '--amend', '--no-edit');
+  expect((await must(box, 'update')).changes).toEqual([]);
+});
+
 test('a line that one branch brought can be deleted after a clean merge', async () => {
   const box = await joined(['merge', '--no-edit'], comment, edit('--protect', 'db'));
   deleteLine('`db`')(box);
@@ -118,7 +144,7 @@ describe.each([[['merge']], [['rebase']], [['merge', '--squash']]])('a conflict 
     const [ours, theirs] = [edit('--path', 'src', '--summary', 'auto'), edit('--protect', 'db', '--verbosity', 'low')];
     const box = await joined(command, ours, theirs);
     expect(box.read(WORKER)).toContain('<<<<<<<');
-    await must(box, 'update');
+    await must(box, 'add', 'other', '--kind', 'explorer');
     const inTurn = await joined(
       ['merge'],
       async (own) => [await ours(own), await theirs(own)],

@@ -50,6 +50,14 @@ describe('remove', () => {
     expect(box.read('AGENTS.md')).toBe('## Repo rules\n\n- Never change `vendor/`.\n');
   });
 
+  test('says which of the named roles held words of their owner, and how to get them back', async () => {
+    const box = sandbox({ [role('mine')]: roleFile('mine') });
+    await must(box, 'init');
+    box.edit(role('worker'), (text) => `${text}# mine\n`);
+    const { stdout } = await box.cli(['remove', 'explorer', 'mine', 'worker', '--yes']);
+    expect(stdout.replace(/\s+/g, ' ')).toMatch(/by hand in \S+mine\.toml and \S+worker\.toml is deleted.*undo/);
+  });
+
   test('takes a forgotten twin too, but not a file that another role uses', async () => {
     const table = (name) => `[agents.${name}]\ndescription = "d"\nconfig_file = "shared.toml"\n`;
     const box = sandbox({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CONFIG, catalog, must, refused, role } from '../support/fixtures.ts';
+import { CONFIG, catalog, must, refused, role, SKILL } from '../support/fixtures.ts';
 import { roleFile, sandbox } from '../support/sandbox.ts';
 
 const MODELS = {
@@ -101,4 +101,13 @@ test('a file outside the project is not edited because a config points at it', a
   await refused(box, ['update'], /outside the project/);
   await must(box, 'remove', 'a');
   expect(box.exists('~/a.toml')).toBe(true);
+});
+
+test("an edited skill with today's wording follows the checks in silence, and outlasts --force", async () => {
+  const box = sandbox({ 'package.json': '{"scripts":{"test":"jest"}}' });
+  await must(box, 'init');
+  box.edit(SKILL, (text) => `${text}\nTell the channel.\n`);
+  box.write({ 'package.json': '{"scripts":{"test":"jest","lint":"eslint ."}}' });
+  for (const flags of [[], ['--force']]) expect((await must(box, 'update', ...flags)).notices).toEqual([]);
+  expect(box.read(SKILL)).toMatch(/`npm run lint`[\s\S]*Tell the channel\.\n$/);
 });

@@ -106,6 +106,20 @@ describe.each([
     expect([again.description, ...again.notNew.slice(1)]).toEqual(['Again.', '- Start in db/b.sql.', '- Anew.']);
   });
 
+  test('an edited skill is kept and named as out of date, until --force', async () => {
+    const box = sandbox(files);
+    box.edit(SKILL, (text) => `${text}\nTell the channel.\n`);
+    const update = async (...flags) =>
+      (await must(box, 'update', ...flags)).notices.filter((own) => own.includes(SKILL));
+    const told = [expect.stringMatching(/out of date.*update --force/)];
+    expect([await update(), await update()]).toEqual([told, told]);
+    expect(box.read(SKILL)).toMatch(/Tell the channel\.\n$/);
+
+    expect(await update('--force')).toEqual([]);
+    await must(box, 'remove', '--skill');
+    expect(box.exists(SKILL)).toBe(false);
+  });
+
   test('`update` opens the whole set-up once, and `remove --all` then takes what nobody edited', async () => {
     const [box, fresh] = [sandbox(files), sandbox({ 'package.json': files['package.json'] })];
     await must(fresh, 'init', '--no-guard');

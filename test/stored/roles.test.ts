@@ -117,8 +117,12 @@ test('a bullet of theirs stays in its section, next to lines that they reworded'
   expect(instructions(box, 'worker')).toMatch(/How to work:\n(?:- .*\n)*- Read the crate.*\n(?:- .*\n)*- Never unwrap/);
 });
 
-test('a role on its own loses a check that has gone, and keeps what it was allowed', async () => {
-  const box = sandbox({ [role('auditor')]: team[role('auditor')], 'package.json': '{"scripts":{}}' });
+test.each([
+  ['the skill', SKILL],
+  ['another role', role('worker')],
+])('a role loses a check that has gone and that %s names, and keeps what it was allowed', async (_what, other) => {
+  const files = { [role('auditor')]: team[role('auditor')], [other]: team[other] };
+  const box = sandbox({ ...files, 'package.json': '{"scripts":{}}' });
   await must(box, 'update');
   expect(box.read(role('auditor')).match(/npm test|allow: .*/g)).toEqual(['allow: make schema']);
 });

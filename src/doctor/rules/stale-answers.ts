@@ -15,9 +15,10 @@ import { fixedPart } from '../../text/paths.ts';
 import type { Finding } from '../finding.ts';
 
 /** Release 0.1.0 noted the checks among the commands that a role is allowed. */
-async function checksOf(role: Role): Promise<string[]> {
+async function checksOf(setup: Setup, role: Role): Promise<string[]> {
   const { checks, allow = [] } = readRole(role);
-  return stampVersion(role.text) === 1 ? (await import('../../roles/version-1.ts')).foundAmong(allow) : checks;
+  if (stampVersion(role.text) !== 1) return checks;
+  return (await import('../../roles/version-1.ts')).foundChecks(setup, role.text, allow);
 }
 
 const warningAt = (role: Role, note: string) =>
@@ -93,7 +94,7 @@ export async function staleAnswers(setup: Setup, roles: Role[]): Promise<Finding
     const moved = pathFindings(setup, role);
     // Found checks move with the role's place, so giving the new place is the one thing to do.
     const followsPlace = moved.length > 0 && readRole(role).checksFrom === 'repo';
-    findings.push(...moved, ...(followsPlace ? [] : checkFindings(setup, role, await checksOf(role), isGone)));
+    findings.push(...moved, ...(followsPlace ? [] : checkFindings(setup, role, await checksOf(setup, role), isGone)));
   }
   return findings;
 }
