@@ -10,13 +10,14 @@ import { withSlashes } from '../text/paths.ts';
 interface Commit {
   id: string;
   parents: string[];
+  committed: number;
   /** Its author, their time and its subject, all of which a rebase or a cherry-pick keeps. */
   authorship: string;
   body: string;
 }
 
 const MOST_COMMITS = 50;
-const FORMAT = '--format=%x00%H%x01%P%x01%at %ae %s%x01%b%x01';
+const FORMAT = '--format=%x00%H%x01%P%x01%ct%x01%at %ae %s%x01%b%x01';
 
 /** The message that git proposes for a squash names its commits, the newest first. */
 const squashedIn = (message = ''): string | undefined => /^commit ([\da-f]{40,})$/m.exec(message)?.[1];
@@ -32,22 +33,22 @@ export function historyOf({ files, place }: Setup, file: string) {
     const list = ['--literal-pathspecs', 'rev-list', `-${MOST_COMMITS}`, '--remove-empty', FORMAT];
     const [, ...entries] = (askGit(place, [...list, ...revisions, '--', path]) ?? []).join('\n').split('\0');
     return entries.map((entry) => {
-      const [id = '', parents = '', authorship = '', body = ''] = entry.split('\x01');
-      return { id, parents: parents.split(' '), authorship, body };
+      const [id = '', parents = '', committed, authorship = '', body = ''] = entry.split('\x01');
+      return { id, parents: parents.split(' '), committed: Number(committed), authorship, body };
     });
   }
 
   /** The last commit up to `revision` that joined two versions of the file, and then the commits of those two. */
   function lastJoin(revision: string): string[] {
     const own = commits(revision);
-    const elsewhere = own.length > 1 ? commits('--all', '--reflog', '--not', revision) : [];
-    for (const { id, parents, authorship, body } of own) {
+    const elsewhere = own.length > 1 ? commits('--all', '--reflog', '--not', 'HEAD') : [];
+    for (const { id, parents, committed, authorship, body } of own) {
       if (parents.length > 1) return [id, ...parents];
 
       // A commit that was amended, or replayed on the same text, has joined nothing.
       const [parent = ''] = parents;
       const isOriginal = (other: Commit) =>
-        other.authorship === authorship && textAt(`${other.id}~`) !== textAt(parent);
+        other.authorship === authorship && other.committed <= committed && textAt(`${other.id}~`) !== textAt(parent);
       const source = squashedIn(body) ?? elsewhere.findLast(isOriginal)?.id;
       if (source) return [id, parent, source];
     }

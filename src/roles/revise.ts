@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Definition, sourceOf } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { type LineRecord, lineSum, type OurLine, sumsOf } from '../edit/line-sums.ts';
@@ -164,9 +165,9 @@ async function spliced(opened: OpenedRole, next: StoredRole, target: string): Pr
   return { text: withRecord(record.size > 0 ? [spellRecord(record)] : []), clashes };
 }
 
-/** Whether two stamped texts say the same. The guard obeys the notes, so those are not left to a sum. */
-const saysTheSame = (a: string, b: string): boolean =>
-  stampOf(a) === stampOf(b) && JSON.stringify(notesIn(a)) === JSON.stringify(notesIn(b));
+/** A merge can put one branch's stamp over lines of both. The guard obeys the notes, so those are not left to a sum. */
+const saysTheSame = (old: string, fresh: string): boolean =>
+  isUnedited(old) && stampOf(old) === stampOf(fresh) && isDeepStrictEqual(notesIn(old), notesIn(fresh));
 
 const inShapeOf = (old: string, text: string): string =>
   (old.startsWith('\uFEFF') ? '\uFEFF' : '') + withEnding(text, lineEnding(old));

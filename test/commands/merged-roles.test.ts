@@ -22,9 +22,11 @@ const addBelow = (words) => byHand(new RegExp(`^(?!#|description).*${words}.*\n`
 const deleteLine = (words) => byHand(new RegExp(`^(?!#|description).*${words}.*\n`, 'm'), '');
 const comment = byHand(/$/, '# Mine.\n');
 
+let commits = 0;
+
 function commit(box) {
   box.git('add', '--all');
-  box.git('commit', '--quiet', '--allow-empty', `--message=work on ${box.git('branch', '--show-current')}`);
+  box.git('commit', '--quiet', '--allow-empty', `--message=work ${++commits}`);
 }
 
 /** A worker after `before`, changed on two branches and joined by `git ...command`. */
@@ -92,6 +94,13 @@ describe.each([['ours'], ['theirs']])('after `git merge -X %s`', (side) => {
     expect((await must(box, 'update')).changes).toEqual([]);
   });
 
+  test('a role that nobody edited loses the lines of an answer that was lost', async () => {
+    const box = await merged(edit('--allow', 'make docs'), edit('--language', 'French'));
+    expect(box.read(WORKER).match(/French/g)).toHaveLength(1);
+    await must(box, 'update');
+    expect(box.read(WORKER)).not.toContain('French');
+  });
+
   test('a role that nobody edited is still unedited', async () => {
     const box = await merged(edit('--path', 'src'), edit('--language', 'French'));
     await must(box, 'update');
@@ -123,6 +132,14 @@ describe('a line whose answer `-X ours` has lost', () => {
     expect(box.read(WORKER)).not.toContain('French');
     expect(box.read(WORKER)).toMatch(/make docs[\s\S]*# Mine\.\n$/);
   });
+});
+
+test('a line that a rebase dropped comes back', async () => {
+  const ours = async (box) => [comment(box), commit(box), addBelow('Do not commit')(box)];
+  const box = await joined(['rebase', '-X', 'theirs'], ours, edit('--protect', 'db'));
+  expect(linesWith(box, '`db`')).toEqual([]);
+  await must(box, 'update');
+  expect([linesWith(box, '`db`').length, linesWith(box, MINE).length]).toEqual([1, 1]);
 });
 
 test('a line of ours that was deleted in an amended commit stays deleted', async () => {
