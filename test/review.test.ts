@@ -16,21 +16,11 @@ test.each([
     '## Verdict\n\n**Changes needed.**\n\n## Findings\n\n- 🔴 **Major** `src/a.ts:3` crashes\n- _Minor_: [b.ts:9](/r/b.ts#L9) typo',
   ],
   ['bold before prose', `${CHANGES}- **High** Crash in src/a.ts:3\n- **Low** Typo in (b.ts:9)`],
-  ['headings', `${CHANGES}### Blockers\nNone.\n### Major\n- src/a.ts:3 crashes\n### Minor\n- b.ts:9 typo`],
-  [
-    'a heading for each',
-    `${CHANGES}### 1. Crash\n- Severity: major\n- Where: src/a.ts:3\n### 2. Typo\n- Severity: minor\n- Where: b.ts:9`,
-  ],
-  ['a table', `${CHANGES}| Where | Severity | What |\n|--|--|--|\n| src/a.ts:3 | major | x |\n| b.ts:9 | minor | y |`],
   ["Codex's priorities, verdict last", '- [P1] Crash — src/a.ts:3\n- [P3] Typo — b.ts:9\n\nVerdict: request changes'],
   ['CRLF in a fence', '```\r\nVerdict: changes needed\r\nFindings:\r\n- major: src/a.ts:3\r\n- minor: b.ts:9\r\n```'],
   ['Japanese', '判定：要修正\n指摘事項：\n・【重大】src/a.ts:3 落ちます\n・軽微：b.ts:9 誤字\n確認：すべて'],
   ['Japanese under our labels', `${CHANGES}- major: src/a.ts:3、落ちます。\n- minor: b.ts:9、誤字です。`],
   ['German', 'Urteil: Änderungen nötig\nBefunde:\n- schwerwiegend: src/a.ts:3 stürzt ab\n- gering: b.ts:9 Tippfehler'],
-  [
-    'JSON',
-    '{"verdict":"changes needed","findings":[{"severity":"major","file":"src/a.ts","line":3,"text":"x"},{"severity":"minor","path":"b.ts:9"}]}',
-  ],
 ])('reads %s', (_name, reply) => {
   const review = readReview(reply);
   expect([review.verdict, ...review.findings.map(brief)]).toEqual([
@@ -73,6 +63,12 @@ test.each([
   [`${CHANGES}- minor: b.ts:9 typo\n- catastrophic: src/a.ts:3`, 'no severity'],
   [`${CHANGES}minor: b.ts:9 typo\ncatastrophic: src/a.ts:3 loses data`, 'no severity'],
   [`${CHANGES}- minor: b.ts:9 typo\n- None. Except that src/a.ts:3 loses data`, 'no severity'],
+  ['{"verdict":"accept","findings":[]}', 'no verdict'],
+  [`${CHANGES}- src/a.ts:3 loses data\n  Confidence: low`, 'no severity'],
+  [`${CHANGES}- minor: b.ts:9 typo\nAlso src/a.ts:3 loses data`, 'no severity'],
+  [`${CHANGES}### Major\n- src/a.ts:3 crashes`, 'no severity'],
+  [`${CHANGES}| Where | Severity |\n|--|--|\n| src/a.ts:3 | blocker |`, '1 finding'],
+  ['Verdict: accept\n### Blockers\n- src/a.ts:3 loses data', '1 finding'],
   ['Verdict: accept\nFindings:\n- blocker: src/a.ts:3 loses data', '1 finding'],
   ['Verdict: accept\nFindings:\n- blocker: None. is returned where a list is due', '1 finding'],
   ['Verdict: accept\nFindings: none\nUnknowns:\n- blocker: src/a.ts:3 loses data', '1 finding'],

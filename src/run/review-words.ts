@@ -23,12 +23,6 @@ export const SEVERITY_WORDS: Record<Severity, string[]> = {
   ],
 };
 
-export const SEVERITY_LABEL = [
-  'severity|priority',
-  '重大度|重要度|深刻度|严重程度|严重性|심각도',
-  'schweregrad|gravité|sévérité|severidade?',
-];
-
 export const LABELS = {
   verdict: ['(?:final |overall )?verdict', '判定|評決|結論|结论|판정|결론', 'urteil|fazit|veredic?to'],
   findings: [

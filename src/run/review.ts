@@ -1,18 +1,8 @@
-// Reads the verdict and the findings out of a reviewer's reply. A pipeline acts on the result, so whatever cannot be
-// read counts against the reply, never for it.
+// Reads the verdict and the findings out of a reply in the form that is asked for. A pipeline acts on the result, so
+// whatever cannot be read counts against the reply, never for it.
 
-import { unfenced } from '../text/fences.ts';
 import { count } from '../text/words.ts';
-import {
-  ACCEPT,
-  CHANGES_NEEDED,
-  LABELS,
-  NONE,
-  SEVERITIES,
-  SEVERITY_LABEL,
-  SEVERITY_WORDS,
-  type Severity,
-} from './review-words.ts';
+import { ACCEPT, CHANGES_NEEDED, LABELS, NONE, SEVERITIES, SEVERITY_WORDS, type Severity } from './review-words.ts';
 
 export interface ReviewFinding {
   /** None where the reply gives none that we know. */
@@ -39,65 +29,53 @@ If you could not review the work, give no verdict and say why.`;
 const anyOf = (words: readonly string[]): string => `(?:${words.join('|')})`;
 const pattern = (source: string, flags = '') => new RegExp(source, `iu${flags}`);
 
-const WORD_END = '(?![\\p{L}\\p{N}])';
-const SEVERITY = `(${anyOf(Object.values(SEVERITY_WORDS).flat())})${WORD_END}`;
-const OUR_SEVERITY = anyOf(SEVERITIES);
-const NOUN = '(?: (?:severity|issues?|findings?))';
-const RATING = `${anyOf(SEVERITY_LABEL)}\\s*[:=]?\\s*`;
+const SEVERITY = `(${anyOf(Object.values(SEVERITY_WORDS).flat())})(?![\\p{L}\\p{N}])`;
 const FILE = /(?:[a-z]:[\\/])?[\p{L}\p{N}_.@+$~/\\[\]()-]{1,300}/u.source;
 const LOCATION = pattern(`(?<![\\p{L}\\p{N}_])${FILE}(?::|#L)\\d+`, 'g');
 /** What ends a severity: the end of the line, punctuation, a bracket or a place. */
 const SEPARATOR = '\\s*(?:$|[\\])】|:,、;.。—–/→]|-(?!\\p{L})|[\\[(【]|\\S{1,300}:\\d)';
 
-/** "major: …", "[P1] …", "Severity: high". Without a separator it may be prose, as in "High memory use". */
-const LEADING = pattern(`^[\\[(【|\\s]*(?:${RATING})?${SEVERITY}${NOUN}?(?=${SEPARATOR})`);
-/** Set off within the line: "a.ts:3 (major)", "a.ts:3 — major — …", "| a.ts:3 | major |". */
-const SET_OFF = pattern(`(?:[\\[(【|:,、—–]|\\s-|:\\d+\\s|${RATING})\\s*${SEVERITY}(?=${SEPARATOR})`, 'g');
-const BARE = pattern(`^(${OUR_SEVERITY})\\s`);
-const RATING_LINE = pattern(`^${RATING}`);
-const AFTER_SENTENCE = '(?<=[;。]|\\.\\s)';
-const ITEM_START = '\\s*(?:\\d+[.)] )?[\\[(]?';
+/** "major: …", "[P1] …". Without a separator it may be prose, as in "High memory use". */
+const LEADING = pattern(`^[\\[(【\\s]*${SEVERITY}(?=${SEPARATOR})[\\s\\])】:]*`);
+/** Set off within the line: "a.ts:3 (major)", "a.ts:3 — major — …". */
+const SET_OFF = pattern(`(?:[\\[(【|:,、—–]|\\s-)\\s*${SEVERITY}(?=${SEPARATOR})`, 'g');
 /** Where a second finding starts within one line. */
-const NEXT_IN_LINE = pattern(`${AFTER_SENTENCE}(?=${ITEM_START}${OUR_SEVERITY}${WORD_END}(?!\\.)${SEPARATOR})`);
-const ONLY_NONE = pattern(`^[(\\s]*${anyOf(NONE)}[).。\\s]*$`);
-const SAYS_NONE = pattern(`^[(\\s]*${anyOf(NONE)}[)\\s]*(?:$|[.。])`);
-/** A further line on the finding above, even where it names a place. */
-const DETAIL = /^(?:(?:smallest |suggested )?fix|where|location|evidence|impact|why|confidence)\b/i;
-const MARKER = /^(\s*)(#+\s*(?:\d+[.)]\s*)?|[-+•・]\s*|\*\s+|\d+[.)]\s+|\|)?/;
+const NEXT_IN_LINE = pattern(`(?<=[;。]|\\.\\s)(?=\\s*(?:\\d+[.)] )?[\\[(]?${anyOf(SEVERITIES)}(?!\\.)${SEPARATOR})`);
+const ONLY_NONE = pattern(`^${anyOf(NONE)}[.。]?$`);
+const SAYS_NONE = pattern(`^\\(?${anyOf(NONE)}\\)?(?:$|[.。])`);
 
 interface ReplyLine {
-  /** Its indent and the kind of its bullet, number or heading. The items of one list share it. */
-  shape: string;
+  indent: number;
+  /** Whether it has a bullet or a number, or is a heading. */
   isMarked: boolean;
   /** Without that, and without Markdown's emphasis. */
   text: string;
 }
 
-const BOLD_FIRST_WORD = /^(\*\*|__)([^*_:]{1,20})\1 (?=[\p{L}`])/u;
+const MARKER = /^(\s*)(#+\s*(?:\d+[.)]\s*)?|[-+•・]\s*|\*\s+|\d+[.)]\s+|\|)?/;
+const BOLD_FIRST_WORD = pattern(`^\\*\\*${SEVERITY}\\*\\* `);
 /** Around one word only: an underscore or a star may be part of a path. */
 const ITALIC_WORD = /(?<!\S)([*_]{1,2})(\p{L}+)\1(?![\w/]|\.\w)/gu;
 const DECORATION = /\*\*|`|\p{Extended_Pictographic}\ufe0f?/gu;
 
 function lineOf(raw: string): ReplyLine {
   const normal = raw.normalize('NFKC').replace(/^>\s?/, '');
-  const [whole = '', indent = '', marker = ''] = MARKER.exec(normal) ?? [];
+  const [whole = '', indent = '', marker] = MARKER.exec(normal) ?? [];
   const text = normal
     .slice(whole.length)
     // Bold type sets a severity off as a colon does.
-    .replace(BOLD_FIRST_WORD, (all, _mark, word) => (severityOf(word) ? `${word}: ` : all))
+    .replace(BOLD_FIRST_WORD, '$1: ')
     .replace(ITALIC_WORD, '$2')
     .replace(DECORATION, '')
     .trim();
-  return { shape: indent + marker.trim().replace(/\d+/, '1'), isMarked: marker !== '', text };
+  return { indent: indent.length, isMarked: marker !== undefined, text };
 }
 
-const severityOf = (word: string | undefined): Severity | undefined =>
-  SEVERITIES.find((severity) => pattern(`^${anyOf(SEVERITY_WORDS[severity])}$`).test(word ?? ''));
-
+/** The severity that a line starts with, or else the worst that it sets off. */
 function severityIn(text: string): Severity | undefined {
-  const leading = severityOf(LEADING.exec(text)?.[1]);
-  const others = [...text.matchAll(SET_OFF)].map(([, word]) => severityOf(word));
-  return leading ?? SEVERITIES.find((own) => others.includes(own)) ?? severityOf(BARE.exec(text)?.[1]);
+  const leading = LEADING.exec(text);
+  const words = (leading ? [leading] : [...text.matchAll(SET_OFF)]).map(([, word = '']) => word);
+  return SEVERITIES.find((own) => words.some((word) => pattern(`^${anyOf(SEVERITY_WORDS[own])}$`).test(word)));
 }
 
 type Section = keyof typeof LABELS;
@@ -113,12 +91,12 @@ function sectionsOf(reply: string): Record<Section, ReplyLine[]> {
     if (!/[\p{L}\p{N}]/u.test(line.text)) continue;
     const [opened, label] = LABEL_PATTERNS.find(([, own]) => own.test(line.text)) ?? [];
     // An indented "Notes:" belongs to the finding above it.
-    const isNested = section === 'findings' && opened === 'other' && indentOf(line.shape) > 0;
+    const isNested = section === 'findings' && opened === 'other' && line.indent > 0;
     if (opened && label && !isNested) {
       section = opened;
       const text = line.text.replace(label, '');
       if (!text) continue;
-      sections[section].push({ shape: '', isMarked: false, text });
+      sections[section].push({ indent: 0, isMarked: false, text });
     } else sections[section].push(line);
     // A verdict is one line.
     if (section === 'verdict') section = 'other';
@@ -137,84 +115,45 @@ function verdictOf(lines: ReplyLine[]): Review['verdict'] {
   return texts.length > 0 && texts.every((text) => accepts.test(text)) ? 'accept' : undefined;
 }
 
-function findingOf(severity: Severity | undefined, text: string): ReviewFinding {
+function findingOf(text: string): ReviewFinding {
   const found = text.match(LOCATION)?.find((own) => /[\p{L}]/u.test(own) && !own.startsWith('//'));
   // What is left of a Markdown link, or of brackets around the place.
   const [, file, line] = /^(?:.*\]\()?[[(]*(.+)(?::|#L)(\d+)$/.exec(found ?? '') ?? [];
-  return { severity, file, line: line === undefined ? undefined : Number(line), text };
-}
-
-interface ListItem {
-  severity: Severity | undefined;
-  shape: string;
-  text: string;
+  return { severity: severityIn(text.replace(/\n.*/s, '')), file, line: line === undefined ? undefined : Number(line), text };
 }
 
 const hasPlace = (text: string): boolean => text.search(LOCATION) >= 0;
-const indentOf = (shape: string): number => shape.length - shape.trimStart().length;
-const afterSeverity = (text: string): string => text.replace(LEADING, '').replace(/^[\s\])】:|—–-]+/u, '');
 
 const saysNone = (text: string): boolean =>
-  LEADING.test(text) ? ONLY_NONE.test(afterSeverity(text)) : SAYS_NONE.test(text) && !hasPlace(text);
+  LEADING.test(text) ? ONLY_NONE.test(text.replace(LEADING, '')) : SAYS_NONE.test(text) && !hasPlace(text);
 
-/** A severity that stands alone, or with a count, heads the items below it. */
-const isHeading = (text: string): boolean =>
-  LEADING.test(text) && !RATING_LINE.test(text) && /^(?:\(\d+\))?$/.test(afterSeverity(text));
-
-/** Whether a line says more about the item above it. One that names a place of its own is taken for another. */
-function continues(item: ListItem, { shape, isMarked, text }: ReplyLine, severity: Severity | undefined): boolean {
-  const isSibling = isMarked && shape === item.shape;
-  if (RATING_LINE.test(text)) return item.severity === undefined;
-  if (DETAIL.test(text) && !isSibling) return true;
-  if (severity) return false;
-  if (indentOf(shape) > indentOf(item.shape)) return true;
-  return !isSibling && !(hasPlace(text) && hasPlace(item.text));
-}
+/** An item goes on in the lines that are indented further, and in prose that names no place of its own. */
+const continues = (item: ReplyLine, line: ReplyLine): boolean =>
+  line.indent > item.indent || !(line.isMarked || hasPlace(line.text));
 
 /** In a list of findings every item is one, rated or not. Elsewhere only a line with a severity is. */
 function findingsIn(lines: ReplyLine[], isList: boolean): ReviewFinding[] {
   const parts = lines.flatMap((line) => line.text.split(NEXT_IN_LINE).map((text) => ({ ...line, text: text.trim() })));
-  const items: ListItem[] = [];
-  let item: ListItem | undefined;
-  let heading: Severity | undefined;
+  const items: ReplyLine[] = [];
+  let item: ReplyLine | undefined;
   let hasSaidNone = false;
   for (const line of parts) {
-    const { shape, isMarked, text } = line;
-    const mayBeFinding = isList || LEADING.test(text) || (isMarked && hasPlace(text));
-    const severity = mayBeFinding ? severityIn(text) : undefined;
-    const isTableHead = shape === '|' && !severity && pattern(anyOf(SEVERITY_LABEL)).test(text);
+    const { isMarked, text } = line;
+    const isRated = LEADING.test(text) || (hasPlace(text) && (isList || isMarked) && severityIn(text) !== undefined);
     // Words that lead up to a list, or that follow a "none".
     const isRemark = !isMarked && !hasPlace(text) && (hasSaidNone || text.endsWith(':'));
-    if (isTableHead) continue;
     if (saysNone(text)) hasSaidNone = true;
-    else if (isHeading(text)) [heading, item] = [severity, undefined];
-    else if (item && continues(item, line, severity)) {
-      if (RATING_LINE.test(text)) item.severity = severity;
-      item.text += `\n${text}`;
-    } else if (severity || (isList && !isRemark) || (heading && isMarked)) {
-      item = { severity: severity ?? heading, shape, text };
-      items.push(item);
-    } else if (!isList) [heading, item] = [undefined, undefined];
+    else if (item && !isRated && continues(item, line)) item.text += `\n${text}`;
+    else {
+      item = isRated || (isList && !isRemark) ? line : undefined;
+      if (item) items.push(item);
+    }
   }
-  return items.map(({ severity, text }) => findingOf(severity, text));
-}
-
-/** A role may be told to answer in JSON. Its fields are read as the lines that they stand for. */
-function asLines(reply: string): string {
-  try {
-    const { verdict, findings } = JSON.parse(unfenced(reply));
-    const lines = findings.map(({ severity, file, path, line, ...rest }: Record<string, unknown>) => {
-      const place = [file ?? path, line].filter(Boolean).join(':');
-      return `- ${[severity, place, ...Object.values(rest)].filter(Boolean).join(', ').replace(/\s+/g, ' ')}`;
-    });
-    return [`Verdict: ${verdict}`, 'Findings:', ...lines].join('\n');
-  } catch {
-    return reply;
-  }
+  return items.map(({ text }) => findingOf(text));
 }
 
 export function readReview(reply: string): Review {
-  const { verdict, findings, other } = sectionsOf(asLines(reply));
+  const { verdict, findings, other } = sectionsOf(reply);
   return { verdict: verdictOf(verdict), findings: [...findingsIn(findings, true), ...findingsIn(other, false)] };
 }
 
