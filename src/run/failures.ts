@@ -14,8 +14,8 @@ export const blockedBySandbox = (cause: string): Failure =>
     `A sandbox around this command blocks Codex: ${cause}. Run it outside the sandbox, such as in your own terminal.`,
   );
 
-const NO_SUCH_MODEL = /not exist|not[ _]found|(?:unknown|invalid) model|deprecated|retired/i;
-const NOT_FOR_YOU = /not (?:supported|available|allowed)|unsupported|unavailable for|(?:have|no) access/i;
+/** The request itself is at fault. Codex gives the body of a 400 alone, as JSON. */
+const REFUSED = /^\{|\bstatus:? 40[034]\b/;
 
 /** The errors that no further attempt mends, though Codex makes five. */
 export function lastingFailure(error: string, modelAdvice: string): Failure | undefined {
@@ -25,9 +25,9 @@ export function lastingFailure(error: string, modelAdvice: string): Failure | un
       'Codex is not signed in, or the provider refused its credentials. Run `codex login`, or check the API key.',
     );
   }
-  if (/\bstatus:? (?:429|5\d\d)\b/.test(error)) return undefined;
-  const said = plainError(error.replace(/^Reconnecting\S* \S+ \((.*)\)$/s, '$1'));
-  const refusesModel = /\bmodel/i.test(said) && (NO_SUCH_MODEL.test(said) || NOT_FOR_YOU.test(said));
+  const cause = error.replace(/^Reconnecting\S* \S+ \((.*)\)$/s, '$1');
+  const said = plainError(cause);
+  const refusesModel = REFUSED.test(cause) && /\bmodel/i.test(said);
   return refusesModel ? new Failure(`The provider refused the model: "${said}" ${modelAdvice}`) : undefined;
 }
 
