@@ -81,22 +81,26 @@ const BANNED: Obstacle = {
   cause: 'Your permission profile may ban a file that it reads',
 };
 
-/** Tools warn of a cache that they cannot write and go on, and a test that passes may have any name. */
-const HARMLESS = /\bwarn(?:ing)?\b|Warning:|^\s*(?:[✓✔√]|ok\b|PASS\b|# Subtest:)|\bPASSED\b/i;
+/** Tools warn of a cache that they cannot write, and go on. */
+const WARNING = /\bwarn(?:ing)?\b|Warning:/i;
+const TEST_NAME = /^\s*(?:[✓✔√✖●]|(?:not )?ok\b|PASS\b|# Subtest:|name")|\bPASSED\b/i;
+/** A failing test shows its code and what it expected. A string there is no report, unless Python wraps an error so. */
+const STRING_IN_CODE = /(?<=\(|[,=] |\bin |match=|Expected: )(["'`])(?!.*Errno).*?\1/g;
 const LONGEST_LINE = 1000;
 const LONGEST_EVIDENCE = 200;
 
 /** `node --test` has its children report in a binary form, in which a message stands as text after its field's name. */
-const FIELD_NAME = /^(?:value|message|stack)"./;
+const FIELD = /^(?:value|message|stack)".(.*?)"?$/;
 
 const linesOf = (output: string): string[] =>
-  output.split(/[\p{Cc}\uFFFD]+/u).map((line) => line.slice(0, LONGEST_LINE).replace(FIELD_NAME, ''));
+  output.split(/[\p{Cc}\uFFFD]+/u).map((line) => line.slice(0, LONGEST_LINE).replace(FIELD, '$1'));
 
 /** The obstacle, and the line that shows it. */
 export function findObstacle(output: string, bansReading: boolean): { obstacle: Obstacle; line: string } | undefined {
-  const lines = linesOf(output).filter((line) => !HARMLESS.test(line));
+  const lines = linesOf(output).filter((line) => !WARNING.test(line) && !TEST_NAME.test(line));
+  const reports = lines.map((line) => line.replace(STRING_IN_CODE, ''));
   for (const obstacle of bansReading ? [...OBSTACLES, BANNED] : OBSTACLES) {
-    const line = lines.find((own) => obstacle.signs.some((sign) => sign.test(own)));
+    const line = lines[reports.findIndex((report) => obstacle.signs.some((sign) => sign.test(report)))];
     if (line) return { obstacle, line: shorten(oneLine(line), LONGEST_EVIDENCE) };
   }
   return undefined;

@@ -14,6 +14,7 @@ test.each([
   ['Unix socket', ' ---> System.Net.Sockets.SocketException (13): Permission denied /tmp/4ff2facc'],
   ['most often a socket', 'Os { code: 1, kind: PermissionDenied, message: "Operation not permitted" }'],
   ['network', 'npm error request to https://example.com/eslint failed, reason: getaddrinfo EAI_AGAIN example.com'],
+  ['network', "ConnectError('[Errno -3] Temporary failure in name resolution')"],
   ['writes where', "E       OSError: [Errno 30] Read-only file system: '/home/x'"],
   ['Gradle', '> Could not initialize native services.'],
   ['not there', 'error: Failed to spawn: `ruff`'],
@@ -31,6 +32,12 @@ test.each([
   'AssertionError: user: not found',
   "ModuleNotFoundError: No module named 'app.models'",
   'cat: key.pem: Permission denied',
+  '>       assert message == "Operation not permitted"',
+  "E       AssertionError: assert 'ok' == 'Operation not permitted'",
+  '        error = OSError(30, "Read-only file system")',
+  '    > 12 |   expect(reason).toBe(`Network is unreachable`);',
+  'Expected: "connect ENETUNREACH"',
+  'not ok 3 - explains listen EPERM',
 ])('a check that failed by itself may print %s', (line) => {
   expect(findObstacle(line, false)).toBeUndefined();
 });
