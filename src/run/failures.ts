@@ -14,20 +14,18 @@ export const blockedBySandbox = (cause: string): Failure =>
     `A sandbox around this command blocks Codex: ${cause}. Run it outside the sandbox, such as in your own terminal.`,
   );
 
-/** The request itself is at fault. Codex gives the body of a 400 alone, as JSON. */
-const REFUSED = /^\{|\bstatus:? 40[034]\b/;
-
 /** The errors that no further attempt mends, though Codex makes five. */
-export function lastingFailure(error: string, modelAdvice: string): Failure | undefined {
+export function lastingFailure(error: string, model: string, modelAdvice: string): Failure | undefined {
   // The provider's own words can quote the key.
   if (/\b401 Unauthorized|sign in again/i.test(error)) {
     return new Failure(
       'Codex is not signed in, or the provider refused its credentials. Run `codex login`, or check the API key.',
     );
   }
-  const cause = error.replace(/^Reconnecting\S* \S+ \((.*)\)$/s, '$1');
-  const said = plainError(cause);
-  const refusesModel = REFUSED.test(cause) && /\bmodel/i.test(said);
+  const retried = /^Reconnecting\S* \S+ \((.*)\)$/s.exec(error)?.[1];
+  const said = plainError(retried ?? error);
+  // A limit on the rate names the model too, and passes.
+  const refusesModel = said.includes(model) && (retried === undefined || /\bstatus:? 40[34]\b/.test(retried));
   return refusesModel ? new Failure(`The provider refused the model: "${said}" ${modelAdvice}`) : undefined;
 }
 

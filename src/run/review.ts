@@ -119,7 +119,8 @@ function findingOf(text: string): ReviewFinding {
   const found = text.match(LOCATION)?.find((own) => /[\p{L}]/u.test(own) && !own.startsWith('//'));
   // What is left of a Markdown link, or of brackets around the place.
   const [, file, line] = /^(?:.*\]\()?[[(]*(.+)(?::|#L)(\d+)$/.exec(found ?? '') ?? [];
-  return { severity: severityIn(text.replace(/\n.*/s, '')), file, line: line === undefined ? undefined : Number(line), text };
+  const severity = severityIn(text.replace(/\n.*/s, ''));
+  return { severity, file, line: line === undefined ? undefined : Number(line), text };
 }
 
 const hasPlace = (text: string): boolean => text.search(LOCATION) >= 0;

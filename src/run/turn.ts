@@ -44,7 +44,7 @@ export async function runTurn(setup: Setup, turn: TurnRequest): Promise<TurnOutc
     transcript.read(String(line));
     const { error } = transcript;
     if (error === undefined || error === before) return;
-    const failure = lastingFailure(error, turn.modelAdvice);
+    const failure = lastingFailure(error, confinement.model, turn.modelAdvice);
     if (failure) stop.abort(failure);
     else if (error.startsWith('Reconnecting')) transcript.tell(`! ${plainError(error)}`);
   }

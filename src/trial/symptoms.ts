@@ -16,7 +16,7 @@ export const OUTSIDE = 'Run it yourself, outside the sandbox, and give the roles
 export const MISSING: Obstacle = {
   signs: [
     /: command not found$|: \d+: \S+: not found$/,
-    /\bCommand ".*" not found|^Command not found: |^(?:bundler: )?command not found: /,
+    /\bCommand ".*" not found|^(?:bundler: )?command not found: /i,
     /\] Error 127$|^env: .*No such file|Failed to spawn: |^error: no such command: /,
     /: No module named [\w.]+$|is not recognized as (?:the name|an internal)/,
   ],
@@ -59,8 +59,9 @@ const OBSTACLES: Obstacle[] = [
     signs: [
       /\b(?:connect|getaddrinfo) (?:EPERM|EAI_AGAIN|ENOTFOUND|ENETUNREACH)/,
       /\bdial (?:tcp|udp).*(?:not permitted|unreachable)/,
-      /Could(?: not|n't) (?:resolve host|connect to server)|failure in name resolution/i,
-      /Network is unreachable|failed to lookup address|UnknownHostException/,
+      /Could(?: not|n't) (?:resolve host|connect to server)/,
+      /failure in name resolution|Network is unreachable|failed to lookup address/,
+      /UnknownHostException/,
     ],
     cause: 'It needs the network, or a server on this machine',
     remedy: `If it downloads something, run it once in your terminal first. Otherwise: ${OUTSIDE}`,
