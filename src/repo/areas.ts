@@ -23,7 +23,7 @@ export interface Area {
 /** Tools, each by a file that marks it. */
 type Marks = Record<string, RegExp>;
 
-const DOCS_FOLDER = /^(docs?|documentation|website|docsite|guides)$/i;
+const DOCS_FOLDER = /^(docs?|documentation|(web|doc)?site|guides)$/i;
 const DOCS_SITES: Marks = {
   Docusaurus: /^docusaurus\.config/,
   VitePress: /^\.vitepress$/,
@@ -104,7 +104,7 @@ function playwrightFolder(tree: Tree, folder: string): string | undefined {
 function docsIn(tree: Tree, folder: string): Area[] {
   const isOfMkDocs = tree.find(parentOf(folder), 'mkdocs.yml', 'mkdocs.yaml');
   const tools = isOfMkDocs ? ['MkDocs'] : toolsIn(tree, folder, DOCS_SITES);
-  if (tools.length === 0 && nameOf(folder) === 'website') return [];
+  if (tools.length === 0 && nameOf(folder).endsWith('site')) return [];
   return areaOf(folder, 'docs', tools, countFiles(tree, folder, /\.(mdx?|rst|adoc)$/));
 }
 
@@ -115,10 +115,11 @@ export function findOtherAreas(tree: Tree, folders: string[], target: string): A
 
   function addInfrastructure(folder: string): void {
     const tools = /^(k8s|kubernetes)$/.test(nameOf(folder)) ? ['Kubernetes'] : toolsIn(tree, folder, INFRASTRUCTURE);
-    // What the docs hold is an example for those who install the product.
-    if (tools.length === 0 || /(^|\/)docs?\//.test(folder)) return;
     const isTop = (one: string) => isWithin(target, one) && INFRASTRUCTURE_FOLDER.test(nameOf(one));
-    const top = upFrom(folder).findLast(isTop) ?? folder;
+    const named = upFrom(folder).findLast(isTop);
+    // An operator's `config` is its product, and what the docs or the tests hold is an example.
+    if (tools.length === 0 || (!named && tools[0] === 'Kubernetes') || /(^|\/)(docs?|e2e)\//.test(folder)) return;
+    const top = named ?? folder;
     const area = areas.find((one) => one.kind === 'infrastructure' && isWithin(one.folder, top));
     if (area) area.stacks = [...new Set([...area.stacks, ...tools])];
     else areas.push(...areaOf(top, 'infrastructure', tools, countFiles(tree, top, /\.(tf|ya?ml|bicep|ts|py|tpl)$/)));

@@ -2,10 +2,21 @@
 import { covering } from '../text/glob.ts';
 import { fixedPart, isGlob } from '../text/paths.ts';
 import type { Area } from './areas.ts';
-import type { CheckAudience } from './checks/select.ts';
 import { below, HELPER_FOLDER, type Project, type Projects } from './projects.ts';
 import { STACKS } from './stacks.ts';
 import { childOf, isWithin, parentOf, type Tree } from './tree.ts';
+
+/** Whom checks are chosen for. */
+export interface Audience {
+  projects: Project[];
+  /** The folders in which it works. */
+  folders: string[];
+  /** Whether that is all of the repo. */
+  isForAll: boolean;
+  testKind: 'test' | 'e2e';
+  /** False for docs and infrastructure, of which the code's CI says nothing. */
+  isForCode: boolean;
+}
 
 const PROSE = /\.(mdx?|rst)$|(^|\/)mkdocs\.ya?ml$/;
 const FOLDERS_TO_SAMPLE = 8;
@@ -49,12 +60,7 @@ function projectsAt(tree: Tree, projects: Projects, areas: Area[], written: stri
 }
 
 /** `paths` count from the tree's root, and `areas` are those that are not code. */
-export function audienceAt(
-  tree: Tree,
-  projects: Projects,
-  areas: Area[],
-  paths: string[],
-): Omit<CheckAudience, 'instructions'> {
+export function audienceAt(tree: Tree, projects: Projects, areas: Area[], paths: string[]): Audience {
   // A README beside the docs does not make the role one for the project around them.
   const code = paths.filter((path) => !PROSE.test(path));
   const folderOf = (path: string) => (tree.has(path) && !tree.isFolder(path) ? parentOf(path) : fixedPart(path));

@@ -33,7 +33,8 @@ const SENSITIVE = [
 const NOT_NEEDED = /^\s*(#|\/\/).*|^.*\/\/ indirect|\[dev-dependencies\][^[]*/gm;
 
 function dependenciesOf(tree: Tree, { stack, folder, manifest }: Project): string[] {
-  // A gem's Gemfile is only for working on it.
+  // Deno lists what its tests import too, and a gem's Gemfile is only for working on it.
+  if (stack === 'deno') return [];
   if (stack === 'ruby' && tree.list(folder).files.some((name) => name.endsWith('.gemspec'))) return [];
 
   if (stack === 'node') {
@@ -71,9 +72,14 @@ function sideOf(folder: string, stack: string, frameworks: Framework[]): Side | 
   if (isNoApp) return undefined;
   if (/^(front-?end|web-?ui)$/i.test(name)) return 'frontend';
   if (/^back-?end$/i.test(name)) return 'backend';
-  if (isLibrary || frameworks.length > 1) return undefined;
+  if (isLibrary) return undefined;
   if (/^(api|server)$/i.test(name)) return 'backend';
-  return frameworks[0]?.[1] ?? (stack === 'node' && /^(web|client)(app)?$/i.test(name) ? 'frontend' : undefined);
+  if (frameworks.length > 1) return undefined;
+
+  const side = frameworks[0]?.[1];
+  // Workers and bots have a web framework too, for their health checks.
+  if (stack === 'node' && side === 'backend') return folder === '.' || /api|server/.test(name) ? side : undefined;
+  return side ?? (stack === 'node' && /^(web|client)(app)?$/i.test(name) ? 'frontend' : undefined);
 }
 
 /** Outer folders before inner ones. `folders` are those in the target, and `others` the areas that are not code. */

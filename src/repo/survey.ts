@@ -9,12 +9,11 @@ import { type Area, findOtherAreas } from './areas.ts';
 import { audienceAt } from './audience.ts';
 import { type CiReading, ciFiles, isCiFile, readCi } from './checks/ci.ts';
 import { statementsInDoc } from './checks/docs.ts';
-import { Follower } from './checks/follow.ts';
+import { Follower, type Outcome } from './checks/follow.ts';
 import { isGone } from './checks/gone.ts';
 import { FOLDER_GUIDES, followed, type InstructionFile, instructionsIn } from './checks/instructions.ts';
-import { CheckReach } from './checks/reach.ts';
 import { RUNNERS, TASKFILES } from './checks/runners.ts';
-import { type Check, type CheckAudience, isAllInstructed, Selector } from './checks/select.ts';
+import { type Check, type CheckAudience, openKinds, Selector } from './checks/select.ts';
 import { isGuide, StatedChecks } from './checks/stated.ts';
 import { type Tool, toolOf } from './checks/tools.ts';
 import { findCodeAreas } from './code-areas.ts';
@@ -52,6 +51,9 @@ const MAX_GUIDED_FOLDERS = 30;
 const NO_CI: CiReading = { statements: [], unread: [] };
 const TASK_FILES = Object.values(RUNNERS).flatMap(({ files }) => files);
 
+/** No role takes `make run` or `make preview` for a check, so they need no warning. */
+const isUnsafeCheck = ({ changes, runs }: Outcome) => changes && runs.some(({ kind }) => kind !== 'build');
+
 function openTree(files: Files, place: Place): { tree: Tree; target: string } {
   const root = isInside(place.root, place.target) ? place.root : place.target;
   const rules = new IgnoreRules(files, place.gitRoot ?? root, place.home);
@@ -80,7 +82,6 @@ function notCheckedOut(files: Files, { gitRoot }: Place, tree: Tree): string[] {
 export class Survey {
   readonly areas: Area[];
   private readonly follower: Follower;
-  private readonly reach: CheckReach;
   private readonly otherAreas: Area[];
   private readonly instructions = new Map<string, InstructionFile[]>();
   private readonly found = new Map<string, Promise<FoundChecks>>();
@@ -96,7 +97,6 @@ export class Survey {
     const projects = new Projects(tree, folders, target);
     const inTarget = folders.filter((folder) => isWithin(target, folder));
     this.follower = new Follower(tree, projects);
-    this.reach = new CheckReach(projects);
     this.otherAreas = findOtherAreas(tree, inTarget, target);
 
     const areas = [...findCodeAreas(tree, projects, inTarget, target, this.otherAreas), ...this.otherAreas];
@@ -121,7 +121,8 @@ export class Survey {
   /** Parsing YAML is slow, so CI is read only where the agents' instructions leave something open. */
   private async statedFor(audience: CheckAudience): Promise<StatedChecks> {
     const { tree, follower } = this;
-    if (isAllInstructed(this.reach, audience)) return new StatedChecks(follower, NO_CI);
+    const isSettled = audience.projects.every((one) => openKinds(follower.projects, audience, one).length === 0);
+    if (isSettled) return new StatedChecks(follower, NO_CI);
     const files = ciFiles(tree);
     this.withCi ??= tree.readYaml(files).then(() => new StatedChecks(follower, readCi(tree, files)));
     return this.withCi;
@@ -131,10 +132,10 @@ export class Survey {
     const paths = places.length > 0 ? places.map((path) => resolveIn(this.target, path)) : [this.target];
     const where = audienceAt(this.tree, this.follower.projects, this.otherAreas, paths);
     const audience = { ...where, instructions: this.instructionsNear(where.folders) };
-    const { checks, files, hasTests } = new Selector(this.reach, await this.statedFor(audience), audience).select();
+    const { checks, files, hasTests } = new Selector(this.follower, await this.statedFor(audience), audience).select();
 
     const commands = audience.instructions.flatMap(({ file, commands }) => (files.includes(file) ? commands : []));
-    const unsafe = commands.filter(({ outcome, line }) => outcome.changes && /^[\w@ .:=/-]{1,60}$/.test(line));
+    const unsafe = commands.filter(({ outcome, line }) => isUnsafeCheck(outcome) && /^[\w@ .:=/-]{1,60}$/.test(line));
     const distinct = [...new Map(unsafe.map(({ line, folder }) => [line, folder]))].slice(0, MAX_UNSAFE);
     return {
       checks: checks.map(({ command, folder, source }) => ({
@@ -176,9 +177,8 @@ export class Survey {
   private toolsBehind({ command, folder }: Runnable): Tool[] {
     const { tools, runs } = this.follower.follow(command, resolveIn(this.target, folder));
     // What we cannot see into most likely starts the project's own tool.
-    const unseen = runs.flatMap((run) => (run.words ? [] : this.follower.projects.in(run.folder)));
-    const programs = [...tools, ...unseen.flatMap(({ stack }) => STACKS[stack].program ?? [])];
-    return programs.flatMap((program) => toolOf(program) ?? []);
+    const unseen = runs.flatMap((run) => (run.tool ? [] : this.follower.projects.in(run.folder)));
+    return [...tools, ...unseen.flatMap(({ stack }) => toolOf(STACKS[stack].program) ?? [])];
   }
 
   /** The tools that a role in these places starts through these commands, and through those in these files. */

@@ -13,13 +13,12 @@ describe('docs', () => {
   cases([
     ['beat a convention', { ...CRATE, 'CONTRIBUTING.md': 'Run `cargo nextest run` first.' }, ['cargo nextest run']],
     [
-      'beat CI and scripts',
+      'pick among scripts, unless there is a plain one',
       {
-        ...pkg({ test: 'jest', 'test:ci': 'jest', 'test:unit': 'jest' }),
-        'CONTRIBUTING.md': fenced('npm run test:unit'),
-        ...workflow(['run: npm run test:ci']),
+        ...pkg({ 'test:ci': 'jest', 'test:unit': 'jest', lint: 'eslint .', 'lint:js': 'eslint src' }),
+        'CONTRIBUTING.md': fenced('npm run test:unit', 'npm run lint:js'),
       },
-      ['npm run test:unit'],
+      ['npm run test:unit', 'npm run lint'],
     ],
     [
       'yield to the lock file',
@@ -63,7 +62,7 @@ describe('docs', () => {
     'pytest ../other',
     'pytest --looponfail',
     'pytest --snapshot-update',
-    'dropdb test && pytest -q',
+    'pytest --cov app',
     'ruff check --fix .',
     'ruff check --exit-zero .',
     'ruff format .',
@@ -73,7 +72,7 @@ describe('docs', () => {
   );
 });
 
-test.each(['sudo pytest -q', 'API_KEY=1 pytest -q', 'fvm pytest --flag'])(
+test.each(['sudo pytest -q', 'API_KEY=1 pytest -q', 'dropdb test && pytest -q'])(
   'docs that say %s are pointed to',
   async (line) => expect(await checks({ ...PYTHON, 'CONTRIBUTING.md': fenced(line) })).toEqual(['see CONTRIBUTING.md']),
 );
@@ -101,6 +100,21 @@ describe('CI', () => {
       'loses its reports',
       { ...PYTHON, ...workflow(['run: pytest tests --cov=app --junitxml=a.xml']) },
       ['pytest tests'],
+    ],
+    [
+      'loses what rests on its earlier steps',
+      { 'A.sln': '', ...workflow(['run: dotnet build', 'run: dotnet test --no-build']) },
+      ['dotnet test'],
+    ],
+    [
+      'has a second linter named too',
+      { ...PYTHON, ...workflow(['run: ruff check .', 'run: pylint app']) },
+      ['pytest', 'ruff check .', 'pylint app'],
+    ],
+    [
+      'has a script named for what it runs',
+      { ...pkg({ lint: 'eslint .', 'check-static': 'tsc' }), ...workflow(['run: npm run check-static']) },
+      ['npm run lint', 'npm run check-static'],
     ],
     ['is not widened', { ...GO, 'pkg/a/a.go': '', ...workflow(['run: go test ./pkg/a/...']) }, ['go test ./pkg/a/...']],
     ['a step that may fail', { ...PYTHON, ...workflow(['{ run: mypy app, continue-on-error: true }']) }, ['pytest']],
@@ -205,10 +219,12 @@ describe('CI', () => {
     expect(await checks({ ...CRATE, ...workflow([step]) })).toEqual(['see .github/workflows/ci.yml']);
   });
 
-  test.each(['uses: ./.github/actions/setup', 'run: cp .env.test .env', 'uses: check-spelling/check-spelling@v1'])(
-    '%s runs none',
-    async (step) => expect(await checks({ ...CRATE, ...workflow([step]) })).toEqual(['cargo test']),
-  );
+  test.each([
+    'uses: a/lint-titles@v1',
+    'uses: ./.github/actions/setup',
+    'run: cp .env.test .env',
+    'uses: check-spelling/check-spelling@v1',
+  ])('%s runs none', async (step) => expect(await checks({ ...CRATE, ...workflow([step]) })).toEqual(['cargo test']));
 
   test('each check says where it came from', async () => {
     const found = await survey({
@@ -225,7 +241,6 @@ describe('CI', () => {
 });
 
 describe('tasks', () => {
-  const MYPY = { ...PYTHON, 'pyproject.toml': '[tool.mypy]\n', 'tests/test_a.py': '', 'b.py': '' };
   cases([
     [
       'named for their part',
@@ -256,10 +271,7 @@ describe('tasks', () => {
     ['a fixer in a container', { Makefile: 'lint:\n\tdocker compose run app ruff format .\n' }, []],
     ['a formatter that we do not know', { Makefile: 'lint: format\n\t./l\nformat:\n\tbeautify src\n' }, []],
     ['a line that may fail', { Makefile: 'lint:\n\t-flake8\n' }, []],
-    ['a list that cannot fail', { Makefile: 'lint:\n\tgofmt -l .\n' }, []],
     ['a list that is tested', { Makefile: 'lint:\n\ttest -z "$$(gofmt -l .)"\n' }, ['make lint']],
-    ['a fixer is not widened', { ...MYPY, Makefile: 'lint:\n\tblack .\n\tmypy app\n' }, ['mypy app']],
-    ['nor paths that we cannot read', { ...MYPY, Makefile: 'lint:\n\tblack .\n\tmypy $$FILES\n' }, []],
     [
       'end-to-end tests beside unit tests',
       { ...under('api', CRATE), Makefile: 'test-e2e:\n\t./browser\n' },
@@ -298,7 +310,6 @@ describe('tasks', () => {
       ['uv run poe test'],
     ],
     ['a script', { 'scripts/test.sh': 'bats test\n', 'scripts/lint.sh': 'shfmt -w .\n' }, ['bash scripts/test.sh']],
-    ['a script that ends well whatever happens', { 'test.sh': 'bats test\necho done\n' }, []],
   ]);
 
   test.each([
@@ -306,8 +317,6 @@ describe('tasks', () => {
     'jest || exit 0',
     'jest; exit 0',
     'jest && eslint . || echo failed',
-    'jest | tee log',
-    'prettier .',
     'jest && npm publish',
     'jest && vercel --prod',
     'jest && git push',
@@ -395,14 +404,6 @@ describe('workspaces', () => {
       ['pnpm run lint'],
     ],
     [
-      "Turbo's own prerequisites",
-      {
-        ...workspace({ lint: 'turbo lint' }, { a: { lint: 'eslint', style: 'prettier -w .' } }),
-        'turbo.json': '{"tasks":{"lint":{"dependsOn":["style"]}}}',
-      },
-      ['packages/a: pnpm run lint'],
-    ],
-    [
       'members that would watch',
       workspace({ test: 'turbo test' }, { a: { test: 'vitest' }, b: { test: 'jest' } }),
       ['CI=true pnpm test'],
@@ -430,6 +431,7 @@ describe('the checks for some paths', () => {
     Makefile: 'test:\n\tcd backend && pytest\n\tcd frontend && npm test\n',
     'docs/a.md': '',
   };
+  const SPLIT = { ...APP, Makefile: '' };
   const RAILS = {
     Gemfile: '',
     '.rspec': '',
@@ -442,11 +444,11 @@ describe('the checks for some paths', () => {
   test.each(
     [
       [APP, [], ['make test', 'frontend: npm run lint']],
-      [APP, ['backend'], ['backend: pytest']],
-      [APP, ['./backend/'], ['backend: pytest']],
-      [APP, ['backend/app/migrations'], ['backend: pytest']],
-      [APP, ['backend/new/file.py'], ['backend: pytest']],
-      [APP, ['**/*.py'], ['backend: pytest']],
+      [APP, ['backend'], ['make test']],
+      [SPLIT, ['./backend/'], ['backend: pytest']],
+      [SPLIT, ['backend/app/migrations'], ['backend: pytest']],
+      [SPLIT, ['backend/new/file.py'], ['backend: pytest']],
+      [SPLIT, ['**/*.py'], ['backend: pytest']],
       [APP, ['frontend/**'], ['frontend: npm test', 'frontend: npm run lint']],
       [APP, ['frontend/e2e'], ['frontend: npm run test:e2e', 'frontend: npm run lint']],
       [APP, ['{backend,frontend}/**'], ['make test', 'frontend: npm run lint']],

@@ -14,7 +14,7 @@ describe("a stack's convention", () => {
   cases([
     [
       'gives way to tests that CI starts above it',
-      { ...CRATE, 'pytest.ini': '', ...under('bindings', CRATE), ...workflow('ci', UNQUOTABLE) },
+      { ...CRATE, ...under('bindings', CRATE), ...workflow('ci', UNQUOTABLE) },
       [see('ci')],
     ],
     [
@@ -47,7 +47,6 @@ describe('the workflow that a role is sent to', () => {
     ['is not about the changelog', { ...GO, ...workflow('changelog', 'run: notes check main') }, ['go test ./...']],
     ['is for Linux where there is one', tested('windows-ci', 'ubuntu'), [see('ubuntu')]],
     ['is for Windows where there is no other', tested('windows-ci'), [see('windows-ci')]],
-    ['is no variant of another', { ...tested('ci'), ...workflow('ci-arm', 'run: cargo clippy $FLAGS') }, [see('ci')]],
     [
       'may be that of another job',
       { ...tested('ci'), ...workflow('ci-lint', 'run: cargo clippy $FLAGS') },

@@ -53,6 +53,8 @@ describe("the agents' instructions", () => {
     'docker compose run --rm test',
     'earthly +test',
     'nix flake check',
+    'devbox run -- uv run -- pytest',
+    'melos run test',
     'ddev composer test',
   ])('that say %s leave no room for a convention', async (line) =>
     expect(await checks({ ...PYTHON, ...agents(`Use \`${line}\`.`) })).toEqual([SEE]),

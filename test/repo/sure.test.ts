@@ -98,13 +98,7 @@ describe('checks of little value', () => {
 
 describe('a task of Rake', () => {
   const rake = (text, command = 'bundle exec rake') => ({ Gemfile: '', Rakefile: text, ...says(command) });
-  const release = 'task :ship do\n  sh "git push"\nend\n';
   cases([
-    [
-      'is left out where it needs one that deploys',
-      rake(`${release}task default: %i[spec ship]\n`),
-      ['see CONTRIBUTING.md'],
-    ],
     ['is left out where it needs a fixer', rake('task :default => [:spec, "standard:fix"]\n'), ['see CONTRIBUTING.md']],
     [
       'is left out where it starts a fixer',
@@ -135,14 +129,12 @@ describe('bin/ci', () => {
 });
 
 describe('tox', () => {
-  const tox = (rest) => ({
-    ...python(),
-    'tox.ini': `[testenv]\ncommands =\n  pytest {posargs}\n${rest}`,
-    ...ci('run: tox'),
-  });
+  const tox = (command) => ({ ...python(), 'tox.ini': `[testenv]\ncommands = ${command}\n` });
+  const target = { Makefile: 'test:\n\ttox\n' };
   cases([
-    ['is named where it only checks', tox('  flake8 src\n'), ['tox']],
-    ['is left to its workflow where it may format', tox('[testenv:style]\ncommands = black .\n'), [SEE_CI]],
+    ['is left to its workflow', { ...tox('pytest'), ...ci('run: tox') }, [SEE_CI]],
+    ['may stand behind a target', { ...tox('pytest'), ...target }, ['make test']],
+    ['unless it may format', { ...tox('black .'), ...target }, ['see Makefile']],
   ]);
 });
 

@@ -54,22 +54,13 @@ describe('what a check reaches', () => {
     ['a script too large to read', { ...pkg({ lint: 'tsc && sh a.sh' }), 'a.sh': '#'.repeat(600_000) }, []],
     ['a fixer behind Wireit', pkg({ lint: 'wireit' }, { wireit: { lint: { command: 'eslint --fix' } } }), []],
     ['the removal of kept files', { ...pkg({ lint: 'rm -rf data && eslint .' }), 'data/a.json': '' }, []],
-    ['a job in the background', pkg({ lint: 'eslint . &' }), []],
-    ['a server that is left running', pkg({ test: 'node server.js & jest' }), []],
-    ['a server that is ended', pkg({ test: 'node server.js & jest; code=$?; kill $!; exit $code' }), ['npm test']],
     [
       "a member's update behind Bun's filter",
       { ...pkg({ test: "bun --filter '*' test" }, { workspaces: ['a'] }), ...under('a', pkg({ test: 'jest -u' })) },
       [],
     ],
     ['a writer of types', pkg({ types: 'wrangler types' }), []],
-    ['settings that fix', { ...pkg({ lint: 'checker --config=a.yml' }), 'a.yml': 'fix: true\n' }, []],
-    [
-      'settings that do not',
-      { ...pkg({ lint: 'checker --config=a.yml' }), 'a.yml': '# fix: true\n' },
-      ['npm run lint'],
-    ],
-    ['a vague name that nothing vouches for', pkg({ test: 'jest', check: 'doctor' }), ['npm test']],
+    ['a vague name that nothing vouches for', pkg({ test: 'jest', validate: 'doctor' }), ['npm test']],
     ['the settings of production', pkg({ test: 'dotenv -e .env.production -- jest' }), []],
   ]);
 });
@@ -123,7 +114,7 @@ describe('a check that cannot pass', () => {
         ...under('app', needs('jest', { test: 'jest' })),
         'CONTRIBUTING.md': '`npx jest --ci`',
       },
-      ['app: npm test', 'see CONTRIBUTING.md'],
+      ['app: npm test'],
     ],
     [
       "another project's environment",
@@ -203,6 +194,16 @@ describe('suggested roles', () => {
   test('a side with no checks gets none of another stack', async () => {
     const files = { 'Cargo.toml': '[package]\nname = "a"\n', ...WEB, ...under('api', needs('express')) };
     expect((await roles(files)).backend_worker.checks).toEqual([]);
+  });
+
+  test('a server that renders mails is a back end, and a worker with a health check is not', async () => {
+    const server = under('apps/server', pkg({}, { dependencies: { '@nestjs/core': '1', react: '1' } }));
+    const found = await roles({ ...WEB, ...server, ...under('apps/jobs', needs('hono')) });
+    expect(found.backend_worker.paths).toEqual(['apps/server']);
+  });
+
+  test("an operator's manifests are no infrastructure", async () => {
+    expect(await roles({ 'config/crd/kustomization.yaml': '', 'config/crd/a.yaml': '' })).toEqual({});
   });
 
   test('a library with a website has no sides', async () => {

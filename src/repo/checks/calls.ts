@@ -119,8 +119,6 @@ export function callOf({ launchers, words: [program = '', ...words] }: Unwrapped
     case 'just':
     case 'poe':
       return oneTask(program, words);
-    case 'mix':
-      return { ...oneTask('mix', words), mayBeProgram: true };
     case 'composer':
       return COMPOSER_COMMANDS.includes(first) ? undefined : oneTask(program, /^run/.test(first) ? afterFirst : words);
     case 'deno':

@@ -1,4 +1,5 @@
 // What the name of a script, a target or a file says that it does.
+import type { Unwrapped } from '../../guard/ask.ts';
 import { wordsIn } from '../../guard/text.ts';
 
 /** `any` checks something, and its name does not say what: `verify`, `ci`. */
@@ -21,7 +22,7 @@ const KIND_WORDS: [CheckKind, string[]][] = [
 const WORDS = {
   /** These leave a check what it is. */
   neutral: ['run', 'once', 'all', 'fast', 'quick', 'short', 'code', 'style', 'js', 'ts', 'only'],
-  /** These say which part of the repo it checks. So does the name of any project's folder. */
+  /** These say which part of the repo it checks. */
   parts: [
     'frontend', 'backend', 'front', 'back', 'web', 'ui', 'server', 'client', 'api', 'app', 'mobile', 'desktop', 'cli',
     'core', 'lib', 'py', 'python', 'go', 'rust', 'php', 'ruby', 'node', 'java',
@@ -59,10 +60,11 @@ export function readName(name: string): TaskName {
 }
 
 const BEFORE_VERB = ['run', 'exec', 'xtask', 'make', 'flake'];
-const VERB = /^(tests?|lint|check|verify|analy[sz]e|typecheck|ci|fmt|format)(:[\w:-]+)?$/;
+const VERB = /^(tests?|lint|check|verify|analy[sz]e|typecheck|ci|precommit|fmt|format)(:[\w:-]+)?$/;
 
 /** The word of an unknown command that says that it checks: `melos run test:vm`, `earthly +test`, `run_tests --all`. */
-export function ownVerb(program: string, args: string[]): string | undefined {
+export function ownVerb({ launchers, words: [program = '', ...args] }: Unwrapped): string | undefined {
+  if (launchers.at(-1)?.endsWith(' run') && VERB.test(program)) return program;
   if (!/^[\w.-]+$/.test(program) || /^(git|gh)$/.test(program)) return undefined;
 
   const words = args.filter((word) => !BEFORE_VERB.includes(word)).map((word) => word.replace(/^[+:]/, ''));

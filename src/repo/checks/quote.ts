@@ -20,49 +20,69 @@ const KNOWN = {
     '//...', '--check', '-check', '--diff', '--dry-run', '--check-formatted', '--verify-no-changes', '--noEmit',
     '--no-fix', '--parallel', '--warnings-as-errors', '--max-warnings=0', '--fatal-infos', '--batch-mode',
     '--no-daemon', '--stacktrace', '--continue', '-ntp', '--no-transfer-progress', '--no-progress', '-recursive',
+    '-ra', '--tb=short', '-n', 'auto', '--race', '--file', '--lib', '--bins', '--doc', '--release',
+    '--no-deps', '--show-traceback', '--configuration', 'Release', '--verbosity', 'normal', '--format', 'progress',
     'run', 'clean', 'all', 'discover', 'analyse', 'analyze', 'lint',
   ],
 };
 
-/** These only shape a report for CI, and the check is the same without them. */
-const REPORT_OPTION = /^--?(cov|junit|color|durations|(output|error)-format)[\w-]*(=\S*)?$/;
+/** These shape a report, or rest on CI's earlier steps. The check is the same without them. */
+const OF_CI_ALONE = /^--?(cov|junit|color|durations|(output|error)-format|enable-code-cov|no-build|no-restore)/;
+/** The word after one of these may be its value, which would pass for a path without it. */
+const TAKES_VALUE = /^--(cov|cov-\w+|junit-?xml|\w+-format)$/;
+/** Naming these takes in all of a project. */
+const WHOLE = /^(\.\/)?(|\.|\.\.\.|tests?|spec|src|.*\.slnx?)\/?$/;
 /** `-m "not slow"` leaves out what should not run everywhere. */
 const EXCLUDED_MARKS = /^not \w+( and not \w+)*$/;
 
 /** Such a task of Gradle may need a device or a service: `connectedAndroidTest`, `iosTest`. */
 const SPECIAL_TESTS = /[a-z](?<!Unit|jvm|all)Tests?$|connected/;
 
-/** The line as a role may name it, or nothing. */
-export function quotable(tree: Tree, { line, folder, isConditional }: Statement): string | undefined {
-  const [command, another] = commandsIn(line) ?? [];
-  if (!command || another || command.outputs.length > 0 || isConditional) return undefined;
+/** Not one in somebody's environment, outside the repo, for Windows alone, or among CI's own scripts. */
+const isPlainPath = (path: string): boolean =>
+  /^[\w./-]+$/.test(path) && !/venv\/|^\/|\.\.|\.(ps1|bat|cmd)$|^(\.\/)?\.?(ci|github)\//.test(path);
 
-  const words = command.words.filter((word) => !REPORT_OPTION.test(word));
+interface Quote {
+  /** The line as a role may name it, or nothing. */
+  line?: string;
+  /** It is given some of the project's files, or a special task. */
+  isPartial: boolean;
+  /** It starts a known tool in the usual way, whatever its arguments. */
+  isUsual: boolean;
+}
+
+export function quote(tree: Tree, { line, folder, isConditional }: Statement): Quote {
+  const [command, another] = commandsIn(line) ?? [];
+  const written = command?.words ?? [];
+  const hasValue = (word: string, at: number) => TAKES_VALUE.test(word) && /^[^-]/.test(written[at + 1] ?? '');
+  const words = written.filter((word, at) => !OF_CI_ALONE.test(word) || hasValue(word, at));
   const launch = unwrap(words);
   const [program = '', ...args] = launch.words;
-  const launcherWords = launch.launchers.flatMap((launcher) => launcher.split(' '));
-  const isPlainlyStarted =
-    launch.settings.length === 0 && launcherWords.every((word) => KNOWN.launchers.includes(word));
-  if (!isPlainlyStarted || !/^[\w./-]+$/.test(launch.path) || /venv\/|^\/|\.\.|\.(ps1|bat|cmd)$/.test(launch.path))
-    return undefined;
-
   const tool = toolOf(program);
-  const uses = tool && !tool.needsEarlierSteps ? usesOf(tool, args) : [];
+  const uses = tool ? usesOf(tool, args) : [];
   const call = uses.length > 0 ? undefined : callOf(launch);
   const script = scriptOf(launch);
-  if (uses.length === 0 && !call && !script) return undefined;
-  if (tool?.hasTasks && args.some((word) => SPECIAL_TESTS.test(word))) return undefined;
 
-  // What is handed on to a task or a script reaches programs that we have not judged with it.
-  const isHandedOn = call ? call.args.length > 0 : uses.length === 0 && args.some((word) => word !== script);
-  if (isHandedOn) return undefined;
-
-  const named = [...uses.flatMap((use) => use.words), ...(call?.tasks ?? [])];
+  const named = [...uses.flatMap((use) => use.words), ...(call?.tasks ?? []), script];
   const isPath = (word: string) => !word.includes('../') && tree.has(resolveIn(folder, word.replace(/\/\.\.\.$/, '')));
+  const isPart = (word: string) => !named.includes(word) && isPath(word) && !WHOLE.test(word);
+  const isPartial = uses.some((use) => use.qualifier || (use.kind === 'test' && args.some(isPart)));
+
+  const isAlone = command?.outputs.length === 0 && !another && !isConditional;
+  const launcherWords = launch.launchers.flatMap((launcher) => launcher.split(' '));
+  const isKnownLauncher = launcherWords.every((word) => KNOWN.launchers.includes(word));
+  const isPlainlyStarted = isKnownLauncher && launch.settings.length === 0 && isPlainPath(launch.path);
+  const needsMore = tool?.isNeverQuoted || (tool?.hasTasks && args.some((word) => SPECIAL_TESTS.test(word)));
+  // What is handed on to a task or a script reaches programs that we have not judged with it.
+  const takesNoMore = call ? call.args.length === 0 : script !== undefined && args.every((word) => word === script);
+
   const isKnown = (word: string, at: number) => {
     const isMark = EXCLUDED_MARKS.test(word === '-m' ? (args[at + 1] ?? '') : word) && args.includes('-m');
     const isOperand = /^[\w.][\w.:/-]*$/.test(word) && (named.includes(word) || isPath(word));
     return KNOWN.options.includes(word) || isMark || isOperand;
   };
-  return args.every(isKnown) ? words.map((word) => (word.includes(' ') ? `"${word}"` : word)).join(' ') : undefined;
+  const isSafe = isAlone && isPlainlyStarted && !needsMore && (uses.length > 0 || takesNoMore) && args.every(isKnown);
+  const isUsual = uses.length > 0 && isPlainlyStarted && !needsMore;
+  const quoted = words.map((word) => (word.includes(' ') ? `"${word}"` : word));
+  return { line: isSafe ? quoted.join(' ') : undefined, isPartial, isUsual };
 }

@@ -1,10 +1,10 @@
 // The programs that run a repo's named tasks, and the files in which each finds them.
 import { packageManager, pythonPrefix } from '../managers.ts';
 import type { StackId } from '../stacks.ts';
-import { dig, entriesOf, itemsOf, stringsOf, type Tree } from '../tree.ts';
+import { dig, entriesOf, stringsOf, type Tree } from '../tree.ts';
 import { readJustfile, readMakefile, type Task, type TaskList } from './recipes.ts';
 
-export type RunnerId = 'make' | 'just' | 'task' | 'mise' | 'package' | 'composer' | 'deno' | 'poe' | 'pdm' | 'mix';
+export type RunnerId = 'make' | 'just' | 'task' | 'mise' | 'package' | 'composer' | 'deno' | 'poe' | 'pdm';
 
 interface Runner {
   files: string[];
@@ -20,102 +20,65 @@ export function scriptCommand(manager: string, script: string, flag?: string): s
   return script === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${script}`;
 }
 
-const tasksOf = (table: unknown, read: (value: unknown, name: string) => Task): TaskList => ({
-  tasks: new Map(entriesOf(table).map(([name, value]) => [name, read(value, name)])),
-});
+/** Where the runners keep a task's commands and the tasks that it needs. */
+const STEP_KEYS = [
+  ...['cmds', 'cmd', 'run', 'command', 'shell', 'sequence', 'composite', 'defer'],
+  ...['task', 'ref', 'deps', 'depends', 'depends_post', 'dependencies'],
+];
 
-const stringsAt = (value: unknown, ...keys: string[]) => keys.flatMap((key) => stringsOf(dig(value, key)));
+function stepsOf(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(stepsOf);
+  if (typeof value !== 'object' || value === null) return stringsOf(value);
+  // PDM may write one command as a list of words.
+  return STEP_KEYS.flatMap((key) => (key === 'cmd' ? stringsOf(dig(value, key)).join(' ') : stepsOf(dig(value, key))));
+}
+
+/** Tasks in JSON, TOML or YAML. Each is a command, a list or a table, whose steps may name other tasks. */
+function tasksIn(table: unknown, spell = (step: string, _task: unknown) => step): TaskList {
+  const tasks = entriesOf(table).map(([name, task]) => {
+    const steps = stepsOf(task).map((step) => spell(step, task));
+    const isTask = (step: string) => step !== name && dig(table, step) !== undefined;
+    const scripts = steps.filter((step) => step !== '' && !isTask(step));
+    const folder = stringsOf(dig(task, 'dir')).map((dir) => spell(dir, task))[0];
+    const isHidden = ['internal', 'requires', 'prompt', 'watch'].some((key) => dig(task, key));
+    return [name, { scripts, needs: steps.filter(isTask), folder, isHidden }] as const;
+  });
+  return { tasks: new Map(tasks) };
+}
 
 function readTaskfile(tree: Tree, file: string): TaskList {
-  const taskfile = tree.yaml(file);
-  const list = tasksOf(taskfile.tasks, (task) => {
-    const steps = [...itemsOf(dig(task, 'cmds') ?? dig(task, 'cmd') ?? task), ...itemsOf(dig(task, 'deps'))];
-    const fill = (text: string) =>
-      text.replace(/\{\{ *\.?(.*?) *\}\}/g, (_all, name: string) => {
-        const value = dig(task, 'vars', name) ?? dig(taskfile, 'vars', name);
-        return typeof value === 'string' ? value : name === 'CLI_ARGS' ? '' : '$UNKNOWN';
-      });
-    const named = stringsAt(task, 'deps');
-    const scripts = steps.flatMap((step) => {
-      const excuse = dig(step, 'ignore_error') || dig(task, 'ignore_error') ? ' || true' : '';
-      return [...stringsOf(step), ...stringsAt(step, 'cmd', 'defer')]
-        .filter((text) => !named.includes(text))
-        .map((text) => fill(text).trim() + excuse);
+  const { tasks, vars, includes } = tree.yaml(file);
+  const fill = (step: string, task: unknown) =>
+    step.replace(/\{\{ *\.?(.*?) *\}\}/g, (_all, name: string) => {
+      const [value] = stringsOf(dig(task, 'vars', name) ?? dig(vars, name));
+      return value ?? (name === 'CLI_ARGS' ? '' : '$UNKNOWN');
     });
-    return {
-      scripts: dig(task, 'watch') ? ['watch'] : scripts,
-      needs: [...named, ...steps.flatMap((step) => stringsAt(step, 'task'))],
-      folder: stringsAt(task, 'dir').map(fill)[0],
-      isHidden: Boolean(dig(task, 'internal') || dig(task, 'requires') || dig(task, 'prompt')),
-    };
-  });
-  return { ...list, first: 'default', isPartial: taskfile.includes !== undefined };
+  return { ...tasksIn(tasks, fill), first: 'default', isPartial: includes !== undefined };
 }
 
 function readPackage(tree: Tree, file: string): TaskList {
-  const { scripts, wireit } = tree.json(file);
-  return tasksOf(scripts, (script, name) => ({
-    scripts: stringsOf(script === 'wireit' ? dig(wireit, name, 'command') : script),
-    needs: [`pre${name}`, `post${name}`, ...stringsAt(dig(wireit, name), 'dependencies')].filter(
-      (other) => dig(scripts, other) !== undefined,
-    ),
-  }));
+  const tasks = entriesOf(tree.json(file).scripts).map(([name, script]): [string, Task] => [
+    name,
+    { scripts: stringsOf(script), needs: [`pre${name}`, `post${name}`] },
+  ]);
+  return { tasks: new Map(tasks) };
 }
 
-function readComposer(tree: Tree, file: string): TaskList {
-  return tasksOf(tree.json(file).scripts, (script) => ({
-    scripts: stringsOf(script)
-      .filter((line) => !/^(\S+::|@putenv)/.test(line))
-      .map((line) => line.replace(/^@(?!php )(composer )?/, 'composer ')),
-    needs: [],
-  }));
-}
+/** Composer calls a PHP method with `::`, and another script with `@`. */
+const readComposer = (tree: Tree, file: string): TaskList =>
+  tasksIn(tree.json(file).scripts, (step) =>
+    /^(\S+::|@putenv)/.test(step) ? '' : step.replace(/^@(?!php )(composer )?/, 'composer '),
+  );
 
-function readMixAliases(tree: Tree, file: string): TaskList {
-  const aliases = /defp? aliases\b[\s\S]*?\n {2}end/.exec(tree.text(file))?.[0] ?? '';
-  const tasks = new Map<string, Task>();
-  for (const [, name = '', steps = ''] of aliases.matchAll(/"?([\w.]+)"?: *(\[[^\]]*\]|"[^"]*")/g)) {
-    const scripts = [...steps.matchAll(/"([^"]*)"/g)].map(([, step]) => `mix ${step}`.replace(/^mix cmd /, ''));
-    tasks.set(name, { scripts, needs: [] });
-  }
-  return { tasks, isPartial: true };
-}
-
-/** Poe and PDM write a task as a command, a table, or a list of other tasks. */
-function readPythonTasks(table: unknown): TaskList {
-  return tasksOf(table, (task) => {
-    const steps = itemsOf(dig(task, 'sequence') ?? dig(task, 'composite') ?? task);
-    const texts = steps.flatMap((step) => [
-      ...stringsOf(step),
-      ...stringsAt(step, 'shell', 'ref'),
-      stringsAt(step, 'cmd').join(' '),
-    ]);
-    const isTask = (text: string) => text !== task && dig(table, text) !== undefined;
-    return {
-      scripts: texts.filter((text) => !isTask(text)),
-      needs: [...texts.filter(isTask), ...stringsAt(task, 'deps')],
-    };
-  });
-}
+/** mise also has tasks in files of their own. */
+const readMise = (tree: Tree, file: string): TaskList => ({
+  ...tasksIn(tree.toml(file).tasks, (step) => step.replace(/^\{\{.*?\}\}\/?/, '')),
+  isPartial: true,
+});
 
 const called = (program: string) => (task: string) => `${program} ${task}`;
 
 export const TASKFILES = ['Taskfile.yml', 'Taskfile.yaml', 'taskfile.yml', 'taskfile.yaml', 'Taskfile.dist.yml'];
-
-const readMise = (tree: Tree, file: string): TaskList => ({
-  ...tasksOf(tree.toml(file).tasks, (task) => ({
-    scripts: stringsOf(dig(task, 'run') ?? task),
-    needs: stringsAt(task, 'depends', 'depends_post'),
-    folder: stringsAt(task, 'dir')[0]?.replace(/^\{\{.*?\}\}\/?/, ''),
-  })),
-  isPartial: true,
-});
-
-const readDeno = (tree: Tree, file: string): TaskList =>
-  tasksOf(tree.json(file).tasks, (task) => ({
-    scripts: stringsOf(dig(task, 'command') ?? task),
-    needs: stringsAt(task, 'dependencies'),
-  }));
 
 /** Best first: a target that wraps a script carries the flags and the set-up that the repo wants for it. */
 // biome-ignore format: a table
@@ -129,17 +92,19 @@ export const RUNNERS: Record<RunnerId, Runner> = {
     files: ['package.json'], stack: 'node', read: readPackage,
     command: (task, tree, folder) => scriptCommand(packageManager(tree, folder), task),
   },
-  deno: { files: ['deno.json', 'deno.jsonc'], stack: 'deno', read: readDeno, command: called('deno task') },
+  deno: {
+    files: ['deno.json', 'deno.jsonc'], stack: 'deno', command: called('deno task'),
+    read: (tree, file) => tasksIn(tree.json(file).tasks),
+  },
   poe: {
     files: ['pyproject.toml'], stack: 'python',
-    read: (tree, file) => readPythonTasks(dig(tree.toml(file), 'tool', 'poe', 'tasks')),
+    read: (tree, file) => tasksIn(dig(tree.toml(file), 'tool', 'poe', 'tasks')),
     command: (task, tree, folder) => `${pythonPrefix(tree, folder)}poe ${task}`,
   },
   pdm: {
     files: ['pyproject.toml'], stack: 'python', command: called('pdm run'),
-    read: (tree, file) => readPythonTasks(dig(tree.toml(file), 'tool', 'pdm', 'scripts')),
+    read: (tree, file) => tasksIn(dig(tree.toml(file), 'tool', 'pdm', 'scripts')),
   },
-  mix: { files: ['mix.exs'], stack: 'elixir', read: readMixAliases, command: called('mix') },
 };
 
 export const RUNNER_IDS = Object.keys(RUNNERS) as RunnerId[];

@@ -1,13 +1,14 @@
 // Where a role's checks come from. It is decided for each project, and for its tests apart from its other checks:
 // the agents' instructions, or else what the repo states elsewhere, or else the stack's test command.
-import type { Project } from '../projects.ts';
-import { depthOf, isWithin, nameOf, overlap } from '../tree.ts';
-import { isVariant } from './ci.ts';
-import type { Run } from './follow.ts';
+import type { Audience } from '../audience.ts';
+import { packageManager } from '../managers.ts';
+import type { Project, Projects } from '../projects.ts';
+import { depthOf, isWithin, overlap } from '../tree.ts';
+import { type Follower, isFit, type Run } from './follow.ts';
 import { type InstructionFile, mentions } from './instructions.ts';
 import type { CheckKind } from './names.ts';
-import { type CheckReach, isBareRoot } from './reach.ts';
-import type { StatedCheck, StatedChecks } from './stated.ts';
+import { isBareRoot, ownersOf, runsOn } from './reach.ts';
+import { ORIGINS, type StatedCheck, type StatedChecks } from './stated.ts';
 
 export interface Check {
   command: string;
@@ -17,95 +18,67 @@ export interface Check {
   source: string;
 }
 
-/** Whom checks are chosen for. */
-export interface CheckAudience {
-  projects: Project[];
-  /** The folders in which it works. */
-  folders: string[];
-  /** Whether that is all of the repo. */
-  isForAll: boolean;
-  instructions: InstructionFile[];
-  testKind: 'test' | 'e2e';
-  /** False for docs and infrastructure, of which the code's CI says nothing. */
-  isForCode: boolean;
-}
-
-export interface Selection {
-  checks: Check[];
-  /** The files that the role is sent to. */
-  files: string[];
-  /** Whether it names tests, or the instructions give them. */
-  hasTests: boolean;
-}
+export type CheckAudience = Audience & { instructions: InstructionFile[] };
 
 const MAX_CHECKS = 8;
 const MAX_PARTS = 3;
 const MAX_OTHER_FILES = 2;
 /** Far more than a role's checks could cover one by one. */
 const MAX_PROJECTS = 40;
-const ALL = /\b[-:]all$/;
 const OTHER_KINDS: CheckKind[] = ['lint', 'types', 'format'];
 
 /** A command such as `./verify`, which we cannot see into, may well check everything. */
 const covers = (kinds: CheckKind[], wanted: CheckKind[]): boolean =>
   kinds.some((kind) => kind === 'any' || wanted.includes(kind));
 
-const isOfTasks = ({ origin }: StatedCheck): boolean => ['package', 'task', 'script', 'inner'].includes(origin);
-
 /** What a file's commands check of a project. */
-function kindsInstructed(
-  reach: CheckReach,
-  guide: InstructionFile,
-  project: Project,
-  { folders }: CheckAudience,
-): CheckKind[] {
+function kindsInstructed(projects: Projects, guide: InstructionFile, project: Project, { folders }: Audience) {
   const speaksForIt = isWithin(guide.folder, project.folder) || folders.every((one) => isWithin(guide.folder, one));
   const runs = speaksForIt ? guide.commands.flatMap(({ outcome }) => outcome.runs) : [];
 
   // One member's command shows how its whole workspace is checked, and a heading often stands in for a `cd`.
   const isOfFamily = (owner: Project) => (owner.workspace ?? owner) === (project.workspace ?? project);
-  const isAlike = (owner: Project) => owner.stack === project.stack && owner.folder === guide.folder;
-  const namesFolder = project.folder !== '.' && guide.text.includes(`${nameOf(project.folder)}/`);
-  const isForIt = (run: Run) => reach.ownersOf(run).some((one) => isOfFamily(one) || (namesFolder && isAlike(one)));
-  return runs.filter((run) => isBareRoot(project) || isForIt(run)).map(({ kind }) => kind);
+  const isUnplaced = (run: Run) => run.folder === guide.folder && (run.stack ?? project.stack) === project.stack;
+  const isForIt = (run: Run) => isBareRoot(project) || isUnplaced(run) || ownersOf(projects, run).some(isOfFamily);
+  return runs.filter(isForIt).map(({ kind }) => kind);
 }
 
-/** Whether the instructions alone settle every project's tests and other checks. */
-export function isAllInstructed(reach: CheckReach, audience: CheckAudience): boolean {
-  return audience.projects.slice(0, MAX_PROJECTS).every((project) => {
-    const kinds = audience.instructions.flatMap((guide) => kindsInstructed(reach, guide, project, audience));
-    return covers(kinds, [audience.testKind]) && covers(kinds, OTHER_KINDS);
-  });
+/** The kinds of check that the instructions leave open for a project. */
+export function openKinds(projects: Projects, audience: CheckAudience, project: Project): CheckKind[] {
+  const kinds = audience.instructions.flatMap((guide) => kindsInstructed(projects, guide, project, audience));
+  return [[audience.testKind], OTHER_KINDS].filter((group) => !covers(kinds, group)).flat();
 }
 
 /** The best command of one kind, or the few that together make the whole. */
 function best(stated: StatedCheck[], kind: CheckKind): StatedCheck[] {
-  const fit = stated.filter((check) => check.command && check.kind === kind);
-  const [first] = fit;
-  if (!first?.isPartial) return fit.slice(0, 1);
+  const first = stated.find((check) => check.command && check.kind === kind);
+  if (!first?.isPartial) return first ? [first] : [];
 
   // A step that we cannot quote may be the larger part.
   const parts = stated.filter((check) => check.kind === kind && check.file === first.file && check.isPartial);
-  const fitParts = parts.filter(({ command }) => command);
-  const isIncomplete = first.origin === 'ci' && fitParts.length < parts.length;
-  return isIncomplete || fitParts.length > MAX_PARTS ? [] : fitParts;
+  const commands = new Set(parts.map(({ command }) => command));
+  const isWhole = commands.size <= MAX_PARTS && (!commands.has(undefined) || first.origin !== 'ci');
+  return isWhole ? parts.filter(({ command }) => command) : [];
 }
 
 export class Selector {
   private readonly chosen: StatedCheck[] = [];
   private readonly guides = new Set<InstructionFile>();
   /** The files that tell how a project is tested, where we can name no command. */
-  private readonly testFiles = new Map<Project | undefined, string>();
+  private readonly testFiles = new Set<string>();
   private readonly furtherCi = new Set<string>();
-  private areTestsInstructed = false;
+  private readonly projects: Projects;
 
   constructor(
-    private readonly reach: CheckReach,
+    private readonly follower: Follower,
     private readonly stated: StatedChecks,
     private readonly audience: CheckAudience,
-  ) {}
+  ) {
+    this.projects = follower.projects;
+  }
 
-  select(): Selection {
+  /** The commands to name, tests first, and the files that the role is sent to. */
+  select(): { checks: Check[]; files: string[]; hasTests: boolean } {
     const { instructions, projects, folders, testKind, isForAll } = this.audience;
     for (const project of projects.slice(0, MAX_PROJECTS)) this.chooseFor(project);
 
@@ -115,85 +88,116 @@ export class Selector {
       if (isOwn || projects.length === 0) this.guides.add(guide);
     }
 
+    const tests = this.chosen.filter(({ kind }) => kind === testKind);
+    const others = this.chosen.filter(({ kind }) => kind !== testKind);
     const checks = new Map<string, Check>();
-    const testsFirst = this.chosen.toSorted((a, b) => Number(b.kind === testKind) - Number(a.kind === testKind));
-    for (const { command = '', folder, file } of this.stated.gathered(testsFirst)) {
+    for (const check of [...this.named(tests), ...this.named(others)]) {
       // In a package's own file, `npm test` is that package's and not the root's.
-      const bears = (guide: InstructionFile) => (isForAll ? isWithin : overlap)(guide.folder, folder);
-      const mentioning = [...this.guides, ...instructions].find((guide) => bears(guide) && mentions(guide, command));
+      const bears = (guide: InstructionFile) => (isForAll ? isWithin : overlap)(guide.folder, check.folder);
+      const mentioning = [...this.guides, ...instructions].find((one) => bears(one) && mentions(one, check.command));
       if (mentioning) this.guides.add(mentioning);
-      else checks.set(`${folder} ${command}`, { command, folder, source: file });
+      else checks.set(`${check.folder} ${check.command}`, check);
     }
 
     const guideFiles = instructions.filter((guide) => this.guides.has(guide)).map(({ file }) => file);
-    const found = [...new Set([...this.testFiles.values(), ...this.furtherCi])];
-    const otherFiles = found.filter((file) => !found.some((one) => isVariant(file, one))).slice(0, MAX_OTHER_FILES);
+    const otherFiles = [...new Set([...this.testFiles, ...this.furtherCi])].slice(0, MAX_OTHER_FILES);
+    const isTested = (project: Project) => !openKinds(this.projects, this.audience, project).includes(testKind);
     return {
       checks: [...checks.values()].slice(0, MAX_CHECKS),
       files: [...guideFiles, ...otherFiles],
-      hasTests: this.areTestsInstructed || this.chosen.some(({ kind }) => kind === testKind),
+      hasTests: tests.length > 0 || projects.some(isTested),
     };
   }
 
+  /** The same script in many members of a workspace becomes one command at its root. */
+  private named(checks: StatedCheck[]): Check[] {
+    const workspaceOf = (folder: string) => this.projects.in(folder).find(({ stack }) => stack === 'node')?.workspace;
+    return checks.map(({ command = '', folder, file, task }) => {
+      const own = { command, folder, source: file };
+      const root = workspaceOf(folder);
+      const twins = checks.filter((other) => other.command === command && workspaceOf(other.folder) === root);
+      if (!root || !/^p?npm /.test(command) || twins.length <= MAX_PARTS) return own;
+
+      const isPnpm = packageManager(this.follower.tree, root.folder) === 'pnpm';
+      const forAll = isPnpm ? `pnpm -r run ${task}` : `npm run ${task} --workspaces --if-present`;
+      const works = isFit(this.follower.follow(forAll, root.folder));
+      return works ? { command: forAll, folder: root.folder, source: root.manifest } : own;
+    });
+  }
+
   private chooseFor(project: Project): void {
-    const { audience, chosen } = this;
-    const isCheckedWithRest = this.has(audience.testKind, project) && this.has('lint', project);
-    const hasOwnGuide = audience.instructions.some(({ folder }) => folder === project.folder);
-    if (audience.isForAll && project.workspace && isCheckedWithRest && !hasOwnGuide) return;
-
-    const kindsIn = (guide: InstructionFile) => kindsInstructed(this.reach, guide, project, audience);
-    const guides = audience.instructions.filter((guide) => kindsIn(guide).length > 0);
-    const instructed = guides.flatMap(kindsIn);
-    const needsTests = !covers(instructed, [audience.testKind]);
-    const needsOthers = !covers(instructed, OTHER_KINDS);
-    this.areTestsInstructed ||= instructed.includes(audience.testKind);
-
+    const { audience, chosen, projects } = this;
+    const open = openKinds(projects, audience, project);
     const before = chosen.length;
-    const stated = needsTests || needsOthers ? this.statedFor(project) : [];
-    if (needsTests) this.chooseTests(project, stated);
-    if (needsOthers) this.chooseOthers(project, needsTests ? stated : stated.filter(({ kind }) => kind !== 'any'));
-    const isOpen = (kind: CheckKind) =>
-      kind === audience.testKind ? needsTests : needsOthers && covers([kind], OTHER_KINDS);
-    if (needsTests || needsOthers) this.findFurtherCi(project, isOpen);
+    const stated = open.length > 0 ? this.statedFor(project) : [];
+
+    for (const kind of open.filter((one) => !this.has(one, project))) {
+      // A script called `lint` is named even where `test` runs it too.
+      const isWanted = (check: StatedCheck) => check.task === kind || !this.isDone(check, project);
+      chosen.push(...best(stated, kind).filter(isWanted));
+    }
+    // A `check` or `verify` is named for what no command of its own does.
+    const isLacking = ({ kind }: Run) => open.some((one) => covers([kind], [one]) && !this.has(one, project));
+    const isCovered = this.has('lint', project) && this.has(audience.testKind, project);
+    const adds = (run: Run) => isLacking(run) && (run.tool !== undefined || !isCovered);
+    const adding = stated.filter((check) => this.runsOn(check, project).some(adds));
+    chosen.push(...best(adding, 'any'));
+
+    if (open.includes('test') && !this.has('test', project)) this.chooseUnnamedTests(project, stated);
+    if (open.length > 0) this.addFromCi(project, open);
 
     // A file that only builds or formats is still better than nothing.
-    if (!needsTests || !needsOthers || chosen.length === before) for (const guide of guides) this.guides.add(guide);
+    const guides = audience.instructions.filter((one) => kindsInstructed(projects, one, project, audience).length > 0);
+    const isSettled = !open.includes(audience.testKind) || !open.includes('lint');
+    if (isSettled || chosen.length === before) for (const guide of guides) this.guides.add(guide);
+    if (this.guides.size === 0) this.chooseBuild(project, stated);
   }
 
-  private liesNear(project: Project, levels: number): boolean {
-    return this.audience.folders.some((folder) => depthOf(project.folder) - depthOf(folder) <= levels);
-  }
-
-  private kindsOn({ outcome }: StatedCheck, project: Project): CheckKind[] {
+  private runsOn({ outcome }: StatedCheck, project: Project): Run[] {
     // An unknown program that runs elsewhere says nothing of the docs or the infrastructure.
-    const counts = (run: Run) => this.audience.isForCode || run.words || isWithin(project.folder, run.folder);
-    return this.reach.runsOn(outcome, project).flatMap((run) => (counts(run) ? run.kind : []));
+    const counts = (run: Run) => this.audience.isForCode || run.tool || isWithin(project.folder, run.folder);
+    return runsOn(this.projects, outcome.runs, project).filter(counts);
   }
 
-  /** Whether a command of this kind has been chosen for the project, or for all at the root of its workspace. */
+  /** Whether a command for this kind has been chosen for the project, or for all at the root of its workspace. */
   private has(kind: CheckKind, project: Project): boolean {
-    const isOfWorkspace = ({ folder }: StatedCheck) => this.audience.isForAll && folder === project.workspace?.folder;
-    const isForIt = (check: StatedCheck) => this.kindsOn(check, project).length > 0;
-    const isWhole = (check: StatedCheck) => (isOfWorkspace(check) && !check.isPartial) || isForIt(check);
-    return this.chosen.some((check) => check.kind === kind && isWhole(check));
+    return this.chosen.some((check) => {
+      const isForRoot = this.audience.isForAll && check.folder === project.workspace?.folder && !check.isPartial;
+      const runs = isForRoot ? check.outcome.runs : this.runsOn(check, project);
+      return runs.some((run) => check.kind === kind || (check.kind === 'any' && covers([run.kind], [kind])));
+    });
+  }
+
+  /** Whether the chosen checks run all the tools that this one does, on this project. */
+  private isDone(check: StatedCheck, project: Project): boolean {
+    const done = this.chosen.flatMap((one) => this.runsOn(one, project));
+    const isRun = (run: Run) => done.some(({ kind, tool }) => kind === run.kind && (tool === run.tool || !run.tool));
+    return this.runsOn(check, project).every((run) => run.kind === 'build' || isRun(run));
   }
 
   /** All that is stated for a project, best first. A folder's role prefers its own to those that reach further. */
   private statedFor(project: Project): StatedCheck[] {
     const { projects, isForAll } = this.audience;
     const isOutside = (owner: Project) => !projects.includes(owner) && !owner.isAside;
-    const reachesOutside = (run: Run) => !isForAll && this.reach.ownersOf(run).some(isOutside);
-    const relevant = this.stated.around(project).filter((check) => this.kindsOn(check, project).length > 0);
-    // Beside `test`, `test-all` adds the suites that need more set up.
-    const hasPlain = (line = '') => ALL.test(line) && relevant.some(({ command }) => command === line.replace(ALL, ''));
-    const drawbacks = ({ outcome: { runs }, command, kind, isPartial, folder, origin, rank }: StatedCheck) => [
+    const reachesOutside = (run: Run) => !isForAll && ownersOf(this.projects, run).some(isOutside);
+    const relevant = this.stated.around(project.folder).filter((check) => this.runsOn(check, project).length > 0);
+    const drawbacks = ({
+      outcome: { runs },
+      task,
+      kind,
+      isPartial,
+      isAmended = false,
+      folder,
+      origin,
+    }: StatedCheck) => [
       Number(runs.some(reachesOutside)),
       Number(kind !== 'e2e' && runs.some((run) => run.kind === 'e2e')),
-      Number(origin === 'inner'),
       Number(isPartial),
-      Number(hasPlain(command)),
       isForAll || projects.length > MAX_PARTS ? depthOf(folder) : 0,
-      rank,
+      Number(isAmended),
+      // The plain `test` or `lint` comes first.
+      Number(task !== kind || origin === 'script'),
+      ORIGINS.indexOf(origin),
     ];
 
     const ranked = relevant.map((check) => ({ check, key: drawbacks(check) }));
@@ -201,102 +205,72 @@ export class Selector {
     return ranked.sort((a, b) => compare(a.key, b.key)).map(({ check }) => check);
   }
 
-  /** Whether the chosen checks run all the tools that this one does, on this project. */
-  private isDone({ outcome }: StatedCheck, project: Project): boolean {
-    const isDoneBy = (check: StatedCheck, run: Run) =>
-      this.reach
-        .runsOn(check.outcome, project)
-        .some(({ program, paths }) => program === run.program && (!check.isPartial || `${paths}` === `${run.paths}`));
-    const runs = this.reach.runsOn(outcome, project).filter(({ kind }) => kind !== 'build');
-    return runs.every((run) => this.chosen.some((check) => isDoneBy(check, run)));
+  private liesNear(project: Project, levels: number): boolean {
+    return this.audience.folders.some((folder) => depthOf(project.folder) - depthOf(folder) <= levels);
   }
 
-  private chooseTests(project: Project, stated: StatedCheck[]): void {
-    const { testKind, isForCode, isForAll } = this.audience;
-    // The members of other workspaces are tested together, from the root.
-    const isSentWithRest = project.stack !== 'node' && this.testFiles.has(project.workspace);
-    if (isSentWithRest || this.has(testKind, project)) return;
+  /** Where no stated command can be named: the file that tells, or may tell, how it is tested; or the convention. */
+  private chooseUnnamedTests(project: Project, stated: StatedCheck[]): void {
+    const { isForAll, isForCode, projects } = this.audience;
+    const { inCi, ci } = this.stated;
+    // The members of a workspace are tested together, from its root.
+    if (!isForCode || (project.workspace && project.stack !== 'node' && projects.includes(project.workspace))) return;
 
-    const testing = stated.filter(
-      (check) => check.kind === testKind || this.kindsOn(check, project).includes(testKind),
-    );
-    const named = [best(testing, testKind), best(testing, 'any')].find((checks) => checks.length > 0) ?? [];
-    this.chosen.push(...named);
-    if (named.length > 0 || testKind === 'e2e') return;
+    const testing = stated.filter((check) => this.runsOn(check, project).some(({ kind }) => kind === 'test'));
+    // A target that also rewrites still shows how the tests are started.
+    const telling = testing.find(({ origin, file }) => !/package|script/.test(origin) && file !== project.manifest);
+    if (telling) this.testFiles.add(telling.file);
+    // A project within one of its stack whose tests are stated is seldom part of the everyday work.
+    const isTestedAbove = (check: StatedCheck) =>
+      check.kind === 'test' &&
+      isWithin(check.folder, project.folder) &&
+      check.outcome.runs.some(({ stack }) => stack === project.stack);
+    if (testing.length > 0 || (isForAll && this.stated.around(project.folder).some(isTestedAbove))) return;
 
-    // Further down, a project that states nothing is seldom part of the everyday work.
-    const usual = this.liesNear(project, isForAll ? 2 : 1) && isForCode ? this.stated.convention(project) : undefined;
-    const file = this.fileOnTests(project, stated, testing, usual);
-    if (file) this.testFiles.set(project, file);
-
+    const usual = this.liesNear(project, isForAll ? 2 : 1) ? this.stated.convention(project) : undefined;
+    // Where CI plainly tests, a step that tells nothing does something else.
+    const mayBeHidden = (usual || project.folder === '.') && !inCi.some(({ kind }) => kind === 'test');
+    const vague = inCi.filter(({ command, outcome }) => !command && outcome.runs.some(({ kind }) => kind === 'any'));
+    const [unread] = mayBeHidden ? [...vague, ...ci.unread.filter(({ kind }) => covers([kind], ['test']))] : [];
     // Beside tests that the repo states, Bazel is only a second way to build.
     const isSecond = project.stack === 'bazel' && this.chosen.length + this.testFiles.size > 0;
-    if (usual && !file && !isSecond && !testing.some(isOfTasks)) this.chosen.push(usual);
+    if (unread) this.testFiles.add(unread.file);
+    else if (usual && !isSecond) this.chosen.push(usual);
   }
 
-  /** The file that tells, or may tell, how a project is tested. `usual` is what would be named without one. */
-  private fileOnTests(project: Project, stated: StatedCheck[], testing: StatedCheck[], usual?: StatedCheck) {
-    // Docs that only show the usual tool with other arguments do not speak against its plain command.
-    const isUsual = ({ words }: Run) => words !== undefined && usual?.command?.startsWith(`${words[0]}`);
-    const isExample = (check: StatedCheck) => check.origin !== 'ci' && check.outcome.runs.every(isUsual);
-    const inFiles = testing.filter((check) => !isOfTasks(check) && !isExample(check));
+  /** A build stands in only where a project has no other check. */
+  private chooseBuild(project: Project, stated: StatedCheck[]): void {
+    const { folder } = project;
+    const isChecked = (check: StatedCheck) => check.folder === folder || this.runsOn(check, project).length > 0;
+    if (this.chosen.some(isChecked) || this.testFiles.size > 0) return;
 
-    // A script that we cannot see into, such as `./build.ps1`, may well run the tests.
-    const mayTest = ({ kind, words }: Run) => !words && (kind === 'any' || kind === 'build');
-    const vague = stated.filter(({ origin, outcome }) => origin === 'ci' && outcome.runs.some(mayTest));
-    const unread = this.stated.ci.unread.filter(({ kind }) => this.audience.isForCode && covers([kind], ['test']));
-
-    // A target that also rewrites still shows how the tests are started.
-    const recipes = testing.filter(({ origin, file }) => origin === 'task' && file !== project.manifest);
-
-    // Tests that CI starts above it, in a way that we cannot quote, may take it in.
-    const inCi = this.stated.ofCi().filter(({ kind }) => kind === 'test');
-    const isOpaque = ({ command, outcome }: StatedCheck) => !command && !outcome.runs.some((run) => run.isInTask);
-    const above = inCi.filter((step) => usual && isOpaque(step) && isWithin(step.folder, project.folder));
-
-    // Where CI plainly tests, a step that tells nothing does something else.
-    const mayBeHidden = (usual || project.folder === '.') && inCi.length === 0;
-    const unknown = mayBeHidden ? this.stated.ci.unread.filter(({ kind }) => kind === 'build') : [];
-    return [...inFiles, ...vague, ...unread, ...recipes, ...above, ...unknown][0]?.file;
-  }
-
-  private chooseOthers(project: Project, stated: StatedCheck[]): void {
-    const { chosen } = this;
-    for (const kind of OTHER_KINDS.filter((one) => !this.has(one, project))) {
-      // A script called `lint` is named even where `test` runs it too.
-      const isWanted = (check: StatedCheck) => check.command?.endsWith(' lint') || !this.isDone(check, project);
-      chosen.push(...best(stated, kind).filter(isWanted));
-    }
-
-    const done = chosen.flatMap((check) => this.kindsOn(check, project));
-    const isNew = ({ kind, words }: Run) => kind !== 'build' && !done.includes(kind) && (words || done.length === 0);
-    const adding = stated.filter(({ outcome }) => this.reach.runsOn(outcome, project).some(isNew));
-    chosen.push(...best(adding, 'any'));
-
-    const isUnchecked = this.guides.size === 0 && !chosen.some((check) => this.kindsOn(check, project).length > 0);
-    // The scripts at the root of a workspace check its members, and not the root itself.
-    const checksMembers = (check: StatedCheck) =>
-      check.command && check.origin === 'package' && check.folder === project.folder && check.kind !== 'e2e';
-    const needsBuild = isUnchecked && this.liesNear(project, 1) && !this.stated.around(project).some(checksMembers);
     // Where CI checks the repo, a package that it leaves alone is no part of the everyday work.
-    const steps = this.audience.isForAll && project.folder !== '.' ? this.stated.ofCi() : [];
-    const isLeftAlone = steps.length > 0 && !steps.some((step) => step.folder === project.folder);
-    if (needsBuild && !isLeftAlone) chosen.push(...best(this.stated.buildsIn(project.folder), 'build'));
+    const steps = this.audience.isForAll && folder !== '.' ? this.stated.inCi : [];
+    const isLeftAlone = steps.length > 0 && !steps.some((step) => step.folder === folder);
+    const builds = stated.filter((check) => check.task === 'build' && check.folder === folder);
+    if (this.liesNear(project, 1) && !isLeftAlone) this.chosen.push(...best(builds, 'build'));
   }
 
-  /** Notes where CI checks more of a project than the chosen commands do. */
-  private findFurtherCi(project: Project, isOpen: (kind: CheckKind) => boolean): void {
-    // A job that formats and commits checks nothing.
-    const steps = this.stated.ofCi().filter(({ kind, outcome }) => !(kind === 'format' && outcome.changes));
-    const done = this.chosen.flatMap((check) => this.kindsOn(check, project));
-    const unread = project.folder === '.' ? this.stated.ci.unread : [];
-
-    for (const kind of [this.audience.testKind, ...OTHER_KINDS, 'any' as const].filter(isOpen)) {
+  /** Where CI checks more of a project than the chosen commands do, names its plain steps and notes the others. */
+  private addFromCi(project: Project, open: CheckKind[]): void {
+    const { inCi, ci } = this.stated;
+    // A job that formats and commits checks nothing, and a build counts only where it is safe to name.
+    const isCheck = ({ kind, outcome, command }: StatedCheck) =>
+      kind === 'build' ? command !== undefined : !(kind === 'format' && outcome.changes);
+    const steps = inCi.filter(isCheck);
+    for (const kind of open) {
+      const isOfKind = (step: StatedCheck) =>
+        this.runsOn(step, project).some((run) => run.kind === kind && (run.tool || step.task));
+      const ofKind = steps.filter(isOfKind);
       // Only the main workflow counts. The others check the same again, on another system or in a package.
-      const ofKind = steps.filter((step) => this.kindsOn(step, project).includes(kind));
-      const further = ofKind.find((step) => step.file === ofKind[0]?.file && !this.isDone(step, project));
-      const where = further ?? unread.find((step) => step.kind === kind && !done.includes(kind));
-      if (where) this.furtherCi.add(where.file);
+      for (const step of ofKind.filter(({ file }) => file === ofKind[0]?.file)) {
+        if (this.isDone(step, project)) continue;
+        if (step.command && [kind, 'build'].includes(step.kind) && kind !== 'test' && !step.isPartial)
+          this.chosen.push(step);
+        else this.furtherCi.add(step.file);
+      }
+      const action = project.folder === '.' && ci.unread.find((step) => step.kind === kind);
+      if (action && !this.has(kind, project)) this.furtherCi.add(action.file);
     }
   }
 }

@@ -17,8 +17,10 @@ const PREPARING = new Set(['install', 'i', 'ci', 'sync', 'restore', 'deps.get', 
 const PREPARING_COMMAND = /^(go mod download|prisma generate|svelte-kit sync|nux[ti] prepare)\b/;
 
 /** Whether it checks nothing, and changes nothing that is committed. */
-export function isHousekeeping(words: string[]): boolean {
+export function isHousekeeping({ words, launchers }: Unwrapped): boolean {
   const [program = '', subcommand = ''] = words;
+  // `hatch run test` starts a task, and not the shell's `test`.
+  if (program === 'test' && launchers.at(-1)?.endsWith(' run')) return false;
   const isInstaller = toolOf(program)?.stack !== undefined || /^(bundle|composer)$/.test(program);
   const prepares =
     (isInstaller && program !== 'biome' && PREPARING.has(subcommand)) || PREPARING_COMMAND.test(words.join(' '));
@@ -39,24 +41,14 @@ export const soundsChanging = (task: string): boolean => !/install|clean/.test(t
 
 const SOUNDS_REWRITING = [
   /--(fix|write)\b|\w:fix\b|\bfix["']? *[:=] *true/,
-  /auto_?correct|\boptions\b.*\W-[aA]\b|pre-commit run|gh signoff/,
+  /auto_?correct|(\boptions|rubocop)\b.*\W-[aA]\b|pre-commit run|gh signoff/,
+  /\b(black|isort|ruff\W+format)\b(?!.*--(check|diff))\W+(\.|src)/,
 ];
-/** A line that starts a program, or an indented command as tox has them. */
-const MAY_BE_COMMAND = /^.*\b(commands|run|call|exec\w*|sh|step|system)\b.*$|^ +[a-z]+ [^=\n]*$/gm;
-const MAX_JUDGED_LINES = 200;
 
 /** For a script in another language, or a tool's settings: whether any line seems to start a fixer. */
 export function mayRewrite(source: string): boolean {
   const text = source.replace(/^\s*(#|\/\/).*/gm, '');
-  const startsFixer = (line: string) => {
-    const words = line.match(/[\w@./:-]+/g) ?? [];
-    const start = words.findIndex((word) => toolOf(word.replace(/.*\//, ''))?.does || word === 'git');
-    return start >= 0 && start < words.length - 1 && writes(words.slice(start));
-  };
-  return (
-    SOUNDS_REWRITING.some((pattern) => pattern.test(text)) ||
-    (text.match(MAY_BE_COMMAND) ?? []).slice(0, MAX_JUDGED_LINES).some(startsFixer)
-  );
+  return SOUNDS_REWRITING.some((pattern) => pattern.test(text));
 }
 
 const WAITS = /^--(watch(All|-all|-path)?|interactive|headed|inspect-brk)(=true)?$/;
@@ -74,27 +66,17 @@ export function needsPerson({ settings, launchers, words }: Unwrapped): boolean 
   return args.some(isWaiting) || [...settings, ...launchers, ...args].some((word) => SECRET.test(word));
 }
 
-const SUCCEEDS = /^(true|:|echo|printf|exit 0)( |$)/;
+const SUCCEEDS = /^(\|\| (true|:|echo|printf|exit 0)|; exit 0)( |$)/;
 const MUTES = ['--exit-zero', '--mute-exit-status', '--no-run', '--collect-only', '--list', '--plt', '-DskipTests'];
 
-/** False where the failure of a script's command is thrown away: `a || true`, `a | tee log`, `a; exit 0`. */
-export function canFail(commands: ShellCommand[], at: number, script: string): boolean {
-  const { words = [], end, isSubstituted } = commands[at] ?? {};
-  const succeeds = (index: number) => SUCCEEDS.test(commands[index]?.words.join(' ') ?? '');
-  if (words.some((word) => MUTES.includes(word.replace(/=true$/, '')))) return false;
-
-  const decidesItself = /\b(exit|return) +("?\$|[1-9])|-z /.test(script);
-  if (decidesItself) return true;
-  if (isSubstituted) return false;
-  const { failsOnlyWith } = toolOf(words[0]) ?? {};
-  if (failsOnlyWith && !words.some((word) => failsOnlyWith.includes(word))) return end === '|';
-  if (end === '|') return script.includes('pipefail');
+/** Whether the failure of a script's command is thrown away: `a || true`, `a; exit 0`. */
+export function isExcused(commands: ShellCommand[], at: number): boolean {
+  if (commands[at]?.words.some((word) => MUTES.includes(word.replace(/=true$/, '')))) return true;
 
   let last = at;
   while (commands[last]?.end === '&&') last++;
-  if (commands[last]?.end === '||') return !succeeds(last + 1);
-  const stopsAtFailure = /\bset +(-\w*e|-o errexit)|^#!.* -\w*e/.test(script);
-  return stopsAtFailure || last >= commands.length - 1 || !succeeds(commands.length - 1);
+  const [next, afterNext] = commands.slice(last + 1, last + 3).map(({ words }) => words.join(' '));
+  return SUCCEEDS.test(`${commands[last]?.end} ${next}`) && !afterNext?.startsWith('exit');
 }
 
 const INTERPRETER = /^((ba|z)?sh|source|\.|node|tsx|ts-node|bun|python|ruby|perl|pwsh)$/;

@@ -1,7 +1,7 @@
 // Which files of tasks a call goes to, and which of their tasks.
 import { matching } from '../../text/glob.ts';
 import type { Projects } from '../projects.ts';
-import { cached, childOf, dig, nameOf, parentOf, resolveIn, stringsOf, type Tree } from '../tree.ts';
+import { cached, childOf, nameOf, parentOf, resolveIn, type Tree } from '../tree.ts';
 import type { TaskCall } from './calls.ts';
 import type { TaskList } from './recipes.ts';
 import { RUNNERS, type RunnerId } from './runners.ts';
@@ -51,18 +51,13 @@ export class TaskFiles {
       (member) => this.in(member, runner) ?? [],
     );
   }
-
-  /** The tasks that Turborepo runs before this one. */
-  turboNeeds(task: string, folder: string): string[] {
-    const turbo = this.tree.json(this.tree.findAbove(folder, 'turbo.json', 'turbo.jsonc'));
-    const needs = stringsOf(dig(turbo.tasks ?? turbo.pipeline, task, 'dependsOn'));
-    return needs.map((name) => name.replace(/^\^|.*#/, '')).filter((name) => name !== task && name !== 'build');
-  }
 }
 
-/** Those of a file's tasks that a name, or a pattern such as `lint:*`, calls for. */
-export function tasksCalled(pattern: string, { tasks }: TaskFile): string[] {
-  if (!pattern.includes('*')) return tasks.has(pattern) ? [pattern] : [];
-  const isCalled = matching([pattern.replaceAll(':', '/')]);
-  return [...tasks.keys()].filter((name) => isCalled(name.replaceAll(':', '/')));
+/** Those of a file's tasks that these names, or patterns such as `lint:*`, call for. */
+export function tasksCalled(asked: string[], { tasks }: TaskFile): string[] {
+  return asked.flatMap((pattern) => {
+    if (!pattern.includes('*')) return tasks.has(pattern) ? pattern : [];
+    const isCalled = matching([pattern.replaceAll(':', '/')]);
+    return [...tasks.keys()].filter((name) => isCalled(name.replaceAll(':', '/')));
+  });
 }

@@ -21,14 +21,14 @@ export interface Tool {
   hasTasks?: true;
   /** The arguments with which it watches, serves or waits for a person. `true` where it always does. */
   waits?: true | string[];
-  /** It watches or fixes unless it is given this flag, or one of the words that do as well. */
-  needsFlag?: { flag: string; orElse: string[] };
+  /** It watches or fixes unless it is given this flag, or one of the words after it, which do as well. */
+  needsFlag?: string[];
   /** The files that hold its steps, which we cannot follow. */
   hidesStepsIn?: string[];
-  /** It only works after other steps, so it is never named alone. */
-  needsEarlierSteps?: true;
-  /** It prints and succeeds, unless it is given one of these. */
-  failsOnlyWith?: string[];
+  /** It works only after other steps, or builds many environments, so roles are sent to the file that calls it. */
+  isNeverQuoted?: true;
+  /** It runs other tools in the project's environment. */
+  isEnvironment?: true;
   sandbox?: SandboxNeed;
   /** Whether the project's settings make it rewrite files. */
   isSetToFix?(tree: Tree, folder: string, args: string[]): boolean;
@@ -77,7 +77,7 @@ const ONE_PROCESSOR: SandboxNeed = {
 const IN_CI = ['CI=true', 'CI=1'];
 
 /** A row for each of these tools, which differ in nothing that matters here. */
-const alike = (names: string[], tool: Tool) => Object.fromEntries(names.map((name) => [name, tool]));
+const alike = (names: string[], tool: Tool) => Object.fromEntries(names.map((name) => [name, { ...tool }]));
 
 // biome-ignore format: a table
 export const TOOLS: Record<string, Tool> = {
@@ -87,8 +87,7 @@ export const TOOLS: Record<string, Tool> = {
   ...alike(['node', 'tsx'], { stack: 'node', does: { '--test': 'test' } }),
   ...alike(['eslint', 'oxlint', 'xo', 'standard', 'stylelint'], { stack: 'node', does: 'lint' }),
   ...alike(['tsc', 'tsgo', 'vue-tsc', 'svelte-check'], { stack: 'node', does: 'types', waits: ['-w'] }),
-  prettier: { stack: 'node', does: 'format', failsOnlyWith: ['--check', '-c', '--list-different', '-l', '--write'] },
-  oxfmt: { stack: 'node', does: 'format' },
+  ...alike(['prettier', 'oxfmt'], { stack: 'node', does: 'format' }),
   ...alike(['webpack', 'rollup', 'tsup', 'tsdown'], { stack: 'node', does: 'build', waits: ['-w', 'serve'] }),
   ...alike(['vite', 'nuxt', 'astro', 'docusaurus', 'vitepress', 'nest', 'react-router'], {
     stack: 'node', does: { build: 'build', check: 'types', typecheck: 'types' }, waits: ['dev', 'preview', 'start'],
@@ -97,29 +96,30 @@ export const TOOLS: Record<string, Tool> = {
     stack: 'node', does: { lint: 'lint', build: 'build' }, waits: ['dev', 'start'], cannotRun: cannotLint,
   }),
   ...alike(['react-scripts', 'craco'], {
-    stack: 'node', does: { test: 'test', build: 'build' }, needsFlag: { flag: '--watchAll=false', orElse: IN_CI },
+    stack: 'node', does: { test: 'test', build: 'build' }, needsFlag: ['--watchAll=false', ...IN_CI],
   }),
   vitest: {
     stack: 'node', does: 'test', waits: ['watch', 'dev', '-w', '--ui'],
-    needsFlag: { flag: '--run', orElse: ['run', '--no-watch', '--watch=false', ...IN_CI] },
+    needsFlag: ['--run', 'run', '--no-watch', '--watch=false', ...IN_CI],
   },
   ng: {
     stack: 'node', does: { test: 'test', lint: 'lint', build: 'build' }, waits: ['serve'],
-    needsFlag: { flag: '--watch=false', orElse: ['--no-watch', 'lint'] },
+    needsFlag: ['--watch=false', '--no-watch', 'lint'],
   },
-  karma: { stack: 'node', does: 'test', needsFlag: { flag: '--single-run', orElse: ['--singleRun'] } },
+  karma: { stack: 'node', does: 'test', needsFlag: ['--single-run', '--singleRun'] },
   'vue-cli-service': {
-    stack: 'node', does: { 'test:unit': 'test', lint: 'lint' }, needsFlag: { flag: '--no-fix', orElse: ['test:unit'] },
+    stack: 'node', does: { 'test:unit': 'test', lint: 'lint' }, needsFlag: ['--no-fix', 'test:unit'],
   },
   bun: { stack: 'node', does: { test: 'test' } },
   biome: { stack: 'node', does: { check: 'lint', ci: 'lint', lint: 'lint', format: 'format' } },
   playwright: { stack: 'node', does: { test: 'e2e' }, waits: ['--ui', '--debug'] },
   cypress: { stack: 'node', does: { run: 'e2e' }, waits: ['open'] },
   nx: { stack: 'node', hasTasks: true, hidesStepsIn: ['nx.json', 'project.json'] },
+  wireit: { stack: 'node', hidesStepsIn: ['package.json'] },
   deno: { stack: 'deno', does: { test: 'test', lint: 'lint', check: 'types', fmt: 'format' } },
 
-  uv: { stack: 'python', sandbox: UV_CACHE },
-  ...alike(['poetry', 'pdm', 'pipenv'], { stack: 'python' }),
+  uv: { stack: 'python', isEnvironment: true, sandbox: UV_CACHE },
+  ...alike(['poetry', 'pdm', 'pipenv'], { stack: 'python', isEnvironment: true }),
   ...alike(['pytest', 'py.test', 'unittest'], {
     stack: 'python', does: 'test', waits: ['-f', '--looponfail', '--pdb'],
   }),
@@ -129,8 +129,8 @@ export const TOOLS: Record<string, Tool> = {
   ...alike(['black', 'isort'], { stack: 'python', does: 'format' }),
   'manage.py': { stack: 'python', does: { test: 'test' }, waits: ['runserver'] },
   ruff: { stack: 'python', does: { check: 'lint', format: 'format' }, isSetToFix: ruffFixes },
-  tox: { stack: 'python', does: 'test', hidesStepsIn: ['tox.ini', 'tox.toml', 'pyproject.toml'] },
-  nox: { stack: 'python', does: 'test', hidesStepsIn: ['noxfile.py'] },
+  tox: { stack: 'python', does: 'test', isNeverQuoted: true, hidesStepsIn: ['tox.ini', 'tox.toml'] },
+  nox: { stack: 'python', does: 'test', isNeverQuoted: true, hidesStepsIn: ['noxfile.py'] },
 
   cargo: {
     stack: 'rust', waits: ['watch'],
@@ -139,7 +139,7 @@ export const TOOLS: Record<string, Tool> = {
   go: { stack: 'go', does: { test: 'test', vet: 'lint', build: 'build' }, sandbox: GO_CACHE },
   ...alike(['gotestsum', 'ginkgo'], { stack: 'go', does: 'test', sandbox: GO_CACHE }),
   ...alike(['golangci-lint', 'staticcheck'], { stack: 'go', does: 'lint', sandbox: GO_CACHE }),
-  ...alike(['gofmt', 'gofumpt', 'goimports'], { stack: 'go', does: 'format', failsOnlyWith: [] }),
+  ...alike(['gofmt', 'gofumpt', 'goimports'], { stack: 'go', does: 'format' }),
 
   gradle: {
     stack: 'gradle', hasTasks: true, waits: ['--continuous', 'bootRun'],
@@ -175,11 +175,11 @@ export const TOOLS: Record<string, Tool> = {
   ...alike(['dart', 'flutter'], { stack: 'dart', does: { test: 'test', analyze: 'lint', format: 'format' } }),
   swift: { stack: 'swift', does: { test: 'test', format: 'format', build: 'build' } },
   swiftlint: { stack: 'swift', does: 'lint' },
-  xcodebuild: { hasTasks: true, needsEarlierSteps: true },
+  xcodebuild: { hasTasks: true, isNeverQuoted: true },
   ...alike(['cabal', 'stack'], { stack: 'haskell', does: { test: 'test', build: 'build' } }),
   zig: { stack: 'zig', does: { 'build test': 'test', fmt: 'format', build: 'build' } },
-  ctest: { stack: 'c', does: 'test', needsEarlierSteps: true },
-  meson: { does: { test: 'test' }, needsEarlierSteps: true },
+  ctest: { stack: 'c', does: 'test', isNeverQuoted: true },
+  meson: { does: { test: 'test' }, isNeverQuoted: true },
   bazel: { does: { test: 'test', build: 'build' } },
   ...alike(['terraform', 'tofu'], { does: { fmt: 'format' } }),
   helm: { does: { lint: 'lint' } },
@@ -195,11 +195,9 @@ export const TOOLS: Record<string, Tool> = {
 
 const WRAPPERS: Record<string, string> = { gradlew: 'gradle', mvnw: 'mvn', bazelisk: 'bazel' };
 
-/** A program's name in the table. */
-export const toolName = (program: string): string => (Object.hasOwn(WRAPPERS, program) && WRAPPERS[program]) || program;
-
 export function toolOf(program = ''): Tool | undefined {
-  return Object.hasOwn(TOOLS, toolName(program)) ? TOOLS[toolName(program)] : undefined;
+  const name = (Object.hasOwn(WRAPPERS, program) && WRAPPERS[program]) || program;
+  return Object.hasOwn(TOOLS, name) ? TOOLS[name] : undefined;
 }
 
 export interface ToolUse {
