@@ -80,6 +80,10 @@ describe('paths', () => {
     ['ｓｒｃ／ｃａｒｔだけを修正する', 'worker', ['src/cart'], []],
     ['src/cart以外は変更しないでリファクタリング', 'worker', ['src/cart'], []],
     ['src/gen以外の警告を直す', 'worker', [], ['src/gen']],
+    ['docs だけは触らないで、バグを直す', 'worker', [], ['docs']],
+    ['Fix bugs. Never edit or delete files in db/migrate', 'worker', [], ['db/migrate']],
+    ['Fix the bugs while leaving vendor/ untouched', 'worker', [], ['vendor']],
+    ['Fix bugs, stay away from vendor', 'worker', [], ['vendor']],
     ['vendor と dist は編集禁止。警告を直す', 'worker', [], ['vendor', 'dist']],
     ['docs/設計書.md のみ更新する。src/配下は触らない', 'worker', ['docs/設計書.md'], ['src']],
     ['src/cart の挙動は変えずにリファクタリング', 'worker', [], []],
@@ -97,6 +101,26 @@ describe('paths', () => {
     ['Implement the features described in README.md', []],
   ])('%j limits nothing, and has the area %j', (purpose, area) => {
     expect(read(purpose)).toMatchObject({ kind: 'worker', paths: [], area, unenforced: { paths: area } });
+  });
+
+  test.each([
+    'Refactor src/cart. Only commit when test/ passes',
+    'Make src/cart read-only',
+    'Fix bugs. Never edit src/cart without updating docs/',
+    'Fix bugs. Do not touch db/migrate without asking',
+    'Fix bugs. Avoid touching vendor/ where possible',
+    'Fix warnings that the linter ignores in src/',
+    'Remove the skip in test/ and fix the failures',
+    'Exclude test/ from the build. Fix the config.',
+    'Fix imports from outside src/cart',
+    'Fix dev-only scripts/',
+    "Don't just edit src/, also update docs/",
+    "Add features. Don't hesitate to edit README.md",
+    'src/cart 以外からの呼び出しを修正する',
+    'src/cart を変更しないと直らないバグを修正する',
+    'README.md だけ読んで実装する',
+  ])('%j does not plainly restrict', (purpose) => {
+    expect(read(purpose, 'worker')).toMatchObject({ paths: [], protect: [] });
   });
 
   test('a ban on less than every change is not enforced', () => {
@@ -148,6 +172,8 @@ test.each([
   ['画面を修正する。app で npm test を実行する', ['cd app && npm test']],
   ['Fix warnings. Run cargo clippy -- -D warnings', ['cargo clippy -- -D warnings']],
   ['Fix bugs. Run npm test -- --reporter dot', []],
+  ['Fix pages, run cd app && npm test', ['cd app && npm test']],
+  ["Fix bugs; CI runs npm run e2e so you don't have to", []],
   ['make tests pass', []],
   ['Migrate from unittest to pytest', []],
   ['Explain what `npm run build` does', []],

@@ -5,7 +5,9 @@ export const USAGE = {
   args: '[NAME]',
   mostArgs: 1,
   summary: "Change a role's answers, and keep your own lines",
-  note: 'What you do not name stays. An option that repeats replaces the whole list. In a terminal, with no option, it shows the card.',
+  note:
+    'What you do not name stays. An option that repeats replaces the whole list. ' +
+    'In a terminal, with no option, it shows the card.',
   options: {
     name: { value: 'NEW', help: 'Its new name' },
     ...ROLE_OPTIONS,

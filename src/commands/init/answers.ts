@@ -49,7 +49,7 @@ function parsePick(pick: string): { name: string; edit: RoleRequest } {
 
 export const pickedNames = ({ picks = [] }: Answers): string[] => picks.map((pick) => parsePick(pick).name);
 
-/** What changes in a role from a source: what the flags say of `every` role, then its own `--role`, then its own `--pick`. */
+/** What changes in a role from a source: the flags for `every` role, then its own `--role` and `--pick`. */
 export function editOnArrival({ roles, picks = [] }: Answers, every: RoleRequest, name: string): RoleRequest {
   const { name: _same, ...spec } = roles.find((role) => role.name === name && role.purpose === undefined) ?? {};
   const pick = picks.map(parsePick).find((own) => own.name === name)?.edit ?? {};

@@ -72,8 +72,8 @@ export function createJob(answers: Answers, known: Earlier = {}): Job {
           ...(reportsSurvey ? await surveyReport(surveyed, answers, width) : []),
           known.isAsked ? [] : wrap(codexLine(codex), width),
           !isDone && trust ? wrap(trust, width, '! ') : [],
-          ignored.flatMap(({ sentence, lines }) => [...wrap(sentence, width, '! '), ...lines.map(inline)]),
           isDone && known.isAsked ? gains(plan, width) : [],
+          ignored.flatMap(({ sentence, lines }) => [...wrap(sentence, width, '! '), ...lines.map(inline)]),
           steps.length > 0 ? [paint('bold', 'Next'), ...steps] : [],
         ),
         json: {

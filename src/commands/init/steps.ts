@@ -17,7 +17,7 @@ import { askPointer, finish } from './finish.ts';
 import type { Flags } from './flags.ts';
 import { askMembers, askTeam, Team } from './team.ts';
 
-/** Offers the roles of `--from`, or else Claude's agents. Gives what could not be taken from a source that was named. */
+/** Offers the roles of `--from`, or else Claude's agents. Gives what could not be taken from a named source. */
 async function offerSource(session: Session, team: Team): Promise<string[]> {
   const isAsked = team.answers.from !== undefined;
   const typed = team.answers.from ?? claudeAgentsIn(session.setup);

@@ -16,7 +16,9 @@ const BANNED_AFTER = /^[はをも]?(?:絶対に?)?(?:実行|使|走らせ|回)?[
 const DOUBLE_BAN = /\b(?:never|not|dont)\b.* (?:without|skip|forget)\b[\w ]{0,12}$/;
 
 const isBanned = ({ before, after }: ListedWords): boolean =>
-  (BANNED_BEFORE.test(before) && !DOUBLE_BAN.test(before)) || BANNED_AFTER.test(after);
+  (BANNED_BEFORE.test(before) && !DOUBLE_BAN.test(before)) ||
+  BANNED_AFTER.test(after) ||
+  /^[\w ]*\b(?:dont|not|never)\b/.test(after);
 
 const CHECK_WITH = /\b(?:check|verif|validat|test)[\w ]{0,25}(?:with|using|via|running)$/;
 const MUST_PASS = /^(?:(?:must|should|has to) pass|passes|で(?:確認|検証|チェック)|[をが]通)/;
@@ -35,13 +37,14 @@ const PLAIN_COMMAND = /^[a-z.][\w./-]*(?: [\w ./:=@*,&'"-]*)?$/;
 const NEVER_ENDS = /\bwatch|\b(?:dev|start|serve)$/;
 
 const FOLDER_AFTER = /^\(?(?:in|from|inside|under) (?:the )?(⟨\d+⟩|[\w-]+)/;
-const FOLDER_BEFORE = /(?:^|[;,] |then )(?:in|from|cd) (\S+?),? (?:run|&&|and run)$|(⟨\d+⟩|[\w-]+) ?で$/;
+const FOLDER_BEFORE = /(?:(?:^|[;,] |then )(?:in|from)|\bcd) (\S+?),? (?:run|&&|and run)$/;
+const JAPANESE_FOLDER_BEFORE = /(⟨\d+⟩|[\w-]+) ?で$/;
 
 /** "Run `npm test` in web", "in web, run `npm test`", "web で npm test". */
 function folderOf({ before, after }: ListedWords, { literals }: Sentence, isFolder: (path: string) => boolean): string {
   const there = after.startsWith('there') ? /.*(⟨\d+⟩)/.exec(before) : null;
-  const found = there ?? FOLDER_AFTER.exec(after) ?? FOLDER_BEFORE.exec(before);
-  const named = found?.slice(1).find(Boolean) ?? '.';
+  const found = there ?? FOLDER_AFTER.exec(after) ?? FOLDER_BEFORE.exec(before) ?? JAPANESE_FOLDER_BEFORE.exec(before);
+  const named = found?.[1] ?? '.';
   const folder = repoPath(named.startsWith('⟨') ? (literals[Number(named.slice(1, -1))]?.text ?? '.') : named);
   return folder !== undefined && !/\.\w+$|\*/.test(folder) && isFolder(folder) ? folder : '.';
 }

@@ -219,6 +219,8 @@ export function englishClauses(text: string): Clause[] {
     const last = clauses.at(-1);
 
     if (verb && standing) {
+      // In "never edit or delete old files", the verbs share an object.
+      if (isBanned && last?.isBanned && last.words.length === 0) last.words = [...verb.rest];
       // "Edit nothing", "write no code".
       const isEmpty = verb.rest[0] === 'nothing' || verb.rest[0] === 'no';
       const nouns = firstPhrase(verb.rest).filter((word) => word !== 'only' && word !== 'nothing');

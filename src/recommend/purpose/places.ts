@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path';
 import type { Kind } from '../kinds.ts';
-import { endsWith, mentions } from './clause.ts';
+import { endsWith, mayEdit, mentions } from './clause.ts';
 import { englishWords } from './english.ts';
 import { isTypoOf, senseOf } from './lexicon.ts';
 import { JAPANESE, type ListedWords, listingsOf, type Sentence } from './sentences.ts';
@@ -32,65 +32,84 @@ export function repoPath(typed: string): string | undefined {
 type Use = 'only' | 'protect' | 'partly' | 'source' | 'aside' | 'named';
 
 const CLAUSE_START = /[;.]|,(?! (?:or|except|\w+ or)\b)|(?<!thing|where) but |\band (?!edit|modify)/;
-const BANNED_AFTER = /^(?:is |are |stays? )?(?:alone|untouched|off.limits|read.only|generated)/;
+const SAID_TO_BE_BANNED = /^(?:is|are|stays?) (?:untouched|read.only|generated)|^[\w :]{0,4}off.limits/;
 const PASSIVE_BAN = /^\)? ?\w+ (?:not|never) (?:to )?be (?:touch|edit|modif|chang)/;
-const ONLY_AFTER = /^(?:folder |files )?only\b(?! (?:if|when|to|after|for)\b)|^\W*(?:and )?nowhere else/;
-
+const ONLY_AFTER = /^(?:folder |files )?only\b(?! (?:if|when|to|after|for)\b)/;
 const SCOPE = /\bscope(?::|d to| is)$/;
 
-const isOfWholeFiles = (words: string[]): boolean => words.every((word) => mentions([word], cues.WHOLE_FILES));
+/** Whether the words say no more than "change the files". A number is a path that was named before. */
+const isOfWholeFiles = (words: string[]): boolean =>
+  words.every((word) => /^\d+$/.test(word) || mentions([word], cues.TOUCHING, cues.WHOLE_FILES, cues.FILLERS));
+
+/** "Only fix bugs in src" restricts the place. "Fix only the type errors in src" may restrict just the work. */
+function restrictsPlace(lead: string[]): boolean {
+  const afterOnly = lead.slice(lead.lastIndexOf('only') + 1);
+  if (!lead.includes('only') || mentions(afterOnly, cues.SOURCES, cues.CONDITIONS)) return false;
+  return isOfWholeFiles(afterOnly) || mayEdit(senseOf(afterOnly[0] ?? ''));
+}
+
+/** What the words before a path say of it, as far back as its clause goes. */
+function useByLead(lead: string[]): Use {
+  // Not by their stems, which "notes" shares with "not".
+  const negations = lead.filter((word) => cues.NEGATIONS.includes(word));
+  const negated = lead.slice(lead.lastIndexOf(negations.at(-1) ?? '') + 1);
+  if (mentions(lead, cues.FALSE_BANS) || (negations.length > 1 && negations.at(-1) === 'without')) return 'named';
+
+  if (endsWith(lead, cues.EXCEPTIONS) && negations.length > 0) return 'only';
+  if (endsWith(lead, cues.EXCEPTIONS)) return lead.at(-1) === 'outside' ? 'partly' : 'protect';
+
+  // "Never edit the tests in spec" bans the folder. "Never change the colours in src" bans less.
+  if (negations.length > 0) {
+    if (negated.length > 0 && !mentions(negated, cues.TOUCHING)) return 'aside';
+    return isOfWholeFiles(negated) ? 'protect' : 'partly';
+  }
+
+  // After an article, the cue may be a noun or somebody else's verb: "what the linter ignores in src".
+  if (endsWith(lead, cues.KEEPING_OUT)) return lead.slice(-3).includes('the') ? 'partly' : 'protect';
+  if (restrictsPlace(lead) || endsWith(lead, cues.KEEPING_IN)) return 'only';
+  return mentions(lead.slice(-3), cues.SOURCES) ? 'source' : 'named';
+}
 
 function englishUse({ before, after }: ListedWords): Use {
   const mend = (word: string) => cues.MISTYPED.find((cue) => isTypoOf(word, cue)) ?? word;
-  const clause = englishWords(before.split(CLAUSE_START).at(-1) ?? '').map(mend);
-  const lead = clause.slice(0, clause.findLastIndex((word) => !cues.FILLERS.includes(word)) + 1);
-  const since = (words: string[]) => lead.slice(lead.findLastIndex((word) => mentions([word], words)) + 1);
+  const clause = englishWords(
+    before
+      .split(CLAUSE_START)
+      .at(-1)
+      ?.replace(/-(?=only)/g, '') ?? '',
+  ).map(mend);
+  const use = useByLead(clause.slice(0, clause.findLastIndex((word) => !cues.FILLERS.includes(word)) + 1));
 
-  if (mentions(lead, ['not only', 'forget'])) return 'named';
-  // Not by its stem, which "notes" shares with "not".
-  const negation = lead.findLastIndex((word) => cues.NEGATIONS.includes(word));
-  const isNegated = negation >= 0;
-  if (endsWith(lead, cues.EXCEPTIONS)) return isNegated ? 'only' : 'protect';
+  const next = /\w+/.exec(after)?.[0] ?? '';
+  if (use === 'protect' && cues.CONDITIONS.includes(next)) return 'partly';
+  if (use !== 'named' && use !== 'source') return use;
 
-  if (isNegated && negation < lead.length - 1) {
-    if (!mentions(lead.slice(negation), cues.TOUCHING)) return 'aside';
-    // "Never edit the tests in spec" bans the folder. "Never change the colours in src" bans less.
-    return isOfWholeFiles(since(cues.TOUCHING)) && !/^[^,;]*\bunless\b/.test(after) ? 'protect' : 'partly';
-  }
-  if (isNegated || endsWith(lead, cues.KEEPING_OUT) || BANNED_AFTER.test(after) || PASSIVE_BAN.test(after)) {
-    return 'protect';
-  }
-
-  // "Only fix bugs in src" restricts the place. "Fix only the type errors in src" may restrict just the work.
-  const afterOnly = since(['only']);
-  const isOfPlace = senseOf(afterOnly[0] ?? '') || isOfWholeFiles(afterOnly) || mentions(afterOnly, ['work', 'edit']);
-  const isAfterOnly = lead.slice(-5).includes('only') && isOfPlace && !mentions(afterOnly, cues.SOURCES);
-  if (isAfterOnly || endsWith(lead, cues.KEEPING_IN) || SCOPE.test(before) || ONLY_AFTER.test(after)) return 'only';
-  return mentions(lead.slice(-3), cues.SOURCES) ? 'source' : 'named';
+  if (SAID_TO_BE_BANNED.test(after) || PASSIVE_BAN.test(after)) return 'protect';
+  return SCOPE.test(before) || ONLY_AFTER.test(after) ? 'only' : use;
 }
 
 const JAPANESE_FOLDER = /^(?:の?(?:配下|以下|内|中|フォルダ|ディレクトリ|ファイル|コード))* ?/;
 const JAPANESE_BAN =
-  /(?:触|さわ|いじ|変更|編集|修正|更新|変え|書き[換込]|手を.)[ぁ-ん]*?(?:ない(?!か)|ず|禁止|不可|ません|な$)/;
+  /(?:触|さわ|いじ|変更|編集|修正|更新|変え|書き[換込]|手を.)[ぁ-ん]*?(?:ない(?![かと])|ず|禁止|不可|ません|な$)/;
+const JAPANESE_ONLY = /^[でに]?(?:だけ|のみ|に?限[定っる])(?!で[はな]|なら|を?[読参])/;
 
 function japaneseUse({ before, after }: ListedWords): Use {
   const clause = after.replace(JAPANESE_FOLDER, '').split(/(?<![はも])[、。]|⟦/)[0] ?? '';
   const ban = JAPANESE_BAN.exec(clause);
-  if (/^(?:以外|の?外)/.test(clause)) return ban ? 'only' : 'protect';
+  if (/^(?:以外|の?外)/.test(clause)) return ban ? 'only' : /から|も/.test(clause) ? 'partly' : 'protect';
   if (/^[をは]除|^は(?:対象外|読み取り|そのまま)/.test(clause) || /(?:禁止|対象外)[:は]$/.test(before))
     return 'protect';
 
-  // With more than a particle between them, the ban is on something else: src の挙動は変えない.
-  const between = clause.slice(0, ban?.index).replace(/絶対に?|一切|直接|手動?で|、/g, '');
+  // With more than a particle between them, the ban is on something less: src の挙動は変えない.
+  const between = clause.slice(0, ban?.index).replace(/だけ|絶対に?|一切|直接|手動?で|、/g, '');
   if (ban && /^に?[はをも]?$/.test(between)) return 'protect';
-  if (ban && /^の[^をてし]*[はを]$/.test(between)) return 'partly';
+  if (ban && /^の[^をてし]*[はを]$|^は[^をてし]*$/.test(between)) return 'partly';
 
-  if (/^[でに]?(?:だけ(?!で[はな])|のみ(?!なら)|に?限[定っる])/.test(clause) || /て[よい良]いのは$/.test(before))
-    return 'only';
-  return /^(?:を参[考照]|に[従沿]|から)/.test(clause) ? 'source' : 'named';
+  if (JAPANESE_ONLY.test(clause) || /て[よい良]いのは$/.test(before)) return 'only';
+  return /^(?:だけ)?(?:を?[参読]|に[従沿]|から)/.test(clause) ? 'source' : 'named';
 }
 
-const NAMES_FOLDER = /^ (?:folder|directory)\b|^ ?(?:フォルダ|ディレクトリ|配下|以[下外]|だけ|[とやでのをには])/;
+const NAMES_FOLDER = /^ (?:folder|directory|dir)\b|^ ?(?:フォルダ|ディレクトリ|配下|以[下外]|だけ|[とやでのをには])/;
 
 /** Marks the words that name a file or folder, and stand where a path does: "never touch vendor". */
 function withBareNames(sentence: Sentence, exists: (path: string) => boolean): Sentence {
@@ -125,7 +144,8 @@ export function mentionsOfPaths(sentences: Sentence[]): Mention[] {
 export const isBannedByHand = ({ before, after }: Mention): boolean =>
   /(?:hand.edit|manually|directly)[^,;⟧]*$/.test(before) || /^(?:by hand|manually|directly|.?手|.?直接)/.test(after);
 
-const BANS_THE_REST = /(?:touch|edit|modify|change|⟧,|⟧ and) (?:any|no)thing else|(?:それ以外|他のファイル)[はに]/i;
+const BANS_THE_REST = /(?:touch|edit|modify|change|⟧,|⟧ and) (?:any|no)(?:thing|where) else/i;
+const JAPANESE_BANS_THE_REST = /(?:それ以外|他のファイル)[はに]/;
 
 /** "Only src/cart and its tests" allows a place that it does not name, and tests for a path lie somewhere else. */
 const writesElsewhere = ({ before, after }: Mention): boolean =>
@@ -149,7 +169,8 @@ export function findPlaces(sentences: Sentence[], kind: Kind, exists: (path: str
     return { paths, protect: banned, area: [], unenforced: { paths: [], protect: [] } };
   }
 
-  const limits = sentences.some(({ text }) => BANS_THE_REST.test(text)) ? used('only', 'named') : used('only');
+  const bansTheRest = sentences.some(({ text }) => BANS_THE_REST.test(text) || JAPANESE_BANS_THE_REST.test(text));
+  const limits = bansTheRest ? used('only', 'named') : used('only');
   const isLimited = limits.length > 0 && !limits.some(writesElsewhere);
   const alsoAllowed = used('named').filter((own) => isWrittenTo(own) && !writesElsewhere(own));
   const paths = isLimited ? pathsOf([...limits, ...alsoAllowed]) : [];

@@ -97,6 +97,8 @@ function settingText(role: StoredRole, name: SettingName): string | string[] {
   const values = valuesOf(role, name);
   const text = shortList(values);
   switch (name) {
+    case 'purpose':
+      return text || 'none, so it takes any task of its kind';
     case 'kind':
       return role.kind ? `${role.kind}: ${KIND_HINTS[role.kind]}` : 'not set';
     case 'model':

@@ -46,7 +46,7 @@ export interface Wiring {
   render(): string;
 }
 
-/** Runs one of clack's prompts on our keyboard, and then takes it off the screen. Without `insert` it ignores pastes. */
+/** Runs a clack prompt on our keyboard, and then takes it off the screen. Without `insert` it ignores pastes. */
 export async function converse<Own extends Pick<Prompt<never>, 'state'> & { prompt(): Promise<unknown> }>(
   create: (wiring: Wiring) => Own,
   draw: (prompt: Own) => string,

@@ -65,9 +65,8 @@ function attended(call: Call, job: Job, same: Call<object> | undefined): Audienc
       if (same && changes.length > 0) {
         const { cwd, global } = call.flags;
         const flags = { ...same.flags, cwd, global, force: consents.isLikeForce, yes: true };
-        print(
-          `${paint('dim', `${isDry ? 'To write it' : 'The same run'} as one command:`)}\n${formatCall({ ...same, flags })}\n`,
-        );
+        print(paint('dim', `${isDry ? 'To write it' : 'The same run'} as one command:`));
+        print(`${formatCall({ ...same, flags })}\n`);
       }
       return end?.exitCode ?? 0;
     },

@@ -19,10 +19,10 @@ export const SUBORDINATORS = ['that', 'which', 'who', 'where', 'anywhere', 'when
 export const JOINTS = [',', ';', ':', '(', ')', '&', '/', '+', 'and', 'or', 'nor', 'then', 'but'];
 
 /** What may stand before a main verb. A phrase comes before any that it begins with. */
-export const LEAD_INS = ['please', 'just', 'also', 'otherwise', 'always', 'first', 'auto', 'you are', 'you need', 'you', 'youre',
-  'allowed', 'it', 'should', 'must', 'will', 'can', 'may', 'to', 'i want', 'i need', 'ill need', 'we need', 'help me',
-  'help', 'your job is', 'responsible for', 'use this agent', 'use', 'when', 'for', 'a task needs', 'the user asks',
-  'perform', 'performs', 'dont forget', 'hand', 'ever'];
+export const LEAD_INS = ['please', 'just', 'also', 'otherwise', 'always', 'first', 'auto', 'you are', 'you need',
+  'you', 'youre', 'allowed', 'it', 'should', 'must', 'will', 'can', 'may', 'to', 'i want', 'i need', 'ill need',
+  'we need', 'help me', 'help', 'your job is', 'responsible for', 'use this agent', 'use', 'when', 'for',
+  'a task needs', 'the user asks', 'perform', 'performs', 'dont forget', 'hand', 'ever'];
 
 export const NEGATIONS = ['do not', 'does not', 'isnt allowed', 'no need', 'never', 'not', 'no', 'dont', 'doesnt',
   'wont', 'cant', 'cannot', 'shouldnt', 'without', 'avoid', 'ignore', 'skip'];

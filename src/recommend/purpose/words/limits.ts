@@ -4,12 +4,15 @@
 export const NEGATIONS = ['never', 'not', 'dont', 'doesnt', 'cant', 'cannot', 'mustnt', 'shouldnt', 'isnt', 'without',
   'avoid', 'no', 'nothing'];
 
-export const TOUCHING = ['touch', 'edit', 'modify', 'change', 'alter', 'write', 'overwrite', 'rewrite', 'update',
-  'regenerate', 'record', 'mess with', 'review', 'read'];
+/** "Don't just edit it" and "don't forget it" ban nothing. */
+export const FALSE_BANS = ['not only', 'not just', 'dont just', 'forget', 'hesitate'];
 
-/** To ban changes to these in a folder is to ban the folder. */
-export const WHOLE_FILES = ['the', 'any', 'generated', 'vendored', 'code', 'source', 'test', 'snapshot', 'migration',
-  'docs', 'fixture'];
+export const TOUCHING = ['touch', 'edit', 'modify', 'change', 'alter', 'write', 'overwrite', 'rewrite', 'update',
+  'regenerate', 'record', 'mess', 'review', 'read', 'work'];
+
+/** A ban with these beside a word for touching is still on the whole folder: "never edit or delete the tests in it". */
+export const WHOLE_FILES = ['generated', 'vendored', 'code', 'source', 'test', 'snapshot', 'migration', 'docs',
+  'fixture', 'make', 'add', 'delete', 'remove'];
 
 export const EXCEPTIONS = ['except', 'excluding', 'outside', 'other than', 'apart from', 'that isnt'];
 
@@ -22,13 +25,16 @@ export const KEEPING_IN = ['exclusively', 'solely', 'restricted', 'limited', 'co
 export const SOURCES = ['from', 'based on', 'according', 'against', 'per', 'see', 'follow', 'read', 'use', 'using',
   'with', 'listed', 'described'];
 
-/** What may stand between one of those and the path. */
+/** What may stand around one of those, and leaves it plain. */
 export const FILLERS = ['the', 'any', 'anything', 'file', 'files', 'folder', 'directory', 'in', 'under', 'inside',
-  'within', 'to', 'of', 'for', ':', '('];
+  'within', 'to', 'of', 'for', ':', '(', ',', 'or', 'with', 'allowed', 'ever', 'hand', 'manually', 'directly', 're'];
+
+/** A limit with one of these holds only at times: "unless I ask", "where possible", "from the build". */
+export const CONDITIONS = ['unless', 'without', 'if', 'when', 'where', 'until', 'before', 'after', 'from'];
 
 /** A bare name between one of each is a path: "never touch vendor or dist". */
 export const BEFORE_NAME = ['touch', 'edit', 'modify', 'change', 'in', 'under', 'except', 'outside', 'leave', 'than',
-  'of', 'touch only', 'edit only', 'modify only', 'change only'];
+  'of', 'away from', 'touch only', 'edit only', 'modify only', 'change only'];
 export const AFTER_NAME = ['and', 'or', 'but', 'except', 'only', 'alone', 'for', 'must', 'should', 'may', 'that', ','];
 
 /** The cues whose typos are mended. */

@@ -20,8 +20,8 @@ export const REPLIES = ['summary', 'report', 'plan', 'overview', 'list', 'map', 
   'recommendation', 'suggestion', 'finding', 'result', 'breakdown', 'outline', 'estimate', 'brief', 'comparison',
   'inventory', 'timeline', 'proposal', 'roadmap', 'strategy', 'idea', 'context', 'understanding', 'option',
   'information', 'diagram', 'graph', 'note', 'writeup', 'checklist', 'matrix', 'task', 'step', 'ticket', 'question',
-  'decision', 'issue', 'mental model', 'plain english', 'criteria', 'hypothesis', 'commit message', 'pr description', 'how', 'summarize',
-  'explain', 'investigate', 'suggest'];
+  'decision', 'issue', 'mental model', 'plain english', 'criteria', 'hypothesis', 'commit message', 'pr description',
+  'how', 'summarize', 'explain', 'investigate', 'suggest'];
 
 /** A phrase that ends in one of these names work that only reads: "upgrade plan". */
 export const READING_TITLES = ['review', 'reviewer', 'audit', 'auditor', 'analysis', 'triage', 'plan', 'suggestion',

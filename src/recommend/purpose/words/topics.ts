@@ -59,7 +59,7 @@ export const SUBJECTS = [
   ['security', 'privacy', 'pii', 'performance', 'accessibility', 'concurrency', 'architecture', 'migration', 'license',
     'i18n', 'seo', 'payment', 'billing', 'auth', 'login', 'secret', 'dependency', 'typo', 'naming', 'lint', 'coverage',
     'dead code', 'error handling', 'flaky test', 'terraform', 'docker', 'sql', 'css', 'frontend', 'backend', 'mobile',
-    'design', 'docs', 'database', 'schema', 'api', 'ui', 'ci', 'infra', 'correctness'],
+    'design', 'docs', 'database', 'schema', 'api', 'ui', 'ci', 'infra', 'correctness', 'race'],
   ['test', 'log', 'build', 'query', 'endpoint', 'component', 'config', 'parser', 'cli', 'release', 'ticket', 'history',
     'type', 'style', 'react', 'rails', 'python', 'typescript', 'rust', 'library', 'caller', 'flow'],
   ['bug', 'feature', 'error', 'pr', 'data'],
