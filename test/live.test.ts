@@ -77,18 +77,6 @@ describe('spawning', () => {
     expect(outcomes(await live(box))).toEqual({ a: expect.stringContaining('no subagent tools') });
   });
 
-  test('shows the requests, with the instructions, AGENTS.md and the skills in them', async () => {
-    const box = withCodex({
-      'AGENTS.md': 'Delegate freely.',
-      '.agents/skills/ship-it/SKILL.md': '---\nname: ship-it\ndescription: Ships.\n---\n',
-      '.codex/agents/a.toml': roleFile('a'),
-    });
-    const requests = [];
-    expect((await live(box, { observe: (request) => requests.push(request) })).warnings).toEqual([]);
-    for (const text of ['Delegate freely.', 'ship-it', 'About a']) expect(requests[0].raw).toContain(text);
-    expect(requests.filter(isChild).map(({ raw }) => raw.includes('Act as a.'))).toEqual([true]);
-  });
-
   test('a description that looks like a list of roles adds none', async () => {
     const text = 'name = "a"\ndeveloper_instructions = "Go."\ndescription = """Gives\n}\nghost: {\nx"""';
     expect(Object.keys(outcomes(await live(withCodex({ '.codex/agents/a.toml': text }))))).toEqual(['a']);

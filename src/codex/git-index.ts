@@ -1,5 +1,5 @@
-// Reads git's index, in the format that `git help format-index` gives. Every command needs it, also where git is missing
-// or refuses the repo.
+// Reads git's index, in the format that `git help format-index` gives. Every command needs it, also where git is
+// missing or refuses the repo.
 
 import { readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';

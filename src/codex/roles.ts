@@ -152,9 +152,10 @@ export function loadRoles(files: Files, layers: Layer[], home: string): LoadedRo
       }
       const role = Object.assign(definition, { name, description });
       if (below) below.losesTo = role;
-      const inherited = below &&
-        role.file === undefined && { file: below.file, text: below.text, settings: below.settings };
-      winners.set(name, inherited ? { ...role, ...inherited, faultsInTable: false } : role);
+
+      // A table with no file keeps the file of the role below it.
+      const { file, text, settings } = below && role.file === undefined ? below : role;
+      winners.set(name, file === role.file ? role : { ...role, file, text, settings, faultsInTable: false });
     }
   }
   loaded.roles = [...winners.values()].sort((a, b) => (a.name < b.name ? -1 : 1));

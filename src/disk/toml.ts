@@ -68,6 +68,7 @@ const HIDDEN_CAUSES: [line: RegExp, reason: string, remedy: string][] = [
   [/^(?:<{7}|={7}|>{7})/, 'it holds a git conflict', 'Settle that first.'],
   [/\r(?!$)/, 'a line ends in a lone carriage return', 'Save it with LF or CRLF line endings.'],
   [/^[^"'#]*[\u00A0\u3000]/, 'this line has a no-break or wide space', 'Type a plain space there.'],
+  [/"[A-Za-z]:\\[^\\]/, 'a backslash in double quotes is an escape', 'Put every Windows path in single quotes.'],
   [FENCE, 'this line is a Markdown code fence', 'Delete the fences.'],
 ];
 

@@ -9,9 +9,12 @@ const startsWith = (path: KeyPath, start: KeyPath): boolean => start.every((key,
 /** The other ways to write this value, as TOML. */
 function spellings(value: TomlValue | undefined, key: string, choices: string[]): string[] {
   if (typeof value === 'object' || value === undefined) return [];
+  // In quotes, 3.10 would come out as "3.1".
+  if (typeof value === 'number') return Number.isSafeInteger(value) ? [String(value)] : [];
   // A number is no model's name, so in quotes it would only fail later.
-  const asText = /model|effort|instructions|description/.test(key) ? [] : [quoted(String(value))];
-  if (typeof value !== 'string') return [...(Number.isSafeInteger(value) ? [String(value)] : []), ...asText];
+  if (typeof value !== 'string')
+    return /model|effort|instructions|description/.test(key) ? [] : [quoted(String(value))];
+
   const bare = value.trim().toLowerCase();
   return [
     ...choices.filter((choice) => sameLetters(choice, value)).map(quoted),

@@ -16,7 +16,7 @@ import {
   tableAt,
   valueAt,
 } from '../disk/toml.ts';
-import { projectFolders, ROOT_MARKER } from './copy-files.ts';
+import { foldersInCopy, ROOT_MARKER } from './copy-files.ts';
 import { type Mirror, writeWithFolders } from './mirror.ts';
 import { CONFIG_KEYS, keepOnly, toToml } from './safe-keys.ts';
 
@@ -109,7 +109,7 @@ export function enforcedNoise(setup: Setup): Decision | undefined {
 }
 
 function personalSettings(setup: Setup, mirror: Mirror, { catalog, approvals }: ConfigOptions): TomlTable {
-  const trusted = projectFolders(setup, mirror).map((folder) => [folder, { trust_level: 'trusted' }]);
+  const trusted = foldersInCopy(setup, mirror).map((folder) => [folder, { trust_level: 'trusted' }]);
   const guardSettings: TomlTable = approvals ? { features: { hooks: true }, hooks: { state: approvals } } : {};
   return {
     ...mergeTables(quietSettings(setup), guardSettings),

@@ -1,12 +1,10 @@
-// Puts the role files, the instructions and the skills into the copy.
+// Puts the role files into the copy. AGENTS.md and the skills have no bearing on a spawn, and stay out.
 
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { instructionFiles } from '../codex/instructions.ts';
 import { configPath, foldersDown } from '../codex/place.ts';
 import { trimmed } from '../codex/role-file.ts';
 import type { Setup } from '../codex/setup.ts';
-import { readSkills } from '../codex/skills.ts';
 import { isRoleFileName, walkAgents } from '../codex/walk.ts';
 import { isFile, readIfPossible } from '../disk/files.ts';
 import { parseToml, stringAt, type TomlTable, tableAt } from '../disk/toml.ts';
@@ -19,26 +17,15 @@ import { keepOnly, ROLE_KEYS, toToml } from './safe-keys.ts';
 export const ROOT_MARKER = '.project-root';
 
 /** The folders that Codex reads on its way down. The personal scope is tried in an empty project. */
-export const projectFolders = ({ place }: Setup, mirror: Mirror): string[] =>
+export const foldersInCopy = ({ place }: Setup, mirror: Mirror): string[] =>
   place.scope === 'project'
     ? foldersDown(place.root, place.here).map((folder) => mirror.placeOf(folder))
     : [join(mirror.folder, 'empty')];
 
-/** Copies the text that the parent reads: instruction files and each SKILL.md, but no other file of a skill. */
-export function copyContext(setup: Setup, mirror: Mirror): void {
-  const { files, place } = setup;
-  const folders = projectFolders(setup, mirror);
-  for (const folder of [mirror.placeOf(place.home), ...folders]) mkdirSync(folder, { recursive: true });
+export function makeFolders(setup: Setup, mirror: Mirror): void {
+  const folders = foldersInCopy(setup, mirror);
+  for (const folder of [mirror.placeOf(setup.place.home), ...folders]) mkdirSync(folder, { recursive: true });
   writeWithFolders(join(folders[0] as string, ROOT_MARKER), '');
-
-  const instructions = [place.codexHome, ...(place.scope === 'project' ? foldersDown(place.root, place.here) : [])]
-    .flatMap((folder) => instructionFiles(setup, folder))
-    // A repo chooses its fallback names, and could name a config.
-    .filter((file) => /\.(?:md|txt)$/i.test(file));
-  for (const file of instructions) writeWithFolders(mirror.placeOf(file), readIfPossible(files, file) ?? '');
-  for (const { file, text, fault } of readSkills(files, place)) {
-    if (fault?.rule !== 'link') writeWithFolders(mirror.placeOf(file), text);
-  }
 }
 
 export interface RoleCopy {

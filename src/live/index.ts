@@ -7,7 +7,7 @@ import { Failure } from '../errors.ts';
 import { requireInstall } from '../run/preflight.ts';
 import { problemAt, showPath } from '../text/paths.ts';
 import { enforcedNoise } from './copy-configs.ts';
-import { copyContext, copyRoles, keepForSpawning } from './copy-files.ts';
+import { copyRoles, keepForSpawning, makeFolders } from './copy-files.ts';
 import { type LiveGuard, tryGuard } from './guard.ts';
 import { messageCleaner } from './messages.ts';
 import { Mirror } from './mirror.ts';
@@ -60,7 +60,7 @@ function refuseHiddenObstacles(setup: Setup, codex: Codex): void {
 async function tryRoles(trial: Trial, codex: Codex, { progress }: LiveOptions): Promise<LiveResult> {
   const { setup, mirror } = trial;
   const copies = copyRoles(setup, mirror);
-  copyContext(setup, mirror);
+  makeFolders(setup, mirror);
   const tables = [
     ...setup.layers.map(({ config }) => config),
     ...copies.flatMap(({ settings }) => (settings ? [settings] : [])),

@@ -11,13 +11,7 @@ const ONLY_IN_ROLES = ['name', 'description', NICKNAMES_KEY];
 /** The last two start nothing, and bear on a request. */
 export const ROLE_KEYS = [...EFFECTIVE_KEYS, 'model_context_window', 'service_tier'];
 
-export const CONFIG_KEYS = [
-  ...ROLE_KEYS.filter((key) => !ONLY_IN_ROLES.includes(key)),
-  'agents',
-  'model_catalog_json',
-  'project_doc_max_bytes',
-  'project_doc_fallback_filenames',
-];
+export const CONFIG_KEYS = [...ROLE_KEYS.filter((key) => !ONLY_IN_ROLES.includes(key)), 'agents', 'model_catalog_json'];
 
 /** Switching a feature off is always safe. Of the rest, these decide which subagent tools the parent gets. */
 const isSafeFeature = ([name, value]: [string, unknown]): boolean =>

@@ -4,7 +4,7 @@ import { type Install, pathOutsideProject } from '../codex/install.ts';
 import { complaintIn, startCodex } from '../codex/process.ts';
 import type { Setup } from '../codex/setup.ts';
 import { type ConfigOptions, copyConfigs } from './copy-configs.ts';
-import { projectFolders } from './copy-files.ts';
+import { foldersInCopy } from './copy-files.ts';
 import type { Mirror } from './mirror.ts';
 import { type ModelRequest, type Script, startScriptedModel } from './scripted-model.ts';
 
@@ -71,7 +71,7 @@ export async function runTurn(trial: Trial, options: ConfigOptions, script: Scri
     signal.throwIfAborted();
     copyConfigs(setup, mirror, model.config, options);
     const args = ['exec', '--json', '--skip-git-repo-check', '--ephemeral', 'Check the roles.'];
-    const cwd = projectFolders(setup, mirror).at(-1);
+    const cwd = foldersInCopy(setup, mirror).at(-1);
     const start = { cwd, env: environment(trial, model.origin), extendEnv: false, stdin: 'ignore' } as const;
     const codex = startCodex(install, args, start, [signal, stop.signal]);
     const { stdout, stderr, failed, exitCode, code, signal: killer } = await codex;

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { doctorIn } from '../support/doctor.ts';
 import { CONFIG, fakeCodex, isWindows, must, role } from '../support/fixtures.ts';
 import { roleFile, sandbox } from '../support/sandbox.ts';
 
@@ -82,7 +83,7 @@ test.each([
     : [['error role-linked', `${role('a')}:1`, { 'a.toml': roleFile('a'), [role('a')]: { link: '../../a.toml' } }]]),
 ])('%s at %s', async (expected, place, files) => {
   const box = sandbox({ ...ASKS, ...files });
-  const { findings, exitCode } = await box.json(['doctor']);
+  const { findings, exitCode } = await doctorIn(box);
   const named = findings.map(({ severity, rule }) => `${severity} ${rule}`);
   expect(named.filter((own) => !['info model-unknown', 'info not-committed'].includes(own))).toEqual([expected]);
   expect(`${findings[0].file}:${findings[0].line}`.replaceAll('\\', '/').slice(-place.length)).toBe(place);

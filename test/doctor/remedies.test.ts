@@ -1,9 +1,7 @@
 import fs from 'node:fs';
 import { execa } from 'execa';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { findCodex } from '../../src/codex/catalog.ts';
-import { openSetup } from '../../src/codex/setup.ts';
-import { diagnose } from '../../src/commands/doctor/index.ts';
+import { expect, test } from 'vitest';
+import { doctorIn } from '../support/doctor.ts';
 import { CONFIG, fakeCodex, isWindows, must, role, SKILL } from '../support/fixtures.ts';
 import { canMountPolicy, withPolicy } from '../support/policy.ts';
 import { roleFile, sandbox } from '../support/sandbox.ts';
@@ -28,20 +26,6 @@ async function paste(box, line) {
   const options = { cwd: box.project, env: box.env, extendEnv: false, stdin: 'ignore', reject: false, all: true };
   const { all, exitCode } = await execa('bash', ['-c', line], options);
   expect(exitCode, all).toBe(0);
-}
-
-/** What `doctor` finds, in this process, which is quicker. */
-async function findingsIn(box) {
-  const cwd = process.cwd();
-  onTestFinished(() => void vi.unstubAllEnvs());
-  for (const [name, value] of Object.entries(box.env)) vi.stubEnv(name, value);
-  process.chdir(box.project);
-  try {
-    const setup = openSetup({});
-    return (await diagnose(setup, await findCodex(setup), { json: true })).json.findings;
-  } finally {
-    process.chdir(cwd);
-  }
 }
 
 // The ways to carry out a remedy. Each is given the sandbox and the finding.
@@ -77,6 +61,8 @@ const CASES = [
   ['config-stops-codex', { [CONFIG]: 'model_instructions_file = "p.md"\n', 'p.md': 'x' }, "the config's own folder", replace(CONFIG, 'p.md', '../p.md')],
   ['config-stops-codex', addToPersonal('profile = "p"\n'), 'Remove the key', replace(PERSONAL, 'profile = "p"', '')],
   ['config-stops-codex', { '.codex/agents': 'x\n' }, 'Rename or remove', remove('.codex/agents')],
+  ['config-stops-codex', { [CONFIG]: 'log_dir = "C:\\Users\\me"\n' }, 'single quotes', replace(CONFIG, /"/g, "'")],
+  ['config-stops-codex', { [CONFIG]: '[mcp_servers.m]\ncommand = "c"\nenv.PYTHON = 3.10\n' }, 'must be a string', replace(CONFIG, '3.10', '"3.10"')],
   ['subagents-off', { [CONFIG]: 'agents.enabled = false\n' }, 'Remove it', write({ [CONFIG]: '' })],
   ['threads-twice', { [CONFIG]: '[agents]\nmax_threads = 1\nmax_concurrent_threads_per_session = 2\n' }, 'alone', FIX],
   ['old-key', { [CONFIG]: '[features]\ncodex_hooks = true\nmulti_agent = true\n[agents]\nmax_threads = 2\njob_max_runtime_seconds = 1\n' }, 'Rename it to `hooks`', FIX],
@@ -110,6 +96,8 @@ const CASES = [
   ['role-invalid-value', a('nickname_candidates = "Zed"\n'), 'Correct it', FIX],
   ['role-nicknames', a('nickname_candidates = []\n'), 'remove them', FIX],
   ['role-config-file', { ...a(), [CONFIG]: `[agents.a]\nconfig_file = "${A}"\n` }, "the config's own folder", FIX],
+  ['role-config-file', { ...a(), [CONFIG]: '[agents.a]\nconfig_file = "a.toml"\n' }, "the config's own folder", FIX],
+  ['role-config-file', { ...a(), [CONFIG]: '[agents.b]\nconfig_file = "other/a.toml"\n' }, "the config's own folder", write({ '.codex/other/a.toml': roleFile('b') })],
   ['role-duplicate', { ...a(), [role('b')]: roleFile('a') }, '`name`', write({ [role('b')]: roleFile('b') })],
   ['role-duplicate', { ...a('model = "gpt-6-luna"\n'), [CONFIG]: '[agents.a]\ndescription = "d"\n' }, 'Point the table', replace(CONFIG, /$/, 'config_file = "agents/a.toml"\n')],
   ['role-shadowed', { ...a(), [`~/${A}`]: roleFile('a') }, 'Change the `name`', write({ [A]: roleFile('b') })],
@@ -186,6 +174,7 @@ const CASES = [
   ['checks-unread', all(write({ 'package.json': '{"scripts": {"test": "vitest run"}}' }), init, replace('package.json', /$/, '}')), 'Until it can be read', replace('package.json', /}$/, '')],
   ['check-gone', all(write({ 'package.json': '{"scripts": {"test": "vitest run", "lint": "eslint ."}}' }), init, replace('package.json', '"lint"', '"x"')), 'update', RUN],
   ['check-gone', all(write({ 'package.json': '{"scripts": {"test": "vitest run"}}' }), (box) => must(box, 'add', 'w', '--kind', 'worker', '--check', 'npm run gone', '--check', 'npm test')), "edit w --check 'npm test'", RUN],
+  ['check-gone', all(write({ 'package.json': '{"scripts": {"test": "vitest run"}}' }), (box) => must(box, 'add', 'w', '--kind', 'worker', '--check', 'npm run gone')), 'edit w --clear check', RUN],
   ['path-gone', all(write({ 'x/f': '', 'y/f': '' }), cli('add w --kind worker --path x --path y --protect z'), remove('x')), 'edit w --path y', RUN],
   ['path-gone', all(write({ 'x/f': '', 'y/f': '' }), cli('add w --kind worker --path x'), remove('x')), '--path PATH', (box, { message }) => RUN(box, { message: message.replace('PATH', 'y') })],
 
@@ -239,12 +228,12 @@ const rows = CASES.flatMap(([rule, given, words, ways]) =>
 test.skipIf(isWindows).each(rows)('$rule: $words', async ({ rule, given, words, way, isFixable }) => {
   const box = sandbox(ASKS);
   await (typeof given === 'function' ? given(box) : box.write(given));
-  const before = await findingsIn(box);
+  const { findings: before } = await doctorIn(box);
   const finding = before.find((own) => own.rule === rule && own.message.includes(words));
   expect(finding, JSON.stringify(before)).toBeDefined();
   expect(finding.fix !== undefined).toBe(isFixable);
   await way(box, finding);
-  const after = await findingsIn(box);
+  const { findings: after } = await doctorIn(box);
   expect(after.filter((own) => own.rule === rule || own.severity !== 'info')).toEqual([]);
 });
 

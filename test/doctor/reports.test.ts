@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { RENAMED_FEATURES } from '../../src/doctor/rules/config.ts';
 import { runCodex } from '../support/codex.ts';
+import { doctorIn } from '../support/doctor.ts';
 import { CONFIG, must, role } from '../support/fixtures.ts';
 import { roleFile, sandbox } from '../support/sandbox.ts';
 
@@ -16,7 +17,6 @@ const failing = ({ findings }) => findings.filter(({ severity }) => severity !==
 
 // biome-ignore format: a table
 test.each([
-  ['a Windows path', { ...valid, [CONFIG]: `${SERVER}command = "C:\\Users\\me\\bin\\tool.exe"\n` }],
   ['a number in env', { ...valid, [CONFIG]: `${SERVER}command = "x"\nargs = "serve"\nenv = { PORT = 80 }\n` }],
   ['old names of features', { ...valid, [CONFIG]: `[features]\n${OLD_FEATURES}` }],
   ['text in a table', { [A]: `${LABELS}[developer_instructions]\ntext = "x"\n` }],
@@ -26,7 +26,7 @@ test.each([
   const box = sandbox({ ...ASKS, ...files });
   const before = await runCodex(box);
   expect(before.exitCode !== 0 || before.warnings.length > 0).toBe(true);
-  expect((await box.json(['doctor'])).findings.some(({ fix }) => fix)).toBe(true);
+  expect((await doctorIn(box)).findings.some(({ fix }) => fix)).toBe(true);
 
   const original = box.snapshot();
   expect(failing(await must(box, 'doctor', '--fix'))).toEqual([]);
@@ -123,7 +123,7 @@ test.each([
     },
   ],
 ])('no false alarm for %s', async (_name, files) => {
-  expect((await sandbox({ ...ASKS, ...valid, ...files }, { git: false }).json(['doctor'])).findings).toEqual([]);
+  expect((await doctorIn(sandbox({ ...ASKS, ...valid, ...files }, { git: false }))).findings).toEqual([]);
 });
 
 test('with no role loaded, it never says that there are no problems', async () => {

@@ -7,10 +7,6 @@ const raw = String.raw;
 const words = (text) => text.match(/[\p{L}\d]+/gu) ?? [];
 
 const SLIPS = [
-  [raw`a = "C:\Users\new\tools\b.exe"`, { a: raw`C:\Users\new\tools\b.exe` }],
-  [raw`a = ["-File", "F:\deep\run.ps1", "x\n"]`, { a: ['-File', raw`F:\deep\run.ps1`, 'x\n'] }],
-  ['a = "C:\\dir\\"', { a: 'C:\\dir\\' }],
-  [raw`[projects."C:\Users\x"]${'\n'}a = 1`, { projects: { 'C:\\Users\\x': { a: 1 } } }],
   ['[agents]\nn = 2[mcp_servers.d] # mine\nc = "c"', { agents: { n: 2 }, mcp_servers: { d: { c: 'c' } } }],
   ['a = ["x"][[skills.config]]\nb = 1', { a: ['x'], skills: { config: [{ b: 1 }] } }],
   ['[agents]a = "x"\nb = "y"c = true', { agents: { a: 'x', b: 'y', c: true } }],
@@ -35,6 +31,7 @@ test.each([
   'model = gpt-6-luna',
   'a = "open\nb = 1',
   raw`a = "match \d+"`,
+  raw`a = "C:\Users\me"`,
   '[t]\na = 1\n[t]\na = 2',
   'a = 1\noops',
   raw`a = "first\nthen \d"`,

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { listIn } from '../support/app-server.ts';
 import { isChild, runCodex, spawnAgent, waitAgent } from '../support/codex.ts';
+import { doctorIn } from '../support/doctor.ts';
 import { CONFIG, fakeCodex, isWindows, must, role } from '../support/fixtures.ts';
 import { roleFile, sandbox } from '../support/sandbox.ts';
 
@@ -13,8 +14,7 @@ const a = (rest) => ({ ...ASKS, [role('a')]: roleFile('a', rest) });
 const spawnA = (request) =>
   isChild(request) ? undefined : [[spawnAgent('a', 'task', { message: 'The task.' })], [waitAgent()]][request.step];
 
-const findingsOf = async (box, rule, ...flags) =>
-  (await box.json(['doctor', ...flags])).findings.filter((finding) => finding.rule === rule);
+const findingsOf = async (box, rule) => (await doctorIn(box)).findings.filter((finding) => finding.rule === rule);
 
 describe('without Codex', () => {
   const pinning = (model) => ({
@@ -25,7 +25,7 @@ describe('without Codex', () => {
   test.each(['gpt-6.1-luna', 'gpt-9-sol', 'gpt-9-vega', 'gpt-9'])(
     '%s may be new, which fails no run',
     async (model) => {
-      const { findings, exitCode } = await sandbox(pinning(model)).json(['doctor', '--strict']);
+      const { findings, exitCode } = await doctorIn(sandbox(pinning(model)), { strict: true });
       const messages = findings.filter(({ rule }) => rule === 'model-unknown').map(({ message }) => message);
       expect([exitCode, messages.length]).toEqual([0, 2]);
       expect(messages.join().replaceAll(model, '')).not.toContain('gpt-');
@@ -74,7 +74,7 @@ test.skipIf(isWindows)('the guard counts as approved only under the path as it w
   const verdicts = async () => {
     const theirs = (await listIn(box, 'hooks/list', folders)).map(({ hooks }) => hooks[0]?.trustStatus === 'trusted');
     for (const [at, folder] of folders.entries()) {
-      const { findings } = await box.json(['doctor', '--cwd', folder]);
+      const { findings } = await doctorIn(box, { cwd: folder });
       const isOn = !findings.some(({ rule }) => rule.startsWith('guard-'));
       expect(isOn, folder).toBe(theirs[at]);
     }

@@ -6,7 +6,7 @@ import { guardFinding } from '../../doctor/rules/guard.ts';
 import { Cancelled, Failure } from '../../errors.ts';
 import { findGuard, guardProblems, unapproved } from '../../footprint/guard-status.ts';
 import type { LiveGuard } from '../../live/guard.ts';
-import { type LiveRole, spawnEveryRole } from '../../live/index.ts';
+import { type LiveResult, type LiveRole, spawnEveryRole } from '../../live/index.ts';
 import { command } from '../../text/command.ts';
 import { someOf } from '../../text/words.ts';
 import { paint, screenWidth, table, wrap } from '../../ui/layout.ts';
@@ -14,6 +14,7 @@ import { printAside } from '../../ui/output.ts';
 import type { OfferedRole } from '../../ui/role-list.ts';
 
 const PIPED_STEP = 25;
+const AGAIN = 'Mend that, and run this again.';
 
 function showProgress(done: number, total: number): void {
   const line = `Spawning roles in Codex, offline: ${done} of ${total}`;
@@ -22,12 +23,9 @@ function showProgress(done: number, total: number): void {
 }
 
 function* compare(setup: Setup, live: LiveRole[], predicted: OfferedRole[]): Iterable<Finding> {
-  const files = new Map(
-    setup.definitions
-      .toReversed()
-      .concat(setup.roles)
-      .map((role) => [role.name, sourceOf(role)]),
-  );
+  // A later entry wins: the role that loads, or else the first definition of its name.
+  const holders = [...setup.definitions.toReversed(), ...setup.roles];
+  const files = new Map(holders.map((role) => [role.name, sourceOf(role)]));
   const expectations = new Map(predicted.map((role) => [role.name, role]));
   for (const { name, spawned, model, effort, error } of live) {
     const at = { file: files.get(name) ?? setup.place.codexFolder, line: 1, detail: name };
@@ -41,17 +39,12 @@ function* compare(setup: Setup, live: LiveRole[], predicted: OfferedRole[]): Ite
         rule: 'live-spawn-failed',
         severity: 'error',
         message: `The spawn failed. ${error}`,
-        remedy: 'Mend that, and run this again.',
+        remedy: AGAIN,
       };
     } else if (differs) {
       const message = `Codex sent ${model} at ${effort} effort, not ${expected.model} at ${expected.effort}.`;
-      yield {
-        ...at,
-        rule: 'live-differs',
-        severity: 'info',
-        message,
-        remedy: 'Pin what it sent, if you want the file to say so.',
-      };
+      const remedy = 'Pin what it sent, if you want the file to say so.';
+      yield { ...at, rule: 'live-differs', severity: 'info', message, remedy };
     }
   }
 }
@@ -87,50 +80,38 @@ function* guardFindings(setup: Setup, codex: Codex, { approval, failures }: Live
     yield guardFinding(unapproved(file, approval));
 }
 
+function describe({ version = '' }: Codex, { roles, guard }: LiveResult): string[] {
+  if (roles.length === 0 && !guard) return [];
+
+  const rows = roles.map(({ name, spawned, model = '-', effort = '-' }) => [
+    name,
+    spawned ? 'yes' : 'NO',
+    model,
+    effort,
+  ]);
+  return [
+    paint('bold', `What Codex ${version} really did`),
+    ...(rows.length > 0 ? table(['Role', 'Spawned', 'Model', 'Effort'], rows, screenWidth()) : []),
+    ...(guard ? wrap(describeGuard(guard), screenWidth()) : []),
+  ];
+}
+
 /** What the installed Codex really does with each role, as findings and as a table. */
 export async function checkLive(setup: Setup, codex: Codex, predicted: OfferedRole[]) {
-  const at = { file: setup.layers.findLast(({ scope }) => scope !== 'system')?.file ?? setup.place.codexFolder };
+  const file = setup.layers.findLast(({ scope }) => scope !== 'system')?.file ?? setup.place.codexFolder;
   try {
-    const { roles, warnings, guard } = await spawnEveryRole(setup, codex, { progress: showProgress });
-    const said = warnings.map(
-      (warning): Finding => ({
-        ...at,
-        rule: 'live-warning',
-        severity: 'info',
-        message: 'Codex warns as it starts.',
-        detail: warning,
-        remedy: 'Its terminal interface may hide this.',
-      }),
-    );
-    const rows = roles.map(({ name, spawned, model, effort }) => [
-      name,
-      spawned ? 'yes' : 'NO',
-      model ?? '-',
-      effort ?? '-',
-    ]);
-    const lines = [
-      paint('bold', `What Codex ${codex.version ?? ''} really did`),
-      ...table(['Role', 'Spawned', 'Model', 'Effort'], rows, screenWidth()),
-    ];
-    return {
-      roles,
-      guard,
-      lines: [
-        ...(rows.length > 0 ? lines : lines.slice(0, guard ? 1 : 0)),
-        ...(guard ? wrap(describeGuard(guard), screenWidth()) : []),
-      ],
-      findings: [...compare(setup, roles, predicted), ...(guard ? guardFindings(setup, codex, guard) : []), ...said],
-    };
+    const result = await spawnEveryRole(setup, codex, { progress: showProgress });
+    const { roles, warnings, guard } = result;
+    const findings = [...compare(setup, roles, predicted), ...(guard ? guardFindings(setup, codex, guard) : [])];
+    for (const detail of warnings) {
+      const [message, remedy] = ['Codex warns as it starts.', 'Its terminal interface may hide this.'];
+      findings.push({ rule: 'live-warning', severity: 'info', file, message, detail, remedy });
+    }
+    return { roles, guard, lines: describe(codex, result), findings };
   } catch (error) {
     // The other findings usually say why Codex does not start, so they must still be shown.
     if (!(error instanceof Failure) || error instanceof Cancelled || !codex.install) throw error;
-    const finding: Finding = {
-      ...at,
-      rule: 'live-failed',
-      severity: 'error',
-      message: error.message,
-      remedy: 'Mend that, and run this again.',
-    };
+    const finding: Finding = { rule: 'live-failed', severity: 'error', file, message: error.message, remedy: AGAIN };
     return { roles: [], guard: undefined, lines: [], findings: [finding] };
   }
 }

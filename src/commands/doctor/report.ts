@@ -2,6 +2,7 @@ import type { Codex } from '../../codex/catalog.ts';
 import type { Place, Scope } from '../../codex/place.ts';
 import { type Finding, type Fixes, SEVERITIES } from '../../doctor/finding.ts';
 import { command } from '../../text/command.ts';
+import { groupBy } from '../../text/group.ts';
 import { withLine } from '../../text/paths.ts';
 import { count } from '../../text/words.ts';
 import { paint, wrap } from '../../ui/layout.ts';
@@ -69,11 +70,7 @@ export function renderFindings(
   { roles, codex, fixes, live }: { roles: number; codex: Codex; fixes: Fixes; live: string[] },
   width: number,
 ): string {
-  const groups = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    const key = [finding.rule, finding.message, finding.remedy, fixes.get(finding)].join('\n');
-    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
-  }
+  const groups = groupBy(findings, (own) => [own.rule, own.message, own.remedy, fixes.get(own)].join('\n'));
   return paragraphs(...[...groups.values()].map((group) => renderGroup(place, group, fixes, width)), live, [
     paint('bold', verdict(findings, roles)),
     ...nextCommands(place, findings, roles, fixes).flatMap((line) => wrap(line, width)),

@@ -1,7 +1,7 @@
-// The slips of TOML syntax that have one reading. What any other line meant is for its author to say.
+// Splits two lines of TOML that ran together. What any other broken line meant is for its author to say.
 
 import { TOP_LEVEL_KEYS } from '../../codex/schema.ts';
-import { isToml, parseToml } from '../../disk/toml.ts';
+import { parseToml } from '../../disk/toml.ts';
 import { lineEnding } from '../../edit/lines.ts';
 import { attempt, FileProblem, unlessProblem } from '../../errors.ts';
 
@@ -9,23 +9,19 @@ import { attempt, FileProblem, unlessProblem } from '../../errors.ts';
 const MOST_SLIPS = 20;
 const LONGEST_LINE = 2000;
 
-const WINDOWS_PATH = /"[A-Za-z]:(?:\\[^\\"]+)+\\?"/g;
-
 function isStatement(text: string): boolean {
   const [key] = Object.keys(unlessProblem(() => parseToml(text, '')) ?? {});
   return key !== undefined && (!text.startsWith('[') || TOP_LEVEL_KEYS.includes(key));
 }
 
-/** Two statements on one line, where only one cut gives two. */
-function splitStatements(line: string, ending: string): string {
+/** Nothing unless exactly one cut gives two statements. */
+function splitStatements(line: string): string[] | undefined {
   const cuts = [...line.matchAll(/(?=\[)|(?<=["\]])/g)].map(({ index }) => index);
   const [only, other] = cuts
     .map((cut) => [line.slice(0, cut).trimEnd(), line.slice(cut).trimStart()])
     .filter((halves) => halves.every(isStatement));
-  return only && !other ? only.join(ending) : line;
+  return other ? undefined : only;
 }
-
-const escapePaths = (line: string): string => line.replace(WINDOWS_PATH, (path) => path.replaceAll('\\', '\\\\'));
 
 /** The text as valid TOML, or nothing. */
 export function repairSyntax(text: string, slipsLeft = MOST_SLIPS): string | undefined {
@@ -38,11 +34,9 @@ export function repairSyntax(text: string, slipsLeft = MOST_SLIPS): string | und
   if (slipsLeft === 0 || written.length > LONGEST_LINE) return undefined;
 
   const line = written.trim();
-  const mended = [splitStatements(line, lineEnding(text)), escapePaths(line)].find(
-    (own) => own !== line && isToml(own),
-  );
-  if (mended === undefined) return undefined;
+  const halves = splitStatements(line);
+  if (!halves) return undefined;
 
-  lines[at] = written.replace(line, () => mended);
+  lines[at] = written.replace(line, () => halves.join(lineEnding(text)));
   return repairSyntax(lines.join('\n'), slipsLeft - 1);
 }

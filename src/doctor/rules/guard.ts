@@ -24,16 +24,15 @@ export function guardFinding({ rule, isUsersChoice, file, line, key, reason, rem
 function* withoutGuard(setup: Setup): Iterable<Finding> {
   const { files, place, roles } = setup;
   // A hook in a file that cannot be parsed is not found, and `hooks-rejected` says what to mend.
-  if (
-    readIfPossible(files, hooksFileOf(place))?.includes(GUARD_SCRIPT_NAME) &&
-    hooksRejection(files, hooksFileOf(place))
-  )
-    return;
+  const hooksFile = hooksFileOf(place);
+  if (readIfPossible(files, hooksFile)?.includes(GUARD_SCRIPT_NAME) && hooksRejection(files, hooksFile)) return;
+
   const limited = roles.find(
     (role) => isTarget(setup, role.layer) && notesIn(role.text).some(([key]) => LIMIT_NOTES.includes(key)),
   );
   const protects = protectedPaths(readIfPossible(files, configFileOf(place)) ?? '').length > 0;
   if (!limited && !protects) return;
+
   const readOnly = roles.find((role) => isTarget(setup, role.layer) && isGuarded(role));
   const install = readOnly
     ? `update ${shellWord(readOnly.name)} --guard`
@@ -51,11 +50,6 @@ function* withoutGuard(setup: Setup): Iterable<Finding> {
   };
 }
 
-function* rulesThatOnlyAdvise(setup: Setup): Iterable<Finding> {
-  for (const { file, line, reason, remedy } of unenforcedRules(setup))
-    yield { rule: 'guard-unprotected', severity: 'info', file, line, message: reason, remedy };
-}
-
 /** A package manager lends folders to PATH for one run, and Codex will not have those. */
 const hasNodeOnPath = ({ files }: Setup): boolean =>
   (process.env.PATH ?? '')
@@ -71,7 +65,9 @@ export const guardRules: Rules = function* (setup, codex) {
   yield* guardProblems(setup, codex)
     .filter((problem) => !isReported(problem))
     .map(guardFinding);
-  yield* rulesThatOnlyAdvise(setup);
+  for (const { file, line, reason, remedy } of unenforcedRules(setup))
+    yield { rule: 'guard-unprotected', severity: 'info', file, line, message: reason, remedy };
+
   if (hasNodeOnPath(setup)) return;
   yield {
     rule: 'guard-no-node',

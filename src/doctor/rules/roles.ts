@@ -13,7 +13,7 @@ import { command } from '../../text/command.ts';
 import { quoted } from '../../text/encode.ts';
 import { groupBy } from '../../text/group.ts';
 import { isInside, showPath, withSlashes } from '../../text/paths.ts';
-import { didYouMean, someOf } from '../../text/words.ts';
+import { didYouMean, sameLetters, someOf } from '../../text/words.ts';
 import { type Finding, outrunsOurData, type Rules } from '../finding.ts';
 import { findMoves } from '../misplaced.ts';
 import { instructionPlaces, isUnrelated, wrappedRoles } from '../role-intent.ts';
@@ -66,11 +66,10 @@ function pointerEdit({ files, place }: Setup, { layer, declaredAs = '' }: Defini
   const path = ['agents', declaredAs, 'config_file'];
   const pointer = stringAt(layer.config, ...path)?.replaceAll('\\', '/') ?? '';
   const top = layer.scope === 'project' ? place.root : place.home;
-  const file = [
-    resolve(dirname(layer.folder), pointer),
-    join(layer.folder, pointer.replace(/^.*\.codex\//, '')),
-    join(layer.folder, 'agents', basename(pointer)),
-  ].find((own) => isInside(top, own) && isFile(files, own));
+  const places = [resolve(dirname(layer.folder), pointer), join(layer.folder, pointer.replace(/^.*\.codex\//, ''))];
+  if (sameLetters(basename(pointer, '.toml'), declaredAs)) places.push(join(layer.folder, 'agents', basename(pointer)));
+
+  const file = places.find((own) => isInside(top, own) && isFile(files, own));
   return file ? { action: 'set', path, value: quoted(withSlashes(relative(layer.folder, file))) } : undefined;
 }
 

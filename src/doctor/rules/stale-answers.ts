@@ -55,10 +55,11 @@ function pathFindings(setup: Setup, role: Role): Finding[] {
 function checkFindings(setup: Setup, role: Role, checks: string[], isGone: (check: string) => boolean): Finding[] {
   const { name, checksFrom, checksIn } = readRole(role);
   const kept = checks.filter((check) => !isGone(check));
-  const remedy =
-    checksFrom === 'repo'
-      ? `${command('update')} gives it the checks that there are now.`
-      : `${editCommand(name, '--check', kept.length > 0 ? kept : ['none'])} takes it out.`;
+  const chosenRemedy =
+    kept.length > 0
+      ? `${editCommand(name, '--check', kept)} takes it out. Add its new form if it has moved.`
+      : `${editCommand(name, '--clear', ['check'])} gives it the repo's checks. Or name others with --check.`;
+  const remedy = checksFrom === 'repo' ? `${command('update')} gives it the checks that there are now.` : chosenRemedy;
   const finding = (message: string) => (detail: string) =>
     ({ ...warningAt(role, detail), rule: 'check-gone', message, detail, remedy }) satisfies Finding;
   return [
@@ -92,9 +93,8 @@ export async function staleAnswers(setup: Setup, roles: Role[]): Promise<Finding
   const isGone = (line: string): boolean => survey?.isGone(parseCheck(line)) ?? false;
   for (const role of roles) {
     const moved = pathFindings(setup, role);
-    // Found checks move with the role's place, so giving the new place is the one thing to do.
-    const followsPlace = moved.length > 0 && readRole(role).checksFrom === 'repo';
-    findings.push(...moved, ...(followsPlace ? [] : checkFindings(setup, role, await checksOf(setup, role), isGone)));
+    // Checks move with the role's place, so giving the new place is the first thing to do.
+    findings.push(...(moved.length > 0 ? moved : checkFindings(setup, role, await checksOf(setup, role), isGone)));
   }
   return findings;
 }

@@ -46,7 +46,7 @@ const NEAR_MISSES: [folder: string, names: RegExp, content: keyof Places][] = [
 ];
 
 /** Where other tools keep their roles. That is worth a word only where Codex has none. */
-const OTHER_TOOLS = ['.claude/agents', '.cursor/agents', '.github/agents', '.gemini/agents'];
+const OTHER_TOOLS = ['.claude/agents', '.cursor/agents', '.github/agents', '.gemini/agents', 'codex/agents', 'agents'];
 const ROLE_ENDING = /^(?:(?:agent\.)?md|ya?ml|json|toml(?:\.txt)?|tml|)$/;
 const MOST_FILES = 500;
 
