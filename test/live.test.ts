@@ -244,6 +244,7 @@ describe('safety', () => {
       'mcp_servers = "hush-2"',
       'sandbox_mode = "hush-3`, expected\\nhush"',
       'model = 777000777',
+      '[mcp_servers.x]\ncommand = "x"\nenv_vars = [{ name = "A", source = "hush-6" }]',
       '[mcp_servers.x]\ncommand = "x"\nenv = "KEY=\\"hush\\"-4"',
       '[mcp_servers.x]\nurl = "https://example.com"\nstartup_timeout_sec = "hush-5"',
     ];

@@ -1,26 +1,24 @@
 // Agents in Markdown with a YAML header, as Claude Code keeps them in `.claude/agents`.
 
 import { basename } from 'node:path';
-import { load } from 'js-yaml';
 import { EFFORT_KEY, INSTRUCTIONS_KEY, MODEL_KEY } from '../codex/keys.ts';
 import type { Definition } from '../codex/roles.ts';
 import type { Setup } from '../codex/setup.ts';
 import { isTable } from '../disk/toml.ts';
 import { lineNumber, withEnding } from '../edit/lines.ts';
-import { FileProblem, quietly } from '../errors.ts';
+import { FileProblem } from '../errors.ts';
 import type { Kind } from '../recommend/kinds.ts';
 import { EFFORTS } from '../recommend/policy.ts';
 import { readPurpose } from '../recommend/purpose/index.ts';
 import { noteLine } from '../roles/notes.ts';
 import { SETTINGS } from '../roles/settings.ts';
 import { withLineFeeds } from '../text/fences.ts';
-import { bareText, entriesOf, type FrontMatter, frontMatterOf, type HeaderEntry } from '../text/front-matter.ts';
+import { frontMatterOf } from '../text/front-matter.ts';
 import { isLicenceLine } from '../text/licence.ts';
 import { oneLine } from '../text/words.ts';
+import { type AgentHeader, readHeader } from './header.ts';
 import { type Incoming, openTaken, withLabels } from './incoming.ts';
 import { roleFileOf } from './taken.ts';
-
-type AgentHeader = Record<string, unknown>;
 
 /** What an agent's tools let it do: edit, only read, run things that may do either, all but edit, or all. */
 type ToolAccess = 'edits' | 'reads' | 'runs' | 'no-edits' | 'all';
@@ -30,55 +28,6 @@ const READING_TOOLS = [
   ...['read', 'grep', 'glob', 'ls', 'lsp', 'search', 'notebookread', 'webfetch', 'websearch'],
   ...['todoread', 'todowrite', 'askuserquestion', 'bashoutput'],
 ];
-
-/** An indented line that is neither a comment nor a key. */
-const RUNS_ON = /^\s+(?![\s#]|[a-z][\w.-]*\s*[:=])|^\s*$/;
-
-/** How many lines are surely an entry's own, where it is not YAML. Any other may be a key with a secret. */
-function ownLineCount({ lines }: HeaderEntry): number {
-  const lastExampleEnd = lines.findLastIndex((line) => line.includes('</example>'));
-  const stray = lines.findIndex((line, at) => at > Math.max(0, lastExampleEnd) && !RUNS_ON.test(line));
-  return stray < 0 ? lines.length : stray;
-}
-
-const parseYaml = (lines: string[]): AgentHeader | undefined => [quietly(() => load(lines.join('\n')))].find(isTable);
-
-/** Reads the words of a value that is not YAML. In prose, the `#` of "PR #1" starts no comment. */
-function bareValue(key: string, lines: string[]): string {
-  const written = lines.join('\n').replace(/^[^:]*:/, '');
-  const comment = key === 'description' ? /[ \t]# .*$/ : /\s#.*/g;
-  return bareText(
-    written
-      .trim()
-      .replace(comment, '')
-      .replace(/\n[ \t]+/g, ' '),
-  );
-}
-
-/**
- * Claude Code takes a description with a bare colon, which is not YAML. Such a header is read one key at a time.
- * `strays` are the lines that belong to no key, with their numbers.
- */
-function readHeader(frontMatter: FrontMatter) {
-  const whole = parseYaml(frontMatter.lines);
-  const header = whole ?? {};
-  const numbered = (lines: string[], first: number) => lines.map((text, at) => ({ line: first + at, text }));
-  const strays = numbered(frontMatter.lines, 2).filter(({ text }) => text.startsWith('#'));
-
-  // A comment may stand in the middle of a list.
-  const uncommented = frontMatter.lines.map((text) => (text.startsWith('#') ? '' : text));
-  for (const entry of entriesOf({ ...frontMatter, lines: uncommented })) {
-    const { key, line, lines } = entry;
-    const parsed = whole ?? parseYaml(lines);
-    const own = key === undefined ? 0 : parsed ? lines.length : ownLineCount(entry);
-    strays.push(...numbered(lines, line).slice(own));
-    if (key === undefined || whole) continue;
-
-    const ownLines = lines.slice(0, own);
-    header[key] = parseYaml(ownLines)?.[key] ?? bareValue(key, ownLines);
-  }
-  return { header, strays: strays.filter(({ text }) => text.trim() !== '').sort((a, b) => a.line - b.line) };
-}
 
 const textOf = (value: unknown): string | undefined =>
   (['string', 'number'].includes(typeof value) && String(value).trim()) || undefined;

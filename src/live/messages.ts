@@ -3,7 +3,7 @@ import { oneLine } from '../text/words.ts';
 import type { Mirror } from './mirror.ts';
 
 const HIDDEN = '…';
-const SHORTEST_SECRET = 8;
+const SHORTEST_UNQUOTED = 8;
 const NAMES_AND_PATHS = ['name', 'model', 'default_subagent_model', 'config_file', 'model_catalog_json'];
 /** Codex lists the choices for these in its messages. */
 const CHOICES = ['sandbox_mode', 'approval_policy', 'personality', 'model_reasoning_summary'];
@@ -11,13 +11,15 @@ const CHOICES = ['sandbox_mode', 'approval_policy', 'personality', 'model_reason
 const mayBeShown = (key: string): boolean => [...NAMES_AND_PATHS, ...CHOICES].includes(key) || key.endsWith('effort');
 
 function secretsIn(value: TomlValue): string[] {
-  if (typeof value === 'string') return value.length >= SHORTEST_SECRET ? [value] : [];
+  if (typeof value === 'string') return [value];
   if (typeof value !== 'object') return [];
   return Object.entries(value).flatMap(([key, own]) => (mayBeShown(key) ? [] : secretsIn(own)));
 }
 
-/** A value that is only part of a longer word or path is there by chance. */
+/** A value that is only part of a longer word or path is there by chance, and so is a short one without quotes. */
 function hide(text: string, secret: string): string {
+  if (secret.length < SHORTEST_UNQUOTED) return text.replaceAll(`\`${secret}\``, HIDDEN);
+
   return text.replaceAll(secret, (_match, at: number) =>
     /[\w/\\]/.test(text.charAt(at - 1) + text.charAt(at + secret.length)) ? secret : HIDDEN,
   );

@@ -205,7 +205,7 @@ test.each(['personal', 'shared'])('from %s, what is not taken is named and never
   for (const text of arrived) expect(said).toContain(text.replace(/^(?=.*\n)/gm, '+'));
   for (const named of ['`openai_base_url`', '`model_verbosity`', '`features.note`', '`instructions.conn`', '`api_key`'])
     expect(said).toContain(named);
-  expect(said).toMatch(/a\.toml:3,4,10,13\b[\s\S]*c\.md:3,5,6,8,9\b/);
+  expect(said).toMatch(/a\.toml:3,4,10,13\b[\s\S]*c\.md:3,4,5,6,8,9\b/);
 
   expect(arrived[0]).toContain(LICENCE);
   expect(arrived[0]).toContain('language: French');
@@ -257,7 +257,7 @@ test.each([
 });
 
 test('a dialogue at the margin of a description stays in it', async () => {
-  const description = 'Use it so:\n<example>\nuser: "Go."\n</example>';
+  const description = 'Use it so:\n<example>\nuser: "Count the # of calls." </example>';
   const box = sandbox({ 'a.md': agent(`description: ${description}\ncolor: red`) });
   await must(box, 'add', '--from', 'a.md');
   expect(box.toml(role('a')).description).toBe(description);
