@@ -22,7 +22,7 @@ export interface Command {
 
 const UPDATES_SNAPSHOTS = /^(?!\w*(?:NO|SKIP|DISABLE)_)\w*(?:UPDATE|BLESS)\w*=(?:1|true|yes|always)$/;
 /** A tool that is started by its file, as in `node node_modules/eslint/bin/eslint.js`. */
-const PACKAGE_SCRIPT = /(node_modules.*)\.[cm]?js$/;
+const PACKAGE_SCRIPT = /(node_modules.*)\.(?:[cm]?js|ps1)$/;
 const TELLING_OPTIONS = '--help --dry-run --dryrun --dry-run=client --dry-run=server';
 
 export const isAssignment = (word: string) => /^[A-Za-z_]\w*\+?=/.test(word);

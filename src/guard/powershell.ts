@@ -2,6 +2,7 @@ import os from 'node:os';
 import { runCommand, runScript } from './command.ts';
 import { change } from './limits.ts';
 import { inFolder, type Shell, subshell, variable } from './shell.ts';
+import { CACHES } from './tables.ts';
 import { Cursor, choices, fits, oneOf, rowOf, UNKNOWN, type Words } from './text.ts';
 
 const anyCase = ({ source }: RegExp) => new RegExp(source, 'yi');
@@ -145,6 +146,9 @@ function runCmdlet(words: string[], shell: Shell, input?: string): string | unde
     ...named(/^-(?:dest\w*|childpath|name)$/i),
   ];
   const [first = '.', second = '.'] = paths;
+
+  const [filter] = named(/^-filter$/i);
+  if (fits(name, 'get-childitem gci dir') && fits(filter, CACHES)) return `${first}/**/${filter}`;
 
   if (fits(name, 'start-process saps start')) {
     const passed = [...paths.slice(1), ...named(/^-arg\w*$/i)].flatMap((list) => choices(list));

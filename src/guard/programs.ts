@@ -28,7 +28,9 @@ export const FOLDER_OPTIONS = '-C --dir --prefix --cwd --cd --directory --chdir 
 const TOOL_OPTIONS = `${FOLDER_OPTIONS} --filter -F --workspace --project --with --from --python -p --package --extra
   --group --env-file --cache -f --file -n --namespace --context -R --repo --profile --region --tests --pl -P -X
   --method --manifest-path`;
-const VALUES_IN_TABLES = '--output --output-file --emit --config --target --pack-destination';
+/** The tables ask for the values of some of these, and must not take those of the others for packages. */
+const MORE_TOOL_OPTIONS = `--output --emit --config --target --pack-destination --store-dir --registry --omit
+  --include --loglevel --reporter`;
 
 /** The options that take a value, for any program but a utility. */
 export const valuedOptionsOf = (name: string): string => (name === 'npm' ? `${TOOL_OPTIONS} -w` : TOOL_OPTIONS);
@@ -49,7 +51,7 @@ function parse(command: Command): Parsed {
     if (args[at - 1] === '-i' && /^(?:\.\w+)?$/.test(arg)) return [];
     return name === 'dd' ? `--${arg}` : arg;
   };
-  const options = parseOptions(args.flatMap(usualSpelling), utility ?? `${valuedOptionsOf(name)} ${VALUES_IN_TABLES}`);
+  const options = parseOptions(args.flatMap(usualSpelling), utility ?? `${valuedOptionsOf(name)} ${MORE_TOOL_OPTIONS}`);
   const folders = options.values(isTool || name === 'git' ? FOLDER_OPTIONS : '--output-dir');
   return { ...command, ...options, isTool, shell: inFolder(shell, folders) };
 }

@@ -289,12 +289,16 @@ export const INSTALLS_OR_UPDATES: Form[] = [
   ['lint-staged pip-compile create-* orval build_runner'],
 ];
 
-/** They change the manifest of a workspace's root, from wherever they are run. */
-export const ADDS_TO_ROOT: Form[] = [['pnpm yarn', 'add remove rm install i', ANY, { with: '-w -W --workspace-root' }]];
+/** They change the manifest in their folder. */
+export const ADDS_PACKAGE: Form[] = [
+  ['npm pnpm yarn bun', 'add remove rm uninstall install i', ANY, { without: '-g --global --no-save' }],
+  ['cargo uv poetry', 'add remove', ANY],
+];
 
 /** With these options a tool works at the root, from wherever it is run. */
 export const ROOT_OPTIONS: Record<Words, Words> = {
   pnpm: '-w --workspace-root',
+  yarn: '-W',
   cargo: '--all --workspace',
   'pre-commit prek': '-a --all-files',
 };

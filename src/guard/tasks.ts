@@ -8,7 +8,7 @@ import { changeElsewhere, excepted, mayChangeAll } from './limits.ts';
 import { ancestors, escaped, globPattern, isWithin } from './paths.ts';
 import { checkoutOf, locate, type Shell, subshell, textOf } from './shell.ts';
 import { FIX_OPTIONS, WRITE_OPTIONS } from './tables.ts';
-import { asLine, fits, list, UNKNOWN, wordsIn } from './text.ts';
+import { asLine, fits, list, rowOf, UNKNOWN, wordsIn } from './text.ts';
 import { tomlValue } from './toml.ts';
 
 // The verbs in the name of a script, a subcommand or an MCP tool.
@@ -113,6 +113,9 @@ export function judgePackageScript(shell: Shell, name: string, args: string[]): 
 
 const MEMBER_DEPTH = 4;
 
+export const manifestOf = (tool: string): string =>
+  rowOf({ cargo: 'Cargo.toml', 'uv poetry': 'pyproject.toml' }, tool) ?? 'package.json';
+
 function memberName(manifest: string): string {
   if (manifest.endsWith('.json')) return String(packageIn(path.dirname(manifest))?.name);
   return tomlValue(readText(manifest), manifest.endsWith('Cargo.toml') ? 'package' : 'project', 'name') ?? '';
@@ -123,7 +126,7 @@ export function inMembers(shell: Shell, tool: string, selectors: string[]): Shel
   if (selectors.length === 0 || mayChangeAll(shell.task?.caller ?? shell)) return shell;
   const root = checkoutOf(shell);
   const isIgnored = ignoreTest(root, '', ['.*']);
-  const manifest = { cargo: 'Cargo.toml', uv: 'pyproject.toml' }[tool] ?? 'package.json';
+  const manifest = manifestOf(tool);
   const files = [...filesIn(root, MEMBER_DEPTH, (folder) => isIgnored(folder, true))];
   const members = files.filter((file) => file.endsWith(`/${manifest}`) && path.dirname(file) !== root);
 

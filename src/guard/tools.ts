@@ -8,7 +8,7 @@ import { change, changeElsewhere, denyIfReadOnly, excepted, isTemporary } from '
 import { exists, lookUp, type Parsed, valuedOptionsOf } from './programs.ts';
 import { checkoutOf, leadsTo, locate, type Shell } from './shell.ts';
 import {
-  ADDS_TO_ROOT,
+  ADDS_PACKAGE,
   FIXES,
   FORMATS,
   FORMATTED_FILES,
@@ -22,7 +22,16 @@ import {
   ROOT_OPTIONS,
   WRITE_OPTIONS,
 } from './tables.ts';
-import { CHECKS, inMembers, judgePackageScript, judgeRecipe, judgeScriptFile, judgeTask, SHIPS } from './tasks.ts';
+import {
+  CHECKS,
+  inMembers,
+  judgePackageScript,
+  judgeRecipe,
+  judgeScriptFile,
+  judgeTask,
+  manifestOf,
+  SHIPS,
+} from './tasks.ts';
 import { fits, parseOptions, rowOf, wordsIn } from './text.ts';
 
 const BUILD_TOOLS = 'make gmake gradle gradlew mvn mvnw sbt';
@@ -60,7 +69,7 @@ export function judgeTool(command: Parsed): void {
   if (fixes && !isRunner) reformat(inOwnMembers(command), name, args);
   else if (!rewrites && !fixes && lookUp(ONLY_CHECKS, command)) return;
   else if (lookUp(INSTALLS_SOFTWARE, command)) judgeSoftwareInstall(command);
-  else if (lookUp(ADDS_TO_ROOT, command)) change(shell, [`${checkoutOf(shell)}/package.json`]);
+  else if (lookUp(ADDS_PACKAGE, command)) change(inOwnMembers(command), [manifestOf(name)]);
   else if (lookUp(INSTALLS_OR_UPDATES, command)) rewrite(inOwnMembers(command));
   else if (name === 'turbo') judgeTurbo(command);
   else if (isRunner) judgeRunner(command);

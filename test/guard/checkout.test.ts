@@ -218,7 +218,7 @@ describe("a tool's output", () => {
 describe('installs', () => {
   denies(
     'api',
-    '`packages/site`',
+    '`packages/site/package.json`',
     `pnpm --filter web add zod
      pnpm add zod -F ./packages/site
      pnpm --filter='./packages/*' remove zod
@@ -227,8 +227,8 @@ describe('installs', () => {
      npm --workspace=packages/site i zod
      yarn workspace web add zod`,
   );
-  denies('api', '`package.json`', 'cd packages/api && pnpm add -w zod\nyarn add -W zod');
-  permits('api', 'pnpm -w install');
+  denies('api', '`package.json`', 'cd packages/api && pnpm add -w zod\nyarn add -W zod\nnpm install -D zod');
+  permits('api', 'pnpm -w install\npnpm install --store-dir /tmp/store\nnpm i --omit dev\nnpm i --no-save zod');
   permits('api', 'pnpm --filter api add zod\nnpm i zod -w @shop/api\npnpm -r install\npnpm --filter web test');
 });
 
@@ -295,6 +295,7 @@ describe('a read-only role', () => {
      tool --out-dir /tmp/d
      pytest --junitxml=dist/report.xml -o addopts=
      go clean -testcache
+     Get-ChildItem -Recurse -Filter __pycache__ | Remove-Item -Recurse
      cd $(mktemp -d) && ln -s ‹repo›/cmd . && touch a
      find . -name '*.py[co]' -delete
      npx jest -o packages/api/a.test.ts
