@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, linkSync, mkdirSync, unlinkSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, unlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Change } from '../disk/draft.ts';
 import { Disk } from '../disk/files.ts';
@@ -8,7 +8,6 @@ import { describe, type Write } from './describe.ts';
 import { withLock } from './lock.ts';
 import {
   dropSpentCopies,
-  keptLink,
   lastRecordFile,
   nextRecordFile,
   pendingFile,
@@ -61,14 +60,6 @@ function rollBackPending(target: string): UndoRecord | undefined {
   return record;
 }
 
-/** Undoing the deletion of a hard link joins the file to its other names again, unless they have been edited since. */
-function stageKeptLink(disk: Disk, { undoes }: Write, { path, before, after }: Change, staged: string): boolean {
-  const kept = undoes && !before && keptLink(undoes.file, path);
-  if (!kept || !holds(disk, kept, after)) return false;
-  quietly(() => linkSync(kept, staged));
-  return existsSync(staged);
-}
-
 function writeAll(write: Write): void {
   const target = write.place.codexFolder;
   if (rollBackPending(target) || lastRecordFile(target) !== write.lastSeen) {
@@ -91,14 +82,9 @@ function writeAll(write: Write): void {
     rename(unfinished, pendingFile(target));
     const modes = new Map(write.undoes?.record.emptiedFolders.map(({ path, mode }) => [path, mode]));
     for (current of record.createdFolders) mkdirSync(current, { mode: modes.get(current) });
-    for (const [index, change] of write.changes.entries()) {
-      const { path, after } = change;
-      const staged = stagedPath(record, path, index);
+    for (const [index, { path, after }] of write.changes.entries()) {
       current = path;
-      if (after && !stageKeptLink(disk, write, change, staged)) stage(staged, path, after);
-      // No link can cross file systems. The record still has the bytes then.
-      if (!after && !write.undoes && disk.locate(path).inode)
-        quietly(() => linkSync(path, keptLink(nextRecordFile(target), path)));
+      if (after) stage(stagedPath(record, path, index), path, after);
     }
     for (const [index, change] of write.changes.entries()) {
       current = change.path;

@@ -94,16 +94,10 @@ export function pastWrites(target: string): UndoRecord[] {
 export const changesTo = (target: string, path: string): Change[] =>
   pastWrites(target).flatMap(({ changes }) => changes.filter((change) => change.path === path));
 
-/**
- * A further name, beside the record, for a hard-linked file that its write deleted. Nothing tells where the file's
- * other names are, so this is the only way back to them.
- */
-export const keptLink = (recordFile: string, path: string): string => `${recordFile}.${checksum(path)}.link`;
-
 /** The folder, beside a record of checks, with copies of the files as they were. */
 export const keptFiles = (recordFile: string): string => `${recordFile}.files`;
 
-/** Removes the links and copies of records that are gone. */
+/** Removes the copies of records that are gone, and the links that 0.2.0 kept. */
 export function dropSpentCopies(): void {
   for (const name of readdirSync(stateFolder())) {
     const record = /^(undo-.*\.json)\.(?:\w+\.link|files)$/.exec(name)?.[1];

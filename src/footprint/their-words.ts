@@ -47,26 +47,28 @@ function theirLines({ files }: Setup, file: string): Quote[] {
 
 const quoting = (quote: Quote): Quote => ({ ...quote, text: shorten(oneLine(quote.text), LONGEST_QUOTE) });
 
-const DO_NOT = anyOf(/do not|don['’]t|never|avoid/, /(?:must|should|may) (?:not|never)/);
-const USE = anyOf(/us(?:e|ing)|spawn(?:ing)?|launch|create|start|run|call|invoke/, /delegate (?:\w+ )?to/);
-const USE_SUBAGENTS = `${USE}(?: or ${USE})? (?:any |an? )?(?:other |parallel )?(?:sub[- ]?agents?|agents|spawn_agent)`;
-const ONLY_IF_ASKED = '(?:when|if) .*(?:explicit|ask|request)';
+const DO_NOT = anyOf(/do not|don['’]t|never|avoid|no/, /(?:must|should|may) (?:not|never)|are not allowed to/);
+const USE = /us(?:e|ing)|spawn(?:ing)?|launch|create|start|run|call|invoke|delegate (?:\w+ )?to/;
+const SMALL_WORD = /ever|or|any|an?|the|other|additional|parallel|child|codex/;
+const SUBAGENTS = anyOf(
+  /sub[- ]?agents?|agents|spawn_agent(?: tool)?|multi-agent mode/,
+  /delegat(?:e|ion)(?: work| tasks)?/,
+);
+const USE_SUBAGENTS = `(?:${anyOf(USE, SMALL_WORD)} )*${SUBAGENTS}`;
+const FORBIDDEN = anyOf(/are (?:not allowed|not permitted|forbidden|prohibited|banned|disabled)/, /must not be used/);
+const IF_ASKED = '(?:when|if) .*(?:explicit|ask|request)';
 const CLAUSE_END = /[.!;]?$|, (?:ever|unless|even|do|work)\b| \(| ?[—–]| - |: /;
 /** Anything else that follows narrows it, as in "for trivial reviews". */
 const IN_GENERAL = anyOf(CLAUSE_END, / (?:unless|without|or|here|at all|automatically|by default|in this|for any)\b/);
 const BANS = [
-  `(?:please |you )?${DO_NOT} (?:ever )?(?:${USE_SUBAGENTS}|delegate(?: work| tasks)?)${IN_GENERAL}`,
-  `no sub[- ]?agents${IN_GENERAL}`,
-  `sub[- ]?agents are (?:not allowed|not permitted|forbidden|prohibited|banned)${IN_GENERAL}`,
-  `only ${USE_SUBAGENTS} ${ONLY_IF_ASKED}`,
-  `${USE_SUBAGENTS} only ${ONLY_IF_ASKED}`,
+  `(?:please |you )?${DO_NOT},? ${USE_SUBAGENTS}${IN_GENERAL}`,
+  `${SUBAGENTS} ${FORBIDDEN}${IN_GENERAL}`,
+  `(?:only ${USE_SUBAGENTS}|${USE_SUBAGENTS} only) ${IF_ASKED}`,
 ];
 /** At the start of a sentence, since "Workers must not spawn subagents" agrees with the block. */
 const BAN = new RegExp(`(?:^\\W*|: )(?:${BANS.join('|')})`, 'i');
-const DO_NOT_USE_IN_JAPANESE = /使わな|(?:使用|利用|起動)?(?:しな|は?禁止)/;
-const SUBAGENTS_IN_JAPANESE = /(?:^|[、:：])サブエージェント[はをの]?/;
-const BAN_IN_JAPANESE = new RegExp(anyOf(SUBAGENTS_IN_JAPANESE) + anyOf(DO_NOT_USE_IN_JAPANESE));
-const NAMES_DELEGATION = /agent|delegate|エージェント/i;
+const BAN_IN_JAPANESE = /(?:^|[、:：])サブエージェント[はをの]?(?:使用|利用|起動)?(?:使わな|しな|しては|は?禁止)/;
+const NAMES_DELEGATION = /agent|delegat|エージェント/i;
 const STARTS_BLOCK = /^(?:[-*+>#|]+|\d+[.)])\s+/;
 
 /** The sentences that end on this line or go on from it, since a sentence may be wrapped. */
@@ -97,6 +99,8 @@ const SAYS_GENERATED = anyOf(
   /^do not edit(?: this file| directly| manually| by hand|\s*(?:$|[-.!:—]))/,
   /このファイルは.*自動生成/,
 );
+/** Outside a comment, these words may be about any file. */
+const WARNS_IN_COMMENT = /^<!--.*(?:do not (?:edit|modify)|will be overwritten)/i;
 /** The start or end of a section that some tool keeps up, in a file that it otherwise leaves alone. */
 const MARKS_SECTION = /\b(?:begin|start|end|section|block|below|between)\b/i;
 const RULER_SOURCE = /^<!-- Source: (\.ruler\/.*?) -->$/;
@@ -105,11 +109,12 @@ const RULER_SOURCE = /^<!-- Source: (\.ruler\/.*?) -->$/;
 const DECORATION = String.raw`^[^\p{L}@]+|-->`;
 
 function saysGenerated({ text }: Quote): boolean {
-  if (!/generated|edit|自動生成/i.test(text)) return false;
+  if (MARKS_SECTION.test(text) || !/generated|edit|modify|overwritten|自動生成/i.test(text)) return false;
+  if (WARNS_IN_COMMENT.test(text)) return true;
 
   const words = withoutEmphasis(text).replace(new RegExp(DECORATION, 'gu'), '');
   const statement = words.replace(/^(?:note|warning|important):\s*/i, '');
-  return new RegExp(SAYS_GENERATED, 'i').test(statement) && !MARKS_SECTION.test(text);
+  return new RegExp(SAYS_GENERATED, 'i').test(statement);
 }
 
 /** The source of a tool that writes AGENTS.md anew on each run, and need not say so in it. */

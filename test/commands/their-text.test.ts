@@ -378,20 +378,6 @@ test.skipIf(isWindows).each([
   expect(box.read(name)).toBe('');
 });
 
-test.each([
-  ['', 2],
-  ['# Edited since.\n', 1],
-])('`undo` joins a removed role to its other name, unless that has gained %j', async (added, names) => {
-  const box = sandbox();
-  await must(box, 'init');
-  const text = box.read(role('worker'));
-  fs.linkSync(box.path(role('worker')), box.path('~/worker.toml'));
-  await must(box, 'remove', 'worker');
-  fs.appendFileSync(box.path('~/worker.toml'), added);
-  await must(box, 'undo');
-  expect([box.read(role('worker')), fs.statSync(box.path('~/worker.toml')).nlink]).toEqual([text, names]);
-});
-
 test.each(['Claude.md', 'codex.md', 'WARP.md'])('a new AGENTS.md sends its reader to %s', async (name) => {
   const box = sandbox({ [name]: 'Ours.\n' });
   await must(box, 'init');
