@@ -10,7 +10,7 @@ import { readIfPossible } from '../disk/files.ts';
 import { type RegionOnSide, readConflicts, settleRegion, sideOf } from '../edit/conflict-sides.ts';
 import { keepingShape, withEnding } from '../edit/lines.ts';
 import { wordingOf } from '../edit/markdown.ts';
-import { hasMarker, marked, removeRegion, soundRegions } from '../edit/regions.ts';
+import { hasMarker, marked, putRegion, removeRegion, soundRegions } from '../edit/regions.ts';
 import { isUnedited } from '../edit/stamp.ts';
 import { attempt, FileProblem } from '../errors.ts';
 import { noteFor, putConfigKey, unsetConfigKey } from '../footprint/config-notes.ts';
@@ -19,13 +19,14 @@ import { guardFileOf } from '../footprint/guard.ts';
 import { findOurSkills, type RegionKind, skillFilesIn } from '../footprint/index.ts';
 import { findChecksParagraph } from '../footprint/skill-checks.ts';
 import { findConflicts } from '../footprint/unread.ts';
-import { historyOf } from '../roles/history.ts';
+import { historyOf, isMadeOf } from '../roles/history.ts';
 import { openRole } from '../roles/revise.ts';
 import { settledRole } from '../roles/settle.ts';
 import { showPath } from '../text/paths.ts';
 import { isEditable, writeRevision } from './edit.ts';
 import type { Planning } from './plan.ts';
 import { renderRegion, withRoleListsOf } from './region-text.ts';
+import { freshBody } from './regions.ts';
 
 function bothSides(text: string): [ours: string, theirs: string] {
   const stretches = readConflicts(text);
@@ -55,6 +56,24 @@ function withoutRepeats(text: string, file: string): string {
   return spare < 0 ? text : withoutRepeats(removeRegion(text, file, spare), file);
 }
 
+/** `-X ours` can put one branch's sum over role lists of both, which looks like a hand edit. Only git can tell. */
+function withMixedListsRenewed(setup: Setup, kind: RegionKind, file: string, text: string): string {
+  const [region, second] = soundRegions(text);
+  if (!region?.isEdited || second || readConflicts(text).length > 0) return text;
+  const fresh = freshBody(setup, { kind, file, text, region });
+  const hasOnlyOtherLists = wordingOf(withRoleListsOf(fresh, withEnding(region.body, '\n'))) === wordingOf(fresh);
+  if (!hasOnlyOtherLists) return text;
+
+  const history = historyOf(setup, file);
+  const isMixOf = (revisions: string[]) => {
+    const sides = revisions.flatMap((revision) => soundRegions(history.textAt(revision) ?? ''));
+    const bodies = sides.flatMap(({ body, isEdited }) => (isEdited ? [] : body));
+    return bodies.length === 2 && sides.some(({ sum }) => sum === region.sum) && isMadeOf(region.body, bodies);
+  };
+  const isMixed = isMixOf(['HEAD', history.incoming()]) || isMixOf(history.lastJoin('HEAD').slice(1));
+  return isMixed ? putRegion(text, fresh, file) : text;
+}
+
 /** Either of two unedited files will do, since `update` writes it anew, unless somebody chose the checks in one. */
 function settleGenerated(text: string): string {
   const sides = bothSides(text);
@@ -74,7 +93,8 @@ function settleMarkdown(setup: Setup, kind: RegionKind, file: string, text: stri
       return region && withEnding(region, ending);
     }),
   );
-  return withoutRepeats(kind === 'roster' ? settleGenerated(settled) : settled, file);
+  const single = withoutRepeats(kind === 'roster' ? settleGenerated(settled) : settled, file);
+  return withMixedListsRenewed(setup, kind, file, single);
 }
 
 /** Of the values in a config, only the room that we made for the block was nobody's choice. */
@@ -151,10 +171,11 @@ export function settleConflicts(onDisk: Setup, draft: Draft): Settling {
 export async function settleMerge(planning: Planning): Promise<void> {
   const { draft } = planning;
   const { setup, left, notices } = settleConflicts(planning.setup, draft);
-  planning.setup = setup;
   for (const { message } of left) planning.unfinished.add(message);
   for (const notice of notices) planning.notices.add(notice);
+  if (draft.touched.length === 0) return;
 
+  planning.setup = setup;
   const settled = targetDefinitions(setup).filter(
     (role) => isEditable(role) && draft.touched.includes(role.file ?? ''),
   );
@@ -162,5 +183,5 @@ export async function settleMerge(planning: Planning): Promise<void> {
     const opened = await openRole(setup, definition);
     await writeRevision(planning, opened, opened.role);
   }
-  if (settled.length > 0) planning.setup = readSetup(draft.copy(), setup.place);
+  planning.setup = readSetup(draft.copy(), setup.place);
 }

@@ -10,6 +10,7 @@ import { type NewRole, specifyRoles, teamChecks } from '../roles/specify.ts';
 import { command } from '../text/command.ts';
 import { planBlock } from './agents-md.ts';
 import { planConfig } from './config.ts';
+import { fitDocLimit } from './doc-limit.ts';
 import { installGuard } from './guard.ts';
 import type { Planning } from './plan.ts';
 import { refreshRegions } from './regions.ts';
@@ -34,7 +35,8 @@ export async function planCreate(
   const { setup, codex, notices } = planning;
   requireReadableConfigs(setup);
   const isInit = answers.command === 'init';
-  const bringsAll = isInit || !hasOurFiles(setup);
+  const isFirst = !hasOurFiles(setup);
+  const bringsAll = isInit || isFirst;
   const specs = await specifyRoles(
     setup,
     codex.catalog,
@@ -42,9 +44,7 @@ export async function planCreate(
     imported.map(({ name }) => name),
   );
   const withNewChecks =
-    answers.checks && hasOurFiles(setup)
-      ? await (await import('./update.ts')).planTeamChecks(planning, answers.checks)
-      : [];
+    answers.checks && !isFirst ? await (await import('./update.ts')).planTeamChecks(planning, answers.checks) : [];
   const roles = [
     ...specs.flatMap((spec) => addRole(planning, spec, isInit ? 'keep' : 'stop')),
     ...imported.flatMap((role) => addRole(planning, role, 'keep')),
@@ -66,7 +66,8 @@ export async function planCreate(
   if (answers.protect?.length || answers.language !== undefined)
     (await import('./rules.ts')).planRules(planning, answers);
   if (bringsAll && answers.agentsMd && (isInit || canTakeBlock(planning))) planBlock(planning, answers);
-  refreshRegions(planning);
+  if (isFirst) fitDocLimit(planning);
+  else refreshRegions(planning);
   if (answers.guard) await installGuard(planning);
   if (answers.protect?.length || answers.unprotect?.length)
     (await import('./protect.ts')).planProtect(planning, answers);

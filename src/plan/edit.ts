@@ -60,18 +60,19 @@ export function clashNotice(file: string, clashes: Clash[]): string {
   return `${changed} that this would change too. Your version stays. Ours: ${shown.join('; ')}${more}`;
 }
 
-/** Which lines of the role are ours, and whether it will hold nothing of the user's once it has the pin of `next`. */
-async function ownership(planning: Planning, { definition, role, record }: OpenedRole, next: StoredRole) {
-  const { text } = definition;
-  if (isUnedited(text)) {
-    const isMoving = next.model !== role.model;
-    const isReplaced = isMoving && next.effort !== role.effort;
-    return { record, isUntouched: stampVersion(text) !== 1 || isReplaced || hasOurPin(planning, definition, isMoving) };
-  }
-  if (record.size === 0) return { record, isUntouched: false };
+/** A stamp of version 1 does not cover the model and the effort, so they must be ours too, or both be replaced. */
+function leavesNoPinOfTheirs(planning: Planning, { definition, role }: OpenedRole, next: StoredRole): boolean {
+  if (stampVersion(definition.text) !== 1) return true;
+  const isMoving = next.model !== role.model;
+  return (isMoving && next.effort !== role.effort) || hasOurPin(planning, definition, isMoving);
+}
 
-  const { afterMerges } = await import('../roles/merged.ts');
-  return afterMerges(planning.setup, definition, record);
+/** Which lines of the role are ours, and whether it holds nothing of the user's once it has the answers of `next`. */
+async function ownership(planning: Planning, opened: OpenedRole, next: StoredRole) {
+  const { definition, record } = opened;
+  if (isUnedited(definition.text)) return { record, isUntouched: leavesNoPinOfTheirs(planning, opened, next) };
+  if (record.size === 0) return { record, isUntouched: false };
+  return (await import('../roles/merged.ts')).afterMerges(planning.setup, definition, record);
 }
 
 /** Gives the role's file the answers of `next`. False where that changes nothing. */

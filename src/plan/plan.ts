@@ -123,11 +123,12 @@ function requireCheckedOut(setup: Setup, files: string[]): void {
   if (absent) throw readProblem(setup, absent);
 }
 
-/** A merge leaves conflicts, or two blocks where each branch added one in another place. */
+/** A merge may leave conflicts, a block from each branch, or a block whose sum no longer holds. */
 function needsSettling(setup: Setup): boolean {
   const marked = [...instructionFiles(setup), ...findOurSkills(setup).map(({ file }) => file)];
-  const hasRepeats = (file: string) => soundRegions(readIfPossible(setup.files, file) ?? '').length > 1;
-  return findConflicts(setup).length > 0 || marked.some(hasRepeats);
+  const isOdd = (file: string) =>
+    soundRegions(readIfPossible(setup.files, file) ?? '').some(({ isEdited }, index) => isEdited || index > 0);
+  return findConflicts(setup).length > 0 || marked.some(isOdd);
 }
 
 export async function startPlanning(onDisk: Setup, codex: Codex, consents: Consents): Promise<Planning> {

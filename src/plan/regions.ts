@@ -8,7 +8,7 @@ import { fitDocLimit } from './doc-limit.ts';
 import { needReadable, type Planning, soFar } from './plan.ts';
 import { renderRegion, renderRoster, roleListsIn, rolesNamedIn, skillNamedIn, withoutSkill } from './region-text.ts';
 
-const freshBody = (setup: Setup, { kind, text, region }: Marked): string =>
+export const freshBody = (setup: Setup, { kind, text, region }: Marked): string =>
   renderRegion(setup, kind, { above: text.slice(0, region.start), below: text.slice(region.end) }, region.body);
 
 /** Text that equals what we would generate is no hand edit, whatever its sum says. */

@@ -1,8 +1,8 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { configFileOf } from '../codex/place.ts';
 import { type Definition, sourceOf } from '../codex/roles.ts';
-import { isTarget, targetConfig } from '../codex/setup.ts';
-import { listIfPossible, readIfPossible } from '../disk/files.ts';
+import { isTarget, type Setup, targetConfig } from '../codex/setup.ts';
+import { listIfPossible } from '../disk/files.ts';
 import { isTable, valueAt } from '../disk/toml.ts';
 import { withEnding } from '../edit/lines.ts';
 import { editToml } from '../edit/toml.ts';
@@ -16,10 +16,19 @@ import { command } from '../text/command.ts';
 import { isInside, showPath } from '../text/paths.ts';
 import type { Planning } from './plan.ts';
 
+const hasTable = (setup: Setup, name: string): boolean => isTable(valueAt(targetConfig(setup), 'agents', name));
+
+function removeTables({ setup, draft }: Planning, names: string[]): void {
+  const file = configFileOf(setup.place);
+  const tables = names.filter((name) => hasTable(setup, name));
+  const edits = tables.map((name) => ({ action: 'remove', path: ['agents', name] }) as const);
+  if (edits.length > 0) draft.write(file, editToml(draft.read(file) ?? '', edits, file));
+}
+
 /** Deletes role files and the tables that declare them. A file that another role uses, or lies elsewhere, stays. */
-export function removeDefinitions({ setup, draft, notices }: Planning, definitions: Definition[]): void {
+export function removeDefinitions(planning: Planning, definitions: Definition[]): void {
+  const { setup, draft, notices } = planning;
   const { codexFolder } = setup.place;
-  const configFile = configFileOf(setup.place);
   const going = new Set(definitions);
   const placeOf = (file: string | undefined) => file && setup.files.locate(file).at;
   const inUse = new Set(
@@ -31,7 +40,6 @@ export function removeDefinitions({ setup, draft, notices }: Planning, definitio
     if (ownFileOf(definition) && isInside(codexFolder, file)) draft.remove(file);
     else notices.add(`${showPath(file)} is left, as it may be more than this role's file.`);
   }
-  const config = targetConfig(setup);
   // A table that Codex passes over today would still point at the deleted file.
   const keys = new Set(definitions.map((definition) => definition.declaredAs ?? intendedName(definition)));
   const heldByOthers = new Set(
@@ -39,9 +47,10 @@ export function removeDefinitions({ setup, draft, notices }: Planning, definitio
       .filter((other) => !going.has(other) && isTarget(setup, other.layer))
       .map(({ declaredAs }) => declaredAs),
   );
-  const tables = [...keys].filter((key) => isTable(valueAt(config, 'agents', key)) && !heldByOthers.has(key));
-  const edits = tables.map((key) => ({ action: 'remove', path: ['agents', key] }) as const);
-  if (edits.length > 0) draft.write(configFile, editToml(draft.read(configFile) ?? '', edits, configFile));
+  removeTables(
+    planning,
+    [...keys].filter((key) => !heldByOthers.has(key)),
+  );
 }
 
 /** Letter case is ignored, since a teammate's file system may ignore it. */
@@ -65,9 +74,16 @@ function whereHeld({ setup }: Planning, name: string, holder: Definition | undef
   return `${showPath(file)}:${table?.line}`;
 }
 
-/** Whether this plan changes the role's file, as new checks for the team do. */
-const isRevised = ({ draft }: Planning, role: Definition | undefined): boolean =>
-  role?.file !== undefined && (readIfPossible(draft, role.file) ?? '') !== role.text;
+function noteKept(planning: Planning, { name, isTwin }: NewRole, holder: Definition | undefined): void {
+  const { draft, notices } = planning;
+  // New checks for the team change a role that is otherwise kept.
+  const isRevised = draft.touched.includes(holder?.file ?? '');
+  if (isTwin) notices.add(`${name} has this purpose already, and is kept as it is. Give a name to add a second role.`);
+  else if (!isRevised) {
+    const dropped = holder?.faults.length ? ` Codex drops it, and ${command('doctor')} says why.` : '';
+    notices.add(`${name} exists already (${whereHeld(planning, name, holder)}), and is kept as it is.${dropped}`);
+  }
+}
 
 /** Writes one role, unless it is there already. `init` keeps a role that holds the name; `add` stops at one. */
 export function addRole(planning: Planning, spec: NewRole, ifTaken: 'keep' | 'stop'): RoleSummary[] {
@@ -77,29 +93,22 @@ export function addRole(planning: Planning, spec: NewRole, ifTaken: 'keep' | 'st
   const holder = holders.find(({ faults }) => faults.length === 0) ?? holders[0];
   if (holder && withEnding(holder.text, '\n') === text) return [];
 
-  const layer = setup.layers.find((own) => isTarget(setup, own));
-  if (holder || (layer && isTable(valueAt(layer.config, 'agents', name)))) {
+  if (holder || hasTable(setup, name)) {
     const held = `The name ${name} is taken by ${whereHeld(planning, name, holder)}`;
     if (!consents.allows(`${held}. Replace that role?`)) {
       if (ifTaken === 'stop' && !spec.isTwin)
         throw new Failure(`${held}. Choose another name, or replace it with --force.`);
-      if (spec.isTwin)
-        notices.add(`${name} has this purpose already, and is kept as it is. Give a name to add a second role.`);
-      else if (!isRevised(planning, holder)) {
-        const dropped = holder?.faults.length ? ` Codex drops it, and ${command('doctor')} says why.` : '';
-        notices.add(`${name} exists already (${whereHeld(planning, name, holder)}), and is kept as it is.${dropped}`);
-      }
+      noteKept(planning, spec, holder);
       return [];
     }
-    const table = { name, layer, file: undefined, declaredAs: name } as Definition;
-    removeDefinitions(planning, holder ? holders : [table]);
+    if (holder) removeDefinitions(planning, holders);
+    else removeTables(planning, [name]);
   }
+
   const agents = join(setup.place.codexFolder, 'agents');
-  const isReusable = holder?.file?.endsWith('.toml') && isInside(agents, dirname(holder.file)) && !holder.faultsInTable;
-  const file =
-    isReusable && holder?.file && draft.locate(holder.file).type === 'missing'
-      ? holder.file
-      : freeRoleFile(planning, name, agents);
+  const old = holder?.file ?? '';
+  const takesItsPlace = old.endsWith('.toml') && isInside(agents, old) && draft.touched.includes(old);
+  const file = takesItsPlace && draft.locate(old).type === 'missing' ? old : freeRoleFile(planning, name, agents);
   draft.write(file, text);
 
   const other = setup.roles.find((role) => role.name === name && !isTarget(setup, role.layer));

@@ -1,4 +1,4 @@
-// Earlier versions of a role's file, and where two lines of them were joined.
+// Earlier versions of a file, and where two lines of them were joined.
 
 import { join, relative } from 'node:path';
 import { gitFolders } from '../codex/place.ts';
@@ -21,6 +21,13 @@ const FORMAT = '--format=%x00%H%x01%P%x01%ct%x01%at %ae %s%x01%b%x01';
 
 /** The message that git proposes for a squash names its commits, the newest first. */
 const squashedIn = (message = ''): string | undefined => /^commit ([\da-f]{40,})$/m.exec(message)?.[1];
+
+/** Whether the text has only lines of the branches, and every line that they share. */
+export function isMadeOf(text: string, branches: string[]): boolean {
+  const [lines = [], ...sides] = [text, ...branches].map((own) => own.split(/\r?\n/));
+  const shared = sides.flat().filter((line) => sides.every((side) => side.includes(line)));
+  return lines.every((line) => sides.flat().includes(line)) && shared.every((line) => lines.includes(line));
+}
 
 export function historyOf({ files, place }: Setup, file: string) {
   const path = withSlashes(relative(place.gitRoot ?? '', files.locate(file).real));

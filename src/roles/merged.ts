@@ -4,7 +4,7 @@ import { parseToml } from '../disk/toml.ts';
 import { type LineRecord, lineSum } from '../edit/line-sums.ts';
 import { isUnedited, stampVersion } from '../edit/stamp.ts';
 import { quietly } from '../errors.ts';
-import { type FileHistory, historyOf } from './history.ts';
+import { type FileHistory, historyOf, isMadeOf } from './history.ts';
 import { idOf, mergeRecords, spellRecord, sumsIn } from './ids.ts';
 import { LINES, notesIn, recordsIn, valuesAt } from './notes.ts';
 
@@ -25,13 +25,6 @@ const noteOf = (text: string): string => valuesAt(notesIn(text), LINES).join();
 function asItSays(text: string): Known {
   const isUntouched = isUnedited(text) && stampVersion(text) !== 1;
   return { record: mergeRecords(recordsIn(text), sumsOfFile(text)), isUntouched };
-}
-
-/** Whether the text has only lines of the branches, and every line that they share. */
-function isMadeOf(text: string, branches: string[]): boolean {
-  const [lines = [], ...sides] = [text, ...branches].map((own) => own.split(/\r?\n/));
-  const shared = sides.flat().filter((line) => sides.every((side) => side.includes(line)));
-  return lines.every((line) => sides.flat().includes(line)) && shared.every((line) => lines.includes(line));
 }
 
 /** What is known of a `text` that joins these revisions. */

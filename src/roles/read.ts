@@ -1,5 +1,5 @@
 import { type Definition, sourceOf } from '../codex/roles.ts';
-import { isTable, stringAt, stringsAt, type TomlTable, valueAt } from '../disk/toml.ts';
+import { isTable, stringAt, stringsAt, type TomlTable, tableAt, valueAt } from '../disk/toml.ts';
 import type { StoredRole } from './answers.ts';
 import { intendedName } from './names.ts';
 import { type Note, notedTraits, notedValues, notesIn, type RoleSummary } from './notes.ts';
@@ -13,18 +13,16 @@ export function hiddenSkills(table: TomlTable): (string | undefined)[] {
   );
 }
 
+function valuesIn(table: TomlTable, { home, isList, choices = [] }: Setting): (string | undefined)[] {
+  if ('key' in home) return (isList && stringsAt(table, home.key)) || [stringAt(table, home.key)];
+  if (!('switchedOff' in home)) return hiddenSkills(table);
+  const switches = tableAt(table, home.switchedOff);
+  return Object.keys(switches).filter((key) => choices.includes(key) && switches[key] === false);
+}
+
 function storedValues(table: TomlTable, notes: Note[], row: Setting): string[] | undefined {
-  const { home, isList, choices = [] } = row;
-  if ('note' in home) return notedValues(notes, home.note, row);
-  const values =
-    'key' in home
-      ? ((isList ? stringsAt(table, home.key) : undefined) ?? [stringAt(table, home.key)])
-      : 'switchedOff' in home
-        ? Object.keys(valueAt(table, home.switchedOff) ?? {}).filter(
-            (key) => choices.includes(key) && valueAt(table, home.switchedOff, key) === false,
-          )
-        : hiddenSkills(table);
-  const present = values.filter((value) => value !== undefined);
+  if ('note' in row.home) return notedValues(notes, row.home.note, row);
+  const present = valuesIn(table, row).filter((value) => value !== undefined);
   return present.length > 0 ? present : undefined;
 }
 

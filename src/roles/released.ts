@@ -14,6 +14,7 @@ import { DRAFTED, hasNote, notesIn, refusedIn } from './notes.ts';
 import { readRole } from './read.ts';
 import FIXED from './released-lines.json' with { type: 'json' };
 import type { OpenedRole } from './revise.ts';
+import { fromRoot } from './text.ts';
 
 // Gives a record of our lines to a role of 0.1.0 or 0.2.0, which kept none. `released-lines.json` has their fixed
 // lines, written as in a `lines` note, and the sums of the fixed ends of their descriptions. The lines that vary are
@@ -26,8 +27,6 @@ const FEWEST_LINES = 5;
 
 /** In another kind of role, the user has copied them. */
 const FOR_WORKERS = ['read-around', 'small-change', 'assigned', 'others', 'commit', 'never-weaken'].map(idOf);
-
-const fromRoot = (paths: string[], target: string): string[] => paths.map((path) => posix.join(target, path));
 
 /** A line of 0.1.0 that has since been split is listed under each of its ids, the one that takes its place first. */
 const fixedLines = (version: number): RecordEntry[] =>

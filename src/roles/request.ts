@@ -168,16 +168,15 @@ export function missingThings(setup: Setup, request: RoleRequest): string[] {
   const servers = serversOf(setup);
   const skills = request.disableSkills?.length ? readSkills(files, place).map(({ name }) => name) : [];
   const config = place.scope === 'project' ? '.codex/config.toml, or in your personal config' : 'your config.toml';
+  const paths = place.scope === 'project' ? [...(request.area ?? []), ...(request.paths ?? [])] : [];
+  const named = new Set([...unknownServers(request.purpose ?? '', servers), ...(request.servers ?? [])]);
+  const noSuchServer = (server: string) =>
+    `No MCP server named ${server} is configured.${didYouMean(server, servers)} ` +
+    `A role cannot bring its own: add [mcp_servers.${server}] in ${config}.`;
+
   return [
-    ...(place.scope === 'project' ? [...(request.area ?? []), ...(request.paths ?? [])] : [])
-      .filter((path) => !pathExists(setup, path))
-      .map((path) => `The path ${path} does not exist here yet.`),
-    ...[...new Set([...unknownServers(request.purpose ?? '', servers), ...(request.servers ?? [])])]
-      .filter((server) => !servers.includes(server))
-      .map(
-        (server) =>
-          `No MCP server named ${server} is configured.${didYouMean(server, servers)} A role cannot bring its own: add [mcp_servers.${server}] in ${config}.`,
-      ),
+    ...paths.filter((path) => !pathExists(setup, path)).map((path) => `The path ${path} does not exist here yet.`),
+    ...[...named].filter((server) => !servers.includes(server)).map(noSuchServer),
     ...(request.disableSkills ?? [])
       .filter((skill) => !skills.includes(skill))
       .map((skill) => `There is no skill named ${skill} here.${didYouMean(skill, skills)}`),

@@ -1,7 +1,7 @@
 import { EFFORT_KEY, INSTRUCTIONS_KEY, MODEL_KEY, NICKNAMES_KEY, SUMMARY_KEY } from '../codex/keys.ts';
 import { FOCUSES, KINDS } from '../recommend/kinds.ts';
 
-/** One thing that can be said about a role. The flags, the help, the card, the questions and the file all come from these. */
+/** One thing that can be said about a role. Its flag, help, card row, question and place in the file follow. */
 export interface Setting {
   flag: string;
   /** Names the flag's value in the help. */
@@ -37,7 +37,8 @@ export const SETTINGS = {
   },
   focuses: {
     flag: 'focus', value: 'LIST', help: "Specialists' checklists, with commas", label: 'Focus',
-    prompt: 'Checklists to add, such as security or tests', choices: FOCUSES, isList: true, takesNone: true, home: { note: 'focus' },
+    prompt: 'Checklists to add, such as security or tests', choices: FOCUSES, isList: true, takesNone: true,
+    home: { note: 'focus' },
   },
   area: {
     flag: 'area', value: 'PATH', help: 'Where it mainly works. This picks its checks, and limits nothing',
@@ -46,11 +47,13 @@ export const SETTINGS = {
   },
   paths: {
     flag: 'path', value: 'PATH', help: 'A file, folder or glob where it works. A worker may change nothing else',
-    label: 'Paths', prompt: 'The files, folders or globs where it works', isList: true, takesNone: true, home: { note: 'path' },
+    label: 'Paths', prompt: 'The files, folders or globs where it works', isList: true, takesNone: true,
+    home: { note: 'path' },
   },
   protect: {
     flag: 'protect', value: 'PATH', help: 'A file, folder or glob that it must not change', label: 'Protects',
-    prompt: 'The files, folders or globs that it must not change', isList: true, takesNone: true, home: { note: 'protect' },
+    prompt: 'The files, folders or globs that it must not change', isList: true, takesNone: true,
+    home: { note: 'protect' },
   },
   checks: {
     flag: 'check', value: 'COMMAND', help: 'A check to name in place of those found in the repo', label: 'Checks',
@@ -72,7 +75,8 @@ export const SETTINGS = {
     flag: 'model', value: 'M', help: 'The model to pin', label: 'Model', prompt: 'Its model', home: { key: MODEL_KEY },
   },
   effort: {
-    flag: 'effort', value: 'E', help: 'The reasoning effort to pin', label: 'Effort', prompt: 'Its effort: how long the model reasons',
+    flag: 'effort', value: 'E', help: 'The reasoning effort to pin', label: 'Effort',
+    prompt: 'Its effort: how long the model reasons',
     home: { key: EFFORT_KEY },
   },
   summary: {
@@ -80,7 +84,8 @@ export const SETTINGS = {
     choices: ['auto', 'concise', 'detailed', 'none'], home: { key: SUMMARY_KEY },
   },
   verbosity: {
-    flag: 'verbosity', value: 'V', help: 'Length of its replies', label: 'Verbosity', prompt: 'The length of its replies',
+    flag: 'verbosity', value: 'V', help: 'Length of its replies', label: 'Verbosity',
+    prompt: 'The length of its replies',
     choices: ['low', 'medium', 'high'], home: { key: 'model_verbosity' },
   },
   personality: {
@@ -98,7 +103,8 @@ export const SETTINGS = {
     home: { switchedOff: 'features' },
   },
   disableSkills: {
-    flag: 'disable-skill', value: 'S', help: 'Hide a skill from it', label: 'Skills off', prompt: 'The skills to hide from it',
+    flag: 'disable-skill', value: 'S', help: 'Hide a skill from it', label: 'Skills off',
+    prompt: 'The skills to hide from it',
     isList: true, home: { hiddenSkills: true },
   },
 } as const satisfies Record<string, Setting>;

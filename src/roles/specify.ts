@@ -62,9 +62,8 @@ function twinName(setup: Setup, { name, purpose }: RoleRequest, kind: Kind): str
 function doubtsAbout(name: string, { sure, isReadable, kind }: RequestReading): string[] {
   if (sure) return [];
   const doubt = isReadable ? 'The purpose is unclear' : 'Only English and Japanese purposes can be read';
-  return [
-    `${doubt}, so ${name} is of the kind ${kind}, which does not edit. Use --kind to choose${isReadable ? '' : ', and give it a name'}.`,
-  ];
+  const remedy = isReadable ? 'Use --kind to choose.' : 'Use --kind to choose, and give it a name.';
+  return [`${doubt}, so ${name} is of the kind ${kind}, which does not edit. ${remedy}`];
 }
 
 /** The repo's suggestions that are not there yet, as requests. */

@@ -1,5 +1,5 @@
 import { INSTRUCTIONS_KEY } from '../codex/keys.ts';
-import { isToml, parseToml, type TomlTable } from '../disk/toml.ts';
+import { isToml, parseToml, type TomlTable, tableAt } from '../disk/toml.ts';
 import type { LineRecord, OurLine } from '../edit/line-sums.ts';
 import { applySplices, keepingShape, lineEnd, lineStart, type Splice, withEnding } from '../edit/lines.ts';
 import { AS_IT_IS, type Merged, mergeLines, type Spelling } from '../edit/merge.ts';
@@ -45,6 +45,16 @@ function appendTables(text: string, tables: string[], file: string): string {
   return edited;
 }
 
+/** A table goes with its last key. */
+function switchEdits(role: TomlTable, table: string, before: string[], after: string[]): TomlEdit[] {
+  const staying = without(Object.keys(tableAt(role, table)), before);
+  if (staying.length + after.length === 0) return [{ action: 'remove', path: [table] }];
+  return [
+    ...without(before, after).map((key): TomlEdit => ({ action: 'remove', path: [table, key] })),
+    ...without(after, before).map((key): TomlEdit => ({ action: 'set', path: [table, key], value: 'false' })),
+  ];
+}
+
 /** Changes the keys of the settings that differ between `old` and `next`. `table` is the text, parsed. */
 export function withSettings(text: string, table: TomlTable, old: Settings, next: Settings, file: string): string {
   const edits: TomlEdit[] = [];
@@ -55,9 +65,7 @@ export function withSettings(text: string, table: TomlTable, old: Settings, next
     if ('key' in home) {
       edits.push(after.length > 0 ? setKey(home.key, tomlValue(row, after)) : { action: 'remove', path: [home.key] });
     } else if ('switchedOff' in home) {
-      for (const key of without(before, after)) edits.push({ action: 'remove', path: [home.switchedOff, key] });
-      for (const key of without(after, before))
-        edits.push({ action: 'set', path: [home.switchedOff, key], value: 'false' });
+      edits.push(...switchEdits(table, home.switchedOff, before, after));
     } else if ('hiddenSkills' in home) {
       for (const [index, skill] of hiddenSkills(table).entries()) {
         if (skill !== undefined && !after.includes(skill))

@@ -47,7 +47,7 @@ async function traitsOf({ purpose, kind }: RoleValue): Promise<Traits> {
 
 const lines = (text: string): string[] => text.split('\n').filter(Boolean);
 
-const fromRoot = (paths: string[], target: string): string[] => paths.map((path) => posix.join(target, path));
+export const fromRoot = (paths: string[], target: string): string[] => paths.map((path) => posix.join(target, path));
 
 const hasShell = ({ disable }: StoredRole): boolean => !disable?.includes('shell_tool');
 
@@ -59,7 +59,7 @@ export async function runsChecks(role: RoleValue): Promise<boolean> {
   return role.kind !== 'explorer' || needsThem || asks.includes('run');
 }
 
-/** The lines that give a role's paths, servers and checks. `edit` adds these to a role that was written by hand, too. */
+/** The lines that give a role's paths, servers and checks. `edit` adds these to a hand-written role too. */
 function limitLines(role: StoredRole, target: string, toolWritten: string[] = [], onlyProves = false): string[] {
   const isToolWritten = (path: string) => toolWritten.includes(path);
   const spans = (texts: string[] = [], conjunction?: string) => listed(texts.map(codeSpan), conjunction);

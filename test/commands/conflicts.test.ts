@@ -196,6 +196,35 @@ describe.each(WAYS.map((way, index) => ({ way, style: STYLES[index] })))('a $way
   });
 });
 
+describe('after `git merge -X ours`', () => {
+  async function merged() {
+    const box = sandbox();
+    await work(box, ['init']);
+    box.git('branch', 'theirs');
+    await work(box, ['add a --kind explorer']);
+    box.git('checkout', '--quiet', 'theirs');
+    await work(box, ['add b --kind explorer', 'add c --kind reviewer']);
+    box.git('checkout', '--quiet', '-');
+    box.git('merge', '--no-edit', '-X', 'ours', 'theirs');
+    expect(box.read(SKILL)).toContain('- Explore: `a`, `explorer`\n- Implement: `worker`\n- Review: `c`, `reviewer`\n');
+    return box;
+  }
+
+  test('a roster with lines of both branches is still ours', async () => {
+    const box = await merged();
+    await must(box, 'update');
+    expect(box.read(SKILL)).toContain('- Explore: `a`, `b`, `explorer`\n');
+    await must(box, 'remove', '--all');
+    expect(box.snapshot()).toEqual({});
+  });
+
+  test('one that was then edited is not', async () => {
+    const box = await merged();
+    editing(SKILL, '`a`, `explorer`', '`a`')(box);
+    expect((await must(box, 'update')).notices).toEqual([expect.stringContaining('edited by hand')]);
+  });
+});
+
 describe('while a role is in conflict', () => {
   const inConflict = () =>
     join(

@@ -80,6 +80,15 @@ test.each(['"Do it."', '"one\\n\\ntwo \\u00e9\\n"', '"C:\\\\new \\"x\\""'])(
   },
 );
 
+test.each(['', '\n[features]\nmine = true\n'])(
+  'a feature switched off and on again leaves %j as it was',
+  async (rest) => {
+    const text = `name = "a"\ndeveloper_instructions = "Do it."\n${rest}`;
+    const off = await revised(text, { ...BLANK, disable: ['apps'] });
+    expect([parse(off).features.apps, await revised(off, BLANK)]).toEqual([false, text]);
+  },
+);
+
 const withNote = (...notes) =>
   `${notes.map((note) => `# create-codex-agents ${note}\n`).join('')}developer_instructions = """\nMine.\n"""\n`;
 
