@@ -83,7 +83,7 @@ function migrationsIn(tree: Tree, folder: string): Area[] {
   const amount = Math.max(files.filter(isMigration).length, folders.filter(isMigration).length);
 
   // Under another name, a folder of numbered files may hold anything.
-  const isSure = /migrat/i.test(nameOf(folder)) || files.some((name) => /\.(sql|py)$/.test(name));
+  const isSure = /migrat[^/]*(\/\w+)?$/i.test(folder) || files.some((name) => /\.(sql|py)$/.test(name));
   return [...ofDialects, ...areaOf(folder, 'migrations', [], { amount: isSure ? amount : 0, isAtLeast: false })];
 }
 
@@ -134,7 +134,8 @@ export function findOtherAreas(tree: Tree, folders: string[], target: string): A
     if (isAside(path)) continue;
 
     addInfrastructure(folder);
-    if (isFree && MIGRATIONS_FOLDER.test(name)) areas.push(...migrationsIn(tree, folder));
+    const isOfSettings = /^(config|settings)$/.test(nameOf(parentOf(folder)));
+    if (isFree && MIGRATIONS_FOLDER.test(name) && !isOfSettings) areas.push(...migrationsIn(tree, folder));
     const isNearTop = depthOf(path) === 1 || /^apps\/\w+$/.test(path);
     if (isFree && isNearTop && DOCS_FOLDER.test(name)) areas.push(...docsIn(tree, folder));
   }

@@ -24,7 +24,7 @@ const FRAMEWORKS: Framework[] = [
 
 // biome-ignore format: a list of words
 const SENSITIVE = [
-  'next-auth', 'better-auth', '@clerk/nextjs', 'passport', 'jsonwebtoken', 'bcrypt', 'bcryptjs', 'stripe', 'devise',
+  'next-auth', 'better-auth', '@clerk/nextjs', 'passport', 'jsonwebtoken', 'bcrypt', 'stripe', 'devise',
   'omniauth', 'pyjwt', 'python-jose', 'authlib', 'django-allauth', 'flask-login', 'laravel/sanctum', 'laravel/fortify',
   'spring-boot-starter-security', 'bcrypt_elixir', 'golang-jwt/jwt', '@supabase/ssr', '@nestjs/jwt', 'passlib',
 ];
@@ -117,7 +117,7 @@ export function findCodeAreas(
       stacks: [...new Set([...frameworks.map(([name]) => name), ...own.map((project) => languageOf(tree, project))])],
       side,
       paths: side && folder === target ? sourceFolders(first) : [folder],
-      sensitive: SENSITIVE.filter((name) => dependencies.has(name)),
+      sensitive: isMobile ? [] : SENSITIVE.filter((name) => dependencies.has(name)),
     };
   });
 }

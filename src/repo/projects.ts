@@ -1,5 +1,4 @@
 import { matching, type PathTest } from '../text/glob.ts';
-import { isGlob } from '../text/paths.ts';
 import { STACK_IDS, STACKS, type StackId } from './stacks.ts';
 import { cached, childOf, depthOf, isWithin, nameOf, parentOf, resolveIn, type Tree, upFrom } from './tree.ts';
 
@@ -15,7 +14,6 @@ export interface Project {
 }
 
 const MAX_FOLDERS = 700;
-const MAX_MEMBER_FOLDERS = 3000;
 const MAX_DEPTH = 3;
 /** Among more than these, a folder is a package or data, and what lies deeper in it can wait. */
 const MANY_SIBLINGS = 100;
@@ -44,7 +42,7 @@ const ASIDE = anyName(
   'bench(es|marks?)?|fuzz|archived?|deprecated|old|contrib|skills',
 );
 export const HELPER_FOLDER = anyName(
-  'scripts?|dev|support|tools?|tooling|utils?|hack|packaging|docker|ci|misc|resources|extras?',
+  'scripts?|dev|support|tools?|tooling|utils?|hack|packaging|docker|ci|config|misc|resources|extras?',
   '(\\w+-)?docs?|(web)?site',
 );
 export const E2E_FOLDER = anyName('e2e([-_]?tests?)?|[a-z]+[-_]e2e|end-to-end|cypress|playwright');
@@ -94,33 +92,12 @@ function manifestsIn(tree: Tree, folder: string): [StackId, string][] {
   });
 }
 
-/** The folders that may match a glob. `**` is not followed far into a package, where only its sources lie. */
-function foldersAlong(tree: Tree, glob: string): string[] {
-  const isOurs = (name: string) => name !== 'node_modules' && !name.startsWith('.');
-  const inner = (folder: string) =>
-    tree.list(folder).folders.flatMap((name) => (isOurs(name) ? childOf(folder, name) : []));
-  const isSources = (folder: string) => /^(src|lib|tests?)$/.test(nameOf(folder)) || tree.isIgnored(folder, 'folder');
-
-  let folders = ['.'];
-  for (const part of glob.split('/')) {
-    if (part === '**') {
-      for (const folder of folders) {
-        if (folders.length < MAX_MEMBER_FOLDERS && !isSources(folder)) folders.push(...inner(folder));
-      }
-      return folders;
-    }
-    folders = folders.flatMap(isGlob(part) ? inner : (folder) => childOf(folder, part));
-  }
-  return folders;
-}
-
 /** The projects of a repo. The root always has one. */
 export class Projects {
   /** Those in the walked folders, outer ones first. */
   readonly all: Project[];
   private readonly byFolder = new Map<string, Project[]>();
   private readonly memberTests = new Map<string, [PathTest, PathTest]>();
-  private readonly packages = new Map<string, string[]>();
 
   constructor(
     private readonly tree: Tree,
@@ -137,14 +114,6 @@ export class Projects {
   /** Those that hold this path, nearest first. */
   around(path: string): Project[] {
     return isWithin('..', path) ? [] : upFrom(path).flatMap((folder) => this.in(folder));
-  }
-
-  /** The folders in which a workspace's command runs, whether the walk came to them or not. */
-  packagesOf(workspace: Project): string[] {
-    return cached(this.packages, workspace.manifest, () => {
-      const near = this.globsOf(workspace, false).flatMap((glob) => foldersAlong(this.tree, glob));
-      return [...new Set(near)].filter((one) => one !== workspace.folder && this.takesIn(workspace, one));
-    });
   }
 
   private globsOf({ stack, manifest, folder }: Project, areExcluded: boolean): string[] {

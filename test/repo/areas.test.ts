@@ -82,6 +82,7 @@ describe('suggestions', () => {
     ['one app', needs('next')],
     ['a first migration', { 'migrations/0001_initial.py': '' }],
     ['guides to migrating', many(5, (number) => `migrations/${number}.md`)],
+    ['migrations of settings', many(5, (number) => `internal/config/migrations/${number}.go`)],
     ["a fixture's migrations", many(5, (number) => `test/fixtures/migrations/${number}.sql`)],
   ])('%s suggests none', async (_title, files) => expect(await suggested(files)).toEqual([]));
 });

@@ -22,21 +22,38 @@ describe("a stack's convention", () => {
       { ...GO, ...under('engine', CRATE), ...workflow('ci', `{ ${UNQUOTABLE}, working-directory: engine }`) },
       ['go test ./...', see('ci')],
     ],
+    [
+      'is not for a tool far down, where CI tests the rest',
+      { ...GO, ...under('editors/plugin', CRATE), ...workflow('ci', 'run: go test ./...') },
+      ['go test ./...'],
+    ],
+    [
+      'is not for a second build beside instructed tests',
+      { 'CMakeLists.txt': '', 'MODULE.bazel': '', 'AGENTS.md': '`ctest --preset dev`' },
+      ['see AGENTS.md'],
+    ],
     ["gives way to Pixi's task", { 'pytest.ini': '', 'pixi.toml': '[tasks]\ntest = "pytest"\n' }, ['see pixi.toml']],
     ['stays where Pixi has no such task', { ...CRATE, 'pixi.toml': '[tasks]\nstart = "a"\n' }, ['cargo test']],
   ]);
 });
 
 describe("a package's build", () => {
-  const files = { ...GO, ...under('web', pkg({ build: 'vite build' })) };
-  const tests = 'run: go test ./...';
+  const web = under('web', pkg({ build: 'vite build' }));
   cases([
-    ['is left out where CI leaves it alone', { ...files, ...workflow('ci', tests) }, ['go test ./...']],
-    [
-      'is named where CI runs it',
-      { ...files, ...workflow('ci', tests, 'run: cd web && npm run build') },
-      ['go test ./...', 'web: npm run build'],
-    ],
+    ['is left out beside other checks', { ...GO, ...web }, ['go test ./...']],
+    ['is named where there is none', web, ['web: npm run build']],
+  ]);
+});
+
+describe('a target', () => {
+  const fetching = (tool) => ({
+    ...GO,
+    Makefile: `TOOL = linter\nlint: ${tool}\n\tgo vet ./...\n${tool}:\n\tunzip a.zip\n`,
+  });
+  cases([
+    ['may fetch its tool', fetching('bin/linter'), ['go test ./...', 'make lint']],
+    ['may fetch it by a variable', fetching('$(TOOL)'), ['go test ./...', 'make lint']],
+    ['that needs a terminal is no test', { Makefile: 'test:\n\tdocker run -it app\n' }, []],
   ]);
 });
 
@@ -46,6 +63,22 @@ describe('the workflow that a role is sent to', () => {
     ['does not only check a pull request', { ...GO, ...workflow('pr', 'uses: a/check-body@v1') }, ['go test ./...']],
     ['is not about the changelog', { ...GO, ...workflow('changelog', 'run: notes check main') }, ['go test ./...']],
     ['is for Linux where there is one', tested('windows-ci', 'ubuntu'), [see('ubuntu')]],
+    [
+      'is not one that runs a single file',
+      {
+        ...GO,
+        'a/a.go': '',
+        ...workflow('abi', 'run: go test ./a -tags abi'),
+        ...workflow('go', 'uses: ./.github/actions/all'),
+      },
+      [see('go')],
+    ],
+    [
+      'may lint with a program that we do not know',
+      { ...GO, ...workflow('ci', 'run: gulp lint') },
+      ['go test ./...', see('ci')],
+    ],
+    ['is not one for a special linter', { ...GO, ...workflow('lint-openapi', 'run: redocly lint') }, ['go test ./...']],
     ['is for Windows where there is no other', tested('windows-ci'), [see('windows-ci')]],
     [
       'may be that of another job',

@@ -21,6 +21,8 @@ const SHIPS = /release|deploy|publish|docker|container|image|pages|nightly|previ
 const SPECIAL_CHECK = /bench|fuzz|miri|code-?ql|docs?\b|e2e|audit|integration-|vuln/i;
 const CHORE = /stale|label|copilot|claude|update|fix|changelog|translat|i18n|l10n/i;
 const MAIN = /^(ci|continuous.integration|tests?|checks?|main|pr)\./i;
+/** GitHub's starter workflows are named for their stack. */
+const OF_STACK = /^(linux|ubuntu|go|rust|ruby|python|node|php|elixir|swift|dart|gradle|maven|dotnet)\b/i;
 const OTHER_SYSTEM = /windows|macos|msvc|\bvs\d|bsd/i;
 /** Output, uploads and caches use these variables. The check itself runs without them. */
 const INCIDENTAL = /^CI$|COLOR|(GITHUB|GH)_TOKEN|CODECOV|COVERALLS|TURBO|NX_|CACHE|GRADLE|TRACE/;
@@ -39,11 +41,15 @@ export interface CiReading {
 export const isCiFile = (path: string): boolean =>
   [WORKFLOWS, GITLAB, ...OTHER_CI, ...OTHER_CI_FOLDERS].some((name) => path.includes(name));
 
+/** Its name tells of no special case, as `lint-openapi.yml` does. */
+export const isGeneral = (file: string): boolean =>
+  MAIN.test(nameOf(file)) || readName(nameOf(file).replace(/\.\w+$/, '')).qualifier === '';
+
 /** A folder's workflows, likeliest first. A longer name tells of a special case: `test-package-mac`. */
 function workflowsIn(tree: Tree, folder: string): string[] {
   const names = tree.isFolder(folder) ? tree.list(folder).files : [];
   const workflows = names.filter((name) => /^[\w.-]+\.ya?ml$/.test(name) && !isOtherJob(name));
-  const isLikely = (name: string) => readName(name).kind !== undefined || /^(linux|ubuntu)/i.test(name);
+  const isLikely = (name: string) => readName(name).kind !== undefined || OF_STACK.test(name);
   const rank = (name: string) => (OTHER_SYSTEM.test(name) ? 3 : MAIN.test(name) ? 0 : isLikely(name) ? 1 : 2);
   const order = (a: string, b: string) => rank(a) - rank(b) || wordsIn(a).length - wordsIn(b).length;
   return workflows.sort(order).map((name) => childOf(folder, name));

@@ -21,7 +21,7 @@ const KNOWN = {
     '--no-fix', '--parallel', '--warnings-as-errors', '--max-warnings=0', '--fatal-infos', '--batch-mode',
     '--no-daemon', '--stacktrace', '--continue', '-ntp', '--no-transfer-progress', '--no-progress', '-recursive',
     '-ra', '--tb=short', '-n', 'auto', '--race', '--file', '--lib', '--bins', '--doc', '--release',
-    '--no-deps', '--show-traceback', '--configuration', 'Release', '--verbosity', 'normal', '--format', 'progress',
+    '--fail-fast', '--no-deps', '--show-traceback', '--configuration', 'Release', '--verbosity', 'normal', '--format', 'progress',
     'run', 'clean', 'all', 'discover', 'analyse', 'analyze', 'lint',
   ],
 };

@@ -1,6 +1,6 @@
 // Makefiles and justfiles, read as they are written: nothing is evaluated.
 import { matching } from '../../text/glob.ts';
-import { childOf, nameOf, parentOf, resolveIn, type Tree } from '../tree.ts';
+import { cached, childOf, nameOf, parentOf, resolveIn, stringsOf, type Tree } from '../tree.ts';
 
 export interface Task {
   /** Each runs in a shell of its own. */
@@ -34,91 +34,96 @@ function asScript(line: string): string {
   return marks.includes('-') ? `${command} || true` : command;
 }
 
+const VARIABLE = /\$[({](?:call +)?([\w.-]+)(?:,[^()]*)?[)}]/g;
+
+/** `\0` stands for the shell's `$` until Make's own are gone. */
 function expand(text: string, variables: Map<string, string>): string {
-  let expanded = text.replaceAll('$$', '\0');
   let room = MAX_LINE;
-  for (let round = 0; round < MAX_EXPANSIONS && room > 0 && expanded.includes('$'); round++) {
-    expanded = expanded.replace(
-      /\$[({](?:call +)?([\w.-]+)(?:,[^()]*)?[)}]/g,
-      (_all, name: string, at: number, line: string) => {
-        const value = variables.get(name);
-        room -= value?.length ?? 0;
-        if (room < 0) return '\0UNKNOWN';
-        if (value !== undefined && !/\$\((shell|if|or|firstword) /.test(value)) return value;
-        // `$(PYTEST)` most likely is pytest.
-        if (/(^|[;&|])[\s@+-]*$/.test(line.slice(Math.max(0, at - 8), at)))
-          return name.toLowerCase().replaceAll('_', '-');
-        return value === undefined ? '' : '\0UNKNOWN';
-      },
-    );
+  function replacement(_all: string, name: string, at: number, line: string): string {
+    const value = variables.get(name);
+    room -= value?.length ?? 0;
+    if (room < 0) return '\0UNKNOWN';
+    if (value !== undefined && !/\$\((shell|if|or|firstword) /.test(value)) return value;
+    // As a command's first word, `$(PYTEST)` most likely is pytest.
+    const isFirst = /(^|[;&|])[\s@+-]*$/.test(line.slice(Math.max(0, at - 8), at));
+    if (isFirst) return name.toLowerCase().replaceAll('_', '-');
+    return value === undefined ? '' : '\0UNKNOWN';
   }
+
+  let expanded = text.replaceAll('$$', '\0');
+  for (let round = 0; round < MAX_EXPANSIONS; round++) expanded = expanded.replace(VARIABLE, replacement);
   return expanded.replaceAll('$(shell ', '$(').replaceAll('\0', '$');
 }
 
-export function readMakefile(tree: Tree, file: string): TaskList {
-  const folder = parentOf(file);
-  const variables = new Map([
-    ['MAKE', 'make'],
-    ['CURDIR', '.'],
-  ]);
-  const rules: { targets: string; prerequisites: string; recipe: string[] }[] = [];
+interface Rule {
+  targets: string;
+  prerequisites: string;
+  recipe: string[];
+}
+
+const ASSIGNMENT = /^ *(?:(?:export|override) +)?([\w.-]+)\s*([:?+!]*)=\s*([^#]*)/;
+/** With an `=`, a line like a rule sets a variable: `test: CFLAGS = -g`. */
+const RULE = /^([^:=#]+)::?([^=#;]*)(?:;(.*)|#.*)?$/;
+const DEFINITION = /^(?:(?:export|override) +)?define\s+(\S+).*\n([\s\S]*?)^\s*endef\b/gm;
+
+/** The rules and variables of a Makefile and of those that it includes. */
+function parseMakefile(tree: Tree, file: string) {
+  const variables = new Map(Object.entries({ MAKE: 'make', CURDIR: '.' }));
+  const rules: Rule[] = [];
   const files = new Set([file]);
   let isPartial = false;
 
   function include(pattern: string): void {
-    const path = resolveIn(folder, pattern);
+    const path = resolveIn(parentOf(file), pattern);
     const present = tree.isFolder(parentOf(path)) ? tree.list(parentOf(path)).files : [];
     const names = present.filter(matching([nameOf(path)]));
-    isPartial ||= names.length === 0 || files.size + names.length > MAX_INCLUDES;
+    isPartial ||= names.length === 0;
     for (const name of names) if (files.size < MAX_INCLUDES) files.add(childOf(parentOf(path), name));
   }
 
   for (const current of files) {
-    let recipe: string[] = [];
-    let defined: string | undefined;
-    for (const line of tree.text(current).replaceAll('\\\n', ' ').split('\n')) {
-      if (defined !== undefined) {
-        if (/^\s*endef\b/.test(line)) defined = undefined;
-        else variables.set(defined, `${variables.get(defined) ?? ''}${asScript(line)}\n`);
-      } else if (line.startsWith('\t')) {
-        recipe.push(line);
-      } else if (line !== '' && !line.startsWith('#')) {
-        defined = /^(?:(?:export|override) +)?define\s+(\S+)/.exec(line)?.[1];
-        const [, included] = /^[-s]?include\s+([^#]*)/.exec(line) ?? [];
-        const [, name, sign, value = ''] =
-          /^ *(?:(?:export|override) +)?([\w.-]+)\s*([:?+!]*)=\s*([^#]*)/.exec(line) ?? [];
-        // With an `=`, a line like a rule sets a variable: `test: CFLAGS = -g`.
-        const [, targets, prerequisites = '', inline] = /^([^:=#]+)::?([^=#;]*)(?:;(.*)|#.*)?$/.exec(line) ?? [];
-        if (included) wordsOf(expand(included, variables)).forEach(include);
-        else if (name && sign === '+') variables.set(name, `${variables.get(name) ?? ''} ${value.trim()}`);
-        else if (name && !variables.has(name)) variables.set(name, value.trim());
-        else if (targets && !name) {
-          recipe = inline ? [inline] : [];
-          rules.push({ targets, prerequisites, recipe });
-        }
-      }
+    const text = tree.text(current).replaceAll('\\\n', ' ');
+    for (const [, name = '', body = ''] of text.matchAll(DEFINITION)) variables.set(name, body.replace(/^\s*@/gm, ''));
+
+    for (const line of text.replace(DEFINITION, '').split('\n')) {
+      const [, included] = /^[-s]?include\s+([^#]*)/.exec(line) ?? [];
+      const [, name, sign, value = ''] = ASSIGNMENT.exec(line) ?? [];
+      const [, targets, prerequisites = '', inline] = RULE.exec(line) ?? [];
+      if (line.startsWith('\t')) rules.at(-1)?.recipe.push(line);
+      else if (included) wordsOf(expand(included, variables)).forEach(include);
+      else if (name && sign === '+') variables.set(name, `${variables.get(name) ?? ''} ${value.trim()}`);
+      else if (name) variables.set(name, variables.get(name) ?? value.trim());
+      else if (targets) rules.push({ targets, prerequisites, recipe: stringsOf(inline) });
     }
   }
+  return { rules, variables, isPartial };
+}
+
+export function readMakefile(tree: Tree, file: string): TaskList {
+  const { rules, variables, isPartial } = parseMakefile(tree, file);
+  const listed = (text: string) => wordsOf(expand(text, variables));
+  const phony = rules.flatMap(({ targets, prerequisites }) =>
+    targets.trim() === '.PHONY' ? listed(prerequisites) : [],
+  );
 
   const tasks = new Map<string, Task>();
   for (const { targets, prerequisites, recipe } of rules) {
-    const needs = wordsOf(expand(prerequisites, variables));
+    const needs = listed(prerequisites);
     const scripts = recipe.map((line) => asScript(expand(line, variables)));
-    for (const target of wordsOf(expand(targets, variables)).slice(0, MAX_TARGETS)) {
-      const task = tasks.get(target) ?? { scripts: [], needs: [] };
-      tasks.set(target, task);
-      for (const script of scripts) task.scripts.push(script);
-      for (const need of needs) task.needs.push(need);
+    for (const target of listed(targets).slice(0, MAX_TARGETS)) {
+      // Beside a folder named `test`, such a target only ever says that it is up to date.
+      // A file that is not in the repo, such as `bin/linter`, is a tool to fetch or an output.
+      const isThere = tree.has(resolveIn(parentOf(file), target));
+      const isSkipped = (isThere ? needs.length === 0 : /[/$]/.test(targets)) && !phony.includes(target);
+      const task = cached(tasks, target, () => ({ scripts: [], needs: [] }));
+      task.scripts = task.scripts.concat(isSkipped ? [] : scripts);
+      task.needs = task.needs.concat(needs);
     }
   }
-  const phony = new Set(tasks.get('.PHONY')?.needs);
-  for (const [target, task] of tasks) {
-    // Beside a folder named `test`, such a target only ever says that it is up to date.
-    if (task.needs.length === 0 && !phony.has(target) && tree.has(childOf(folder, target))) task.scripts = [];
-    isPartial ||= target === '%' || target === '.DEFAULT' || /^[\w-]+%$|^%[\w-]+$|[$(]/.test(target);
-  }
-  const first = variables.get('.DEFAULT_GOAL') ?? [...tasks.keys()].find((target) => !/^\.|%/.test(target));
-  return { tasks, first, isPartial };
+  const names = [...tasks.keys()];
+  const first = variables.get('.DEFAULT_GOAL') ?? names.find((target) => !/^\.|%/.test(target));
+  const matchesAny = (target: string) => /^(%|\.DEFAULT|[\w-]+%|%[\w-]+)$|[$(]/.test(target);
+  return { tasks, first, isPartial: isPartial || names.some(matchesAny) };
 }
 
 const PARAMETER = / +[+*$]*[\w-]+(?:=(?:"[^"]*"|'[^']*'|[\w-]+))?/.source;
@@ -131,32 +136,25 @@ export function readJustfile(tree: Tree, file: string): TaskList {
     [...source.matchAll(pattern)].map(([, name = '', , value = '']): [string, string] => [name, value]);
   const variables = valuesIn(text, /^(?:export +)?([\w-]+) *:= *(["'])(.*)\2 *$/gm);
   const tasks = new Map<string, Task>();
-  const blocks = text.split(/\n(?=\S)/);
-  blocks.forEach((block, index) => {
-    const [header = '', ...body] = block.split('\n');
+  // Attributes stay with the recipe below them.
+  for (const block of text.split(/(?<!^\[.*)\n(?=\S)/m)) {
+    const [attributes = ''] = /^(\[.*\n)*/.exec(block) ?? [];
+    const [header = '', ...body] = block.slice(attributes.length).split('\n');
     const [, name, parameters = '', needs = ''] = RECIPE.exec(header) ?? [];
-    if (!name) return;
+    if (!name) continue;
+
     const optional = valuesIn(parameters, /\*\$?([\w-]+)/g);
-    const values = new Map([...variables, ...optional, ...valuesIn(parameters, /([\w-]+)=(["'])(.*?)\2/g)]);
-    const lines = body.map((line) =>
-      line.replace(
-        /\{\{ *(.*?) *\}\}/g,
-        (_all, key: string) => values.get(key) ?? (key.startsWith('just_exe') ? 'just' : '$UNKNOWN'),
-      ),
-    );
-    const attributes =
-      blocks
-        .slice(Math.max(0, index - 3), index)
-        .join('\n')
-        .match(/(^\[.*\n?)+$(?!\n)/m)?.[0] ?? '';
-    const isNeeded = wordsOf(parameters.replace(/(["']).*?\1/g, '')).some((word) => !/^\*|=/.test(word));
+    const defaults = valuesIn(parameters, /([\w-]+)=(["'])(.*?)\2/g);
+    const values = new Map([['just_executable()', 'just'], ...variables, ...optional, ...defaults]);
+    const lines = body.map((line) => line.replace(/\{\{ *(.*?) *\}\}/g, (_all, key) => values.get(key) ?? '$UNKNOWN'));
+    const needsArgument = wordsOf(parameters.replace(/(["']).*?\1/g, '')).some((word) => !/^\*|=/.test(word));
     tasks.set(name, {
       scripts: lines[0]?.trim().startsWith('#!') ? [lines.join('\n')] : lines.map(asScript),
       needs: wordsOf(needs.replace(/\(\s*([\w-]+)[^)]*\)/g, '$1').replace('&&', '')),
       folder: /working-directory[:(] *["'](.*?)["']/.exec(attributes)?.[1],
-      isHidden: isNeeded || name.startsWith('_') || /\b(private|confirm)\b/.test(attributes),
+      isHidden: needsArgument || name.startsWith('_') || /\b(private|confirm)\b/.test(attributes),
     });
-  });
+  }
   const first = tasks.keys().next().value;
   for (const [, alias = '', name = ''] of text.matchAll(/^alias +([\w-]+) *:= *([\w-]+)/gm)) {
     tasks.set(alias, { scripts: [], needs: [name], isHidden: true });

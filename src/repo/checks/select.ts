@@ -4,6 +4,7 @@ import type { Audience } from '../audience.ts';
 import { packageManager } from '../managers.ts';
 import type { Project, Projects } from '../projects.ts';
 import { depthOf, isWithin, overlap } from '../tree.ts';
+import { isGeneral } from './ci.ts';
 import { type Follower, isFit, type Run } from './follow.ts';
 import { type InstructionFile, mentions } from './instructions.ts';
 import type { CheckKind } from './names.ts';
@@ -25,6 +26,7 @@ const MAX_PARTS = 3;
 const MAX_OTHER_FILES = 2;
 /** Far more than a role's checks could cover one by one. */
 const MAX_PROJECTS = 40;
+const IN_TASKS = ['package', 'task', 'script'];
 const OTHER_KINDS: CheckKind[] = ['lint', 'types', 'format'];
 
 /** A command such as `./verify`, which we cannot see into, may well check everything. */
@@ -88,6 +90,8 @@ export class Selector {
       if (isOwn || projects.length === 0) this.guides.add(guide);
     }
 
+    if (this.chosen.length + this.guides.size + this.testFiles.size === 0) this.chooseBuilds();
+
     const tests = this.chosen.filter(({ kind }) => kind === testKind);
     const others = this.chosen.filter(({ kind }) => kind !== testKind);
     const checks = new Map<string, Check>();
@@ -136,21 +140,25 @@ export class Selector {
       const isWanted = (check: StatedCheck) => check.task === kind || !this.isDone(check, project);
       chosen.push(...best(stated, kind).filter(isWanted));
     }
-    // A `check` or `verify` is named for what no command of its own does.
-    const isLacking = ({ kind }: Run) => open.some((one) => covers([kind], [one]) && !this.has(one, project));
-    const isCovered = this.has('lint', project) && this.has(audience.testKind, project);
-    const adds = (run: Run) => isLacking(run) && (run.tool !== undefined || !isCovered);
-    const adding = stated.filter((check) => this.runsOn(check, project).some(adds));
-    chosen.push(...best(adding, 'any'));
+    this.chooseCombined(project, stated, open);
 
-    if (open.includes('test') && !this.has('test', project)) this.chooseUnnamedTests(project, stated);
-    if (open.length > 0) this.addFromCi(project, open);
+    const lacksTests = open.includes('test') && !this.has('test', project);
+    if (lacksTests) this.chooseUnnamedTests(project, stated);
+    for (const kind of open) if (kind !== 'test' || !lacksTests) this.addFromCi(project, kind);
 
     // A file that only builds or formats is still better than nothing.
     const guides = audience.instructions.filter((one) => kindsInstructed(projects, one, project, audience).length > 0);
     const isSettled = !open.includes(audience.testKind) || !open.includes('lint');
     if (isSettled || chosen.length === before) for (const guide of guides) this.guides.add(guide);
-    if (this.guides.size === 0) this.chooseBuild(project, stated);
+  }
+
+  /** A `check` or `verify` is named for what no command of its own does. */
+  private chooseCombined(project: Project, stated: StatedCheck[], open: CheckKind[]): void {
+    const lacking = open.filter((kind) => !this.has(kind, project));
+    const lacksMain = lacking.includes('test') || lacking.includes('lint');
+    const adds = ({ kind }: Run) => (kind === 'any' ? lacksMain : lacking.includes(kind));
+    const adding = stated.filter((check) => this.runsOn(check, project).some(adds));
+    this.chosen.push(...best(adding, 'any'));
   }
 
   private runsOn({ outcome }: StatedCheck, project: Project): Run[] {
@@ -181,26 +189,18 @@ export class Selector {
     const isOutside = (owner: Project) => !projects.includes(owner) && !owner.isAside;
     const reachesOutside = (run: Run) => !isForAll && ownersOf(this.projects, run).some(isOutside);
     const relevant = this.stated.around(project.folder).filter((check) => this.runsOn(check, project).length > 0);
-    const drawbacks = ({
-      outcome: { runs },
-      task,
-      kind,
-      isPartial,
-      isAmended = false,
-      folder,
-      origin,
-    }: StatedCheck) => [
-      Number(runs.some(reachesOutside)),
-      Number(kind !== 'e2e' && runs.some((run) => run.kind === 'e2e')),
-      Number(isPartial),
-      isForAll || projects.length > MAX_PARTS ? depthOf(folder) : 0,
-      Number(isAmended),
+    const drawbacks = (check: StatedCheck) => [
+      check.outcome.runs.some(reachesOutside),
+      check.kind !== 'e2e' && check.outcome.runs.some(({ kind }) => kind === 'e2e'),
+      check.isPartial,
+      isForAll || projects.length > MAX_PARTS ? depthOf(check.folder) : 0,
+      check.isAmended === true,
       // The plain `test` or `lint` comes first.
-      Number(task !== kind || origin === 'script'),
-      ORIGINS.indexOf(origin),
+      check.task !== check.kind || check.origin === 'script',
+      ORIGINS.indexOf(check.origin),
     ];
 
-    const ranked = relevant.map((check) => ({ check, key: drawbacks(check) }));
+    const ranked = relevant.map((check) => ({ check, key: drawbacks(check).map(Number) }));
     const compare = (a: number[], b: number[]) => a.map((value, at) => value - (b[at] ?? 0)).find(Boolean) ?? 0;
     return ranked.sort((a, b) => compare(a.key, b.key)).map(({ check }) => check);
   }
@@ -211,66 +211,65 @@ export class Selector {
 
   /** Where no stated command can be named: the file that tells, or may tell, how it is tested; or the convention. */
   private chooseUnnamedTests(project: Project, stated: StatedCheck[]): void {
-    const { isForAll, isForCode, projects } = this.audience;
-    const { inCi, ci } = this.stated;
+    const { isForCode, projects } = this.audience;
     // The members of a workspace are tested together, from its root.
     if (!isForCode || (project.workspace && project.stack !== 'node' && projects.includes(project.workspace))) return;
 
     const testing = stated.filter((check) => this.runsOn(check, project).some(({ kind }) => kind === 'test'));
+    const usual = testing.length === 0 ? this.conventionFor(project) : undefined;
     // A target that also rewrites still shows how the tests are started.
-    const telling = testing.find(({ origin, file }) => !/package|script/.test(origin) && file !== project.manifest);
-    if (telling) this.testFiles.add(telling.file);
-    // A project within one of its stack whose tests are stated is seldom part of the everyday work.
-    const isTestedAbove = (check: StatedCheck) =>
-      check.kind === 'test' &&
-      isWithin(check.folder, project.folder) &&
-      check.outcome.runs.some(({ stack }) => stack === project.stack);
-    if (testing.length > 0 || (isForAll && this.stated.around(project.folder).some(isTestedAbove))) return;
+    const isTarget = ({ origin, file, outcome }: StatedCheck) =>
+      origin === 'task' && file !== project.manifest && outcome.runs.some(({ tool }) => tool);
+    const telling = testing.filter((check) => isTarget(check) || !IN_TASKS.includes(check.origin));
+    const whole = telling.find(({ isPartial }) => !isPartial);
+    const hiding = usual || project.folder === '.' ? this.stated.ciThatMayTest() : undefined;
 
-    const usual = this.liesNear(project, isForAll ? 2 : 1) ? this.stated.convention(project) : undefined;
-    // Where CI plainly tests, a step that tells nothing does something else.
-    const mayBeHidden = (usual || project.folder === '.') && !inCi.some(({ kind }) => kind === 'test');
-    const vague = inCi.filter(({ command, outcome }) => !command && outcome.runs.some(({ kind }) => kind === 'any'));
-    const [unread] = mayBeHidden ? [...vague, ...ci.unread.filter(({ kind }) => covers([kind], ['test']))] : [];
-    // Beside tests that the repo states, Bazel is only a second way to build.
-    const isSecond = project.stack === 'bazel' && this.chosen.length + this.testFiles.size > 0;
-    if (unread) this.testFiles.add(unread.file);
-    else if (usual && !isSecond) this.chosen.push(usual);
+    const file = whole?.file ?? hiding ?? telling[0]?.file;
+    if (file) this.testFiles.add(file);
+    else if (usual) this.chosen.push(usual);
   }
 
-  /** A build stands in only where a project has no other check. */
-  private chooseBuild(project: Project, stated: StatedCheck[]): void {
-    const { folder } = project;
-    const isChecked = (check: StatedCheck) => check.folder === folder || this.runsOn(check, project).length > 0;
-    if (this.chosen.some(isChecked) || this.testFiles.size > 0) return;
+  /** Nothing for a project that is seldom part of the everyday work. */
+  private conventionFor(project: Project): StatedCheck | undefined {
+    const { isForAll } = this.audience;
+    const { folder, stack } = project;
+    const testsItsStack = ({ kind, outcome, folder: where }: StatedCheck) =>
+      kind === 'test' && isWithin(where, folder) && outcome.runs.some((run) => run.stack === stack);
+    const isWithinTested = isForAll && this.stated.around(folder).some(testsItsStack);
+    const isCiTesting = this.stated.inCi.some(({ kind }) => kind === 'test');
+    const isFarDown = !this.liesNear(project, isForAll && !isCiTesting ? 2 : 1);
+    // Beside tests that the repo states, Bazel is only a second way to build.
+    const isSecond = stack === 'bazel' && this.chosen.length + this.testFiles.size + this.guides.size > 0;
+    return isWithinTested || isFarDown || isSecond ? undefined : this.stated.convention(project);
+  }
 
-    // Where CI checks the repo, a package that it leaves alone is no part of the everyday work.
-    const steps = this.audience.isForAll && folder !== '.' ? this.stated.inCi : [];
-    const isLeftAlone = steps.length > 0 && !steps.some((step) => step.folder === folder);
-    const builds = stated.filter((check) => check.task === 'build' && check.folder === folder);
-    if (this.liesNear(project, 1) && !isLeftAlone) this.chosen.push(...best(builds, 'build'));
+  /** A build stands in only where a role has no other check. */
+  private chooseBuilds(): void {
+    for (const { folder } of this.audience.projects.filter((project) => this.liesNear(project, 1))) {
+      const builds = this.stated.around(folder).filter((check) => check.task === 'build' && check.folder === folder);
+      this.chosen.push(...best(builds, 'build'));
+    }
   }
 
   /** Where CI checks more of a project than the chosen commands do, names its plain steps and notes the others. */
-  private addFromCi(project: Project, open: CheckKind[]): void {
+  private addFromCi(project: Project, kind: CheckKind): void {
     const { inCi, ci } = this.stated;
-    // A job that formats and commits checks nothing, and a build counts only where it is safe to name.
-    const isCheck = ({ kind, outcome, command }: StatedCheck) =>
-      kind === 'build' ? command !== undefined : !(kind === 'format' && outcome.changes);
+    const isCheck = (step: StatedCheck) => {
+      // A job that formats and commits checks nothing.
+      if (step.kind === 'build' || (step.kind === 'format' && step.outcome.changes)) return false;
+      // A program that we do not know, such as `gulp lint`, may be about anything.
+      const mayBeMain = step.task || (isGeneral(step.file) && !this.has(kind, project));
+      return this.runsOn(step, project).some((run) => run.kind === kind && (run.tool || mayBeMain));
+    };
     const steps = inCi.filter(isCheck);
-    for (const kind of open) {
-      const isOfKind = (step: StatedCheck) =>
-        this.runsOn(step, project).some((run) => run.kind === kind && (run.tool || step.task));
-      const ofKind = steps.filter(isOfKind);
-      // Only the main workflow counts. The others check the same again, on another system or in a package.
-      for (const step of ofKind.filter(({ file }) => file === ofKind[0]?.file)) {
-        if (this.isDone(step, project)) continue;
-        if (step.command && [kind, 'build'].includes(step.kind) && kind !== 'test' && !step.isPartial)
-          this.chosen.push(step);
-        else this.furtherCi.add(step.file);
-      }
-      const action = project.folder === '.' && ci.unread.find((step) => step.kind === kind);
-      if (action && !this.has(kind, project)) this.furtherCi.add(action.file);
+
+    // Only the main workflow counts. The others check the same again, on another system or in a package.
+    for (const step of steps.filter(({ file }) => file === steps[0]?.file)) {
+      if (this.isDone(step, project)) continue;
+      if (step.command && step.kind === kind && kind !== 'test' && !step.isPartial) this.chosen.push(step);
+      else this.furtherCi.add(step.file);
     }
+    const action = project.folder === '.' && ci.unread.find((step) => step.kind === kind);
+    if (action && !this.has(kind, project)) this.furtherCi.add(action.file);
   }
 }

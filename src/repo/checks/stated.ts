@@ -87,6 +87,13 @@ export class StatedChecks {
     return [...upFrom(folder).flatMap((one) => cached(this.byFolder, one, () => find(one))), ...this.inCi];
   }
 
+  /** The file in which CI may test in a way that we cannot read. Where it plainly tests, such a step does not. */
+  ciThatMayTest(): string | undefined {
+    if (this.inCi.some(({ kind, isPartial }) => kind === 'test' && !isPartial)) return undefined;
+    const vague = this.inCi.find(({ command, kind }) => !command && kind === 'any');
+    return (vague ?? this.ci.unread.find(({ kind }) => kind === 'any' || kind === 'test'))?.file;
+  }
+
   /** The stack's usual test command. */
   convention({ stack, folder, manifest, workspace }: Project): StatedCheck | undefined {
     const { tree, projects } = this.follower;

@@ -51,7 +51,8 @@ export function mayRewrite(source: string): boolean {
   return SOUNDS_REWRITING.some((pattern) => pattern.test(text));
 }
 
-const WAITS = /^--(watch(All|-all|-path)?|interactive|headed|inspect-brk)(=true)?$/;
+/** With `-it`, Docker wants a terminal, which a subagent does not have. */
+const WAITS = /^--(watch(All|-all|-path)?|interactive|headed|inspect-brk)(=true)?$|^-(it|ti)$/;
 const SECRET = /(^|\$)\w*(TOKEN|SECRET|API_?KEY|ACCESS_KEY)\b|\.env\.prod/;
 
 /** Whether it watches, serves, asks a question or needs a secret. */

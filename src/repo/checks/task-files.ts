@@ -46,10 +46,9 @@ export class TaskFiles {
       const name = String(this.tree.json(childOf(member, 'package.json')).name);
       return [name, nameOf(name), member].some(isWanted);
     };
-    const packages = workspace ? this.projects.packagesOf(workspace) : [];
-    return (wanted.length > 0 ? packages.filter(isMember) : packages).flatMap(
-      (member) => this.in(member, runner) ?? [],
-    );
+    const packages = this.projects.all.flatMap((one) => (workspace && one.workspace === workspace ? one.folder : []));
+    const called = wanted.length > 0 ? packages.filter(isMember) : packages;
+    return called.flatMap((member) => this.in(member, runner) ?? []);
   }
 }
 
