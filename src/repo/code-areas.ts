@@ -73,7 +73,7 @@ function sideOf(folder: string, stack: string, frameworks: Framework[]): Side | 
   if (/^(front-?end|web-?ui)$/i.test(name)) return 'frontend';
   if (/^back-?end$/i.test(name)) return 'backend';
   if (isLibrary) return undefined;
-  if (/^(api|server)$/i.test(name)) return 'backend';
+  if (/(^|apps\/|services\/|src\/)(api|server)$/i.test(folder)) return 'backend';
   if (frameworks.length > 1) return undefined;
 
   const side = frameworks[0]?.[1];

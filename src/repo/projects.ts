@@ -37,7 +37,7 @@ const CONTENT = anyName(
   'locales?|i18n|translations|logs?|snapshots|migrations',
 );
 const ASIDE = anyName(
-  'examples?|samples?|demos?|templates?|tutorials?|spikes|experiments?|playgrounds?|sandbox',
+  'examples?|samples?|demos?|(\\w+_)?templates?|tutorials?|spikes|experiments?|playgrounds?|sandbox',
   'fixtures?|test[-_]?data|((?!e2e)[\\w-]+[-_])?tests?|specs?|testing|evals?',
   'bench(es|marks?)?|fuzz|archived?|deprecated|old|contrib|skills',
 );
@@ -45,7 +45,7 @@ export const HELPER_FOLDER = anyName(
   'scripts?|dev|support|tools?|tooling|utils?|hack|packaging|docker|ci|config|misc|resources|extras?',
   '(\\w+-)?docs?|(web)?site',
 );
-export const E2E_FOLDER = anyName('e2e([-_]?tests?)?|[a-z]+[-_]e2e|end-to-end|cypress|playwright');
+export const E2E_FOLDER = anyName('e2e([-_]\\w+|tests?)?|[a-z]+[-_]e2e|end-to-end|cypress|playwright');
 /** Such a name could not stand in a role's instructions or in a path rule. */
 const ODD_NAME = /[^ -~\u00a1-\u2000\u2070-\uffff]|[`$"'\\*?{}<>|;&]|^-|.{61}/;
 /** Flutter and React Native generate these, and build them themselves. */

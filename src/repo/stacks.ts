@@ -36,10 +36,12 @@ function wrapperOr({ tree, folder }: Site, wrapper: string, installed: string): 
 }
 
 function cargoTests({ tree, folder, manifest }: Site) {
-  const { package: crate, workspace } = tree.toml(manifest);
+  const { package: crate, workspace, dependencies } = tree.toml(manifest);
   // Tests that are built for a browser or a chip do not run here.
   const otherTarget = dig(tree.toml(childOf(folder, '.cargo/config.toml')), 'build', 'target');
-  if (otherTarget || !(crate || workspace)) return undefined;
+  // An extension for Python or Node is tested from there.
+  const isExtension = ['pyo3', 'napi'].some((name) => dig(dependencies, name));
+  if (otherTarget || isExtension || !(crate || workspace)) return undefined;
   return dig(workspace, 'members') || !crate ? 'cargo test --workspace' : 'cargo test';
 }
 

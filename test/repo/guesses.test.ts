@@ -32,6 +32,12 @@ describe("a stack's convention", () => {
       { 'CMakeLists.txt': '', 'MODULE.bazel': '', 'AGENTS.md': '`ctest --preset dev`' },
       ['see AGENTS.md'],
     ],
+    ['is not for an extension', { 'Cargo.toml': '[package]\n[dependencies]\npyo3 = "1"\n' }, []],
+    [
+      'stays where CI builds without the tests',
+      { 'build.gradle': '', gradlew: '', ...workflow('ci', 'run: ./gradlew build -x test') },
+      ['./gradlew test'],
+    ],
     ["gives way to Pixi's task", { 'pytest.ini': '', 'pixi.toml': '[tasks]\ntest = "pytest"\n' }, ['see pixi.toml']],
     ['stays where Pixi has no such task', { ...CRATE, 'pixi.toml': '[tasks]\nstart = "a"\n' }, ['cargo test']],
   ]);
@@ -53,6 +59,7 @@ describe('a target', () => {
   cases([
     ['may fetch its tool', fetching('bin/linter'), ['go test ./...', 'make lint']],
     ['may fetch it by a variable', fetching('$(TOOL)'), ['go test ./...', 'make lint']],
+    ['called `check` may be about a release', { Makefile: 'check:\n\tnotary log\n' }, []],
     ['that needs a terminal is no test', { Makefile: 'test:\n\tdocker run -it app\n' }, []],
   ]);
 });
@@ -79,6 +86,21 @@ describe('the workflow that a role is sent to', () => {
       ['go test ./...', see('ci')],
     ],
     ['is not one for a special linter', { ...GO, ...workflow('lint-openapi', 'run: redocly lint') }, ['go test ./...']],
+    [
+      "is not for the tools' package.json",
+      {
+        ...GO,
+        ...pkg({}),
+        Makefile: 'lint:\n\tgolangci-lint run\n',
+        ...workflow('ci', 'uses: golangci/golangci-lint-action@v6'),
+      },
+      ['go test ./...', 'make lint'],
+    ],
+    [
+      'is not needed for a report to GitHub',
+      { Gemfile: '', ...workflow('ci', 'run: bundle exec rubocop -f github') },
+      ['bundle exec rubocop'],
+    ],
     ['is for Windows where there is no other', tested('windows-ci'), [see('windows-ci')]],
     [
       'may be that of another job',
@@ -117,7 +139,7 @@ describe('of what a repo states', () => {
         ...rule('b', '---\napplyTo: b/**\n---\nRun `go test ./b`.\n'),
         ...rule('whole', 'Run `go test ./...`.\n'),
       },
-      ['see .github/instructions/whole.md', 'see .github/instructions/a.md'],
+      ['see .github/instructions/whole.md'],
     ],
   ]);
 });

@@ -139,7 +139,7 @@ describe('what is no part of the everyday checks', () => {
     ['a guess for a package far down', { ...FLUTTER, 'supabase/functions/deno.json': '{}' }, ['flutter analyze']],
     [
       'end-to-end tests of any tool',
-      { ...pkg({ test: 'jest' }), ...under('e2e-tests', { ...pkg({ test: 'mocha' }), 'a.js': '' }) },
+      { ...pkg({ test: 'jest' }), ...under('e2e-web', { ...pkg({ test: 'cucumber-js' }), 'a.js': '' }) },
       ['npm test'],
     ],
   ]);

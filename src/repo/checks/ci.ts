@@ -91,7 +91,7 @@ function hiddenKind(step: unknown): CheckKind | undefined {
 
   const handed = ['command', 'args', 'arguments', 'script', 'run'].flatMap((key) => stringsOf(dig(step, 'with', key)));
   const isHandedTests = handed.some((text) => /test|check|verify/i.test(text));
-  const isOwn = /^(\.\/|\$\{\{)/.test(String(dig(step, 'run') ?? action));
+  const isOwn = /^\.\/(?!gradlew \w|mvnw)|^\$\{\{/.test(String(dig(step, 'run') ?? action));
   const isCalledTests = /^(run )?(the |all |unit )*tests?$/i.test(String(dig(step, 'name')));
   const isFromElsewhere = action.includes(WORKFLOWS) && !/lint|static|style/.test(nameOf(action));
   return isHandedTests || isOwn || isCalledTests || isFromElsewhere ? 'any' : undefined;

@@ -18,6 +18,8 @@ export interface Run {
   folder: string;
   /** Nothing where we do not know the program, and go by the name of its task. */
   tool?: Tool;
+  /** Such a program is one of the repo's own scripts. */
+  isOwn?: boolean;
 }
 
 export interface Outcome {
@@ -45,6 +47,7 @@ interface Trail {
   stack?: StackId;
   /** Its failure is thrown away. */
   isExcused?: boolean;
+  isOwn?: boolean;
   settings: string[];
   depth: number;
 }
@@ -60,6 +63,8 @@ const SHELL = /^((ba|z)?sh|source|\.)$/;
 const SCRIPT_SHORTHAND = /^(?:npm|pnpm|yarn|bun):(\S*?)(\*?)$/;
 /** A variable that is joined to a program's name holds its folder: `${PREFIX}pytest`. */
 const FOLDER_VARIABLE = /(?<=^|\s)\$\{\w+\}(?=[a-z])/gm;
+
+const holdsE2e = (path: string) => path.split('/').some((name) => NEEDS_SERVICES.test(name) || E2E_FOLDER.test(name));
 
 export class Follower {
   readonly taskFiles: TaskFiles;
@@ -182,8 +187,7 @@ export class Follower {
     // A formatter that rewrites is still a command that the docs may give.
     if (isExcused && !this.outcome.changes) return;
 
-    const places = [folder, ...args.filter((word) => word.includes('/'))].flatMap((path) => path.split('/'));
-    const isOfE2e = name?.kind === 'e2e' || places.some((one) => NEEDS_SERVICES.test(one) || E2E_FOLDER.test(one));
+    const isOfE2e = name?.kind === 'e2e' || [folder, ...args.filter((word) => word.includes('/'))].some(holdsE2e);
     for (const { kind } of usesOf(tool, args)) {
       const [flag, ...alike] = (kind !== 'build' && tool.needsFlag) || [];
       const isTold = [...settings, ...args].some((word) => word === flag || alike.includes(word));
@@ -212,7 +216,11 @@ export class Follower {
     if (/^(source|\.)$/.test(launch.path)) return;
     if (trail.name?.kind !== 'test' && mayRewrite(text)) this.outcome.isUnfit = true;
     const args = launch.words.slice(launch.words.indexOf(written) + 1 || 1);
-    this.unknown([`./${written}`, ...args], { ...launch, words: [nameOf(written), ...args] }, trail);
+    this.unknown(
+      [`./${written}`, ...args],
+      { ...launch, words: [nameOf(written), ...args] },
+      { ...trail, isOwn: true },
+    );
   }
 
   private unknown(words: string[], launch: Unwrapped, trail: Trail): void {
@@ -242,8 +250,14 @@ export class Follower {
   }
 
   /** Takes a program that we do not know to do what the name of its task says. */
-  private guess({ name, folder, ...trail }: Trail, stack = trail.stack): void {
-    if (name?.kind && !name.isOtherJob && !trail.isExcused) this.outcome.runs.push({ kind: name.kind, stack, folder });
+  private guess({ name, folder, isOwn, ...trail }: Trail, stack = trail.stack): void {
+    if (!name?.kind || name.isOtherJob || trail.isExcused) return;
+    this.outcome.runs.push({
+      kind: name.kind === 'test' && holdsE2e(folder) ? 'e2e' : name.kind,
+      stack,
+      folder,
+      isOwn,
+    });
   }
 
   /** False where the call turns out to start a program and no task. */

@@ -2,7 +2,8 @@
 import { withoutRegions } from '../../edit/regions.ts';
 import { childOf, type Tree } from '../tree.ts';
 import { type Statement, statementsInDoc } from './docs.ts';
-import type { Follower, Outcome } from './follow.ts';
+import type { Follower, Outcome, Run } from './follow.ts';
+import { OTHER_KINDS } from './names.ts';
 
 /** Those that Codex or Claude reads in any folder, best first. */
 export const FOLDER_GUIDES = ['AGENTS.override.md', 'AGENTS.md', 'CLAUDE.md'];
@@ -41,6 +42,8 @@ export function followed(follower: Follower, statements: Statement[]): FollowedS
     .filter(({ outcome }) => outcome.runs.length > 0);
 }
 
+const topicOf = ({ kind, stack }: Run) => `${stack} ${OTHER_KINDS.includes(kind) ? 'lint' : kind}`;
+
 function pathsIn(tree: Tree, folder: string): string[] {
   if (folder !== '.') return FOLDER_GUIDES.flatMap((name) => tree.find(folder, name) ?? []);
   const homes = RULE_FOLDERS.filter((home) => tree.isFolder(home));
@@ -51,7 +54,10 @@ function pathsIn(tree: Tree, folder: string): string[] {
   return [...FOLDER_GUIDES, ...OTHER_TOOLS, ...rules].filter((path) => /^[\w./-]+$/.test(path) && tree.has(path));
 }
 
-/** A folder's instructions, as far as teammates have them too. A file that only repeats another's commands has none. */
+/**
+ * A folder's instructions, as far as teammates have them too. A further file's commands count only where they give a
+ * stack's tests, or its other checks, for the first time.
+ */
 export function instructionsIn(
   follower: Follower,
   folder: string,
@@ -65,8 +71,9 @@ export function instructionsIn(
     .filter(isShared)
     .map((file) => {
       const all = taken < MAX_FILES_IN_FOLDER ? followed(follower, statementsInDoc(tree, file, folder)) : [];
-      const addsAny = all.some(({ line }) => !seen.has(line));
-      for (const { line } of all) seen.add(line);
+      const kinds = all.flatMap(({ outcome }) => outcome.runs.map(topicOf));
+      const addsAny = kinds.some((kind) => !seen.has(kind));
+      for (const kind of kinds) seen.add(kind);
       taken += Number(addsAny);
       return { file, folder, commands: addsAny ? all : [], text: withoutRegions(tree.text(file)) };
     });

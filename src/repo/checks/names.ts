@@ -5,6 +5,9 @@ import { wordsIn } from '../../guard/text.ts';
 /** `any` checks something, and its name does not say what: `verify`, `ci`. */
 export type CheckKind = 'test' | 'lint' | 'types' | 'format' | 'any' | 'build' | 'e2e';
 
+/** The checks that are decided apart from the tests. */
+export const OTHER_KINDS: CheckKind[] = ['lint', 'types', 'format'];
+
 /** The first that applies: `test:types` checks types, and `lint:format` the format. */
 const KIND_WORDS: [CheckKind, string[]][] = [
   ['e2e', ['e2e', 'playwright', 'cypress']],

@@ -28,6 +28,7 @@ const KNOWN = {
 
 /** These shape a report, or rest on CI's earlier steps. The check is the same without them. */
 const OF_CI_ALONE = /^--?(cov|junit|color|durations|(output|error)-format|enable-code-cov|no-build|no-restore)/;
+const FOR_GITHUB = / (-f|--format|--reporter)[ =]github\S*/;
 /** The word after one of these may be its value, which would pass for a path without it. */
 const TAKES_VALUE = /^--(cov|cov-\w+|junit-?xml|\w+-format)$/;
 /** Naming these takes in all of a project. */
@@ -52,7 +53,7 @@ interface Quote {
 }
 
 export function quote(tree: Tree, { line, folder, isConditional }: Statement): Quote {
-  const [command, another] = commandsIn(line) ?? [];
+  const [command, another] = commandsIn(line.replace(FOR_GITHUB, '')) ?? [];
   const written = command?.words ?? [];
   const hasValue = (word: string, at: number) => TAKES_VALUE.test(word) && /^[^-]/.test(written[at + 1] ?? '');
   const words = written.filter((word, at) => !OF_CI_ALONE.test(word) || hasValue(word, at));

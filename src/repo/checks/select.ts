@@ -7,7 +7,7 @@ import { depthOf, isWithin, overlap } from '../tree.ts';
 import { isGeneral } from './ci.ts';
 import { type Follower, isFit, type Run } from './follow.ts';
 import { type InstructionFile, mentions } from './instructions.ts';
-import type { CheckKind } from './names.ts';
+import { type CheckKind, OTHER_KINDS } from './names.ts';
 import { isBareRoot, ownersOf, runsOn } from './reach.ts';
 import { ORIGINS, type StatedCheck, type StatedChecks } from './stated.ts';
 
@@ -27,7 +27,6 @@ const MAX_OTHER_FILES = 2;
 /** Far more than a role's checks could cover one by one. */
 const MAX_PROJECTS = 40;
 const IN_TASKS = ['package', 'task', 'script'];
-const OTHER_KINDS: CheckKind[] = ['lint', 'types', 'format'];
 
 /** A command such as `./verify`, which we cannot see into, may well check everything. */
 const covers = (kinds: CheckKind[], wanted: CheckKind[]): boolean =>
@@ -205,6 +204,11 @@ export class Selector {
     return ranked.sort((a, b) => compare(a.key, b.key)).map(({ check }) => check);
   }
 
+  /** What CI does unseen is taken to be about this one, and not about a package.json of tools beside it. */
+  private isMain(project: Project): boolean {
+    return project === this.projects.in('.')[0];
+  }
+
   private liesNear(project: Project, levels: number): boolean {
     return this.audience.folders.some((folder) => depthOf(project.folder) - depthOf(folder) <= levels);
   }
@@ -221,8 +225,8 @@ export class Selector {
     const isTarget = ({ origin, file, outcome }: StatedCheck) =>
       origin === 'task' && file !== project.manifest && outcome.runs.some(({ tool }) => tool);
     const telling = testing.filter((check) => isTarget(check) || !IN_TASKS.includes(check.origin));
-    const whole = telling.find(({ isPartial }) => !isPartial);
-    const hiding = usual || project.folder === '.' ? this.stated.ciThatMayTest() : undefined;
+    const whole = telling.find(({ isPartial, file }) => !isPartial || isGeneral(file));
+    const hiding = usual || this.isMain(project) ? this.stated.ciThatMayTest() : undefined;
 
     const file = whole?.file ?? hiding ?? telling[0]?.file;
     if (file) this.testFiles.add(file);
@@ -269,7 +273,7 @@ export class Selector {
       if (step.command && step.kind === kind && kind !== 'test' && !step.isPartial) this.chosen.push(step);
       else this.furtherCi.add(step.file);
     }
-    const action = project.folder === '.' && ci.unread.find((step) => step.kind === kind);
+    const action = this.isMain(project) && ci.unread.find((step) => step.kind === kind);
     if (action && !this.has(kind, project)) this.furtherCi.add(action.file);
   }
 }

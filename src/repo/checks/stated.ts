@@ -110,9 +110,11 @@ export class StatedChecks {
     const kind = kindOf(outcome, source.task);
     const known = outcome.runs.filter(({ tool }) => tool);
     const mayRewrite = () => known.length < outcome.runs.length || keepsOutput(this.follower.tree, source.folder);
-    // A name such as `types` or `ci` does not vouch for a program that we do not know.
+    // `verify` may be about a release, so such a name does not vouch for a program that we do not know.
     const isCalled = ['called', 'contributing', 'ci'].includes(source.origin);
-    const isVague = known.length === 0 && !isCalled && !/test|spec|unit|e2e|lint|check|verify/.test(line);
+    const isOwnCheck =
+      source.task === 'check' && (source.origin === 'package' || outcome.runs.some((run) => run.isOwn));
+    const isVague = known.length === 0 && !['test', 'lint', 'e2e'].includes(kind) && !isCalled && !isOwnCheck;
     const isSure = isFit(outcome) && !isVague && !(kind === 'build' && mayRewrite());
     const isPartial = readName(source.task ?? '').qualifier !== '';
     return { ...source, command: isSure ? line : undefined, kind, isPartial, outcome };

@@ -68,11 +68,21 @@ export function needsPerson({ settings, launchers, words }: Unwrapped): boolean 
 }
 
 const SUCCEEDS = /^(\|\| (true|:|echo|printf|exit 0)|; exit 0)( |$)/;
-const MUTES = ['--exit-zero', '--mute-exit-status', '--no-run', '--collect-only', '--list', '--plt', '-DskipTests'];
+const MUTES = [
+  '--exit-zero',
+  '--mute-exit-status',
+  '--no-run',
+  '--collect-only',
+  '--list',
+  '--plt',
+  '-DskipTests',
+  '-x test',
+];
 
 /** Whether the failure of a script's command is thrown away: `a || true`, `a; exit 0`. */
 export function isExcused(commands: ShellCommand[], at: number): boolean {
-  if (commands[at]?.words.some((word) => MUTES.includes(word.replace(/=true$/, '')))) return true;
+  const line = `${commands[at]?.words.join(' ')} `.replaceAll('=true ', ' ');
+  if (MUTES.some((words) => line.includes(` ${words} `))) return true;
 
   let last = at;
   while (commands[last]?.end === '&&') last++;
