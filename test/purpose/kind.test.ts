@@ -44,6 +44,16 @@ describe('small differences decide the kind', () => {
   });
 });
 
+test.each([
+  ['apply a fresh pair of eyes', 'apply the review comments'],
+  ['reduce a build log to its errors', 'reduce the bundle'],
+  ['split an epic up', 'split long functions'],
+  ['generate theories', 'generate fixtures'],
+  ['make a guess', 'make a settings page'],
+])('a verb that may be a figure of speech asks about %j, and edits for %j', (figure, edit) => {
+  expect([labelOf(figure), labelOf(edit)]).toEqual(['unclear', 'worker']);
+});
+
 describe('a verb that is not the main one never makes a worker', () => {
   test.each([
     'Review code for bugs and for changes that break the API',

@@ -5,12 +5,15 @@ import { type Clause, endsWith, mayEdit, mentions, type PlacedClause, wordsOf } 
 import { PRONOUNS } from './words/grammar.ts';
 import * as objects from './words/objects.ts';
 import { SUBJECTS } from './words/topics.ts';
+import { FIGURATIVE } from './words/verbs.ts';
 
 const { ARTEFACTS, CAUSES, END_STATES, FLAWS, REPLIES, VERDICTS } = objects;
 
 const OWN_REPLY = ['your answer', 'your reply', 'your thoughts', 'your findings'];
 /** What these make may be any kind of text, so it must be known to be a file. */
 const WORDING = ['write', 'draft', 'produce', 'prepare', 'turn', 'translate', 'format'];
+/** Whoever applies or addresses these changes the code. */
+const REVIEW_REMARKS = ['feedback', 'comment', 'suggestion'];
 const MAY_ONLY_FETCH = ['get', 'keep', 'extract', 'break'];
 
 export interface KindDecision {
@@ -49,7 +52,8 @@ function kindOfMaking(clause: Clause): Kind | undefined {
 
   // Neither files nor replies can all be listed, so any sign of a reply counts against an unknown object.
   const isOfThings = ['of', 'about'].includes(words[words.indexOf(object.at(-1) ?? '') + 1] ?? '');
-  const mayBeReply = WORDING.includes(verb) || isOfThings || mentions(words, REPLIES, VERDICTS, ['cause', 'me']);
+  const mayBeText = WORDING.includes(verb) || (verb === 'make' && words[0] === 'a');
+  const mayBeReply = mayBeText || isOfThings || mentions(words, REPLIES, VERDICTS, ['cause', 'me']);
   return mayBeReply ? undefined : 'worker';
 }
 
@@ -64,6 +68,13 @@ function kindOfReading({ sense, verb, words, object }: Clause): Kind {
   return sense === 'check' || givesVerdict || mentions(words, FLAWS) ? 'reviewer' : 'explorer';
 }
 
+/** Such a verb asks for an edit only where what it acts on is known to be in the repo, or wrong with it. */
+function mayBeFigurative({ verb, words, object }: Clause): boolean {
+  if (!FIGURATIVE.includes(verb) || words.length === 0 || mentions(words, ['pathname'])) return false;
+  const known = [ARTEFACTS, FLAWS, objects.FAILURES, PRONOUNS, REVIEW_REMARKS, ...SUBJECTS];
+  return mentions(object, ['log', 'output']) || !mentions(object, ...known);
+}
+
 /** The kind that one clause speaks for. */
 function kindOf(clause: Clause): Kind | undefined {
   const { sense, verb, words, object, standing } = clause;
@@ -76,8 +87,10 @@ function kindOf(clause: Clause): Kind | undefined {
   // "Update me", "write about it", "resolve which it is", "address questions".
   const informs = words.slice(0, 2).includes('understanding') || endsWith(object, ['question']);
   if (sense && (informs || ['me', 'on', 'about', 'how', 'which'].includes(words[0] ?? ''))) return 'explorer';
-  if (sense === 'change') return 'worker';
-  if (sense === 'produce' || sense === 'vague') return kindOfMaking(clause);
+  if (sense === 'change' || sense === 'produce' || sense === 'vague') {
+    const kind = sense === 'change' ? 'worker' : kindOfMaking(clause);
+    return kind === 'worker' && mayBeFigurative(clause) ? undefined : kind;
+  }
   if (sense === 'run' && mentions(object, objects.CHORES) && !mentions(words, ['check', 'test'])) return 'worker';
   if (sense === 'run') return verb === 'execute' && !mentions(words, ['test']) ? undefined : 'reviewer';
   return sense && 'explorer';

@@ -38,7 +38,7 @@ export const ARTEFACTS = ['pathname', 'file', 'code', 'test', 'docs', 'documenta
   'endpoint', 'frontend', 'backend', 'ui', 'css', 'config', 'schema', 'migration', 'query', 'index', 'dependency',
   'package', 'version', 'script', 'fixture', 'spec', 'guide', 'tutorial', 'feature', 'fix', 'patch', 'change',
   'route', 'handler', 'hook', 'job', 'story', 'benchmark', 'mode', 'translation', 'coverage', 'conflict', 'error',
-  'ones', 'app', 'string', 'workflow'];
+  'ones', 'app', 'string', 'workflow', 'bundle', 'mock', 'client', 'boilerplate', 'codemod'];
 
 /** Running these changes files. Running anything else is taken for a check. */
 export const CHORES = ['formatter', 'format', 'fmt', 'prettier', 'codemod', 'codegen', 'migration', 'fix', 'write',

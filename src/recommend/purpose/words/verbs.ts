@@ -38,6 +38,11 @@ export const VERBS = {
     'write up', 'write down', 'compile', 'suggest', 'recommend', 'propose', 'decide'],
 };
 
+/** Verbs of change that are often figures of speech: "apply common sense", "reduce a log to its errors". */
+export const FIGURATIVE = ['apply', 'resolve', 'solve', 'address', 'tackle', 'expand', 'fill', 'wrap', 'switch', 'drop',
+  'introduce', 'eliminate', 'strip', 'shrink', 'reduce', 'simplify', 'split', 'convert', 'consolidate', 'maintain',
+  'correct', 'tune', 'improve', 'increase', 'generate', 'document'];
+
 /** Nouns for work, or for whoever does it. Most verbs that only read are such nouns too: "security audit". */
 export const WORK_NOUNS = {
   change: ['implementation', 'development', 'dev', 'engineer', 'worker', 'fix', 'patch', 'refactor', 'cleanup',
