@@ -21,9 +21,9 @@ import { codeSpan, tomlKey } from '../text/encode.ts';
 import { showPath } from '../text/paths.ts';
 import { count, shorten, someOf } from '../text/words.ts';
 import { installGuard } from './guard.ts';
+import { hasOurPin } from './old-pins.ts';
 import { type Planning, soFar } from './plan.ts';
 import { refreshRegions } from './regions.ts';
-import { hasOurPin } from './remove.ts';
 import { freeRoleFile } from './role-files.ts';
 
 const MOST_CLASHES_SHOWN = 3;

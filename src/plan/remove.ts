@@ -1,29 +1,23 @@
 import { dirname, join } from 'node:path';
-import { changesTo } from '../apply/records.ts';
 import { instructionFiles, isLinkedTo } from '../codex/instructions.ts';
-import { EFFORT_KEY, MODEL_KEY } from '../codex/keys.ts';
 import { configFileOf } from '../codex/place.ts';
 import { type Definition, sourceOf } from '../codex/roles.ts';
 import { requireReadableConfigs, targetConfig, targetDefinitions } from '../codex/setup.ts';
-import { textOf } from '../disk/draft.ts';
 import { readIfPossible } from '../disk/files.ts';
-import { parseToml, stringAt, valueAt } from '../disk/toml.ts';
+import { valueAt } from '../disk/toml.ts';
 import { removeRegion } from '../edit/regions.ts';
 import { addRules, readRules, withoutRuleMark } from '../edit/rules.ts';
 import { hasStamp, isUnedited, stampVersion } from '../edit/stamp.ts';
-import { quietly } from '../errors.ts';
 import { withoutOurKeys } from '../footprint/config-notes.ts';
 import { findBlocks, findOurSkills, HANDOFF_FILE, markedIn, SCRIPT_FILE } from '../footprint/index.ts';
-import { currentModel } from '../recommend/models.ts';
-import { BUDGETS } from '../recommend/policy.ts';
-import { recommendPin } from '../recommend/role.ts';
 import { intendedName, namedDefinitions } from '../roles/names.ts';
-import { kindOf, notedTraits, notesIn, type RoleSummary } from '../roles/notes.ts';
+import { kindOf, type RoleSummary } from '../roles/notes.ts';
 import { summaryOf } from '../roles/read.ts';
 import { showPath } from '../text/paths.ts';
 import { someOf } from '../text/words.ts';
 import { fitDocLimit } from './doc-limit.ts';
 import { removeGuard } from './guard-upkeep.ts';
+import { hasOurPin } from './old-pins.ts';
 import { mayRemove, type Planning } from './plan.ts';
 import { unprotect } from './protect.ts';
 import { alsoReadIn, alsoReadSentence } from './region-text.ts';
@@ -32,28 +26,6 @@ import { removeDefinitions } from './role-files.ts';
 
 export const PARTS = ['guard', 'skill', 'agents-md'] as const;
 export type SetupPart = (typeof PARTS)[number];
-
-/**
- * Whether we chose the role's model and effort: by the undo records where there are any, and else by whether we would
- * recommend them under some budget. With `isMoving`, a model counts as the one that it moves to.
- */
-export function hasOurPin({ setup, codex: { catalog } }: Planning, role: Definition, isMoving = false): boolean {
-  const spell = (model?: string, effort?: string) =>
-    [(isMoving && model && currentModel(catalog, model)) || model, effort].join();
-  const pinIn = (text: string | undefined) => {
-    const settings = text === undefined ? undefined : quietly(() => parseToml(text, ''));
-    return settings && spell(stringAt(settings, MODEL_KEY), stringAt(settings, EFFORT_KEY));
-  };
-
-  const changes = changesTo(setup.place.codexFolder, setup.files.locate(sourceOf(role)).real);
-  const pinned = changes.find(({ before, after }) => after && pinIn(textOf(before)) !== pinIn(textOf(after)));
-  if (pinned) return pinIn(textOf(pinned.after)) === pinIn(role.text);
-
-  const kind = kindOf(role);
-  const { depth } = notedTraits(notesIn(role.text));
-  const pins = kind ? BUDGETS.map((budget) => recommendPin(catalog, budget, { kind, depth }, {})) : [];
-  return pins.some(({ model, effort }) => spell(model, effort) === pinIn(role.text));
-}
 
 /** Whether a role is as we wrote it. A stamp of version 1 does not cover the model and the effort. */
 const isUntouchedRole = (planning: Planning, role: Definition): boolean =>

@@ -146,3 +146,14 @@ test('a version 1 draft outlasts update and edit, until there is a new draft', a
   const { text } = await reviseRole(opened, { ...opened.role, drafted }, '.', true);
   expect(text.match(/Drafted\.|Again\.|Start in \w+/g)).toEqual(['Again.', 'Start in sql']);
 });
+
+test("an effort that was changed by hand stays theirs in a clone, though it is another budget's", async () => {
+  const box = sandbox(team);
+  box.edit(role('worker'), (text) => text.replace('"medium"', '"high"'));
+  await must(box, 'update');
+  expect((await must(box, 'remove', '--all')).roles.map(({ name }) => name)).toEqual([
+    'auditor',
+    'explorer',
+    'reviewer',
+  ]);
+});
