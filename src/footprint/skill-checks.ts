@@ -3,7 +3,8 @@ import type { Setup } from '../codex/setup.ts';
 import { wordingOf, wordingSum } from '../edit/markdown.ts';
 import { sandboxSettings } from '../repo/sandbox-needs.ts';
 import type { RoleChecks } from '../roles/answers.ts';
-import { checkFiles, checkGroups, sandboxVariablesFor, targetFolder } from '../roles/checks.ts';
+import { checkFiles, checkGroups } from '../roles/check-text.ts';
+import { sandboxVariablesFor, targetFolder } from '../roles/checks.ts';
 import { isSumOf } from '../text/checksum.ts';
 import { readCodeSpans } from '../text/encode.ts';
 

@@ -83,8 +83,10 @@ export const isManifest = (name: string): boolean => MANIFESTS.has(manifestKey(n
 
 function manifestsIn(tree: Tree, folder: string): [StackId, string][] {
   const { files } = tree.list(folder);
-  // In a package, setup.py is a module like any other.
-  const names = files.filter((name) => isManifest(name) && !(name === 'setup.py' && files.includes('__init__.py')));
+  // In a package, setup.py is a module like any other, and a solution beside CMake is for C++.
+  const isStray = (name: string) =>
+    name === 'setup.py' ? files.includes('__init__.py') : name.endsWith('.sln') && files.includes('CMakeLists.txt');
+  const names = files.filter((name) => isManifest(name) && !isStray(name));
   if (names.length === 0) return [];
   return STACK_IDS.flatMap((id): [StackId, string][] => {
     const [name] = STACKS[id].manifests.flatMap((key) => names.filter((one) => manifestKey(one) === key));

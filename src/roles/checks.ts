@@ -2,13 +2,12 @@ import { join, posix, relative } from 'node:path';
 import type { Setup } from '../codex/setup.ts';
 import type { Files } from '../disk/files.ts';
 import { denialFor, type GuardedRole } from '../guard/ask.ts';
-import { FOLDER_GUIDES, isInstructionFile } from '../repo/checks/instructions.ts';
 import { toolOf } from '../repo/checks/tools.ts';
 import { type FoundChecks, type Runnable, type Survey, surveyRepo } from '../repo/survey.ts';
 import { overlap } from '../repo/tree.ts';
 import { codeSpan } from '../text/encode.ts';
 import { fixedPart, withSlashes } from '../text/paths.ts';
-import { listed, someOf } from '../text/words.ts';
+import { someOf } from '../text/words.ts';
 import type { RoleChecks, StoredRole } from './answers.ts';
 
 export const NO_CHECKS: RoleChecks = { checks: [], checksIn: [], unsafeChecks: [] };
@@ -163,39 +162,3 @@ export async function unreadableNotices({ files }: Setup, effect: string): Promi
 /** Where the target lies in the repo. Generated text names folders from the root, where agents start. */
 export const targetFolder = ({ place }: Setup): string =>
   (place.scope === 'project' && withSlashes(relative(place.root, place.target))) || '.';
-
-/** For templates: each folder's commands as Markdown. Like folders share a group; the root has no `folder`. */
-export function checkGroups(checks: string[], target: string): { folder: string | undefined; commands: string }[] {
-  const byFolder = new Map<string, string[]>();
-  for (const { command, folder } of checks.map(parseCheck)) {
-    const fromRoot = posix.join(target, folder).replace(/(?<=.)\/$/, '');
-    byFolder.set(fromRoot, [...(byFolder.get(fromRoot) ?? []), codeSpan(command)]);
-  }
-  const groups: { folders: string[]; commands: string }[] = [];
-  for (const [folder, spans] of byFolder) {
-    const commands = spans.join(', ');
-    const twin = groups.find((group) => group.commands === commands && group.folders.length > 0);
-    if (folder === '.') groups.push({ folders: [], commands });
-    else if (twin) twin.folders.push(codeSpan(folder));
-    else groups.push({ folders: [codeSpan(folder)], commands });
-  }
-  return groups.map(({ folders, commands }) => ({ folder: listed(folders) || undefined, commands }));
-}
-
-/** More files of folders than this are named by where they lie. */
-const MOST_LISTED = 3;
-
-/** For templates: the files that checks are in, as Markdown. The agents' instructions stand apart from CI and docs. */
-export function checkFiles(checksIn: string[], target: string): { instructions: string; others: string } {
-  const files = checksIn.map((file) => posix.join(target, file));
-  const instructions = files.filter(isInstructionFile);
-  const nested = instructions.filter((file) => /^[^.].*\//.test(file) && FOLDER_GUIDES.includes(posix.basename(file)));
-
-  const areMany = nested.length > MOST_LISTED;
-  const names = [...new Set(nested.map((file) => codeSpan(posix.basename(file))))];
-  const spans = instructions.filter((file) => !(areMany && nested.includes(file))).map(codeSpan);
-  return {
-    instructions: listed(areMany ? [...spans, `the ${listed(names, 'or')} nearest to the change`] : spans),
-    others: listed(files.filter((file) => !isInstructionFile(file)).map(codeSpan)),
-  };
-}

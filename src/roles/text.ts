@@ -12,7 +12,8 @@ import { sandboxSettings } from '../repo/sandbox-needs.ts';
 import { codeSpan } from '../text/encode.ts';
 import { listed, oneLine, someOf } from '../text/words.ts';
 import type { RoleValue, StoredRole } from './answers.ts';
-import { checkFiles, checkGroups, hasChecks } from './checks.ts';
+import { checkFiles, checkGroups } from './check-text.ts';
+import { hasChecks } from './checks.ts';
 import { continued, linesOf } from './ids.ts';
 
 /** The main agent reads every description on every turn. */

@@ -60,6 +60,11 @@ describe('a target', () => {
     ['may fetch its tool', fetching('bin/linter'), ['go test ./...', 'make lint']],
     ['may fetch it by a variable', fetching('$(TOOL)'), ['go test ./...', 'make lint']],
     ['called `check` may be about a release', { Makefile: 'check:\n\tnotary log\n' }, []],
+    [
+      'is not named for special ones that CI calls together',
+      { Makefile: 'test_a test_b:\n\tbats $@\n', ...workflow('ci', 'run: make test_a test_b') },
+      [see('ci')],
+    ],
     ['that needs a terminal is no test', { Makefile: 'test:\n\tdocker run -it app\n' }, []],
   ]);
 });

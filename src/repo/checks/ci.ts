@@ -22,7 +22,7 @@ const SPECIAL_CHECK = /bench|fuzz|miri|code-?ql|docs?\b|e2e|audit|integration-|v
 const CHORE = /stale|label|copilot|claude|update|fix|changelog|translat|i18n|l10n/i;
 const MAIN = /^(ci|continuous.integration|tests?|checks?|main|pr)\./i;
 /** GitHub's starter workflows are named for their stack. */
-const OF_STACK = /^(linux|ubuntu|go|rust|ruby|python|node|php|elixir|swift|dart|gradle|maven|dotnet)\b/i;
+const OF_STACK = 'linux ubuntu go rust ruby python node php elixir swift dart gradle maven dotnet'.split(' ');
 const OTHER_SYSTEM = /windows|macos|msvc|\bvs\d|bsd/i;
 /** Output, uploads and caches use these variables. The check itself runs without them. */
 const INCIDENTAL = /^CI$|COLOR|(GITHUB|GH)_TOKEN|CODECOV|COVERALLS|TURBO|NX_|CACHE|GRADLE|TRACE/;
@@ -49,7 +49,7 @@ export const isGeneral = (file: string): boolean =>
 function workflowsIn(tree: Tree, folder: string): string[] {
   const names = tree.isFolder(folder) ? tree.list(folder).files : [];
   const workflows = names.filter((name) => /^[\w.-]+\.ya?ml$/.test(name) && !isOtherJob(name));
-  const isLikely = (name: string) => readName(name).kind !== undefined || OF_STACK.test(name);
+  const isLikely = (name: string) => readName(name).kind !== undefined || OF_STACK.includes(wordsIn(name)[0] ?? '');
   const rank = (name: string) => (OTHER_SYSTEM.test(name) ? 3 : MAIN.test(name) ? 0 : isLikely(name) ? 1 : 2);
   const order = (a: string, b: string) => rank(a) - rank(b) || wordsIn(a).length - wordsIn(b).length;
   return workflows.sort(order).map((name) => childOf(folder, name));

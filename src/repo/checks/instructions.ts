@@ -42,7 +42,9 @@ export function followed(follower: Follower, statements: Statement[]): FollowedS
     .filter(({ outcome }) => outcome.runs.length > 0);
 }
 
-const topicOf = ({ kind, stack }: Run) => `${stack} ${OTHER_KINDS.includes(kind) ? 'lint' : kind}`;
+/** End-to-end tests and builds are no reason to read a further file. */
+const topicOf = ({ kind, stack }: Run) =>
+  kind === 'e2e' || kind === 'build' ? [] : `${stack} ${OTHER_KINDS.includes(kind) ? 'lint' : kind}`;
 
 function pathsIn(tree: Tree, folder: string): string[] {
   if (folder !== '.') return FOLDER_GUIDES.flatMap((name) => tree.find(folder, name) ?? []);
@@ -71,8 +73,8 @@ export function instructionsIn(
     .filter(isShared)
     .map((file) => {
       const all = taken < MAX_FILES_IN_FOLDER ? followed(follower, statementsInDoc(tree, file, folder)) : [];
-      const kinds = all.flatMap(({ outcome }) => outcome.runs.map(topicOf));
-      const addsAny = kinds.some((kind) => !seen.has(kind));
+      const kinds = all.flatMap(({ outcome }) => outcome.runs.flatMap(topicOf));
+      const addsAny = (taken === 0 && all.length > 0) || kinds.some((kind) => !seen.has(kind));
       for (const kind of kinds) seen.add(kind);
       taken += Number(addsAny);
       return { file, folder, commands: addsAny ? all : [], text: withoutRegions(tree.text(file)) };

@@ -63,17 +63,18 @@ export function readName(name: string): TaskName {
 }
 
 const BEFORE_VERB = ['run', 'exec', 'xtask', 'make', 'flake'];
-const VERB = /^(tests?|lint|check|verify|analy[sz]e|typecheck|ci|precommit|fmt|format)(:[\w:-]+)?$/;
+const VERBS = 'test tests lint check verify analyse analyze typecheck ci precommit fmt format'.split(' ');
+const isVerb = (word: string) => VERBS.includes(word.replace(/:[\w:-]+$/, ''));
 
 /** The word of an unknown command that says that it checks: `melos run test:vm`, `earthly +test`, `run_tests --all`. */
 export function ownVerb({ launchers, words: [program = '', ...args] }: Unwrapped): string | undefined {
-  if (launchers.at(-1)?.endsWith(' run') && VERB.test(program)) return program;
+  if (launchers.at(-1)?.endsWith(' run') && isVerb(program)) return program;
   if (!/^[\w.-]+$/.test(program) || /^(git|gh)$/.test(program)) return undefined;
 
   const words = args.filter((word) => !BEFORE_VERB.includes(word)).map((word) => word.replace(/^[+:]/, ''));
   // A container may stand in front, as in `ddev composer test`.
   const isInContainer = /^(docker|podman|ddev|lando)/.test(program);
-  const verb = words.find((word, at) => VERB.test(word) && (at === 0 || (isInContainer && word.startsWith('test'))));
+  const verb = words.find((word, at) => isVerb(word) && (at === 0 || (isInContainer && word.startsWith('test'))));
   const isNamedSo = /[-_](tests?|lint)(\b|_)/.test(program) && !program.includes('.');
   return verb ?? (isNamedSo && args.length > 0 ? program : undefined);
 }

@@ -20,14 +20,14 @@ const KNOWN = {
     '//...', '--check', '-check', '--diff', '--dry-run', '--check-formatted', '--verify-no-changes', '--noEmit',
     '--no-fix', '--parallel', '--warnings-as-errors', '--max-warnings=0', '--fatal-infos', '--batch-mode',
     '--no-daemon', '--stacktrace', '--continue', '-ntp', '--no-transfer-progress', '--no-progress', '-recursive',
-    '-ra', '--tb=short', '-n', 'auto', '--race', '--file', '--lib', '--bins', '--doc', '--release',
-    '--fail-fast', '--no-deps', '--show-traceback', '--configuration', 'Release', '--verbosity', 'normal', '--format', 'progress',
+    '-ra', '--tb=short', '-n', 'auto', '--race', '--file', '--lib', '--bins', '--doc', '--release', '--fail-fast',
+    '--no-deps', '--show-traceback', '--configuration', 'Release', '--verbosity', 'normal', '--format', 'progress',
     'run', 'clean', 'all', 'discover', 'analyse', 'analyze', 'lint',
   ],
 };
 
 /** These shape a report, or rest on CI's earlier steps. The check is the same without them. */
-const OF_CI_ALONE = /^--?(cov|junit|color|durations|(output|error)-format|enable-code-cov|no-build|no-restore)/;
+const OF_CI_ALONE = /^--?(cov|junit|color|durations|(output|error)-format|enable-code|no-(build|restore))/;
 const FOR_GITHUB = / (-f|--format|--reporter)[ =]github\S*/;
 /** The word after one of these may be its value, which would pass for a path without it. */
 const TAKES_VALUE = /^--(cov|cov-\w+|junit-?xml|\w+-format)$/;

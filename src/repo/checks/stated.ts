@@ -196,7 +196,8 @@ export class StatedChecks {
     if (task && readName(task).isOtherJob) return [];
 
     // Docs list special tasks too, while what CI calls has to pass.
-    const isWanted = task === undefined || isEveryday(task) || (!inDocs && !script);
+    const asked = task ? [task] : (call?.tasks ?? []);
+    const isWanted = asked.every(isEveryday) || (!inDocs && tasks !== undefined);
     if (line && tasks && task && isWanted) {
       // The lock file knows the package manager better than the docs do.
       const locked = managersIn(tree, tasks.folder);
