@@ -29,6 +29,8 @@ const HEAD = `// ${BLANK_STAMP}
 // but the empty files of mayRefuse, in the temporary folder. To follow it, start at the end. What it knows of
 // programs is under "tables".
 /* eslint-disable */
+/* eslint eslint-comments/no-unlimited-disable: off, @eslint-community/eslint-comments/no-unlimited-disable: off */
+/* eslint unicorn/no-abusive-eslint-disable: off */
 // biome-ignore format: generated
 // prettier-ignore
 (() => {

@@ -39,6 +39,7 @@ const CONTENT = anyName(
 const ASIDE = anyName(
   'examples?|samples?|demos?|(\\w+_)?templates?|tutorials?|spikes|experiments?|playgrounds?|sandbox',
   'fixtures?|test[-_]?data|((?!e2e)[\\w-]+[-_])?tests?|specs?|testing|evals?',
+  '(\\w+[-_])?test[-_]?(app|project)s?',
   'bench(es|marks?)?|fuzz|archived?|deprecated|old|contrib|skills',
 );
 export const HELPER_FOLDER = anyName(

@@ -47,6 +47,7 @@ export interface CommandInFile extends Runnable {
 }
 
 const MAX_UNSAFE = 6;
+const SHORT_AND_PLAIN = /^[\w@ .:=/&-]{1,60}$/;
 const MAX_GUIDED_FOLDERS = 30;
 const NO_CI: CiReading = { statements: [], unread: [] };
 const TASK_FILES = Object.values(RUNNERS).flatMap(({ files }) => files);
@@ -135,7 +136,7 @@ export class Survey {
     const { checks, files, hasTests } = new Selector(this.follower, await this.statedFor(audience), audience).select();
 
     const commands = audience.instructions.flatMap(({ file, commands }) => (files.includes(file) ? commands : []));
-    const unsafe = commands.filter(({ outcome, line }) => isUnsafeCheck(outcome) && /^[\w@ .:=/-]{1,60}$/.test(line));
+    const unsafe = commands.filter(({ outcome, line }) => isUnsafeCheck(outcome) && SHORT_AND_PLAIN.test(line));
     const distinct = [...new Map(unsafe.map(({ line, folder }) => [line, folder]))].slice(0, MAX_UNSAFE);
     return {
       checks: checks.map(({ command, folder, source }) => ({

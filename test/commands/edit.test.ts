@@ -171,7 +171,7 @@ test('a role whose stamp was taken out still follows the repo, and gets new keys
   box.write(LINTED);
   await must(box, 'update');
   await must(box, 'edit', 'worker', '--verbosity', 'low');
-  expect(box.read(role('worker'))).toMatch(/"none"\nmodel_verbosity = "low"\n\ndeveloper[\s\S]*`npm run lint`/);
+  expect(box.read(role('worker'))).toMatch(/"none"\nmodel_verbosity = "low"\ndeveloper[\s\S]*`npm run lint`/);
 });
 
 test('init --check reaches the set-up that is there, and a role that comes to need checks', async () => {

@@ -83,6 +83,7 @@ describe('suggestions', () => {
     ['a first migration', { 'migrations/0001_initial.py': '' }],
     ['guides to migrating', many(5, (number) => `migrations/${number}.md`)],
     ['migrations of settings', many(5, (number) => `internal/config/migrations/${number}.go`)],
+    ["a test app's migrations", many(5, (number) => `django_test_app/main/migrations/${number}.py`)],
     ["a fixture's migrations", many(5, (number) => `test/fixtures/migrations/${number}.sql`)],
   ])('%s suggests none', async (_title, files) => expect(await suggested(files)).toEqual([]));
 });

@@ -445,6 +445,8 @@ describe('the checks for some paths', () => {
     [
       [APP, [], ['make test', 'frontend: npm run lint']],
       [APP, ['backend'], ['make test']],
+      [{ ...SPLIT, Makefile: 'lint:\n\tshellcheck install.sh\n' }, ['backend'], ['backend: pytest']],
+      [{ ...SPLIT, Makefile: 'lint:\n\thelm lint chart\n' }, ['backend'], ['backend: pytest']],
       [SPLIT, ['./backend/'], ['backend: pytest']],
       [SPLIT, ['backend/app/migrations'], ['backend: pytest']],
       [SPLIT, ['backend/new/file.py'], ['backend: pytest']],

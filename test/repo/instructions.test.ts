@@ -30,6 +30,16 @@ describe("the agents' instructions", () => {
       { ...PYTHON, '.github/instructions/a.md': '`pytest -x`' },
       ['see .github/instructions/a.md'],
     ],
+    [
+      'of another editor give way to an AGENTS.md',
+      { ...PYTHON, ...agents('Be brief.'), '.windsurfrules': '`pytest -x`' },
+      ['pytest'],
+    ],
+    [
+      'of another editor count where AGENTS.md names them',
+      { ...PYTHON, ...agents('Follow .cursor/rules.'), '.cursor/rules/a.mdc': '`pytest -x`' },
+      ['see .cursor/rules/a.mdc'],
+    ],
     ['are named once', { ...PYTHON, ...agents('`pytest -x`'), 'CLAUDE.md': '`pytest -x`' }, [SEE]],
     ['that git ignores are private', { ...PYTHON, ...agents('`pytest -x`'), '.gitignore': 'AGENTS.md\n' }, ['pytest']],
     [
@@ -92,6 +102,12 @@ describe('the commands in those files', () => {
 
   test('are known to rewrite where they do', async () => {
     expect((await (await survey(FILES)).checksFor()).unsafeChecks).toEqual([{ command: 'make lint', folder: '.' }]);
+  });
+
+  test('are known to rewrite in a chain too', async () => {
+    const command = 'ruff check . --fix && ruff format .';
+    const found = await survey({ ...PYTHON, ...agents(`Run \`${command}\`.`) });
+    expect((await found.checksFor()).unsafeChecks).toEqual([{ command, folder: '.' }]);
   });
 
   test.each(['\n', '\r\n'])('come with the whole of a wrapped sentence', async (end) => {

@@ -15,8 +15,10 @@ const RULE_FOLDERS = ['.cursor/rules', '.claude/rules', '.github/instructions', 
 /** Further files mostly repeat the first. */
 const MAX_FILES_IN_FOLDER = 2;
 
+const folderOfRule = (path: string) => RULE_FOLDERS.find((folder) => path.includes(folder));
+
 export const isInstructionFile = (path: string): boolean =>
-  RULE_FOLDERS.some((folder) => path.includes(folder)) ||
+  folderOfRule(path) !== undefined ||
   [...FOLDER_GUIDES, ...OTHER_TOOLS].some((name) => `/${path}`.endsWith(`/${name}`));
 
 export type FollowedStatement = Statement & { outcome: Outcome };
@@ -53,7 +55,12 @@ function pathsIn(tree: Tree, folder: string): string[] {
   // Rules for the whole repo come before those for some paths.
   const isScoped = (path: string) => Number(/^(applyTo|paths):/m.test(tree.text(path)));
   rules.sort((a, b) => isScoped(a) - isScoped(b));
-  return [...FOLDER_GUIDES, ...OTHER_TOOLS, ...rules].filter((path) => /^[\w./-]+$/.test(path) && tree.has(path));
+
+  // An owner who keeps an AGENTS.md has often left another editor's rules behind.
+  const own = withoutRegions(tree.text(tree.find('.', 'AGENTS.md'))).trim();
+  const isKeptUp = (path: string) => !own || path.startsWith('.claude/') || own.includes(folderOfRule(path) ?? path);
+  const others = [...OTHER_TOOLS, ...rules].filter(isKeptUp);
+  return [...FOLDER_GUIDES, ...others].filter((path) => /^[\w./-]+$/.test(path) && tree.has(path));
 }
 
 /**

@@ -14,7 +14,7 @@ export function ownersOf(projects: Projects, run: Run): Project[] {
   if (own) return [own];
 
   const inner = projects.all.filter((one) => fits(one) && isWithin(run.folder, one.folder));
-  return inner.length > 0 ? inner : around.slice(0, 1);
+  return inner.length > 0 && !run.tool?.isForNoStack ? inner : around.slice(0, 1);
 }
 
 /** A tool that runs at the root of a workspace takes in its members. */

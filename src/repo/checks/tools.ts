@@ -27,6 +27,8 @@ export interface Tool {
   hidesStepsIn?: string[];
   /** It works only after other steps, or builds many environments, so roles are sent to the file that calls it. */
   isNeverQuoted?: true;
+  /** It checks a language of its own, and so none of the projects below the folder that it runs in. */
+  isForNoStack?: true;
   /** It runs other tools in the project's environment. */
   isEnvironment?: true;
   sandbox?: SandboxNeed;
@@ -181,10 +183,10 @@ export const TOOLS: Record<string, Tool> = {
   ctest: { stack: 'c', does: 'test', isNeverQuoted: true },
   meson: { does: { test: 'test' }, isNeverQuoted: true },
   bazel: { does: { test: 'test', build: 'build' } },
-  ...alike(['terraform', 'tofu'], { does: { fmt: 'format' } }),
-  helm: { does: { lint: 'lint' } },
+  ...alike(['terraform', 'tofu'], { does: { fmt: 'format' }, isForNoStack: true }),
+  helm: { does: { lint: 'lint' }, isForNoStack: true },
   ...alike(['bats', 'shellspec', 'busted'], { does: 'test' }),
-  ...alike(['shellcheck', 'luacheck', 'tflint'], { does: 'lint' }),
+  ...alike(['shellcheck', 'luacheck', 'tflint'], { does: 'lint', isForNoStack: true }),
   ...alike(['pre-commit', 'prek'], { does: { run: 'lint' } }),
 
   ...alike(['nodemon', 'onchange', 'chokidar', 'watchexec', 'watch', 'entr', 'ptw', 'tsc-watch'], { waits: true }),
