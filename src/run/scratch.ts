@@ -2,6 +2,7 @@
 
 import { join } from 'node:path';
 import { commandsIn, unwrap } from '../guard/ask.ts';
+import { list } from '../guard/text.ts';
 import { cacheVariables } from '../repo/sandbox-needs.ts';
 import { quoted } from '../text/encode.ts';
 import { withSlashes } from '../text/paths.ts';
@@ -25,7 +26,7 @@ export function scratchVariables(folder: string): Record<string, string> {
 }
 
 /** These write into the project whatever they are asked, even to test. */
-const BUILD_IN_PROJECT = 'mvn mvnw gradle gradlew sbt dotnet mix cmake ctest swift zig tox nox'.split(' ');
+const BUILD_IN_PROJECT = list('mvn mvnw gradle gradlew sbt dotnet mix cmake ctest swift zig tox nox');
 const BUILD_IN_SCRATCH = ['go', 'cargo'];
 
 export function writesInProject(check: string): boolean {

@@ -340,6 +340,11 @@ describe('other stacks', () => {
     ['Rails', { Gemfile: '', 'bin/rails': '', 'test/a_test.rb': '', '.rubocop.yml': '' }, ['bin/rails test']],
     ['RSpec', { Gemfile: '', '.rspec': '' }, ['bundle exec rspec']],
     ['a Gemfile alone', { Gemfile: 'gem "jekyll"' }, []],
+    [
+      'no .NET for a solution beside CMake',
+      { 'A.sln': '"A.Tests", "A.Tests\\A.Tests.csproj"', 'CMakeLists.txt': '' },
+      [],
+    ],
     ['.NET', { 'A.sln': '"A.Tests", "A.Tests\\A.Tests.csproj"', 'A/A.csproj': '' }, ['dotnet test']],
     ['Laravel', { 'composer.json': '{}', artisan: '', 'phpunit.xml': '' }, ['php artisan test']],
     ['Elixir', { 'mix.exs': '{:credo, "~> 1"}', 'test/a.exs': '' }, ['mix test']],

@@ -40,6 +40,11 @@ describe("the agents' instructions", () => {
       { ...PYTHON, ...agents('Follow .cursor/rules.'), '.cursor/rules/a.mdc': '`pytest -x`' },
       ['see .cursor/rules/a.mdc'],
     ],
+    [
+      'that only add a build are not named',
+      { ...pkg({ test: 'jest', build: 'tsup' }), ...agents('`npm test`'), 'CLAUDE.md': '`npm run build`' },
+      [SEE],
+    ],
     ['are named once', { ...PYTHON, ...agents('`pytest -x`'), 'CLAUDE.md': '`pytest -x`' }, [SEE]],
     ['that git ignores are private', { ...PYTHON, ...agents('`pytest -x`'), '.gitignore': 'AGENTS.md\n' }, ['pytest']],
     [

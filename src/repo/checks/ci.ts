@@ -1,5 +1,5 @@
 // The command lines that a repo's CI runs.
-import { wordsIn } from '../../guard/text.ts';
+import { list, wordsIn } from '../../guard/text.ts';
 import { childOf, dig, entriesOf, itemsOf, keysOf, nameOf, resolveIn, stringsOf, type Tree } from '../tree.ts';
 import { MAX_STATEMENTS, type Statement, statementsIn } from './docs.ts';
 import { type CheckKind, readName } from './names.ts';
@@ -22,7 +22,7 @@ const SPECIAL_CHECK = /bench|fuzz|miri|code-?ql|docs?\b|e2e|audit|integration-|v
 const CHORE = /stale|label|copilot|claude|update|fix|changelog|translat|i18n|l10n/i;
 const MAIN = /^(ci|continuous.integration|tests?|checks?|main|pr)\./i;
 /** GitHub's starter workflows are named for their stack. */
-const OF_STACK = 'linux ubuntu go rust ruby python node php elixir swift dart gradle maven dotnet'.split(' ');
+const OF_STACK = list('linux ubuntu go rust ruby python node php elixir swift dart gradle maven dotnet');
 const OTHER_SYSTEM = /windows|macos|msvc|\bvs\d|bsd/i;
 /** Output, uploads and caches use these variables. The check itself runs without them. */
 const INCIDENTAL = /^CI$|COLOR|(GITHUB|GH)_TOKEN|CODECOV|COVERALLS|TURBO|NX_|CACHE|GRADLE|TRACE/;

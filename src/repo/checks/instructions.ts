@@ -81,7 +81,8 @@ export function instructionsIn(
     .map((file) => {
       const all = taken < MAX_FILES_IN_FOLDER ? followed(follower, statementsInDoc(tree, file, folder)) : [];
       const kinds = all.flatMap(({ outcome }) => outcome.runs.flatMap(topicOf));
-      const addsAny = (taken === 0 && all.length > 0) || kinds.some((kind) => !seen.has(kind));
+      const isFirstWithCommands = taken === 0 && all.length > 0;
+      const addsAny = isFirstWithCommands || kinds.some((kind) => !seen.has(kind));
       for (const kind of kinds) seen.add(kind);
       taken += Number(addsAny);
       return { file, folder, commands: addsAny ? all : [], text: withoutRegions(tree.text(file)) };

@@ -1,6 +1,6 @@
 // What the name of a script, a target or a file says that it does.
 import type { Unwrapped } from '../../guard/ask.ts';
-import { wordsIn } from '../../guard/text.ts';
+import { list, wordsIn } from '../../guard/text.ts';
 
 /** `any` checks something, and its name does not say what: `verify`, `ci`. */
 export type CheckKind = 'test' | 'lint' | 'types' | 'format' | 'any' | 'build' | 'e2e';
@@ -63,7 +63,7 @@ export function readName(name: string): TaskName {
 }
 
 const BEFORE_VERB = ['run', 'exec', 'xtask', 'make', 'flake'];
-const VERBS = 'test tests lint check verify analyse analyze typecheck ci precommit fmt format'.split(' ');
+const VERBS = list('test tests lint check verify analyse analyze typecheck ci precommit fmt format');
 const isVerb = (word: string) => VERBS.includes(word.replace(/:[\w:-]+$/, ''));
 
 /** The word of an unknown command that says that it checks: `melos run test:vm`, `earthly +test`, `run_tests --all`. */

@@ -26,8 +26,10 @@ const KNOWN = {
   ],
 };
 
-/** These shape a report, or rest on CI's earlier steps. The check is the same without them. */
-const OF_CI_ALONE = /^--?(cov|junit|color|durations|(output|error)-format|enable-code|no-(build|restore))/;
+const SHAPES_REPORT = 'cov|junit|color|durations|(output|error)-format|enable-code-cov';
+const RESTS_ON_EARLIER_STEP = 'no-build|no-restore';
+/** The check is the same without these. */
+const OF_CI_ALONE = new RegExp(`^--?(${SHAPES_REPORT}|${RESTS_ON_EARLIER_STEP})`);
 const FOR_GITHUB = / (-f|--format|--reporter)[ =]github\S*/;
 /** The word after one of these may be its value, which would pass for a path without it. */
 const TAKES_VALUE = /^--(cov|cov-\w+|junit-?xml|\w+-format)$/;
